@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.22)
+project(zero VERSION 0.9.0 LANGUAGES CXX)
+
+option(ZERO_WERROR "Treat warnings as errors" OFF)
+option(ZERO_SANITIZE "Build with AddressSanitizer and UBSan, linked dynamically as they require" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+
+# Aggregates are initialised by member name, and the members left out take their defaults.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+                    -ffunction-sections -fdata-sections -fstack-protector-strong
+                    $<$<BOOL:${ZERO_WERROR}>:-Werror>)
+# GCC 12 sees overlapping copies in std::string concatenation where there are none (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(ZERO_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS program_options url)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_path(MBEDTLS_INCLUDE_DIR mbedtls/ssl.h REQUIRED)
+foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 utf8proc seccomp)
+  find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
+  list(APPEND archives ${${name}_ARCHIVE})
+endforeach()
+
+file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.cpp)
+add_library(zero_lib STATIC ${lib_sources})
+target_include_directories(zero_lib PUBLIC lib)
+target_include_directories(zero_lib SYSTEM PUBLIC ${MBEDTLS_INCLUDE_DIR})
+target_link_libraries(zero_lib PUBLIC nlohmann_json::nlohmann_json PRIVATE Boost::url ${archives})
+set_source_files_properties(lib/base/version.cpp PROPERTIES COMPILE_DEFINITIONS ZERO_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE cmd_sources CONFIGURE_DEPENDS cmd/*.cpp)
+add_executable(zero ${cmd_sources})
+target_link_libraries(zero PRIVATE zero_lib Boost::program_options)
+if(NOT ZERO_SANITIZE)
+  target_link_options(zero PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
+endif()
+
+add_subdirectory(tests EXCLUDE_FROM_ALL)

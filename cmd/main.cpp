@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <array>
+
+#include "base/path.hpp"
+#include "command.hpp"
+#include "os/signals.hpp"
+#include "os/stdio.hpp"
+
+namespace zero::cmd {
+
+extern const Command version_command;
+
+namespace {
+
+constexpr std::array commands{
+    &version_command,
+};
+
+const Command& find_command(std::string_view name) {
+  Strings names;
+  for (const Command* command : commands) {
+    if (command->name == name) return *command;
+    names.emplace_back(command->name);
+  }
+  const std::string hint = spelling_hint(name, names);
+  throw Error(Exit::usage, concat("unknown command '", name, "'", hint.empty() ? "; see zero --help" : hint));
+}
+
+std::string overview() {
+  std::string text =
+      "Usage: zero COMMAND [OPTION...]\n\nRuns an AI agent unattended: in a pipeline, on a server, from "
+      "cron.\n\n"
+      "Commands:\n";
+  for (const Command* command : commands) {
+    text += concat("  ", command->name, std::string(12 - command->name.size(), ' '), command->summary, "\n");
+  }
+  return text + R"(
+Set one key, such as OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, and then:
+  git diff | zero exec "review this"
+  zero exec --auto low "fix the failing test"
+
+"zero COMMAND --help" describes a command in full.
+)";
+}
+
+/// Puts the command first, however it was given: by the name of a link, by a flag, or as "help COMMAND".
+Strings with_command_first(std::string_view program, Strings words) {
+  constexpr std::string_view link_prefix = "zero-";
+  const std::string name = Path(program).filename();
+  const auto links_to = [&](const Command* command) { return name == concat(link_prefix, command->name); };
+  if (std::ranges::any_of(commands, links_to)) {
+    words.insert(words.begin(), name.substr(link_prefix.size()));
+  } else if (words.empty()) {
+    throw Error(Exit::usage, "no command given; try: zero exec \"your task\", or zero --help");
+  } else if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {
+    words.erase(words.begin());
+    if (!words.empty()) words.emplace_back("--help");
+  } else if (words[0] == "--version" || (words[0] == "-v" && words.size() == 1)) {
+    words[0] = "version";
+  } else if (words[0].starts_with('-')) {
+    words.insert(words.begin(), "exec");
+  }
+  return words;
+}
+
+Exit dispatch(std::string_view program, const Strings& given) {
+  const Strings words = with_command_first(program, given);
+  if (words.empty()) {
+    os::print(overview());
+    return Exit::done;
+  }
+  const Command& command = find_command(words[0]);
+  const Arguments arguments(command.syntax, {words.begin() + 1, words.end()});
+  if (!arguments.has("help")) return command.run(arguments, os::Environment::of_this_process());
+  os::print(help_text(command.syntax));
+  return Exit::done;
+}
+
+Exit report(Exit exit, std::string_view message) {
+  try {
+    if (!message.empty()) os::print_note(concat("zero: ", message));
+  } catch (const Stop&) {
+    // Nobody is reading stderr; the status still tells.
+  }
+  return exit;
+}
+
+}  // namespace
+}  // namespace zero::cmd
+
+int main(int argc, char** argv) {
+  using namespace zero;
+  os::secure_standard_descriptors();
+  os::install_signal_handlers();
+  try {
+    return static_cast<int>(
+        cmd::dispatch(argc > 0 ? argv[0] : "zero", Strings(argv + (argc > 0), argv + argc)));
+  } catch (const Failure& failure) {
+    return static_cast<int>(cmd::report(failure.exit(), failure.what()));
+  } catch (const std::exception& error) {
+    return static_cast<int>(cmd::report(Exit::failure, concat("internal error: ", error.what())));
+  }
+}

@@ -1,0 +1,49 @@
+#include "base/encoding.hpp"
+
+#include <mbedtls/base64.h>
+#include <mbedtls/md.h>
+
+namespace zero {
+namespace {
+
+const unsigned char* input(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+unsigned char* output(std::string& text) {
+  return reinterpret_cast<unsigned char*>(text.data());
+}
+
+}  // namespace
+
+std::string to_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  size_t size = 0;
+  mbedtls_base64_encode(output(text), text.size(), &size, input(bytes), bytes.size());
+  text.resize(size);
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  std::string bytes(text.size(), '\0');
+  size_t size = 0;
+  if (mbedtls_base64_decode(output(bytes), bytes.size(), &size, input(text), text.size()) != 0)
+    return std::nullopt;
+  bytes.resize(size);
+  return bytes;
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (const unsigned char byte : bytes) text.append({digits[byte >> 4], digits[byte & 15]});
+  return text;
+}
+
+std::string sha256_hex(std::string_view bytes) {
+  std::string digest(32, '\0');
+  mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256), input(bytes), bytes.size(), output(digest));
+  return to_hex(digest);
+}
+
+}  // namespace zero

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace zero {
+
+std::string to_base64(std::string_view bytes);
+std::optional<std::string> from_base64(std::string_view text);
+std::string to_hex(std::string_view bytes);
+std::string sha256_hex(std::string_view bytes);
+
+}  // namespace zero

@@ -1,0 +1,93 @@
+#include "base/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace zero::json {
+namespace {
+
+const Json& null() {
+  static const Json value;
+  return value;
+}
+
+/// Copying and printing a value recurse, so its depth must be bounded before anything else touches it.
+bool nests_deeper(const Json& value, int levels) {
+  if (!value.is_structured()) return false;
+  return levels == 0 || std::any_of(value.begin(), value.end(),
+                                    [&](const Json& inner) { return nests_deeper(inner, levels - 1); });
+}
+
+/// The library's message without its prefix, and without the text it quotes, which may be a secret.
+std::string describe(const Json::exception& error) {
+  std::string_view message = cut(error.what(), ' ').second;
+  constexpr std::string_view prefix = "parse error at ";
+  if (message.starts_with(prefix)) message.remove_prefix(prefix.size());
+  return std::string(message.substr(0, message.find("; last read")));
+}
+
+}  // namespace
+
+Json parse(std::string_view text, Comments comments) {
+  // The library takes a NUL for the end of the text and ignores what follows.
+  if (contains(text, std::string_view("\0", 1))) throw Error("holds NUL bytes; it must be UTF-8 text");
+  try {
+    Json value = Json::parse(text, nullptr, true, comments == Comments::allowed);
+    if (nests_deeper(value, max_depth)) throw Error(concat("nested more than ", max_depth, " levels deep"));
+    return value;
+  } catch (const Json::exception& error) {
+    throw Error(describe(error));
+  }
+}
+
+Json parse_or_null(std::string_view text) {
+  try {
+    return parse(text);
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+std::string dump(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string pretty(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+const Json& member(const Json& object, std::string_view key) {
+  const auto found = object.find(key);
+  return found == object.end() ? null() : *found;
+}
+
+const Json& first(const Json& array) {
+  return array.is_array() && !array.empty() ? array.front() : null();
+}
+
+const Json& items(const Json& object, std::string_view key) {
+  static const Json none = Json::array();
+  const Json& value = member(object, key);
+  return value.is_array() ? value : none;
+}
+
+const std::string& text(const Json& object, std::string_view key) {
+  static const std::string none;
+  const Json& value = member(object, key);
+  return value.is_string() ? value.get_ref<const std::string&>() : none;
+}
+
+int64_t count(const Json& object, std::string_view key, int64_t otherwise) {
+  constexpr double cap = 1e14;
+  const Json& value = member(object, key);
+  if (!value.is_number() || value.get<double>() < 0) return otherwise;
+  return static_cast<int64_t>(std::min(value.get<double>(), cap));
+}
+
+bool flag(const Json& object, std::string_view key) {
+  return member(object, key) == true;
+}
+
+}  // namespace zero::json

@@ -1,0 +1,9 @@
+#include "base/version.hpp"
+
+namespace zero {
+
+std::string_view version() {
+  return ZERO_VERSION;
+}
+
+}  // namespace zero

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zero {
+
+/// Whether `name` matches a shell pattern of `*`, `?` and `[...]`.
+bool wildcard_match(const std::string& pattern, const std::string& name);
+
+/// A pattern for relative paths, as git reads one: `*` stays within a name, and `**` spans folders.
+class PathPattern {
+ public:
+  /// With no slash but a final one, the pattern matches a name at any depth.
+  explicit PathPattern(std::string_view pattern);
+  bool matches(std::string_view path) const;
+
+ private:
+  std::vector<std::string> segments_;
+  bool anchored_;
+};
+
+/// "*.{c,h}" gives "*.c" and "*.h".
+std::vector<std::string> expand_braces(std::string_view pattern);
+
+}  // namespace zero

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "os/file.hpp"
+
+namespace zero::os {
+
+/// New content for a file, staged beside it. Until commit() the file is untouched, and after a crash it is
+/// whole, old or new. An AtomicFile that is dropped removes what it staged.
+class AtomicFile {
+ public:
+  /// A new file gets `mode` less the umask.
+  AtomicFile(Fd folder, std::string name, std::string_view content, mode_t mode);
+  AtomicFile(AtomicFile&&) noexcept = default;
+  ~AtomicFile();
+
+  /// Takes the owner, mode and extended attributes (ACLs among them) of the file that it replaces.
+  void inherit_from(const Fd& original);
+  void commit();
+
+ private:
+  AtomicFile(Fd folder, std::string name, mode_t mode);
+
+  Fd folder_;
+  std::string name_;
+  std::string staged_name_;
+  Fd staged_;
+};
+
+}  // namespace zero::os

@@ -1,0 +1,61 @@
+#include "os/fd.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "os/signals.hpp"
+#include "os/wait.hpp"
+
+namespace zero::os {
+
+Fd::~Fd() {
+  const int saved_errno = errno;  // so that a caller can still report the failure that made it return
+  if (fd_ >= 0) close(fd_);
+  errno = saved_errno;
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw SystemError("cannot make a pipe");
+  reader = Fd(ends[0]);
+  writer = Fd(ends[1]);
+}
+
+std::string_view read_some(int fd, std::span<char> buffer, std::string_view name) {
+  while (true) {
+    throw_if_stopped();
+    const ssize_t size = read(fd, buffer.data(), buffer.size());
+    if (size >= 0) return {buffer.data(), static_cast<size_t>(size)};
+    if (errno == EAGAIN) {
+      wait_readable(fd, Deadline::never());
+    } else if (errno != EINTR) {
+      throw SystemError(concat("cannot read ", name));
+    }
+  }
+}
+
+void write_all(int fd, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t size = write(fd, bytes.data(), bytes.size());
+    if (size >= 0) {
+      bytes.remove_prefix(size);
+    } else if (errno == EAGAIN) {
+      wait_writable(fd, Deadline::never());
+    } else if (errno != EINTR) {
+      throw SystemError(concat("cannot write ", name));
+    }
+    // A write falls short when a signal breaks into it, which is how a stalled reader is escaped.
+    if (!bytes.empty()) throw_if_stopped();
+  }
+}
+
+void set_nonblocking(int fd) {
+  fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+}
+
+}  // namespace zero::os

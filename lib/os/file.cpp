@@ -1,0 +1,108 @@
+#include "os/file.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <memory>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "os/wait.hpp"
+
+namespace zero::os {
+namespace {
+
+EntryType type_of(const Fd& folder, const dirent& entry) {
+  Stat status{};
+  status.st_mode = DTTOIF(entry.d_type);
+  if (entry.d_type == DT_UNKNOWN) fstatat(folder.get(), entry.d_name, &status, AT_SYMLINK_NOFOLLOW);
+  if (S_ISREG(status.st_mode)) return EntryType::file;
+  if (S_ISDIR(status.st_mode)) return EntryType::folder;
+  return S_ISLNK(status.st_mode) ? EntryType::link : EntryType::other;
+}
+
+Fd open_without_blocking(const Path& path) {
+  return Fd(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+}
+
+}  // namespace
+
+Stat status_of(const Fd& file) {
+  Stat status{};
+  if (fstat(file.get(), &status) != 0) throw SystemError("cannot examine an open file");
+  return status;
+}
+
+std::string read_all(int fd, size_t limit, std::string_view name) {
+  std::string content;
+  std::array<char, 16 * KiB> buffer;
+  for (std::string_view piece; !(piece = read_some(fd, buffer, name)).empty();) {
+    content += piece;
+    if (content.size() > limit) throw Error(concat(name, " is larger than the limit of ", limit, " bytes"));
+  }
+  return content;
+}
+
+std::string read_at(const Fd& file, size_t offset, size_t size, std::string_view name) {
+  std::string bytes(size, '\0');
+  size_t filled = 0;
+  while (filled < size) {
+    const ssize_t got = pread(file.get(), &bytes[filled], size - filled, static_cast<off_t>(offset + filled));
+    if (got < 0) throw SystemError(concat("cannot read ", name));
+    if (got == 0) break;
+    filled += got;
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+std::optional<std::string> read_small_file(const Path& path, size_t limit) {
+  const Fd file = open_without_blocking(path);
+  if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  if (!file) throw SystemError(concat("cannot read ", path));
+  if (!S_ISREG(status_of(file).st_mode)) throw Error(concat(path, " is not a regular file"));
+  return read_all(file.get(), limit, path.native());
+}
+
+std::string read_named_input(const Path& path, size_t limit) {
+  const Fd file = open_without_blocking(path);
+  if (!file) throw SystemError(concat("cannot read ", path));
+  wait_readable(file.get(), Deadline::never());  // a FIFO reads as empty until its writer arrives
+  return read_all(file.get(), limit, path.native());
+}
+
+void make_private_folder(const Path& path) {
+  int result = mkdir(path.c_str(), S_IRWXU);
+  if (result != 0 && errno == ENOENT && path.has_relative_path()) {
+    make_private_folder(path.parent_path());
+    result = mkdir(path.c_str(), S_IRWXU);
+  }
+  if (result != 0 && errno != EEXIST) throw SystemError(concat("cannot create ", path));
+  if (result == 0) sync_folder(AT_FDCWD, path.parent_path());
+}
+
+void sync_folder(int base, const Path& path) {
+  const Fd folder(openat(base, path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // A folder that may be written but not read can't be synced, and some file systems sync no folder.
+  if (folder && fsync(folder.get()) != 0 && errno != EINVAL) throw SystemError(concat("cannot sync ", path));
+}
+
+std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit) {
+  const int listing = openat(folder.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (listing < 0) throw SystemError("cannot list the folder");
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(listing), closedir);
+  if (!stream) throw std::bad_alloc();
+  std::vector<FolderEntry> entries;
+  for (const dirent* entry = nullptr; entries.size() < limit && (entry = readdir(stream.get()));) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") entries.push_back({std::string(name), type_of(folder, *entry)});
+  }
+  std::ranges::sort(entries, {}, &FolderEntry::name);
+  return entries;
+}
+
+}  // namespace zero::os

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/path.hpp"
+#include "os/fd.hpp"
+
+namespace zero::os {
+
+using Stat = struct stat;
+
+/// The same for all the hard links to one file.
+struct FileId {
+  explicit FileId(const Stat& status) : device(status.st_dev), inode(status.st_ino) {}
+  auto operator<=>(const FileId&) const = default;
+  dev_t device;
+  ino_t inode;
+};
+
+Stat status_of(const Fd& file);
+
+/// Reads to the end, or throws once more than `limit` bytes have come.
+std::string read_all(int fd, size_t limit, std::string_view name);
+/// Up to `size` bytes from `offset`; fewer only at the end of the file.
+std::string read_at(const Fd& file, size_t offset, size_t size, std::string_view name);
+/// A regular file of at most `limit` bytes, or nothing if there is no such name. Anything else there (a
+/// FIFO, a folder, a bigger file) is an Error: refused is not absent. It never blocks.
+std::optional<std::string> read_small_file(const Path& path, size_t limit);
+/// A file that the user named on the command line, which may be a pipe such as <(command).
+std::string read_named_input(const Path& path, size_t limit);
+
+/// Makes the folder and its missing parents with mode 0700, durably.
+void make_private_folder(const Path& path);
+/// Makes the names in a folder durable. `path` is relative to `base`, as in openat(2).
+void sync_folder(int base, const Path& path);
+
+enum class EntryType { file, folder, link, other };
+
+struct FolderEntry {
+  std::string name;
+  EntryType type;
+};
+
+/// At most `limit` entries of an open folder, sorted by name.
+std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit);
+
+}  // namespace zero::os

@@ -1,0 +1,192 @@
+#include "os/keeper.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "base/error.hpp"
+#include "os/file.hpp"
+#include "os/signals.hpp"
+#include "os/wait.hpp"
+
+namespace zero::os {
+namespace {
+
+constexpr Duration time_to_obey_sigterm = 500ms;
+constexpr Duration time_to_obey_sigkill = 5s;
+constexpr int cannot_start = 127;
+
+std::vector<char*> c_strings(Strings& strings) {
+  std::vector<char*> pointers;
+  for (std::string& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+void adopt_standard_fds(StandardFds fds) {
+  // Copied out of the way first, since one of them may be another's target.
+  std::array<int, 3> copies{fds.in, fds.out, fds.err};
+  for (int& fd : copies) fd = fd < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : fcntl(fd, F_DUPFD_CLOEXEC, 3);
+  for (int target = 0; target < 3; ++target) {
+    if (dup2(copies[target], target) < 0) throw SystemError("cannot set up the standard descriptors");
+  }
+}
+
+[[noreturn]] void execute(const Command& command) {
+  if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) {
+    throw SystemError(concat("cannot enter ", command.folder));
+  }
+  Strings arguments = command.arguments;
+  Strings variables;
+  for (const auto& [name, value] : command.environment.all()) variables.push_back(concat(name, "=", value));
+  std::vector<char*> new_environ = c_strings(variables);
+  environ = new_environ.data();  // execvp looks in this PATH
+  execvp(arguments.at(0).c_str(), c_strings(arguments).data());
+  throw SystemError("cannot run " + arguments[0]);
+}
+
+[[noreturn]] void report_start_error(int fd, std::string_view reason) {
+  std::ignore = write(fd, reason.data(), reason.size());
+  _exit(cannot_start);
+}
+
+[[noreturn]] void become_command(const Command& command, StandardFds standard, int start_error) {
+  try {
+    setsid();  // a group to signal as one, and no terminal to type into
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    reset_signals_in_child();
+    adopt_standard_fds(standard);
+    if (command.before_exec) command.before_exec();
+    close_other_descriptors({start_error});
+    execute(command);
+  } catch (const std::exception& error) {
+    report_start_error(start_error, error.what());
+  }
+}
+
+bool is_our_child(pid_t pid) {
+  siginfo_t info{};
+  return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+void signal_children(int signal) {
+  const Fd proc(open("/proc", O_PATH | O_CLOEXEC));
+  if (!proc) return;
+  for (const FolderEntry& entry : list_folder(proc, SIZE_MAX)) {
+    const auto pid = static_cast<pid_t>(parse_count(entry.name).value_or(0));
+    if (pid > 0 && is_our_child(pid)) {
+      kill(-pid, signal);
+      kill(pid, signal);
+    }
+  }
+}
+
+class Keeper {
+ public:
+  Keeper(pid_t leader, Fd signals) : leader_(leader), signals_(std::move(signals)) {}
+
+  int keep(int lifeline) {
+    std::array<pollfd, 2> watched{{{lifeline, POLLIN, 0}, {signals_.get(), POLLIN, 0}}};
+    while (!leader_has_exited() && wait_for(watched, Deadline::never())) {
+      if (watched[0].revents != 0 || next_signal() != SIGCHLD) break;
+    }
+    end_tree(SIGTERM, Deadline::after(time_to_obey_sigterm));
+    end_tree(SIGKILL, Deadline::after(time_to_obey_sigkill));
+    return status_;
+  }
+
+ private:
+  int next_signal() {
+    signalfd_siginfo info{};
+    return read(signals_.get(), &info, sizeof info) > 0 ? static_cast<int>(info.ssi_signo) : SIGCHLD;
+  }
+
+  /// Reaps the orphans that have exited, but not the leader: as a zombie it keeps its group's id taken.
+  bool leader_has_exited() const {
+    while (true) {
+      siginfo_t info{};
+      if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0) return false;
+      if (info.si_pid == leader_) return true;
+      waitpid(info.si_pid, nullptr, 0);
+    }
+  }
+
+  /// Whether any child is left.
+  bool reap() {
+    int status = 0;
+    pid_t pid = 0;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+      if (pid != leader_) continue;
+      status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+      leader_ = 0;
+    }
+    return pid == 0;
+  }
+
+  void end_tree(int signal, Deadline deadline) {
+    if (leader_ != 0) kill(-leader_, signal);
+    // Each death may hand us more orphans. One whose parent was not our child comes unannounced.
+    for (bool first = true; reap() && !deadline.passed(); first = false) {
+      if (first || signal == SIGKILL) signal_children(signal);
+      if (wait_readable(signals_.get(), Deadline::after(20ms))) next_signal();
+    }
+  }
+
+  pid_t leader_;  ///< 0 once reaped
+  Fd signals_;
+  int status_ = 128 + SIGKILL;
+};
+
+Fd take_over_signals() {
+  reset_signals_in_child();
+  sigset_t signals;
+  sigfillset(&signals);
+  sigprocmask(SIG_SETMASK, &signals, nullptr);
+  sigemptyset(&signals);
+  for (const int signal : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, signal);
+  Fd fd(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+  if (!fd) throw SystemError("cannot watch for signals");
+  return fd;
+}
+
+}  // namespace
+
+void close_other_descriptors(std::vector<int> kept) {
+  const auto close_between = [](unsigned first, unsigned last) {
+    if (first > last || close_range(first, last, 0) == 0) return;
+    constexpr unsigned most_on_old_kernels = 4096;  // close_range(2) came with Linux 5.9
+    for (unsigned fd = first; fd <= std::min(last, most_on_old_kernels); ++fd) close(static_cast<int>(fd));
+  };
+  std::ranges::sort(kept);
+  unsigned next = STDERR_FILENO + 1;
+  for (const int fd : kept) {
+    close_between(next, fd - 1);
+    next = fd + 1;
+  }
+  close_between(next, ~0U);
+}
+
+void become_keeper(const Command& command, StandardFds standard, KeeperFds fds) {
+  try {
+    setsid();  // out of reach of whoever kills our parent's process group
+    prctl(PR_SET_NAME, "keeper");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    Fd signals = take_over_signals();
+    const pid_t leader = fork();
+    if (leader < 0) throw SystemError("cannot start a process");
+    if (leader == 0) become_command(command, standard, fds.start_error);
+    close_other_descriptors({fds.lifeline, fds.ended, signals.get()});
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) dup2(fds.lifeline, fd);  // hold no pipe open
+    _exit(Keeper(leader, std::move(signals)).keep(fds.lifeline));
+  } catch (const std::exception& error) {
+    report_start_error(fds.start_error, error.what());
+  }
+}
+
+}  // namespace zero::os

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "os/process.hpp"
+
+// The keeper is a small fork of this process that stands between it and each command. It is a subreaper,
+// so every descendant that loses its parent becomes the keeper's child, whatever session it moved to. When
+// the command exits, or the lifeline closes (which the kernel does for us however we die), the keeper ends
+// them all. It signals only its own unreaped children and their groups, whose ids can't have been reused.
+namespace zero::os {
+
+struct KeeperFds {
+  int lifeline;     ///< read end; its end of file means "end everything"
+  int ended;        ///< write end, held until the keeper exits
+  int start_error;  ///< write end; gets the reason if the command can't be started, else just closes
+};
+
+/// Call in a new fork. Exits with the command's status.
+[[noreturn]] void become_keeper(const Command& command, StandardFds standard, KeeperFds fds);
+
+/// Closes every descriptor above the standard three, except those in `kept`.
+void close_other_descriptors(std::vector<int> kept);
+
+}  // namespace zero::os

@@ -1,0 +1,101 @@
+#include "os/process.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.hpp"
+#include "os/file.hpp"
+#include "os/keeper.hpp"
+#include "os/wait.hpp"
+
+namespace zero::os {
+namespace {
+
+constexpr size_t pipe_capacity = 64 * KiB;
+
+/// Hands on one read's worth and returns whether there was any. Closes the pipe at its end.
+bool relay(Fd& pipe, const OutputHandler& handler) {
+  std::array<char, pipe_capacity> buffer;
+  const ssize_t size = pipe ? read(pipe.get(), buffer.data(), buffer.size()) : 0;
+  if (size == 0) pipe = Fd();
+  if (size > 0 && handler) handler({buffer.data(), static_cast<size_t>(size)});
+  return size > 0;
+}
+
+/// Writes what fits. Closes the pipe when all is written or the child has stopped reading.
+void feed(Fd& pipe, std::string_view& input) {
+  const ssize_t size = write(pipe.get(), input.data(), input.size());
+  if (size > 0) input.remove_prefix(size);
+  if (input.empty() || (size < 0 && errno != EAGAIN && errno != EINTR)) pipe = Fd();
+}
+
+}  // namespace
+
+Process::Process(const Command& command, StandardFds fds) {
+  Pipe lifeline;
+  Pipe ended;
+  Pipe start_error;
+  keeper_ = fork();
+  if (keeper_ < 0) throw SystemError("cannot start a process");
+  if (keeper_ == 0)
+    become_keeper(command, fds, {lifeline.reader.get(), ended.writer.get(), start_error.writer.get()});
+  lifeline_ = std::move(lifeline.writer);
+  ended_ = std::move(ended.reader);
+  start_error.writer = Fd();
+  try {
+    const std::string reason = read_all(start_error.reader.get(), pipe_capacity, "from a child");
+    if (!reason.empty()) throw Error(reason);
+  } catch (...) {
+    finish();
+    throw;
+  }
+}
+
+Process::~Process() {
+  finish();
+}
+
+int Process::finish() {
+  if (keeper_ < 0) return status_;
+  lifeline_ = Fd();
+  int status = 0;
+  // The keeper bounds this wait.
+  while (waitpid(keeper_, &status, 0) < 0 && errno == EINTR) continue;
+  keeper_ = -1;
+  return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+std::optional<int> run(const Command& command, const RunOptions& options) {
+  Pipe in;
+  Pipe out;
+  Pipe err;
+  Process process(command, {in.reader.get(), out.writer.get(), (options.on_error ? err : out).writer.get()});
+  for (Fd* childs_end : {&in.reader, &out.writer, &err.writer}) *childs_end = Fd();
+  for (const Fd* our_end : {&in.writer, &out.reader, &err.reader}) set_nonblocking(our_end->get());
+
+  std::string_view input = options.input;
+  bool ended = false;
+  while (!ended && !options.deadline.passed()) {
+    std::array<pollfd, 4> fds{{{in.writer.get(), POLLOUT, 0},
+                               {out.reader.get(), POLLIN, 0},
+                               {err.reader.get(), POLLIN, 0},
+                               {process.ended_fd(), POLLIN, 0}}};
+    if (!wait_for(fds, options.deadline)) break;
+    if (fds[0].revents != 0) feed(in.writer, input);
+    if (fds[1].revents != 0) relay(out.reader, options.on_output);
+    if (fds[2].revents != 0) relay(err.reader, options.on_error);
+    ended = fds[3].revents != 0;
+  }
+  const int status = process.finish();
+  // Bounded, since a process outside the tree may have been passed the pipe. One can grow to 1 MiB.
+  for (size_t read = 0; read < MiB; read += pipe_capacity) {
+    const bool more = relay(out.reader, options.on_output);
+    if (!relay(err.reader, options.on_error) && !more) break;
+  }
+  return ended ? std::optional(status) : std::nullopt;
+}
+
+}  // namespace zero::os

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "os/clock.hpp"
+#include "os/environment.hpp"
+#include "os/fd.hpp"
+
+namespace zero::os {
+
+/// A program to start. It gets exactly this environment, and no descriptor but the standard three.
+struct Command {
+  Strings arguments;  ///< the first is looked up in the PATH of `environment`
+  Environment environment;
+  Path folder;  ///< where it starts; empty for our own
+  /// Runs in the child before it changes folder and executes. What it throws fails the start.
+  std::function<void()> before_exec;
+};
+
+/// What a child gets as stdin, stdout and stderr; -1 gives /dev/null.
+struct StandardFds {
+  int in = -1;
+  int out = -1;
+  int err = -1;
+};
+
+/// A running command and all that it starts. The whole tree ends when the command does, when this object
+/// is destroyed, and when this process dies, even by SIGKILL. See keeper.hpp for how.
+class Process {
+ public:
+  /// Throws if the program can't be started.
+  Process(const Command& command, StandardFds fds);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Becomes readable once the whole tree has ended.
+  int ended_fd() const { return ended_.get(); }
+  /// Ends what still runs (SIGTERM, then SIGKILL) and gives the status as a shell does: 128 + n for signal n.
+  int finish();
+
+ private:
+  pid_t keeper_ = -1;
+  Fd lifeline_;
+  Fd ended_;
+  int status_ = 0;
+};
+
+using OutputHandler = std::function<void(std::string_view)>;
+
+struct RunOptions {
+  std::string_view input;
+  OutputHandler on_output;
+  OutputHandler on_error;  ///< without one, stderr joins stdout
+  Deadline deadline = Deadline::never();
+};
+
+/// Runs a command to its end and gives its status, or nothing if the deadline ended it.
+std::optional<int> run(const Command& command, const RunOptions& options);
+
+}  // namespace zero::os

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/path.hpp"
+#include "os/environment.hpp"
+#include "os/fd.hpp"
+
+namespace zero::os {
+
+/// A private folder under $TMPDIR or /tmp. It is made when first asked for, and removed with this object.
+class TempFolder {
+ public:
+  explicit TempFolder(const Environment& environment);
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder();
+
+  /// Canonical.
+  const Path& path();
+  bool exists() const { return !path_.empty(); }
+
+ private:
+  void remove_abandoned_siblings() const;
+
+  Path parent_;
+  Path path_;
+  Fd lock_;  ///< held while the folder is in use, which tells a live run's folder from a killed run's
+};
+
+}  // namespace zero::os

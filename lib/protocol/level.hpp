@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace zero {
+
+/// What a run may do. Each level includes the ones before it.
+enum class Level {
+  read,    ///< read the workspace; commands change nothing
+  low,     ///< also write the workspace
+  medium,  ///< also reach the network
+  high,    ///< also destructive commands and the host's Unix sockets
+};
+
+std::string_view name_of(Level level);
+std::optional<Level> parse_level(std::string_view name);
+
+}  // namespace zero

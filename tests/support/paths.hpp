@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/path.hpp"
+
+namespace zero::test {
+
+/// The PATH of every program that a test starts.
+constexpr std::string_view system_path = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool sanitized = true;
+#else
+constexpr bool sanitized = false;
+#endif
+
+Path zero_binary();
+Path source_folder();
+
+}  // namespace zero::test

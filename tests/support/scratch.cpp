@@ -1,0 +1,58 @@
+#include "support/scratch.hpp"
+
+#include <fstream>
+
+#include "base/error.hpp"
+#include "os/file.hpp"
+#include "support/paths.hpp"
+
+namespace zero::test {
+
+Scratch::Scratch() {
+  for (const Path& folder : {home, work, tmp, root / "bin"}) std::filesystem::create_directory(folder);
+  std::filesystem::create_symlink(zero_binary(), root / "bin/zero");
+  environment.set("HOME", home);
+  environment.set("TMPDIR", tmp);
+  environment.set("PATH", concat(root / "bin", ":", system_path));
+  // A sanitizer's default status is 1, which a test might be expecting.
+  if (sanitized) environment.set("ASAN_OPTIONS", "exitcode=99");
+  if (sanitized) environment.set("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1");
+}
+
+void Scratch::write(const Path& path, std::string_view content) const {
+  std::filesystem::create_directories((work / path).parent_path());
+  std::ofstream file(work / path, std::ios::binary);
+  if (!(file << content << std::flush)) throw Error(concat("cannot write ", path));
+}
+
+std::string Scratch::read(const Path& path) const {
+  return os::read_named_input(work / path, GiB);
+}
+
+bool Scratch::exists(const Path& path) const {
+  return std::filesystem::exists(std::filesystem::symlink_status(work / path));
+}
+
+Result Scratch::run(Strings arguments, std::string_view input) const {
+  const os::Command to_run = command(std::move(arguments));
+  Result result{};
+  const std::optional<int> status =
+      os::run(to_run, {.input = input,
+                       .on_output = [&](std::string_view text) { result.out += text; },
+                       .on_error = [&](std::string_view text) { result.err += text; },
+                       .deadline = os::Deadline::after(2min)});
+  if (!status) throw Error(concat("hung: ", join(to_run.arguments, " "), "\n", result.err));
+  result.status = *status;
+  return result;
+}
+
+Result Scratch::zero(Strings arguments, std::string_view input) const {
+  arguments.insert(arguments.begin(), "zero");
+  return run(std::move(arguments), input);
+}
+
+Result Scratch::shell(const std::string& script) const {
+  return run({"bash", "-o", "pipefail", "-c", script});
+}
+
+}  // namespace zero::test

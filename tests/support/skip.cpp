@@ -1,0 +1,31 @@
+#include "support/skip.hpp"
+
+#include <unistd.h>
+#include <catch2/catch.hpp>
+
+#include <cstdlib>
+
+#include "support/paths.hpp"
+
+namespace zero::test {
+
+bool can_test(bool available, std::string_view what) {
+  if (available) return true;
+  if (std::getenv("CI")) FAIL("in CI no test may be skipped, and this one needs " << what);
+  skipped().push_back(concat(Catch::getResultCapture().getCurrentTestName(), ": needs ", what));
+  return false;
+}
+
+bool have_program(const std::string& name) {
+  const auto holds_it = [&](const std::string& folder) {
+    return access(concat(folder, "/", name).c_str(), X_OK) == 0;
+  };
+  return can_test(std::ranges::any_of(split(system_path, ":"), holds_it), name);
+}
+
+Strings& skipped() {
+  static Strings reasons;
+  return reasons;
+}
+
+}  // namespace zero::test

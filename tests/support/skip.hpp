@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace zero::test {
+
+/// Returns `available`. When it is false, the test is listed as skipped for want of `what`, or fails in CI.
+bool can_test(bool available, std::string_view what);
+/// can_test for a program in the system's folders.
+bool have_program(const std::string& name);
+Strings& skipped();
+
+}  // namespace zero::test
