@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zero::mask {
+
+/// What stands in a secret's place.
+constexpr std::string_view placeholder = "[REDACTED]";
+
+struct Span {
+  size_t begin;
+  size_t end;
+};
+
+/// The registry of every secret that a run knows, and the one way to hide them. Pure: it does no I/O.
+class Masker {
+ public:
+  Masker();
+  ~Masker();
+
+  /// A value that is known to be a credential, such as a provider's key.
+  void add_secret(std::string_view value);
+  /// An environment variable or setting, which is a secret if its name says so.
+  void add_variable(std::string_view name, std::string_view value);
+  /// The credential values in a secret file, such as .env or .netrc.
+  void add_file(std::string_view file_name, std::string_view content);
+
+  /// Where the secrets in `text` are: in order, and not overlapping.
+  std::vector<Span> find(std::string_view text) const;
+  std::string mask(std::string_view text) const;
+
+ private:
+  friend class Stream;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Masks text that arrives in pieces, holding back only what may be the start of a secret.
+class Stream {
+ public:
+  explicit Stream(const Masker& masker) : masker_(masker) {}
+
+  /// The masked text that is safe to pass on so far.
+  std::string feed(std::string_view piece);
+  /// The rest. The stream can then be used for a new text.
+  std::string finish();
+  /// How many secrets were masked since the stream was made.
+  size_t masked() const { return masked_; }
+
+ private:
+  const Masker& masker_;
+  std::string held_;
+  size_t masked_ = 0;
+};
+
+}  // namespace zero::mask

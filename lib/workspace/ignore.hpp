@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/path.hpp"
+#include "base/wildcard.hpp"
+
+namespace zero::workspace {
+
+/// The .gitignore rules in force at some point of a walk.
+class IgnoreRules {
+ public:
+  /// Adds the rules in `text`, which apply beneath `folder` and override all earlier ones.
+  void add(const Path& folder, std::string_view text);
+  bool ignores(const Path& path, bool is_folder) const;
+
+  size_t size() const { return rules_.size(); }
+  /// Forgets the rules added since size() was `size`.
+  void truncate(size_t size) { rules_.erase(rules_.begin() + static_cast<ptrdiff_t>(size), rules_.end()); }
+
+ private:
+  struct Rule {
+    size_t folder_length;
+    PathPattern pattern;
+    bool negated;
+    bool folders_only;
+  };
+  std::vector<Rule> rules_;
+};
+
+}  // namespace zero::workspace

@@ -1,0 +1,37 @@
+#include "workspace/resolve.hpp"
+
+#include <cerrno>
+#include <deque>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace zero::workspace {
+
+Resolved resolve(const Path& path) {
+  constexpr size_t max_links = 40;
+  Resolved resolved{.path = "/"};
+  std::deque<std::string> pending;
+  const auto push_names = [&](const Path& more) {
+    const Strings names = split(more.native(), "/");
+    pending.insert(pending.begin(), names.begin(), names.end());
+  };
+  for (push_names(path); !pending.empty();) {
+    const std::string name = std::move(pending.front());
+    pending.pop_front();
+    if (name == ".") continue;
+    resolved.path = name == ".." ? resolved.path.parent_path() : resolved.path / name;
+    std::error_code not_a_link;
+    const Path target = std::filesystem::read_symlink(resolved.path, not_a_link);
+    if (not_a_link) continue;
+
+    if (resolved.aliases.size() == max_links) throw SystemError(concat("cannot follow ", path), ELOOP);
+    Path& alias = resolved.aliases.emplace_back(resolved.path);
+    for (const std::string& rest : pending) alias /= rest;
+    resolved.path = target.is_absolute() ? Path("/") : resolved.path.parent_path();
+    push_names(target);
+  }
+  return resolved;
+}
+
+}  // namespace zero::workspace

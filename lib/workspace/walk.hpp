@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "workspace/workspace.hpp"
+
+namespace zero::workspace {
+
+struct WalkEntry {
+  const Location& location;
+  std::string_view relative;  ///< to the folder where the walk began
+  os::EntryType type;
+  const os::Fd& parent;
+};
+
+struct WalkOptions {
+  size_t max_depth = 128;
+  bool honour_gitignore = true;
+  size_t max_entries = 100'000;
+  Duration max_time = 10s;
+};
+
+struct WalkReport {
+  size_t seen = 0;
+  size_t unreadable_folders = 0;
+  bool hit_bound = false;  ///< entries or time ran out, so there is more than was seen
+};
+
+/// Visits what is beneath a folder, depth first in name order, until `visit` returns false. It follows no
+/// link, and enters neither .git nor a secret folder.
+WalkReport walk(Workspace& workspace, const Location& start, const WalkOptions& options,
+                const std::function<bool(const WalkEntry&)>& visit);
+
+}  // namespace zero::workspace
