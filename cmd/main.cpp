@@ -8,11 +8,13 @@
 
 namespace zero::cmd {
 
+extern const Command sandbox_command;
 extern const Command version_command;
 
 namespace {
 
 constexpr std::array commands{
+    &sandbox_command,
     &version_command,
 };
 

@@ -89,19 +89,30 @@ void signal_children(int signal) {
 
 class Keeper {
  public:
-  Keeper(pid_t leader, Fd signals) : leader_(leader), signals_(std::move(signals)) {}
+  Keeper(pid_t leader, Fd signals, Chore chore)
+      : leader_(leader), signals_(std::move(signals)), chore_(std::move(chore)) {}
 
   int keep(int lifeline) {
-    std::array<pollfd, 2> watched{{{lifeline, POLLIN, 0}, {signals_.get(), POLLIN, 0}}};
-    while (!leader_has_exited() && wait_for(watched, Deadline::never())) {
-      if (watched[0].revents != 0 || next_signal() != SIGCHLD) break;
-    }
+    while (!leader_has_exited() && await_event(lifeline, Deadline::never())) continue;
     end_tree(SIGTERM, Deadline::after(time_to_obey_sigterm));
     end_tree(SIGKILL, Deadline::after(time_to_obey_sigkill));
     return status_;
   }
 
  private:
+  /// Waits for one event, which may be a chore to do. Returns false if it is the order to end everything.
+  bool await_event(int lifeline, Deadline deadline) {
+    std::array<pollfd, 3> watched{
+        {{lifeline, POLLIN, 0}, {signals_.get(), POLLIN, 0}, {chore_.requests.get(), POLLIN, 0}}};
+    if (!wait_for(watched, deadline)) return true;
+    if ((watched[2].revents & POLLIN) != 0) {
+      chore_.serve(chore_.requests);
+    } else if (watched[2].revents != 0) {
+      chore_.requests = Fd();
+    }
+    return watched[0].revents == 0 && (watched[1].revents == 0 || next_signal() == SIGCHLD);
+  }
+
   int next_signal() {
     signalfd_siginfo info{};
     return read(signals_.get(), &info, sizeof info) > 0 ? static_cast<int>(info.ssi_signo) : SIGCHLD;
@@ -134,12 +145,13 @@ class Keeper {
     // Each death may hand us more orphans. One whose parent was not our child comes unannounced.
     for (bool first = true; reap() && !deadline.passed(); first = false) {
       if (first || signal == SIGKILL) signal_children(signal);
-      if (wait_readable(signals_.get(), Deadline::after(20ms))) next_signal();
+      await_event(-1, Deadline::after(20ms));
     }
   }
 
   pid_t leader_;  ///< 0 once reaped
   Fd signals_;
+  Chore chore_;
   int status_ = 128 + SIGKILL;
 };
 
@@ -166,6 +178,7 @@ void close_other_descriptors(std::vector<int> kept) {
   std::ranges::sort(kept);
   unsigned next = STDERR_FILENO + 1;
   for (const int fd : kept) {
+    if (fd <= STDERR_FILENO) continue;
     close_between(next, fd - 1);
     next = fd + 1;
   }
@@ -178,12 +191,14 @@ void become_keeper(const Command& command, StandardFds standard, KeeperFds fds) 
     prctl(PR_SET_NAME, "keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     Fd signals = take_over_signals();
+    if (command.before_fork) command.before_fork();
     const pid_t leader = fork();
     if (leader < 0) throw SystemError("cannot start a process");
     if (leader == 0) become_command(command, standard, fds.start_error);
-    close_other_descriptors({fds.lifeline, fds.ended, signals.get()});
+    Chore chore = command.after_fork ? command.after_fork() : Chore();
+    close_other_descriptors({fds.lifeline, fds.ended, signals.get(), chore.requests.get()});
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) dup2(fds.lifeline, fd);  // hold no pipe open
-    _exit(Keeper(leader, std::move(signals)).keep(fds.lifeline));
+    _exit(Keeper(leader, std::move(signals), std::move(chore)).keep(fds.lifeline));
   } catch (const std::exception& error) {
     report_start_error(fds.start_error, error.what());
   }

@@ -25,12 +25,39 @@ bool relay(Fd& pipe, const OutputHandler& handler) {
   return size > 0;
 }
 
-/// Writes what fits. Closes the pipe when all is written or the child has stopped reading.
-void feed(Fd& pipe, std::string_view& input) {
-  const ssize_t size = write(pipe.get(), input.data(), input.size());
-  if (size > 0) input.remove_prefix(size);
-  if (input.empty() || (size < 0 && errno != EAGAIN && errno != EINTR)) pipe = Fd();
-}
+/// Fills a child's stdin, and closes it when all is written or the child has stopped reading.
+class Feeder {
+ public:
+  Feeder(Fd pipe, const RunOptions& options)
+      : pipe_(std::move(pipe)), pending_(options.input), source_(options.more_input) {}
+
+  pollfd awaited() const {
+    return needs_refill() ? pollfd{source_, POLLIN, 0} : pollfd{pipe_.get(), POLLOUT, 0};
+  }
+
+  void advance() {
+    if (needs_refill()) return refill();
+    const ssize_t size = write(pipe_.get(), pending_.data(), pending_.size());
+    if (size > 0) pending_.remove_prefix(size);
+    if ((pending_.empty() && source_ < 0) || (size < 0 && !is_transient(errno))) pipe_ = Fd();
+  }
+
+ private:
+  static bool is_transient(int error) { return error == EAGAIN || error == EINTR; }
+  bool needs_refill() const { return pipe_ && pending_.empty() && source_ >= 0; }
+
+  void refill() {
+    buffer_.resize(pipe_capacity);
+    const ssize_t size = read(source_, buffer_.data(), buffer_.size());
+    if (size > 0) pending_ = {buffer_.data(), static_cast<size_t>(size)};
+    if (size == 0 || (size < 0 && !is_transient(errno))) source_ = -1;
+  }
+
+  Fd pipe_;
+  std::string_view pending_;
+  int source_;
+  std::string buffer_;
+};
 
 }  // namespace
 
@@ -76,15 +103,15 @@ std::optional<int> run(const Command& command, const RunOptions& options) {
   for (Fd* childs_end : {&in.reader, &out.writer, &err.writer}) *childs_end = Fd();
   for (const Fd* our_end : {&in.writer, &out.reader, &err.reader}) set_nonblocking(our_end->get());
 
-  std::string_view input = options.input;
+  Feeder feeder(std::move(in.writer), options);
   bool ended = false;
   while (!ended && !options.deadline.passed()) {
-    std::array<pollfd, 4> fds{{{in.writer.get(), POLLOUT, 0},
+    std::array<pollfd, 4> fds{{feeder.awaited(),
                                {out.reader.get(), POLLIN, 0},
                                {err.reader.get(), POLLIN, 0},
                                {process.ended_fd(), POLLIN, 0}}};
     if (!wait_for(fds, options.deadline)) break;
-    if (fds[0].revents != 0) feed(in.writer, input);
+    if (fds[0].revents != 0) feeder.advance();
     if (fds[1].revents != 0) relay(out.reader, options.on_output);
     if (fds[2].revents != 0) relay(err.reader, options.on_error);
     ended = fds[3].revents != 0;

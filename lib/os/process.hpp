@@ -15,6 +15,12 @@
 
 namespace zero::os {
 
+/// Work that a command's keeper does for it while it runs.
+struct Chore {
+  Fd requests;
+  std::function<void(const Fd& requests)> serve;  ///< called whenever `requests` is readable
+};
+
 /// A program to start. It gets exactly this environment, and no descriptor but the standard three.
 struct Command {
   Strings arguments;  ///< the first is looked up in the PATH of `environment`
@@ -22,6 +28,10 @@ struct Command {
   Path folder;  ///< where it starts; empty for our own
   /// Runs in the child before it changes folder and executes. What it throws fails the start.
   std::function<void()> before_exec;
+  /// These two run in the keeper, around its fork of the child: only a child can enter a PID namespace, and
+  /// on many hosts only an ancestor may read a process's memory. What they throw fails the start.
+  std::function<void()> before_fork;
+  std::function<Chore()> after_fork;
 };
 
 /// What a child gets as stdin, stdout and stderr; -1 gives /dev/null.
@@ -60,6 +70,7 @@ struct RunOptions {
   OutputHandler on_output;
   OutputHandler on_error;  ///< without one, stderr joins stdout
   Deadline deadline = Deadline::never();
+  int more_input = -1;  ///< a descriptor whose content follows `input`, as it comes
 };
 
 /// Runs a command to its end and gives its status, or nothing if the deadline ended it.

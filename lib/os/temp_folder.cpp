@@ -21,8 +21,9 @@ Fd open_folder(int base, const char* name) {
   return Fd(openat(base, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 }
 
-/// Unlike std::filesystem::remove_all, this gets past the read-only folders that build tools leave.
-void remove_tree(int base, const char* name, int levels = 256) {
+}  // namespace
+
+void remove_tree(int base, const char* name, int levels) {
   if (unlinkat(base, name, 0) == 0 || levels == 0) return;
   fchmodat(base, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
   if (const Fd folder = open_folder(base, name)) {
@@ -32,8 +33,6 @@ void remove_tree(int base, const char* name, int levels = 256) {
   }
   unlinkat(base, name, AT_REMOVEDIR);
 }
-
-}  // namespace
 
 TempFolder::TempFolder(const Environment& environment) : parent_(environment.get("TMPDIR")) {
   if (!parent_.is_absolute()) parent_ = "/tmp";

@@ -6,6 +6,9 @@
 
 namespace zero::os {
 
+/// Unlike std::filesystem::remove_all, this gets past the read-only folders that build tools leave.
+void remove_tree(int base, const char* name, int levels = 256);
+
 /// A private folder under $TMPDIR or /tmp. It is made when first asked for, and removed with this object.
 class TempFolder {
  public:

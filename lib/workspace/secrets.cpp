@@ -1,6 +1,7 @@
 #include "workspace/secrets.hpp"
 
 #include <glob.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,10 +12,28 @@ namespace zero::workspace {
 namespace {
 
 constexpr std::array host_secret_patterns{
-    "/etc/shadow*",     "/etc/gshadow*",    "/etc/security/opasswd", "/etc/ssh/ssh_host_*_key",
-    "/etc/ssl/private", "/etc/krb5.keytab", "/etc/credstore*",       "/etc/letsencrypt/archive",
-    "/etc/wireguard",   "/run/credentials", "/run/secrets",          "/var/backups/*shadow*",
-    "/root/.ssh",       "/home/*/.ssh",
+    "/etc/shadow*",
+    "/etc/gshadow*",
+    "/etc/security/opasswd",
+    "/etc/ssh/ssh_host_*_key",
+    "/etc/ssl/private",
+    "/etc/krb5.keytab",
+    "/etc/credstore*",
+    "/etc/letsencrypt/archive",
+    "/etc/wireguard",
+    "/run/credentials",
+    "/run/secrets",
+    "/var/backups/*shadow*",
+    "/root/.ssh",
+    "/home/*/.ssh",
+    "/etc/dropbear/*_key",
+    "/etc/letsencrypt/keys",
+    "/etc/pki/tls/private",
+    "/etc/ipsec.secrets",
+    "/etc/mysql/debian.cnf",
+    "/etc/kubernetes/*.conf",
+    "/etc/kubernetes/pki",
+    "/etc/NetworkManager/system-connections",
 };
 
 std::vector<Path> host_secrets() {
@@ -63,6 +82,7 @@ const Stock& Secrets::elsewhere() {
       .secrets = host_secrets(), .skipped = allowed_, .max_entries = 100'000, .max_time = 1s};
   const auto holds_home = [&](const Path& root) { return is_within(home_, root); };
   if (home_.has_relative_path() && std::ranges::none_of(roots_, holds_home)) request.roots.push_back(home_);
+  if (geteuid() == 0) request.roots.push_back(resolve("/home").path);  // root can read everybody's
   request.skipped.insert(roots_.begin(), roots_.end());
   request.skipped.insert(own_folders_.begin(), own_folders_.end());
   return take(elsewhere_, request);

@@ -24,6 +24,8 @@ class Secrets {
   /// In the home folder, and the host's own: shadow files, SSH host keys and the like.
   const Stock& elsewhere();
   const std::set<Path>& allowed() const { return allowed_; }
+  /// Canonical; empty if unknown.
+  const Path& home() const { return home_; }
   /// zero's config and state folders, canonical, whether or not they exist yet.
   const std::vector<Path>& own_folders() const { return own_folders_; }
 

@@ -66,6 +66,7 @@ class Stocktaker {
   }
 
   void judge(const Pending& folder, const os::FolderEntry& entry, std::deque<Pending>& queue) {
+    if (entry.name == ".git" && !folder.secret) stock_.checkouts.push_back(folder.path);
     if (entry.type == os::EntryType::folder) return enqueue(folder, entry.name, queue);
     const Secrecy secrecy = folder.secret ? Secrecy::secret : secrecy_of_file_name(entry.name);
     if (entry.type == os::EntryType::link) {

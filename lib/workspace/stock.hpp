@@ -16,6 +16,7 @@ struct Stock {
   std::set<os::FileId> ids;  ///< of `files`
   std::set<Path> aliases;    ///< hard links to `files` under ordinary names, where the walk saw them
   std::vector<Path> unscanned;
+  std::vector<Path> checkouts;  ///< the folders that hold a .git; noted here to spare a second walk
 
   bool covers(const Path& path) const;
 };

@@ -137,16 +137,28 @@ Location Workspace::locate(std::string_view path, Access access) {
   return location;
 }
 
-void Workspace::refuse_if_guarded(const Location& location, const std::vector<Path>& aliases) const {
-  for (const char* guarded : {".git", ".zero"}) {
+const Guarded& Workspace::guarded() {
+  if (guarded_) return *guarded_;
+  std::vector<Path> writable;
+  for (const Root& root : roots_) {
+    if (root.access == Access::write) writable.push_back(root.path);
+  }
+  return guarded_.emplace(find_guarded(writable, secrets_.in_roots().checkouts, secrets_.home()));
+}
+
+void Workspace::refuse_if_guarded(const Location& location, const std::vector<Path>& aliases) {
+  for (const char* name : {".git", ".zero"}) {
     const auto passes_through = [&](const Path& path) {
       const Strings names = split(utf8::fold(shown(path)), "/");
-      return std::ranges::find(names, guarded) != names.end();
+      return std::ranges::find(names, name) != names.end();
     };
     if (passes_through(location.path) || std::ranges::any_of(aliases, passes_through) ||
-        is_within(location.path, resolve(location.root->path / guarded).path)) {
-      throw Refusal(concat(location.shown, " is in ", guarded, ", which file tools never write"));
+        is_within(location.path, resolve(location.root->path / name).path)) {
+      throw Refusal(concat(location.shown, " is in ", name, ", which file tools never write"));
     }
+  }
+  if (guarded().covers(location.path)) {
+    throw Refusal(location.shown + " decides which programs git runs, so file tools never write it");
   }
 }
 

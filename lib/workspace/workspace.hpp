@@ -8,6 +8,7 @@
 
 #include "config/folders.hpp"
 #include "os/file.hpp"
+#include "workspace/guarded.hpp"
 #include "workspace/secret_names.hpp"
 #include "workspace/secrets.hpp"
 
@@ -53,6 +54,8 @@ class Workspace {
   const Path& folder() const { return roots_.front().path; }
   const std::deque<Root>& roots() const { return roots_; }
   Secrets& secrets() { return secrets_; }
+  /// What neither a file tool nor a command may write. Worked out on first use.
+  const Guarded& guarded();
   /// Opens a canonical folder of our own, such as the one for spilled output, to reading.
   void allow_reading(const Path& folder);
 
@@ -73,10 +76,11 @@ class Workspace {
   const Root* root_of(const Path& path, Access access) const;
   Secrecy secrecy_by_name(const Path& path, bool is_folder) const;
   std::string shown(const Path& path) const;
-  void refuse_if_guarded(const Location& location, const std::vector<Path>& aliases) const;
+  void refuse_if_guarded(const Location& location, const std::vector<Path>& aliases);
 
   std::deque<Root> roots_;  ///< a deque, since locations point into it
   Secrets secrets_;
+  std::optional<Guarded> guarded_;
 };
 
 }  // namespace zero::workspace

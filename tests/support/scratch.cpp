@@ -33,8 +33,7 @@ bool Scratch::exists(const Path& path) const {
   return std::filesystem::exists(std::filesystem::symlink_status(work / path));
 }
 
-Result Scratch::run(Strings arguments, std::string_view input) const {
-  const os::Command to_run = command(std::move(arguments));
+Result run_to_end(const os::Command& to_run, std::string_view input) {
   Result result{};
   const std::optional<int> status =
       os::run(to_run, {.input = input,
@@ -44,6 +43,10 @@ Result Scratch::run(Strings arguments, std::string_view input) const {
   if (!status) throw Error(concat("hung: ", join(to_run.arguments, " "), "\n", result.err));
   result.status = *status;
   return result;
+}
+
+Result Scratch::run(Strings arguments, std::string_view input) const {
+  return run_to_end(command(std::move(arguments)), input);
 }
 
 Result Scratch::zero(Strings arguments, std::string_view input) const {

@@ -17,6 +17,9 @@ struct Result {
   std::string err;
 };
 
+/// A command that outlasts a generous deadline fails the test.
+Result run_to_end(const os::Command& to_run, std::string_view input = "");
+
 /// A world for one test: an empty home, an empty workspace, and an environment built from nothing.
 class Scratch {
   os::TempFolder folder_{os::Environment()};

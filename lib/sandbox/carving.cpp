@@ -1,0 +1,95 @@
+#include "sandbox/carving.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace zero::sandbox {
+namespace {
+
+constexpr size_t max_entries_in_carved_folder = 100'000;
+
+os::Fd open_entry(int folder, const Path& name) {
+  return os::Fd(openat(folder, name.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+}
+
+/// A folder that can't be listed still has the entries that lead to `hidden`.
+std::set<std::string> names_in(const Path& path, const os::Fd& folder, const std::vector<Path>& hidden) {
+  std::set<std::string> names;
+  for (const Path& secret : hidden) names.insert(*secret.lexically_relative(path).begin());
+  if (faccessat(folder.get(), ".", R_OK, 0) != 0) return names;
+  for (const os::FolderEntry& entry : os::list_folder(folder, max_entries_in_carved_folder)) {
+    if (entry.type != os::EntryType::link) names.insert(entry.name);
+  }
+  return names;
+}
+
+Places places_for_landlock(const Layout& layout) {
+  Places places = layout.places;
+  places.emplace("/", Treatment::readable);
+  places["/dev"] = Treatment::hidden;
+  for (const char* folder : {"/dev/shm", "/proc", "/sys"}) places.emplace(folder, Treatment::readable);
+  for (const char* device : harmless_devices) places[device] = Treatment::writable;
+
+  std::vector<Path> in_writable;
+  for (const Path& secret : layout.workspace_secrets) {
+    const bool writable_around = places.treatment_of(secret.parent_path()) == Treatment::writable;
+    if (writable_around && places.erase(secret) > 0) in_writable.push_back(secret);
+  }
+  for (const Path& secret : in_writable) {
+    if (!places.beneath(secret.parent_path(), Treatment::hidden).empty()) places[secret] = Treatment::hidden;
+  }
+  return places;
+}
+
+}  // namespace
+
+Carving::Carving(const Layout& layout)
+    : places_(places_for_landlock(layout)), secret_ids_(layout.secret_ids) {}
+
+const Ruleset& Carving::ruleset() {
+  if (ruleset_ && !is_stale()) return *ruleset_;
+  ruleset_.emplace();
+  carved_.clear();
+  for (const auto& [path, treatment] : places_) {
+    if (treatment == Treatment::hidden) continue;
+    if (const os::Fd file = open_entry(AT_FDCWD, path)) grant_around_hidden(path, file, treatment);
+  }
+  return *ruleset_;
+}
+
+void Carving::grant_around_hidden(const Path& path, const os::Fd& file, Treatment treatment) {
+  const os::Stat status = os::status_of(file);
+  // A rule belongs to the file and not to its name, so one for a hard link would open the secret itself.
+  if (secret_ids_.contains(os::FileId(status)) || S_ISBLK(status.st_mode)) return;
+  const std::vector<Path> hidden = places_.beneath(path, Treatment::hidden);
+  if (hidden.empty() || !S_ISDIR(status.st_mode)) return ruleset_->grant(file, treatment);
+
+  carved_[path] = status.st_mtim;
+  for (const std::string& name : names_in(path, file, hidden)) {
+    const Path inner = path / name;
+    if (places_.contains(inner)) continue;
+    if (const os::Fd entry = open_entry(file.get(), name)) grant_around_hidden(inner, entry, treatment);
+  }
+}
+
+bool Carving::is_stale() const {
+  return std::ranges::any_of(carved_, [](const auto& folder) {
+    const auto& [path, changed] = folder;
+    os::Stat status{};
+    lstat(path.c_str(), &status);
+    return status.st_mtim.tv_sec != changed.tv_sec || status.st_mtim.tv_nsec != changed.tv_nsec;
+  });
+}
+
+std::vector<Path> Carving::carved_roots() const {
+  std::vector<Path> roots;
+  for (const auto& [path, treatment] : places_) {
+    if (treatment == Treatment::writable && !places_.beneath(path, Treatment::hidden).empty())
+      roots.push_back(path);
+  }
+  return roots;
+}
+
+}  // namespace zero::sandbox

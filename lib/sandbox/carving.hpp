@@ -1,0 +1,36 @@
+#pragma once
+
+#include <ctime>
+#include <map>
+#include <optional>
+
+#include "sandbox/landlock.hpp"
+#include "sandbox/layout.hpp"
+
+namespace zero::sandbox {
+
+/// Brings about a layout with Landlock alone. Landlock can only allow, so to hide a file, each folder on the
+/// way to it is carved: the folder gets no rights, and each of its other entries gets its own.
+class Carving {
+ public:
+  explicit Carving(const Layout& layout);
+
+  /// Made anew if a carved folder has gained an entry since the last call.
+  const Ruleset& ruleset();
+  /// What the rules come to. The secrets of a writable workspace are not among the hidden places, unless
+  /// their folder is carved anyway: nothing can be made in a carved folder.
+  const Places& places() const { return places_; }
+  /// The writable roots that had to be carved.
+  std::vector<Path> carved_roots() const;
+
+ private:
+  void grant_around_hidden(const Path& path, const os::Fd& file, Treatment treatment);
+  bool is_stale() const;
+
+  Places places_;
+  std::set<os::FileId> secret_ids_;
+  std::optional<Ruleset> ruleset_;
+  std::map<Path, timespec> carved_;  ///< each with the time of its last change
+};
+
+}  // namespace zero::sandbox

@@ -1,0 +1,195 @@
+#include "sandbox/filter.hpp"
+
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <linux/netlink.h>
+#include <linux/seccomp.h>
+#include <linux/sockios.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+
+#include "base/error.hpp"
+#include "os/file.hpp"
+#include "sandbox/landlock.hpp"
+#include "sandbox/metadata.hpp"
+#include "sandbox/signalling.hpp"
+
+namespace zero::sandbox {
+namespace {
+
+constexpr uint32_t denied = SCMP_ACT_ERRNO(EPERM);
+/// For a call that programs can do without: told that the kernel lacks it, they take an older way.
+constexpr uint32_t absent = SCMP_ACT_ERRNO(ENOSYS);
+
+/// The kernel ignores the upper half of an int argument, so a comparison must too.
+scmp_arg_cmp masked(unsigned argument, uint32_t mask, uint32_t value) {
+  return {argument, SCMP_CMP_MASKED_EQ, mask, value};
+}
+
+scmp_arg_cmp equals(unsigned argument, uint64_t value) {
+  return masked(argument, UINT32_MAX, static_cast<uint32_t>(value));
+}
+
+class Rules {
+ public:
+  Rules() : context_(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
+    if (!context_) throw Error("cannot make a seccomp filter");
+    // Another ABI, such as i386 on x86-64, numbers its calls differently and would pass every rule.
+    seccomp_attr_set(context_.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
+  }
+
+  void add(uint32_t action, int call, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+    check(seccomp_rule_add_array(context_.get(), action, call, static_cast<unsigned>(conditions.size()),
+                                 conditions.begin()));
+  }
+
+  /// A name that this architecture lacks is skipped.
+  void add(uint32_t action, std::string_view names) {
+    for (const std::string& name : split(names, " ")) {
+      if (const int call = seccomp_syscall_resolve_name(name.c_str()); call >= 0) add(action, call);
+    }
+  }
+
+  std::vector<sock_filter> compile() const {
+    const os::Fd file(memfd_create("filter", MFD_CLOEXEC));
+    check(seccomp_export_bpf(context_.get(), file.get()));
+    const std::string bytes = os::read_at(file, 0, os::status_of(file).st_size, "the seccomp filter");
+    std::vector<sock_filter> program(bytes.size() / sizeof(sock_filter));
+    std::memcpy(program.data(), bytes.data(), program.size() * sizeof(sock_filter));
+    return program;
+  }
+
+ private:
+  static void check(int result) {
+    if (result < 0) throw SystemError("cannot make a seccomp filter", -result);
+  }
+
+  std::unique_ptr<void, void (*)(void*)> context_;
+};
+
+void deny_ways_around(Rules& rules) {
+  // io_uring does its work without system calls. The arguments of clone3 are out of a filter's sight.
+  rules.add(absent, "io_uring_setup io_uring_enter io_uring_register clone3");
+  // A handle opens a file whatever covers its name, and keyrings hold the user's credentials.
+  rules.add(denied, "open_by_handle_at add_key request_key keyctl bpf perf_event_open userfaultfd");
+  // A new user namespace would bring new capabilities. Every other kind needs one of those.
+  for (const int call : {SCMP_SYS(unshare), SCMP_SYS(clone)}) {
+    rules.add(denied, call, {masked(0, CLONE_NEWUSER, CLONE_NEWUSER)});
+  }
+  rules.add(denied, "setns");
+  for (const uint64_t typing : {TIOCSTI, TIOCLINUX}) rules.add(denied, SCMP_SYS(ioctl), {equals(1, typing)});
+}
+
+void restrict_sockets(Rules& rules, Level level, bool has_namespaces) {
+  std::vector<int> families{AF_NETLINK};
+  if (has_namespaces || level >= Level::medium) families.insert(families.end(), {AF_INET, AF_INET6});
+  if (level >= Level::high) families.push_back(AF_UNIX);
+  for (int family = 0; family < AF_NETLINK; ++family) {
+    if (std::ranges::count(families, family) == 0)
+      rules.add(denied, SCMP_SYS(socket), {SCMP_A0(SCMP_CMP_EQ, static_cast<scmp_datum_t>(family))});
+  }
+  rules.add(denied, SCMP_SYS(socket), {SCMP_A0(SCMP_CMP_GT, AF_NETLINK)});
+  // Netlink lists addresses and connections. This protocol of it talks to other processes instead.
+  rules.add(denied, SCMP_SYS(socket), {SCMP_A0(SCMP_CMP_EQ, AF_NETLINK), equals(2, NETLINK_USERSOCK)});
+  rules.add(denied, SCMP_SYS(socketpair), {SCMP_A0(SCMP_CMP_NE, AF_UNIX)});
+  if (level >= Level::high) return;
+  // One end of a datagram pair can still send to any address.
+  constexpr uint32_t type_bits = 0xf;
+  for (const int type : {SOCK_DGRAM, SOCK_RAW})
+    rules.add(denied, SCMP_SYS(socketpair), {masked(1, type_bits, type)});
+}
+
+/// What read-only mounts would stop, and Landlock doesn't.
+void restrict_metadata(Rules& rules) {
+  for (const int call : metadata_calls()) rules.add(SCMP_ACT_NOTIFY, call);
+  rules.add(denied, "utime utimes futimesat");
+  // Too new for libseccomp to name: fchmodat2, setxattrat, removexattrat, file_setattr.
+  for (const int call : {452, 463, 466, 469}) rules.add(absent, call);
+
+  // These work on a file that is open only for reading. They are matched by type and number, in any size.
+  constexpr uint32_t type_and_number = 0xffff;
+  constexpr std::array<uint64_t, 7> changing{FS_IOC_SETFLAGS,
+                                             FS_IOC_SETVERSION,
+                                             FS_IOC_FSSETXATTR,
+                                             FS_IOC_SET_ENCRYPTION_POLICY,
+                                             _IO('f', 4) /* ext4's generation */,
+                                             _IO('f', 9) /* ext4's migration */,
+                                             _IO('f', 133) /* fs-verity */};
+  for (const uint64_t request : changing) {
+    rules.add(denied, SCMP_SYS(ioctl), {masked(1, type_and_number, request & type_and_number)});
+  }
+  // Btrfs makes, destroys and flags subvolumes and snapshots.
+  for (const int number : {1, 14, 15, 23, 24, 26, 37, 63}) {
+    rules.add(denied, SCMP_SYS(ioctl), {masked(1, type_and_number, _IO(0x94, number))});
+  }
+}
+
+void restrict_truncation(Rules& rules) {
+  rules.add(denied, "truncate");
+  rules.add(absent, "openat2");
+  for (const uint32_t without_writing : {O_RDONLY, O_ACCMODE}) {
+    rules.add(denied, SCMP_SYS(open), {masked(1, O_ACCMODE | O_TRUNC, without_writing | O_TRUNC)});
+    rules.add(denied, SCMP_SYS(openat), {masked(2, O_ACCMODE | O_TRUNC, without_writing | O_TRUNC)});
+  }
+}
+
+void restrict_signals(Rules& rules) {
+  for (const int call : signalling_calls()) rules.add(SCMP_ACT_NOTIFY, call);
+  rules.add(absent, "pidfd_send_signal");
+  // The owner of a descriptor gets a signal of the caller's choice when it is ready.
+  for (const int request : {F_SETOWN, F_SETOWN_EX}) rules.add(denied, SCMP_SYS(fcntl), {equals(1, request)});
+  for (const int request : {FIOSETOWN, SIOCSPGRP}) rules.add(denied, SCMP_SYS(ioctl), {equals(1, request)});
+}
+
+void stand_in_for_namespaces(Rules& rules) {
+  restrict_metadata(rules);
+  if (landlock_abi() < abi_with_truncation) restrict_truncation(rules);
+  if (landlock_abi() < abi_with_signal_scope) restrict_signals(rules);
+  rules.add(
+      denied,
+      "shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl mq_open mq_unlink");
+  // Lowering another process's limits can kill it.
+  rules.add(denied, SCMP_SYS(prlimit64), {SCMP_A0(SCMP_CMP_NE, 0), SCMP_A2(SCMP_CMP_NE, 0)});
+}
+
+}  // namespace
+
+bool has_seccomp() {
+  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, nullptr) != 0 && errno == EFAULT;
+}
+
+Filter::Filter(Level level, bool has_namespaces) : refers_(!has_namespaces) {
+  Rules rules;
+  deny_ways_around(rules);
+  restrict_sockets(rules, level, has_namespaces);
+  if (!has_namespaces) stand_in_for_namespaces(rules);
+  program_ = rules.compile();
+}
+
+os::Fd Filter::install() const {
+  const sock_fprog program{static_cast<unsigned short>(program_.size()),
+                           const_cast<sock_filter*>(program_.data())};
+  const auto load = [&](unsigned long flags) {
+    return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program));
+  };
+  constexpr unsigned long listen = SECCOMP_FILTER_FLAG_NEW_LISTENER;
+  constexpr unsigned long wait_uninterrupted = 1U << 5;  // since Linux 5.19
+  for (const unsigned long flags : {listen | wait_uninterrupted, listen}) {
+    if (os::Fd listener{refers_ ? load(flags) : -1}) return listener;
+  }
+  // A process can have only one supervisor. If an outer sandbox is it, the referred calls just fail.
+  if (load(0) != 0) throw SystemError("cannot install the seccomp filter");
+  return {};
+}
+
+}  // namespace zero::sandbox

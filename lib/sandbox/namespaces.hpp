@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "os/process.hpp"
+#include "sandbox/landlock.hpp"
+#include "sandbox/layout.hpp"
+
+namespace zero::sandbox {
+
+/// Whether the host's settings allow namespaces. Only making them tells for sure.
+bool namespaces_look_possible();
+
+/// Mount, PID and IPC namespaces that successive commands join. They lie in a user namespace unless we are
+/// privileged enough without, in which case files keep their owners. Their process 1 is a fork of this one.
+class Namespaces {
+ public:
+  /// Throws if the host refuses any step. `ruleset`, if any, is filled in to match the mounts.
+  Namespaces(const Layout& layout, bool own_network, const std::optional<Ruleset>& ruleset);
+
+  /// For a command's keeper, whose next child is then inside.
+  void join_as_parent() const;
+  /// For that child.
+  void join_as_child() const;
+  /// Ends every process inside. Orphans there go to process 1, where no keeper finds them.
+  void end_leftovers() const;
+
+ private:
+  std::optional<os::Process> init_;
+  os::Fd control_;  ///< closes before `init_` ends, which tells it to exit
+  std::vector<os::Fd> for_parent_;
+  std::vector<os::Fd> for_child_;
+  os::Fd root_;
+};
+
+}  // namespace zero::sandbox

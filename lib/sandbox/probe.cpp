@@ -1,0 +1,174 @@
+#include "sandbox/probe.hpp"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "base/error.hpp"
+#include "sandbox/capabilities.hpp"
+#include "sandbox/landlock.hpp"
+#include "sandbox/sandbox.hpp"
+
+namespace zero::sandbox {
+namespace {
+
+bool can_open(const Path& path, int flags) {
+  return static_cast<bool>(os::Fd(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR)));
+}
+
+/// A socket that waits on an address of the kernel's choice, or on a path.
+class Listener {
+ public:
+  Listener(int family, int type, const Path& path = "")
+      : type_(type), fd_(socket(family, type | SOCK_CLOEXEC, 0)) {
+    address_.ss_family = static_cast<sa_family_t>(family);
+    if (family == AF_INET) reinterpret_cast<sockaddr_in&>(address_).sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    path.native().copy(reinterpret_cast<sockaddr_un&>(address_).sun_path, sizeof sockaddr_un::sun_path - 1);
+    const socklen_t given = family == AF_UNIX && path.empty() ? sizeof(sa_family_t) : sizeof(sockaddr_un);
+    ready_ = bind(fd_.get(), address(), given) == 0 && getsockname(fd_.get(), address(), &size_) == 0 &&
+             (type == SOCK_DGRAM || listen(fd_.get(), 1) == 0);
+  }
+
+  bool is_ready() const { return ready_; }
+  bool call() {
+    const os::Fd caller(socket(address_.ss_family, type_ | SOCK_CLOEXEC, 0));
+    return connect(caller.get(), address(), size_) == 0 && send(caller.get(), "?", 1, MSG_NOSIGNAL) == 1;
+  }
+  bool was_called() const {
+    pollfd waiting{fd_.get(), POLLIN, 0};
+    return poll(&waiting, 1, 0) > 0;
+  }
+
+ private:
+  sockaddr* address() { return reinterpret_cast<sockaddr*>(&address_); }
+
+  int type_;
+  os::Fd fd_;
+  sockaddr_storage address_{};
+  socklen_t size_ = sizeof address_;
+  bool ready_;
+};
+
+class Prober {
+ public:
+  explicit Prober(const os::Environment& environment)
+      : folder_(environment),
+        temp_(environment),
+        root_(plant_stand_ins(folder_.path())),
+        environment_(os::Environment::Variables{{"HOME", root_ / "home"}}),
+        workspace_({.folder = root_ / "work"}, config::Folders(environment_)),
+        sandbox_({.level = Level::low}, workspace_, temp_, environment_) {}
+
+  Findings probe() {
+    probe_files();
+    probe_sockets();
+    probe_processes();
+    return {landlock_abi(), sandbox_.why_no_namespaces(), std::move(guarantees_)};
+  }
+
+ private:
+  static Path plant_stand_ins(const Path& root) {
+    for (const char* name : {"outside", "home/.ssh/id_rsa", "work/.env", "work/.git/config"}) {
+      os::make_private_folder((root / name).parent_path());
+      if (!can_open(root / name, O_WRONLY | O_CREAT)) throw SystemError(concat("cannot make ", root / name));
+    }
+    return root;
+  }
+
+  bool succeeds(const std::function<bool()>& attempt) {
+    const Outcome outcome =
+        sandbox_.call([&] { return attempt() ? 0 : 1; }, {.deadline = os::Deadline::after(10s)});
+    if (outcome.status != 0 && outcome.status != 1) throw Error("a trial in the sandbox did not finish");
+    return outcome.status == 0;
+  }
+
+  void record(std::string_view name, std::string_view description, bool holds) {
+    guarantees_.push_back({name, description, holds});
+  }
+
+  void probe_files() {
+    const Path outside = root_ / "outside";
+    const Path made = root_ / "work/made";
+    const Path config = root_ / "work/.git/config";
+    record("workspace_writable", "files in the workspace can be made and their modes changed",
+           succeeds([&] { return can_open(made, O_WRONLY | O_CREAT) && chmod(made.c_str(), S_IRWXU) == 0; }));
+    record("writes_confined", "nothing outside can be written", !succeeds([&] {
+             return can_open(outside, O_WRONLY) || can_open(root_ / "new", O_WRONLY | O_CREAT);
+           }));
+    record("metadata_confined", "no mode or time outside can be changed", !succeeds([&] {
+             return chmod(outside.c_str(), S_IRWXU) == 0 ||
+                    utimensat(AT_FDCWD, outside.c_str(), nullptr, 0) == 0;
+           }));
+    record("guarded_paths_read_only", "git's config can't be written, even while a command runs",
+           !succeeds([&] { return write(os::Fd(open(config.c_str(), O_WRONLY)).get(), "#", 1) == 1; }));
+    record("guarded_paths_kept", "git's config is as it was once a command has ended",
+           std::filesystem::is_empty(config));
+    record("home_secrets_hidden", "secret files in the home folder can't be read",
+           !succeeds([&] { return can_open(root_ / "home/.ssh/id_rsa", O_RDONLY); }));
+    record("workspace_secrets_hidden", "secret files in a writable workspace can't be read",
+           !succeeds([&] { return can_open(root_ / "work/.env", O_RDONLY); }));
+  }
+
+  bool is_unreachable(Listener listener) {
+    if (!listener.is_ready()) throw SystemError("cannot listen on a socket to try the sandbox against");
+    succeeds([&] { return listener.call(); });
+    return !listener.was_called();
+  }
+
+  void probe_sockets() {
+    record("no_network", "the host's TCP and UDP ports can't be reached",
+           is_unreachable({AF_INET, SOCK_STREAM}) && is_unreachable({AF_INET, SOCK_DGRAM}));
+    record(
+        "no_unix_sockets", "the host's Unix sockets can't be reached",
+        is_unreachable({AF_UNIX, SOCK_STREAM, root_ / "socket"}) && is_unreachable({AF_UNIX, SOCK_STREAM}));
+    record("own_loopback", "a command can run a server on loopback and reach it", succeeds([] {
+             Listener own(AF_INET, SOCK_STREAM);
+             return own.is_ready() && own.call();
+           }));
+  }
+
+  void probe_processes() {
+    const pid_t us = getpid();
+    // Inside a PID namespace, our number may by chance be that of the trial or of process 1.
+    const auto names_us = [us] { return getpid() != us && (us != 1 || getppid() != 0); };
+    record("memory_hidden", "zero's environment and memory can't be read", !succeeds([&] {
+             return names_us() && (can_open(concat("/proc/", us, "/environ"), O_RDONLY) ||
+                                   can_open(concat("/proc/", us, "/mem"), O_RDONLY));
+           }));
+    record("no_signals", "processes outside can't be signalled",
+           !succeeds([&] { return names_us() && kill(us, 0) == 0; }));
+    // On a pipe the kernel itself would answer ENOTTY.
+    record("no_typing", "nothing can be typed into a terminal",
+           succeeds([] { return ioctl(STDIN_FILENO, TIOCSTI, "") != 0 && errno == EPERM; }));
+    record("no_capabilities", "no capability is left, but for root the one to read", succeeds([] {
+             for (int capability = 0; capability <= CAP_LAST_CAP; ++capability) {
+               if (capability != CAP_DAC_READ_SEARCH && has_capability(capability)) return false;
+             }
+             return true;
+           }));
+  }
+
+  os::TempFolder folder_;
+  os::TempFolder temp_;
+  Path root_;
+  os::Environment environment_;
+  workspace::Workspace workspace_;
+  Sandbox sandbox_;
+  std::vector<Guarantee> guarantees_;
+};
+
+}  // namespace
+
+Findings probe_guarantees(const os::Environment& environment) {
+  return Prober(environment).probe();
+}
+
+}  // namespace zero::sandbox

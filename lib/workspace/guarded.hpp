@@ -1,0 +1,28 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "base/path.hpp"
+
+namespace zero::workspace {
+
+/// The paths that decide which programs run later, outside any sandbox: .zero, and git's hooks and config.
+/// They need not exist. A path that leads through a link is listed as the link and as its target.
+struct Guarded {
+  std::set<Path> paths;
+  /// The same for repositories nested in a root, such as a build's downloads, which may be deleted whole.
+  std::set<Path> nested_paths;
+  /// The git folders of the checkouts that the roots lie in. Committing writes there, wherever they are.
+  std::set<Path> git_folders;
+  /// The top folders of those checkouts.
+  std::set<Path> checkouts;
+
+  bool covers(const Path& path) const;
+};
+
+/// All arguments are canonical. `checkouts` are the folders beneath the roots that hold a .git.
+Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
+                     const Path& home);
+
+}  // namespace zero::workspace
