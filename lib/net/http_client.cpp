@@ -1,0 +1,132 @@
+#include "net/http_client.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "net/proxy.hpp"
+#include "net/tcp.hpp"
+#include "net/tls.hpp"
+#include "net/tunnel.hpp"
+#include "os/clock.hpp"
+
+namespace zero::net {
+namespace {
+
+constexpr int max_redirects = 5;
+
+/// Plain HTTP is handed to an HTTP proxy as it is. All else goes through a tunnel.
+bool is_forwarded(const Url& url, const std::optional<Url>& proxy) {
+  return proxy && proxy->scheme.starts_with("http") && url.scheme == "http";
+}
+
+void check_header(const std::string& name, const std::string& value) {
+  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; };
+  if (name.empty() || name.find_first_of(": \t") != std::string::npos ||
+      std::ranges::any_of(name + value, is_control)) {
+    throw Error(Exit::setup,
+                concat("the header '", name, "' has a line break or another character that HTTP forbids"));
+  }
+}
+
+std::string head_of(const Request& request, const std::optional<Url>& proxy) {
+  const Url& url = request.url;
+  Headers headers = request.headers;
+  const bool forwarded = is_forwarded(url, proxy);
+  if (forwarded && !proxy->user.empty())
+    add_default(headers, "Proxy-Authorization", basic_authorization(*proxy));
+  if (!url.user.empty()) add_default(headers, "Authorization", basic_authorization(url));
+  if (request.method != "GET") add_default(headers, "Content-Length", std::to_string(request.body.size()));
+  add_default(headers, "User-Agent", concat("zero/", version()));
+  add_default(headers, "Host", url.authority());
+
+  if (url.target().find_first_of(" \t\r\n") != std::string::npos)
+    throw Error(Exit::setup, "a URL cannot hold white space");
+  std::string head =
+      concat(request.method, " ", forwarded ? url.origin() : "", url.target(), " HTTP/1.1\r\n");
+  for (const auto& [name, value] : headers) {
+    check_header(name, value);
+    head += concat(name, ": ", value, "\r\n");
+  }
+  return head + "\r\n";
+}
+
+}  // namespace
+
+void add_default(Headers& headers, std::string_view name, std::string_view value) {
+  const auto is_given = [&](const auto& header) { return lowercase(header.first) == lowercase(name); };
+  if (std::ranges::none_of(headers, is_given)) headers.emplace(headers.begin(), name, value);
+}
+
+Response& HttpClient::send(Request request) {
+  for (int redirects = 0; redirects <= max_redirects; ++redirects) {
+    exchange(request);
+    const std::string location = response_->header("location");
+    if (response_->status() / 100 != 3 || location.empty()) return *response_;
+    const Url next = request.url.follow(location);
+    const bool keeps_method =
+        request.method == "GET" || response_->status() == 307 || response_->status() == 308;
+    if (!keeps_method || next.origin() != request.url.origin()) {
+      throw Error(Exit::setup, concat(request.url.shown(), " redirects to ", next.shown(),
+                                      ", which is not followed; if it is right, configure that address"));
+    }
+    request.url.path = next.path;
+    request.url.query = next.query;
+  }
+  throw Error(Exit::setup, concat(request.url.origin(), " redirects more than ", max_redirects, " times"));
+}
+
+void HttpClient::exchange(const Request& request) {
+  const std::optional<Url> proxy = proxy_for(request.url, environment_);
+  if (can_reuse_connection(request.url)) {
+    const os::Deadline silence = os::Deadline::after_unless_zero(timeouts_.idle);
+    try {
+      return transmit(request, proxy);
+    } catch (const Error&) {
+      // A server may close an idle connection just as we use it. That is no failure; a long silence is.
+      if (silence.passed()) throw;
+    }
+  }
+  connect(request.url, proxy);
+  transmit(request, proxy);
+}
+
+bool HttpClient::can_reuse_connection(const Url& url) {
+  if (!response_ || origin_ != url.origin()) return false;
+  // The caller stops reading at the closing event, and the last chunk comes right behind it.
+  response_->read_up_to(64 * KiB, 50ms);
+  return response_->leaves_connection_open() && !stream_->has_news();
+}
+
+void HttpClient::connect(const Url& url, const std::optional<Url>& proxy) {
+  response_.reset();
+  origin_ = url.origin();
+  stream_ = connect_tcp(proxy.value_or(url), timeouts_.connect);
+  if (proxy) start_tls_if_needed(*proxy);
+  if (proxy && !is_forwarded(url, proxy)) open_tunnel(*stream_, *proxy, url, timeouts_.connect);
+  start_tls_if_needed(url);
+}
+
+void HttpClient::start_tls_if_needed(const Url& url) {
+  if (url.scheme != "https") return;
+  if (!trust_) trust_.emplace(environment_);
+  stream_ = start_tls(std::move(stream_), url.host, *trust_, timeouts_.connect);
+}
+
+void HttpClient::transmit(const Request& request, const std::optional<Url>& proxy) {
+  response_.reset();
+  const std::string head = head_of(request, proxy);
+  // The start of the body shares the head's packet; a long one is not copied for that.
+  const std::string_view start = request.body.substr(0, 16 * KiB);
+  try {
+    stream_->write(concat(head, start), timeouts_.idle);
+    stream_->write(request.body.substr(start.size()), timeouts_.idle);
+  } catch (const Error&) {
+    // A server may refuse a request, and hang up, before it has all of it. Its answer says why.
+    if (!stream_->has_news()) throw;
+  }
+  response_.emplace(*stream_, request.url.host_and_port(), timeouts_.idle);
+}
+
+}  // namespace zero::net

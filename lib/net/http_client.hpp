@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "net/response.hpp"
+#include "net/trust_store.hpp"
+#include "net/url.hpp"
+#include "os/environment.hpp"
+
+namespace zero::net {
+
+struct Request {
+  std::string method;
+  Url url;
+  Headers headers;
+  std::string_view body;
+};
+
+/// Adds a header unless there is one of that name.
+void add_default(Headers& headers, std::string_view name, std::string_view value);
+
+/// 0 means no limit.
+struct Timeouts {
+  Duration connect = 30s;  ///< for each of the TCP connection, a proxy's tunnel and the TLS handshake
+  Duration idle = 5min;    ///< between bytes
+};
+
+/// The one HTTP client. It keeps its last connection open for the next request.
+class HttpClient {
+ public:
+  HttpClient(const os::Environment& environment, Timeouts timeouts)
+      : environment_(environment), timeouts_(timeouts) {}
+
+  /// The response is valid until the next call. A redirect is followed only if it keeps the method and the
+  /// origin; any other is an Error, so that no credential or body goes where the user didn't send it.
+  Response& send(Request request);
+
+ private:
+  void exchange(const Request& request);
+  bool can_reuse_connection(const Url& url);
+  void connect(const Url& url, const std::optional<Url>& proxy);
+  void transmit(const Request& request, const std::optional<Url>& proxy);
+  void start_tls_if_needed(const Url& url);
+
+  const os::Environment& environment_;
+  Timeouts timeouts_;
+  std::optional<TrustStore> trust_;  ///< read on the first HTTPS request
+  std::string origin_;
+  std::unique_ptr<Stream> stream_;
+  std::optional<Response> response_;
+};
+
+}  // namespace zero::net

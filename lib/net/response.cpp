@@ -1,0 +1,120 @@
+#include "net/response.hpp"
+
+#include <boost/beast/http/basic_parser.hpp>
+
+#include <array>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace zero::net {
+
+namespace http = boost::beast::http;
+
+namespace {
+constexpr size_t header_limit = 128 * KiB;
+}
+
+/// Beast parses, and this class keeps what it finds. No other file includes Beast, which is slow to compile.
+class Response::Parser : public http::basic_parser<false> {
+ public:
+  explicit Parser(Body expected) {
+    header_limit(net::header_limit);
+    body_limit(UINT64_MAX);
+    skip(expected == Body::none);
+    eager(true);
+  }
+
+  int status = 0;
+  Headers headers;
+  std::string body;
+
+ private:
+  using Text = boost::beast::string_view;
+  using Code = boost::beast::error_code;
+
+  void on_response_impl(int code, Text /*reason*/, int /*version*/, Code& /*error*/) override {
+    status = code;
+  }
+  void on_field_impl(http::field /*field*/, Text name, Text value, Code& /*error*/) override {
+    headers.emplace_back(lowercase(name), value);
+  }
+  size_t on_body_impl(Text piece, Code& /*error*/) override {
+    body.append(piece);
+    return piece.size();
+  }
+  size_t on_chunk_body_impl(uint64_t /*left*/, Text piece, Code& error) override {
+    return on_body_impl(piece, error);
+  }
+
+  void on_request_impl(http::verb /*verb*/, Text /*method*/, Text /*target*/, int /*version*/,
+                       Code& /*error*/) override {}
+  void on_header_impl(Code& /*error*/) override {}
+  void on_body_init_impl(const boost::optional<uint64_t>& /*length*/, Code& /*error*/) override {}
+  void on_chunk_header_impl(uint64_t /*size*/, Text /*extensions*/, Code& /*error*/) override {}
+  void on_finish_impl(Code& /*error*/) override {}
+};
+
+Response::Response(Stream& stream, std::string peer, Duration patience, Body body)
+    : stream_(stream), peer_(std::move(peer)) {
+  do {
+    parser_ = std::make_unique<Parser>(body);
+    while (!parser_->is_header_done()) advance(patience);
+  } while (status() / 100 == 1);
+}
+
+Response::~Response() = default;
+
+int Response::status() const {
+  return parser_->status;
+}
+
+std::string Response::header(std::string_view name) const {
+  const auto found = std::ranges::find(parser_->headers, name, &Headers::value_type::first);
+  return found == parser_->headers.end() ? "" : found->second;
+}
+
+/// Parses what is at hand or, if that is too little, reads more.
+void Response::advance(Duration patience) {
+  boost::beast::error_code error;
+  const size_t used = unparsed_.empty() ? 0 : parser_->put(boost::asio::buffer(unparsed_), error);
+  unparsed_.erase(0, used);
+  if ((error && error != http::error::need_more) || unparsed_.size() > 2 * header_limit) {
+    if (parser_->is_header_done()) throw Error(Exit::try_later, concat(peer_, " sent a broken HTTP body"));
+    throw Error(Exit::setup,
+                concat(peer_, " does not answer in HTTP (", error.message(), "); check the URL"));
+  }
+  if (used > 0) return;
+
+  std::array<char, 32 * KiB> buffer;
+  const std::string_view bytes = stream_.read(buffer, patience);
+  unparsed_ += bytes;
+  if (!bytes.empty()) return;
+  if (!parser_->is_header_done())
+    throw Error(Exit::try_later, peer_ + " closed the connection without an answer");
+  parser_->put_eof(error);
+  if (error) throw Error(Exit::try_later, peer_ + " closed the connection in mid-answer");
+}
+
+std::string_view Response::read(Duration patience) {
+  while (parser_->body.empty() && !parser_->is_done()) advance(patience);
+  piece_.clear();
+  piece_.swap(parser_->body);
+  return piece_;
+}
+
+std::string Response::read_up_to(size_t limit, Duration patience) {
+  std::string body;
+  try {
+    for (std::string_view piece; body.size() < limit && !(piece = read(patience)).empty();) body += piece;
+  } catch (const Error&) {
+    // The status has told the main thing already.
+  }
+  return body.substr(0, limit);
+}
+
+bool Response::leaves_connection_open() const {
+  return parser_->is_done() && parser_->keep_alive() && unparsed_.empty();
+}
+
+}  // namespace zero::net

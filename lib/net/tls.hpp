@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "net/stream.hpp"
+#include "net/trust_store.hpp"
+
+namespace zero::net {
+
+/// Shakes hands over `transport`, and checks the chain against `trust` and the name against `host`.
+/// `trust` must outlive the stream.
+std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
+                                  const TrustStore& trust, Duration patience);
+
+/// 1.3 needs mbedTLS 3.6.
+bool supports_tls_1_3();
+
+}  // namespace zero::net

@@ -1,0 +1,107 @@
+#include "net/tunnel.hpp"
+
+#include <netinet/in.h>
+
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "net/resolver.hpp"
+
+namespace zero::net {
+namespace {
+
+using namespace std::string_literals;
+
+void connect_by_http(Stream& stream, const Url& proxy, const Url& url, Duration patience) {
+  const std::string login =
+      proxy.user.empty() ? "" : concat("Proxy-Authorization: ", basic_authorization(proxy), "\r\n");
+  stream.write(concat("CONNECT ", url.host_and_port(), " HTTP/1.1\r\nHost: ", url.host_and_port(), "\r\n",
+                      login, "\r\n"),
+               patience);
+  const int status = Response(stream, proxy.host_and_port(), patience, Response::Body::none).status();
+  if (status / 100 == 2) return;
+  throw Error(status >= 500 ? Exit::try_later : Exit::setup,
+              concat("the proxy ", proxy.host_and_port(), " answered HTTP ", status, " when asked for ",
+                     url.host_and_port(),
+                     status == 407 || status == 401 ? "; put its user:password@ in the proxy's URL" : ""));
+}
+
+/// RFC 1928, with the login of RFC 1929.
+class Socks5 {
+ public:
+  Socks5(Stream& stream, const Url& proxy, Duration patience)
+      : stream_(stream), proxy_(proxy), patience_(patience) {}
+
+  void log_in() {
+    const std::string chosen = exchange(proxy_.user.empty() ? "\5\1\0"s : "\5\2\0\2"s, 2);
+    if (chosen == "\5\0"s) return;
+    if (chosen != "\5\2"s || exchange("\1" + counted(proxy_.user) + counted(proxy_.password), 2)[1] != 0) {
+      throw failure(Exit::setup, "refused the login");
+    }
+  }
+
+  void connect(const Url& url) {
+    const std::string port{static_cast<char>(url.port >> 8), static_cast<char>(url.port)};
+    const std::string reply = exchange("\5\1\0"s + destination(url) + port, 5);
+    constexpr char forbidden = 2;
+    if (reply[1] != 0) {
+      throw failure(reply[1] == forbidden ? Exit::setup : Exit::try_later,
+                    "did not connect to " + url.host_and_port());
+    }
+    // The rest of the reply is the address that the proxy bound, whose first byte was read, and its port.
+    const size_t named_size = 1 + static_cast<unsigned char>(reply[4]);
+    exchange("", (reply[3] == 1 ? 4 : reply[3] == 4 ? 16 : named_size) + 1);
+  }
+
+ private:
+  static std::string counted(const std::string& text) {
+    if (text.size() > 255) throw Error(Exit::setup, "a name or password is too long for SOCKS5");
+    return static_cast<char>(text.size()) + text;
+  }
+
+  /// With socks5h the proxy resolves the name; with socks5 we do.
+  std::string destination(const Url& url) const {
+    if (proxy_.scheme == "socks5h") return "\3" + counted(url.host);
+    const sockaddr_storage address = resolve(url, os::Deadline::after_unless_zero(patience_)).front().storage;
+    const auto bytes = [](const auto& ip) {
+      return std::string(reinterpret_cast<const char*>(&ip), sizeof ip);
+    };
+    if (address.ss_family == AF_INET)
+      return "\1" + bytes(reinterpret_cast<const sockaddr_in*>(&address)->sin_addr);
+    return "\4" + bytes(reinterpret_cast<const sockaddr_in6*>(&address)->sin6_addr);
+  }
+
+  std::string exchange(std::string_view message, size_t reply_size) {
+    stream_.write(message, patience_);
+    std::string reply(reply_size, '\0');
+    for (std::span<char> rest(reply); !rest.empty();) {
+      const size_t size = stream_.read(rest, patience_).size();
+      if (size == 0) throw failure(Exit::try_later, "hung up");
+      rest = rest.subspan(size);
+    }
+    return reply;
+  }
+
+  Error failure(Exit exit, std::string_view what) const {
+    return {exit, concat("the proxy ", proxy_.host_and_port(), " ", what)};
+  }
+
+  Stream& stream_;
+  const Url& proxy_;
+  Duration patience_;
+};
+
+}  // namespace
+
+void open_tunnel(Stream& stream, const Url& proxy, const Url& url, Duration patience) {
+  if (proxy.scheme.starts_with("http")) return connect_by_http(stream, proxy, url, patience);
+  Socks5 socks(stream, proxy, patience);
+  socks.log_in();
+  socks.connect(url);
+}
+
+std::string basic_authorization(const Url& url) {
+  return "Basic " + to_base64(concat(url.user, ":", url.password));
+}
+
+}  // namespace zero::net

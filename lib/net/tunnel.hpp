@@ -1,0 +1,14 @@
+#pragma once
+
+#include "net/response.hpp"
+#include "net/url.hpp"
+
+namespace zero::net {
+
+/// Has the proxy at the other end of `stream` join it to the host of `url`, by CONNECT or SOCKS5.
+void open_tunnel(Stream& stream, const Url& proxy, const Url& url, Duration patience);
+
+/// The value of an Authorization or Proxy-Authorization header for the user and password in `url`.
+std::string basic_authorization(const Url& url);
+
+}  // namespace zero::net

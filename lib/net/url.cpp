@@ -1,0 +1,61 @@
+#include "net/url.hpp"
+
+#include <boost/url/parse.hpp>
+#include <boost/url/url.hpp>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace zero::net {
+namespace {
+
+uint16_t default_port(std::string_view scheme) {
+  if (scheme == "https") return 443;
+  return scheme == "http" ? 80 : 0;
+}
+
+std::string bracketed(const std::string& host) {
+  return contains(host, ":") ? concat("[", host, "]") : host;
+}
+
+}  // namespace
+
+Url Url::parse(std::string_view text) {
+  const auto parsed = boost::urls::parse_uri(text);
+  if (!parsed || parsed->host().empty() || (parsed->has_port() && parsed->port_number() == 0)) {
+    throw Error(Exit::setup, "not a valid URL such as https://host/path");
+  }
+  Url url{.scheme = lowercase(parsed->scheme()),
+          .user = parsed->user(),
+          .password = parsed->password(),
+          .host = lowercase(parsed->host_address()),
+          .port_given = parsed->has_port(),
+          .path = std::string(parsed->encoded_path()),
+          .query = parsed->has_query() ? "?" + std::string(parsed->encoded_query()) : ""};
+  url.port = url.port_given ? parsed->port_number() : default_port(url.scheme);
+  return url;
+}
+
+Url Url::follow(std::string_view location) const {
+  const std::string here = origin() + target();
+  const auto reference = boost::urls::parse_uri_reference(location);
+  boost::urls::url next;
+  if (!reference || !boost::urls::resolve(boost::urls::url_view(here), *reference, next)) {
+    throw Error(Exit::setup, origin() + " redirects to something that is not a URL");
+  }
+  return parse(next.buffer());
+}
+
+std::string Url::host_and_port() const {
+  return concat(bracketed(host), ":", port);
+}
+
+std::string Url::authority() const {
+  return port == default_port(scheme) ? bracketed(host) : host_and_port();
+}
+
+std::string Url::origin() const {
+  return concat(scheme, "://", authority());
+}
+
+}  // namespace zero::net
