@@ -1,0 +1,146 @@
+#include "config/document.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "config/provider.hpp"
+#include "protocol/effort.hpp"
+#include "protocol/level.hpp"
+
+namespace zero::config {
+namespace {
+
+void expect(bool satisfied, std::string_view what) {
+  if (!satisfied) throw Error(Exit::setup, concat("must be ", what));
+}
+
+bool holds_only_strings(const Json& container) {
+  return std::all_of(container.begin(), container.end(), [](const Json& item) { return item.is_string(); });
+}
+
+bool is_http_url(const std::string& text) {
+  try {
+    const std::string scheme = net::Url::parse(text).scheme;
+    return scheme == "http" || scheme == "https";
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::string checked_text(Type type, const Json& value) {
+  expect(value.is_string(), "a string");
+  std::string text(trim(value.get_ref<const std::string&>()));
+  if (type == Type::url) expect(is_http_url(text), "a URL that starts with http:// or https://");
+  if (type == Type::level) expect(parse_level(text).has_value(), "read, low, medium or high");
+  if (type == Type::effort)
+    expect(parse_effort(text).has_value(), "none, minimal, low, medium, high, xhigh or max");
+  if (type == Type::format) {
+    expect(parse_wire_format(text).has_value(), "chat-completions, responses, messages or generate-content");
+  }
+  if (type == Type::kind) {
+    expect(vendor_of_kind(text), "openai, anthropic, google, openai-compatible or anthropic-compatible");
+  }
+  return text;
+}
+
+class Reader {
+ public:
+  Reader(Layer layer, const std::string& source, const Warn& warn)
+      : layer_(layer), source_(source), warn_(warn) {}
+
+  std::vector<Setting> read(const Json& document) && {
+    require(document.is_object(), "the top level must be an object");
+    for (const auto& [name, value] : document.items()) {
+      if (value.is_null() || name == "$schema") continue;
+      if (name == "providers") {
+        read_list(Section::providers, name, "name", value);
+      } else if (name == "models") {
+        read_list(Section::models, name, "id", value);
+      } else if (name == "sandbox") {
+        require(value.is_object(), "sandbox must be an object");
+        read_object(Section::sandbox, "", value);
+      } else {
+        read_key(Section::top, "", name, value);
+      }
+    }
+    return std::move(settings_);
+  }
+
+ private:
+  void require(bool satisfied, std::string_view complaint) const {
+    if (!satisfied) throw Error(Exit::setup, concat(source_, ": ", complaint));
+  }
+
+  void read_list(Section section, std::string_view list, std::string_view naming_key, const Json& entries) {
+    require(entries.is_array(), concat(list, " must be a list"));
+    for (const Json& entry : entries) {
+      const std::string name(trim(json::text(entry, naming_key)));
+      require(!name.empty(), concat("each of ", list, " must be an object that has \"", naming_key, "\""));
+      read_object(section, name, entry);
+    }
+  }
+
+  void read_object(Section section, const std::string& entry, const Json& object) {
+    for (const auto& [name, value] : object.items()) read_key(section, entry, name, value);
+  }
+
+  void read_key(Section section, const std::string& entry, const std::string& name, const Json& value) {
+    const Key* key = find_key(section, name);
+    Setting setting{section, entry, key ? std::string(key->name) : name, false, layer_, source_};
+    if (!key)
+      return warn_(concat(source_, ": ignoring the unknown key ", setting.path(), hint(section, name)));
+    // The Go program writes "" for what is not set. An empty authScheme, though, means "no scheme".
+    if (value.is_null() || (value == "" && key->name != "authScheme")) return;
+    try {
+      setting.value = checked_value(*key, value);
+    } catch (const Error& error) {
+      require(false, concat(setting.path(), " ", error.what()));
+    }
+    require(setting.path() != "sandbox.enabled" || value == true,
+            "sandbox.enabled cannot be false; only --skip-permissions-unsafe turns the sandbox off");
+    settings_.push_back(std::move(setting));
+  }
+
+  static std::string hint(Section section, const std::string& name) {
+    if (section == Section::sandbox && name == "network") return "; the level decides that (see autonomy)";
+    Strings names = section == Section::top ? Strings{"providers", "models", "sandbox"} : Strings();
+    for (const Key& key : keys()) {
+      if (key.section == section) names.emplace_back(key.name);
+    }
+    return spelling_hint(name, names);
+  }
+
+  Layer layer_;
+  const std::string& source_;
+  const Warn& warn_;
+  std::vector<Setting> settings_;
+};
+
+}  // namespace
+
+std::vector<Setting> read_document(const Json& document, Layer layer, const std::string& source,
+                                   const Warn& warn) {
+  return Reader(layer, source, warn).read(document);
+}
+
+Value checked_value(const Key& key, const Json& value) {
+  constexpr double most = 1e9;
+  const double number = value.is_number() && value <= most ? value.get<double>() : -1;
+  const auto whole = static_cast<int64_t>(std::max(number, -1.0));
+  const bool is_whole = static_cast<double>(whole) == number;
+  switch (key.type) {
+    case Type::flag: expect(value.is_boolean(), "true or false"); return value.get<bool>();
+    case Type::count: expect(is_whole && whole >= 0, "a whole number, 0 or more"); return whole;
+    case Type::positive: expect(is_whole && whole > 0, "a whole number, 1 or more"); return whole;
+    case Type::price: expect(number >= 0, "a number: dollars for a million tokens"); return number;
+    case Type::texts:
+      expect(value.is_array() && holds_only_strings(value), "a list of strings");
+      return value.get<Strings>();
+    case Type::text_map:
+      expect(value.is_object() && holds_only_strings(value), "an object of strings");
+      return value.get<TextMap>();
+    default: return checked_text(key.type, value);
+  }
+}
+
+}  // namespace zero::config

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "config/settings.hpp"
+
+namespace zero::config {
+
+enum class Type { flag, count, positive, price, text, url, texts, text_map, level, effort, format, kind };
+
+/// What a project's file may do with a key.
+enum class Reach {
+  anyone,       ///< set it
+  own_entries,  ///< set it on a provider that only the project defines
+  user_only,
+};
+
+struct Key {
+  Section section;
+  std::string_view name;
+  Type type;
+  Reach reach;
+  bool secret = false;
+  std::string_view alias;
+};
+
+/// The one list of config keys.
+std::span<const Key> keys();
+/// In any letter case, with or without underscores.
+const Key* find_key(Section section, std::string_view spelling);
+
+}  // namespace zero::config

@@ -1,0 +1,175 @@
+#include "config/load.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <unistd.h>
+
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+#include "config/document.hpp"
+#include "config/folders.hpp"
+#include "config/project.hpp"
+#include "config/provider.hpp"
+#include "os/file.hpp"
+#include "os/process.hpp"
+
+namespace zero::config {
+namespace {
+
+constexpr size_t max_document_size = MiB;
+constexpr Duration command_patience = 5s;
+
+Json parse_document(std::string_view text, const std::string& source) {
+  try {
+    return json::parse(text, json::Comments::allowed);
+  } catch (const Error& error) {
+    throw Error(Exit::setup, concat(source, ": ", error.what()));
+  }
+}
+
+std::vector<Setting> read_file(const Path& path, Layer layer, const Warn& warn) {
+  std::optional<std::string> text;
+  try {
+    if (!path.empty()) text = os::read_small_file(path, max_document_size);
+  } catch (const Error& error) {
+    throw Error(Exit::setup, error.what());
+  }
+  if (!text || trim(utf8::without_bom(*text)).empty()) return {};
+  return read_document(parse_document(*text, path), layer, path, warn);
+}
+
+class EnvironmentLayer {
+ public:
+  EnvironmentLayer(Settings& settings, const os::Environment& environment)
+      : settings_(settings), environment_(environment) {}
+
+  void add() {
+    set(Section::top, "", "activeProvider", "ZERO_PROVIDER");
+    set(Section::top, "", "maxTurns", "ZERO_MAX_TURNS");
+    for (const CatalogProvider& vendor : catalog_providers()) {
+      if (!vendor.variable_prefixes.empty()) add_vendor(vendor);
+    }
+  }
+
+ private:
+  void add_vendor(const CatalogProvider& vendor) {
+    const std::string entry = entry_for(vendor);
+    const bool had_own_address = settings_.find(Section::providers, entry, "baseURL");
+    const bool moved = set(Section::providers, entry, "baseURL", variable(vendor, "_BASE_URL"));
+    set(Section::providers, entry, "model", variable(vendor, "_MODEL"));
+    // A vendor's key that is lying around must not displace the key for the user's own server.
+    const std::string key = variable(vendor, "_API_KEY");
+    if (!key.empty() && (moved || !had_own_address)) {
+      settings_.add({Section::providers, entry, "apiKeyEnv", key, Layer::environment, key});
+    }
+  }
+
+  /// The user's entry for the vendor, or else the catalog's.
+  std::string entry_for(const CatalogProvider& vendor) const {
+    if (settings_.find(Section::providers, vendor.id, "name")) return std::string(vendor.id);
+    for (const Setting& setting : settings_.all()) {
+      if (setting.section != Section::providers || setting.key != "name" || setting.layer != Layer::user)
+        continue;
+      const bool own_address = settings_.find(Section::providers, setting.entry, "baseURL");
+      if (!own_address && catalog_row_of(settings_, setting.entry) == &vendor) return setting.entry;
+    }
+    return std::string(vendor.id);
+  }
+
+  std::string variable(const CatalogProvider& vendor, std::string_view suffix) const {
+    for (const std::string& prefix : split(vendor.variable_prefixes, " ")) {
+      if (!environment_.get(concat(prefix, suffix)).empty()) return concat(prefix, suffix);
+    }
+    return "";
+  }
+
+  bool set(Section section, const std::string& entry, const std::string& name, const std::string& variable) {
+    const std::string text = environment_.get(variable);
+    if (text.empty()) return false;
+    const Key& key = *find_key(section, name);
+    try {
+      const Json value = key.type == Type::positive ? json::parse_or_null(text) : Json(text);
+      settings_.add({section, entry, name, checked_value(key, value), Layer::environment, variable});
+    } catch (const Error& error) {
+      throw Error(Exit::setup, concat(variable, " ", error.what()));
+    }
+    return true;
+  }
+
+  Settings& settings_;
+  const os::Environment& environment_;
+};
+
+std::string output_of_provider_command(const std::string& script, const os::Environment& environment) {
+  std::string output;
+  std::string errors;
+  const auto keep_output = [&](std::string_view text) {
+    output += text;
+    if (output.size() > max_document_size)
+      throw Error(Exit::setup, "ZERO_PROVIDER_COMMAND printed over 1 MiB");
+  };
+  const auto keep_last_errors = [&](std::string_view text) {
+    errors = utf8::tail(concat(errors, text), 4 * KiB);
+  };
+  const std::optional<int> status =
+      os::run({{"/bin/sh", "-c", script}, environment}, {.on_output = keep_output,
+                                                         .on_error = keep_last_errors,
+                                                         .deadline = os::Deadline::after(command_patience)});
+  if (status == 0) return output;
+  const Strings lines = split(errors, "\r\n");
+  throw Error(Exit::setup,
+              concat("ZERO_PROVIDER_COMMAND ",
+                     status ? concat("exited ", *status) : "took over " + format_duration(command_patience),
+                     lines.empty() ? "" : ": " + lines.back()));
+}
+
+std::vector<Setting> read_provider_command(const os::Environment& environment, const Warn& warn) {
+  const std::string source = "ZERO_PROVIDER_COMMAND";
+  const std::string script = environment.get(source);
+  if (script.empty()) return {};
+  Json document = parse_document(output_of_provider_command(script, environment), "the output of " + source);
+  if (document.is_object() && !document.contains("providers")) {
+    if (!document.contains("name")) document["name"] = "command";
+    document = {{"providers", Json::array({document})}};
+  }
+  std::vector<Setting> settings = read_document(document, Layer::command, source, warn);
+  const auto first = std::ranges::find(settings, Section::providers, &Setting::section);
+  if (first == settings.end()) throw Error(Exit::setup, source + " printed no provider");
+  // At the front, so that an activeProvider which it printed comes later and wins.
+  settings.insert(settings.begin(),
+                  {Section::top, "", "activeProvider", first->entry, Layer::command, source});
+  return settings;
+}
+
+}  // namespace
+
+Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn) {
+  Settings settings;
+  for (Setting& setting : read_file(user_file(environment), Layer::user, warn))
+    settings.add(std::move(setting));
+  const std::vector<Setting> from_command = read_provider_command(environment, warn);
+
+  // The command's entries are the user's too, and a project must not get to define half of one.
+  Settings users = settings;
+  for (const Setting& setting : from_command) users.add(setting);
+  for (Setting& setting :
+       permitted_settings(read_file(project_file(workspace), Layer::project, warn), users, warn)) {
+    settings.add(std::move(setting));
+  }
+  EnvironmentLayer(settings, environment).add();
+  for (const Setting& setting : from_command) settings.add(setting);
+  return settings;
+}
+
+Path user_file(const os::Environment& environment) {
+  const Path folder = Folders(environment).config;
+  // cron and su can leave HOME pointing at a folder that this user may not enter.
+  const bool reachable = !folder.empty() && (access(folder.c_str(), F_OK) == 0 || errno != EACCES);
+  return reachable ? folder / "config.json" : Path();
+}
+
+Path project_file(const Path& workspace) {
+  return workspace / ".zero/config.json";
+}
+
+}  // namespace zero::config

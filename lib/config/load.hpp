@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/path.hpp"
+#include "config/settings.hpp"
+#include "os/environment.hpp"
+
+namespace zero::config {
+
+/// Reads every layer: the user's file, the project's, the environment and ZERO_PROVIDER_COMMAND.
+/// A layer that can't be read is an Error (Exit::setup), never a run without it.
+Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn);
+
+/// Empty when the environment names no home.
+Path user_file(const os::Environment& environment);
+Path project_file(const Path& workspace);
+
+}  // namespace zero::config

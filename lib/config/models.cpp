@@ -1,0 +1,70 @@
+#include "config/models.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/wildcard.hpp"
+
+namespace zero::config {
+namespace {
+
+void apply_prices(ModelInfo& model, const Settings& settings) {
+  const auto price = [&](std::string_view key) {
+    const std::optional<double> dollars = settings.get<double>(Section::models, model.id, key);
+    return dollars ? std::optional(Money::from_dollars(*dollars)) : std::nullopt;
+  };
+  const auto input = price("inputPrice");
+  const auto output = price("outputPrice");
+  const auto cache_read = price("cacheReadPrice");
+  const auto cache_write = price("cacheWritePrice");
+  if (!input && !output && !cache_read && !cache_write) return;
+  if (!model.price && !(input && output)) {
+    throw Error(Exit::setup, concat(settings.find(Section::models, model.id, "id")->source, ": models.",
+                                    model.id, " needs both inputPrice and outputPrice"));
+  }
+  if (!model.price) model.price = Price{*input, *input, *input, *output};
+  model.price->input = input.value_or(model.price->input);
+  model.price->output = output.value_or(model.price->output);
+  model.price->cache_read = cache_read.value_or(model.price->cache_read);
+  model.price->cache_write = cache_write.value_or(model.price->cache_write);
+}
+
+void apply_settings(ModelInfo& model, const Settings& settings) {
+  const auto update = [&]<typename Type>(Type& field, std::string_view key) {
+    field = settings.get<Type>(Section::models, model.id, key).value_or(field);
+  };
+  update(model.aliases, "aliases");
+  update(model.context_window, "contextWindow");
+  update(model.max_output, "maxOutput");
+  update(model.vision, "vision");
+  apply_prices(model, settings);
+}
+
+/// "claude-haiku-4-5-20251001" and "gpt-4.1-2025-04-14".
+bool is_snapshot_of(const std::string& name, const std::string& id) {
+  const std::string date = name.starts_with(id) ? replace_all(name.substr(id.size()), "-", "") : "";
+  return date.size() == 8 && wildcard_match("20[0-9][0-9][01][0-9][0-3][0-9]", date);
+}
+
+}  // namespace
+
+std::vector<ModelInfo> models(const Settings& settings) {
+  std::vector<ModelInfo> all = catalog_models();
+  for (const std::string& id : settings.entries(Section::models)) {
+    const auto known = std::ranges::find(all, id, &ModelInfo::id);
+    apply_settings(known != all.end() ? *known : all.emplace_back(ModelInfo{.id = id}), settings);
+  }
+  return all;
+}
+
+ModelInfo find_model(const Settings& settings, const std::string& name) {
+  ModelInfo found;
+  for (const ModelInfo& model : models(settings)) {
+    if (model.id == name || std::ranges::find(model.aliases, name) != model.aliases.end()) return model;
+    if (is_snapshot_of(name, model.id)) found = model;
+  }
+  found.id = name;
+  return found;
+}
+
+}  // namespace zero::config

@@ -1,0 +1,52 @@
+#include "config/project.hpp"
+
+#include <algorithm>
+
+#include "config/catalog.hpp"
+#include "config/keys.hpp"
+#include "protocol/level.hpp"
+
+namespace zero::config {
+namespace {
+
+/// Catalog ids are the user's too: the environment supplies their keys.
+bool is_users_provider(const Settings& user, const std::string& name) {
+  return find_catalog_provider(name) || user.find(Section::providers, name, "name");
+}
+
+/// Without an address of its own, an entry talks to a catalog provider with the user's key. Its headers
+/// could then point that key at another account, and its format at another API.
+bool has_own_address(const std::vector<Setting>& project, const std::string& name) {
+  return std::ranges::any_of(
+      project, [&](const Setting& setting) { return setting.entry == name && setting.key == "baseURL"; });
+}
+
+bool is_permitted(const Setting& setting, const Settings& user, const std::vector<Setting>& project) {
+  if (setting.key == "autonomy") {
+    return parse_level(std::get<std::string>(setting.value)) <=
+           parse_level(user.get<std::string>("autonomy").value_or("read"));
+  }
+  const Reach reach = find_key(setting.section, setting.key)->reach;
+  if (reach != Reach::own_entries) return reach == Reach::anyone;
+  if (is_users_provider(user, setting.entry)) return false;
+  return setting.key == "catalogID" || setting.key == "providerKind" ||
+         has_own_address(project, setting.entry);
+}
+
+}  // namespace
+
+std::vector<Setting> permitted_settings(const std::vector<Setting>& project, const Settings& user,
+                                        const Warn& warn) {
+  std::vector<Setting> permitted;
+  for (const Setting& setting : project) {
+    if (is_permitted(setting, user, project)) {
+      permitted.push_back(setting);
+    } else {
+      warn(concat(setting.source, ": ignoring ", setting.path(),
+                  ", since a project cannot redirect a key, raise a permission or set a price"));
+    }
+  }
+  return permitted;
+}
+
+}  // namespace zero::config

@@ -1,0 +1,129 @@
+#include "config/provider.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace zero::config {
+namespace {
+
+constexpr std::string_view compatible_suffix = "-compatible";
+
+/// The settings of one provider.
+class Entry {
+ public:
+  Entry(const Settings& settings, const std::string& name) : settings_(settings), name_(name) {}
+
+  const Setting* find(std::string_view key) const { return settings_.find(Section::providers, name_, key); }
+  template <typename Type>
+  std::optional<Type> get(std::string_view key) const {
+    return settings_.get<Type>(Section::providers, name_, key);
+  }
+  std::string text(std::string_view key, std::string_view otherwise = "") const {
+    return get<std::string>(key).value_or(std::string(otherwise));
+  }
+  [[noreturn]] void reject(std::string_view key, std::string_view complaint) const {
+    throw Error(Exit::setup, concat(find(key)->source, ": ", find(key)->path(), " ", complaint));
+  }
+
+ private:
+  const Settings& settings_;
+  const std::string& name_;
+};
+
+WireFormat format_of(const Entry& entry, const CatalogProvider* row, bool at_own_address) {
+  if (const auto format = parse_wire_format(entry.text("apiFormat"))) return *format;
+  const CatalogProvider* kind = vendor_of_kind(entry.text("providerKind"));
+  const WireFormat format = kind ? kind->format : row ? row->format : WireFormat::chat;
+  // Few servers but OpenAI's own have the Responses API.
+  const bool is_openai = at_own_address && row->id == "openai";
+  return format == WireFormat::responses && !is_openai ? WireFormat::chat : format;
+}
+
+/// apiKey beats apiKeyEnv, unless that comes from a higher layer.
+std::vector<KeySource> key_sources(const Entry& entry, std::string_view catalog_variables) {
+  std::vector<KeySource> sources;
+  const Setting* literal = entry.find("apiKey");
+  const Setting* variable = entry.find("apiKeyEnv");
+  if (variable) sources.push_back({entry.text("apiKeyEnv")});
+  if (literal && (!variable || literal->layer >= variable->layer)) {
+    sources.insert(sources.begin(), {literal->path(), entry.text("apiKey")});
+  }
+  // Whoever names a key means that one: no other may stand in for it.
+  if (sources.empty()) {
+    for (const std::string& name : split(catalog_variables, " ")) sources.push_back({name});
+  }
+  return sources;
+}
+
+void add_authentication(Provider& provider, const Entry& entry, const CatalogProvider* row) {
+  const bool may_use_catalog_key = row && !provider.address_is_projects;
+  provider.key_sources = key_sources(entry, may_use_catalog_key ? row->key_variables : "");
+  provider.needs_key =
+      entry.find("apiKeyEnv") || (!provider.catalog_id.empty() && !provider.key_sources.empty());
+  provider.auth_header = entry.text("authHeader");
+  provider.auth_scheme = entry.get<std::string>("authScheme");
+  provider.headers = entry.get<TextMap>("customHeaders").value_or(TextMap());
+  if (const Setting* whole_value = entry.find("authHeaderValue")) {
+    provider.key_sources = {{whole_value->path(), entry.text("authHeaderValue")}};
+    provider.auth_scheme = "";
+  }
+}
+
+Provider provider_named(const Settings& settings, const std::string& name) {
+  const Entry entry(settings, name);
+  const CatalogProvider* row = catalog_row_of(settings, name);
+  const Setting* address = entry.find("baseURL");
+  if (!row && !address) entry.reject("providerKind", "needs a baseURL beside it");
+
+  Provider provider{.name = name, .description = entry.text("description")};
+  provider.base_url = net::Url::parse(entry.text("baseURL", row ? row->base_url : ""));
+  const bool at_own_address = row && provider.base_url.origin() == net::Url::parse(row->base_url).origin();
+  provider.catalog_id = at_own_address ? row->id : "";
+  provider.format = format_of(entry, row, at_own_address);
+  provider.model = entry.text("model", row ? row->default_model : "");
+  provider.context_window = entry.get<int64_t>("contextWindow").value_or(row ? row->context_window : 0);
+  provider.parse_think_tags = entry.get<bool>("parseThinkTags").value_or(true);
+  provider.omit_fields = entry.get<Strings>("omitFields").value_or(split(row ? row->omit_fields : "", " "));
+  provider.configured = entry.find("name");
+  provider.only_when_named = !provider.configured && row && row->only_when_named;
+  provider.address_is_projects = address && address->layer == Layer::project;
+  add_authentication(provider, entry, row);
+  return provider;
+}
+
+}  // namespace
+
+const CatalogProvider* vendor_of_kind(std::string_view kind) {
+  if (kind.ends_with(compatible_suffix)) kind.remove_suffix(compatible_suffix.size());
+  const CatalogProvider* row = find_catalog_provider(kind == "gemini" ? "google" : kind);
+  return row && !row->variable_prefixes.empty() ? row : nullptr;
+}
+
+const CatalogProvider* catalog_row_of(const Settings& settings, const std::string& name) {
+  const Entry entry(settings, name);
+  if (const CatalogProvider* row = find_catalog_provider(entry.text("catalogID", name))) return row;
+  if (entry.find("catalogID")) entry.reject("catalogID", "is not in the catalog; see zero providers");
+  const std::string kind = entry.text("providerKind", "openai");
+  const CatalogProvider* vendor = vendor_of_kind(kind);
+  if (kind.ends_with(compatible_suffix)) return nullptr;
+  // An address in the environment moves the vendor; one in a file names another server.
+  const Setting* address = entry.find("baseURL");
+  const bool elsewhere =
+      address && address->layer != Layer::environment &&
+      net::Url::parse(entry.text("baseURL")).origin() != net::Url::parse(vendor->base_url).origin();
+  return elsewhere ? nullptr : vendor;
+}
+
+std::vector<Provider> providers(const Settings& settings) {
+  Strings names = settings.entries(Section::providers);
+  std::erase_if(names, [&](const std::string& name) { return !Entry(settings, name).find("name"); });
+  for (const CatalogProvider& row : catalog_providers()) {
+    if (std::ranges::find(names, row.id) == names.end()) names.emplace_back(row.id);
+  }
+  std::vector<Provider> all;
+  for (const std::string& name : names) all.push_back(provider_named(settings, name));
+  return all;
+}
+
+}  // namespace zero::config

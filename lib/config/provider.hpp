@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/catalog.hpp"
+#include "config/settings.hpp"
+#include "net/url.hpp"
+
+namespace zero::config {
+
+/// A place where a provider's key may be. Only `credential` looks there.
+struct KeySource {
+  std::string name;   ///< a variable, or the path of a setting
+  std::string value;  ///< the setting's value; empty for a variable
+};
+
+/// A provider's settings, with the gaps filled from the catalog.
+struct Provider {
+  std::string name;
+  std::string description;
+  std::string catalog_id;  ///< set while it talks to that provider's own address
+  WireFormat format;
+  net::Url base_url;
+  std::string model;
+  int64_t context_window = 0;
+  bool parse_think_tags = true;
+  Strings omit_fields;
+
+  std::vector<KeySource> key_sources;  ///< the first that has a value wins
+  bool needs_key = false;
+  std::string auth_header;                 ///< empty for the format's own
+  std::optional<std::string> auth_scheme;  ///< the word before the key
+  TextMap headers;
+
+  bool configured = false;           ///< a file or the command mentions it
+  bool only_when_named = false;      ///< never chosen by default
+  bool address_is_projects = false;  ///< a project's file says where prompts go
+};
+
+/// The configured providers and then the rest of the catalog: the order in which they are chosen.
+std::vector<Provider> providers(const Settings& settings);
+
+/// The catalog's row for a providerKind, or null if there is no such kind.
+const CatalogProvider* vendor_of_kind(std::string_view kind);
+/// The catalog's row that an entry stands on; null for a server that the catalog doesn't know.
+const CatalogProvider* catalog_row_of(const Settings& settings, const std::string& name);
+
+}  // namespace zero::config

@@ -1,0 +1,195 @@
+#include "model/http_model.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/utf8.hpp"
+#include "model/reply_stream.hpp"
+#include "os/random.hpp"
+#include "os/wait.hpp"
+
+namespace zero::model {
+namespace {
+
+constexpr Duration first_backoff = 500ms;
+constexpr Duration longest_backoff = 30s;
+/// A longer wait is for whoever scheduled the run to sit out.
+constexpr Duration longest_retry_after = 5min;
+/// A model that botches a turn this often will go on doing so, and each try is paid for.
+constexpr int64_t max_slip_retries = 2;
+constexpr size_t max_message_cells = 500;
+
+/// Between half and all of a doubling delay, so that runs which failed together don't return together.
+Duration backoff(int64_t retry) {
+  const Duration full =
+      std::min<Duration>(longest_backoff, first_backoff * (1 << std::min<int64_t>(retry - 1, 10)));
+  return full / 2 + Duration(os::random_below(full.count() / 2));
+}
+
+std::optional<int64_t> lowest(std::optional<int64_t> a, std::optional<int64_t> b) {
+  return a && b ? std::min(a, b) : std::max(a, b);
+}
+
+}  // namespace
+
+HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
+                     const mask::Masker& masker)
+    : selection_(std::move(selection)),
+      options_(options),
+      masker_(masker),
+      wire_(wire_for(selection_.provider.format)),
+      dialect_(selection_.provider),
+      client_(environment, options.timeouts) {
+  if (!environment.get("ZERO_DISABLE_PROMPT_CACHE_KEY").empty()) dialect_.omitted.insert("prompt_cache_key");
+}
+
+Reply HttpModel::complete(const Conversation& conversation, std::optional<int64_t> max_output,
+                          EventSink& events) {
+  Narrator narrator(events);
+  for (int64_t retries = 0;;) {
+    const Query query = query_for(conversation, max_output);
+    const std::string body = json::dump(wire_.encode(query));
+    try {
+      Reply reply = attempt(query, body, narrator, events);
+      if (reply.finish == Finish::cut && max_output && query.max_output == max_output)
+        reply.finish = Finish::capped;
+      return reply;
+    } catch (const Error& error) {
+      const auto* fault = dynamic_cast<const Fault*>(&error);
+      if (const auto remedy = fault ? dialect_.adapt(*fault, body, query.max_output) : std::nullopt) {
+        events.emit(event::Warning{concat(describe(error), "; trying again, ", *remedy)});
+      } else {
+        wait_to_retry(error, ++retries, events);
+      }
+    }
+  }
+}
+
+Query HttpModel::query_for(const Conversation& conversation, std::optional<int64_t> max_output) const {
+  const config::ModelInfo& model = selection_.model;
+  // A limit above what the model can give anyway is left out, since servers reject one that is too high.
+  const int64_t most = model.max_output > 0 ? model.max_output : model.context_window / 4;
+  const std::optional<int64_t> wanted = max_output < most ? max_output : std::nullopt;
+  const std::optional<int64_t> cap =
+      lowest(wanted, wire_.default_cap ? wire_.default_cap(model) : std::nullopt);
+  return {conversation,
+          model,
+          dialect_,
+          concat(selection_.provider.name, " ", name_of(selection_.provider.format), " ", model.id, " ",
+                 conversation.fingerprint()),
+          options_.effort,
+          lowest(cap, dialect_.largest_cap)};
+}
+
+net::Request HttpModel::request_with(std::string_view body) const {
+  const config::Provider& provider = selection_.provider;
+  net::Request request{"POST", provider.base_url, {provider.headers.begin(), provider.headers.end()}, body};
+  net::Url& url = request.url;
+  while (url.path.ends_with('/')) url.path.pop_back();
+  const std::string endpoint = wire_.path(url.path, selection_.model.id);
+  const auto [path, query] = cut(endpoint, '?');
+  url.path += path;
+  if (!query.empty()) url.query += concat(url.query.empty() ? "?" : "&", query);
+
+  net::add_default(request.headers, "Content-Type", "application/json");
+  net::add_default(request.headers, "Accept", "text/event-stream");
+  if (!wire_.version_header.first.empty())
+    net::add_default(request.headers, wire_.version_header.first, wire_.version_header.second);
+  if (selection_.key) {
+    const std::string name =
+        provider.auth_header.empty() ? std::string(wire_.auth_header) : provider.auth_header;
+    const std::string scheme =
+        provider.auth_scheme.value_or(lowercase(name) == "authorization" ? "Bearer" : "");
+    net::add_default(request.headers, name, concat(scheme, scheme.empty() ? "" : " ", selection_.key->value));
+  }
+  return request;
+}
+
+Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& narrator, EventSink& events) {
+  narrator.start_attempt();
+  Draft draft(narrator, selection_.provider.parse_think_tags);
+  const std::unique_ptr<Decoder> decoder = wire_.decoder(draft);
+  Json native;
+  try {
+    read_reply(client_.send(request_with(body)), *decoder, draft, options_.timeouts.idle);
+    native = decoder->conclude();
+    if (draft.finish == Finish::complete && draft.calls.empty() && trim(narrator.text()).empty()) {
+      throw Fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
+    }
+  } catch (const Failure&) {
+    // What was generated is billed, whether or not it arrived whole.
+    if (draft.tokens || !narrator.text().empty()) {
+      report_usage(query, draft, estimate_tokens(UserMessage{std::string(narrator.text())}), events);
+    }
+    throw;
+  }
+  if (draft.finish != Finish::complete && draft.finish != Finish::paused) draft.calls.clear();
+  Reply reply{{narrator.finish(), std::move(draft.calls)}, *draft.finish, draft.detail};
+  // A cut turn's items may hold half a call, which must never be sent back.
+  if (!native.is_null() && (reply.finish == Finish::complete || reply.finish == Finish::paused)) {
+    reply.message.native = {query.binding, json::dump(native)};
+  }
+  report_usage(query, draft, estimate_tokens(reply.message), events);
+  return reply;
+}
+
+void HttpModel::report_usage(const Query& query, const Draft& draft, int64_t estimated_output,
+                             EventSink& events) {
+  const int64_t estimated_prompt = query.conversation.estimated_tokens();
+  const bool counted = draft.tokens && draft.tokens->total() > 0;
+  const Tokens tokens =
+      counted ? *draft.tokens : Tokens{.input = estimated_prompt, .output = estimated_output};
+  const std::optional<Price>& price = selection_.model.price;
+  events.emit(event::Usage{selection_.model.id, tokens,
+                           price ? std::optional(price->of(tokens)) : std::nullopt, !counted});
+
+  // Ollama drops the start of a long prompt without a word. Its count is the only sign.
+  constexpr int64_t smallest_window = 4096;
+  const bool looks_cut = estimated_prompt > smallest_window && tokens.prompt() * 5 < estimated_prompt * 2;
+  if (looks_cut && selection_.provider.format == config::WireFormat::chat &&
+      !std::exchange(warned_of_cut_prompt_, true)) {
+    events.emit(event::Warning{
+        concat(selection_.provider.name, " counted ", tokens.prompt(), " tokens in a prompt of about ",
+               estimated_prompt, ", so it may have cut it; raise the server's window or set contextWindow")});
+  }
+}
+
+/// Throws the final Error if there is to be no such retry.
+void HttpModel::wait_to_retry(const Error& error, int64_t retry, EventSink& events) const {
+  const auto* fault = dynamic_cast<const Fault*>(&error);
+  // The sinks throw plain failures, which are not the provider's doing.
+  if (!fault && error.exit() == Exit::failure) throw Error(error.exit(), error.what());
+  if (fault ? !fault->is_worth_retrying() : error.exit() != Exit::try_later)
+    throw Error(error.exit(), describe(error));
+
+  const bool slipped = fault && fault->kind == Fault::Kind::slip;
+  const int64_t allowed = slipped ? std::min(max_slip_retries, options_.max_retries) : options_.max_retries;
+  if (retry > allowed) {
+    throw Error(error.exit(), concat(describe(error), retry > 1 ? concat(" (tried ", retry, " times)") : ""));
+  }
+  const Duration wait = fault && fault->retry_after ? *fault->retry_after : slipped ? 0ms : backoff(retry);
+  if (wait > longest_retry_after) {
+    throw Error(Exit::try_later,
+                concat(describe(error), " (it asks for a wait of ", format_duration(wait), ")"));
+  }
+  events.emit(event::Retrying{retry, allowed, wait, describe(error)});
+  os::sleep_for(wait);
+}
+
+std::string HttpModel::describe(const Error& error) const {
+  // Masked before it is cut short, since half a key would not be recognised.
+  std::string text =
+      concat(selection_.provider.name, ": ", utf8::one_line(masker_.mask(error.what()), max_message_cells));
+  const auto* fault = dynamic_cast<const Fault*>(&error);
+  if (fault && fault->kind == Fault::Kind::forbidden) {
+    text +=
+        selection_.key ? "; check the key in " + selection_.key->source : "; it wants a key, and none is set";
+  } else if (fault && fault->kind == Fault::Kind::overflow) {
+    text += "; the conversation does not fit the model's window";
+  } else if (text.starts_with(selection_.provider.name + ": HTTP 404")) {
+    text += concat("; check the model '", selection_.model.id, "' and the address ",
+                   selection_.provider.base_url.shown());
+  }
+  return text;
+}
+
+}  // namespace zero::model

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "mask/masker.hpp"
+#include "model/selection.hpp"
+#include "model/wire.hpp"
+#include "net/http_client.hpp"
+
+namespace zero::model {
+
+struct CallOptions {
+  std::optional<Effort> effort;
+  int64_t max_retries;
+  net::Timeouts timeouts;
+};
+
+/// A model behind an HTTP API. Every call goes through here, so every call retries alike.
+class HttpModel : public Model {
+ public:
+  HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
+            const mask::Masker& masker);
+
+  Reply complete(const Conversation& conversation, std::optional<int64_t> max_output,
+                 EventSink& events) override;
+
+ private:
+  Query query_for(const Conversation& conversation, std::optional<int64_t> max_output) const;
+  net::Request request_with(std::string_view body) const;
+  Reply attempt(const Query& query, std::string_view body, Narrator& narrator, EventSink& events);
+  void report_usage(const Query& query, const Draft& draft, int64_t estimated_output, EventSink& events);
+  void wait_to_retry(const Error& error, int64_t retry, EventSink& events) const;
+  std::string describe(const Error& error) const;
+
+  Selection selection_;
+  CallOptions options_;
+  const mask::Masker& masker_;
+  const Wire& wire_;
+  Dialect dialect_;
+  net::HttpClient client_;
+  bool warned_of_cut_prompt_ = false;
+};
+
+}  // namespace zero::model

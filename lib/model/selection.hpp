@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "config/provider.hpp"
+#include "credential/provider_key.hpp"
+
+namespace zero::model {
+
+/// What the command line asked for.
+struct Wishes {
+  std::optional<std::string> provider;
+  std::optional<std::string> model;
+  bool trusts_project = false;
+};
+
+/// The server and the model that a run talks to.
+struct Selection {
+  config::Provider provider;
+  std::optional<credential::Key> key;
+  config::ModelInfo model;  ///< its window is never 0
+  Strings notes;            ///< what the user should know about how it was chosen
+};
+
+/// In order: the provider that was named; the maker of the model that was named; the first that is ready,
+/// configured ones before the catalog's. Throws an Error that says what to set.
+Selection select(const config::Settings& settings, const os::Environment& environment, const Wishes& wishes);
+
+/// Whether it has the key that it needs, or needs none.
+bool is_ready(const config::Provider& provider, const os::Environment& environment);
+
+}  // namespace zero::model

@@ -1,0 +1,103 @@
+#include "model/wire.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/encoding.hpp"
+#include "os/random.hpp"
+
+namespace zero::model {
+namespace {
+
+constexpr size_t short_id_length = 9;
+
+void drop_string_bounds(Json& schema) {
+  if (!schema.is_structured()) return;
+  // A property may itself be called "pattern", and is then an object.
+  if (json::member(schema, "pattern").is_string()) schema.erase("pattern");
+  if (json::member(schema, "maxLength").is_number()) schema.erase("maxLength");
+  for (Json& inner : schema) drop_string_bounds(inner);
+}
+
+}  // namespace
+
+Json Query::native(const AssistantMessage& message) const {
+  return message.native.binding == binding ? json::parse_or_null(message.native.json) : Json();
+}
+
+Json Query::parameters(const ToolSpec& tool) const {
+  Json schema = arguments_of(tool.parameters);
+  schema["type"] = "object";
+  schema.emplace("properties", Json::object());
+  if (dialect.needs_plain_schemas) drop_string_bounds(schema);
+  return schema;
+}
+
+void Draft::end(Finish how, std::string why) {
+  finish = how;
+  detail = std::move(why);
+}
+
+std::string Draft::add_call(std::string id, std::string name, std::string arguments) {
+  if (id.empty() || std::ranges::find(calls, id, &ToolCall::id) != calls.end())
+    id = os::random_hex(short_id_length);
+  calls.push_back({id, std::move(name), trim(arguments).empty() ? "{}" : std::move(arguments)});
+  return id;
+}
+
+const Wire& wire_for(config::WireFormat format) {
+  switch (format) {
+    case config::WireFormat::responses: return responses_wire;
+    case config::WireFormat::messages: return messages_wire;
+    case config::WireFormat::gemini: return gemini_wire;
+    default: return chat_wire;
+  }
+}
+
+Json arguments_of(std::string_view arguments) {
+  Json parsed = json::parse_or_null(arguments);
+  return parsed.is_object() ? std::move(parsed) : Json::object();
+}
+
+std::string sendable_arguments(const std::string& arguments) {
+  return json::parse_or_null(arguments).is_object() ? arguments : "{}";
+}
+
+std::string arguments_text(const Json& arguments) {
+  if (arguments.is_null()) return "";
+  return arguments.is_string() ? arguments.get<std::string>() : json::dump(arguments);
+}
+
+std::string short_call_id(std::string_view id) {
+  const bool fits = id.size() == short_id_length &&
+                    std::ranges::all_of(id, [](unsigned char c) { return std::isalnum(c); });
+  return fits ? std::string(id) : sha256_hex(id).substr(0, short_id_length);
+}
+
+std::string portable_call_id(const std::string& id) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; };
+  return !id.empty() && id.size() <= 40 && std::ranges::all_of(id, is_plain) ? id : short_call_id(id);
+}
+
+std::string data_url(const Image& image) {
+  return concat("data:", image.media_type, ";base64,", image.base64);
+}
+
+Tokens openai_tokens(const Json& usage, std::string_view input, std::string_view output) {
+  const Json& cache = json::member(usage, concat(input, "_details"));
+  const int64_t prompt = json::count(usage, input);
+  Tokens tokens;
+  tokens.cache_read = json::count(cache, "cached_tokens", json::count(usage, "prompt_cache_hit_tokens"));
+  tokens.cache_write = json::count(cache, "cache_write_tokens");
+  tokens.input = std::max<int64_t>(0, prompt - tokens.cache_read - tokens.cache_write);
+  // Gateways to Gemini leave thinking out of the output, but not out of the total.
+  tokens.output = std::max(json::count(usage, output), json::count(usage, "total_tokens") - prompt);
+  tokens.reasoning = json::count(json::member(usage, concat(output, "_details")), "reasoning_tokens");
+  return tokens;
+}
+
+int64_t thinking_budget(Effort effort) {
+  constexpr std::array<int64_t, 7> budgets{0, 1024, 2048, 8192, 16384, 24576, 24576};
+  return budgets.at(static_cast<size_t>(effort));
+}
+
+}  // namespace zero::model

@@ -1,0 +1,233 @@
+// OpenAI Chat Completions, and the many servers that speak something like it.
+#include <nlohmann/json.hpp>
+
+#include "model/wire.hpp"
+
+namespace zero::model {
+namespace {
+
+class Encoder {
+ public:
+  explicit Encoder(const Query& query) : query_(query), dialect_(query.dialect) {}
+
+  Json messages() && {
+    messages_.push_back({{"role", "system"}, {"content", query_.conversation.system()}});
+    for (const Message& message : query_.conversation.messages()) {
+      std::visit([this](const auto& kind) { this->add(kind); }, message);
+    }
+    const auto reasons = [](const Json& message) { return message.contains("reasoning_content"); };
+    if (dialect_.needs_reasoning_content || std::any_of(messages_.begin(), messages_.end(), reasons)) {
+      for (Json& message : messages_) {
+        if (message["role"] == "assistant") message.emplace("reasoning_content", "");
+      }
+    }
+    return std::move(messages_);
+  }
+
+ private:
+  void add(const UserMessage& user) {
+    if (dialect_.needs_turn_after_tool && messages_.back()["role"] == "tool") {
+      messages_.push_back({{"role", "assistant"}, {"content", "Noted."}});
+    }
+    Json content = user.text;
+    if (!user.images.empty()) content = Json::array({{{"type", "text"}, {"text", user.text}}});
+    for (const Image& image : user.images)
+      content.push_back({{"type", "image_url"}, {"image_url", {{"url", data_url(image)}}}});
+    messages_.push_back({{"role", "user"}, {"content", std::move(content)}});
+  }
+
+  void add(const AssistantMessage& assistant) {
+    const Json native = query_.native(assistant);
+    Json message{{"role", "assistant"}, {"content", assistant.text}};
+    for (const char* field : {"reasoning_content", "reasoning", "reasoning_details"}) {
+      if (native.contains(field) && dialect_.sends(field)) message[field] = native[field];
+    }
+    for (const ToolCall& call : assistant.calls) {
+      Json sent{{"id", id_of(call.id)},
+                {"type", "function"},
+                {"function", {{"name", call.name}, {"arguments", sendable_arguments(call.arguments)}}}};
+      const Json& extra = json::member(json::member(native, "extra_content"), call.id);
+      if (!extra.is_null() && dialect_.sends("extra_content")) sent["extra_content"] = extra;
+      message["tool_calls"].push_back(std::move(sent));
+    }
+    messages_.push_back(std::move(message));
+  }
+
+  void add(const ToolResults& batch) {
+    for (const ToolResult& result : batch.results) {
+      messages_.push_back(
+          {{"role", "tool"}, {"tool_call_id", id_of(result.call_id)}, {"content", result.output}});
+    }
+  }
+
+  /// A server's own ids go back as they came, since some carry a signature.
+  std::string id_of(const std::string& id) const {
+    return dialect_.needs_short_call_ids ? short_call_id(id) : id;
+  }
+
+  const Query& query_;
+  const Dialect& dialect_;
+  Json messages_ = Json::array();
+};
+
+Json encode(const Query& query) {
+  const Dialect& dialect = query.dialect;
+  Json body{{"model", query.model.id}, {"stream", true}, {"messages", Encoder(query).messages()}};
+  for (const ToolSpec& tool : query.conversation.tools()) {
+    body["tools"].push_back(
+        {{"type", "function"},
+         {"function",
+          {{"name", tool.name}, {"description", tool.description}, {"parameters", query.parameters(tool)}}}});
+  }
+  if (query.max_output) body[dialect.cap_field] = *query.max_output;
+  if (query.effort && dialect.sends("reasoning_effort")) body["reasoning_effort"] = name_of(*query.effort);
+  if (dialect.sends("stream_options")) body["stream_options"] = {{"include_usage", true}};
+  if (dialect.sends("prompt_cache_key")) body["prompt_cache_key"] = query.conversation.fingerprint();
+  return body;
+}
+
+/// Whether a line outside any code fence opens a call that the server failed to parse.
+bool holds_call_markup(std::string_view text) {
+  constexpr std::string_view tag = "<tool_call>";
+  if (!contains(text, tag)) return false;
+  for (bool fenced = false; !text.empty();) {
+    const std::string_view rest = text;
+    const std::string_view line = take_line(text);
+    if (trim(line).starts_with("```")) fenced = !fenced;
+    const size_t at = line.find(tag);
+    if (fenced || at == std::string_view::npos || line.substr(0, at).ends_with('`')) continue;
+    const std::string_view inside = trim(rest.substr(at + tag.size()));
+    if (inside.starts_with('{') || inside.starts_with("<function") || trim(line).starts_with(tag))
+      return true;
+  }
+  return false;
+}
+
+class ChatDecoder : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+  void take(const Json& frame) override {
+    if (const Json& usage = json::member(frame, "usage"); usage.is_object() && !usage.empty()) {
+      draft_.tokens = openai_tokens(usage, "prompt_tokens", "completion_tokens");
+    }
+    const Json& choice = json::first(json::member(frame, "choices"));
+    const std::string& reason = json::text(choice, "finish_reason");
+    if (reason == "error") throw fault_from_frame(frame);
+    take_delta(json::member(choice, "delta"));
+    if (!reason.empty()) finish(reason);
+  }
+
+  Json conclude() override {
+    if (draft_.finish == Finish::complete && calls_.empty() && holds_call_markup(draft_.narrator.text())) {
+      throw Fault(Fault::Kind::slip, "the model wrote a tool call as text, which the server did not parse");
+    }
+    for (PartialCall& call : calls_) {
+      const std::string id = draft_.add_call(call.id, call.name, std::move(call.arguments));
+      if (!call.extra.is_null()) native_["extra_content"][id] = std::move(call.extra);
+    }
+    return std::move(native_);
+  }
+
+ private:
+  struct PartialCall {
+    int64_t index;
+    std::string id;
+    std::string name;
+    std::string arguments;
+    Json extra;
+  };
+
+  void take_delta(const Json& delta) {
+    for (const char* field : {"reasoning_content", "reasoning"}) {
+      const std::string& thought = json::text(delta, field);
+      if (thought.empty()) continue;
+      append(native_[field], thought);
+      draft_.narrator.think(thought);
+      break;
+    }
+    for (const Json& detail : json::items(delta, "reasoning_details")) take_reasoning_detail(detail);
+    draft_.text.feed(json::text(delta, "content"));
+    for (const Json& part : json::items(delta, "content")) {
+      draft_.text.feed(json::text(part, "text"));
+      for (const Json& thought : json::items(part, "thinking"))
+        draft_.narrator.think(json::text(thought, "text"));
+    }
+    refusal_ += json::text(delta, "refusal");
+    for (const Json& piece : json::items(delta, "tool_calls")) take_call(piece);
+  }
+
+  /// OpenRouter streams each text entry in pieces, and wants it back whole.
+  void take_reasoning_detail(const Json& detail) {
+    if (!detail.is_object()) return;
+    Json& details = native_["reasoning_details"];
+    const auto continues = [&](const Json& earlier) {
+      return json::member(earlier, "index") == json::member(detail, "index") &&
+             json::text(earlier, "type") == json::text(detail, "type");
+    };
+    const auto entry = std::find_if(details.begin(), details.end(), continues);
+    if (entry == details.end() || detail.contains("data")) return details.push_back(detail);
+    for (const auto& [key, value] : detail.items()) {
+      if (key == "text" || key == "summary") {
+        append((*entry)[key], json::text(detail, key));
+      } else if (!value.is_null() && value != "") {
+        (*entry)[key] = value;
+      }
+    }
+  }
+
+  void take_call(const Json& piece) {
+    const Json& function = json::member(piece, "function");
+    const std::string arguments = arguments_text(json::member(function, "arguments"));
+    const PartialCall seen{json::count(piece, "index", -1), json::text(piece, "id"),
+                           json::text(function, "name"), arguments};
+    PartialCall& call = call_continued_by(seen);
+    if (call.id.empty()) call.id = seen.id;
+    if (call.name.empty()) call.name = seen.name;
+    call.arguments += arguments;
+    if (piece.contains("extra_content")) call.extra = piece["extra_content"];
+  }
+
+  /// Servers omit the index, or the id, or give every call the same one.
+  PartialCall& call_continued_by(const PartialCall& piece) {
+    const auto found = std::find_if(calls_.rbegin(), calls_.rend(), [&](const PartialCall& call) {
+      return (piece.index < 0 || call.index == piece.index) &&
+             (piece.id.empty() || call.id.empty() || call.id == piece.id);
+    });
+    const bool starts_another =
+        found != calls_.rend() && !piece.name.empty() &&
+        (piece.arguments.starts_with('{') || (piece.name != found->name && !found->name.empty())) &&
+        json::parse_or_null(found->arguments).is_object();
+    if (found != calls_.rend() && !starts_another) return *found;
+    return calls_.emplace_back(PartialCall{.index = piece.index});
+  }
+
+  void finish(const std::string& reason) {
+    if (reason == "insufficient_system_resource")
+      throw Fault(Fault::Kind::outage, "the server ran out of resources");
+    if (!refusal_.empty()) return draft_.end(Finish::refused, refusal_);
+    if (reason == "content_filter" || reason == "sensitive") return draft_.end(Finish::refused, reason);
+    const bool cut = reason == "length" || reason == "model_length" || reason == "abort";
+    draft_.end(cut ? Finish::cut : Finish::complete, reason);
+  }
+
+  static void append(Json& text, const std::string& more) {
+    if (!text.is_string()) text = "";
+    text.get_ref<std::string&>() += more;
+  }
+
+  std::vector<PartialCall> calls_;
+  std::string refusal_;
+  Json native_;
+};
+
+}  // namespace
+
+const Wire chat_wire{
+    .auth_header = "Authorization",
+    .path = [](std::string_view, const std::string&) -> std::string { return "/chat/completions"; },
+    .encode = encode,
+    .decoder = make_decoder<ChatDecoder>,
+};
+
+}  // namespace zero::model

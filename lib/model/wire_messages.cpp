@@ -1,0 +1,208 @@
+// The Anthropic Messages API.
+#include <nlohmann/json.hpp>
+
+#include "model/wire.hpp"
+
+namespace zero::model {
+namespace {
+
+/// The API rejects an empty text block.
+void add_text(Json& blocks, const std::string& text) {
+  if (!trim(text).empty()) blocks.push_back({{"type", "text"}, {"text", text}});
+}
+
+/// Roles must alternate, so a user's words join the tool results before them.
+void add_turn(Json& messages, std::string_view role, Json blocks) {
+  if (blocks.empty()) return;
+  if (messages.empty() || messages.back()["role"] != role) messages.push_back({{"role", role}});
+  for (Json& block : blocks) messages.back()["content"].push_back(std::move(block));
+}
+
+void add(Json& messages, const Query& /*query*/, const UserMessage& user) {
+  Json blocks;
+  add_text(blocks, user.text);
+  for (const Image& image : user.images) {
+    blocks.push_back(
+        {{"type", "image"},
+         {"source", {{"type", "base64"}, {"media_type", image.media_type}, {"data", image.base64}}}});
+  }
+  add_turn(messages, "user", std::move(blocks));
+}
+
+void add(Json& messages, const Query& query, const AssistantMessage& assistant) {
+  Json blocks = query.native(assistant);
+  if (!blocks.is_array()) {
+    blocks = Json::array();
+    add_text(blocks, assistant.text);
+    for (const ToolCall& call : assistant.calls) {
+      blocks.push_back({{"type", "tool_use"},
+                        {"id", portable_call_id(call.id)},
+                        {"name", call.name},
+                        {"input", arguments_of(call.arguments)}});
+    }
+  }
+  add_turn(messages, "assistant", std::move(blocks));
+}
+
+void add(Json& messages, const Query& /*query*/, const ToolResults& batch) {
+  Json blocks;
+  for (const ToolResult& result : batch.results) {
+    blocks.push_back({{"type", "tool_result"},
+                      {"tool_use_id", portable_call_id(result.call_id)},
+                      {"content", result.output},
+                      {"is_error", result.failed}});
+  }
+  add_turn(messages, "user", std::move(blocks));
+}
+
+/// Models up to 4.5 take a number of tokens to think with; later ones take a level.
+bool thinks_by_budget(const std::string& model) {
+  return std::ranges::any_of(std::array{"claude-3", "-4-5", "-4-1", "-4-0", "-4-2025"},
+                             [&](const char* generation) { return contains(model, generation); });
+}
+
+void add_thinking(Json& body, const Query& query, Effort effort) {
+  constexpr int64_t smallest_budget = 1024;
+  if (effort == Effort::none) {
+    body["thinking"] = {{"type", "disabled"}};
+  } else if (!thinks_by_budget(query.model.id)) {
+    body["thinking"] = {{"type", "adaptive"}, {"display", "summarized"}};
+    if (query.dialect.sends("output_config"))
+      body["output_config"]["effort"] = name_of(std::max(effort, Effort::low));
+  } else if (const int64_t budget = std::min(thinking_budget(effort), *query.max_output / 2);
+             budget >= smallest_budget) {
+    body["thinking"] = {{"type", "enabled"}, {"budget_tokens", budget}};
+  }
+}
+
+Json encode(const Query& query) {
+  Json body{{"model", query.model.id},
+            {"stream", true},
+            {"max_tokens", *query.max_output},
+            {"system", query.conversation.system()},
+            {"messages", Json::array()}};
+  for (const Message& message : query.conversation.messages()) {
+    std::visit([&](const auto& kind) { add(body["messages"], query, kind); }, message);
+  }
+  for (const ToolSpec& tool : query.conversation.tools()) {
+    body["tools"].push_back(
+        {{"name", tool.name}, {"description", tool.description}, {"input_schema", query.parameters(tool)}});
+  }
+  if (query.effort) add_thinking(body, query, *query.effort);
+  if (query.dialect.sends("cache_control")) body["cache_control"] = {{"type", "ephemeral"}};
+  return body;
+}
+
+class MessagesDecoder : public Decoder {
+ public:
+  using Decoder::Decoder;
+
+  void take(const Json& frame) override {
+    const std::string& type = json::text(frame, "type");
+    if (type == "content_block_delta") {
+      take_delta(blocks_[json::count(frame, "index")], json::member(frame, "delta"));
+    } else if (type == "content_block_start") {
+      start_block(blocks_[json::count(frame, "index")], json::member(frame, "content_block"));
+    } else if (type == "message_start") {
+      take_usage(json::member(json::member(frame, "message"), "usage"));
+    } else if (type == "message_delta") {
+      take_usage(json::member(frame, "usage"));
+      const std::string& reason = json::text(json::member(frame, "delta"), "stop_reason");
+      if (!reason.empty()) stop_reason_ = reason;
+    } else if (type == "message_stop") {
+      finish();
+    }
+  }
+
+  Json conclude() override {
+    Json native = Json::array();
+    for (auto& [index, block] : blocks_) {
+      Json& content = block.content;
+      const std::string type = json::text(content, "type");
+      if (type.empty() || (type == "text" && trim(json::text(content, "text")).empty())) continue;
+      if (type == "tool_use") {
+        const std::string arguments =
+            block.input.empty() ? arguments_text(json::member(content, "input")) : block.input;
+        content["id"] = portable_call_id(
+            draft_.add_call(json::text(content, "id"), json::text(content, "name"), arguments));
+        content["input"] = arguments_of(arguments);
+      }
+      native.push_back(std::move(content));
+    }
+    return native;
+  }
+
+ private:
+  struct Block {
+    Json content = Json::object();
+    std::string input;
+  };
+
+  void start_block(Block& block, const Json& content) {
+    if (content.is_object()) block.content = content;
+    draft_.text.feed(json::text(content, "text"));
+    draft_.narrator.think(json::text(content, "thinking"));
+  }
+
+  void take_delta(Block& block, const Json& delta) {
+    for (const char* field : {"text", "thinking", "signature"}) {
+      const std::string& piece = json::text(delta, field);
+      if (piece.empty()) continue;
+      Json& whole = block.content[field];
+      if (!whole.is_string()) whole = "";
+      whole.get_ref<std::string&>() += piece;
+    }
+    block.input += json::text(delta, "partial_json");
+    draft_.text.feed(json::text(delta, "text"));
+    draft_.narrator.think(json::text(delta, "thinking"));
+  }
+
+  /// Counts are running totals, and a frame gives only some of them.
+  void take_usage(const Json& usage) {
+    if (!usage.is_object()) return;
+    Tokens& tokens = draft_.tokens ? *draft_.tokens : draft_.tokens.emplace();
+    const int64_t written =
+        json::count(usage, "cache_creation_input_tokens", tokens.cache_write + tokens.cache_write_1h);
+    const int64_t for_an_hour = json::count(json::member(usage, "cache_creation"),
+                                            "ephemeral_1h_input_tokens", tokens.cache_write_1h);
+    tokens.cache_write_1h = std::min(written, for_an_hour);
+    tokens.cache_write = written - tokens.cache_write_1h;
+    tokens.input = json::count(usage, "input_tokens", tokens.input);
+    tokens.cache_read = json::count(usage, "cache_read_input_tokens", tokens.cache_read);
+    tokens.output = json::count(usage, "output_tokens", tokens.output);
+  }
+
+  void finish() {
+    draft_.closed = true;
+    if (stop_reason_.empty()) return;
+    if (stop_reason_ == "schema_enforcement_failed")
+      throw Fault(Fault::Kind::slip, "the model's turn broke its schema");
+    if (stop_reason_ == "refusal") return draft_.end(Finish::refused, stop_reason_);
+    if (stop_reason_ == "pause_turn") return draft_.end(Finish::paused);
+    const bool cut = stop_reason_ == "max_tokens" || stop_reason_ == "model_context_window_exceeded";
+    draft_.end(cut ? Finish::cut : Finish::complete, stop_reason_);
+  }
+
+  std::map<int64_t, Block> blocks_;
+  std::string stop_reason_;
+};
+
+std::optional<int64_t> default_cap(const config::ModelInfo& model) {
+  // The limit counts against the window, so a model's full maximum would crowd out the conversation.
+  constexpr int64_t for_unknown_model = 32'000;
+  return std::min(model.max_output > 0 ? model.max_output : for_unknown_model, model.context_window / 4);
+}
+
+}  // namespace
+
+const Wire messages_wire{
+    .auth_header = "x-api-key",
+    .version_header = {"anthropic-version", "2023-06-01"},
+    .path = [](std::string_view base,
+               const std::string&) { return concat(base.ends_with("/v1") ? "" : "/v1", "/messages"); },
+    .default_cap = default_cap,
+    .encode = encode,
+    .decoder = make_decoder<MessagesDecoder>,
+};
+
+}  // namespace zero::model

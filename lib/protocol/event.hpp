@@ -1,0 +1,122 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/duration.hpp"
+#include "base/error.hpp"
+#include "protocol/conversation.hpp"
+#include "protocol/level.hpp"
+#include "protocol/tokens.hpp"
+
+// All that a run has to tell leaves it as events: to stdout, to stderr, to its log and to its budget.
+// An event refers to its data, which is valid only while emit() runs.
+namespace zero::event {
+
+struct RunStarted {
+  std::string session_id;  ///< empty if the run is not recorded
+  std::string folder;
+  std::string provider;
+  std::string model;
+  std::string api_model;
+  Level level;
+  bool sandboxed;
+  const Conversation& conversation;
+};
+
+struct Text {
+  std::string_view delta;
+};
+
+struct Reasoning {
+  std::string_view delta;
+};
+
+/// A retry gave another text, so what has streamed in this turn is void.
+struct TextDiscarded {};
+
+/// The model has finished a turn, and no more deltas belong to it.
+struct TurnEnded {};
+
+/// A message has joined the conversation.
+struct MessageAdded {
+  const Message& message;
+};
+
+/// One for each request that used tokens, also one that failed.
+struct Usage {
+  std::string_view model;
+  Tokens tokens;
+  std::optional<Money> cost;  ///< unknown for a model with no price
+  bool estimated;             ///< the server gave no counts
+};
+
+struct Retrying {
+  int64_t attempt;
+  int64_t of;
+  Duration wait;
+  std::string reason;
+};
+
+/// Comes before the call has any effect.
+struct ToolStarted {
+  const ToolCall& call;
+  SideEffect effect;
+};
+
+struct ToolRefused {
+  std::string call_id;
+  std::string tool;
+  SideEffect effect;
+  std::string reason;
+  std::string flag;  ///< as in Refusal
+};
+
+struct ToolFinished {
+  const ToolResult& result;
+};
+
+/// The answer was checked against --output-schema or --verify.
+struct Checked {
+  std::string_view check;
+  bool passed;
+};
+
+struct Warning {
+  std::string message;
+};
+
+/// The final answer. It may be followed by a failure, as when it was cut short.
+struct Answered {
+  std::string_view text;
+};
+
+/// Always the last event.
+struct RunEnded {
+  Exit exit;
+  std::string reason;  ///< empty on success, and when stdout's reader has gone
+  std::vector<ToolRefused> refusals;
+  int64_t requests;
+  Tokens tokens;
+  std::optional<Money> cost;
+};
+
+}  // namespace zero::event
+
+namespace zero {
+
+using Event =
+    std::variant<event::RunStarted, event::Text, event::Reasoning, event::TextDiscarded, event::TurnEnded,
+                 event::MessageAdded, event::Usage, event::Retrying, event::ToolStarted, event::ToolRefused,
+                 event::ToolFinished, event::Checked, event::Warning, event::Answered, event::RunEnded>;
+
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+  virtual void emit(const Event& event) = 0;
+};
+
+}  // namespace zero

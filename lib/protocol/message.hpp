@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace zero {
+
+struct Image {
+  std::string media_type;
+  std::string base64;
+};
+
+struct UserMessage {
+  std::string text;
+  std::vector<Image> images;
+};
+
+struct ToolCall {
+  std::string id;
+  std::string name;
+  std::string arguments;  ///< as the model wrote them, so perhaps not JSON
+};
+
+/// A turn in the provider's own form, with the reasoning items that it wants back unchanged.
+struct NativeTurn {
+  /// Stands for the provider, model, system prompt and tools that the reasoning is bound to. Under any
+  /// other binding the turn is sent as plain text and calls.
+  std::string binding;
+  std::string json;
+};
+
+struct AssistantMessage {
+  std::string text;
+  std::vector<ToolCall> calls;
+  NativeTurn native;
+};
+
+struct ToolResult {
+  std::string call_id;
+  std::string name;
+  std::string output;
+  bool failed = false;
+  bool truncated = false;
+  Strings changed_files;
+};
+
+/// One for each call of the message before.
+struct ToolResults {
+  std::vector<ToolResult> results;
+};
+
+using Message = std::variant<UserMessage, AssistantMessage, ToolResults>;
+
+}  // namespace zero

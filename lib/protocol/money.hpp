@@ -1,0 +1,26 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace zero {
+
+/// US dollars, as a whole number of billionths so that sums are exact.
+struct Money {
+  int64_t nanos = 0;
+
+  static Money from_dollars(double dollars);
+  /// "0.50" or "$2"; more than nothing, and less than a billion.
+  static std::optional<Money> parse(std::string_view text);
+
+  double dollars() const;
+  /// "$0.0123", with as many decimals as it takes.
+  std::string shown() const;
+
+  auto operator<=>(const Money&) const = default;
+};
+
+}  // namespace zero

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "protocol/refusal.hpp"
+
+namespace zero {
+
+enum class SideEffect { none, read, write, shell, network, unknown };
+
+std::string_view name_of(SideEffect effect);
+
+struct ToolSpec {
+  std::string name;
+  std::string description;
+  std::string parameters;  ///< a JSON Schema
+  SideEffect effect;
+};
+
+/// The model's word that it can't do the job.
+struct Surrender {
+  std::string reason;
+  std::string flag;  ///< the option that would give it a permission that it lacks, if that is the cause
+};
+
+struct ToolOutput {
+  std::string text;
+  bool failed = false;
+  bool truncated = false;
+  Strings changed_files;
+  std::optional<Surrender> surrender;
+};
+
+struct Tool {
+  ToolSpec spec;
+  /// Gets a JSON object. An Error that it throws goes back to the model, and the run goes on.
+  std::function<ToolOutput(const Json& arguments)> run;
+};
+
+/// Decides what the model is offered and what may run. Hiding a tool is not enough: it can still be called.
+class Gate {
+ public:
+  virtual ~Gate() = default;
+  virtual bool offers(const ToolSpec& tool) const = 0;
+  /// Throws a Refusal unless the call may run.
+  virtual void admit(const ToolSpec& tool, const Json& arguments) const = 0;
+};
+
+}  // namespace zero
