@@ -8,11 +8,13 @@
 
 namespace zero::cmd {
 
+extern const Command redact_command;
 extern const Command version_command;
 
 namespace {
 
 constexpr std::array commands{
+    &redact_command,
     &version_command,
 };
 

@@ -6,15 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "mask/spans.hpp"
+
 namespace zero::mask {
 
-/// What stands in a secret's place.
-constexpr std::string_view placeholder = "[REDACTED]";
-
-struct Span {
-  size_t begin;
-  size_t end;
-};
+class Registry;
 
 /// The registry of every secret that a run knows, and the one way to hide them. Pure: it does no I/O.
 class Masker {
@@ -35,8 +31,12 @@ class Masker {
 
  private:
   friend class Stream;
-  struct State;
-  std::unique_ptr<State> state_;
+
+  /// Adds the secrets that start at or after `from` to `found`. Returns how far that is settled, which is
+  /// short of the end only if the text is not `finished`.
+  size_t scan(std::string_view text, bool finished, size_t from, Spans& found) const;
+
+  std::unique_ptr<Registry> registry_;
 };
 
 /// Masks text that arrives in pieces, holding back only what may be the start of a secret.
@@ -52,8 +52,12 @@ class Stream {
   size_t masked() const { return masked_; }
 
  private:
+  std::string release(size_t end);
+
   const Masker& masker_;
-  std::string held_;
+  std::string held_;     ///< starts with a little that was released, since rules look back
+  size_t released_ = 0;  ///< in `held_`
+  Spans found_;          ///< in `held_`
   size_t masked_ = 0;
 };
 

@@ -1,0 +1,78 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "command.hpp"
+#include "mask/masker.hpp"
+#include "os/stdio.hpp"
+#include "os/wait.hpp"
+#include "run/known_secrets.hpp"
+#include "workspace/workspace.hpp"
+
+namespace zero::cmd {
+namespace {
+
+constexpr std::array options{
+    Option{"cwd", 'C', "DIR", "the workspace whose secret files are read (default: .)"},
+    Option{"verbose", 'v', "", "say on stderr how many secrets were masked"},
+};
+
+void learn_workspace(mask::Masker& masker, const Path& folder, const os::Environment& environment) {
+  workspace::Workspace workspace({.folder = folder}, config::Folders(environment));
+  const workspace::Stock& stock = workspace.secrets().in_roots();
+  run::learn_secret_files(masker, stock);
+  if (stock.unscanned.empty()) return;
+  os::print_note(masker.mask(
+      concat("zero: too large to search for secret files: ", count_of(stock.unscanned.size(), "folder"),
+             " left out, such as ", stock.unscanned.front(), "; name a smaller workspace with -C")));
+}
+
+void filter(mask::Stream& stream, int fd, std::string_view name) {
+  std::array<char, 64 * KiB> buffer;
+  for (std::string_view piece; !(piece = os::read_some(fd, buffer, name)).empty();) {
+    os::print(stream.feed(piece));
+  }
+}
+
+void filter_file(mask::Stream& stream, const std::string& path) {
+  if (path == "-") return filter(stream, STDIN_FILENO, "stdin");
+  const os::Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file) throw Error(Exit::usage, SystemError(concat("cannot read ", path)).what());
+  os::wait_readable(file.get(), os::Deadline::never());  // a FIFO reads as empty until its writer arrives
+  filter(stream, file.get(), path);
+}
+
+Exit redact(const Arguments& arguments, const os::Environment& environment) {
+  mask::Masker masker;
+  run::learn_environment(masker, environment);
+  learn_workspace(masker, arguments.value("cwd").value_or("."), environment);
+  mask::Stream stream(masker);
+  for (const std::string& path : arguments.operands().empty() ? Strings{"-"} : arguments.operands()) {
+    filter_file(stream, path);
+    os::print(stream.finish());
+  }
+  if (arguments.has("verbose")) os::print_note(concat("zero: masked ", count_of(stream.masked(), "secret")));
+  return Exit::done;
+}
+
+}  // namespace
+
+extern const Command redact_command{
+    .name = "redact",
+    .summary = "copy text with its secrets masked",
+    .syntax =
+        {.usage = "redact [OPTION...] [FILE...]",
+         .description =
+             "Copies the files, or stdin, to stdout with [REDACTED] in place of each secret: the values of\n"
+             "variables named like credentials and those in the workspace's secret files, such as .env,\n"
+             "also when escaped or in base64 or hex; well-known key formats; private keys; Authorization\n"
+             "values; and passwords in URLs.",
+         .options = options,
+         .examples = "./deploy.sh 2>&1 | zero redact | tee deploy.log\n"
+                     "zero redact -v -C /srv/app error.log > report.txt",
+         .takes_operands = true},
+    .run = redact,
+};
+
+}  // namespace zero::cmd

@@ -1,0 +1,92 @@
+#include "mask/embedded.hpp"
+
+#include <algorithm>
+
+#include "base/ascii.hpp"
+#include "mask/escapes.hpp"
+#include "mask/names.hpp"
+#include "mask/values.hpp"
+
+namespace zero::mask {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+void add_raw_and_decoded(std::vector<Credential>& out, std::string_view name, std::string_view value) {
+  out.push_back({std::string(name), std::string(value)});
+  if (contains(value, "%")) out.push_back({std::string(name), percent_decoded(value)});
+}
+
+/// The "user:password" of a URL, given what follows its "://".
+std::string_view userinfo_of(std::string_view rest) {
+  const std::string_view authority = rest.substr(0, rest.find_first_of("/?#"));
+  if (contains(authority, "@")) return authority.substr(0, authority.rfind('@'));
+  // People leave a `/` or `#` in a password unescaped. What would be the port is then no number.
+  const std::string_view port = authority.substr(authority.rfind(':') + 1);
+  const bool broken = contains(authority, ":") && !authority.starts_with('[') && !parse_count(port);
+  return broken && contains(rest, "@") ? rest.substr(0, rest.rfind('@')) : "";
+}
+
+void add_from_urls(std::vector<Credential>& out, std::string_view text) {
+  for (size_t at = 0; (at = text.find("://")) != npos;) {
+    text.remove_prefix(at + 3);
+    const std::string_view url = text.substr(0, text.find("://"));
+    const auto [user, password] = cut(userinfo_of(url.substr(0, url.find_first_of(" \t\r\n"))), ':');
+    if (!password.empty()) add_raw_and_decoded(out, concat("//", user), password);
+    if (is_opaque(user)) out.push_back({"", std::string(user)});
+  }
+}
+
+void add_from_parameters(std::vector<Credential>& out, std::string_view text) {
+  if (!contains(text, "=")) return;
+  for (const std::string& parameter : split(text, contains(text, "://") ? "?&;, \t\r\n" : ";, \t\r\n")) {
+    const auto [name, value] = cut(parameter, '=');
+    const std::string folded = lowercase(name);
+    // The name must be a name: LS_COLORS has "*.key=01".
+    const auto in_name = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "_.-"); };
+    if (value.empty() || !std::ranges::all_of(name, in_name)) continue;
+    if (is_credential_name(name) || folded == "pwd" || folded == "sig") add_raw_and_decoded(out, name, value);
+  }
+}
+
+}  // namespace
+
+std::vector<Credential> credentials_inside(std::string_view value) {
+  std::vector<Credential> out;
+  add_from_urls(out, value);
+  add_from_parameters(out, value);
+  for (std::string& line : private_key_lines(value)) out.push_back({"", std::move(line)});
+  return out;
+}
+
+Strings pieces_of_credential(std::string_view value) {
+  Strings pieces;
+  if (contains(value, "-----BEGIN ")) return pieces;
+  const auto [scheme, token] = cut(value, ' ');
+  if (lowercase(scheme) == "bearer" || lowercase(scheme) == "basic") pieces.emplace_back(trim(token));
+  const bool is_url = contains(value, "://");
+  if (is_url && contains(value, "|")) pieces.emplace_back(cut(value, '|').second);
+  for (std::string& word : split(value, is_url ? "/?&=#|:@" : ",;: \t\r\n\"'")) {
+    if (word != value && is_opaque(word)) pieces.push_back(std::move(word));
+  }
+  return pieces;
+}
+
+Strings private_key_lines(std::string_view text) {
+  constexpr std::string_view dashes = "-----";
+  Strings lines;
+  const auto in_base64 = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "+/="); };
+  for (size_t at = 0; (at = text.find("-----BEGIN ")) != npos;) {
+    text.remove_prefix(at + dashes.size());
+    const std::string_view label = text.substr(0, text.find(dashes));
+    if (!contains(label, "PRIVATE KEY") || label.size() == text.size()) continue;
+    text.remove_prefix(label.size() + dashes.size());
+    const std::string body = replace_all(text.substr(0, text.find(dashes)), "\\n", "\n");
+    for (std::string& line : split(body, " \t\r\n\"'")) {
+      if (!is_commonplace(line) && std::ranges::all_of(line, in_base64)) lines.push_back(std::move(line));
+    }
+  }
+  return lines;
+}
+
+}  // namespace zero::mask

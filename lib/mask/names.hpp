@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace zero::mask {
+
+/// Whether a variable or setting of this name holds a credential: DB_PASSWORD and apiKey do, but not PWD,
+/// MAX_TOKENS or TOKEN_URL. The test is narrow, since a wrong yes hides a value in all the text of a run.
+bool is_credential_name(std::string_view name);
+
+}  // namespace zero::mask

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "mask/input.hpp"
+
+namespace zero::mask {
+
+/// Adds to `found` the secrets that give themselves away by their form, if that form starts in `range`.
+/// Returns the end of the range, or the position at which the input starved.
+size_t find_patterns(Input input, Span range, Spans& found);
+
+}  // namespace zero::mask

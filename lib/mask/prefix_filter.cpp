@@ -1,0 +1,98 @@
+#include "mask/prefix_filter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "mask/escapes.hpp"
+
+namespace zero::mask {
+namespace {
+
+constexpr uint64_t case_bits = 0x2020202020202020;
+
+uint64_t head_of(const char* bytes, size_t size) {
+  uint64_t head = 0;
+  std::memcpy(&head, bytes, size);
+  return head | case_bits;
+}
+
+/// The bits of a head that hold its first `size` bytes.
+uint64_t first_bytes(size_t size) {
+  if (size == 0) return 0;
+  const size_t unused = 64 - 8 * size;
+  return std::endian::native == std::endian::little ? ~uint64_t{0} >> unused : ~uint64_t{0} << unused;
+}
+
+/// Two bits in one word of the table, so that a look-up reads memory once.
+struct Slot {
+  Slot(uint64_t prefix, size_t table_size) {
+    const uint64_t hash = prefix * 0x9E3779B97F4A7C15;
+    word = (hash >> 46) & (table_size - 1);
+    bits = uint64_t{1} << ((hash >> 40) & 63) | uint64_t{1} << ((hash >> 34) & 63);
+  }
+  size_t word;
+  uint64_t bits;
+};
+
+/// The first position where the bytes may stand for others: an escape, a wrap, or the end.
+size_t end_of_literal(const Input& input, size_t position, size_t limit) {
+  static constexpr auto suspect = [] {
+    std::array<bool, 256> table{};
+    for (int c = 0; c < 256; ++c) table[c] = starts_escape(c) || is_line_break(c);
+    return table;
+  }();
+  const std::string_view text = input.text();
+  for (; position < limit; ++position) {
+    const unsigned char c = text[position];
+    if (suspect[c] && (starts_escape(c) || ends_encoded_line(input, position))) break;
+  }
+  return position;
+}
+
+}  // namespace
+
+void PrefixFilter::add(std::string_view needle) {
+  constexpr size_t smallest_table = 256;
+  constexpr size_t words_per_needle = 2;
+  width_ = std::min(width_, needle.size());
+  heads_.push_back(head_of(needle.data(), std::min(needle.size(), max_width)));
+  if (heads_.size() * words_per_needle <= table_.size()) return mark_prefixes_of(heads_.back());
+  table_.assign(std::max(smallest_table, table_.size() * 2), 0);
+  for (const uint64_t head : heads_) mark_prefixes_of(head);
+}
+
+/// Short prefixes are marked too, since an escape may come after any byte.
+void PrefixFilter::mark_prefixes_of(uint64_t head) {
+  for (size_t size = 0; size <= width_; ++size) {
+    const Slot slot(head & first_bytes(size), table_.size());
+    table_[slot.word] |= slot.bits;
+  }
+}
+
+std::vector<size_t> PrefixFilter::candidates(const Input& input, Span range) const {
+  std::vector<size_t> found;
+  if (table_.empty()) return found;
+  const std::string_view text = input.text();
+  const auto is_marked = [table = table_.data(), size = table_.size()](uint64_t prefix) {
+    const Slot slot(prefix, size);
+    return (table[slot.word] & slot.bits) == slot.bits;
+  };
+  const uint64_t compared = first_bytes(width_);
+  for (size_t at = range.begin; at < range.end;) {
+    const size_t literal_end = end_of_literal(input, at, std::min(text.size(), range.end + max_width));
+    const size_t whole_heads_end = std::min(range.end, literal_end - std::min(literal_end, max_width));
+    for (; at < whole_heads_end; ++at) {
+      if (is_marked(head_of(&text[at], max_width) & compared)) found.push_back(size_t{at});
+    }
+    for (; at <= literal_end && at < range.end; ++at) {
+      const uint64_t head = at + max_width <= text.size() ? head_of(&text[at], max_width)
+                                                          : head_of(&text[at], text.size() - at);
+      if (is_marked(head & first_bytes(std::min(width_, literal_end - at)))) found.push_back(size_t{at});
+    }
+  }
+  return found;
+}
+
+}  // namespace zero::mask
