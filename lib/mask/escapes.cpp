@@ -69,13 +69,18 @@ std::optional<uint32_t> take_utf16(Cursor& cursor) {
   return 0x10000 + ((*high & 0x3FF) << 10) + (*low & 0x3FF);
 }
 
+std::optional<Reading> octal_byte(Cursor cursor) {
+  std::optional<uint32_t> value;
+  for (int digits = 3; digits > 0 && !value; --digits) value = cursor.take_number(digits, 8);
+  return as_byte(value, cursor);
+}
+
 std::optional<Reading> after_backslash(Cursor& cursor) {
   constexpr std::string_view letters = "abefnrstv";
   constexpr std::string_view meanings = "\a\b\x1b\f\n\r \t\v";
-  for (int digits = 3; digits > 0; --digits) {
-    if (const auto octal = cursor.take_number(digits, 8)) return as_byte(octal, cursor);
-  }
+  const Cursor start = cursor;
   const int next = cursor.take();
+  if (next >= '0' && next <= '7') return octal_byte(start);
   if (next < 0) return std::nullopt;
   if (!ascii::is_letter(next)) return as_byte(next, cursor);
   if (next == 'U') {

@@ -14,7 +14,7 @@ bool in_base64_url(int c) {
   return ascii::is_alnum(c) || c == '-' || c == '_';
 }
 bool in_token(int c) {
-  return ascii::is_alnum(c) || ascii::is_one_of(c, "-_.~+/=:|%");
+  return ascii::is_alnum(c) || ascii::is_one_of(c, "-_.~+/|%");
 }
 
 bool is_listed(std::string_view word, std::initializer_list<std::string_view> list) {
@@ -23,9 +23,14 @@ bool is_listed(std::string_view word, std::initializer_list<std::string_view> li
 
 /// Empty if it runs into a placeholder. A full stop after it belongs to the sentence.
 Span token_at(Input& input, size_t begin) {
-  size_t end = input.skip(begin, longest_token, in_token);
-  while (end - begin < longest_token && input.has(end, "\\/")) {
-    end = input.skip(end + 1, longest_token - (end - begin), in_token);
+  // Few, or a text of nothing but "api-key:" would be read again from each one.
+  size_t separators_left = 4;
+  size_t end = begin;
+  for (; end - begin < longest_token; ++end) {
+    const int c = input.at(end);
+    const bool separates = (c == ':' || c == '=') && separators_left > 0;
+    if (separates) --separators_left;
+    if (!separates && !in_token(c) && !input.has(end, "\\/")) break;
   }
   if (input.at(end) == Input::masked) return {begin, begin};
   while (end > begin && ascii::is_one_of(input.before(end), ".:")) --end;
@@ -62,7 +67,7 @@ bool is_stand_in(std::string_view password) {
 }  // namespace
 
 std::optional<Span> web_token(Input& input, Span mark) {
-  size_t end = input.skip(mark.end, longest_token, in_base64_url);
+  size_t end = input.skip(mark.end, longest_token, ascii::is_alnum);  // a header's JSON gives no - or _
   if (end - mark.begin < 12 || !input.has(end, ".eyJ")) return std::nullopt;
   end = input.skip(end + 1, longest_token, in_base64_url);
   if (input.at(end) != '.') return std::nullopt;

@@ -21,7 +21,8 @@ constexpr std::string_view describing_words =
     " minutes hours days length len size limit count max min budget enabled disabled required header prefix"
     " env var command cmd helper provider store backend issuer audience scope region version arn policy ";
 constexpr std::string_view harmless_keys =
-    " public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg ";
+    " public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg "
+    "config ";
 constexpr std::string_view secret_keys = " api access private signing encryption master license client ";
 
 bool is_listed(std::string_view list, std::string_view word) {

@@ -47,9 +47,11 @@ class Needles::Search {
   }
 
   void branch(const Path& path) {
-    take(path, read_escape(input_, path.position));
-    take(path, read_double_escape(input_, path.position));
-    if (path.place.node != root) take(path, read_wrap(input_, path.position));
+    const std::optional<Reading> once = read_escape(input_, path.position);
+    take(path, once);
+    if (!once || starts_escape(once->bytes[0])) take(path, read_double_escape(input_, path.position));
+    const bool may_wrap = path.place.node != root && (!once || is_line_break(once->bytes[0]));
+    if (may_wrap) take(path, read_wrap(input_, path.position));
   }
 
   void take(Path path, const std::optional<Reading>& reading) {

@@ -36,20 +36,11 @@ struct Slot {
   uint64_t bits;
 };
 
-/// The first position where the bytes may stand for others: an escape, a wrap, or the end.
-size_t end_of_literal(const Input& input, size_t position, size_t limit) {
-  static constexpr auto suspect = [] {
-    std::array<bool, 256> table{};
-    for (int c = 0; c < 256; ++c) table[c] = starts_escape(c) || is_line_break(c);
-    return table;
-  }();
-  const std::string_view text = input.text();
-  for (; position < limit; ++position) {
-    const unsigned char c = text[position];
-    if (suspect[c] && (starts_escape(c) || ends_encoded_line(input, position))) break;
-  }
-  return position;
-}
+constexpr auto may_be_special = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 256; ++c) table[c] = starts_escape(c) || is_line_break(c);
+  return table;
+}();
 
 }  // namespace
 
@@ -57,6 +48,7 @@ void PrefixFilter::add(std::string_view needle) {
   constexpr size_t smallest_table = 256;
   constexpr size_t words_per_needle = 2;
   width_ = std::min(width_, needle.size());
+  for (const unsigned char c : needle.substr(0, max_width)) in_some_head_[ascii::to_lower(c)] = true;
   heads_.push_back(head_of(needle.data(), std::min(needle.size(), max_width)));
   if (heads_.size() * words_per_needle <= table_.size()) return mark_prefixes_of(heads_.back());
   table_.assign(std::max(smallest_table, table_.size() * 2), 0);
@@ -71,6 +63,27 @@ void PrefixFilter::mark_prefixes_of(uint64_t head) {
   }
 }
 
+/// Logs are full of escapes such as `\"` and `%20`, whose meaning few needles have near their start.
+bool PrefixFilter::may_disguise_head(Input input, size_t position) const {
+  int meaning = input.at(position);
+  if (starts_escape(meaning)) {
+    const std::optional<Reading> escape = read_escape(input, position);
+    if (!escape || input.starved()) return true;
+    meaning = static_cast<unsigned char>(escape->bytes[0]);
+    if (starts_escape(meaning) || in_some_head_[ascii::to_lower(meaning)]) return true;
+  }
+  return is_line_break(meaning) && ends_encoded_line(input, position);
+}
+
+/// How far the bytes can be compared as they stand.
+size_t PrefixFilter::end_of_literal(const Input& input, Span range) const {
+  const std::string_view text = input.text();
+  for (size_t at = range.begin; at < range.end; ++at) {
+    if (may_be_special[static_cast<unsigned char>(text[at])] && may_disguise_head(input, at)) return at;
+  }
+  return range.end;
+}
+
 std::vector<size_t> PrefixFilter::candidates(const Input& input, Span range) const {
   std::vector<size_t> found;
   if (table_.empty()) return found;
@@ -81,7 +94,7 @@ std::vector<size_t> PrefixFilter::candidates(const Input& input, Span range) con
   };
   const uint64_t compared = first_bytes(width_);
   for (size_t at = range.begin; at < range.end;) {
-    const size_t literal_end = end_of_literal(input, at, std::min(text.size(), range.end + max_width));
+    const size_t literal_end = end_of_literal(input, {at, std::min(text.size(), range.end + max_width)});
     const size_t whole_heads_end = std::min(range.end, literal_end - std::min(literal_end, max_width));
     for (; at < whole_heads_end; ++at) {
       if (is_marked(head_of(&text[at], max_width) & compared)) found.push_back(size_t{at});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -21,9 +22,12 @@ class PrefixFilter {
 
  private:
   void mark_prefixes_of(uint64_t head);
+  bool may_disguise_head(Input input, size_t position) const;
+  size_t end_of_literal(const Input& input, Span range) const;
 
   std::vector<uint64_t> heads_;  ///< kept to fill a larger table
   std::vector<uint64_t> table_;
+  std::array<bool, 256> in_some_head_{};
   size_t width_ = max_width;  ///< how many bytes are compared: no more than the shortest needle has
 };
 
