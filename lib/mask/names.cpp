@@ -19,7 +19,8 @@ constexpr std::string_view describing_words =
     " file files path dir directory url uri endpoint host port domain id name names user username email sock"
     " type kind method mode format algorithm alg ttl timeout expiry expires expiration lifetime at seconds"
     " minutes hours days length len size limit count max min budget enabled disabled required header prefix"
-    " env var command cmd helper provider store backend issuer audience scope region version arn policy ";
+    " env var command cmd helper provider store backend issuer audience scope region version arn policy"
+    " rounds cost attempts ";
 constexpr std::string_view harmless_keys =
     " public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg "
     "config ";

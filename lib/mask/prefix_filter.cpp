@@ -10,6 +10,7 @@
 namespace zero::mask {
 namespace {
 
+constexpr bool little_endian = std::endian::native == std::endian::little;
 constexpr uint64_t case_bits = 0x2020202020202020;
 
 uint64_t head_of(const char* bytes, size_t size) {
@@ -22,31 +23,51 @@ uint64_t head_of(const char* bytes, size_t size) {
 uint64_t first_bytes(size_t size) {
   if (size == 0) return 0;
   const size_t unused = 64 - 8 * size;
-  return std::endian::native == std::endian::little ? ~uint64_t{0} >> unused : ~uint64_t{0} << unused;
+  return little_endian ? ~uint64_t{0} >> unused : ~uint64_t{0} << unused;
 }
 
-/// Two bits in one word of the table, so that a look-up reads memory once.
+/// Looking these up is faster than shifting twice.
+constexpr auto pairs_of_bits = [] {
+  std::array<uint64_t, 256> pairs{};
+  for (size_t i = 0; i < pairs.size(); ++i)
+    pairs[i] = std::rotl(uint64_t{1} | uint64_t{2} << (i / 64 * 7), static_cast<int>(i % 64));
+  return pairs;
+}();
+
+/// Two bits in one word of the table, so that a look-up reads one word.
 struct Slot {
   Slot(uint64_t prefix, size_t table_size) {
     const uint64_t hash = prefix * 0x9E3779B97F4A7C15;
-    word = (hash >> 46) & (table_size - 1);
-    bits = uint64_t{1} << ((hash >> 40) & 63) | uint64_t{1} << ((hash >> 34) & 63);
+    word = (hash >> 38) & (table_size - 1);
+    bits = pairs_of_bits[hash >> 56];
   }
   size_t word;
   uint64_t bits;
 };
 
-constexpr auto may_be_special = [] {
-  std::array<bool, 256> table{};
-  for (int c = 0; c < 256; ++c) table[c] = starts_escape(c) || is_line_break(c);
-  return table;
-}();
+/// The first escape or line break in `range`, or its end.
+size_t next_special(std::string_view text, Span range) {
+  using Bytes = char __attribute__((vector_size(16)));
+  size_t at = range.begin;
+  for (Bytes bytes{}; at + sizeof bytes <= range.end; at += sizeof bytes) {
+    std::memcpy(&bytes, &text[at], sizeof bytes);
+    const auto [front, back] = std::bit_cast<std::array<uint64_t, 2>>(
+        (bytes == '%') | (bytes == '\\') | (bytes == '+') | (bytes == '\n') | (bytes == '\r'));
+    if ((front | back) == 0) continue;
+    const auto first_in = [](uint64_t hits) {
+      return (little_endian ? std::countr_zero(hits) : std::countl_zero(hits)) / 8;
+    };
+    return at + (front != 0 ? first_in(front) : 8 + first_in(back));
+  }
+  while (at < range.end && !starts_escape(text[at]) && !is_line_break(text[at])) ++at;
+  return at;
+}
 
 }  // namespace
 
 void PrefixFilter::add(std::string_view needle) {
   constexpr size_t smallest_table = 256;
-  constexpr size_t words_per_needle = 2;
+  constexpr size_t words_per_needle = 4;
   width_ = std::min(width_, needle.size());
   for (const unsigned char c : needle.substr(0, max_width)) in_some_head_[ascii::to_lower(c)] = true;
   heads_.push_back(head_of(needle.data(), std::min(needle.size(), max_width)));
@@ -64,7 +85,8 @@ void PrefixFilter::mark_prefixes_of(uint64_t head) {
 }
 
 /// Logs are full of escapes such as `\"` and `%20`, whose meaning few needles have near their start.
-bool PrefixFilter::may_disguise_head(Input input, size_t position) const {
+bool PrefixFilter::may_disguise_head(const Input& shared, size_t position) const {
+  Input input = shared;  // starving here must not void what is settled
   int meaning = input.at(position);
   if (starts_escape(meaning)) {
     const std::optional<Reading> escape = read_escape(input, position);
@@ -77,11 +99,10 @@ bool PrefixFilter::may_disguise_head(Input input, size_t position) const {
 
 /// How far the bytes can be compared as they stand.
 size_t PrefixFilter::end_of_literal(const Input& input, Span range) const {
-  const std::string_view text = input.text();
-  for (size_t at = range.begin; at < range.end; ++at) {
-    if (may_be_special[static_cast<unsigned char>(text[at])] && may_disguise_head(input, at)) return at;
-  }
-  return range.end;
+  size_t at = next_special(input.text(), range);
+  while (at < range.end && !may_disguise_head(input, at))
+    at = next_special(input.text(), {at + 1, range.end});
+  return at;
 }
 
 std::vector<size_t> PrefixFilter::candidates(const Input& input, Span range) const {

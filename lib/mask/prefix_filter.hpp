@@ -22,7 +22,7 @@ class PrefixFilter {
 
  private:
   void mark_prefixes_of(uint64_t head);
-  bool may_disguise_head(Input input, size_t position) const;
+  bool may_disguise_head(const Input& shared, size_t position) const;
   size_t end_of_literal(const Input& input, Span range) const;
 
   std::vector<uint64_t> heads_;  ///< kept to fill a larger table

@@ -55,8 +55,8 @@ void Registry::add_parts(std::string_view value) {
 
 void Registry::add(std::string_view name, std::string_view value) {
   if (!is_commonplace(value)) {
-    for (const std::string& quoted : quotings_of(value)) anywhere_.add(quoted);
-    for (const std::string& encoded : encodings_of(value)) anywhere_.add(encoded);
+    for (const std::string& quoted : quotings_of(value)) add_anywhere(quoted);
+    for (const std::string& encoded : encodings_of(value)) add_anywhere(encoded);
   } else if (!name.empty()) {
     add_beside(name, value);
   } else {
@@ -64,40 +64,43 @@ void Registry::add(std::string_view name, std::string_view value) {
   }
 }
 
+void Registry::add_anywhere(std::string_view rendering) {
+  const Needles::Id id = main_.needles.add(rendering);
+  if (id >= main_.is_secret.size()) main_.is_secret.resize(id + 1);
+  main_.is_secret[id] = true;
+}
+
 void Registry::add_beside(std::string_view name, std::string_view value) {
-  const Needles::Id name_id = names_.add(name);
-  for (const std::string& quoted : quotings_of(value))
-    names_and_values_.emplace(name_id, values_.add(quoted));
+  constexpr size_t shortest_in_main = 6;
+  Index& index = name.size() < shortest_in_main ? short_names_ : main_;
+  std::set<Needles::Id>& values = index.values_by_name[index.needles.add(name)];
+  for (const std::string& quoted : quotings_of(value)) values.insert(commonplace_values_.add(quoted));
 }
 
 size_t Registry::find(Input input, Span range, Spans& found) const {
-  return find_beside_names(input, {range.begin, find_anywhere(input, range, found)}, found);
+  return find_in(short_names_, input, {range.begin, find_in(main_, input, range, found)}, found);
 }
 
-size_t Registry::find_anywhere(Input input, Span range, Spans& found) const {
-  for (const size_t position : anywhere_.candidates(input, range)) {
-    const std::vector<Needles::Match> matches = anywhere_.matches_at(input, position);
-    if (input.starved()) return position;
-    for (const Needles::Match& match : matches) found.add({position, match.end});
-  }
-  return range.end;
-}
-
-size_t Registry::find_beside_names(Input input, Span range, Spans& found) const {
-  for (const size_t position : names_.candidates(input, range)) {
-    for (const Needles::Match& name : names_.matches_at(input, position)) find_value(input, name, found);
+size_t Registry::find_in(const Index& index, Input input, Span range, Spans& found) const {
+  for (const size_t position : index.needles.candidates(input, range)) {
+    for (const auto& [id, end] : index.needles.matches_at(input, position)) {
+      if (input.starved()) break;
+      if (id < index.is_secret.size() && index.is_secret[id]) found.add({position, end});
+      const auto named = index.values_by_name.find(id);
+      if (named != index.values_by_name.end()) find_value(input, end, named->second, found);
+    }
     if (input.starved()) return position;
   }
   return range.end;
 }
 
-void Registry::find_value(Input& input, const Needles::Match& name, Spans& found) const {
+void Registry::find_value(Input& input, size_t name_end, const std::set<Needles::Id>& wanted,
+                          Spans& found) const {
   // A value may itself start with what looks like more of the separator.
-  const size_t latest = skip_separator(input, name.end);
-  for (size_t begin = name.end + 1; begin <= latest; ++begin) {
-    for (const Needles::Match& value : values_.matches_at(input, begin)) {
-      if (!names_and_values_.contains({name.needle, value.needle})) continue;
-      if (!continues_value(input.at(value.end)) && !input.starved()) found.add({begin, value.end});
+  const size_t latest = skip_separator(input, name_end);
+  for (size_t begin = name_end + 1; begin <= latest; ++begin) {
+    for (const auto& [id, end] : commonplace_values_.matches_at(input, begin)) {
+      if (wanted.contains(id) && !continues_value(input.at(end)) && !input.starved()) found.add({begin, end});
     }
   }
 }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string_view>
-#include <utility>
+#include <vector>
 
 #include "mask/needles.hpp"
 
@@ -21,18 +22,23 @@ class Registry {
   size_t find(Input input, Span range, Spans& found) const;
 
  private:
+  /// What one pass over the text looks for: secrets, and the names of commonplace values.
+  struct Index {
+    Needles needles;
+    std::vector<bool> is_secret;  ///< by id
+    std::map<Needles::Id, std::set<Needles::Id>> values_by_name;
+  };
+
   void add(std::string_view name, std::string_view value);
+  void add_anywhere(std::string_view rendering);
   void add_beside(std::string_view name, std::string_view value);
   void add_parts(std::string_view value);
-  size_t find_anywhere(Input input, Span range, Spans& found) const;
-  size_t find_beside_names(Input input, Span range, Spans& found) const;
-  void find_value(Input& input, const Needles::Match& name, Spans& found) const;
+  size_t find_in(const Index& index, Input input, Span range, Spans& found) const;
+  void find_value(Input& input, size_t name_end, const std::set<Needles::Id>& wanted, Spans& found) const;
 
-  Needles anywhere_;
-  // Commonplace values, which are secret only beside their names.
-  Needles names_;
-  Needles values_;
-  std::set<std::pair<Needles::Id, Needles::Id>> names_and_values_;
+  Index main_;
+  Index short_names_;  ///< apart, since one short needle blunts the filter for all
+  Needles commonplace_values_;
 };
 
 }  // namespace zero::mask

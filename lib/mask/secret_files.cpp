@@ -94,7 +94,7 @@ void learn_netrc(Registry& registry, std::string_view text) {
   }
 }
 
-/// Lines of fields between colons, of which the last is the secret and the one before it the user.
+/// Lines of fields between colons, of which the last is the secret and the others serve as its name.
 void learn_table(Registry& registry, std::string_view text, size_t fields) {
   while (!text.empty()) {
     const std::string_view line = chomp(take_line(text));
@@ -106,7 +106,10 @@ void learn_table(Registry& registry, std::string_view text, size_t fields) {
         row.back() += line[i] == '\\' && i + 1 < line.size() ? line[++i] : line[i];
       }
     }
-    if (row.size() == fields) registry.add_credential(row[fields - 2], row.back());
+    if (row.size() < fields) continue;
+    const std::string secret = std::move(row.back());
+    row.pop_back();
+    registry.add_credential(join(row, ":"), secret);
   }
 }
 

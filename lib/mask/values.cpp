@@ -13,9 +13,11 @@ namespace {
 bool is_plain_word(std::string_view value) {
   constexpr size_t longest = 13;
   if (value.empty() || value.size() > longest) return false;
-  const auto in_word = [](char c) { return ascii::is_letter(c) || ascii::is_one_of(c, "-_ "); };
-  return std::ranges::all_of(value, in_word) && (std::ranges::none_of(value.substr(1), ascii::is_upper) ||
-                                                 std::ranges::none_of(value, ascii::is_lower));
+  const auto joins = [](char c) { return ascii::is_one_of(c, "-_ "); };
+  const auto in_word = [&](char c) { return ascii::is_letter(c) || joins(c); };
+  return std::ranges::all_of(value, in_word) && std::ranges::count_if(value, joins) <= 1 &&
+         (std::ranges::none_of(value.substr(1), ascii::is_upper) ||
+          std::ranges::none_of(value, ascii::is_lower));
 }
 
 bool is_path(std::string_view value) {

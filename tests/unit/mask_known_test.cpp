@@ -102,6 +102,7 @@ TEST_CASE("the secret parts of a value are known by themselves", "[mask]") {
       {"TASK_TOKEN", "https://h.test/|q1w2e3r4", "https://h.test/ q1w2e3r4", "https://h.test/ [REDACTED]"},
       {"API_AUTH", "Bearer q1w2e3r4", "q1w2e3r4", "[REDACTED]"},
       {"API_KEY", "/q1W2e3R4/t5Y6u7I8", "/q1W2e3R4/t5Y6u7I8", "[REDACTED]"},
+      {"JWT_SECRET", "my-secret-pw", "is my-secret-pw", "is [REDACTED]"},
       {"USE_TOKEN", "true", "USE_TOKEN=true", "USE_TOKEN=true"},
       {"API_KEY", "${OTHER_KEY}", "${OTHER_KEY}", "${OTHER_KEY}"},
   }));
@@ -133,6 +134,7 @@ TEST_CASE("a secret file gives its credentials and not its settings", "[mask]") 
        {"first-111", "second 222"},
        "host-1.test user-1234"},
       {".pgpass", "host-1.test:5432:*:user-1234:first\\:111\r\n", {"first:111"}, "host-1.test user-1234"},
+      {".pgpass", "*:*:*:postgres:postgres\n", {}, "chown postgres:postgres"},
       {".htpasswd", "user-1234:$apr1$first$111\n", {"$apr1$first$111"}, "user-1234"},
       {".git-credentials",
        "https://user-1234:first%2F111@host-1.test\n",

@@ -16,7 +16,7 @@ TEST_CASE("a stream holds back only what may start a secret", "[mask]") {
   CHECK(stream.feed("it is: q1w2") == "it is: ");
   CHECK(stream.feed("e3r4t5, not q1") == "[REDACTED], not ");
   CHECK(stream.feed("\n") == "q1\n");
-  CHECK(stream.feed("q1w") == "");
+  CHECK(stream.feed("q1w").empty());
   CHECK(stream.finish() == "q1w");
   CHECK(stream.feed("2e3r4t5 q1w2e3r4t5 ") == "2e3r4t5 [REDACTED] ");
   CHECK(stream.masked() == 2);
