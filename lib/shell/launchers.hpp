@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shell/arguments.hpp"
+
+namespace zero::shell {
+
+/// A command that another program starts.
+struct Launch {
+  Strings words;
+  Strings assignments;
+  std::optional<std::string> folder;
+};
+
+/// What `program` starts, if it is a wrapper such as sudo, env or xargs. `input` is its stdin.
+std::optional<Launch> unwrap(std::string_view program, Words words, std::string_view input);
+
+/// A script that a shell is told to run.
+struct ShellScript {
+  std::string text;
+  Strings arguments;
+  bool is_input = false;
+};
+
+/// What sh, bash or `source` runs, given these arguments and this stdin.
+ShellScript script_of_shell(Words words, std::string_view input);
+
+}  // namespace zero::shell

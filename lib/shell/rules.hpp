@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shell/arguments.hpp"
+#include "shell/destructive.hpp"
+
+namespace zero::shell {
+
+using Reason = std::optional<std::string>;
+
+/// `path` made absolute and normal without looking at any file, or mark::unknown.
+std::string absolute(std::string_view path, std::string_view folder);
+
+// In these, `places.folder` is where the shell has got to, which may be mark::unknown.
+
+/// Why running `program` itself is destructive. What it would start in turn is not looked at.
+Reason judge_program(std::string_view program, Words arguments, const Places& places);
+/// Why removing `path` with all that is in it is destructive.
+Reason judge_removal(std::string_view program, std::string_view path, const Places& places);
+Reason judge_writing(std::string_view path, const Places& places);
+
+}  // namespace zero::shell

@@ -1,0 +1,82 @@
+#include "shell/spelling.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace zero::shell {
+namespace {
+
+struct NumericEscape {
+  std::string_view prefix;
+  int base;
+  size_t max_digits;
+  unsigned max_value;
+};
+constexpr std::array<NumericEscape, 4> numeric_escapes{
+    {{"x", 16, 2, 0xFF}, {"u", 16, 4, 0x7F}, {"U", 16, 8, 0x7F}, {"", 8, 3, 0777}}};
+
+/// Takes what follows a backslash, if it is an escape.
+std::optional<char> take_escape(std::string_view& text) {
+  constexpr std::string_view letters = "abeEfnrtv\\'\"?";
+  constexpr std::string_view meanings = "\a\b\x1B\x1B\f\n\r\t\v\\'\"?";
+  if (text.empty()) return std::nullopt;
+  if (const size_t at = letters.find(text[0]); at != std::string_view::npos) {
+    text.remove_prefix(1);
+    return meanings[at];
+  }
+  for (const NumericEscape& escape : numeric_escapes) {
+    if (!text.starts_with(escape.prefix)) continue;
+    const std::string_view digits = text.substr(escape.prefix.size(), escape.max_digits);
+    unsigned value = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, escape.base);
+    if (error != std::errc() || value > escape.max_value) break;
+    text.remove_prefix(end - text.begin());
+    return static_cast<char>(value);
+  }
+  return std::nullopt;
+}
+
+bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+bool is_name_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
+}
+
+}  // namespace
+
+size_t name_size(std::string_view text) {
+  if (text.empty() || is_digit(text[0])) return 0;
+  return std::ranges::find_if_not(text, is_name_character) - text.begin();
+}
+
+bool is_assignment(std::string_view text) {
+  const size_t size = name_size(text);
+  return size > 0 && (text.substr(size).starts_with('=') || text.substr(size).starts_with("+="));
+}
+
+bool is_one_of(std::string_view word, std::string_view list) {
+  while (!list.empty()) {
+    const auto [first, others] = cut(list, ' ');
+    if (first == word) return true;
+    list = others;
+  }
+  return false;
+}
+
+std::string unescape(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const char next = text[0];
+    text.remove_prefix(1);
+    out += next == '\\' ? take_escape(text).value_or(next) : next;
+  }
+  return out;
+}
+
+}  // namespace zero::shell

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace zero::shell {
+
+struct Command;
+using Pipeline = std::vector<Command>;
+/// Pipelines in the order of the text. Conditions are not kept: any of them may run.
+using Script = std::vector<Pipeline>;
+
+struct Part {
+  enum class Kind {
+    literal,
+    variable,  ///< `text` is its name
+    output,    ///< $(script)
+    pipe,      ///< <(script) or >(script)
+    opaque,    ///< arithmetic, an array or an edited variable; `script` holds what it runs on the way
+  };
+  Kind kind;
+  bool quoted = false;
+  std::string text;
+  Script script;
+};
+
+using Word = std::vector<Part>;
+
+struct Redirection {
+  enum class Kind { read, write, text };
+  Kind kind;
+  /// The file, or the text of a here-document, which the parser fills in once it reaches the next line.
+  std::shared_ptr<Word> target;
+};
+
+struct Command {
+  enum class Kind {
+    simple,
+    group,  ///< braces, if, case and the loops
+    subshell,
+    function,  ///< a definition; the one word is its name
+  };
+  Kind kind = Kind::simple;
+  std::vector<Word> words;
+  std::vector<Redirection> redirections;
+  std::shared_ptr<const Script> body;
+};
+
+}  // namespace zero::shell
