@@ -1,0 +1,108 @@
+#include "mask/registry.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "mask/embedded.hpp"
+#include "mask/names.hpp"
+#include "mask/renderings.hpp"
+#include "mask/values.hpp"
+
+namespace zero::mask {
+namespace {
+
+/// Where a value would start that follows a name which ends at `position`.
+size_t skip_separator(Input& input, size_t position) {
+  constexpr size_t longest = 32;
+  const auto separates = [](int c) { return ascii::is_one_of(c, " \t=:>\"'`\\"); };
+  for (const std::string_view encoded : {"%3d", "%3a", "%20"}) {
+    if (input.has_in_any_case(position, encoded)) return position + encoded.size();
+  }
+  return input.skip(position, longest, separates);
+}
+
+bool continues_value(int c) {
+  return ascii::is_alnum(c) || ascii::is_one_of(c, "_-(") || c == Input::masked;
+}
+
+}  // namespace
+
+void Registry::add_credential(std::string_view name, std::string_view value) {
+  value = trim(value);
+  if (is_no_value(value)) return;
+  // No search reads through a placeholder, so what lies round one is found piece by piece.
+  for (size_t at = 0; (at = value.find(placeholder)) != std::string_view::npos;) {
+    add_credential(name, value.substr(0, at));
+    value.remove_prefix(at + placeholder.size());
+  }
+  if (value.empty()) return;
+  add(name, value);
+  add_parts(value);
+  for (const std::string& part : pieces_of_credential(value)) {
+    if (!is_commonplace(part)) add(name, part);
+  }
+}
+
+void Registry::add_variable(std::string_view name, std::string_view value) {
+  is_credential_name(name) ? add_credential(name, value) : add_parts(value);
+}
+
+void Registry::add_parts(std::string_view value) {
+  for (const Credential& part : credentials_inside(value)) {
+    if (!is_no_value(part.value)) add(part.name, part.value);
+  }
+}
+
+void Registry::add(std::string_view name, std::string_view value) {
+  if (!is_commonplace(value)) {
+    for (const std::string& quoted : quotings_of(value)) add_anywhere(quoted);
+    for (const std::string& encoded : encodings_of(value)) add_anywhere(encoded);
+  } else if (!name.empty()) {
+    add_beside(name, value);
+  } else {
+    for (const char* usual_name : {"api_key", "api-key", "apikey", "bearer"}) add_beside(usual_name, value);
+  }
+}
+
+void Registry::add_anywhere(std::string_view rendering) {
+  const Needles::Id id = main_.needles.add(rendering);
+  if (id >= main_.is_secret.size()) main_.is_secret.resize(id + 1);
+  main_.is_secret[id] = true;
+}
+
+void Registry::add_beside(std::string_view name, std::string_view value) {
+  constexpr size_t shortest_in_main = 6;
+  Index& index = name.size() < shortest_in_main ? short_names_ : main_;
+  std::set<Needles::Id>& values = index.values_by_name[index.needles.add(name)];
+  for (const std::string& quoted : quotings_of(value)) values.insert(commonplace_values_.add(quoted));
+}
+
+size_t Registry::find(Input input, Span range, Spans& found) const {
+  return find_in(short_names_, input, {range.begin, find_in(main_, input, range, found)}, found);
+}
+
+size_t Registry::find_in(const Index& index, Input input, Span range, Spans& found) const {
+  for (const size_t position : index.needles.candidates(input, range)) {
+    for (const auto& [id, end] : index.needles.matches_at(input, position)) {
+      if (input.starved()) break;
+      if (id < index.is_secret.size() && index.is_secret[id]) found.add({position, end});
+      const auto named = index.values_by_name.find(id);
+      if (named != index.values_by_name.end()) find_value(input, end, named->second, found);
+    }
+    if (input.starved()) return position;
+  }
+  return range.end;
+}
+
+void Registry::find_value(Input& input, size_t name_end, const std::set<Needles::Id>& wanted,
+                          Spans& found) const {
+  // A value may itself start with what looks like more of the separator.
+  const size_t latest = skip_separator(input, name_end);
+  for (size_t begin = name_end + 1; begin <= latest; ++begin) {
+    for (const auto& [id, end] : commonplace_values_.matches_at(input, begin)) {
+      if (wanted.contains(id) && !continues_value(input.at(end)) && !input.starved()) found.add({begin, end});
+    }
+  }
+}
+
+}  // namespace zero::mask
