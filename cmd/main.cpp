@@ -8,12 +8,14 @@
 
 namespace zero::cmd {
 
+extern const Command redact_command;
 extern const Command sandbox_command;
 extern const Command version_command;
 
 namespace {
 
 constexpr std::array commands{
+    &redact_command,
     &sandbox_command,
     &version_command,
 };
