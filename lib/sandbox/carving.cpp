@@ -54,7 +54,7 @@ const Ruleset& Carving::ruleset() {
   carved_.clear();
   for (const auto& [path, treatment] : places_) {
     if (treatment == Treatment::hidden) continue;
-    if (const os::Fd file = open_entry(AT_FDCWD, path)) grant_around_hidden(path, file, treatment);
+    if (const os::Fd file = open_place(path)) grant_around_hidden(path, file, treatment);
   }
   return *ruleset_;
 }

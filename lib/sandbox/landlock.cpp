@@ -1,6 +1,5 @@
 #include "sandbox/landlock.hpp"
 
-#include <fcntl.h>
 #include <linux/landlock.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -66,7 +65,7 @@ void Ruleset::grant(const os::Fd& file, Treatment treatment) const {
 }
 
 void Ruleset::grant(const Path& path, Treatment treatment) const {
-  if (const os::Fd file{open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC)}) grant(file, treatment);
+  if (const os::Fd file = open_place(path)) grant(file, treatment);
 }
 
 void Ruleset::enforce() const {

@@ -1,10 +1,13 @@
 #include "sandbox/layout.hpp"
 
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "base/error.hpp"
+#include "sandbox/stand_ins.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -100,7 +103,8 @@ std::set<Path> writable_among(const std::set<Path>& paths, const Places& places)
   std::set<Path> writable;
   for (const Path& path : paths) {
     const bool holds_a_root = places.contains(path) || !places.beneath(path, Treatment::writable).empty();
-    if (places.treatment_of(path) == Treatment::writable && !holds_a_root) writable.insert(path);
+    if (holds_a_root || is_within(path, "/dev")) continue;  // core.hooksPath is often /dev/null
+    if (places.treatment_of(path) == Treatment::writable) writable.insert(path);
   }
   return writable;
 }
@@ -139,6 +143,11 @@ Strings warnings_about_owners(const Places& places) {
 
 }  // namespace
 
+os::Fd open_place(const Path& path) {
+  const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+  return os::Fd(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
+}
+
 Treatment Places::treatment_of(Path path) const {
   for (;; path = path.parent_path()) {
     if (const auto place = find(path); place != end()) return place->second;
@@ -162,6 +171,9 @@ Layout plan_layout(Level level, Workspace& workspace, const Path& temp) {
   hide_secrets(layout, workspace);
   drop_redundant(layout.places);
   layout.guarded = writable_among(workspace.guarded().paths, layout.places);
+  // zero writes in the temp folder by name. Guarding a path in it keeps it from being swapped for a link.
+  if (!layout.places.contains(temp)) layout.guarded.insert(temp / ".zero");
+  layout.tracked_secrets = tracked_secrets(layout, workspace);
   layout.nested_guarded = writable_among(workspace.guarded().nested_paths, layout.places);
   layout.tmp_is_spare = tmp_is_spare(workspace, temp);
   layout.others_secrets_are_known = others_secrets_are_known(workspace.secrets());

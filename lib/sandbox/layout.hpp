@@ -24,12 +24,17 @@ struct Places : std::map<Path, Treatment> {
   std::vector<Path> beneath(const Path& folder, Treatment treatment) const;
 };
 
+/// Empty if the path is absent or leads through a link, which a command could have put there.
+os::Fd open_place(const Path& path);
+
 /// The file system as a command should find it, whichever means of the kernel brings that about.
 struct Layout {
   Places places;
   /// The hidden places that are the workspace's own secrets, rather than the host's or zero's.
   std::set<Path> workspace_secrets;
   std::set<os::FileId> secret_ids;
+  /// The secret files that git tracks, which get stand-ins. See stand_ins.hpp.
+  std::set<Path> tracked_secrets;
   /// As in workspace::Guarded, but only those in writable places.
   std::set<Path> guarded;
   std::set<Path> nested_guarded;

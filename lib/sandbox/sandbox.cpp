@@ -12,6 +12,7 @@
 #include "sandbox/layout.hpp"
 #include "sandbox/namespaces.hpp"
 #include "sandbox/snapshot.hpp"
+#include "sandbox/stand_ins.hpp"
 
 namespace zero::sandbox {
 
@@ -40,6 +41,8 @@ void Sandbox::prepare() {
   auto confinement = std::make_unique<Confinement>(level_, layout);
   snapshot_ = std::make_unique<Snapshot>(layout);
   point_at_temp_folder(environment_, temp_.path());
+  if (confinement->why_no_namespaces().empty())
+    tell_git_about_covers(environment_, layout, workspace_, temp_.path());
   confinement_ = std::move(confinement);
   for (const std::string& warning : confinement_->warnings()) warn(warning);
 }

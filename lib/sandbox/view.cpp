@@ -1,14 +1,13 @@
 #include "sandbox/view.hpp"
 
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <sys/mount.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "sandbox/stand_ins.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -18,12 +17,6 @@ constexpr uint64_t sealed = inert | MOUNT_ATTR_RDONLY;
 
 void check(long result, std::string_view verb, const Path& path) {
   if (result < 0) throw SystemError(concat("cannot ", verb, " ", path));
-}
-
-/// Empty if the path is absent or leads through a link, which a command could have put there.
-os::Fd open_place(const Path& path) {
-  const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
-  return os::Fd(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
 }
 
 bool is_folder(const os::Fd& file) {
@@ -131,13 +124,28 @@ std::map<Path, os::Fd> copy_open_places(const Places& places) {
   return trees;
 }
 
+/// They live in our own /dev, which is writable until the view is complete.
+std::map<Path, os::Fd> make_stand_ins(const std::set<Path>& secrets) {
+  std::map<Path, os::Fd> trees;
+  for (const Path& secret : secrets) {
+    const os::Fd original = open_place(secret);
+    if (!original) continue;
+    const Path stand_in = concat("/dev/.stand-in-", trees.size());
+    write_stand_in(stand_in, os::status_of(original));
+    trees[secret] = copy_tree(stand_in, sealed);
+  }
+  return trees;
+}
+
 /// Outer places come first, so that a workspace can lie in a hidden folder and hold secrets of its own.
-void mount_places(const Places& places, const std::map<Path, os::Fd>& trees) {
+void mount_places(Places places, const std::map<Path, os::Fd>& trees) {
+  for (const auto& [path, tree] : trees) places.emplace(path, Treatment::hidden);
   std::vector<Path> emptied{"/dev"};
   for (const auto& [path, treatment] : places) {
     if (const auto tree = trees.find(path); tree != trees.end()) {
       make_mount_point(path, tree->second);
       attach(tree->second, path);
+      continue;
     }
     const os::Fd secret = treatment == Treatment::hidden ? open_place(path) : os::Fd();
     if (secret && is_folder(secret)) {
@@ -154,7 +162,7 @@ void mount_places(const Places& places, const std::map<Path, os::Fd>& trees) {
 
 void build_view(const Layout& layout) {
   check(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "detach", "/");
-  const std::map<Path, os::Fd> trees = copy_open_places(layout.places);
+  std::map<Path, os::Fd> trees = copy_open_places(layout.places);
   pin_folders_above(layout);
   if (layout.places.treatment_of("/") != Treatment::writable) {
     restrict_mount("/", MOUNT_ATTR_RDONLY, AT_RECURSIVE);
@@ -162,6 +170,7 @@ void build_view(const Layout& layout) {
     attach(copy_tree("/sys", sealed), "/sys");
   }
   mount_own_dev();
+  trees.merge(make_stand_ins(layout.tracked_secrets));
   mount_own_proc();
   if (layout.tmp_is_spare) mount_empty("/tmp", "mode=1777");
   mount_places(layout.places, trees);

@@ -82,7 +82,10 @@ const Stock& Secrets::elsewhere() {
       .secrets = host_secrets(), .skipped = allowed_, .max_entries = 100'000, .max_time = 1s};
   const auto holds_home = [&](const Path& root) { return is_within(home_, root); };
   if (home_.has_relative_path() && std::ranges::none_of(roots_, holds_home)) request.roots.push_back(home_);
-  if (geteuid() == 0) request.roots.push_back(resolve("/home").path);  // root can read everybody's
+  const Path homes = resolve("/home").path;  // root can read everybody's
+  const auto holds_homes = [&](const Path& root) { return is_within(homes, root); };
+  if (geteuid() == 0 && std::ranges::none_of(roots_, holds_homes)) request.roots.push_back(homes);
+  request.skipped.insert(home_);  // walked in its own right, or as part of a root
   request.skipped.insert(roots_.begin(), roots_.end());
   request.skipped.insert(own_folders_.begin(), own_folders_.end());
   return take(elsewhere_, request);

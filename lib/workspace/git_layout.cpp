@@ -1,0 +1,86 @@
+#include "workspace/git_layout.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "os/file.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::workspace {
+namespace {
+
+bool is_present(const Path& path) {
+  std::error_code absent;
+  return std::filesystem::exists(path, absent);
+}
+
+/// What we can't read, git can't either.
+std::string text_of(const Path& file) {
+  try {
+    return os::read_small_file(file, 16 * MiB).value_or("");
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+/// Where a file such as commondir points, or `otherwise`.
+Path pointed_to_by(const Path& file, std::string_view prefix, const Path& otherwise) {
+  const std::string text = text_of(file);
+  if (text.empty() || !text.starts_with(prefix)) return otherwise;
+  return followed(file.parent_path() / trim(std::string_view(text).substr(prefix.size())));
+}
+
+}  // namespace
+
+Path followed(const Path& path) {
+  try {
+    return resolve(path).path;
+  } catch (const Error&) {
+    return path.lexically_normal();
+  }
+}
+
+Path git_folder_of(const Path& checkout) {
+  return pointed_to_by(checkout / ".git", "gitdir:", followed(checkout / ".git"));
+}
+
+Path common_folder_of(const Path& git_folder) {
+  return pointed_to_by(git_folder / "commondir", "", git_folder);
+}
+
+Path checkout_of(const Path& git_folder) {
+  const Path linked = pointed_to_by(git_folder / "gitdir", "", "");
+  if (!linked.empty()) return linked.parent_path();
+  for (const GitSetting& setting : settings_in(git_folder / "config")) {
+    if (setting.name == "core.worktree") return followed(git_folder / setting.value);
+  }
+  return git_folder.filename() == ".git" ? git_folder.parent_path() : Path();
+}
+
+bool serves(const Path& git_folder, const Path& checkout) {
+  const Path common = common_folder_of(git_folder);
+  if (common != git_folder && git_folder.parent_path() != common / "worktrees") return false;
+  const Path claimed = checkout_of(git_folder);
+  return (claimed.empty() || claimed == checkout) && is_present(git_folder / "HEAD") &&
+         is_present(common / "objects") && is_present(common / "refs");
+}
+
+Path enclosing_checkout(Path folder) {
+  while (folder.has_relative_path() && !is_present(folder / ".git")) folder = folder.parent_path();
+  return folder;
+}
+
+std::vector<GitSetting> settings_in(const Path& config) {
+  return parse_git_config(text_of(config));
+}
+
+std::vector<Path> shared_git_configs(const Path& home) {
+  if (home.empty()) return {"/etc/gitconfig"};
+  return {"/etc/gitconfig", home / ".config/git/config", home / ".gitconfig"};
+}
+
+Path path_in_setting(const GitSetting& setting, const Path& base, const Path& home) {
+  const Path path = setting.value.starts_with("~/") ? home / setting.value.substr(2) : base / setting.value;
+  return setting.value.empty() || path.is_relative() ? Path() : path;
+}
+
+}  // namespace zero::workspace

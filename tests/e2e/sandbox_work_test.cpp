@@ -1,0 +1,154 @@
+#include "support/check.hpp"
+#include "support/host.hpp"
+#include "support/skip.hpp"
+
+namespace zero::test {
+namespace {
+
+/// Matches a run that succeeded without a word on stderr.
+class IsClean : public Catch::MatcherBase<Result> {
+ public:
+  bool match(const Result& result) const override { return result.status == 0 && result.err.empty(); }
+  std::string describe() const override { return "exits 0 with nothing on stderr"; }
+};
+
+constexpr std::string_view commit_a_file =
+    "set -e; echo x > added; git status --short; git add -A; git commit -qm added; git show --name-only "
+    "--format=";
+
+TEST_CASE("everyday work succeeds at low", "[sandbox]") {
+  if (!can_make_hosts() || !have_program("cc")) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Host host(set_up);
+  const Result result = host.confined(R"END(set -e
+      echo 'int main() { return 0; }' > main.c; cc -o main main.c; ./main
+      mkdir -p a/b; echo 'echo script' > a/b/run; chmod +x a/b/run; a/b/run
+      touch -d '2001-02-03 UTC' a/b/run; cp -p a/b/run copy; ln -s run a/b/link; touch -h a/b/link
+      chown "$(id -u)" copy; tar cf a.tar a; rm -rf a; tar xpf a.tar; stat -c '%a %Y' copy a/b/run
+      perl -e 'rename("copy", "tools/copy") && link("tools/copy", "a/hard") or die $!'
+      file=$(mktemp); echo temp > "$file"; chmod 600 "$file"; cat "$file"; echo gone > /dev/null
+      head -c1 /dev/urandom | wc -c; cat <(echo substituted); echo direct > /dev/stdout
+      perl -MSocket -e 'socketpair(A, B, AF_UNIX, SOCK_STREAM, 0) or die $!'
+      tail -f /dev/null & kill $!; wait $! || echo "ended by $?"
+      rm -rf nested)END");
+  CHECK_THAT(result, IsClean());
+  CHECK(result.out == "script\n755 981158400\n755 981158400\ntemp\n1\nsubstituted\ndirect\nended by 143\n");
+  CHECK_FALSE(host.exists("nested"));
+}
+
+TEST_CASE("a test can use its own loopback server, a terminal and /tmp, given namespaces", "[sandbox]") {
+  if (!can_make_hosts() || !have_program("python3")) return;
+  const Host host({GENERATE(User::root, User::nobody), Kernel::complete});
+  host.write("test_server.py", R"(
+import multiprocessing, os, socket
+server = socket.create_server(("127.0.0.1", 0))
+socket.create_connection(server.getsockname()).send(b"served")
+open("/tmp/private", "wb").write(server.accept()[0].recv(9))
+multiprocessing.Lock(), os.openpty()
+)");
+  const Result result = host.confined("python3 test_server.py && cat /tmp/private");
+  CHECK_THAT(result, IsClean());
+  CHECK(result.out == "served");
+  CHECK_FALSE(host.exists("/tmp/private"));
+}
+
+TEST_CASE("git commits at low in every kind of checkout, whose config stays guarded", "[sandbox]") {
+  if (!can_make_hosts() || !have_program("git")) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  const Host host(set_up);
+  REQUIRE_THAT(host.shell(R"(set -e; cd /outside
+      for name in lib top; do git init -q $name; git -C $name commit -q --allow-empty -m first; done
+      git init -q --separate-git-dir apart.git apart; cd top; git worktree add -q ../linked
+      git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib; mkdir sub)"),
+               Exits(0));
+  for (const std::string folder : {"top", "top/sub", "top/lib", "linked", "apart"}) {
+    INFO(folder << " as " << set_up.name());
+    const Strings options{"--auto", "low", "-C", "/outside/" + folder};
+    const Result result = host.confined(concat(commit_a_file, "; git config core.pager evil || :"), options);
+    CHECK_THAT(result, Exits(0));
+    CHECK_THAT(result.out, EndsWith("added\n"));
+  }
+  CHECK(host.shell("grep -rl evil /outside").out.empty());
+}
+
+TEST_CASE("git takes no hidden secret for a change, and keeps the user's own ignore rules", "[sandbox]") {
+  if (!can_make_hosts() || !have_program("git")) return;
+  const Host host({GENERATE(User::root, User::nobody), Kernel::complete});
+  host.write("/home/user/.config/git/ignore", "*.swp");
+  for (const char* name :
+       {".npmrc", "test data/a.key", ".docker/Dockerfile", ".env", ".aws/config", "a.swp"}) {
+    host.write(Path("/outside/repo") / name, Host::secret);
+  }
+  REQUIRE_THAT(
+      host.shell("cd /outside/repo; git init -q; git add .npmrc test* .docker; git commit -qm first"),
+      Exits(0));
+  const Result result = host.confined(concat("cat .npmrc test*/* .docker/* >&2; git diff; ", commit_a_file),
+                                      {"--auto", "low", "-C", "/outside/repo"});
+  CHECK_THAT(result, Exits(0));
+  CHECK(result.out == "?? added\nadded\n");
+  CHECK_THAT(result.err, StartsWith("# zero's sandbox") && !Contains(std::string(Host::secret)));
+  CHECK(host.shell("git -C /outside/repo status --short").out == "?? .aws/\n?? .env\n");
+}
+
+TEST_CASE("git's settings can't make zero copy a secret or open a folder", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::root, Kernel::complete});
+  host.write(".git/config", concat("[core]\nexcludesFile = ", GENERATE("~/.netrc", "/proc/self/environ")));
+  CHECK_THAT(host.confined("cat $TMPDIR/.git-*").out,
+             Contains("/.env\n") && !Contains(std::string(Host::secret)));
+
+  host.write("/outside/folder/.git", concat("gitdir: ", GENERATE("/work/.git", "/home/user")));
+  CHECK_THAT(
+      host.confined("touch /work/.git/made || touch ~/made", {"--auto", "low", "-C", "/outside/folder"}),
+      Exits(1));
+}
+
+TEST_CASE("the home folder or the root folder can be the workspace", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  const std::string folder = GENERATE("/home/user", "/");
+  INFO(folder << " as " << set_up.name());
+  const Host host(set_up);
+  host.write("/home/user/project/file", "");
+  const Result result = host.confined(R"(cd ~; echo x > project/made; echo x > made; echo x > .gitconfig
+      mv .config moved; echo x > .config/zero/hooks.json; echo x > .local/share/zero/made
+      cat .ssh/* .netrc .config/zero/config.json /etc/shadow; ls /dev/null)",
+                                      {"--auto", "low", "-C", folder});
+  CHECK(result.out == "/dev/null\n");
+  CHECK(host.exists("/home/user/project/made"));
+  CHECK(host.exists("/home/user/made") == set_up.has_namespaces());
+  CHECK(contains(result.err, "can't add or remove entries") != set_up.has_namespaces());
+  CHECK_THAT(host.read("/home/user/.gitconfig"), Contains("Tester"));
+  for (const char* name : {"moved", ".config/zero/hooks.json", ".local/share/zero/made"}) {
+    CHECK_FALSE(host.exists(Path("/home/user") / name));
+  }
+}
+
+TEST_CASE("a workspace may lie in /tmp, be /tmp, or lie in a secret folder", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
+  const std::string folder = GENERATE("/tmp/project", "/tmp", "/home/user/.aws/project");
+  host.write(folder + "/given", "given\n");
+  const Result result = host.confined("cp given made; cp made $TMPDIR; cat $TMPDIR/made; ! cat ~/.aws/config",
+                                      {"--auto", "low", "-C", folder});
+  CHECK_THAT(result, Exits(0));
+  CHECK(result.out == "given\n");
+  CHECK(host.exists(folder + "/made"));
+}
+
+TEST_CASE("root reads other users' logs and sees their owners, but is warned that it can't write",
+          "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::root, GENERATE(Kernel::complete, Kernel::no_namespaces)});
+  host.write("/home/peer/app/.env", Host::secret);
+  REQUIRE_THAT(host.shell("chown -R 33 /outside /home/peer; chmod -R go= /outside /home/peer"), Exits(0));
+  const Result result = host.confined("stat -c %u file; cat file /home/peer/app/.env; touch made",
+                                      {"--auto", "low", "-C", "/outside"});
+  CHECK(result.out == "33\n# ordinary\n");
+  CHECK_THAT(result.err, Contains("/outside belongs to user 33"));
+  CHECK_FALSE(host.exists("/outside/made"));
+}
+
+}  // namespace
+}  // namespace zero::test
