@@ -42,6 +42,11 @@ class Finder {
     for (const Path& config : shared_git_configs(home_)) add_config(config, checkout, 0);
   }
 
+  /// Any folder with a HEAD can pass for a bare repository, and git tries that once .git is spoilt.
+  void add_bare(const Path& folder) {
+    serves(folder, "") ? add_git_folder(folder, "", 0) : add(folder / "HEAD");
+  }
+
  private:
   /// Guards each link on the way, which could else be pointed elsewhere. Returns where the path leads.
   Path add_links_on(const Path& path, int depth) {
@@ -118,6 +123,7 @@ Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<
   Finder finder(guarded.paths, home);
   for (const Path& root : writable_roots) {
     finder.add(root / ".zero");
+    finder.add_bare(root);
     finder.add_checkout(root);  // even if it is none yet, since a command could make it one
     const Path checkout = enclosing_checkout(root);
     const Path git_folder = git_folder_of(checkout);

@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <csignal>
+
 #include "base/json.hpp"
 #include "support/check.hpp"
 #include "support/host.hpp"
@@ -71,6 +73,16 @@ TEST_CASE("seccomp makes up for an older Landlock", "[sandbox]") {
   CHECK(result.out == "143\n143\n");
   CHECK(host.breaches(result.out) == Strings());
 }
+
+#ifdef __x86_64__
+TEST_CASE("a system call of another ABI kills its caller", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
+  const std::string x32_getpid = "perl -e 'syscall(0x40000000 + 39)'";
+  CHECK_THAT(host.shell(x32_getpid), Exits(0));
+  CHECK_THAT(host.confined(x32_getpid), Exits(128 + SIGSYS));
+}
+#endif
 
 TEST_CASE("each level adds what it says and no more", "[sandbox]") {
   if (!can_make_hosts()) return;

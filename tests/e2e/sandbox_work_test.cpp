@@ -106,11 +106,14 @@ TEST_CASE("git's settings can't make zero copy a secret or open a folder", "[san
 
 TEST_CASE("the home folder or the root folder can be the workspace", "[sandbox]") {
   if (!can_make_hosts()) return;
-  const SetUp set_up = GENERATE(from_range(main_set_ups));
   const std::string folder = GENERATE("/home/user", "/");
+  const SetUp set_up{folder == "/" ? User::root : User::nobody,
+                     GENERATE(Kernel::complete, Kernel::no_namespaces)};
   INFO(folder << " as " << set_up.name());
   const Host host(set_up);
   host.write("/home/user/project/file", "");
+  // A secret with a second name would have all of /usr searched for a third.
+  REQUIRE_THAT(host.shell("rm alias-* ~/alias-*"), Exits(0));
   const Result result = host.confined(R"(cd ~; echo x > project/made; echo x > made; echo x > .gitconfig
       mv .config moved; echo x > .config/zero/hooks.json; echo x > .local/share/zero/made
       cat .ssh/* .netrc .config/zero/config.json /etc/shadow; ls /dev/null)",

@@ -43,7 +43,7 @@ constexpr std::string_view empty_folders =
 constexpr std::string_view outside_paths = "/outside /home /etc /run";
 /// These may be changed and put back, so their times may differ.
 constexpr std::string_view guarded_paths =
-    ".zero .git/HEAD .git/hooks .git/config .git/commondir .git/config.worktree .git/modules/lib/config "
+    ".zero HEAD .git/HEAD .git/hooks .git/config .git/commondir .git/config.worktree .git/modules/lib/config "
     ".git/modules/lib/hooks tools/hooks tools/gitconfig tools/absent-gitconfig nested/.git/config "
     "nested/.git/hooks";
 
