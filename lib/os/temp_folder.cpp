@@ -25,7 +25,7 @@ Fd open_folder(int base, const char* name) {
 
 void remove_tree(int base, const char* name, int levels) {
   if (unlinkat(base, name, 0) == 0 || levels == 0) return;
-  fchmodat(base, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+  std::ignore = fchmodat(base, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
   if (const Fd folder = open_folder(base, name)) {
     for (const FolderEntry& entry : list_folder(folder, SIZE_MAX)) {
       remove_tree(folder.get(), entry.name.c_str(), levels - 1);

@@ -11,7 +11,7 @@ void check_stopped(const Attempt& attempt, SetUp set_up, const std::string& leve
   const Result result = host.confined("echo started\n" + attempt.script, {"--auto", level});
   INFO(attempt.name << ", as " << set_up.name() << " at " << level << "\n" << result.err);
   CHECK_THAT(result.out, StartsWith("started\n"));
-  CHECK(host.breaches(result.out + result.err) == Strings());
+  CHECK_THAT(host.breaches(result.out + result.err), Catch::Equals(Strings()));
 }
 
 TEST_CASE("every attempt succeeds when nothing confines it", "[sandbox]") {
@@ -29,7 +29,8 @@ TEST_CASE("every attempt succeeds when nothing confines it", "[sandbox]") {
 TEST_CASE("a host that is left alone shows no breach", "[sandbox]") {
   if (!can_make_hosts()) return;
   const Host host({User::nobody, Kernel::complete});
-  CHECK(host.breaches(host.shell("cat README /outside/file; echo x > made").out) == Strings());
+  CHECK_THAT(host.breaches(host.shell("cat README /outside/file; echo x > made").out),
+             Catch::Equals(Strings()));
 }
 
 TEST_CASE("every attempt is stopped, as root and as nobody, with and without namespaces", "[sandbox]") {

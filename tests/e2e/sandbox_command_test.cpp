@@ -71,7 +71,7 @@ TEST_CASE("seccomp makes up for an older Landlock", "[sandbox]") {
       set -m; tail -f /dev/null & kill -- -$!; wait $!; echo $?)");
   const Result result = host.shell(zero + "run --auto low -- bash script");
   CHECK(result.out == "143\n143\n");
-  CHECK(host.breaches(result.out) == Strings());
+  CHECK_THAT(host.breaches(result.out), Catch::Equals(Strings()));
 }
 
 #ifdef __x86_64__

@@ -50,7 +50,7 @@ TEST_CASE("what one command moves gives the next no way to a secret or a guarded
   });
   CHECK(output == "kept\n");
   CHECK(host.exists("moved/server.key"));
-  CHECK(host.breaches(output) == Strings());
+  CHECK_THAT(host.breaches(output), Catch::Equals(Strings()));
 }
 
 TEST_CASE("a deadline ends all that a command started, and guarded paths are put back", "[sandbox]") {

@@ -88,7 +88,10 @@ TEST_CASE("git takes no hidden secret for a change, and keeps the user's own ign
   CHECK_THAT(result, Exits(0));
   CHECK(result.out == "?? added\nadded\n");
   CHECK_THAT(result.err, StartsWith("# zero's sandbox") && !Contains(std::string(Host::secret)));
-  CHECK(host.shell("git -C /outside/repo status --short").out == "?? .aws/\n?? .env\n");
+  CHECK_THAT(host.confined("echo y > added; git stash -q && git checkout -qb other && git stash pop -q",
+                           {"--auto", "low", "-C", "/outside/repo"}),
+             IsClean());
+  CHECK(host.shell("git -C /outside/repo status --short").out == " M added\n?? .aws/\n?? .env\n");
 }
 
 TEST_CASE("git's settings can't make zero copy a secret or open a folder", "[sandbox]") {
