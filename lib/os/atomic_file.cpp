@@ -47,7 +47,7 @@ AtomicFile::~AtomicFile() {
   if (staged_) unlinkat(folder_.get(), staged_name_.c_str(), 0);
 }
 
-void AtomicFile::inherit_from(const Fd& original) {
+void AtomicFile::inherit_from(const Fd& original, mode_t mode) {
   const Stat wanted = status_of(original);
   const Stat actual = status_of(staged_);
   const bool same_owner = wanted.st_uid == actual.st_uid && wanted.st_gid == actual.st_gid;
@@ -55,8 +55,7 @@ void AtomicFile::inherit_from(const Fd& original) {
     throw SystemError(concat("cannot replace ", name_, " and keep its owner"));
   }
   copy_attributes(original, staged_);
-  if (fchmod(staged_.get(), wanted.st_mode & ALLPERMS) != 0)
-    throw SystemError("cannot keep the mode of " + name_);
+  if (fchmod(staged_.get(), mode & ALLPERMS) != 0) throw SystemError("cannot keep the mode of " + name_);
 }
 
 void AtomicFile::commit() {

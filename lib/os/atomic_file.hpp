@@ -16,8 +16,9 @@ class AtomicFile {
   AtomicFile(AtomicFile&&) noexcept = default;
   ~AtomicFile();
 
-  /// Takes the owner, mode and extended attributes (ACLs among them) of the file that it replaces.
-  void inherit_from(const Fd& original);
+  /// Takes the owner and extended attributes (ACLs among them) of the file that it replaces, and exactly
+  /// `mode`.
+  void inherit_from(const Fd& original, mode_t mode);
   void commit();
 
  private:

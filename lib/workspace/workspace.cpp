@@ -1,6 +1,7 @@
 #include "workspace/workspace.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -204,6 +205,22 @@ os::Fd Workspace::make_parent(const Location& file) const {
   os::Fd fd = descend(*file.root, file.path.parent_path(), Missing::is_made);
   if (!fd) throw SystemError("cannot make the folder of " + file.shown);
   return fd;
+}
+
+os::Stat Workspace::status(const Location& file) const {
+  const os::Fd parent = descend(*file.root, file.path.parent_path(), Missing::is_absent);
+  os::Stat status{};
+  if (!parent || fstatat(parent.get(), file.path.filename().c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
+    throw SystemError("cannot examine " + file.shown);
+  }
+  return status;
+}
+
+void Workspace::remove(const Location& file) const {
+  const os::Fd parent = descend(*file.root, file.path.parent_path(), Missing::is_absent);
+  if (!parent || unlinkat(parent.get(), file.path.filename().c_str(), 0) != 0)
+    throw SystemError("cannot remove " + file.shown);
+  os::sync_folder(parent.get(), ".");
 }
 
 }  // namespace zero::workspace

@@ -68,6 +68,8 @@ class Workspace {
   os::Fd open_folder(const Location& folder) const;
   /// The folder that holds `file`, made if it is missing.
   os::Fd make_parent(const Location& file) const;
+  os::Stat status(const Location& file) const;
+  void remove(const Location& file) const;
 
  private:
   const Root* root_of(const Path& path, Access access) const;

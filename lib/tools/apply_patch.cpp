@@ -1,0 +1,59 @@
+#include "base/utf8.hpp"
+#include "tools/builtin.hpp"
+#include "tools/changes.hpp"
+#include "tools/patch.hpp"
+
+namespace zero::tools {
+namespace {
+
+std::string patched(const FileChange& file, const FilePatch& patch) {
+  try {
+    return apply_hunks(file.content.value_or(""), patch.hunks);
+  } catch (const Error& error) {
+    throw Error(concat(file.location.shown, ": ", error.what(), "; nothing was changed"));
+  }
+}
+
+void apply(const FilePatch& patch, const Path& folder, Changes& changes) {
+  const Path from = folder / patch.from;
+  FileChange* source = patch.from.empty() ? nullptr : &changes.open_existing(from.native());
+  FileChange* target = patch.to.empty() ? nullptr : &changes.open((folder / patch.to).native());
+  if (!source && !target) throw Error("the patch has a file with no name");
+  if (target && target != source && target->content) throw Error(target->location.shown + " exists already");
+
+  std::string content = patched(source ? *source : *target, patch);
+  if (!target && !patch.hunks.empty() && !utf8::without_bom(content).empty()) {
+    throw Error(source->location.shown + " has more lines than the patch deletes");
+  }
+  if (source && source != target) {
+    // Writing goes through a link, but removing its target is not what deleting a link means.
+    if (std::filesystem::is_symlink(from))
+      throw Error(patch.from + " is a link; remove or move it with the shell");
+    source->content.reset();
+  }
+  if (!target) return;
+  target->content = std::move(content);
+  target->executable = patch.executable;
+  if (source != target) target->moved_from = source;
+}
+
+ToolOutput apply_patch(Context& context, const Json& arguments) {
+  Changes changes(context);
+  for (const FilePatch& patch : parse_patch(json::text(arguments, "patch"))) {
+    apply(patch, context.workspace.folder() / json::text(arguments, "cwd"), changes);
+  }
+  return changes.commit();
+}
+
+}  // namespace
+
+Tool apply_patch_tool(Context& context) {
+  return {
+      {"apply_patch",
+       "Change, add, move or delete files, all or none, with a unified diff or a *** Begin Patch block.",
+       R"({"properties": {"patch": {"type": "string"}, "cwd": {"type": "string"}}, "required": ["patch"]})",
+       SideEffect::write},
+      std::bind_front(apply_patch, std::ref(context))};
+}
+
+}  // namespace zero::tools

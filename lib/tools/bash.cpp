@@ -1,0 +1,22 @@
+#include "tools/builtin.hpp"
+
+namespace zero::tools {
+
+Tool bash_tool(Context& context, Shell& shell) {
+  const auto bash = [&context, &shell](const Json& arguments) {
+    const Duration timeout(json::count(arguments, "timeout_ms"));
+    return run_script(context, shell, json::text(arguments, "command"),
+                      context.workspace.folder() / json::text(arguments, "cwd"),
+                      timeout > 0ms ? timeout : 2min);
+  };
+  return {
+      {"bash",
+       "Run a command in a new shell with no input. What it starts ends with it. Default timeout 2 minutes.",
+       R"({"properties": {"command": {"type": "string"}, "cwd": {"type": "string"},
+                              "timeout_ms": {"type": "integer", "maximum": 600000}},
+               "required": ["command"]})",
+       SideEffect::shell},
+      bash};
+}
+
+}  // namespace zero::tools

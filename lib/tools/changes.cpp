@@ -1,0 +1,115 @@
+#include "tools/changes.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "os/atomic_file.hpp"
+
+namespace zero::tools {
+namespace {
+
+constexpr size_t max_file_size = 8 * MiB;
+constexpr mode_t read_bits = S_IRUSR | S_IRGRP | S_IROTH;
+constexpr mode_t execute_bits = S_IXUSR | S_IXGRP | S_IXOTH;
+
+size_t count_placeholders(std::string_view text) {
+  return (text.size() - replace_all(text, mask::placeholder, "").size()) / mask::placeholder.size();
+}
+
+bool alters(const FileChange& change) {
+  if (!change.original) return change.content.has_value();
+  const bool was_executable = (change.original->status.st_mode & S_IXUSR) != 0;
+  return change.content != change.old_content || change.executable.value_or(was_executable) != was_executable;
+}
+
+os::AtomicFile stage(const FileChange& change, os::Fd folder) {
+  const std::string name = change.location.path.filename();
+  // A rename would replace a read-only file without complaint.
+  if (change.original && faccessat(folder.get(), name.c_str(), W_OK, AT_EACCESS) != 0) {
+    throw SystemError("cannot write " + change.location.shown);
+  }
+  const FileChange& model = change.moved_from ? *change.moved_from : change;
+  const mode_t new_mode = change.executable == true ? ACCESSPERMS : DEFFILEMODE;
+  os::AtomicFile staged(std::move(folder), name, *change.content,
+                        model.original ? S_IRUSR | S_IWUSR : new_mode);
+  if (model.original) {
+    mode_t mode = model.original->status.st_mode;
+    if (change.executable) mode = *change.executable ? mode | (mode & read_bits) >> 2 : mode & ~execute_bits;
+    staged.inherit_from(model.original->fd, mode);
+  }
+  return staged;
+}
+
+std::string describe(const FileChange& change) {
+  const std::string& name = change.location.shown;
+  if (!change.content) return "Deleted " + name;
+  if (!change.original) return "Created " + name;
+  const bool linked = change.original->status.st_nlink > 1;
+  return concat("Changed ", name,
+                linked ? " (detached from its other hard links, which keep the old content)" : "");
+}
+
+}  // namespace
+
+FileChange& Changes::open(std::string_view path) {
+  FileChange change{context_.workspace.locate(path, workspace::Access::write)};
+  const workspace::Location& location = change.location;
+  if (const auto opened = files_.find(location.path); opened != files_.end()) return opened->second;
+  if (path.ends_with('/')) throw Error(concat(path, " names a folder"));
+  change.original = context_.workspace.open_if_exists(location);
+  if (change.original) {
+    if (context_.seen.changed_since_seen(location.path, change.original->status)) {
+      throw Error(location.shown + " has changed since you read it; read it again");
+    }
+    change.content = change.old_content =
+        os::read_all(change.original->fd.get(), max_file_size, location.shown);
+  }
+  return files_.emplace(Path(location.path), std::move(change)).first->second;
+}
+
+FileChange& Changes::open_existing(std::string_view path) {
+  FileChange& change = open(path);
+  if (!change.content) throw SystemError("cannot open " + change.location.shown, ENOENT);
+  return change;
+}
+
+/// The model sees a placeholder where a secret is, and would write it back in the secret's place.
+void Changes::refuse_to_lose_secrets(const FileChange& change) const {
+  if (!change.content || count_placeholders(*change.content) <= count_placeholders(change.old_content))
+    return;
+  if (context_.masker.find(*change.content).size() >= context_.masker.find(change.old_content).size()) return;
+  throw Refusal(concat("this would put ", mask::placeholder, " in the place of a real secret in ",
+                       change.location.shown, "; edit around the lines that show it"));
+}
+
+ToolOutput Changes::commit() {
+  std::vector<std::reference_wrapper<const FileChange>> altered;
+  for (const auto& [path, change] : files_) {
+    if (alters(change)) altered.emplace_back(change);
+  }
+  if (altered.empty()) return {"Nothing changed: the content is the same."};
+  for (const FileChange& change : altered) refuse_to_lose_secrets(change);
+
+  std::vector<os::AtomicFile> staged;
+  for (const FileChange& change : altered) {
+    if (change.content) staged.push_back(stage(change, context_.workspace.make_parent(change.location)));
+  }
+  for (os::AtomicFile& file : staged) file.commit();
+
+  ToolOutput output;
+  for (const FileChange& change : altered) {
+    if (change.content) {
+      context_.seen.note(change.location.path, context_.workspace.status(change.location));
+    } else {
+      context_.workspace.remove(change.location);
+    }
+    output.text += describe(change) + '\n';
+    output.changed_files.push_back(change.location.shown);
+  }
+  return output;
+}
+
+}  // namespace zero::tools

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "mask/masker.hpp"
+#include "os/temp_folder.hpp"
+#include "workspace/workspace.hpp"
+
+namespace zero::tools {
+
+/// Which version of each file the model has seen, so that it can't overwrite one that it hasn't.
+class SeenFiles {
+ public:
+  void note(const Path& path, const os::Stat& status) { versions_[path] = version_of(status); }
+  bool has_seen(const Path& path) const { return versions_.contains(path); }
+  bool changed_since_seen(const Path& path, const os::Stat& status) const {
+    return has_seen(path) && versions_.at(path) != version_of(status);
+  }
+
+ private:
+  static std::string version_of(const os::Stat& status);
+  std::map<Path, std::string> versions_;
+};
+
+/// What the tools of one run share.
+struct Context {
+  workspace::Workspace& workspace;
+  os::TempFolder& temp;
+  const mask::Masker& masker;
+  size_t max_output;  ///< bytes in one result
+  SeenFiles seen;
+};
+
+}  // namespace zero::tools

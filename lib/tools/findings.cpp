@@ -1,0 +1,44 @@
+#include "tools/findings.hpp"
+
+#include <algorithm>
+
+namespace zero::tools {
+
+bool Findings::add(std::string_view line) {
+  output_.truncated = lines_ == max_lines_ || output_.text.size() + line.size() > max_bytes_;
+  if (output_.truncated) return false;
+  output_.text.append(line) += '\n';
+  ++lines_;
+  return true;
+}
+
+ToolOutput Findings::finish(const workspace::WalkReport& walk, const Strings& skipped,
+                            std::string_view advice) && {
+  std::string& text = output_.text;
+  if (lines_ == 0) text = "[nothing found]\n";
+  if (output_.truncated) {
+    text += concat("[truncated: showing ", lines_, ", dropped the next and stopped there, having seen ",
+                   walk.seen, " entries; ", advice, "]\n");
+  } else if (walk.hit_bound) {
+    text += concat("[truncated: the search stopped early, at its limit, having seen ", walk.seen,
+                   " entries; name a smaller folder]\n");
+  }
+  output_.truncated |= walk.hit_bound;
+  Strings all_skipped = skipped;
+  if (walk.unreadable_folders > 0)
+    all_skipped.push_back(count_of(walk.unreadable_folders, "unreadable folder"));
+  if (!all_skipped.empty()) text += concat("[skipped ", join(all_skipped, ", "), "]\n");
+  return std::move(output_);
+}
+
+Glob::Glob(std::string_view pattern) {
+  for (const std::string& one : expand_braces(pattern))
+    alternatives_.emplace_back(one.starts_with("./") ? one.substr(1) : one);
+}
+
+bool Glob::matches(std::string_view relative_path) const {
+  return std::ranges::any_of(alternatives_,
+                             [&](const PathPattern& pattern) { return pattern.matches(relative_path); });
+}
+
+}  // namespace zero::tools

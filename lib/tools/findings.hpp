@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/wildcard.hpp"
+#include "protocol/tool.hpp"
+#include "workspace/walk.hpp"
+
+namespace zero::tools {
+
+/// The lines of a listing or a search, bounded in number and size. The result says what it leaves out.
+class Findings {
+ public:
+  Findings(size_t max_lines, size_t max_bytes) : max_lines_(max_lines), max_bytes_(max_bytes) {}
+
+  /// False once a line no longer fits; the search should stop there.
+  bool add(std::string_view line);
+  /// `skipped` says what was passed over, and `advice` how to see more.
+  ToolOutput finish(const workspace::WalkReport& walk, const Strings& skipped, std::string_view advice) &&;
+
+ private:
+  size_t max_lines_;
+  size_t max_bytes_;
+  size_t lines_ = 0;
+  ToolOutput output_;
+};
+
+/// A glob with braces, such as "src/**/*.{c,h}". With no slash it matches a name at any depth.
+class Glob {
+ public:
+  explicit Glob(std::string_view pattern);
+  bool matches(std::string_view relative_path) const;
+
+ private:
+  std::vector<PathPattern> alternatives_;
+};
+
+}  // namespace zero::tools

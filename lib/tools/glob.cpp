@@ -1,0 +1,45 @@
+#include "tools/builtin.hpp"
+#include "tools/findings.hpp"
+
+namespace zero::tools {
+namespace {
+
+constexpr int64_t default_limit = 100;
+
+/// Splits "../lib/**/*.c" into the folder to start from and the pattern beneath it, if it leaves the folder
+/// that is searched. A walk could never match it otherwise.
+std::pair<std::string, std::string> split_outward_pattern(const std::string& pattern) {
+  if (!pattern.starts_with('/') && !pattern.starts_with("../")) return {"", pattern};
+  const size_t slash = pattern.rfind('/', pattern.find_first_of("*?[{"));
+  return {pattern.substr(0, slash + 1), pattern.substr(slash)};
+}
+
+ToolOutput glob(Context& context, const Json& arguments) {
+  const auto [start, pattern] = split_outward_pattern(json::text(arguments, "pattern"));
+  const Glob wanted(pattern);
+  const workspace::Location folder = context.workspace.locate(
+      (Path(json::text(arguments, "cwd")) / start).native(), workspace::Access::read);
+  const int64_t limit = json::count(arguments, "limit");
+  const bool with_folders = json::flag(arguments, "include_dirs");
+  Findings findings(limit > 0 ? limit : default_limit, context.max_output);
+  const workspace::WalkReport report =
+      walk(context.workspace, folder, {}, [&](const workspace::WalkEntry& entry) {
+        const bool is_folder = entry.type == os::EntryType::folder;
+        if ((is_folder && !with_folders) || !wanted.matches(entry.relative)) return true;
+        return findings.add(concat(entry.location.shown, is_folder ? "/" : ""));
+      });
+  return std::move(findings).finish(report, {}, "raise limit or narrow the pattern");
+}
+
+}  // namespace
+
+Tool glob_tool(Context& context) {
+  return {{"glob", "Find files by a pattern such as src/**/*.{c,h}. Honours .gitignore.",
+           R"({"properties": {"pattern": {"type": "string"}, "cwd": {"type": "string"},
+                              "limit": {"type": "integer", "maximum": 1000}, "include_dirs": {"type": "boolean"}},
+               "required": ["pattern"]})",
+           SideEffect::read},
+          std::bind_front(glob, std::ref(context))};
+}
+
+}  // namespace zero::tools

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "base/regex.hpp"
+#include "base/text.hpp"
+
+namespace zero::tools {
+
+/// Finds the lines that match a regular expression. Where every match must hold one of a few strings, it
+/// scans for those with vector instructions and shows RE2 only their lines, which is many times faster.
+class LineSearch {
+ public:
+  LineSearch(const std::string& pattern, bool ignore_case);
+
+  /// Calls `visit` with each matching line of `text`, without its ending, and the match, until it returns
+  /// false. Returns false if it did.
+  bool each_match(std::string_view text,
+                  const std::function<bool(std::string_view line, std::string_view match)>& visit) const;
+
+ private:
+  size_t next_candidate(std::string_view text, size_t from, bool has_cr) const;
+
+  Regex regex_;
+  Strings required_;
+  bool anchors_line_end_;
+};
+
+}  // namespace zero::tools

@@ -1,0 +1,63 @@
+#include "tools/permissions.hpp"
+
+#include <algorithm>
+
+#include "base/wildcard.hpp"
+#include "shell/destructive.hpp"
+
+namespace zero::tools {
+namespace {
+
+bool names(const Strings& patterns, const ToolSpec& tool) {
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& pattern) { return wildcard_match(pattern, tool.name); });
+}
+
+Level level_for(SideEffect effect) {
+  switch (effect) {
+    case SideEffect::write: return Level::low;
+    case SideEffect::network:
+    case SideEffect::unknown: return Level::medium;
+    default: return Level::read;
+  }
+}
+
+}  // namespace
+
+Permissions::Permissions(Rules rules, std::optional<std::string> no_shell, Path workspace, Path home)
+    : rules_(std::move(rules)),
+      no_shell_(std::move(no_shell)),
+      workspace_(std::move(workspace)),
+      home_(std::move(home)) {}
+
+bool Permissions::offers(const ToolSpec& tool) const {
+  return !refusal_of(tool);
+}
+
+std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
+  if (names(rules_.deny, tool) || (rules_.only && !names(*rules_.only, tool))) {
+    return Refusal(concat("the user has ruled out ", tool.name));
+  }
+  if (tool.effect == SideEffect::shell && no_shell_) {
+    return Refusal("commands cannot be confined here: " + *no_shell_, std::string(unsafe_flag));
+  }
+  const Level needed = level_for(tool.effect);
+  if (needed <= rules_.level || names(rules_.allow, tool)) return std::nullopt;
+  return Refusal(concat(tool.name, " is not allowed at the level ", name_of(rules_.level)), flag_for(needed));
+}
+
+void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
+  if (const std::optional<Refusal> refusal = refusal_of(tool)) throw Refusal(*refusal);
+  if (tool.effect != SideEffect::shell || rules_.level == Level::high) return;
+  const shell::Places places{workspace_, (workspace_ / json::text(arguments, "cwd")).lexically_normal(),
+                             home_};
+  if (const auto reason = shell::destructive_reason(json::text(arguments, "command"), places)) {
+    throw Refusal(*reason, flag_for(Level::high));
+  }
+}
+
+std::string flag_for(Level level) {
+  return concat("--auto ", name_of(level));
+}
+
+}  // namespace zero::tools

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/path.hpp"
+#include "protocol/level.hpp"
+#include "protocol/tool.hpp"
+
+namespace zero::tools {
+
+struct Rules {
+  Level level = Level::read;
+  Strings allow;                ///< tool names, with *, that may run whatever the level
+  Strings deny;                 ///< beats all else
+  std::optional<Strings> only;  ///< every other tool is denied
+};
+
+/// The permission levels, as they bear on tool calls. Paths are the workspace's to judge, and what a
+/// command really does is the sandbox's.
+class Permissions : public Gate {
+ public:
+  /// `no_shell` says why commands can't be run here, if so.
+  Permissions(Rules rules, std::optional<std::string> no_shell, Path workspace, Path home);
+
+  bool offers(const ToolSpec& tool) const override;
+  void admit(const ToolSpec& tool, const Json& arguments) const override;
+
+  Level level() const { return rules_.level; }
+  bool has_shell() const { return !no_shell_; }
+  /// Why the tool is not offered.
+  std::optional<Refusal> refusal_of(const ToolSpec& tool) const;
+
+ private:
+  Rules rules_;
+  std::optional<std::string> no_shell_;
+  Path workspace_;
+  Path home_;
+};
+
+/// "--auto low".
+std::string flag_for(Level level);
+constexpr std::string_view unsafe_flag = "--skip-permissions-unsafe";
+
+}  // namespace zero::tools

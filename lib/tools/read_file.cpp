@@ -1,0 +1,144 @@
+#include "base/utf8.hpp"
+#include "os/clock.hpp"
+#include "tools/block_reader.hpp"
+#include "tools/builtin.hpp"
+#include "tools/masked_text.hpp"
+
+namespace zero::tools {
+namespace {
+
+constexpr int64_t default_line_limit = 2000;
+constexpr size_t max_shown_line = 8 * KiB;
+constexpr Duration max_time_skipping = 10s;
+/// Read on both sides of a byte range, so that a secret which straddles its edge is seen whole.
+constexpr size_t margin = 16 * KiB;
+
+/// Whether it is a piece of a giant line, as opposed to a last line that lacks its ending.
+bool is_piece(std::string_view line) {
+  return !line.ends_with('\n') && line.size() >= BlockReader::max_line / 2;
+}
+
+/// Collects the numbered lines that were asked for.
+class LineRange {
+ public:
+  LineRange(const Context& context, int64_t first, int64_t limit)
+      : context_(context), first_(first), end_(first + limit) {}
+
+  /// Returns whether more blocks are wanted.
+  bool take(std::string_view block, size_t block_offset) {
+    MaskedText masked(block, context_.masker);
+    for (std::string_view rest = block; !rest.empty();) {
+      const size_t offset = block_offset + block.size() - rest.size();
+      const std::string_view line = take_line(rest);
+      if (number_ >= first_ &&
+          !add(offset == 0 ? utf8::without_bom(line) : line, offset + line.size(), masked))
+        return false;
+      if (!is_piece(line)) ++number_;
+    }
+    return true;
+  }
+
+  ToolOutput finish() && {
+    if (output_.text.empty()) {
+      output_.text = number_ == 1 ? "[the file is empty]"
+                                  : concat("[the file has only ", count_of(number_ - 1, "line"), "]");
+    }
+    return std::move(output_);
+  }
+
+ private:
+  bool add(std::string_view line, size_t end_offset, MaskedText& masked) {
+    const std::string_view text = chomp(line);
+    const std::string_view start = utf8::head(text, std::min(max_shown_line, context_.max_output / 2));
+    if (number_ == end_ || output_.text.size() + start.size() > context_.max_output) {
+      return stop(concat("[truncated: there are more lines; go on with offset=", number_, "]"));
+    }
+    output_.text += concat(number_, "\t", masked.show(start));
+    if (start.size() < text.size()) {
+      output_.truncated = true;
+      output_.text +=
+          concat(" [line truncated; go on with byte_offset=", end_offset - line.size() + start.size(), "]");
+    }
+    output_.text += '\n';
+    // The end of a giant line may be gigabytes away.
+    return !is_piece(line) ||
+           stop(concat("[truncated: any further lines start at offset=", number_ + 1, "]"));
+  }
+
+  bool stop(std::string_view note) {
+    output_.text += note;
+    output_.truncated = true;
+    return false;
+  }
+
+  const Context& context_;
+  int64_t first_;
+  int64_t end_;
+  int64_t number_ = 1;
+  ToolOutput output_;
+};
+
+ToolOutput read_lines(const Context& context, const workspace::OpenFile& file, const std::string& name,
+                      const Json& arguments) {
+  const int64_t limit = json::count(arguments, "limit");
+  LineRange range(context, std::max<int64_t>(1, json::count(arguments, "offset")),
+                  limit > 0 ? limit : default_line_limit);
+  const os::Deadline deadline = os::Deadline::after(max_time_skipping);
+  BlockReader reader;
+  reader.start(file, name);
+  std::string_view block = reader.next();
+  if (looks_binary(block)) throw Error(concat(name, " is a binary file of ", file.status.st_size, " bytes"));
+  for (; !block.empty() && range.take(block, reader.offset()); block = reader.next()) {
+    if (deadline.passed())
+      throw Error(concat("that line is beyond byte ", reader.offset(), "; use byte_offset"));
+  }
+  return std::move(range).finish();
+}
+
+ToolOutput read_bytes(const Context& context, const workspace::OpenFile& file, const std::string& name,
+                      const Json& arguments) {
+  const size_t offset = json::count(arguments, "byte_offset");
+  const size_t asked = json::count(arguments, "byte_limit");
+  const size_t limit = asked > 0 ? std::clamp<size_t>(asked, 4, context.max_output) : context.max_output;
+  const size_t lead = std::min(offset, margin);
+  const std::string window = os::read_at(file.fd, offset - lead, lead + limit + margin, name);
+  if (window.size() <= lead) return {concat("[the file has only ", file.status.st_size, " bytes]")};
+
+  const std::string_view part = utf8::head(utf8::tail(window, window.size() - lead), limit);
+  const size_t end = offset - lead + (part.data() - window.data()) + part.size();
+  ToolOutput output{.text = MaskedText(window, context.masker).show(part),
+                    .truncated = end < offset - lead + window.size()};
+  if (output.truncated)
+    output.text += concat("\n[truncated: the file has ", file.status.st_size,
+                          " bytes; go on with byte_offset=", end, "]");
+  return output;
+}
+
+ToolOutput read_file(Context& context, const Json& arguments) {
+  const workspace::Location location =
+      context.workspace.locate(json::text(arguments, "path"), workspace::Access::read);
+  const workspace::OpenFile file = context.workspace.open(location);
+  const bool by_bytes = json::count(arguments, "byte_offset") > 0 || json::count(arguments, "byte_limit") > 0;
+  if (by_bytes && (json::count(arguments, "offset") > 1 || json::count(arguments, "limit") > 0)) {
+    throw Error("give offset and limit, or byte_offset and byte_limit, but not both");
+  }
+  ToolOutput output = (by_bytes ? read_bytes : read_lines)(context, file, location.shown, arguments);
+  context.seen.note(location.path, file.status);
+  return output;
+}
+
+}  // namespace
+
+Tool read_file_tool(Context& context) {
+  return {{"read_file",
+           "Read a text file as numbered lines: limit lines from line offset. For very long lines use "
+           "byte_offset.",
+           R"({"properties": {"path": {"type": "string"}, "offset": {"type": "integer", "minimum": 0},
+                              "limit": {"type": "integer", "minimum": 0}, "byte_offset": {"type": "integer", "minimum": 0},
+                              "byte_limit": {"type": "integer", "minimum": 0}},
+               "required": ["path"]})",
+           SideEffect::read},
+          std::bind_front(read_file, std::ref(context))};
+}
+
+}  // namespace zero::tools

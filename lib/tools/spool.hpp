@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/context.hpp"
+
+namespace zero::tools {
+
+struct Excerpt {
+  std::string text;  ///< valid UTF-8
+  bool truncated;
+};
+
+/// Takes a stream of any length in bounded memory, masking it as it comes. If it outgrows `limit`, all of it
+/// goes to a file that the tools can read, and the excerpt is its head, its tail and that file's path.
+class Spool {
+ public:
+  /// `name` starts the file's name.
+  Spool(Context& context, std::string name, size_t limit);
+
+  void add(std::string_view bytes);
+  size_t size() const { return size_; }
+  Excerpt finish();
+
+ private:
+  void keep(std::string_view text);
+  void start_file();
+
+  Context& context_;
+  std::string name_;
+  size_t limit_;
+  size_t end_size_;  ///< of the head, and of the tail
+  mask::Stream masking_;
+  std::string head_;  ///< everything, until there is a file
+  std::string tail_;
+  size_t size_ = 0;
+  size_t newlines_ = 0;
+  Path path_;
+  os::Fd file_;
+};
+
+}  // namespace zero::tools

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Changing text the way its owner wrote it. The model sees neither CRs nor a BOM and mixes up tabs and
+// spaces; the file keeps its own, and every byte that the edit isn't about.
+namespace zero::tools {
+
+/// `content` with `from` replaced by `to`. Unless `all`, `from` must occur once. If it occurs nowhere, a
+/// unique run of lines that differs only in white space at their ends is taken. Throws an Error for the
+/// model.
+std::string replace_text(std::string_view content, std::string_view from, std::string_view to, bool all);
+
+/// New content for a whole file, with the BOM and the CRLF endings that `old` had.
+std::string in_style_of(std::string_view old, std::string_view content);
+
+struct Line {
+  std::string_view text;
+  std::string_view ending;  ///< empty on a last line that has none
+};
+
+std::vector<Line> lines_of(std::string_view text);
+
+/// Learns from lines that matched loosely how the model's indentation translates to the file's.
+class Indentation {
+ public:
+  void learn(std::string_view sent, std::string_view actual);
+  std::string apply(std::string_view line) const;
+
+ private:
+  std::map<std::string, std::string, std::less<>> known_;
+  size_t spaces_per_tab_ = 0;
+};
+
+}  // namespace zero::tools

@@ -1,0 +1,38 @@
+#include "base/utf8.hpp"
+#include "tools/builtin.hpp"
+#include "tools/changes.hpp"
+#include "tools/text_edit.hpp"
+
+namespace zero::tools {
+namespace {
+
+ToolOutput write_file(Context& context, const Json& arguments) {
+  Changes changes(context);
+  FileChange& file = changes.open(json::text(arguments, "path"));
+  const std::string& name = file.location.shown;
+  const std::string& content = json::text(arguments, "content");
+  if (file.original && !json::flag(arguments, "overwrite"))
+    throw Error(name + " exists; use edit_file, or set overwrite");
+  if (!file.old_content.empty() && !context.seen.has_seen(file.location.path)) {
+    throw Error(concat("read ", name, " before you overwrite it"));
+  }
+  // The model saw U+FFFD in place of each such byte, and would write that back.
+  if (!utf8::is_valid(file.old_content) && contains(content, "\uFFFD")) {
+    throw Error(name + " is not UTF-8, and this would lose its other characters; use edit_file");
+  }
+  file.content = in_style_of(file.old_content, content);
+  return changes.commit();
+}
+
+}  // namespace
+
+Tool write_file_tool(Context& context) {
+  return {
+      {"write_file", "Create a file and its folders. To replace a file, read it first and set overwrite.",
+       R"({"properties": {"path": {"type": "string"}, "content": {"type": "string"}, "overwrite": {"type": "boolean"}},
+               "required": ["path", "content"]})",
+       SideEffect::write},
+      std::bind_front(write_file, std::ref(context))};
+}
+
+}  // namespace zero::tools
