@@ -1,0 +1,138 @@
+#include "workspace/guarded.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "os/file.hpp"
+#include "workspace/git_layout.hpp"
+
+namespace zero::workspace {
+namespace {
+
+constexpr size_t max_entries = 1000;
+constexpr int max_depth = 10;  // git's own limit for includes
+
+std::filesystem::file_type type_of(const Path& path) {
+  std::error_code absent;
+  return std::filesystem::symlink_status(path, absent).type();
+}
+
+std::vector<Path> entries_of(const Path& path, os::EntryType type) {
+  std::vector<Path> paths;
+  const os::Fd folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) return paths;
+  for (const os::FolderEntry& entry : os::list_folder(folder, max_entries)) {
+    if (entry.type == type) paths.push_back(path / entry.name);
+  }
+  return paths;
+}
+
+class Finder {
+ public:
+  Finder(std::set<Path>& found, const Path& home) : found_(found), home_(home) {}
+
+  void add(const Path& path) { found_.insert(add_links_on(path, 0)); }
+
+  void add_checkout(const Path& checkout) {
+    const bool names_its_folder = type_of(checkout / ".git") == std::filesystem::file_type::regular;
+    if (names_its_folder) add(checkout / ".git");
+    add_git_folder(names_its_folder ? git_folder_of(checkout) : checkout / ".git", checkout, 0);
+    for (const Path& config : shared_git_configs(home_)) add_config(config, checkout, 0);
+  }
+
+ private:
+  /// Guards each link on the way, which could else be pointed elsewhere. Returns where the path leads.
+  Path add_links_on(const Path& path, int depth) {
+    Path reached;
+    for (const Path& name : path) {
+      if (name.empty() || name == ".") continue;
+      reached = name == ".." ? reached.parent_path() : reached / name;
+      std::error_code not_a_link;
+      const Path target = std::filesystem::read_symlink(reached, not_a_link);
+      if (not_a_link) continue;
+      const bool is_new = found_.insert(reached).second && depth < max_depth;
+      reached = is_new ? add_links_on(reached.parent_path() / target, depth + 1) : followed(reached);
+    }
+    return reached;
+  }
+
+  void add_git_folder(const Path& folder, const Path& checkout, int depth) {
+    if (depth == max_depth || !seen_.insert(folder).second) return;
+    add(folder / "commondir");
+    add_hooks(folder / "hooks");
+    for (const char* name : {"config", "config.worktree"}) add_config(folder / name, checkout, 0);
+    add_git_folder(common_folder_of(folder), checkout, depth + 1);
+    for (const char* name : {"modules", "worktrees"}) add_git_folders_in(folder / name, depth + 1);
+  }
+
+  /// A submodule's name may hold slashes, so its git folder may lie at any depth.
+  void add_git_folders_in(const Path& parent, int depth) {
+    if (depth == max_depth) return;
+    for (const Path& folder : entries_of(parent, os::EntryType::folder)) {
+      if (type_of(folder / "HEAD") != std::filesystem::file_type::not_found) {
+        add_git_folder(folder, checkout_of(folder), depth);
+      } else {
+        add_git_folders_in(folder, depth + 1);
+      }
+    }
+  }
+
+  void add_hooks(const Path& folder) {
+    add(folder);
+    for (const Path& link : entries_of(folder, os::EntryType::link)) add(link);
+  }
+
+  void add_config(const Path& file, const Path& checkout, int depth) {
+    if (depth == max_depth || !seen_configs_.emplace(followed(file), checkout).second) return;
+    add(file);
+    for (const GitSetting& setting : settings_in(file)) {
+      const auto& [name, value] = setting;
+      const bool is_include = name == "include.path" || name == "includeif.path";
+      const Path named = path_in_setting(setting, is_include ? file.parent_path() : checkout, home_);
+      if (named.empty()) continue;
+      if (is_include) add_config(named, checkout, depth + 1);
+      // Hooks at the top of a checkout can't be guarded as a folder: nothing could be written at all.
+      if (name == "core.hookspath" && !is_within(checkout, followed(named))) add_hooks(named);
+      if (name == "core.fsmonitor" && contains(value, "/")) add(named);
+    }
+  }
+
+  std::set<Path>& found_;
+  const Path& home_;
+  std::set<Path> seen_;
+  std::set<std::pair<Path, Path>> seen_configs_;
+};
+
+}  // namespace
+
+bool Guarded::covers(const Path& path) const {
+  const auto holds_it = [&](const Path& guarded) { return is_within(path, guarded); };
+  return std::ranges::any_of(paths, holds_it) || std::ranges::any_of(nested_paths, holds_it);
+}
+
+Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
+                     const Path& home) {
+  Guarded guarded;
+  Finder finder(guarded.paths, home);
+  for (const Path& root : writable_roots) {
+    finder.add(root / ".zero");
+    finder.add_checkout(root);  // even if it is none yet, since a command could make it one
+    const Path checkout = enclosing_checkout(root);
+    const Path git_folder = git_folder_of(checkout);
+    if (!serves(git_folder, checkout)) continue;
+    finder.add_checkout(checkout);
+    guarded.checkouts.insert(checkout);
+    guarded.git_folders.insert({git_folder, common_folder_of(git_folder)});
+  }
+  Finder nested_finder(guarded.nested_paths, home);
+  for (const Path& checkout : checkouts) {
+    nested_finder.add(checkout / ".zero");
+    nested_finder.add_checkout(checkout);
+  }
+  std::erase_if(guarded.nested_paths, [&](const Path& path) { return guarded.paths.contains(path); });
+  return guarded;
+}
+
+}  // namespace zero::workspace
