@@ -15,6 +15,15 @@ struct Command {
   Syntax syntax;
   /// A Failure that it throws is printed on stderr and gives the exit status.
   Exit (*run)(const Arguments& arguments, const os::Environment& environment);
+  /// Hears of a failure that `run` throws or that keeps it from being called, for output that must be closed.
+  void (*on_usage_failure)(const Strings& words, const Failure& failure);
+  /// A command with verbs has no `run` or options of its own.
+  std::span<const Command> verbs;
+  std::string_view default_verb;
+  std::string_view alias;
 };
+
+/// For a command with verbs, the help of them all.
+std::string help_text(const Command& command);
 
 }  // namespace zero::cmd

@@ -8,26 +8,32 @@
 
 namespace zero::cmd {
 
+extern const Command config_command;
+extern const Command exec_command;
+extern const Command models_command;
+extern const Command providers_command;
 extern const Command redact_command;
 extern const Command sandbox_command;
+extern const Command trust_command;
 extern const Command version_command;
 
 namespace {
 
 constexpr std::array commands{
-    &redact_command,
-    &sandbox_command,
-    &version_command,
+    &exec_command,    &providers_command, &models_command, &config_command,
+    &sandbox_command, &redact_command,    &trust_command,  &version_command,
 };
 
-const Command& find_command(std::string_view name) {
+const Command& find(const std::vector<const Command*>& among, std::string_view name, std::string_view kind) {
   Strings names;
-  for (const Command* command : commands) {
-    if (command->name == name) return *command;
+  for (const Command* command : among) {
+    if (command->name == name || (!name.empty() && command->alias == name)) return *command;
     names.emplace_back(command->name);
   }
   const std::string hint = spelling_hint(name, names);
-  throw Error(Exit::usage, concat("unknown command '", name, "'", hint.empty() ? "; see zero --help" : hint));
+  throw Error(Exit::usage,
+              concat(name.empty() ? concat("no ", kind, " given") : concat("unknown ", kind, " '", name, "'"),
+                     hint.empty() ? concat("; the ", kind, "s are ", join(names, ", ")) : hint));
 }
 
 std::string overview() {
@@ -67,17 +73,38 @@ Strings with_command_first(std::string_view program, Strings words) {
   return words;
 }
 
+Exit print(const std::string& help) {
+  os::print(help);
+  return Exit::done;
+}
+
+Exit run(const Command& command, const Strings& words) {
+  try {
+    const Arguments arguments(command.syntax, words);
+    return arguments.has("help") ? print(help_text(command))
+                                 : command.run(arguments, os::Environment::of_this_process());
+  } catch (const Error& error) {
+    if (command.on_usage_failure) command.on_usage_failure(words, error);
+    throw;
+  }
+}
+
+Exit run_verb(const Command& command, const Strings& words) {
+  if (!words.empty() && (words[0] == "--help" || words[0] == "-h")) return print(help_text(command));
+  std::vector<const Command*> verbs;
+  for (const Command& verb : command.verbs) verbs.push_back(&verb);
+  const bool named = !words.empty() && !words[0].starts_with('-');
+  return run(find(verbs, named ? words[0] : command.default_verb, "verb"),
+             {words.begin() + (named ? 1 : 0), words.end()});
+}
+
 Exit dispatch(std::string_view program, const Strings& given) {
   const Strings words = with_command_first(program, given);
-  if (words.empty()) {
-    os::print(overview());
-    return Exit::done;
-  }
-  const Command& command = find_command(words[0]);
-  const Arguments arguments(command.syntax, {words.begin() + 1, words.end()});
-  if (!arguments.has("help")) return command.run(arguments, os::Environment::of_this_process());
-  os::print(help_text(command.syntax));
-  return Exit::done;
+  if (words.empty()) return print(overview());
+  const Command& command = find({commands.begin(), commands.end()}, words[0], "command");
+  const Strings rest(words.begin() + 1, words.end());
+  if (rest == Strings{"help"}) return print(help_text(command));
+  return command.verbs.empty() ? run(command, rest) : run_verb(command, rest);
 }
 
 Exit report(Exit exit, std::string_view message) {

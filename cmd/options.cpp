@@ -12,8 +12,6 @@ namespace {
 
 namespace po = boost::program_options;
 
-constexpr Option help_option{"help", 'h', "", "show this help"};
-
 std::vector<Option> options_of(const Syntax& syntax) {
   std::vector<Option> options(syntax.options.begin(), syntax.options.end());
   options.push_back(help_option);
@@ -53,19 +51,13 @@ bool may_repeat(const Syntax& syntax, std::string_view name) {
   return option == syntax.options.end() || option->value.empty() || option->value.ends_with("...");
 }
 
-std::string indented(std::string_view lines, std::string_view first_prefix, std::string_view prefix) {
-  std::string out;
-  while (!lines.empty()) out += concat(out.empty() ? first_prefix : prefix, chomp(take_line(lines)), "\n");
-  return out;
-}
-
 }  // namespace
 
 Arguments::Arguments(const Syntax& syntax, const Strings& words) {
   for (const po::option& given : parse(syntax, words)) {
     const std::string value = given.value.empty() ? "" : given.value.front();
     if (given.position_key >= 0) {
-      if (!syntax.takes_operands)
+      if (operands_.size() == syntax.operands.most)
         throw Error(Exit::usage, concat("unexpected argument '", value, "'; see --help"));
       operands_.push_back(value);
       continue;
@@ -74,6 +66,9 @@ Arguments::Arguments(const Syntax& syntax, const Strings& words) {
       throw Error(Exit::usage, concat("--", given.string_key, " is given twice"));
     }
     values_[given.string_key].push_back(value);
+  }
+  if (operands_.size() < syntax.operands.least && !has("help")) {
+    throw Error(Exit::usage, concat("an argument is missing; usage: zero ", cut(syntax.usage, '\n').first));
   }
 }
 
@@ -84,6 +79,11 @@ std::optional<std::string> Arguments::value(std::string_view option) const {
 Strings Arguments::values(std::string_view option) const {
   const auto found = values_.find(option);
   return found == values_.end() ? Strings() : found->second;
+}
+
+std::vector<Path> Arguments::paths(std::string_view option) const {
+  const Strings given = values(option);
+  return {given.begin(), given.end()};
 }
 
 std::optional<int64_t> Arguments::count(std::string_view option, int64_t least) const {
@@ -101,19 +101,6 @@ std::optional<Duration> Arguments::duration(std::string_view option) const {
 void Arguments::reject(std::string_view option, std::string_view expected) const {
   throw Error(Exit::usage,
               concat("--", option, " takes ", expected, ", not '", value(option).value_or(""), "'"));
-}
-
-std::string help_text(const Syntax& syntax) {
-  constexpr size_t help_column = 32;
-  std::string out = concat(indented(syntax.usage, "Usage: zero ", "       zero "), "\n", syntax.description,
-                           "\n\nOptions:\n");
-  for (const Option& option : options_of(syntax)) {
-    std::string names = concat("  ", option.letter ? concat("-", option.letter, ", ") : "    ", "--",
-                               option.name, " ", option.value);
-    names.resize(std::max(names.size() + 1, help_column), ' ');
-    out += indented(option.help, names, std::string(help_column, ' '));
-  }
-  return concat(out, "\nExamples:\n", indented(syntax.examples, "  ", "  "));
 }
 
 }  // namespace zero::cmd

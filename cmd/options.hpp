@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/duration.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 
 namespace zero::cmd {
@@ -20,12 +21,18 @@ struct Option {
   std::string_view help;
 };
 
+struct OperandCount {
+  size_t least = 0;
+  size_t most = 0;
+};
+constexpr OperandCount any_operands{0, SIZE_MAX};
+
 struct Syntax {
   std::string_view usage;  ///< one form a line, each starting after "zero "
   std::string_view description;
   std::span<const Option> options;
   std::string_view examples;
-  bool takes_operands = false;
+  OperandCount operands;
   /// Options of the Go program that we lack, refused by name, each with what to do in its place.
   std::span<const std::pair<std::string_view, std::string_view>> lacking;
 };
@@ -38,6 +45,7 @@ class Arguments {
   bool has(std::string_view option) const { return values_.contains(option); }
   std::optional<std::string> value(std::string_view option) const;
   Strings values(std::string_view option) const;
+  std::vector<Path> paths(std::string_view option) const;
   const Strings& operands() const { return operands_; }
 
   std::optional<int64_t> count(std::string_view option, int64_t least) const;
@@ -58,6 +66,8 @@ class Arguments {
   Strings operands_;
 };
 
-std::string help_text(const Syntax& syntax);
+constexpr Option help_option{"help", 'h', "", "show this help"};
+constexpr Option json_option{"json", 0, "", "print JSON"};
+constexpr Option cwd_option{"cwd", 'C', "DIR", "the workspace (default: the current folder)"};
 
 }  // namespace zero::cmd

@@ -71,7 +71,7 @@ extern const Command redact_command{
          .options = options,
          .examples = "./deploy.sh 2>&1 | zero redact | tee deploy.log\n"
                      "zero redact -v -C /srv/app error.log > report.txt",
-         .takes_operands = true},
+         .operands = any_operands},
     .run = redact,
 };
 

@@ -152,7 +152,7 @@ sandbox is possible). Its input and output pass through unchanged. It can read a
                .options = options,
                .examples = "zero sandbox status\nzero sandbox run --auto low -- make test\n"
                            "zero sandbox run --auto medium --env NPM_TOKEN -C web -- npm ci",
-               .takes_operands = true},
+               .operands = any_operands},
     .run = run,
 };
 

@@ -39,7 +39,8 @@ class Error : public Failure {
   explicit Error(const std::string& message) : Failure(Exit::failure, message) {}
 };
 
-/// A signal, the time limit or a closed stdout. It is not an Error, so it unwinds past every handler.
+/// A signal, the time limit, or output that can no longer be written. It is not an Error, so it unwinds past
+/// every handler.
 class Stop : public Failure {
  public:
   using Failure::Failure;

@@ -28,14 +28,8 @@ Json parse_document(std::string_view text, const std::string& source) {
 }
 
 std::vector<Setting> read_file(const Path& path, Layer layer, const Warn& warn) {
-  std::optional<std::string> text;
-  try {
-    if (!path.empty()) text = os::read_small_file(path, max_document_size);
-  } catch (const Error& error) {
-    throw Error(Exit::setup, error.what());
-  }
-  if (!text || trim(utf8::without_bom(*text)).empty()) return {};
-  return read_document(parse_document(*text, path), layer, path, warn);
+  const Json document = read_json_file(path);
+  return document.is_null() ? std::vector<Setting>() : read_document(document, layer, path, warn);
 }
 
 class EnvironmentLayer {
@@ -159,6 +153,16 @@ Settings load(const Path& workspace, const os::Environment& environment, const W
   EnvironmentLayer(settings, environment).add();
   for (const Setting& setting : from_command) settings.add(setting);
   return settings;
+}
+
+Json read_json_file(const Path& path) {
+  std::optional<std::string> text;
+  try {
+    if (!path.empty()) text = os::read_small_file(path, max_document_size);
+  } catch (const Error& error) {
+    throw Error(Exit::setup, error.what());
+  }
+  return !text || trim(utf8::without_bom(*text)).empty() ? Json() : parse_document(*text, path);
 }
 
 Path user_file(const os::Environment& environment) {

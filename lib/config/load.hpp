@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.hpp"
 #include "base/path.hpp"
 #include "config/settings.hpp"
 #include "os/environment.hpp"
@@ -9,6 +10,9 @@ namespace zero::config {
 /// Reads every layer: the user's file, the project's, the environment and ZERO_PROVIDER_COMMAND.
 /// A layer that can't be read is an Error (Exit::setup), never a run without it.
 Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn);
+
+/// A JSON file as people save one, with comments or a BOM. Null if it is absent or blank.
+Json read_json_file(const Path& path);
 
 /// Empty when the environment names no home.
 Path user_file(const os::Environment& environment);

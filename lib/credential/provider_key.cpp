@@ -46,10 +46,4 @@ void register_all(const config::Settings& settings, const os::Environment& envir
   for (const config::Setting& setting : settings.all()) register_setting(setting, masker);
 }
 
-os::Environment without_keys(os::Environment environment, const config::Settings& settings) {
-  for (const std::string& name : key_variables(settings)) environment.unset(name);
-  environment.unset("ZERO_PROVIDER_COMMAND");
-  return environment;
-}
-
 }  // namespace zero::credential

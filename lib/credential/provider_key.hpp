@@ -21,7 +21,4 @@ std::optional<Key> find_key(const config::Provider& provider, const os::Environm
 /// Registers every credential that the settings hold or name, also those that another one shadows.
 void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker);
 
-/// `environment` without any variable that a provider takes its key from.
-os::Environment without_keys(os::Environment environment, const config::Settings& settings);
-
 }  // namespace zero::credential

@@ -156,8 +156,6 @@ void HttpModel::report_usage(const Query& query, const Draft& draft, int64_t est
 /// Throws the final Error if there is to be no such retry.
 void HttpModel::wait_to_retry(const Error& error, int64_t retry, EventSink& events) const {
   const auto* fault = dynamic_cast<const Fault*>(&error);
-  // The sinks throw plain failures, which are not the provider's doing.
-  if (!fault && error.exit() == Exit::failure) throw Error(error.exit(), error.what());
   if (fault ? !fault->is_worth_retrying() : error.exit() != Exit::try_later)
     throw Error(error.exit(), describe(error));
 

@@ -2,40 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/utf8.hpp"
+#include "base/json_lines.hpp"
 #include "model/wire.hpp"
 
 namespace zero::model {
 namespace {
 
-AssistantMessage parse_turn(std::string_view line, size_t number) {
-  const Json turn = json::parse(line);
+AssistantMessage parse_turn(const Json& turn, size_t number) {
+  json::allow_only(turn, {"text", "toolCalls"});
   AssistantMessage message{json::text(turn, "text")};
   for (const Json& call : json::items(turn, "toolCalls")) {
+    json::allow_only(call, {"name", "arguments"});
     if (json::text(call, "name").empty()) throw Error("each of toolCalls needs a name");
     message.calls.push_back({concat("call_", number, "_", message.calls.size() + 1), json::text(call, "name"),
                              call.contains("arguments") ? arguments_text(call["arguments"]) : "{}"});
   }
-  if (message.text.empty() && message.calls.empty())
-    throw Error("a turn is an object with text, toolCalls or both");
-  for (const auto& [key, value] : turn.items()) {
-    if (key != "text" && key != "toolCalls") throw Error(concat("unknown field '", key, "'"));
-  }
+  if (message.text.empty() && message.calls.empty()) throw Error("a turn needs text, toolCalls or both");
   return message;
 }
 
 }  // namespace
 
 ReplayModel::ReplayModel(std::string_view script, std::string name) : name_(std::move(name)) {
-  script = utf8::without_bom(script);
-  for (size_t number = 1; !script.empty(); ++number) {
-    const std::string_view line = trim(take_line(script));
-    try {
-      if (!line.empty()) turns_.push_back(parse_turn(line, number));
-    } catch (const Error& error) {
-      throw Error(Exit::usage, concat(name_, ":", number, ": ", replace_all(error.what(), "line 1, ", "")));
-    }
-  }
+  json::for_each_line(script, name_,
+                      [&](const Json& turn) { turns_.push_back(parse_turn(turn, turns_.size() + 1)); });
 }
 
 Reply ReplayModel::complete(const Conversation& /*conversation*/, std::optional<int64_t> /*max_output*/,

@@ -10,8 +10,6 @@ namespace {
 
 using config::Provider;
 
-constexpr int64_t usual_context_window = 128'000;
-
 std::string maker_of(const config::ModelInfo& model) {
   if (!model.provider.empty()) return model.provider;
   if (model.id.starts_with("claude-")) return "anthropic";

@@ -8,6 +8,9 @@
 
 namespace zero::model {
 
+/// Assumed for a model that neither the catalog nor the config knows.
+constexpr int64_t usual_context_window = 128'000;
+
 /// What the command line asked for.
 struct Wishes {
   std::optional<std::string> provider;

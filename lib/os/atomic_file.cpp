@@ -67,4 +67,13 @@ void AtomicFile::commit() {
   sync_folder(folder_.get(), ".");
 }
 
+void write_private_file(const Path& path, std::string_view content) {
+  // Written through a link, since dotfile managers keep config files elsewhere.
+  const Path target = std::filesystem::weakly_canonical(path);
+  make_private_folder(target.parent_path());
+  Fd folder(open(target.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) throw SystemError(concat("cannot write ", path));
+  AtomicFile(std::move(folder), target.filename(), content, S_IRUSR | S_IWUSR).commit();
+}
+
 }  // namespace zero::os

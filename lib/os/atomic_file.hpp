@@ -30,4 +30,7 @@ class AtomicFile {
   Fd staged_;
 };
 
+/// Replaces or creates one of our own files, with mode 0600, making its folders if need be.
+void write_private_file(const Path& path, std::string_view content);
+
 }  // namespace zero::os

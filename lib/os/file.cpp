@@ -81,7 +81,10 @@ void make_private_folder(const Path& path) {
     make_private_folder(path.parent_path());
     result = mkdir(path.c_str(), S_IRWXU);
   }
-  if (result != 0 && errno != EEXIST) throw SystemError(concat("cannot create ", path));
+  const int error = errno;
+  if (std::error_code absent; result != 0 && !std::filesystem::is_directory(path, absent)) {
+    throw SystemError(concat("cannot create ", path), error);
+  }
   if (result == 0) sync_folder(AT_FDCWD, path.parent_path());
 }
 
@@ -97,12 +100,23 @@ std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit) {
   const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(listing), closedir);
   if (!stream) throw std::bad_alloc();
   std::vector<FolderEntry> entries;
-  for (const dirent* entry = nullptr; entries.size() < limit && (entry = readdir(stream.get()));) {
+  while (entries.size() < limit) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (!entry && errno != 0 && errno != ENOENT) throw SystemError("cannot list the folder");
+    if (!entry) break;
     const std::string_view name = entry->d_name;
     if (name != "." && name != "..") entries.push_back({std::string(name), type_of(folder, *entry)});
   }
   std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
+}
+
+std::vector<FolderEntry> list_folder(const Path& folder, size_t limit) {
+  const Fd fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!fd && errno == ENOENT) return {};
+  if (!fd) throw SystemError(concat("cannot list ", folder));
+  return list_folder(fd, limit);
 }
 
 }  // namespace zero::os

@@ -18,7 +18,7 @@ using Stat = struct stat;
 /// The same for all the hard links to one file.
 struct FileId {
   explicit FileId(const Stat& status) : device(status.st_dev), inode(status.st_ino) {}
-  auto operator<=>(const FileId&) const = default;
+  auto operator<=>(const FileId&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
   dev_t device;
   ino_t inode;
 };
@@ -49,5 +49,7 @@ struct FolderEntry {
 
 /// At most `limit` entries of an open folder, sorted by name.
 std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit);
+/// None if there is no such folder.
+std::vector<FolderEntry> list_folder(const Path& folder, size_t limit = SIZE_MAX);
 
 }  // namespace zero::os

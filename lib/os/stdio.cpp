@@ -35,13 +35,14 @@ void print(std::string_view text) {
     write_all(STDOUT_FILENO, terminal ? utf8::printable(text) : text, "to stdout");
   } catch (const SystemError& error) {
     if (error.number() == EPIPE) throw Stop(exit_for_signal(SIGPIPE), "");
-    throw;
+    throw Stop(Exit::failure, error.what());
   }
 }
 
-void print_note(std::string_view line) {
+void print_note(std::string_view line, Style style) {
+  const std::string text = utf8::printable(line);
   try {
-    write_all(STDERR_FILENO, utf8::printable(line) + '\n', "to stderr");
+    write_all(STDERR_FILENO, style == Style::dim ? "\x1b[2m" + text + "\x1b[0m\n" : text + '\n', "to stderr");
   } catch (const Error&) {
   }
 }

@@ -11,10 +11,13 @@ bool is_terminal(int fd);
 /// 80 when `fd` is not a terminal or doesn't say.
 size_t terminal_columns(int fd);
 
-/// Writes to stdout; on a terminal, with control characters made visible. A reader that has gone throws
-/// Stop with SIGPIPE's status and no message; any other failure is an Error.
+/// Writes to stdout; on a terminal, with control characters made visible. A failure throws Stop: if the
+/// reader has gone, with SIGPIPE's status and no message.
 void print(std::string_view text);
+
+enum class Style { plain, dim };
+
 /// Writes one line to stderr, made printable. A failure is ignored, since there is nowhere to report it.
-void print_note(std::string_view line);
+void print_note(std::string_view line, Style style = Style::plain);
 
 }  // namespace zero::os

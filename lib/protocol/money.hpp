@@ -20,7 +20,7 @@ struct Money {
   /// "$0.0123", with as many decimals as it takes.
   std::string shown() const;
 
-  auto operator<=>(const Money&) const = default;
+  auto operator<=>(const Money&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
 };
 
 }  // namespace zero

@@ -34,4 +34,18 @@ Resolved resolve(const Path& path) {
   return resolved;
 }
 
+Path existing_folder(const Path& given) {
+  std::error_code error;
+  Path folder = std::filesystem::canonical(given, error);
+  if (!error && !std::filesystem::is_directory(folder, error))
+    error = std::make_error_code(std::errc::not_a_directory);
+  if (error) throw Error(Exit::usage, concat("cannot use the folder ", given, ": ", error.message()));
+  return folder;
+}
+
+std::optional<Path> checkout_top(const Path& folder) {
+  if (std::error_code absent; std::filesystem::exists(folder / ".git", absent)) return folder;
+  return folder.has_relative_path() ? checkout_top(folder.parent_path()) : std::nullopt;
+}
+
 }  // namespace zero::workspace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/path.hpp"
@@ -13,5 +14,11 @@ struct Resolved {
 
 /// Follows an absolute path as the kernel would, dangling links included. Throws after 40 links.
 Resolved resolve(const Path& path);
+
+/// The canonical path of a folder that the user named. If it is none, that is an Error with Exit::usage.
+Path existing_folder(const Path& given);
+
+/// The nearest folder, from the canonical `folder` upwards, that has a .git.
+std::optional<Path> checkout_top(const Path& folder);
 
 }  // namespace zero::workspace

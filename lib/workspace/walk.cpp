@@ -8,6 +8,7 @@
 #include "os/clock.hpp"
 #include "os/signals.hpp"
 #include "workspace/ignore.hpp"
+#include "workspace/resolve.hpp"
 
 namespace zero::workspace {
 namespace {
@@ -23,11 +24,7 @@ std::string read_ignore_file(int folder, const Path& name) {
 
 /// The rules from above `start`: from the top of its git checkout or, outside one, from its root.
 IgnoreRules inherited_rules(const Location& start) {
-  std::error_code absent;
-  Path top = start.path;
-  while (top.has_relative_path() && !std::filesystem::exists(top / ".git", absent)) top = top.parent_path();
-  if (!std::filesystem::exists(top / ".git", absent)) top = start.root->path;
-
+  Path top = checkout_top(start.path).value_or(start.root->path);
   IgnoreRules rules;
   rules.add(top, read_ignore_file(AT_FDCWD, top / ".git/info/exclude"));
   for (const std::string& name : split(start.path.native().substr(top.native().size()), "/")) {

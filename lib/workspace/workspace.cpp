@@ -19,7 +19,7 @@ constexpr int folder_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 enum class Missing { is_absent, is_made };
 
 Root open_root(const Path& given, Access access) {
-  const Path path = resolve(std::filesystem::absolute(given)).path;
+  const Path path = existing_folder(given);
   os::Fd fd(open(path.c_str(), folder_flags));
   if (!fd) throw Error(Exit::usage, SystemError(concat("cannot use the folder ", given)).what());
   return {path, std::move(fd), access};

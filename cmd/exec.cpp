@@ -1,0 +1,201 @@
+#include "run/exec.hpp"
+
+#include <algorithm>
+
+#include "command.hpp"
+
+namespace zero::cmd {
+namespace {
+
+// clang-format off
+constexpr Option options[]{
+  {"prompt",           'p', "TEXT...",  "a piece of the prompt, after those given as arguments"},
+  {"file",             'f', "FILE",     "add this file's text to the prompt"},
+  {"image",            0,   "FILE...",  "attach a PNG, JPEG, GIF or WebP image"},
+  {"no-stdin",         'n', "",         "don't read stdin"},
+  {"input-format",     'i', "FORMAT",   "text (default) or stream-json"},
+  {"system",           0,   "TEXT",     "add to the system prompt"},
+  {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current folder)"},
+
+  {"output-format",    'o', "FORMAT",   "text (default), json or stream-json"},
+  {"output-schema",    0,   "FILE",     "the answer must be JSON that fits this schema"},
+  {"verify",           0,   "COMMAND",  "go on until COMMAND passes; it decides the status"},
+  {"verbose",          'v', "",         "show progress on stderr, as on a terminal"},
+
+  {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
+  {"provider",         0,   "NAME",     "see zero providers"},
+  {"reasoning-effort", 'r', "EFFORT",   "none, minimal, low, medium, high, xhigh or max"},
+  {"replay",           0,   "FILE",     "play scripted turns in place of a model"},
+
+  {"auto",             0,   "LEVEL",    "read (default): change nothing\nlow: also write the workspace\n"
+                                        "medium: also use the network\nhigh: also destructive commands, host sockets"},
+  {"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"},
+  {"read-dir",         0,   "DIR...",   "another folder that the file tools may read"},
+  {"allow-secret",     0,   "FILE...",  "let this secret file through"},
+  {"env",              0,   "NAME...",  "pass this variable on to commands"},
+  {"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"},
+  {"deny",             0,   "TOOL...",  "forbid a tool; this wins over --allow"},
+  {"enabled-tools",    0,   "LIST...",  "offer only these tools (commas or spaces between)"},
+  {"disabled-tools",   0,   "LIST...",  "offer all but these"},
+  {"list-tools",       0,   "",         "list the tools that would be offered, and exit"},
+  {"trust-project",    0,   "",         "for this run, as if you had run zero trust"},
+  {"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"},
+
+  {"max-turns",        0,   "N",        "stop after N model turns (default 80)"},
+  {"max-tokens",       0,   "N",        "the run's budget of tokens, in and out"},
+  {"max-cost",         0,   "DOLLARS",  "the run's budget of money"},
+  {"timeout",          0,   "DURATION", "such as 90s or 15m (default 1h; 0 for none)"},
+  {"max-retries",      0,   "N",        "for each request to the model (default 5)"},
+};
+
+constexpr std::pair<std::string_view, std::string_view> lacking[]{
+  {"--mode",                  "use -m, -r and --max-turns"},
+  {"--exec-profile",          "use -r and --max-turns"},
+  {"--profile",               "leave it out"},
+  {"--permission-mode",       "use --auto"},
+  {"--plan",                  "the default level changes nothing"},
+  {"--use-spec",              "ask for a spec in the prompt"},
+  {"--spec-model",            "use -m"},
+  {"--spec-reasoning-effort", "use -r"},
+  {"--self-correct",          "use --verify COMMAND"},
+  {"--allow-escalation",      "choose the model with -m"},
+  {"--no-completion-gate",    "test for exit status 4 in your script"},
+  {"--notify",                "act on the exit status in your script"},
+  {"--no-notify",             "leave it out"},
+  {"--trace",                 "use -o stream-json, or read the session log"},
+  {"--tag",                   "leave it out"},
+  {"--depth",                 "leave it out"},
+  {"--calling-session-id",    "leave it out"},
+  {"--calling-tool-use-id",   "leave it out"},
+  {"--resume",                "start a new run"},
+  {"--fork",                  "start a new run"},
+  {"--init-session-id",       "read the id from the run_start event"},
+  {"--session-title",         "leave it out"},
+  {"--worktree",              "make one with git worktree, and pass -C"},
+  {"-w",                      "make one with git worktree, and pass -C"},
+  {"--worktree-dir",          "make one with git worktree, and pass -C"},
+};
+
+constexpr std::pair<std::string_view, std::string_view> conflicts[]{
+  {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
+  {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"},
+};
+// clang-format on
+
+std::optional<run::OutputFormat> parse_output_format(std::string_view name) {
+  if (name == "text") return run::OutputFormat::text;
+  if (name == "json") return run::OutputFormat::json;
+  return name == "stream-json" || name == "debug" ? std::optional(run::OutputFormat::stream_json)
+                                                  : std::nullopt;
+}
+
+std::optional<bool> parse_is_stream(std::string_view name) {
+  return name == "text" || name == "stream-json" ? std::optional(name != "text") : std::nullopt;
+}
+
+Strings tool_names(const Arguments& arguments, std::string_view option) {
+  return split(join(arguments.values(option), ","), ", ");
+}
+
+run::InputOptions input_options(const Arguments& arguments) {
+  Strings pieces = arguments.operands();
+  // "-" is the usual way to say that the prompt is on stdin, which is read anyway.
+  std::erase(pieces, "-");
+  for (std::string& piece : arguments.values("prompt")) pieces.push_back(std::move(piece));
+  run::InputOptions input{
+      .prompt = join(pieces, " "),
+      .file = arguments.value("file"),
+      .images = arguments.paths("image"),
+      .read_stdin = !arguments.has("no-stdin"),
+      .stream_json =
+          arguments.parsed("input-format", parse_is_stream, "text or stream-json").value_or(false)};
+  if (input.stream_json && !input.prompt.empty()) {
+    throw Error(Exit::usage, "with -i stream-json the prompt comes from stdin or -f, not from arguments");
+  }
+  return input;
+}
+
+void check_combinations(const Arguments& arguments, const run::Options& given) {
+  for (const auto& [one, other] : conflicts) {
+    if (arguments.has(one) && arguments.has(other))
+      throw Error(Exit::usage, concat("--", other, " has no effect with --", one));
+  }
+  if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
+  for (const std::string& name : given.enabled_tools.value_or(Strings())) {
+    if (std::ranges::find(given.disabled_tools, name) != given.disabled_tools.end()) {
+      throw Error(Exit::usage, name + " is in both --enabled-tools and --disabled-tools");
+    }
+  }
+}
+
+Exit run(const Arguments& arguments, const os::Environment& environment) {
+  const run::Options given{
+      .input = input_options(arguments),
+      .system = arguments.value("system").value_or(""),
+      .output = arguments.parsed("output-format", parse_output_format, "text, json or stream-json")
+                    .value_or(run::OutputFormat::text),
+      .verbose = arguments.has("verbose"),
+      .list_tools = arguments.has("list-tools"),
+      .provider = arguments.value("provider"),
+      .model = arguments.value("model"),
+      .effort = arguments.parsed("reasoning-effort", parse_effort,
+                                 "none, minimal, low, medium, high, xhigh or max"),
+      .replay = arguments.value("replay"),
+      .bounds = {arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
+                 arguments.paths("read-dir"), arguments.paths("allow-secret")},
+      .level = arguments.parsed("auto", parse_level, "read, low, medium or high"),
+      .unsafe = arguments.has("skip-permissions-unsafe"),
+      .trust_project = arguments.has("trust-project"),
+      .allow = tool_names(arguments, "allow"),
+      .deny = tool_names(arguments, "deny"),
+      .enabled_tools = arguments.has("enabled-tools") ? std::optional(tool_names(arguments, "enabled-tools"))
+                                                      : std::nullopt,
+      .disabled_tools = tool_names(arguments, "disabled-tools"),
+      .passed_variables = arguments.values("env"),
+      .output_schema = arguments.value("output-schema"),
+      .verify = arguments.value("verify"),
+      .max_turns = arguments.count("max-turns", 1),
+      .max_retries = arguments.count("max-retries", 0),
+      .timeout = arguments.duration("timeout").value_or(run::Options().timeout),
+      .caps = {arguments.count("max-tokens", 1),
+               arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
+  };
+  check_combinations(arguments, given);
+  return run::exec(given, environment);
+}
+
+/// The command line didn't parse, so the format is picked out of it by hand.
+void report_usage_failure(const Strings& words, const Failure& failure) {
+  const std::string line = concat(" ", join({words.begin(), std::ranges::find(words, "--")}, " "), " ");
+  for (const char* format : {"json", "stream-json", "debug"}) {
+    const auto is_given = [&](const char* flag) { return contains(line, concat(" ", flag, format, " ")); };
+    if (std::ranges::any_of(std::array{"-o", "-o ", "--output-format ", "--output-format="}, is_given)) {
+      return run::report_usage_failure(*parse_output_format(format), failure);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Command exec_command{
+    .name = "exec",
+    .summary = "run an agent on a task, and print its answer",
+    .syntax =
+        {.usage = "exec [OPTION...] [PROMPT...]",
+         .description =
+             R"(Runs an agent on a task. Piped stdin joins the prompt. stdout gets the final answer alone.
+
+Exit status: 0 done, 1 I/O failure, 2 wrong usage, 3 provider or set-up fault, 4 incomplete,
+5 needed a permission, 6 out of budget or time, 75 try later, 128+n signal n.)",
+         .options = options,
+         .examples = R"(git diff | zero exec "review this"
+zero exec --auto low --verify "make test" "fix the failing test"
+journalctl -b | zero exec --max-cost 0.10 "why did the backup fail?"
+zero exec -n --output-schema todo.json "list the TODO comments" | jq .)",
+         .operands = any_operands,
+         .lacking = lacking},
+    .run = run,
+    .on_usage_failure = report_usage_failure,
+};
+
+}  // namespace zero::cmd

@@ -1,0 +1,23 @@
+#include "inspection.hpp"
+
+#include "base/error.hpp"
+#include "base/table.hpp"
+#include "os/stdio.hpp"
+
+namespace zero::cmd {
+
+Inspection::Inspection(const Arguments& arguments, const os::Environment& environment)
+    : as_json_(arguments.has("json")) {
+  const auto warn = [this](const std::string& message) { os::print_note("zero: " + masker_.mask(message)); };
+  try {
+    setup_.emplace(arguments.value("cwd").value_or("."), false, environment, masker_, warn);
+  } catch (const Error& error) {
+    throw Error(error.exit(), masker_.mask(error.what()));
+  }
+}
+
+void Inspection::print(const Json& json, const std::vector<Strings>& table) const {
+  os::print(masker_.mask(as_json_ ? json::pretty(json) + '\n' : format_table(table)));
+}
+
+}  // namespace zero::cmd

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "base/json.hpp"
+#include "options.hpp"
+#include "run/setup.hpp"
+
+namespace zero::cmd {
+
+/// The set-up of the workspace in -C, for the commands that show it. All that they print is masked.
+class Inspection {
+ public:
+  Inspection(const Arguments& arguments, const os::Environment& environment);
+
+  const run::Setup& setup() const { return *setup_; }
+  const config::Settings& settings() const { return setup_->settings; }
+  /// The JSON with --json, and else the table.
+  void print(const Json& json, const std::vector<Strings>& table) const;
+
+ private:
+  bool as_json_;
+  mask::Masker masker_;
+  std::optional<run::Setup> setup_;
+};
+
+}  // namespace zero::cmd

@@ -1,0 +1,66 @@
+#include <nlohmann/json.hpp>
+
+#include "command.hpp"
+#include "inspection.hpp"
+#include "model/selection.hpp"
+
+namespace zero::cmd {
+namespace {
+
+constexpr Option options[]{json_option, cwd_option};
+
+/// Empty if a run would find none.
+std::string chosen_provider(const Inspection& inspection, const os::Environment& environment) {
+  try {
+    const bool trusted = inspection.setup().trust.allows("config");
+    return model::select(inspection.settings(), environment, {.trusts_project = trusted}).provider.name;
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+std::string key_status(const config::Provider& provider, const std::optional<credential::Key>& key) {
+  if (key) return "from " + key->source;
+  return provider.needs_key ? "set " + provider.key_sources.front().name : "none needed";
+}
+
+Exit run(const Arguments& arguments, const os::Environment& environment) {
+  const Inspection inspection(arguments, environment);
+  const std::string chosen = chosen_provider(inspection, environment);
+  Json list = Json::array();
+  std::vector<Strings> table{{"", "NAME", "KEY", "MODEL", "FORMAT", "ADDRESS"}};
+  for (const config::Provider& provider : config::providers(inspection.settings())) {
+    const std::optional<credential::Key> key = credential::find_key(provider, environment);
+    const std::string format(name_of(provider.format));
+    list.push_back({{"name", provider.name},
+                    {"active", provider.name == chosen},
+                    {"ready", model::is_ready(provider, environment)},
+                    {"keySource", key ? Json(key->source) : Json()},
+                    {"model", provider.model},
+                    {"apiFormat", format},
+                    {"baseURL", provider.base_url.shown()},
+                    {"description", provider.description}});
+    table.push_back({provider.name == chosen ? "*" : "", provider.name, key_status(provider, key),
+                     provider.model.empty() ? "-" : provider.model, format, provider.base_url.shown(),
+                     provider.description});
+  }
+  inspection.print({{"providers", list}}, table);
+  return Exit::done;
+}
+
+}  // namespace
+
+extern const Command providers_command{
+    .name = "providers",
+    .summary = "list the model providers, and which one a run would use",
+    .syntax =
+        {.usage = "providers [OPTION...]",
+         .description =
+             R"(Lists the providers in the order in which they are chosen, with where each one's key comes from.
+A * marks the one that zero exec would use. No server is contacted.)",
+         .options = options,
+         .examples = "zero providers\nzero providers --json | jq '.providers[] | select(.active)'"},
+    .run = run,
+};
+
+}  // namespace zero::cmd

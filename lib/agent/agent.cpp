@@ -1,0 +1,128 @@
+#include "agent/agent.hpp"
+
+#include <algorithm>
+
+#include "base/utf8.hpp"
+
+namespace zero::agent {
+namespace {
+
+constexpr int max_idle_rejections = 3;
+constexpr size_t max_reason_cells = 300;
+
+}  // namespace
+
+Outcome Agent::run(UserMessage task) {
+  append(std::move(task));
+  for (int64_t turn = 0; turn < parts_.max_turns; ++turn) {
+    if (std::optional<Outcome> outcome = take_turn()) return with_refusals(std::move(*outcome));
+  }
+  return with_refusals(at_turn_limit());
+}
+
+std::optional<Outcome> Agent::take_turn() {
+  const int64_t prompt_size = next_prompt_size();
+  Reply reply =
+      parts_.model.complete(parts_.conversation, parts_.budget.output_allowance(prompt_size), parts_.events);
+  miscount_ = std::max<int64_t>(0, parts_.budget.last_prompt() - parts_.conversation.estimated_tokens());
+  append(std::move(reply.message));
+  const auto& said = std::get<AssistantMessage>(parts_.conversation.messages().back());
+
+  if (!said.calls.empty()) return run_calls(std::vector(said.calls));
+  if (reply.finish == Finish::paused) return std::nullopt;
+  if (reply.finish == Finish::complete) return judge(said.text);
+  if (reply.finish == Finish::refused)
+    return Outcome{Exit::incomplete, "the answer was refused or filtered: " + reply.detail};
+  if (!parts_.demands.schema && !said.text.empty()) parts_.events.emit(event::Answered{said.text});
+  if (reply.finish == Finish::capped) throw parts_.budget.exhausted(prompt_size);
+  return Outcome{Exit::incomplete,
+                 concat("the answer was cut short by the model's limit (", reply.detail, ")")};
+}
+
+std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
+  idle_rejections_ = 0;
+  ToolResults batch = parts_.toolbox.run(calls);
+  const bool circling = repeats_.add(calls, batch);
+  append(std::move(batch));
+  if (const std::optional<Surrender>& surrender = parts_.toolbox.surrender()) {
+    const std::string reason = "the agent gave up: " + surrender->reason;
+    if (surrender->flag.empty()) return Outcome{Exit::incomplete, reason};
+    return Outcome{Exit::blocked, concat(reason, " (it needs ", surrender->flag, ")")};
+  }
+  if (!circling) return std::nullopt;
+  return Outcome{Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ",
+                                          Repeats::max_rounds, " times over with the same result")};
+}
+
+std::optional<Outcome> Agent::judge(std::string_view answer) {
+  const Demands& demands = parts_.demands;
+  if (demands.schema) {
+    answer = unfenced(answer);
+    // What is checked is what will be printed.
+    const std::optional<std::string> fault = schema_fault(*demands.schema, parts_.masker.mask(answer));
+    parts_.events.emit(event::Checked{"output-schema", !fault});
+    if (fault) {
+      return send_back(
+          concat("Your answer was rejected: ", *fault, "\nReply with only JSON that fits the schema."),
+          "the answer does not fit --output-schema: " + *fault);
+    }
+  }
+  if (const std::optional<std::string> output = verify_fault()) {
+    return send_back(
+        concat("You are not done, since `", demands.verify_command, "` fails:\n", *output,
+               "\nFix the cause."),
+        "--verify still fails: " + utf8::one_line(utf8::tail(*output, max_reason_cells), max_reason_cells));
+  }
+  parts_.events.emit(event::Answered{answer});
+  return Outcome{};
+}
+
+std::optional<Outcome> Agent::send_back(const std::string& complaint, std::string reason) {
+  if (++idle_rejections_ > max_idle_rejections) return Outcome{Exit::incomplete, std::move(reason)};
+  last_rejection_ = std::move(reason);
+  append(UserMessage{parts_.masker.mask(complaint)});
+  return std::nullopt;
+}
+
+Outcome Agent::at_turn_limit() {
+  const std::string limit = concat("reached the limit of ", count_of(parts_.max_turns, "turn"));
+  // The last turn may have finished the work and left no turn to say so.
+  if (parts_.demands.verify && !parts_.demands.schema && idle_rejections_ == 0 && !verify_fault()) {
+    parts_.events.emit(event::Warning{limit + " with no final answer, but --verify passes"});
+    return {};
+  }
+  return {Exit::incomplete,
+          concat(limit, idle_rejections_ > 0 ? ", and " + last_rejection_ : "", "; raise --max-turns")};
+}
+
+/// A refusal that a flag would have lifted means that the work may not be done, unless --verify says it is.
+Outcome Agent::with_refusals(Outcome outcome) const {
+  Strings flags;
+  for (const event::ToolRefused& refusal : parts_.toolbox.refusals()) {
+    if (!refusal.flag.empty() && std::ranges::find(flags, refusal.flag) == flags.end())
+      flags.push_back(refusal.flag);
+  }
+  if (flags.empty() || verified_ || outcome.exit == Exit::blocked) return outcome;
+  return {Exit::blocked, concat(outcome.reason, outcome.reason.empty() ? "" : "; ",
+                                "the task needed a permission that the run lacked: ", join(flags, ", "))};
+}
+
+/// The command's output if it fails.
+std::optional<std::string> Agent::verify_fault() {
+  if (!parts_.demands.verify) return std::nullopt;
+  const ToolOutput output = parts_.demands.verify();
+  verified_ = !output.failed;
+  parts_.events.emit(event::Checked{"verify", verified_});
+  return verified_ ? std::nullopt : std::optional(output.text);
+}
+
+int64_t Agent::next_prompt_size() const {
+  return parts_.conversation.estimated_tokens() + miscount_;
+}
+
+void Agent::append(Message message) {
+  parts_.conversation.append(std::move(message));
+  parts_.events.emit(event::MessageAdded{parts_.conversation.messages().back()});
+}
+
+}  // namespace zero::agent

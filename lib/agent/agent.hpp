@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "agent/demands.hpp"
+#include "agent/repeats.hpp"
+#include "agent/toolbox.hpp"
+#include "protocol/model.hpp"
+#include "usage/budget.hpp"
+
+namespace zero::agent {
+
+struct Outcome {
+  Exit exit = Exit::done;
+  std::string reason;
+};
+
+/// The loop: ask the model, run its calls, append the results, and repeat until it has an answer that meets
+/// the demands. A provider's failure, a spent budget and a signal leave run() as exceptions.
+class Agent {
+ public:
+  struct Parts {
+    Conversation& conversation;
+    Model& model;
+    Toolbox& toolbox;
+    const usage::Budget& budget;
+    const mask::Masker& masker;
+    EventSink& events;
+    Demands demands;
+    int64_t max_turns;
+  };
+
+  explicit Agent(Parts parts) : parts_(std::move(parts)) {}
+
+  Outcome run(UserMessage task);
+
+ private:
+  // These give an outcome if the run is over, and nothing if the model gets another turn.
+  std::optional<Outcome> take_turn();
+  std::optional<Outcome> run_calls(const std::vector<ToolCall>& calls);
+  std::optional<Outcome> judge(std::string_view answer);
+  std::optional<Outcome> send_back(const std::string& complaint, std::string reason);
+
+  Outcome at_turn_limit();
+  Outcome with_refusals(Outcome outcome) const;
+  std::optional<std::string> verify_fault();
+  int64_t next_prompt_size() const;
+  void append(Message message);
+
+  Parts parts_;
+  Repeats repeats_;
+  int idle_rejections_ = 0;  ///< answers sent back since the last tool call
+  std::string last_rejection_;
+  bool verified_ = false;
+  int64_t miscount_ = 0;  ///< how far the estimate of the last prompt fell short of the provider's count
+};
+
+}  // namespace zero::agent

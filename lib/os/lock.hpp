@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "base/path.hpp"
+#include "os/clock.hpp"
+#include "os/fd.hpp"
+
+namespace zero::os {
+
+/// An exclusive kernel lock on a file. It ends with this object or with the process, so it can't go stale.
+class Lock {
+ public:
+  /// Creates the file, and its folders, if need be. Nothing if another holds it until the deadline.
+  static std::optional<Lock> try_take(const Path& path, Deadline deadline = Deadline::after(0ms));
+  /// For locks that are held briefly. Throws an Error with Exit::try_later after a long wait.
+  static Lock take(const Path& path);
+  /// Whether some process holds it now. Asking disturbs no one who is taking it.
+  static bool is_held(const Path& path);
+
+ private:
+  explicit Lock(Fd file) : file_(std::move(file)) {}
+  Fd file_;
+};
+
+}  // namespace zero::os

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/json.hpp"
+#include "protocol/event.hpp"
+
+// The parts of events that the JSON output and the session log spell alike.
+namespace zero {
+
+/// The `status` of run_end.
+std::string_view status_name(Exit exit);
+/// The `code` of an error event.
+std::string_view error_code(Exit exit);
+
+/// promptTokens, completionTokens and totalTokens, and the classes that are not 0.
+Json tokens_json(const Tokens& tokens, std::optional<Money> cost);
+Json usage_json(const event::Usage& usage);
+/// Without the id of the call, which each format names differently.
+Json refusal_json(const event::ToolRefused& refusal);
+Json result_json(const ToolResult& result, std::string_view output);
+Json run_end_json(const event::RunEnded& end);
+
+}  // namespace zero

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "mask/masker.hpp"
+#include "protocol/event.hpp"
+
+namespace zero::run {
+
+/// Masks each event and hands it to every sink, so that no sink ever holds a secret.
+class Broadcast : public EventSink {
+ public:
+  explicit Broadcast(const mask::Masker& masker) : masker_(masker), text_(masker), reasoning_(masker) {}
+
+  /// A sink that is added later hears each event sooner: the log must have it before it is printed.
+  void add(EventSink& sink) { sinks_.insert(sinks_.begin(), &sink); }
+  void emit(const Event& event) override;
+  void warn(const std::string& message) { emit(event::Warning{message}); }
+
+ private:
+  void send(const Event& event);
+  void send_deltas(const std::string& reasoning, const std::string& text);
+  void end_run(event::RunEnded end);
+  ToolCall masked(const ToolCall& call) const;
+  AssistantMessage masked(const AssistantMessage& message) const;
+  event::ToolRefused masked(event::ToolRefused refusal) const;
+
+  const mask::Masker& masker_;
+  mask::Stream text_;
+  mask::Stream reasoning_;
+  std::vector<EventSink*> sinks_;
+};
+
+}  // namespace zero::run

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "protocol/event.hpp"
+
+namespace zero::run {
+
+/// What a person sees: problems on stderr always, progress there on request, and in text format the answer
+/// on stdout. A pipe gets the final answer alone; a terminal gets the text as it streams.
+class Console : public EventSink {
+ public:
+  struct Settings {
+    bool prints_answer;  ///< false when stdout carries JSON events
+    bool streams;
+    bool shows_progress;
+    bool colour;
+    size_t columns;
+  };
+
+  explicit Console(Settings settings) : settings_(settings) {}
+  void emit(const Event& event) override;
+
+ private:
+  void show(const event::RunStarted& start);
+  void show(const event::Text& text);
+  void show(const event::TextDiscarded& discarded);
+  void show(const event::TurnEnded& ended);
+  void show(const event::MessageAdded& added);
+  void show(const event::Retrying& retry);
+  void show(const event::ToolStarted& started);
+  void show(const event::ToolRefused& refusal);
+  void show(const event::ToolFinished& finished);
+  void show(const event::Checked& checked);
+  void show(const event::Warning& warning);
+  void show(const event::Answered& answered);
+  void show(const event::RunEnded& end);
+  void show(const event::Reasoning& /*reasoning*/) {}
+  void show(const event::Usage& /*usage*/) {}
+
+  void problem(std::string_view message);
+  void progress(std::string_view line);
+  void end_streamed_line();
+
+  Settings settings_;
+  bool in_streamed_line_ = false;
+  std::string refused_call_;
+};
+
+}  // namespace zero::run

@@ -1,0 +1,56 @@
+#include "run/model_setup.hpp"
+
+#include "model/http_model.hpp"
+#include "model/replay_model.hpp"
+#include "run/task.hpp"
+
+namespace zero::run {
+namespace {
+
+constexpr int64_t default_max_retries = 5;
+constexpr size_t max_replay_size = 64 * MiB;
+
+Duration timeout_from(const os::Environment& environment, std::string_view variable, Duration otherwise) {
+  const std::string text = environment.get(variable);
+  if (text.empty()) return otherwise;
+  const std::optional<Duration> timeout = text == "off" ? 0ms : parse_duration(text);
+  if (!timeout) throw Error(Exit::setup, concat(variable, " must be a duration such as 90s or 5m, or off"));
+  return *timeout;
+}
+
+model::CallOptions call_options(const Options& options, const config::Settings& settings,
+                                const os::Environment& environment) {
+  const net::Timeouts usual;
+  return {options.effort ? options.effort
+                         : parse_effort(settings.get<std::string>("reasoningEffort").value_or("")),
+          options.max_retries.value_or(settings.get<int64_t>("maxRetries").value_or(default_max_retries)),
+          {timeout_from(environment, "ZERO_CONNECT_TIMEOUT", usual.connect),
+           timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
+}
+
+ChosenModel replay_of(const Path& script) {
+  return {std::make_unique<model::ReplayModel>(read_option_file("--replay", script, max_replay_size), script),
+          "replay",
+          script.filename(),
+          {.id = script.filename(), .context_window = model::usual_context_window}};
+}
+
+}  // namespace
+
+ChosenModel choose_model(const Options& options, const Setup& setup) {
+  if (options.replay) return replay_of(setup.folder / *options.replay);
+  const model::Selection selection = model::select(
+      setup.settings, setup.environment, {options.provider, options.model, setup.trust.allows("config")});
+  for (const std::string& note : selection.notes) setup.warn(note);
+  if (options.caps.cost && !selection.model.price) {
+    throw Error(Exit::usage,
+                concat("--max-cost needs a price, and that of ", selection.model.id,
+                       " is unknown; give it one under \"models\" in the config, or use --max-tokens"));
+  }
+  return {
+      std::make_unique<model::HttpModel>(selection, call_options(options, setup.settings, setup.environment),
+                                         setup.environment, setup.masker),
+      selection.provider.name, selection.provider.model, selection.model};
+}
+
+}  // namespace zero::run

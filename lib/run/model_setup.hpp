@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "config/catalog.hpp"
+#include "protocol/model.hpp"
+#include "run/options.hpp"
+#include "run/setup.hpp"
+
+namespace zero::run {
+
+/// The model that a run talks to, and what is known of it.
+struct ChosenModel {
+  std::unique_ptr<Model> model;
+  std::string provider;
+  std::string name;  ///< as the user gave it, which may be an alias
+  config::ModelInfo info;
+};
+
+ChosenModel choose_model(const Options& options, const Setup& setup);
+
+}  // namespace zero::run

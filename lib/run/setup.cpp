@@ -1,0 +1,23 @@
+#include "run/setup.hpp"
+
+#include "config/load.hpp"
+#include "credential/provider_key.hpp"
+#include "run/known_secrets.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::run {
+
+Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& given_environment,
+             mask::Masker& given_masker, config::Warn given_warn)
+    : environment(given_environment),
+      masker(given_masker),
+      warn(std::move(given_warn)),
+      folder(workspace::existing_folder(workspace)),
+      folders(environment),
+      trust(folder, environment, trust_project) {
+  learn_environment(masker, environment);  // first, since a failing ZERO_PROVIDER_COMMAND may print any of it
+  settings = config::load(folder, environment, warn);
+  credential::register_all(settings, environment, masker);
+}
+
+}  // namespace zero::run

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/level.hpp"
+#include "protocol/tool.hpp"
+#include "run/options.hpp"
+
+namespace zero::run {
+
+struct Briefing {
+  Level level;
+  const std::vector<ToolSpec>& tools;
+  const Options& options;
+  std::string schema;        ///< compact JSON, or empty
+  std::string instructions;  ///< from AGENTS.md and its kin
+  const workspace::Workspace& workspace;
+};
+
+/// What changes most comes last, so that a provider's cache serves the start.
+std::string system_prompt(const Briefing& briefing);
+
+}  // namespace zero::run
