@@ -48,9 +48,11 @@ bool is_assignment_word(const Word& word) {
 /// what is known of a command's stdin and returns what is known of its stdout.
 class DryRun {
  public:
-  DryRun(const Places& places, size_t work) : places_(places), work_left_(work) {
+  DryRun(const Places& places, size_t work) : work_left_(work) {
+    places_.workspace = absolute(places.workspace.native(), "");
+    places_.home = absolute(places.home.native(), "");
     variables_.set("PWD", places.folder.native());
-    if (!places.home.empty()) variables_.set("HOME", places.home.native());
+    variables_.set("HOME", places_.home.native());
   }
 
   std::string run_text(std::string_view text, std::string_view input) {
@@ -196,6 +198,7 @@ class DryRun {
       return run_launch(*launch, program == "xargs" ? "" : input);
     if (is_one_of(program, interpreters) && (arguments.empty() || arguments[0] == "-"))
       stop_if(trim(input) == mark::download, runs_download);
+    spend(arguments.size() * here().folder.native().size());  // each may be a path from here
     stop_for(judge_program(program, arguments, here()));
     return predict_output(program, arguments, input, here());
   }

@@ -4,7 +4,6 @@
 #include <array>
 #include <climits>
 
-#include "base/error.hpp"
 #include "base/wildcard.hpp"
 #include "shell/git.hpp"
 #include "shell/marks.hpp"
@@ -22,7 +21,7 @@ bool means_everything(std::string_view name) {
 }
 
 bool holds(const Path& folder, const Path& place) {
-  return place.is_absolute() && is_within(absolute(place.native(), "/"), folder);
+  return place.is_absolute() && is_within(place, folder);
 }
 
 bool is_git_folder(const Path& path, const Places& places) {
@@ -43,13 +42,11 @@ std::optional<std::string_view> loss(Path path, const Places& places) {
   return std::nullopt;
 }
 
+/// Only a few commas are followed, which keeps both the work and the result small.
 Strings alternatives(const std::string& word) {
-  constexpr size_t longest = 128;
-  try {
-    return word.size() <= longest && contains(word, ",") ? expand_braces(word) : Strings{word};
-  } catch (const Error&) {
-    return {word};
-  }
+  constexpr ptrdiff_t max_commas = 4;
+  return word.size() <= NAME_MAX && std::ranges::count(word, ',') <= max_commas ? expand_braces(word)
+                                                                                : Strings{word};
 }
 
 Reason judge_rm(Words words, const Places& places) {

@@ -14,7 +14,7 @@ using Reason = std::optional<std::string>;
 /// `path` made absolute and normal without looking at any file, or mark::unknown.
 std::string absolute(std::string_view path, std::string_view folder);
 
-// In these, `places.folder` is where the shell has got to, which may be mark::unknown.
+// In these, each of `places` is normal or mark::unknown, and `folder` is where the shell has got to.
 
 /// Why running `program` itself is destructive. What it would start in turn is not looked at.
 Reason judge_program(std::string_view program, Words arguments, const Places& places);
