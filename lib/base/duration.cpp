@@ -20,6 +20,7 @@ constexpr Duration longest = 24h * 365 * 10;
 }  // namespace
 
 std::optional<Duration> parse_duration(std::string_view text) {
+  if (contains(text, "-")) return std::nullopt;  // "-0s" would pass for 0
   const bool bare = text.find_first_not_of("0123456789.") == std::string_view::npos;
   const std::string with_unit = concat(text, bare ? "s" : "");
   double total = 0;

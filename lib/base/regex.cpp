@@ -17,6 +17,26 @@ re2::StringPiece piece(std::string_view text) {
   return {text.empty() ? "" : text.data(), text.size()};
 }
 
+/// The bytes of RE2's lower-cased strings that may stand for other bytes in a match.
+std::string unreliable_bytes(std::string_view pattern) {
+  std::string bytes(0x80, '\0');
+  std::iota(bytes.begin(), bytes.end(), '\x80');
+  // The Kelvin sign and the long s fold to ASCII. They get in by (?i), as themselves or as escapes.
+  static const Regex reaches_beyond_ascii(R"(\(\?[a-zA-Z]*i|[^\x00-\x7F]|\\[x0-7])");
+  return reaches_beyond_ascii.found_in(pattern) ? bytes + "ks" : bytes;
+}
+
+/// The longest piece of each string that is free of `bytes`; nothing at all if one has no such piece.
+Strings longest_pieces_without(const Strings& strings, std::string_view bytes) {
+  Strings longest;
+  for (const std::string& text : strings) {
+    const Strings pieces = split(text, bytes);
+    if (pieces.empty()) return {};
+    longest.push_back(std::ranges::max(pieces, {}, [](const std::string& part) { return part.size(); }));
+  }
+  return longest;
+}
+
 }  // namespace
 
 Regex::Regex(std::string_view pattern) : compiled_(std::make_unique<RE2>(piece(pattern), RE2::Quiet)) {
@@ -68,7 +88,7 @@ Strings Regex::required_strings() const {
     dropped.pop_back();
     required.push_back(atoms[atom]);
   }
-  return required;
+  return longest_pieces_without(required, unreliable_bytes(compiled_->pattern()));
 }
 
 }  // namespace zero

@@ -25,7 +25,7 @@ class Regex {
   std::optional<std::string_view> find(std::string_view text, size_t from = 0) const;
   /// What the first group of the first match caught.
   std::optional<std::string_view> capture(std::string_view text) const;
-  /// Lower-case strings of which every match holds at least one; empty if there are no such strings.
+  /// ASCII strings, of which lowercase() of every match holds at least one; empty if none are known.
   std::vector<std::string> required_strings() const;
 
  private:

@@ -73,6 +73,7 @@ std::string lowercase(std::string_view text) {
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  if (from.empty()) return std::string(text);
   std::string out;
   for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
     out.append(text.substr(0, at)).append(to);

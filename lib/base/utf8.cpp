@@ -108,6 +108,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string one_line(std::string_view text, size_t cells) {
+  if (cells == 0) return "";
   constexpr size_t generous_bytes_per_cell = 16;
   const std::string_view start = head(text, std::min(cells, text.size()) * generous_bytes_per_cell);
   std::string line = printable(join(split(start, "\r\n\t "), " "));

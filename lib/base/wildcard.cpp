@@ -2,10 +2,58 @@
 
 #include <fnmatch.h>
 
+#include <climits>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace zero {
+namespace {
+
+/// `pattern` with a space for all but its commas and paired braces. Escaped ones and "{}" are plain text.
+std::string brace_syntax(std::string_view pattern) {
+  std::string syntax(pattern.size(), ' ');
+  std::vector<size_t> open;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    if (pattern[i] == '\\' || pattern.substr(i).starts_with("{}")) {
+      ++i;
+    } else if (pattern[i] == ',') {
+      syntax[i] = ',';
+    } else if (pattern[i] == '{') {
+      open.push_back(i);
+    } else if (pattern[i] == '}' && !open.empty()) {
+      syntax[open.back()] = '{';
+      syntax[i] = '}';
+      open.pop_back();
+    }
+  }
+  return syntax;
+}
+
+void require_few(size_t alternatives) {
+  constexpr size_t most = 256;
+  if (alternatives > most) throw Error(concat("the pattern has over ", most, " alternatives"));
+}
+
+/// What an open brace stands for so far.
+struct Group {
+  Strings choices;
+  Strings current{""};  ///< the expansions of the text since the last comma
+
+  void end_choice() {
+    require_few(choices.size() + current.size());
+    for (std::string& text : std::exchange(current, {""})) choices.push_back(std::move(text));
+  }
+
+  void append_each(const Strings& endings) {
+    require_few(current.size() * endings.size());
+    for (const std::string& start : std::exchange(current, {})) {
+      for (const std::string& ending : endings) current.push_back(start + ending);
+    }
+  }
+};
+
+}  // namespace
 
 bool wildcard_match(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
@@ -13,6 +61,9 @@ bool wildcard_match(const std::string& pattern, const std::string& name) {
 
 PathPattern::PathPattern(std::string_view pattern)
     : segments_(split(pattern, "/")), anchored_(pattern.starts_with('/') || segments_.size() != 1) {
+  for (std::string& segment : segments_) {
+    if (segment.starts_with("**") && segment.find_first_not_of('*') == std::string::npos) segment = "**";
+  }
   // "a/**" means what is inside a, and not a itself.
   if (anchored_ && !segments_.empty() && segments_.back() == "**") segments_.emplace_back("*");
 }
@@ -41,19 +92,24 @@ bool PathPattern::matches(std::string_view path) const {
 }
 
 Strings expand_braces(std::string_view pattern) {
-  constexpr size_t max_expansions = 256;
-  const size_t close = pattern.find('}');
-  const size_t open = pattern.rfind('{', close);
-  if (close == std::string_view::npos || open == std::string_view::npos) return {std::string(pattern)};
-  Strings patterns;
-  for (const std::string& choice : split(pattern.substr(open + 1, close - open - 1), ",")) {
-    const Strings expanded =
-        expand_braces(concat(pattern.substr(0, open), choice, pattern.substr(close + 1)));
-    patterns.insert(patterns.end(), expanded.begin(), expanded.end());
-    if (patterns.size() > max_expansions)
-      throw Error(concat("the pattern has over ", max_expansions, " alternatives"));
+  if (pattern.size() > PATH_MAX) throw Error(concat("the pattern is longer than ", PATH_MAX, " bytes"));
+  const std::string syntax = brace_syntax(pattern);
+  std::vector<Group> open(1);
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    if (syntax[i] == '{') {
+      open.emplace_back();
+    } else if (syntax[i] == ',' && open.size() > 1) {
+      open.back().end_choice();
+    } else if (syntax[i] == '}') {
+      open.back().end_choice();
+      const Strings choices = std::move(open.back().choices);
+      open.pop_back();
+      open.back().append_each(choices);
+    } else {
+      for (std::string& text : open.back().current) text += pattern[i];
+    }
   }
-  return patterns;
+  return open.back().current;
 }
 
 }  // namespace zero

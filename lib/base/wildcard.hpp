@@ -21,7 +21,7 @@ class PathPattern {
   bool anchored_;
 };
 
-/// "*.{c,h}" gives "*.c" and "*.h".
+/// "*.{c,h}" gives "*.c" and "*.h". Throws an Error past 256 alternatives or the length of a path.
 std::vector<std::string> expand_braces(std::string_view pattern);
 
 }  // namespace zero
