@@ -4,12 +4,26 @@
 #include "base/utf8.hpp"
 
 namespace zero::workspace {
+namespace {
+
+/// A blank that a backslash escapes stays.
+std::string_view without_trailing_blanks(std::string_view line) {
+  size_t size = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == ' ' || line[i] == '\r') continue;
+    if (line[i] == '\\') ++i;
+    size = i + 1;
+  }
+  return line.substr(0, size);
+}
+
+}  // namespace
 
 void IgnoreRules::add(const Path& folder, std::string_view text) {
   for (text = utf8::without_bom(text); !text.empty();) {
-    std::string_view line = chomp(take_line(text));
-    while ((line.ends_with(' ') && !line.ends_with("\\ ")) || line.ends_with('\r')) line.remove_suffix(1);
-    if (line.empty() || line.starts_with('#')) continue;
+    const std::string_view line = without_trailing_blanks(chomp(take_line(text)));
+    // To git, a doubled slash matches nothing.
+    if (line.empty() || line.starts_with('#') || contains(line, "//")) continue;
     const bool negated = line.starts_with('!');
     rules_.push_back(
         {folder.native().size(), PathPattern(line.substr(negated ? 1 : 0)), negated, line.ends_with('/')});

@@ -82,8 +82,7 @@ bool Secrets::covers(const Path& path) {
 }
 
 bool Secrets::is_hard_link_to_one(const os::Stat& status) {
-  const os::FileId id(status);
-  return in_roots().ids.contains(id) || (status.st_nlink > 1 && elsewhere().ids.contains(id));
+  return in_roots().holds(status) || (status.st_nlink > 1 && elsewhere().holds(status));
 }
 
 }  // namespace zero::workspace

@@ -126,7 +126,7 @@ class Stocktaker {
       if (holds_only_certificates(file.get())) return;
     }
     stock_.files.insert(path);
-    stock_.ids.emplace(status);
+    stock_.ids.emplace(os::FileId(status), Stock::Sighting{path, status.st_mtim});
     any_hard_linked_ |= status.st_nlink > 1;
   }
 
@@ -163,6 +163,17 @@ class Stocktaker {
 bool Stock::covers(const Path& path) const {
   return files.contains(path) ||
          std::ranges::any_of(folders, [&](const Path& folder) { return is_within(path, folder); });
+}
+
+bool Stock::holds(const os::Stat& status) const {
+  const auto found = ids.find(os::FileId(status));
+  if (found == ids.end()) return false;
+  // A new file may get the inode number of a deleted secret. Links and renames keep the time of the last
+  // write, and a secret that was only rewritten is still where it was.
+  const auto& [path, modified] = found->second;
+  if (status.st_mtim.tv_sec == modified.tv_sec && status.st_mtim.tv_nsec == modified.tv_nsec) return true;
+  os::Stat now{};
+  return lstat(path.c_str(), &now) == 0 && os::FileId(now) == found->first;
 }
 
 Stock take_stock(const StockRequest& request) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <vector>
 
@@ -11,13 +12,20 @@ namespace zero::workspace {
 /// The secrets found by walking some folders: what names alone can't tell, such as where a link called
 /// .env leads and which other names a secret file has. All paths are canonical.
 struct Stock {
-  std::set<Path> files;      ///< also those inside `folders`
-  std::set<Path> folders;    ///< all that they hold is secret
-  std::set<os::FileId> ids;  ///< of `files`
-  std::set<Path> aliases;    ///< hard links to `files` under ordinary names, where the walk saw them
+  struct Sighting {
+    Path path;
+    timespec modified;
+  };
+
+  std::set<Path> files;                ///< also those inside `folders`
+  std::set<Path> folders;              ///< all that they hold is secret
+  std::map<os::FileId, Sighting> ids;  ///< of `files`
+  std::set<Path> aliases;  ///< hard links to `files` under ordinary names, where the walk saw them
   std::vector<Path> unscanned;
 
   bool covers(const Path& path) const;
+  /// Whether this is one of `files`, under whatever name.
+  bool holds(const os::Stat& status) const;
 };
 
 struct StockRequest {

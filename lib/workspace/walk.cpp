@@ -54,7 +54,9 @@ class Walker {
   bool walk_folder(const Location& folder, const os::Fd& fd, size_t depth) {
     const size_t outer_rules = rules_.size();
     if (options_.honour_gitignore) rules_.add(folder.path, read_ignore_file(fd.get(), ".gitignore"));
-    for (const os::FolderEntry& entry : os::list_folder(fd, options_.max_entries - report.seen + 1)) {
+    // One entry more than may be seen tells whether the bound cut anything off.
+    const size_t limit = std::min(options_.max_entries - report.seen, SIZE_MAX - 1) + 1;
+    for (const os::FolderEntry& entry : os::list_folder(fd, limit)) {
       os::throw_if_stopped();
       report.hit_bound = report.seen == options_.max_entries || deadline_.passed();
       if (report.hit_bound) return false;

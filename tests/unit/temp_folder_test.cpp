@@ -1,0 +1,49 @@
+#include "os/temp_folder.hpp"
+
+#include "base/duration.hpp"
+#include "support/check.hpp"
+#include "support/tree.hpp"
+
+namespace zero::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST_CASE_METHOD(Tree, "a temporary folder is private and made on first use", "[temp_folder]") {
+  os::TempFolder folder(environment);
+  CHECK((!folder.exists() && fs::is_empty(tmp)));
+  CHECK(folder.path().parent_path() == tmp);
+  CHECK(fs::status(folder.path()).permissions() == fs::perms::owner_all);
+  environment.set("TMPDIR", tmp / "missing");
+  CHECK_THROWS_WITH(os::TempFolder(environment).path(), StartsWith("cannot make a temporary folder in"));
+}
+
+TEST_CASE_METHOD(Tree, "a temporary folder goes with all it holds, and nothing it links to",
+                 "[temp_folder]") {
+  write("kept", "");
+  {
+    os::TempFolder folder(environment);
+    write(folder.path() / "sealed/a", "");
+    link(folder.path() / "sealed/link", work);
+    fs::permissions(folder.path() / "sealed", fs::perms::none);
+  }
+  CHECK(fs::is_empty(tmp));
+  CHECK(exists("kept"));
+}
+
+TEST_CASE_METHOD(Tree, "only the folders that dead runs left are swept up", "[temp_folder]") {
+  os::TempFolder live(environment);
+  const Path dead = tmp / "zero-run-AAAAAA";
+  const Path starting = tmp / "zero-run-BBBBBB";
+  const Path foreign = tmp / "zero-run-notes";
+  for (const Path& folder : {live.path(), dead, starting, foreign}) {
+    write(folder / "a", "");
+    if (folder != starting) fs::last_write_time(folder, fs::last_write_time(folder) - 1h);
+  }
+  os::TempFolder(environment).path();
+  CHECK_FALSE(exists(dead));
+  for (const Path& folder : {live.path(), starting, foreign}) CHECK(exists(folder / "a"));
+}
+
+}  // namespace
+}  // namespace zero::test

@@ -1,0 +1,120 @@
+#include "workspace/walk.hpp"
+
+#include "base/regex.hpp"
+#include "support/check.hpp"
+#include "support/dice.hpp"
+#include "support/skip.hpp"
+#include "support/tree.hpp"
+
+namespace zero::test {
+namespace {
+
+using workspace::WalkEntry;
+
+struct Walked {
+  Strings entries;
+  Strings files;
+  Strings secrets;
+  workspace::WalkReport report;
+};
+
+Walked walk(const Tree& tree, std::string_view start = ".", const workspace::WalkOptions& options = {}) {
+  auto opened = tree.open();
+  Walked walked;
+  walked.report = workspace::walk(opened, opened.locate(start, workspace::Access::read), options,
+                                  [&](const WalkEntry& entry) {
+                                    walked.entries.emplace_back(entry.relative);
+                                    if (entry.type == os::EntryType::file)
+                                      walked.files.emplace_back(entry.relative);
+                                    if (entry.location.secrecy == workspace::Secrecy::secret)
+                                      walked.secrets.emplace_back(entry.relative);
+                                    return entry.relative != "stop";
+                                  });
+  return walked;
+}
+
+TEST_CASE_METHOD(Tree, "a walk is in name order and enters no link, .git or secret folder", "[walk]") {
+  for (const char* file : {"b/z", "b/.env", "a", ".git/config", ".ssh/key", "vault/x"}) write(file, "");
+  link("link", "b");
+  link(".aws", "vault");
+  const Walked walked = walk(*this);
+  CHECK(walked.entries == Strings{".aws", ".ssh", "a", "b", "b/.env", "b/z", "link", "vault"});
+  CHECK(walked.secrets == Strings{".ssh", "b/.env", "vault"});
+  CHECK(walk(*this, "link").entries == Strings{".env", "z"});
+}
+
+TEST_CASE_METHOD(Tree, "a walk says whether a bound cut it short", "[walk]") {
+  for (const char* file : {"a/1", "a/2", "b/1"}) write(file, "");
+  for (const size_t bound : std::vector<size_t>{0, 1, 2, 3, 4, 5, SIZE_MAX}) {
+    const Walked walked = walk(*this, ".", {.max_entries = bound});
+    CAPTURE(bound);
+    CHECK(walked.entries.size() == std::min<size_t>(bound, 5));
+    CHECK(walked.report.seen == walked.entries.size());
+    CHECK(walked.report.hit_bound == (bound < 5));
+  }
+  CHECK(walk(*this, ".", {.max_time = 0s}).report.hit_bound);
+  CHECK(walk(*this, ".", {.max_depth = 1}).entries == Strings{"a", "b"});
+}
+
+TEST_CASE_METHOD(Tree, "the visitor can end a walk", "[walk]") {
+  for (const char* file : {"a", "stop", "z"}) write(file, "");
+  const Walked walked = walk(*this);
+  CHECK(walked.entries == Strings{"a", "stop"});
+  CHECK_FALSE(walked.report.hit_bound);
+}
+
+TEST_CASE_METHOD(Tree, "ignore rules from above apply, unless the walk starts in an ignored folder",
+                 "[walk]") {
+  write(".gitignore", "\xEF\xBB\xBF*.o\r\n/build/\r\n");
+  write(".git/info/exclude", "notes\n");
+  for (const char* file : {"src/a.c", "src/a.o", "src/notes", "build/a.o"}) write(file, "");
+  CHECK(walk(*this, "src").files == Strings{"a.c"});
+  CHECK(walk(*this, "build").files == Strings{"a.o"});
+  CHECK(walk(*this, "src", {.honour_gitignore = false}).files.size() == 3);
+}
+
+TEST_CASE_METHOD(Tree, "an ignore file that is a FIFO or a link is taken for empty", "[walk]") {
+  write("sub/rules", "*");
+  link("sub/.gitignore", "rules");
+  REQUIRE(mkfifo((work / ".gitignore").c_str(), 0600) == 0);
+  CHECK(walk(*this).files == Strings{"sub/rules"});
+}
+
+std::string random_rules(Dice& dice) {
+  const Strings starts = {"", "", "", "", "!", "!", "/", "!/", "#", "**/"};
+  const Strings pieces = {"a",    "b",  "x",    ".c",   "*",   "?",   "/",    "/",
+                          "/**/", "**", "[ab]", "[!a]", "\\#", "\\ ", "\\\\", "["};
+  const Strings ends = {"\n", "\n", "\n", "/\n", "/**\n", " \n", "\r\n"};
+  // Against its own manual, git lets "a**/b" span folders. It also allows a slash in brackets.
+  static const Regex differs(R"([^/*]\*\*|\[[^\]]*/.*\])");
+  std::string rules;
+  for (size_t count = dice.below(8); count > 0; --count) {
+    std::string rule = dice.pick(starts);
+    rule += dice.text(pieces, 1, 3);
+    rule += dice.pick(ends);
+    if (!differs.found_in(rule)) rules += rule;
+  }
+  return rules;
+}
+
+TEST_CASE_METHOD(Tree, "a walk leaves out what git ignores", "[walk]") {
+  if (!have_program("git")) return;
+  environment.set("GIT_CONFIG_NOSYSTEM", "1");
+  REQUIRE_THAT(run({"git", "init", "-q"}), Exits(0));
+  for (const char* folder : {".", "a", "b", "a/a", "a/b", "b/ab", "a/b/a"}) {
+    for (const char* name : {"x", "x.c", "ax", "#", "x ", "\\"}) write(Path(folder) / name, "");
+  }
+  Dice dice(1);
+  for (int round = 0; round < 150; ++round) {
+    const Strings rules = {random_rules(dice), random_rules(dice), random_rules(dice)};
+    write(".git/info/exclude", rules[0]);
+    write(".gitignore", rules[1]);
+    write("a/.gitignore", rules[2]);
+    const Result listed = run({"git", "ls-files", "-z", "--others", "--exclude-standard"});
+    CAPTURE(rules);
+    REQUIRE_THAT(walk(*this).files, Catch::UnorderedEquals(split(listed.out, std::string_view("\0", 1))));
+  }
+}
+
+}  // namespace
+}  // namespace zero::test
