@@ -47,7 +47,7 @@ AtomicFile::~AtomicFile() {
   if (staged_) unlinkat(folder_.get(), staged_name_.c_str(), 0);
 }
 
-void AtomicFile::inherit_from(const Fd& original) {
+void AtomicFile::inherit_from(const Fd& original, mode_t mode) {
   const Stat wanted = status_of(original);
   const Stat actual = status_of(staged_);
   const bool same_owner = wanted.st_uid == actual.st_uid && wanted.st_gid == actual.st_gid;
@@ -55,8 +55,7 @@ void AtomicFile::inherit_from(const Fd& original) {
     throw SystemError(concat("cannot replace ", name_, " and keep its owner"));
   }
   copy_attributes(original, staged_);
-  if (fchmod(staged_.get(), wanted.st_mode & ALLPERMS) != 0)
-    throw SystemError("cannot keep the mode of " + name_);
+  if (fchmod(staged_.get(), mode & ALLPERMS) != 0) throw SystemError("cannot keep the mode of " + name_);
 }
 
 void AtomicFile::commit() {
@@ -66,6 +65,15 @@ void AtomicFile::commit() {
   }
   staged_ = Fd();
   sync_folder(folder_.get(), ".");
+}
+
+void write_private_file(const Path& path, std::string_view content) {
+  // Written through a link, since dotfile managers keep config files elsewhere.
+  const Path target = std::filesystem::weakly_canonical(path);
+  make_private_folder(target.parent_path());
+  Fd folder(open(target.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) throw SystemError(concat("cannot write ", path));
+  AtomicFile(std::move(folder), target.filename(), content, S_IRUSR | S_IWUSR).commit();
 }
 
 }  // namespace zero::os

@@ -16,8 +16,9 @@ class AtomicFile {
   AtomicFile(AtomicFile&&) noexcept = default;
   ~AtomicFile();
 
-  /// Takes the owner, mode and extended attributes (ACLs among them) of the file that it replaces.
-  void inherit_from(const Fd& original);
+  /// Takes the owner and extended attributes (ACLs among them) of the file that it replaces, and exactly
+  /// `mode`.
+  void inherit_from(const Fd& original, mode_t mode);
   void commit();
 
  private:
@@ -28,5 +29,8 @@ class AtomicFile {
   std::string staged_name_;
   Fd staged_;
 };
+
+/// Replaces or creates one of our own files, with mode 0600, making its folders if need be.
+void write_private_file(const Path& path, std::string_view content);
 
 }  // namespace zero::os

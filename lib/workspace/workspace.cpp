@@ -1,6 +1,7 @@
 #include "workspace/workspace.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,7 +19,7 @@ constexpr int folder_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 enum class Missing { is_absent, is_made };
 
 Root open_root(const Path& given, Access access) {
-  const Path path = resolve(std::filesystem::absolute(given)).path;
+  const Path path = existing_folder(given);
   os::Fd fd(open(path.c_str(), folder_flags));
   if (!fd) throw Error(Exit::usage, SystemError(concat("cannot use the folder ", given)).what());
   return {path, std::move(fd), access};
@@ -216,6 +217,22 @@ os::Fd Workspace::make_parent(const Location& file) const {
   os::Fd fd = descend(*file.root, file.path.parent_path(), Missing::is_made);
   if (!fd) throw SystemError("cannot make the folder of " + file.shown);
   return fd;
+}
+
+os::Stat Workspace::status(const Location& file) const {
+  const os::Fd parent = descend(*file.root, file.path.parent_path(), Missing::is_absent);
+  os::Stat status{};
+  if (!parent || fstatat(parent.get(), file.path.filename().c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
+    throw SystemError("cannot examine " + file.shown);
+  }
+  return status;
+}
+
+void Workspace::remove(const Location& file) const {
+  const os::Fd parent = descend(*file.root, file.path.parent_path(), Missing::is_absent);
+  if (!parent || unlinkat(parent.get(), file.path.filename().c_str(), 0) != 0)
+    throw SystemError("cannot remove " + file.shown);
+  os::sync_folder(parent.get(), ".");
 }
 
 }  // namespace zero::workspace
