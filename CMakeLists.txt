@@ -10,7 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
 
 # Aggregates are initialised by member name, and the members left out take their defaults.
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+add_compile_options(-Wall -Wextra -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections -fstack-protector-strong
                     $<$<BOOL:${ZERO_WERROR}>:-Werror>)
 # GCC 12 sees overlapping copies in std::string concatenation where there are none (GCC bug 105329).
@@ -19,6 +19,24 @@ if(ZERO_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+find_program(MOLD mold)
+if(MOLD AND NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+# With CMAKE_UNITY_BUILD, each folder is compiled as one file. That is several times faster than a file at a
+# time, which instantiates nlohmann::json again and again; it needs file-local names to be unique in a folder.
+function(group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+    cmake_path(GET relative PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
 
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS program_options url)
@@ -31,6 +49,7 @@ endforeach()
 
 file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.cpp)
 add_library(zero_lib STATIC ${lib_sources})
+group_by_folder(zero_lib)
 target_include_directories(zero_lib PUBLIC lib)
 target_include_directories(zero_lib SYSTEM PUBLIC ${MBEDTLS_INCLUDE_DIR})
 target_link_libraries(zero_lib PUBLIC nlohmann_json::nlohmann_json PRIVATE Boost::url ${archives})
@@ -38,6 +57,10 @@ set_source_files_properties(lib/base/version.cpp PROPERTIES COMPILE_DEFINITIONS 
 
 file(GLOB_RECURSE cmd_sources CONFIGURE_DEPENDS cmd/*.cpp)
 add_executable(zero ${cmd_sources})
+group_by_folder(zero)
+file(GLOB one_file_commands cmd/*.cpp)
+set_source_files_properties(${one_file_commands} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(zero PRIVATE cmd)
 target_link_libraries(zero PRIVATE zero_lib Boost::program_options)
 if(NOT ZERO_SANITIZE)
   target_link_options(zero PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)

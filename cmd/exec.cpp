@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "command.hpp"
+#include "exec.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -128,8 +129,8 @@ void check_combinations(const Arguments& arguments, const run::Options& given) {
   }
 }
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
-  const run::Options given{
+run::Options options_given(const Arguments& arguments) {
+  run::Options given{
       .input = input_options(arguments),
       .system = arguments.value("system").value_or(""),
       .output = arguments.parsed("output-format", parse_output_format, "text, json or stream-json")
@@ -161,7 +162,11 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
   };
   check_combinations(arguments, given);
-  return run::exec(given, environment);
+  return given;
+}
+
+Exit exec(const Arguments& arguments, const os::Environment& environment) {
+  return run::exec(options_given(arguments), environment);
 }
 
 /// The command line didn't parse, so the format is picked out of it by hand.
@@ -194,8 +199,12 @@ journalctl -b | zero exec --max-cost 0.10 "why did the backup fail?"
 zero exec -n --output-schema todo.json "list the TODO comments" | jq .)",
          .operands = any_operands,
          .lacking = lacking},
-    .run = run,
+    .run = exec,
     .on_usage_failure = report_usage_failure,
 };
+
+run::Options parse_exec_options(const Strings& words) {
+  return options_given(Arguments(exec_command.syntax, words));
+}
 
 }  // namespace zero::cmd

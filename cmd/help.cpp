@@ -27,6 +27,10 @@ std::string lines_for(std::span<const Option> options) {
 std::string help_of_verbs(std::span<const Command> verbs) {
   std::string out;
   for (const Command& verb : verbs) {
+    if (!verb.verbs.empty()) {
+      out += help_of_verbs(verb.verbs);
+      continue;
+    }
     out += concat("\n", indented(verb.syntax.usage, "zero ", "zero "), indented(verb.summary, "  ", "  "),
                   lines_for(verb.syntax.options));
   }
@@ -38,7 +42,7 @@ std::string help_of_verbs(std::span<const Command> verbs) {
 std::string help_text(const Command& command) {
   const Syntax& syntax = command.syntax;
   const std::string usage =
-      command.verbs.empty() ? std::string(syntax.usage) : concat(command.name, " VERB [OPTION...]");
+      !syntax.usage.empty() ? std::string(syntax.usage) : concat(command.name, " VERB [OPTION...]");
   return concat(indented(usage, "Usage: zero ", "       zero "), "\n",
                 syntax.description.empty() ? command.summary : syntax.description, "\n",
                 command.verbs.empty()

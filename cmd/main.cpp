@@ -24,7 +24,8 @@ constexpr std::array commands{
     &sandbox_command, &redact_command,    &trust_command,  &version_command,
 };
 
-const Command& find(const std::vector<const Command*>& among, std::string_view name, std::string_view kind) {
+const Command& find_command(const std::vector<const Command*>& among, std::string_view name,
+                            std::string_view kind) {
   Strings names;
   for (const Command* command : among) {
     if (command->name == name || (!name.empty() && command->alias == name)) return *command;
@@ -42,7 +43,7 @@ std::string overview() {
       "cron.\n\n"
       "Commands:\n";
   for (const Command* command : commands) {
-    text += concat("  ", command->name, std::string(12 - command->name.size(), ' '), command->summary, "\n");
+    text += concat("  ", command->name, std::string(15 - command->name.size(), ' '), command->summary, "\n");
   }
   return text + R"(
 Set one key, such as OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, and then:
@@ -90,21 +91,22 @@ Exit run(const Command& command, const Strings& words) {
 }
 
 Exit run_verb(const Command& command, const Strings& words) {
+  if (command.verbs.empty()) return run(command, words);
   if (!words.empty() && (words[0] == "--help" || words[0] == "-h")) return print(help_text(command));
   std::vector<const Command*> verbs;
   for (const Command& verb : command.verbs) verbs.push_back(&verb);
   const bool named = !words.empty() && !words[0].starts_with('-');
-  return run(find(verbs, named ? words[0] : command.default_verb, "verb"),
-             {words.begin() + (named ? 1 : 0), words.end()});
+  return run_verb(find_command(verbs, named ? words[0] : command.default_verb, "verb"),
+                  {words.begin() + (named ? 1 : 0), words.end()});
 }
 
 Exit dispatch(std::string_view program, const Strings& given) {
   const Strings words = with_command_first(program, given);
   if (words.empty()) return print(overview());
-  const Command& command = find({commands.begin(), commands.end()}, words[0], "command");
+  const Command& command = find_command({commands.begin(), commands.end()}, words[0], "command");
   const Strings rest(words.begin() + 1, words.end());
   if (rest == Strings{"help"}) return print(help_text(command));
-  return command.verbs.empty() ? run(command, rest) : run_verb(command, rest);
+  return run_verb(command, rest);
 }
 
 Exit report(Exit exit, std::string_view message) {

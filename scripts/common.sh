@@ -45,7 +45,7 @@ need_conda() {
 configure() {
   local folder=$1 prefix=
   shift
-  need_packages g++ cmake ninja-build ccache libboost1.81-dev libboost-program-options1.81-dev \
+  need_packages g++ cmake ninja-build ccache mold libboost1.81-dev libboost-program-options1.81-dev \
     libboost-url1.81-dev nlohmann-json3-dev libre2-dev libutf8proc-dev libseccomp-dev catch2
   # TLS 1.3 needs mbedTLS 3.6, and Debian 12 has 2.28.
   if ! grep -qsE 'MBEDTLS_VERSION_STRING +"3\.6' /usr/include/mbedtls/build_info.h; then
@@ -58,4 +58,20 @@ configure() {
   fi
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -U 'MBEDTLS_*' -U 'mbed*_ARCHIVE' \
     -DCMAKE_PREFIX_PATH="$prefix" "$@" >&2
+}
+
+# run_scripts FOLDER [NAME...]: runs those programs in FOLDER, or all of them, with the binary's path in $ZERO.
+run_scripts() {
+  local folder=$1 name failed=()
+  shift
+  (($#)) || set -- "$folder"/*
+  ZERO=$(realpath "${ZERO:-$(scripts/build)/zero}")
+  export ZERO
+  for name in "${@##*/}"; do
+    [[ -e $folder/$name ]] || die "there is no $folder/$name"
+    [[ -f $folder/$name && -x $folder/$name ]] || continue
+    say "$name"
+    "$folder/$name" || failed+=("$name")
+  done
+  ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
 }

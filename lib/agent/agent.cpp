@@ -21,10 +21,7 @@ Outcome Agent::run(UserMessage task) {
 }
 
 std::optional<Outcome> Agent::take_turn() {
-  const int64_t prompt_size = next_prompt_size();
-  Reply reply =
-      parts_.model.complete(parts_.conversation, parts_.budget.output_allowance(prompt_size), parts_.events);
-  miscount_ = std::max<int64_t>(0, parts_.budget.last_prompt() - parts_.conversation.estimated_tokens());
+  Reply reply = parts_.model.complete(parts_.conversation, parts_.budget, parts_.events);
   append(std::move(reply.message));
   const auto& said = std::get<AssistantMessage>(parts_.conversation.messages().back());
 
@@ -34,7 +31,7 @@ std::optional<Outcome> Agent::take_turn() {
   if (reply.finish == Finish::refused)
     return Outcome{Exit::incomplete, "the answer was refused or filtered: " + reply.detail};
   if (!parts_.demands.schema && !said.text.empty()) parts_.events.emit(event::Answered{said.text});
-  if (reply.finish == Finish::capped) throw parts_.budget.exhausted(prompt_size);
+  if (reply.finish == Finish::capped) throw parts_.budget.exhausted();
   return Outcome{Exit::incomplete,
                  concat("the answer was cut short by the model's limit (", reply.detail, ")")};
 }
@@ -72,6 +69,10 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
         concat("You are not done, since `", demands.verify_command, "` fails:\n", *output,
                "\nFix the cause."),
         "--verify still fails: " + utf8::one_line(utf8::tail(*output, max_reason_cells), max_reason_cells));
+  }
+  if (const std::optional<std::string> objection =
+          demands.objection_to ? demands.objection_to(answer) : std::nullopt) {
+    return send_back("You are not done: " + *objection, "the answer was still objected to: " + *objection);
   }
   parts_.events.emit(event::Answered{answer});
   return Outcome{};
@@ -114,10 +115,6 @@ std::optional<std::string> Agent::verify_fault() {
   verified_ = !output.failed;
   parts_.events.emit(event::Checked{"verify", verified_});
   return verified_ ? std::nullopt : std::optional(output.text);
-}
-
-int64_t Agent::next_prompt_size() const {
-  return parts_.conversation.estimated_tokens() + miscount_;
 }
 
 void Agent::append(Message message) {

@@ -24,7 +24,7 @@ class Agent {
     Conversation& conversation;
     Model& model;
     Toolbox& toolbox;
-    const usage::Budget& budget;
+    usage::Budget& budget;
     const mask::Masker& masker;
     EventSink& events;
     Demands demands;
@@ -45,7 +45,6 @@ class Agent {
   Outcome at_turn_limit();
   Outcome with_refusals(Outcome outcome) const;
   std::optional<std::string> verify_fault();
-  int64_t next_prompt_size() const;
   void append(Message message);
 
   Parts parts_;
@@ -53,7 +52,6 @@ class Agent {
   int idle_rejections_ = 0;  ///< answers sent back since the last tool call
   std::string last_rejection_;
   bool verified_ = false;
-  int64_t miscount_ = 0;  ///< how far the estimate of the last prompt fell short of the provider's count
 };
 
 }  // namespace zero::agent

@@ -16,6 +16,8 @@ struct Demands {
   std::string verify_command;
   /// Runs that command. Empty if there is none.
   std::function<ToolOutput()> verify;
+  /// Has the last word on an answer. May be empty.
+  std::function<std::optional<std::string>(std::string_view answer)> objection_to;
 };
 
 /// The JSON in an answer, without the code fence that models put around it.

@@ -1,7 +1,7 @@
 #include "agent/toolbox.hpp"
 
 #include <nlohmann/json.hpp>
-
+#include "agent/deferred.hpp"
 #include "base/path.hpp"
 #include "base/utf8.hpp"
 
@@ -18,9 +18,30 @@ Json parse_arguments(const ToolCall& call) {
   }
 }
 
+/// A Refusal passes through.
+ToolOutput output_or_error(const std::function<ToolOutput()>& attempt) {
+  try {
+    return attempt();
+  } catch (const Refusal&) {
+    throw;
+  } catch (const Error& error) {
+    return {.text = concat("Error: ", error.what()), .failed = true};
+  } catch (const std::filesystem::filesystem_error& error) {
+    return {.text = concat("Error: ", error.path1(), ": ", error.code().message()), .failed = true};
+  }
+}
+
 }  // namespace
 
-std::vector<ToolSpec> Toolbox::offered() const {
+Toolbox::Toolbox(std::vector<Tool> tools, const Gate& gate, std::vector<CallFilter*> filters,
+                 const mask::Masker& masker, EventSink& events)
+    : tools_(std::move(tools)), gate_(gate), filters_(std::move(filters)), masker_(masker), events_(events) {
+  std::vector<ToolSpec> deferred = available();
+  std::erase_if(deferred, [](const ToolSpec& tool) { return !tool.deferred; });
+  if (!deferred.empty()) search_ = search_tool(std::move(deferred));
+}
+
+std::vector<ToolSpec> Toolbox::available() const {
   std::vector<ToolSpec> specs;
   for (const Tool& tool : tools_) {
     if (gate_.offers(tool.spec)) specs.push_back(tool.spec);
@@ -28,50 +49,76 @@ std::vector<ToolSpec> Toolbox::offered() const {
   return specs;
 }
 
+std::vector<ToolSpec> Toolbox::offered() const {
+  std::vector<ToolSpec> specs = available();
+  std::erase_if(specs, [](const ToolSpec& tool) { return tool.deferred; });
+  if (search_) specs.insert(specs.end(), {search_->spec, call_tool_spec()});
+  return specs;
+}
+
 ToolResults Toolbox::run(const std::vector<ToolCall>& calls) {
   ToolResults batch;
-  for (const ToolCall& call : calls) batch.results.push_back(run(call));
+  for (const ToolCall& call : calls) {
+    batch.results.push_back(run(search_ ? unwrapped(call) : call));
+    batch.results.back().name = call.name;  // some APIs pair a result with its call by name
+  }
   return batch;
 }
 
 ToolResult Toolbox::run(const ToolCall& call) {
   const auto found =
       std::ranges::find_if(tools_, [&](const Tool& tool) { return tool.spec.name == call.name; });
-  const Tool* tool = found == tools_.end() ? nullptr : &*found;
+  const Tool* tool = found != tools_.end()                      ? &*found
+                     : search_ && call.name == search_tool_name ? &*search_
+                                                                : nullptr;
   const SideEffect effect = tool ? tool->spec.effect : SideEffect::unknown;
   events_.emit(event::ToolStarted{call, effect});
-
   ToolOutput output;
   try {
-    output = output_of(call, tool);
+    output = output_or_error([&] { return output_of(call, tool); });
   } catch (const Refusal& refusal) {
     events_.emit(refusals_.emplace_back(
         event::ToolRefused{call.id, call.name, effect, refusal.what(), refusal.flag()}));
     const std::string remedy =
         refusal.flag().empty() ? "" : concat(" (the user would have to pass ", refusal.flag(), ")");
     output = {.text = concat("Refused: ", refusal.what(), remedy), .failed = true};
-  } catch (const Error& error) {
-    output = {.text = concat("Error: ", error.what()), .failed = true};
-  } catch (const std::filesystem::filesystem_error& error) {
-    output = {.text = concat("Error: ", error.path1(), ": ", error.code().message()), .failed = true};
   }
   if (output.surrender) surrender_ = output.surrender;
-  ToolResult result{call.id,       call.name,        masker_.mask(utf8::repair(output.text)),
-                    output.failed, output.truncated, output.changed_files};
+  ToolResult result{call.id,
+                    call.name,
+                    masker_.mask(utf8::repair(output.text)),
+                    output.failed,
+                    output.truncated,
+                    std::move(output.changed_files),
+                    std::move(output.images)};
   events_.emit(event::ToolFinished{result});
   return result;
 }
 
 ToolOutput Toolbox::output_of(const ToolCall& call, const Tool* tool) {
   if (surrender_) throw Error("not run, since you gave up");
+  if (search_ && call.name == call_tool_name) throw Error("give the name of the tool to run");
   if (!tool) {
     Strings names;
     for (const ToolSpec& spec : offered()) names.push_back(spec.name);
     throw Error(concat("there is no tool '", call.name, "'; the tools are: ", join(names, ", ")));
   }
-  const Json arguments = parse_arguments(call);
-  gate_.admit(tool->spec, arguments);
-  return tool->run(arguments);
+  Json arguments = parse_arguments(call);
+  admit(call, tool->spec, arguments);
+  ToolOutput output = output_or_error([&] { return tool->run(arguments); });
+  if (!filters_.empty()) output.text = masker_.mask(utf8::repair(output.text));
+  for (CallFilter* filter : filters_) filter->after_call(call.id, tool->spec, arguments, output);
+  return output;
+}
+
+void Toolbox::admit(const ToolCall& call, const ToolSpec& tool, Json& arguments) const {
+  // The search shows only what the gate offers, so it needs no leave of its own.
+  if (tool.name != search_tool_name) gate_.admit(tool, arguments);
+  for (CallFilter* filter : filters_) {
+    const Json asked = arguments;
+    filter->before_call(call.id, tool, arguments);
+    if (arguments != asked) gate_.admit(tool, arguments);
+  }
 }
 
 }  // namespace zero::agent

@@ -2,21 +2,23 @@
 
 #include <optional>
 #include <vector>
-
 #include "mask/masker.hpp"
 #include "protocol/event.hpp"
 #include "protocol/tool.hpp"
 
 namespace zero::agent {
 
-/// Runs tool calls through the gate. Whatever is wrong with a call (an unknown tool, bad arguments, a
-/// refusal, a failure) becomes a result for the model to read, and every result is masked.
+/// Runs tool calls through the gate and the filters. Whatever is wrong with a call (an unknown tool, bad
+/// arguments, a refusal, a failure) becomes a result for the model to read, and every result is masked.
 class Toolbox {
  public:
-  Toolbox(std::vector<Tool> tools, const Gate& gate, const mask::Masker& masker, EventSink& events)
-      : tools_(std::move(tools)), gate_(gate), masker_(masker), events_(events) {}
+  Toolbox(std::vector<Tool> tools, const Gate& gate, std::vector<CallFilter*> filters,
+          const mask::Masker& masker, EventSink& events);
 
+  /// What a request lists.
   std::vector<ToolSpec> offered() const;
+  /// All that the model may call, deferred or not.
+  std::vector<ToolSpec> available() const;
   ToolResults run(const std::vector<ToolCall>& calls);
 
   const std::vector<event::ToolRefused>& refusals() const { return refusals_; }
@@ -26,9 +28,12 @@ class Toolbox {
  private:
   ToolResult run(const ToolCall& call);
   ToolOutput output_of(const ToolCall& call, const Tool* tool);
+  void admit(const ToolCall& call, const ToolSpec& tool, Json& arguments) const;
 
   std::vector<Tool> tools_;
+  std::optional<Tool> search_;  ///< if some tool is deferred
   const Gate& gate_;
+  std::vector<CallFilter*> filters_;
   const mask::Masker& masker_;
   EventSink& events_;
   std::vector<event::ToolRefused> refusals_;

@@ -10,8 +10,6 @@
 namespace zero::dotenv {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 std::optional<std::string_view> name_in(std::string_view before_equals) {
   constexpr std::string_view keyword = "export";
   std::string_view name = trim(before_equals);

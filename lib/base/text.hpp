@@ -12,6 +12,7 @@ namespace zero {
 
 using Strings = std::vector<std::string>;
 
+constexpr size_t npos = std::string_view::npos;
 constexpr size_t KiB = 1024;
 constexpr size_t MiB = 1024 * KiB;
 constexpr size_t GiB = 1024 * MiB;

@@ -13,7 +13,7 @@ constexpr EnumNames<WireFormat, 4> format_names{"chat-completions", "responses",
                                                 "generate-content"};
 
 // clang-format off
-constexpr CatalogProvider providers[]{
+constexpr CatalogProvider provider_rows[]{
   {"openai",       responses, "https://api.openai.com/v1",                 "OPENAI_API_KEY",                "gpt-6.2-sol",       "OPENAI"},
   {"anthropic",    messages,  "https://api.anthropic.com",                 "ANTHROPIC_API_KEY",             "claude-sonnet-5-5", "ANTHROPIC"},
   {"google",       gemini,    "https://generativelanguage.googleapis.com", "GEMINI_API_KEY GOOGLE_API_KEY", "gemini-3.8-flash",  "GEMINI GOOGLE"},
@@ -49,7 +49,7 @@ constexpr Price::LongPrompt above_272k{272'000, 200, 150};
 constexpr Price::LongPrompt above_200k{200'000, 200, 150};
 
 // Where a provider doesn't bill cache writes, they cost what input does.
-constexpr ModelRow models[]{
+constexpr ModelRow model_rows[]{
   {"gpt-6.3-astra gpt-6.2-astra",         "openai",    8,    0.4,   10,    40,   1'050'000, 128'000, above_272k},
   {"gpt-6.2-sol gpt-6.1-sol",             "openai",    2,    0.1,   2.5,   10,   1'050'000, 128'000, above_272k},
   {"gpt-6.1-terra",                       "openai",    1,    0.05,  1.25,  5,    1'050'000, 128'000, above_272k},
@@ -98,17 +98,17 @@ std::optional<WireFormat> parse_wire_format(std::string_view name) {
 }
 
 std::span<const CatalogProvider> catalog_providers() {
-  return providers;
+  return provider_rows;
 }
 
 const CatalogProvider* find_catalog_provider(std::string_view id) {
-  const auto* found = std::ranges::find(providers, id, &CatalogProvider::id);
-  return found == std::end(providers) ? nullptr : found;
+  const auto* found = std::ranges::find(provider_rows, id, &CatalogProvider::id);
+  return found == std::end(provider_rows) ? nullptr : found;
 }
 
 std::vector<ModelInfo> catalog_models() {
   std::vector<ModelInfo> all;
-  for (const ModelRow& row : models) {
+  for (const ModelRow& row : model_rows) {
     for (const std::string& id : split(row.ids, " ")) all.push_back(info_of(row, id));
   }
   return all;

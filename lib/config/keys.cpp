@@ -5,45 +5,44 @@
 namespace zero::config {
 namespace {
 
-using enum Section;
 using enum Reach;
 
 constexpr bool secret = true;
 
 // clang-format off
 constexpr Key table[]{
-  {top,       "activeProvider",       Type::text,     anyone},
-  {top,       "autonomy",             Type::level,    anyone},  // a project can only lower it
-  {top,       "maxTurns",             Type::positive, anyone},
-  {top,       "maxRetries",           Type::count,    anyone},
-  {top,       "reasoningEffort",      Type::effort,   anyone},
-  {sandbox,   "enabled",              Type::flag,     anyone},  // false is refused
-  {sandbox,   "additionalWriteRoots", Type::texts,    user_only},
-  {providers, "name",                 Type::text,     anyone},
-  {providers, "description",          Type::text,     anyone},
-  {providers, "model",                Type::text,     anyone, !secret, "modelId"},
-  {providers, "contextWindow",        Type::positive, anyone},
-  {providers, "parseThinkTags",       Type::flag,     anyone},
-  {providers, "providerKind",         Type::kind,     own_entries, !secret, "provider"},
-  {providers, "catalogID",            Type::text,     own_entries},
-  {providers, "baseURL",              Type::url,      own_entries},
-  {providers, "apiFormat",            Type::format,   own_entries},
-  {providers, "omitFields",           Type::texts,    own_entries},
-  {providers, "apiKey",               Type::text,     own_entries, secret},
-  {providers, "apiKeyEnv",            Type::text,     user_only},
-  {providers, "authHeader",           Type::text,     own_entries},
-  {providers, "authScheme",           Type::text,     own_entries},
-  {providers, "authHeaderValue",      Type::text,     own_entries, secret},
-  {providers, "customHeaders",        Type::text_map, own_entries, secret},
-  {models,    "id",                   Type::text,     anyone},
-  {models,    "aliases",              Type::texts,    user_only},
-  {models,    "contextWindow",        Type::positive, anyone},
-  {models,    "maxOutput",            Type::positive, anyone},
-  {models,    "vision",               Type::flag,     anyone},
-  {models,    "inputPrice",           Type::price,    user_only},  // a price of 0 would lift --max-cost
-  {models,    "cacheReadPrice",       Type::price,    user_only},
-  {models,    "cacheWritePrice",      Type::price,    user_only},
-  {models,    "outputPrice",          Type::price,    user_only},
+  {Section::top,       "activeProvider",       Type::text,     anyone},
+  {Section::top,       "autonomy",             Type::level,    anyone},  // a project can only lower it
+  {Section::top,       "maxTurns",             Type::positive, anyone},
+  {Section::top,       "maxRetries",           Type::count,    anyone},
+  {Section::top,       "reasoningEffort",      Type::effort,   anyone},
+  {Section::sandbox,   "enabled",              Type::flag,     anyone},  // false is refused
+  {Section::sandbox,   "additionalWriteRoots", Type::texts,    user_only},
+  {Section::providers, "name",                 Type::text,     anyone},
+  {Section::providers, "description",          Type::text,     anyone},
+  {Section::providers, "model",                Type::text,     anyone, !secret, "modelId"},
+  {Section::providers, "contextWindow",        Type::positive, anyone},
+  {Section::providers, "parseThinkTags",       Type::flag,     anyone},
+  {Section::providers, "providerKind",         Type::kind,     own_entries, !secret, "provider"},
+  {Section::providers, "catalogID",            Type::text,     own_entries},
+  {Section::providers, "baseURL",              Type::url,      own_entries},
+  {Section::providers, "apiFormat",            Type::format,   own_entries},
+  {Section::providers, "omitFields",           Type::texts,    own_entries},
+  {Section::providers, "apiKey",               Type::text,     own_entries, secret},
+  {Section::providers, "apiKeyEnv",            Type::text,     user_only},
+  {Section::providers, "authHeader",           Type::text,     own_entries},
+  {Section::providers, "authScheme",           Type::text,     own_entries},
+  {Section::providers, "authHeaderValue",      Type::text,     own_entries, secret},
+  {Section::providers, "customHeaders",        Type::text_map, own_entries, secret},
+  {Section::models,    "id",                   Type::text,     anyone},
+  {Section::models,    "aliases",              Type::texts,    user_only},
+  {Section::models,    "contextWindow",        Type::positive, anyone},
+  {Section::models,    "maxOutput",            Type::positive, anyone},
+  {Section::models,    "vision",               Type::flag,     anyone},
+  {Section::models,    "inputPrice",           Type::price,    user_only},  // a price of 0 would lift --max-cost
+  {Section::models,    "cacheReadPrice",       Type::price,    user_only},
+  {Section::models,    "cacheWritePrice",      Type::price,    user_only},
+  {Section::models,    "outputPrice",          Type::price,    user_only},
 };
 // clang-format on
 

@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "base/text.hpp"
 #include "mask/escapes.hpp"
 #include "mask/names.hpp"
 #include "mask/values.hpp"
 
 namespace zero::mask {
 namespace {
-
-constexpr size_t npos = std::string_view::npos;
 
 void add_raw_and_decoded(std::vector<Credential>& out, std::string_view name, std::string_view value) {
   out.push_back({std::string(name), std::string(value)});

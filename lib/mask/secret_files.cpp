@@ -16,7 +16,6 @@
 namespace zero::mask {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr size_t longest_key = 16 * KiB;
 
 /// In a secret file, what looks like a key is taken for one under any name.

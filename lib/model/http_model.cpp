@@ -42,10 +42,12 @@ HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environ
   if (!environment.get("ZERO_DISABLE_PROMPT_CACHE_KEY").empty()) dialect_.omitted.insert("prompt_cache_key");
 }
 
-Reply HttpModel::complete(const Conversation& conversation, std::optional<int64_t> max_output,
-                          EventSink& events) {
+Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
   Narrator narrator(events);
   for (int64_t retries = 0;;) {
+    // A limit above what the model can give anyway is left out, since servers reject one that is too high.
+    const int64_t allowed = meter.admit(conversation, most_output());
+    const std::optional<int64_t> max_output = allowed < most_output() ? std::optional(allowed) : std::nullopt;
     const Query query = query_for(conversation, max_output);
     const std::string body = json::dump(wire_.encode(query));
     try {
@@ -64,13 +66,15 @@ Reply HttpModel::complete(const Conversation& conversation, std::optional<int64_
   }
 }
 
+int64_t HttpModel::most_output() const {
+  const config::ModelInfo& model = selection_.model;
+  return model.max_output > 0 ? model.max_output : model.context_window / 4;
+}
+
 Query HttpModel::query_for(const Conversation& conversation, std::optional<int64_t> max_output) const {
   const config::ModelInfo& model = selection_.model;
-  // A limit above what the model can give anyway is left out, since servers reject one that is too high.
-  const int64_t most = model.max_output > 0 ? model.max_output : model.context_window / 4;
-  const std::optional<int64_t> wanted = max_output < most ? max_output : std::nullopt;
   const std::optional<int64_t> cap =
-      lowest(wanted, wire_.default_cap ? wire_.default_cap(model) : std::nullopt);
+      lowest(max_output, wire_.default_cap ? wire_.default_cap(model) : std::nullopt);
   return {conversation,
           model,
           dialect_,
@@ -109,17 +113,18 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& na
   Draft draft(narrator, selection_.provider.parse_think_tags);
   const std::unique_ptr<Decoder> decoder = wire_.decoder(draft);
   Json native;
+  bool accepted = false;
   try {
-    read_reply(client_.send(request_with(body)), *decoder, draft, options_.timeouts.idle);
+    net::Response& response = client_.send(request_with(body));
+    accepted = response.status() / 100 == 2;
+    read_reply(response, *decoder, draft, options_.timeouts.idle);
     native = decoder->conclude();
     if (draft.finish == Finish::complete && draft.calls.empty() && trim(narrator.text()).empty()) {
       throw Fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
     }
-  } catch (const Failure&) {
-    // What was generated is billed, whether or not it arrived whole.
-    if (draft.tokens || !narrator.text().empty()) {
-      report_usage(query, draft, estimate_tokens(UserMessage{std::string(narrator.text())}), events);
-    }
+  } catch (const Failure& failure) {
+    // A server goes on with a request that we have walked away from.
+    report_failure(query, draft, accepted || dynamic_cast<const Stop*>(&failure), events);
     throw;
   }
   if (draft.finish != Finish::complete && draft.finish != Finish::paused) draft.calls.clear();
@@ -128,34 +133,53 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& na
   if (!native.is_null() && (reply.finish == Finish::complete || reply.finish == Finish::paused)) {
     reply.message.native = {query.binding, json::dump(native)};
   }
-  report_usage(query, draft, estimate_tokens(reply.message), events);
+  report_usage(query, draft, estimate_tokens(reply.message), false, events);
+  warn_if_prompt_was_cut(query, draft, events);
   return reply;
 }
 
-void HttpModel::report_usage(const Query& query, const Draft& draft, int64_t estimated_output,
-                             EventSink& events) {
-  const int64_t estimated_prompt = query.conversation.estimated_tokens();
+/// What was generated is billed, whether or not it arrived whole.
+void HttpModel::report_failure(const Query& query, const Draft& draft, bool was_taken_on,
+                               EventSink& events) const {
+  if (was_taken_on) {
+    return report_usage(query, draft, estimate_tokens(UserMessage{std::string(draft.narrator.text())}), true,
+                        events);
+  }
+  events.emit(event::Usage{.model = selection_.model.id,
+                           .cost = selection_.model.price ? std::optional(Money()) : std::nullopt,
+                           .failed = true});
+}
+
+void HttpModel::report_usage(const Query& query, const Draft& draft, int64_t estimated_output, bool failed,
+                             EventSink& events) const {
   const bool counted = draft.tokens && draft.tokens->total() > 0;
-  const Tokens tokens =
-      counted ? *draft.tokens : Tokens{.input = estimated_prompt, .output = estimated_output};
+  Tokens tokens = counted ? *draft.tokens : Tokens{.input = query.conversation.estimated_tokens()};
+  // A stream that was cut has at most the count from its start.
+  const bool estimated = !counted || (failed && !draft.finish && tokens.output < estimated_output);
+  if (estimated) tokens.output = estimated_output;
   const std::optional<Price>& price = selection_.model.price;
   events.emit(event::Usage{selection_.model.id, tokens,
-                           price ? std::optional(price->of(tokens)) : std::nullopt, !counted});
+                           price ? std::optional(price->of(tokens)) : std::nullopt, estimated, failed});
+}
 
-  // Ollama drops the start of a long prompt without a word. Its count is the only sign.
+/// Ollama drops the start of a long prompt without a word. Its count is the only sign.
+void HttpModel::warn_if_prompt_was_cut(const Query& query, const Draft& draft, EventSink& events) {
   constexpr int64_t smallest_window = 4096;
-  const bool looks_cut = estimated_prompt > smallest_window && tokens.prompt() * 5 < estimated_prompt * 2;
+  const int64_t sent = query.conversation.estimated_tokens();
+  const int64_t counted = draft.tokens.value_or(Tokens()).prompt();
+  const bool looks_cut = sent > smallest_window && counted > 0 && counted * 5 < sent * 2;
   if (looks_cut && selection_.provider.format == config::WireFormat::chat &&
       !std::exchange(warned_of_cut_prompt_, true)) {
     events.emit(event::Warning{
-        concat(selection_.provider.name, " counted ", tokens.prompt(), " tokens in a prompt of about ",
-               estimated_prompt, ", so it may have cut it; raise the server's window or set contextWindow")});
+        concat(selection_.provider.name, " counted ", counted, " tokens in a prompt of about ", sent,
+               ", so it may have cut it; raise the server's window or set contextWindow")});
   }
 }
 
 /// Throws the final Error if there is to be no such retry.
 void HttpModel::wait_to_retry(const Error& error, int64_t retry, EventSink& events) const {
   const auto* fault = dynamic_cast<const Fault*>(&error);
+  if (fault && fault->kind == Fault::Kind::overflow) throw Overflow(describe(error));
   if (fault ? !fault->is_worth_retrying() : error.exit() != Exit::try_later)
     throw Error(error.exit(), describe(error));
 

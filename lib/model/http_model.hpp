@@ -19,14 +19,17 @@ class HttpModel : public Model {
   HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
             const mask::Masker& masker);
 
-  Reply complete(const Conversation& conversation, std::optional<int64_t> max_output,
-                 EventSink& events) override;
+  Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
 
  private:
+  int64_t most_output() const;
   Query query_for(const Conversation& conversation, std::optional<int64_t> max_output) const;
   net::Request request_with(std::string_view body) const;
   Reply attempt(const Query& query, std::string_view body, Narrator& narrator, EventSink& events);
-  void report_usage(const Query& query, const Draft& draft, int64_t estimated_output, EventSink& events);
+  void report_failure(const Query& query, const Draft& draft, bool was_taken_on, EventSink& events) const;
+  void report_usage(const Query& query, const Draft& draft, int64_t estimated_output, bool failed,
+                    EventSink& events) const;
+  void warn_if_prompt_was_cut(const Query& query, const Draft& draft, EventSink& events);
   void wait_to_retry(const Error& error, int64_t retry, EventSink& events) const;
   std::string describe(const Error& error) const;
 

@@ -15,8 +15,7 @@ class ReplayModel : public Model {
   /// A bad script is an Error (Exit::usage) that names the line.
   ReplayModel(std::string_view script, std::string name);
 
-  Reply complete(const Conversation& conversation, std::optional<int64_t> max_output,
-                 EventSink& events) override;
+  Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
 
  private:
   std::string name_;

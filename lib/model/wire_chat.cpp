@@ -5,6 +5,7 @@
 
 namespace zero::model {
 namespace {
+namespace chat_api {
 
 class Encoder {
  public:
@@ -57,6 +58,10 @@ class Encoder {
     for (const ToolResult& result : batch.results) {
       messages_.push_back(
           {{"role", "tool"}, {"tool_call_id", id_of(result.call_id)}, {"content", result.output}});
+    }
+    // A tool message holds only text.
+    for (const ToolResult& result : batch.results) {
+      if (!result.images.empty()) add(UserMessage{concat("From ", result.name, ":"), result.images});
     }
   }
 
@@ -221,13 +226,14 @@ class ChatDecoder : public Decoder {
   Json native_;
 };
 
+}  // namespace chat_api
 }  // namespace
 
 const Wire chat_wire{
     .auth_header = "Authorization",
     .path = [](std::string_view, const std::string&) -> std::string { return "/chat/completions"; },
-    .encode = encode,
-    .decoder = make_decoder<ChatDecoder>,
+    .encode = chat_api::encode,
+    .decoder = make_decoder<chat_api::ChatDecoder>,
 };
 
 }  // namespace zero::model

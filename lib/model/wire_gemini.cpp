@@ -5,16 +5,21 @@
 
 namespace zero::model {
 namespace {
+namespace gemini_api {
 
 void add_turn(Json& contents, std::string_view role, Json parts) {
   if (!parts.empty()) contents.push_back({{"role", role}, {"parts", std::move(parts)}});
 }
 
-void add(Json& contents, const Query& /*query*/, const UserMessage& user) {
-  Json parts = Json::array({{{"text", user.text}}});
-  for (const Image& image : user.images) {
+void add_images(Json& parts, const std::vector<Image>& images) {
+  for (const Image& image : images) {
     parts.push_back({{"inlineData", {{"mimeType", image.media_type}, {"data", image.base64}}}});
   }
+}
+
+void add(Json& contents, const Query& /*query*/, const UserMessage& user) {
+  Json parts = Json::array({{{"text", user.text}}});
+  add_images(parts, user.images);
   add_turn(contents, "user", std::move(parts));
 }
 
@@ -43,6 +48,7 @@ void add(Json& contents, const Query& /*query*/, const ToolResults& batch) {
     }
     parts.push_back({{"functionResponse", std::move(response)}});
   }
+  for (const ToolResult& result : batch.results) add_images(parts, result.images);
   add_turn(contents, "user", std::move(parts));
 }
 
@@ -137,13 +143,14 @@ std::string path(std::string_view base, const std::string& model) {
                 ":streamGenerateContent?alt=sse");
 }
 
+}  // namespace gemini_api
 }  // namespace
 
 const Wire gemini_wire{
     .auth_header = "x-goog-api-key",
-    .path = path,
-    .encode = encode,
-    .decoder = make_decoder<GeminiDecoder>,
+    .path = gemini_api::path,
+    .encode = gemini_api::encode,
+    .decoder = make_decoder<gemini_api::GeminiDecoder>,
 };
 
 }  // namespace zero::model

@@ -5,6 +5,7 @@
 
 namespace zero::model {
 namespace {
+namespace messages_api {
 
 /// The API rejects an empty text block.
 void add_text(Json& blocks, const std::string& text) {
@@ -44,7 +45,7 @@ void add(Json& messages, const Query& query, const AssistantMessage& assistant) 
   add_turn(messages, "assistant", std::move(blocks));
 }
 
-void add(Json& messages, const Query& /*query*/, const ToolResults& batch) {
+void add(Json& messages, const Query& query, const ToolResults& batch) {
   Json blocks;
   for (const ToolResult& result : batch.results) {
     blocks.push_back({{"type", "tool_result"},
@@ -53,6 +54,8 @@ void add(Json& messages, const Query& /*query*/, const ToolResults& batch) {
                       {"is_error", result.failed}});
   }
   add_turn(messages, "user", std::move(blocks));
+  // After the results, since one that is an error may hold no image.
+  for (const ToolResult& result : batch.results) add(messages, query, UserMessage{"", result.images});
 }
 
 /// Models up to 4.5 take a number of tokens to think with; later ones take a level.
@@ -193,6 +196,7 @@ std::optional<int64_t> default_cap(const config::ModelInfo& model) {
   return std::min(model.max_output > 0 ? model.max_output : for_unknown_model, model.context_window / 4);
 }
 
+}  // namespace messages_api
 }  // namespace
 
 const Wire messages_wire{
@@ -200,9 +204,9 @@ const Wire messages_wire{
     .version_header = {"anthropic-version", "2023-06-01"},
     .path = [](std::string_view base,
                const std::string&) { return concat(base.ends_with("/v1") ? "" : "/v1", "/messages"); },
-    .default_cap = default_cap,
-    .encode = encode,
-    .decoder = make_decoder<MessagesDecoder>,
+    .default_cap = messages_api::default_cap,
+    .encode = messages_api::encode,
+    .decoder = make_decoder<messages_api::MessagesDecoder>,
 };
 
 }  // namespace zero::model

@@ -5,6 +5,7 @@
 
 namespace zero::model {
 namespace {
+namespace responses_api {
 
 constexpr int64_t smallest_cap = 16;
 
@@ -35,7 +36,7 @@ void add(Json& input, const Query& query, const AssistantMessage& assistant) {
   }
 }
 
-void add(Json& input, const Query& /*query*/, const ToolResults& batch) {
+void add(Json& input, const Query& query, const ToolResults& batch) {
   for (const ToolResult& result : batch.results) {
     const auto made_the_call = [&](const Json& item) {
       return json::text(item, "call_id") == result.call_id;
@@ -44,6 +45,11 @@ void add(Json& input, const Query& /*query*/, const ToolResults& batch) {
     input.push_back({{"type", "function_call_output"},
                      {"call_id", id_was_kept ? result.call_id : portable_call_id(result.call_id)},
                      {"output", result.output}});
+  }
+  // Not all servers take images in an output.
+  for (const ToolResult& result : batch.results) {
+    if (!result.images.empty())
+      add(input, query, UserMessage{concat("From ", result.name, ":"), result.images});
   }
 }
 
@@ -144,13 +150,14 @@ class ResponsesDecoder : public Decoder {
   bool message_has_streamed_ = false;
 };
 
+}  // namespace responses_api
 }  // namespace
 
 const Wire responses_wire{
     .auth_header = "Authorization",
     .path = [](std::string_view, const std::string&) -> std::string { return "/responses"; },
-    .encode = encode,
-    .decoder = make_decoder<ResponsesDecoder>,
+    .encode = responses_api::encode,
+    .decoder = make_decoder<responses_api::ResponsesDecoder>,
 };
 
 }  // namespace zero::model

@@ -16,6 +16,7 @@ class Deadline {
   /// For settings in which 0 stands for "no limit".
   static Deadline after_unless_zero(Duration limit) { return limit == 0ms ? never() : after(limit); }
 
+  Deadline or_sooner(Deadline other) const { return other.when_ < when_ ? other : *this; }
   bool passed() const { return Clock::now() >= when_; }
   /// The time left as poll(2) takes it.
   int poll_timeout() const;
@@ -33,6 +34,8 @@ Time now();
 std::string format_time(Time time, const char* format);
 /// "2026-12-31T07:51:30.123456Z".
 std::string rfc3339(Time time);
+/// With or without a fraction of a second, and with Z or an offset. Years run from 1970 to 2200.
+std::optional<Time> parse_rfc3339(std::string_view text);
 /// "Thu, 31 Dec 2026 07:51:30 GMT".
 std::optional<Time> parse_http_date(const std::string& text);
 

@@ -88,6 +88,17 @@ void make_private_folder(const Path& path) {
   if (result == 0) sync_folder(AT_FDCWD, path.parent_path());
 }
 
+Fd open_private_file(const Path& path, int flags) {
+  const auto open_it = [&] { return Fd(open(path.c_str(), flags | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)); };
+  Fd file = open_it();
+  if (!file && errno == ENOENT) {
+    make_private_folder(path.parent_path());
+    file = open_it();
+  }
+  if (!file) throw SystemError(concat("cannot create ", path));
+  return file;
+}
+
 void sync_folder(int base, const Path& path) {
   const Fd folder(openat(base, path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   // A folder that may be written but not read can't be synced, and some file systems sync no folder.

@@ -37,6 +37,9 @@ std::string read_named_input(const Path& path, size_t limit);
 
 /// Makes the folder and its missing parents with mode 0700, durably.
 void make_private_folder(const Path& path);
+/// Opens one of our own files with these flags, making it (0600) and its folders if need be.
+Fd open_private_file(const Path& path, int flags);
+
 /// Makes the names in a folder durable. `path` is relative to `base`, as in openat(2).
 void sync_folder(int base, const Path& path);
 

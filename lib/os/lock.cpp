@@ -17,23 +17,10 @@ namespace {
 constexpr Duration patience = 30s;
 constexpr struct flock whole_file { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 
-Fd open_or_create(const Path& path) {
-  const auto open_it = [&] {
-    return Fd(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  };
-  Fd file = open_it();
-  if (!file && errno == ENOENT) {
-    make_private_folder(path.parent_path());
-    file = open_it();
-  }
-  if (!file) throw SystemError(concat("cannot create ", path));
-  return file;
-}
-
 }  // namespace
 
 std::optional<Lock> Lock::try_take(const Path& path, Deadline deadline) {
-  Fd file = open_or_create(path);
+  Fd file = open_private_file(path, O_RDWR);
   // The kernel's own wait takes no deadline.
   for (Duration pause = 1ms; fcntl(file.get(), F_OFD_SETLK, &whole_file) != 0;
        pause = std::min(2 * pause, 16ms)) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 
+#include <sys/auxv.h>
 #include "base/error.hpp"
 #include "os/file.hpp"
 #include "os/keeper.hpp"
@@ -93,6 +94,13 @@ int Process::finish() {
   while (waitpid(keeper_, &status, 0) < 0 && errno == EINTR) continue;
   keeper_ = -1;
   return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+std::string own_program() {
+  constexpr const char* link = "/proc/self/exe";
+  if (access(link, X_OK) == 0) return link;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how the kernel hands it over
+  return std::filesystem::absolute(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
 }
 
 std::optional<int> run(const Command& command, const RunOptions& options) {

@@ -63,6 +63,9 @@ class Process {
   int status_ = 0;
 };
 
+/// The running binary, as a program to start. It still works after the file has been replaced by an upgrade.
+std::string own_program();
+
 using OutputHandler = std::function<void(std::string_view)>;
 
 struct RunOptions {

@@ -41,7 +41,9 @@ int64_t estimate_tokens(const Message& message) {
                      tokens += tokens_in(call.name) + tokens_in(call.arguments);
                  },
                  [&](const ToolResults& batch) {
-                   for (const ToolResult& result : batch.results) tokens += tokens_in(result.output);
+                   for (const ToolResult& result : batch.results) {
+                     tokens += tokens_in(result.output) + tokens_per_image * std::ssize(result.images);
+                   }
                  },
              },
              message);

@@ -5,16 +5,16 @@
 namespace zero {
 namespace {
 
-constexpr EnumNames<Effort, 7> names{"none", "minimal", "low", "medium", "high", "xhigh", "max"};
+constexpr EnumNames<Effort, 7> effort_names{"none", "minimal", "low", "medium", "high", "xhigh", "max"};
 
 }  // namespace
 
 std::string_view name_of(Effort effort) {
-  return names.of(effort);
+  return effort_names.of(effort);
 }
 
 std::optional<Effort> parse_effort(std::string_view name) {
-  return names.parse(name);
+  return effort_names.parse(name);
 }
 
 }  // namespace zero

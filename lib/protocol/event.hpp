@@ -46,12 +46,29 @@ struct MessageAdded {
   const Message& message;
 };
 
-/// One for each request that used tokens, also one that failed.
+/// One for each request. One that the server turned away has no tokens.
 struct Usage {
   std::string_view model;
   Tokens tokens;
   std::optional<Money> cost;  ///< unknown for a model with no price
   bool estimated;             ///< the server gave no counts
+  bool failed;
+};
+
+/// The messages before the last `kept` have given way to a summary, and the conversation starts anew.
+struct Compacted {
+  const UserMessage& summary;
+  size_t dropped;
+  size_t kept;
+  size_t result_limit;  ///< the kept tool results were cut to this many bytes
+  bool by_model;
+};
+
+/// The files' earlier content is stored, and the call may change them.
+struct Checkpointed {
+  int64_t sequence;
+  std::string_view tool;
+  Strings files;
 };
 
 struct Retrying {
@@ -110,8 +127,9 @@ namespace zero {
 
 using Event =
     std::variant<event::RunStarted, event::Text, event::Reasoning, event::TextDiscarded, event::TurnEnded,
-                 event::MessageAdded, event::Usage, event::Retrying, event::ToolStarted, event::ToolRefused,
-                 event::ToolFinished, event::Checked, event::Warning, event::Answered, event::RunEnded>;
+                 event::MessageAdded, event::Usage, event::Compacted, event::Checkpointed, event::Retrying,
+                 event::ToolStarted, event::ToolRefused, event::ToolFinished, event::Checked, event::Warning,
+                 event::Answered, event::RunEnded>;
 
 class EventSink {
  public:

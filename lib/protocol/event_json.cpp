@@ -40,6 +40,7 @@ Json tokens_json(const Tokens& tokens, std::optional<Money> cost) {
 Json usage_json(const event::Usage& usage) {
   Json fields = tokens_json(usage.tokens, usage.cost);
   fields["model"] = usage.model;
+  if (usage.failed) fields["failed"] = true;
   if (usage.estimated) fields["estimated"] = true;
   return fields;
 }

@@ -5,16 +5,16 @@
 namespace zero {
 namespace {
 
-constexpr EnumNames<Level, 4> names{"read", "low", "medium", "high"};
+constexpr EnumNames<Level, 4> level_names{"read", "low", "medium", "high"};
 
 }  // namespace
 
 std::string_view name_of(Level level) {
-  return names.of(level);
+  return level_names.of(level);
 }
 
 std::optional<Level> parse_level(std::string_view name) {
-  return name == "member" ? Level::low : names.parse(name);  // "member" is the Go program's word
+  return name == "member" ? Level::low : level_names.parse(name);  // "member" is the Go program's word
 }
 
 }  // namespace zero

@@ -45,6 +45,7 @@ struct ToolResult {
   bool failed = false;
   bool truncated = false;
   Strings changed_files;
+  std::vector<Image> images;
 };
 
 /// One for each call of the message before.

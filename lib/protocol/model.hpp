@@ -12,7 +12,7 @@ namespace zero {
 enum class Finish {
   complete,
   paused,   ///< the server asks to be sent the conversation again as it is
-  capped,   ///< cut at the output limit that the caller set
+  capped,   ///< cut at the output limit that the meter set
   cut,      ///< cut at the model's own limit
   refused,  ///< declined by the model or by a filter
 };
@@ -23,13 +23,27 @@ struct Reply {
   std::string detail;  ///< the provider's words for a cut or a refusal
 };
 
+/// The conversation does not fit the model's window.
+class Overflow : public Error {
+ public:
+  explicit Overflow(const std::string& message) : Error(Exit::incomplete, message) {}
+};
+
+/// Asked before each request, retries included; a Usage event follows each time that it agrees.
+class Meter {
+ public:
+  virtual ~Meter() = default;
+  /// How much output may be asked for, of the `most` that the model can give. Throws if the request can't be
+  /// afforded.
+  virtual int64_t admit(const Conversation& conversation, int64_t most) = 0;
+};
+
 class Model {
  public:
   virtual ~Model() = default;
   /// The next turn. Deltas, retries and usage go to `events` as they happen. A failure that retrying
   /// didn't cure is an Error.
-  virtual Reply complete(const Conversation& conversation, std::optional<int64_t> max_output,
-                         EventSink& events) = 0;
+  virtual Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) = 0;
 };
 
 }  // namespace zero

@@ -7,6 +7,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "protocol/message.hpp"
 #include "protocol/refusal.hpp"
 
 namespace zero {
@@ -20,6 +21,9 @@ struct ToolSpec {
   std::string description;
   std::string parameters;  ///< a JSON Schema
   SideEffect effect;
+  /// Left out of requests, to keep them short. The model finds it with tool_search and runs it with
+  /// tool_call.
+  bool deferred = false;
 };
 
 /// The model's word that it can't do the job.
@@ -33,6 +37,7 @@ struct ToolOutput {
   bool failed = false;
   bool truncated = false;
   Strings changed_files;
+  std::vector<Image> images;
   std::optional<Surrender> surrender;
 };
 
@@ -49,6 +54,17 @@ class Gate {
   virtual bool offers(const ToolSpec& tool) const = 0;
   /// Throws a Refusal unless the call may run.
   virtual void admit(const ToolSpec& tool, const Json& arguments) const = 0;
+};
+
+/// Stands around each call that the gate admits.
+class CallFilter {
+ public:
+  virtual ~CallFilter() = default;
+  /// May throw a Refusal, or change the arguments, which then go through the gate again.
+  virtual void before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& /*arguments*/) {}
+  /// For each call that ran, also one that failed. The output is masked before and after.
+  virtual void after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,
+                          ToolOutput& /*output*/) {}
 };
 
 }  // namespace zero

@@ -50,6 +50,11 @@ void Console::show(const event::MessageAdded& added) {
     progress(assistant->text);
 }
 
+void Console::show(const event::Compacted& compacted) {
+  progress(concat("[zero] made room in the window: ", count_of(compacted.dropped, "message"),
+                  compacted.by_model ? " summarised" : " trimmed"));
+}
+
 void Console::show(const event::Retrying& retry) {
   problem(concat(retry.reason, "; retry ", retry.attempt, " of ", retry.of,
                  retry.wait > 0ms ? " in " + format_duration(retry.wait) : ""));

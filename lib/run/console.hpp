@@ -27,6 +27,7 @@ class Console : public EventSink {
   void show(const event::TextDiscarded& discarded);
   void show(const event::TurnEnded& ended);
   void show(const event::MessageAdded& added);
+  void show(const event::Compacted& compacted);
   void show(const event::Retrying& retry);
   void show(const event::ToolStarted& started);
   void show(const event::ToolRefused& refusal);
@@ -37,6 +38,7 @@ class Console : public EventSink {
   void show(const event::RunEnded& end);
   void show(const event::Reasoning& /*reasoning*/) {}
   void show(const event::Usage& /*usage*/) {}
+  void show(const event::Checkpointed& /*checkpointed*/) {}
 
   void problem(std::string_view message);
   void progress(std::string_view line);

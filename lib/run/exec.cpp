@@ -61,7 +61,7 @@ class Run {
     setup.trust.report(warn_);
     Workbench& bench = bench_.emplace(options_, setup, events_);
     if (options_.list_tools) {
-      print_tools(bench.toolbox().offered(), json_ ? &*json_ : nullptr);
+      print_tools(bench.toolbox().available(), json_ ? &*json_ : nullptr);
       return {};
     }
     if (options_.output_schema) schema_.emplace(load_schema(setup.folder / *options_.output_schema));
@@ -71,7 +71,9 @@ class Run {
 
     Conversation conversation = new_conversation();
     UserMessage task = read_task(options_.input, chosen.info, bench.context(), warn_);
+    for (const auto& attachment : bench.attachments()) events_.add(*attachment);
     start(chosen, conversation);
+    for (const auto& attachment : bench.attachments()) attachment->review_task(task);
     const int64_t max_turns =
         options_.max_turns.value_or(setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns));
     return agent::Agent({conversation, *chosen.model, bench.toolbox(), *budget_, masker_, events_, demands(),
@@ -92,13 +94,14 @@ class Run {
  private:
   Conversation new_conversation() {
     const std::vector<ToolSpec> tools = bench_->toolbox().offered();
-    const std::string prompt =
+    std::string prompt =
         system_prompt({.level = bench_->level(),
                        .tools = tools,
                        .options = options_,
                        .schema = schema_ ? json::dump(schema_->document()) : "",
                        .instructions = load_instructions(bench_->workspace(), setup_->folders.config, warn_),
                        .workspace = bench_->workspace()});
+    for (const auto& attachment : bench_->attachments()) prompt += attachment->briefing();
     return {masker_.mask(utf8::repair(prompt)), tools};
   }
 
@@ -106,6 +109,12 @@ class Run {
     agent::Demands demands{.schema = schema_ ? &*schema_ : nullptr,
                            .verify_command = options_.verify.value_or("")};
     if (options_.verify) demands.verify = [this] { return bench_->verify(*options_.verify); };
+    demands.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
+      for (const auto& attachment : bench_->attachments()) {
+        if (std::optional<std::string> objection = attachment->objection_to(answer)) return objection;
+      }
+      return std::nullopt;
+    };
     return demands;
   }
 

@@ -61,7 +61,16 @@ void JsonOutput::emit(const Event& event) {
             print("reasoning", {{"delta", reasoning.delta}});
           },
           [&](const event::TextDiscarded&) { print("text_discarded", Json::object()); },
-          [&](const event::Usage& usage) { print("usage", usage_json(usage)); },
+          [&](const event::Usage& usage) {
+            if (usage.tokens.total() > 0) print("usage", usage_json(usage));
+          },
+          [&](const event::Compacted& compacted) {
+            print("compaction", {{"compactedCount", compacted.dropped}, {"preservedCount", compacted.kept}});
+          },
+          [&](const event::Checkpointed& saved) {
+            const Json fields{{"sequence", saved.sequence}, {"tool", saved.tool}, {"files", saved.files}};
+            print("checkpoint", stream_ ? Json{{"checkpoint", fields}} : fields);
+          },
           [&](const event::Retrying& retry) {
             print("retry",
                   {{"attempt", retry.attempt}, {"waitMs", retry.wait.count()}, {"message", retry.reason}});

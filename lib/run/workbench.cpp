@@ -40,6 +40,12 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
   }
 }
 
+std::vector<CallFilter*> filters_in(const Attachments& attachments) {
+  std::vector<CallFilter*> filters;
+  for (const auto& attachment : attachments) filters.push_back(attachment.get());
+  return filters;
+}
+
 std::string unscanned_warning(const std::vector<Path>& folders) {
   const size_t named = std::min(folders.size(), max_unscanned_named);
   return concat(
@@ -61,7 +67,8 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
       shell_(options.unsafe
                  ? unconfined_shell(sandbox::allowed_environment(setup.environment, options.passed_variables))
                  : confined_shell({level(), options.passed_variables}, context_, setup.environment, warn_)),
-      toolbox_(checked_tools(options), permissions_, setup.masker, events) {
+      attachments_(attach_all({options, setup, context_, permissions_})),
+      toolbox_(checked_tools(options), permissions_, filters_in(attachments_), setup.masker, events) {
   watch_stock(setup.masker);
   if (permissions_.has_shell()) return;
   const std::string reason =
@@ -83,6 +90,8 @@ void Workbench::watch_stock(mask::Masker& masker) {
 
 std::vector<Tool> Workbench::checked_tools(const Options& options) {
   std::vector<Tool> tools = tools::builtin_tools(context_, *shell_, permissions_);
+  for (const auto& attachment : attachments_)
+    std::ranges::move(attachment->tools(), std::back_inserter(tools));
   Strings names;
   for (const Tool& tool : tools) names.push_back(tool.spec.name);
   const Strings enabled = options.enabled_tools.value_or(Strings());

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "agent/toolbox.hpp"
+#include "run/attachment.hpp"
 #include "run/options.hpp"
 #include "run/setup.hpp"
 #include "tools/builtin.hpp"
@@ -18,6 +19,7 @@ class Workbench {
   workspace::Workspace& workspace() { return workspace_; }
   tools::Context& context() { return context_; }
   agent::Toolbox& toolbox() { return toolbox_; }
+  const Attachments& attachments() const { return attachments_; }
   Level level() const { return permissions_.level(); }
 
   /// Keeps each tool result to a share of a window of this many tokens.
@@ -35,6 +37,7 @@ class Workbench {
   tools::Context context_;
   tools::Permissions permissions_;
   std::unique_ptr<tools::Shell> shell_;
+  Attachments attachments_;
   agent::Toolbox toolbox_;
 };
 

@@ -80,7 +80,7 @@ void hide_secrets(Layout& layout, Workspace& workspace) {
     for (const Path& path : *paths) layout.places[path] = Treatment::hidden;
   }
   for (const Stock* stock : {&secrets.in_roots(), &secrets.elsewhere()}) {
-    layout.secret_ids.insert(stock->ids.begin(), stock->ids.end());
+    for (const auto& [id, sighting] : stock->ids) layout.secret_ids.insert(id);
   }
   for (const Path& file : secrets.allowed()) {
     const os::Stat status = status_or_zeros(file);

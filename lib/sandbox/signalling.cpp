@@ -14,8 +14,8 @@
 namespace zero::sandbox {
 namespace {
 
-constexpr std::array<int, 5> calls{SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo,
-                                   SYS_rt_tgsigqueueinfo};
+constexpr std::array<int, 5> calls_that_signal{SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo,
+                                               SYS_rt_tgsigqueueinfo};
 
 struct Kin {
   int64_t parent = 0;
@@ -54,7 +54,7 @@ std::optional<int64_t> member_of(int64_t group) {
 }  // namespace
 
 std::span<const int> signalling_calls() {
-  return calls;
+  return calls_that_signal;
 }
 
 bool signal_stays_inside(const seccomp_notif& request) {

@@ -44,13 +44,13 @@ bool pushes_by_force(const Arguments& arguments, const Places& /*places*/) {
                                             std::ranges::any_of(arguments.operands(), is_forced));
 }
 
-struct Rule {
+struct GitRule {
   std::string_view verb;
   std::string_view valued_options;
   bool (*applies)(const Arguments&, const Places&);
   std::string_view reason;
 };
-constexpr std::array<Rule, 7> rules{{
+constexpr std::array<GitRule, 7> git_rules{{
     {"reset", "", resets_hard, "git reset --hard discards uncommitted work"},
     {"clean", "-e --exclude", cleans, "git clean -f deletes untracked files"},
     {"checkout", "-b -B", checks_out_everything, "git checkout of a whole folder discards uncommitted work"},
@@ -67,7 +67,7 @@ Reason judge_git(Words words, const Places& places) {
   const Arguments global(words, "-C -c --git-dir --work-tree --namespace --config-env",
                          Arguments::Options::first);
   const Strings& command = global.operands();
-  for (const Rule& rule : rules) {
+  for (const GitRule& rule : git_rules) {
     if (command.empty() || command[0] != rule.verb) continue;
     const Arguments arguments(after(command, 1), rule.valued_options);
     if (rule.applies(arguments, places) && !arguments.has("-h --help")) return std::string(rule.reason);

@@ -86,28 +86,29 @@ void Changes::refuse_to_lose_secrets(const FileChange& change) const {
 }
 
 ToolOutput Changes::commit() {
-  std::vector<std::reference_wrapper<const FileChange>> altered;
+  std::vector<const FileChange*> altered;
   for (const auto& [path, change] : files_) {
-    if (alters(change)) altered.emplace_back(change);
+    if (alters(change)) altered.push_back(&change);
   }
   if (altered.empty()) return {"Nothing changed: the content is the same."};
-  for (const FileChange& change : altered) refuse_to_lose_secrets(change);
+  for (const FileChange* change : altered) refuse_to_lose_secrets(*change);
+  if (context_.before_changes) context_.before_changes(altered);
 
   std::vector<os::AtomicFile> staged;
-  for (const FileChange& change : altered) {
-    if (change.content) staged.push_back(stage(change, context_.workspace.make_parent(change.location)));
+  for (const FileChange* change : altered) {
+    if (change->content) staged.push_back(stage(*change, context_.workspace.make_parent(change->location)));
   }
   for (os::AtomicFile& file : staged) file.commit();
 
   ToolOutput output;
-  for (const FileChange& change : altered) {
-    if (change.content) {
-      context_.seen.note(change.location.path, context_.workspace.status(change.location));
+  for (const FileChange* change : altered) {
+    if (change->content) {
+      context_.seen.note(change->location.path, context_.workspace.status(change->location));
     } else {
-      context_.workspace.remove(change.location);
+      context_.workspace.remove(change->location);
     }
-    output.text += describe(change) + '\n';
-    output.changed_files.push_back(change.location.shown);
+    output.text += describe(*change) + '\n';
+    output.changed_files.push_back(change->location.shown);
   }
   return output;
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include <functional>
 #include "mask/masker.hpp"
 #include "os/temp_folder.hpp"
 #include "workspace/workspace.hpp"
@@ -23,6 +24,8 @@ class SeenFiles {
   std::map<Path, std::string> versions_;
 };
 
+struct FileChange;
+
 /// What the tools of one run share.
 struct Context {
   workspace::Workspace& workspace;
@@ -30,6 +33,8 @@ struct Context {
   const mask::Masker& masker;
   size_t max_output;  ///< bytes in one result
   SeenFiles seen;
+  /// Hears of the changes that a call is about to make. What it throws keeps them from being made.
+  std::function<void(const std::vector<const FileChange*>&)> before_changes;
 };
 
 }  // namespace zero::tools

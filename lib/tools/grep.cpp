@@ -11,17 +11,17 @@
 namespace zero::tools {
 namespace {
 
-constexpr int64_t default_limit = 50;
-constexpr size_t max_shown_line = 400;
+constexpr int64_t default_match_limit = 50;
+constexpr size_t max_shown_match = 400;
 constexpr Duration max_time = 20s;
 
 /// The part of a long line that is around the match.
 std::string excerpt(std::string_view line, std::string_view match, MaskedText& masked) {
-  if (line.size() <= max_shown_line) return masked.show(line);
+  if (line.size() <= max_shown_match) return masked.show(line);
   const size_t match_at = match.data() - line.data();
   const std::string_view from_start =
-      utf8::tail(line, line.size() - (match_at - std::min(match_at, max_shown_line / 4)));
-  const std::string_view part = utf8::head(from_start, max_shown_line);
+      utf8::tail(line, line.size() - (match_at - std::min(match_at, max_shown_match / 4)));
+  const std::string_view part = utf8::head(from_start, max_shown_match);
   return concat(from_start.size() < line.size() ? "…" : "", masked.show(part),
                 part.size() < from_start.size() ? "…" : "");
 }
@@ -32,9 +32,9 @@ class Grep {
       : context_(context),
         search_(json::text(arguments, "pattern"), json::flag(arguments, "case_insensitive")),
         mode_(json::text(arguments, "output_mode")),
-        findings_(
-            json::count(arguments, "head_limit") > 0 ? json::count(arguments, "head_limit") : default_limit,
-            context.max_output) {
+        findings_(json::count(arguments, "head_limit") > 0 ? json::count(arguments, "head_limit")
+                                                           : default_match_limit,
+                  context.max_output) {
     if (!json::text(arguments, "glob").empty()) only_.emplace(json::text(arguments, "glob"));
   }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include "base/text.hpp"
 
 namespace zero::tools {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr size_t max_required_strings = 8;
 /// Setting this bit lowers a letter's case. It also confuses some other characters, which RE2 then sorts out.
 constexpr char case_bit = 0x20;

@@ -10,8 +10,6 @@
 namespace zero::tools {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 std::string_view indent_of(std::string_view line) {
   return line.substr(0, line.find_first_not_of(" \t"));
 }

@@ -14,18 +14,24 @@ void Budget::emit(const Event& event) {
   if (!usage) return;
   ++requests_;
   tokens_ += usage->tokens;
-  last_request_ = usage->tokens;
+  if (!usage->failed) last_request_ = usage->tokens;
   cost_.nanos += usage->cost.value_or(Money()).nanos;
 }
 
-std::optional<int64_t> Budget::output_allowance(int64_t prompt) const {
-  if (!caps_.tokens && !caps_.cost) return std::nullopt;
-  const int64_t left = std::min(left_by_tokens(prompt), left_by_cost(prompt));
-  if (left < smallest_useful_output) throw exhausted(prompt);
-  return left;
+int64_t Budget::admit(const Conversation& conversation, int64_t most) {
+  last_prompt_ = prompt_size(conversation);
+  last_estimate_ = conversation.estimated_tokens();
+  const int64_t left = std::min(left_by_tokens(last_prompt_), left_by_cost(last_prompt_));
+  if (left < smallest_useful_output) throw exhausted();
+  return std::min(left, most);
 }
 
-Error Budget::exhausted(int64_t prompt) const {
+int64_t Budget::prompt_size(const Conversation& conversation) const {
+  return conversation.estimated_tokens() + std::max<int64_t>(0, last_request_.prompt() - last_estimate_);
+}
+
+Error Budget::exhausted() const {
+  const int64_t prompt = last_prompt_;
   if (left_by_tokens(prompt) <= left_by_cost(prompt)) {
     return {Exit::budget, concat("the budget of ", *caps_.tokens, " tokens ran out: ", tokens_.total(),
                                  " are used, and a request takes about ", prompt, "; raise --max-tokens")};

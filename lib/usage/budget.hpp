@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "protocol/event.hpp"
+#include "protocol/model.hpp"
 
 namespace zero::usage {
 
@@ -12,22 +13,21 @@ struct Caps {
 };
 
 /// What one run has used, and may still use. It learns of each request from the Usage events.
-class Budget : public EventSink {
+class Budget : public EventSink, public Meter {
  public:
   /// A cap on cost needs a price.
   Budget(Caps caps, std::optional<Price> price) : caps_(caps), price_(price) {}
 
   void emit(const Event& event) override;
 
-  /// How much output is left for a request whose prompt is about `prompt` tokens; nothing if there is no cap.
-  /// Throws exhausted() if too little is left to be worth the request.
-  std::optional<int64_t> output_allowance(int64_t prompt) const;
-  /// Names the cap that is closest to running out.
-  Error exhausted(int64_t prompt) const;
+  int64_t admit(const Conversation& conversation, int64_t most) override;
+  /// Names the cap that limited the last request.
+  Error exhausted() const;
+  /// The size of a request, corrected by what the provider counted in the last one.
+  int64_t prompt_size(const Conversation& conversation) const;
 
   int64_t requests() const { return requests_; }
   const Tokens& tokens() const { return tokens_; }
-  int64_t last_prompt() const { return last_request_.prompt(); }
   /// Nothing if the model has no price.
   std::optional<Money> cost() const { return price_ ? std::optional(cost_) : std::nullopt; }
 
@@ -41,6 +41,8 @@ class Budget : public EventSink {
   Tokens tokens_;
   Tokens last_request_;
   Money cost_;
+  int64_t last_estimate_ = 0;
+  int64_t last_prompt_ = 0;
 };
 
 }  // namespace zero::usage

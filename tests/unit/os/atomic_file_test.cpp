@@ -4,6 +4,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "os/file.hpp"
 #include "support/check.hpp"
 #include "support/tree.hpp"
 
@@ -20,7 +21,7 @@ size_t entries_in(const Path& folder) {
 
 void replace(const Path& file) {
   os::AtomicFile staged(open_path(file.parent_path()), file.filename(), "new", 0666);
-  staged.inherit_from(open_path(file));
+  staged.inherit_from(open_path(file), os::status_of(open_path(file)).st_mode);
   staged.commit();
 }
 

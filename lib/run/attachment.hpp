@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include "protocol/event.hpp"
+#include "run/options.hpp"
+#include "run/setup.hpp"
+#include "tools/context.hpp"
+#include "tools/permissions.hpp"
+
+namespace zero::run {
+
+/// Something that a run is fitted with beyond the core, such as hooks or MCP servers. It may bring tools,
+/// stand around calls and hear events, which are masked. It has no loop or permission check of its own.
+class Attachment : public CallFilter, public EventSink {
+ public:
+  virtual std::vector<Tool> tools() { return {}; }
+  /// For the end of the system prompt. A resumed session keeps the one that it began with.
+  virtual std::string briefing() const { return ""; }
+  /// After RunStarted, and before the task is recorded or sent. It may add to the task, or throw.
+  virtual void review_task(UserMessage& /*task*/) {}
+  /// A reason to send the agent back to work, though its answer meets all other demands.
+  virtual std::optional<std::string> objection_to(std::string_view /*answer*/) { return std::nullopt; }
+  void emit(const Event& /*event*/) override {}
+};
+
+/// What an attachment is made for. All of it outlives the attachment.
+struct Site {
+  const Options& options;
+  const Setup& setup;
+  tools::Context& context;
+  const tools::Permissions& permissions;
+};
+
+using Attachments = std::vector<std::unique_ptr<Attachment>>;
+
+/// Those that this run needs, in the order in which they filter calls.
+Attachments attach_all(const Site& site);
+
+}  // namespace zero::run
