@@ -43,6 +43,11 @@ std::string checked_text(Type type, const Json& value) {
   return text;
 }
 
+/// The keys of a nested object, such as "budget", are listed with a dot: "budget.daily".
+bool is_group(const std::string& name) {
+  return std::ranges::any_of(keys(), [&](const Key& key) { return key.name.starts_with(name + "."); });
+}
+
 class Reader {
  public:
   Reader(Layer layer, const std::string& source, const Warn& warn)
@@ -59,6 +64,10 @@ class Reader {
       } else if (name == "sandbox") {
         require(value.is_object(), "sandbox must be an object");
         read_object(Section::sandbox, "", value);
+      } else if (is_group(name)) {
+        require(value.is_object(), name + " must be an object");
+        for (const auto& [inner, held] : value.items())
+          read_key(Section::top, "", concat(name, ".", inner), held);
       } else {
         read_key(Section::top, "", name, value);
       }
@@ -132,7 +141,7 @@ Value checked_value(const Key& key, const Json& value) {
     case Type::flag: expect(value.is_boolean(), "true or false"); return value.get<bool>();
     case Type::count: expect(is_whole && whole >= 0, "a whole number, 0 or more"); return whole;
     case Type::positive: expect(is_whole && whole > 0, "a whole number, 1 or more"); return whole;
-    case Type::price: expect(number >= 0, "a number: dollars for a million tokens"); return number;
+    case Type::price: expect(number >= 0, "a number of dollars"); return number;
     case Type::texts:
       expect(value.is_array() && holds_only_strings(value), "a list of strings");
       return value.get<Strings>();

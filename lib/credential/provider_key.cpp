@@ -40,6 +40,12 @@ std::optional<Key> find_key(const config::Provider& provider, const os::Environm
   return std::nullopt;
 }
 
+os::Environment without_keys(os::Environment environment, const config::Settings& settings) {
+  for (const std::string& name : key_variables(settings)) environment.unset(name);
+  environment.unset("ZERO_PROVIDER_COMMAND");
+  return environment;
+}
+
 void register_all(const config::Settings& settings, const os::Environment& environment,
                   mask::Masker& masker) {
   for (const std::string& name : key_variables(settings)) masker.add_secret(trim(environment.get(name)));

@@ -20,4 +20,8 @@ Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& g
   credential::register_all(settings, environment, masker);
 }
 
+os::Environment Setup::environment_for_user_commands() const {
+  return credential::without_keys(environment, settings);
+}
+
 }  // namespace zero::run

@@ -13,6 +13,9 @@ struct Setup {
   Setup(const Path& workspace, bool trust_project, const os::Environment& given_environment,
         mask::Masker& given_masker, config::Warn given_warn);
 
+  /// For what the user configured to run outside the sandbox, such as hooks: all but our keys.
+  os::Environment environment_for_user_commands() const;
+
   const os::Environment& environment;
   mask::Masker& masker;
   config::Warn warn;
