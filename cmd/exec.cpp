@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "exec.hpp"
+#include "session/store.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -26,7 +27,21 @@ constexpr Option options[]{
   {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
   {"provider",         0,   "NAME",     "see zero providers"},
   {"reasoning-effort", 'r', "EFFORT",   "none, minimal, low, medium, high, xhigh or max"},
-  {"replay",           0,   "FILE",     "play scripted turns in place of a model"},
+  {"replay",           0,   "FILE|ID",  "play a file of turns in place of a model; or a\nsession's, and report the results that differ"},
+
+  {"resume",           0,   "[ID]",     "go on with a session (default: this workspace's\nlatest); with no prompt, finish its task"},
+  {"continue",         0,   "",         "the same as --resume with no ID"},
+  {"fork",             0,   "ID",       "go on with a copy of a session"},
+  {"init-session-id",  0,   "ID",       "the new session's id"},
+  {"session-title",    0,   "TEXT",     "(default: the start of the prompt)"},
+  {"no-session",       0,   "",         "record the spend only: no resume, and no undo"},
+  {"job",              0,   "NAME",     "a label on the session and its spend"},
+  {"tag",              0,   "TEXT",     "a label on the session"},
+  {"calling-session-id", 0, "ID",       "record the session as a child of this one"},
+  {"calling-tool-use-id", 0, "ID",      "the call that it is the child of"},
+  {"depth",            0,   "N",        "how many agents stand above it"},
+  {"worktree",         'w', "[NAME]",   "work in a git worktree, on the branch zero/NAME"},
+  {"worktree-dir",     0,   "DIR",      "where worktrees go (default:\n~/.local/state/zero/worktrees)"},
 
   {"auto",             0,   "LEVEL",    "read (default): change nothing\nlow: also write the workspace\n"
                                         "medium: also use the network\nhigh: also destructive commands, host sockets"},
@@ -45,6 +60,7 @@ constexpr Option options[]{
   {"max-turns",        0,   "N",        "stop after N model turns (default 80)"},
   {"max-tokens",       0,   "N",        "the run's budget of tokens, in and out"},
   {"max-cost",         0,   "DOLLARS",  "the run's budget of money"},
+  {"budget-daily",     0,   "DOLLARS",  "a cap on today's runs together: those of --job,\nor else all"},
   {"timeout",          0,   "DURATION", "such as 90s or 15m (default 1h; 0 for none)"},
   {"max-retries",      0,   "N",        "for each request to the model (default 5)"},
 };
@@ -64,22 +80,19 @@ constexpr std::pair<std::string_view, std::string_view> lacking[]{
   {"--notify",                "act on the exit status in your script"},
   {"--no-notify",             "leave it out"},
   {"--trace",                 "use -o stream-json, or read the session log"},
-  {"--tag",                   "leave it out"},
-  {"--depth",                 "leave it out"},
-  {"--calling-session-id",    "leave it out"},
-  {"--calling-tool-use-id",   "leave it out"},
-  {"--resume",                "start a new run"},
-  {"--fork",                  "start a new run"},
-  {"--init-session-id",       "read the id from the run_start event"},
-  {"--session-title",         "leave it out"},
-  {"--worktree",              "make one with git worktree, and pass -C"},
-  {"-w",                      "make one with git worktree, and pass -C"},
-  {"--worktree-dir",          "make one with git worktree, and pass -C"},
 };
 
 constexpr std::pair<std::string_view, std::string_view> conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
-  {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"},
+  {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
+  {"resume", "continue"}, {"resume", "fork"}, {"continue", "fork"}, {"fork", "worktree"},
+  {"resume", "init-session-id"}, {"continue", "init-session-id"},
+  {"no-session", "resume"}, {"no-session", "continue"}, {"no-session", "fork"}, {"no-session", "init-session-id"},
+  {"no-session", "session-title"}, {"no-session", "tag"}, {"no-session", "calling-session-id"},
+};
+
+constexpr std::pair<std::string_view, std::string_view> prerequisites[]{
+  {"worktree-dir", "worktree"}, {"calling-tool-use-id", "calling-session-id"},
 };
 // clang-format on
 
@@ -98,8 +111,51 @@ Strings tool_names(const Arguments& arguments, std::string_view option) {
   return split(join(arguments.values(option), ","), ", ");
 }
 
+std::optional<std::string> parse_id(const std::string& text) {
+  return session::is_valid_id(text) ? std::optional(text) : std::nullopt;
+}
+
+/// The value of --resume or --worktree, unless it can't be a name, and so is the prompt that came next.
+std::string name_after(const Arguments& arguments, std::string_view option) {
+  return parse_id(arguments.value(option).value_or("")).value_or("");
+}
+
+run::SessionOptions session_options(const Arguments& arguments) {
+  using Start = run::SessionOptions::Start;
+  const auto id = [&](std::string_view option) {
+    return arguments.parsed(option, parse_id, "up to 128 letters, digits, - and _").value_or("");
+  };
+  const auto text = [&](std::string_view option) { return arguments.value(option).value_or(""); };
+  const bool resumes = arguments.has("resume") || arguments.has("continue");
+  return {.start = arguments.has("fork") ? Start::forked
+                   : resumes             ? Start::resumed
+                                         : Start::anew,
+          .earlier = resumes ? name_after(arguments, "resume") : id("fork"),
+          .id = id("init-session-id"),
+          .recorded = !arguments.has("no-session"),
+          .title = text("session-title"),
+          .job = text("job"),
+          .tag = text("tag"),
+          .calling_session = id("calling-session-id"),
+          .calling_call = text("calling-tool-use-id"),
+          .depth = arguments.count("depth", 0).value_or(0)};
+}
+
+std::optional<run::WorktreeOptions> worktree_options(const Arguments& arguments) {
+  if (!arguments.has("worktree")) return std::nullopt;
+  return run::WorktreeOptions{name_after(arguments, "worktree"), arguments.value("worktree-dir")};
+}
+
 run::InputOptions input_options(const Arguments& arguments) {
   Strings pieces = arguments.operands();
+  for (const char* option : {"resume", "worktree"}) {
+    const std::string next = arguments.value(option).value_or("");
+    if (next == name_after(arguments, option)) continue;
+    if (!contains(next, " "))
+      throw Error(Exit::usage, concat("--", option, " takes letters, digits, - and _, not '", next,
+                                      "'; put -- before a prompt"));
+    pieces.insert(pieces.begin(), next);
+  }
   // "-" is the usual way to say that the prompt is on stdin, which is read anyway.
   std::erase(pieces, "-");
   for (std::string& piece : arguments.values("prompt")) pieces.push_back(std::move(piece));
@@ -119,7 +175,11 @@ run::InputOptions input_options(const Arguments& arguments) {
 void check_combinations(const Arguments& arguments, const run::Options& given) {
   for (const auto& [one, other] : conflicts) {
     if (arguments.has(one) && arguments.has(other))
-      throw Error(Exit::usage, concat("--", other, " has no effect with --", one));
+      throw Error(Exit::usage, concat("--", other, " cannot be used with --", one));
+  }
+  for (const auto& [one, other] : prerequisites) {
+    if (arguments.has(one) && !arguments.has(other))
+      throw Error(Exit::usage, concat("--", one, " needs --", other));
   }
   if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
   for (const std::string& name : given.enabled_tools.value_or(Strings())) {
@@ -142,8 +202,11 @@ run::Options options_given(const Arguments& arguments) {
       .effort = arguments.parsed("reasoning-effort", parse_effort,
                                  "none, minimal, low, medium, high, xhigh or max"),
       .replay = arguments.value("replay"),
+      .session = session_options(arguments),
       .bounds = {arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
                  arguments.paths("read-dir"), arguments.paths("allow-secret")},
+      .names_folder = arguments.has("cwd"),
+      .worktree = worktree_options(arguments),
       .level = arguments.parsed("auto", parse_level, "read, low, medium or high"),
       .unsafe = arguments.has("skip-permissions-unsafe"),
       .trust_project = arguments.has("trust-project"),
@@ -160,6 +223,7 @@ run::Options options_given(const Arguments& arguments) {
       .timeout = arguments.duration("timeout").value_or(run::Options().timeout),
       .caps = {arguments.count("max-tokens", 1),
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
+      .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
   };
   check_combinations(arguments, given);
   return given;
@@ -196,6 +260,7 @@ Exit status: 0 done, 1 I/O failure, 2 wrong usage, 3 provider or set-up fault, 4
          .examples = R"(git diff | zero exec "review this"
 zero exec --auto low --verify "make test" "fix the failing test"
 journalctl -b | zero exec --max-cost 0.10 "why did the backup fail?"
+zero exec --continue "now add a test for it"
 zero exec -n --output-schema todo.json "list the TODO comments" | jq .)",
          .operands = any_operands,
          .lacking = lacking},

@@ -34,7 +34,11 @@ std::vector<po::option> parse(const Syntax& syntax, const Strings& words) {
   for (const Option& option : options_of(syntax)) {
     const std::string names =
         option.letter ? concat(option.name, ",", option.letter) : std::string(option.name);
-    known.add_options()(names.c_str(), new po::untyped_value(option.value.empty()));
+    if (option.value.starts_with('[')) {
+      known.add_options()(names.c_str(), po::value<std::string>()->implicit_value(""));
+    } else {
+      known.add_options()(names.c_str(), new po::untyped_value(option.value.empty()));
+    }
   }
   constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   try {

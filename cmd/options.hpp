@@ -15,9 +15,11 @@ namespace zero::cmd {
 
 /// A row of a command's table of options. Parsing and help both come from the table.
 struct Option {
-  std::string_view name;   ///< without dashes
-  char letter;             ///< 0 for none
-  std::string_view value;  ///< what help calls the value; empty for a switch. Ends in "..." if it may repeat
+  std::string_view name;  ///< without dashes
+  char letter;            ///< 0 for none
+  /// What help calls the value; empty for a switch. It ends in "..." if the option may repeat, and is in
+  /// brackets if the value may be left out.
+  std::string_view value;
   std::string_view help;
 };
 

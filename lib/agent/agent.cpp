@@ -12,8 +12,30 @@ constexpr size_t max_reason_cells = 300;
 
 }  // namespace
 
+void Agent::tell(std::string_view aside) {
+  append(UserMessage{concat(aside_mark, parts_.masker.mask(aside))});
+}
+
 Outcome Agent::run(UserMessage task) {
   append(std::move(task));
+  return work();
+}
+
+Outcome Agent::go_on(Strings needs) {
+  earlier_needs_ = std::move(needs);
+  if (std::holds_alternative<AssistantMessage>(parts_.conversation.messages().back())) {
+    tell("The run ended here. Finish the task, and give your whole answer.");
+  }
+  return work();
+}
+
+Outcome Agent::repeat_answer() {
+  const auto* said = std::get_if<AssistantMessage>(&parts_.conversation.messages().back());
+  const std::optional<Outcome> outcome = said ? judge(said->text) : std::nullopt;
+  return outcome ? *outcome : work();
+}
+
+Outcome Agent::work() {
   for (int64_t turn = 0; turn < parts_.max_turns; ++turn) {
     if (std::optional<Outcome> outcome = take_turn()) return with_refusals(std::move(*outcome));
   }
@@ -21,7 +43,7 @@ Outcome Agent::run(UserMessage task) {
 }
 
 std::optional<Outcome> Agent::take_turn() {
-  Reply reply = parts_.model.complete(parts_.conversation, parts_.budget, parts_.events);
+  Reply reply = parts_.window.complete(parts_.conversation, parts_.essentials);
   append(std::move(reply.message));
   const auto& said = std::get<AssistantMessage>(parts_.conversation.messages().back());
 
@@ -81,7 +103,7 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
 std::optional<Outcome> Agent::send_back(const std::string& complaint, std::string reason) {
   if (++idle_rejections_ > max_idle_rejections) return Outcome{Exit::incomplete, std::move(reason)};
   last_rejection_ = std::move(reason);
-  append(UserMessage{parts_.masker.mask(complaint)});
+  tell(complaint);
   return std::nullopt;
 }
 
@@ -98,10 +120,11 @@ Outcome Agent::at_turn_limit() {
 
 /// A refusal that a flag would have lifted means that the work may not be done, unless --verify says it is.
 Outcome Agent::with_refusals(Outcome outcome) const {
+  Strings needs = earlier_needs_;
+  for (const event::ToolRefused& refusal : parts_.toolbox.refusals()) needs.push_back(refusal.flag);
   Strings flags;
-  for (const event::ToolRefused& refusal : parts_.toolbox.refusals()) {
-    if (!refusal.flag.empty() && std::ranges::find(flags, refusal.flag) == flags.end())
-      flags.push_back(refusal.flag);
+  for (const std::string& flag : needs) {
+    if (!flag.empty() && std::ranges::find(flags, flag) == flags.end()) flags.push_back(flag);
   }
   if (flags.empty() || verified_ || outcome.exit == Exit::blocked) return outcome;
   return {Exit::blocked, concat(outcome.reason, outcome.reason.empty() ? "" : "; ",
@@ -118,6 +141,7 @@ std::optional<std::string> Agent::verify_fault() {
 }
 
 void Agent::append(Message message) {
+  parts_.essentials.note(message);
   parts_.conversation.append(std::move(message));
   parts_.events.emit(event::MessageAdded{parts_.conversation.messages().back()});
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "agent/context_window.hpp"
 #include "agent/demands.hpp"
 #include "agent/repeats.hpp"
 #include "agent/toolbox.hpp"
@@ -22,9 +23,10 @@ class Agent {
  public:
   struct Parts {
     Conversation& conversation;
-    Model& model;
+    Essentials essentials;
+    ContextWindow& window;
     Toolbox& toolbox;
-    usage::Budget& budget;
+    const usage::Budget& budget;
     const mask::Masker& masker;
     EventSink& events;
     Demands demands;
@@ -33,7 +35,13 @@ class Agent {
 
   explicit Agent(Parts parts) : parts_(std::move(parts)) {}
 
+  /// Adds a word of ours to the conversation.
+  void tell(std::string_view aside);
   Outcome run(UserMessage task);
+  /// Takes up a conversation whose task is unfinished. `needs` are the flags that it has lacked so far.
+  Outcome go_on(Strings needs);
+  /// Gives a finished conversation's answer again, if it meets today's demands.
+  Outcome repeat_answer();
 
  private:
   // These give an outcome if the run is over, and nothing if the model gets another turn.
@@ -42,6 +50,7 @@ class Agent {
   std::optional<Outcome> judge(std::string_view answer);
   std::optional<Outcome> send_back(const std::string& complaint, std::string reason);
 
+  Outcome work();
   Outcome at_turn_limit();
   Outcome with_refusals(Outcome outcome) const;
   std::optional<std::string> verify_fault();
@@ -49,6 +58,7 @@ class Agent {
 
   Parts parts_;
   Repeats repeats_;
+  Strings earlier_needs_;
   int idle_rejections_ = 0;  ///< answers sent back since the last tool call
   std::string last_rejection_;
   bool verified_ = false;

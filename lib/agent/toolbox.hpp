@@ -24,6 +24,7 @@ class Toolbox {
   const std::vector<event::ToolRefused>& refusals() const { return refusals_; }
   /// Set once the model has given up.
   const std::optional<Surrender>& surrender() const { return surrender_; }
+  void begin_task() { surrender_.reset(); }
 
  private:
   ToolResult run(const ToolCall& call);

@@ -18,7 +18,22 @@ void mask_unsigned(Json& value, const mask::Masker& masker) {
   for (Json& inner : value) mask_unsigned(inner, masker);
 }
 
+ToolCall masked_call(const ToolCall& call, const mask::Masker& masker) {
+  return {call.id, masker.mask(call.name), masker.mask(call.arguments)};
+}
+
 }  // namespace
+
+AssistantMessage masked(const AssistantMessage& message, const mask::Masker& masker) {
+  AssistantMessage copy{masker.mask(message.text), {}, message.native};
+  for (const ToolCall& call : message.calls) copy.calls.push_back(masked_call(call, masker));
+  if (!masker.find(copy.native.json).empty()) {
+    Json native = json::parse(copy.native.json);
+    mask_unsigned(native, masker);
+    copy.native.json = json::dump(native);
+  }
+  return copy;
+}
 
 void Broadcast::emit(const Event& event) {
   std::visit(
@@ -36,10 +51,10 @@ void Broadcast::emit(const Event& event) {
           [&](const event::MessageAdded& added) {
             // The other kinds were masked on their way to the model.
             const auto* assistant = std::get_if<AssistantMessage>(&added.message);
-            assistant ? send(event::MessageAdded{masked(*assistant)}) : send(event);
+            assistant ? send(event::MessageAdded{run::masked(*assistant, masker_)}) : send(event);
           },
           [&](const event::ToolStarted& started) {
-            send(event::ToolStarted{masked(started.call), started.effect});
+            send(event::ToolStarted{masked_call(started.call, masker_), started.effect});
           },
           [&](const event::ToolRefused& refusal) { send(masked(refusal)); },
           [&](const event::Retrying& retry) {
@@ -82,21 +97,6 @@ void Broadcast::end_run(event::RunEnded end) {
     }
   }
   if (end.exit != announced) throw Stop(end.exit, "");
-}
-
-ToolCall Broadcast::masked(const ToolCall& call) const {
-  return {call.id, masker_.mask(call.name), masker_.mask(call.arguments)};
-}
-
-AssistantMessage Broadcast::masked(const AssistantMessage& message) const {
-  AssistantMessage copy{masker_.mask(message.text), {}, message.native};
-  for (const ToolCall& call : message.calls) copy.calls.push_back(masked(call));
-  if (!masker_.find(copy.native.json).empty()) {
-    Json native = json::parse(copy.native.json);
-    mask_unsigned(native, masker_);
-    copy.native.json = json::dump(native);
-  }
-  return copy;
 }
 
 event::ToolRefused Broadcast::masked(event::ToolRefused refusal) const {

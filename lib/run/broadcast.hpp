@@ -7,6 +7,9 @@
 
 namespace zero::run {
 
+/// A turn as it may be stored or shown.
+AssistantMessage masked(const AssistantMessage& message, const mask::Masker& masker);
+
 /// Masks each event and hands it to every sink, so that no sink ever holds a secret.
 class Broadcast : public EventSink {
  public:
@@ -21,8 +24,6 @@ class Broadcast : public EventSink {
   void send(const Event& event);
   void send_deltas(const std::string& reasoning, const std::string& text);
   void end_run(event::RunEnded end);
-  ToolCall masked(const ToolCall& call) const;
-  AssistantMessage masked(const AssistantMessage& message) const;
   event::ToolRefused masked(event::ToolRefused refusal) const;
 
   const mask::Masker& masker_;

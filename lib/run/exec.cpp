@@ -5,17 +5,21 @@
 #include <unistd.h>
 
 #include "agent/agent.hpp"
+#include "base/encoding.hpp"
 #include "base/utf8.hpp"
 #include "os/signals.hpp"
 #include "os/stdio.hpp"
 #include "run/broadcast.hpp"
 #include "run/console.hpp"
 #include "run/instructions.hpp"
+#include "run/journal.hpp"
 #include "run/model_setup.hpp"
+#include "run/rehearsal.hpp"
 #include "run/system_prompt.hpp"
 #include "run/task.hpp"
 #include "run/tool_list.hpp"
 #include "run/workbench.hpp"
+#include "run/worktree.hpp"
 #include "session/recorder.hpp"
 
 namespace zero::run {
@@ -44,6 +48,19 @@ JsonSchema load_schema(const Path& path) {
   }
 }
 
+std::string today() {
+  return os::format_time(os::now(), "%Y-%m-%d");
+}
+
+/// A secret may have become known since it was recorded, or the Go program may have recorded it.
+void mask_again(Message& message, const mask::Masker& masker) {
+  if (auto* user = std::get_if<UserMessage>(&message)) user->text = masker.mask(user->text);
+  if (auto* assistant = std::get_if<AssistantMessage>(&message)) *assistant = masked(*assistant, masker);
+  if (auto* batch = std::get_if<ToolResults>(&message)) {
+    for (ToolResult& result : batch->results) result.output = masker.mask(result.output);
+  }
+}
+
 /// Wires the parts together. They are members, built in the order in which their faults should be reported,
 /// so that finish() can tell of as many as were built.
 class Run {
@@ -56,29 +73,29 @@ class Run {
 
   agent::Outcome perform() {
     if (options_.timeout > 0ms) os::set_time_limit(options_.timeout);
-    const Setup& setup =
-        setup_.emplace(options_.bounds.folder, options_.trust_project, environment_, masker_, warn_);
-    setup.trust.report(warn_);
-    Workbench& bench = bench_.emplace(options_, setup, events_);
+    set_up();
     if (options_.list_tools) {
-      print_tools(bench.toolbox().available(), json_ ? &*json_ : nullptr);
+      print_tools(bench_->toolbox().available(), json_ ? &*json_ : nullptr);
       return {};
     }
-    if (options_.output_schema) schema_.emplace(load_schema(setup.folder / *options_.output_schema));
-    const ChosenModel chosen = choose_model(options_, setup);
-    bench.fit_results_to(chosen.info.context_window);
-    events_.add(budget_.emplace(options_.caps, chosen.info.price));
+    if (options_.output_schema) schema_.emplace(load_schema(setup_->folder / *options_.output_schema));
+    if (replays_session()) rehearsal_.emplace(session::Store(setup_->folders.data), options_);
+    const ChosenModel chosen =
+        rehearsal_ ? replay_of("", "the session " + rehearsal_->id()) : choose_model(options_, *setup_);
+    bench_->fit_results_to(chosen.info.context_window);
+    UserMessage task =
+        rehearsal_ ? rehearsal_->task() : read_task(options_.input, chosen.info, bench_->context(), warn_);
+    Conversation conversation = conversation_so_far();
+    start(chosen, conversation, task);
 
-    Conversation conversation = new_conversation();
-    UserMessage task = read_task(options_.input, chosen.info, bench.context(), warn_);
-    for (const auto& attachment : bench.attachments()) events_.add(*attachment);
-    start(chosen, conversation);
-    for (const auto& attachment : bench.attachments()) attachment->review_task(task);
     const int64_t max_turns =
-        options_.max_turns.value_or(setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns));
-    return agent::Agent({conversation, *chosen.model, bench.toolbox(), *budget_, masker_, events_, demands(),
-                         max_turns})
-        .run(std::move(task));
+        options_.max_turns.value_or(setup_->settings.get<int64_t>("maxTurns").value_or(default_max_turns));
+    // A script's turns are all for the task, so none may go to a summary.
+    agent::ContextWindow window(options_.replay ? INT32_MAX : chosen.info.context_window, *chosen.model,
+                                *budget_, masker_, events_);
+    agent::Agent agent({conversation, journal_->earlier().essentials, window, bench_->toolbox(), *budget_,
+                        masker_, events_, demands(), max_turns});
+    return rehearsal_ ? rehearse(agent, conversation) : set_to_work(agent, std::move(task));
   }
 
   void finish(const agent::Outcome& outcome) {
@@ -92,17 +109,79 @@ class Run {
   }
 
  private:
-  Conversation new_conversation() {
+  /// In a worktree, config and trust are still those of the checkout that it was made from.
+  void set_up() {
+    options_ = journal_.emplace(options_, config::Folders(environment_).data).completed(options_);
+    const Setup& setup = setup_.emplace(journal_->project().value_or(options_.bounds.folder),
+                                        options_.trust_project, environment_, masker_, warn_);
+    setup.trust.report(warn_);
+    const bool moves = options_.worktree && !options_.list_tools && !journal_->project();
+    if (moves) {
+      options_ = with_paths_anchored(std::move(options_));
+      options_.bounds.folder = enter_worktree(*options_.worktree, setup);
+    }
+    // A root's secrets are hidden from commands.
+    if (moves || journal_->project()) options_.bounds.readable.push_back(setup.folder);
+    bench_.emplace(options_, setup, events_);
+  }
+
+  bool replays_session() const {
+    std::error_code absent;
+    return options_.replay && session::is_valid_id(*options_.replay) &&
+           !std::filesystem::exists(setup_->folder / *options_.replay, absent);
+  }
+
+  /// An earlier session keeps its system prompt while the set-up is the same, since the provider's cache and
+  /// the model's reasoning are bound to it.
+  Conversation conversation_so_far() {
     const std::vector<ToolSpec> tools = bench_->toolbox().offered();
-    std::string prompt =
+    const std::string steady =
         system_prompt({.level = bench_->level(),
                        .tools = tools,
                        .options = options_,
                        .schema = schema_ ? json::dump(schema_->document()) : "",
                        .instructions = load_instructions(bench_->workspace(), setup_->folders.config, warn_),
                        .workspace = bench_->workspace()});
-    for (const auto& attachment : bench_->attachments()) prompt += attachment->briefing();
-    return {masker_.mask(utf8::repair(prompt)), tools};
+    std::string passing = "\nDate: " + today();
+    for (const auto& attachment : bench_->attachments()) passing += attachment->briefing();
+    std::string shape = concat(masker_.mask(steady), passing.size());
+    for (const ToolSpec& tool : tools) shape += tool.name;
+    setup_digest_ = sha256_hex(shape);
+    const std::string prompt = keeps_earlier_prompt() ? journal_->earlier_label("system") : steady + passing;
+
+    session::History& earlier = journal_->earlier();
+    if (!earlier.messages.empty())
+      bench_->workspace().secrets().in_roots();  // so that their values are masked
+    Conversation conversation(masker_.mask(utf8::repair(prompt)), tools);
+    for (Message& message : std::exchange(earlier.messages, {})) {
+      mask_again(message, masker_);
+      conversation.append(std::move(message));
+    }
+    for (UserMessage& task : earlier.essentials.tasks) task.text = masker_.mask(task.text);
+    return conversation;
+  }
+
+  bool keeps_earlier_prompt() const { return journal_->earlier_label("setupDigest") == setup_digest_; }
+
+  void start(const ChosenModel& chosen, const Conversation& conversation, const UserMessage& task) {
+    const std::optional<std::string> unrecorded = journal_->open(options_, *setup_, chosen);
+    session::Log* log = journal_->log();
+    for (const auto& attachment : bench_->attachments()) events_.add(*attachment);
+    if (log) events_.add(recorder_.emplace(*log, labels(task), options_.session.depth));
+    events_.add(budget_.emplace(options_.caps, chosen.info.price, journal_->account()));
+    events_.emit(event::RunStarted{log ? log->id() : "", bench_->workspace().folder(), chosen.provider,
+                                   chosen.name, chosen.info.id, bench_->level(), !options_.unsafe,
+                                   conversation});
+    if (unrecorded) warn_(*unrecorded);
+    for (const std::string& damage : journal_->earlier().damage) warn_(damage);
+  }
+
+  session::Labels labels(const UserMessage& task) {
+    session::Labels labels = journal_->labels(options_, task);
+    for (auto& [name, value] : labels) value = masker_.mask(value);
+    labels.insert({{"setupDigest", setup_digest_}, {"date", today()}});
+    if (setup_->folder != bench_->workspace().folder()) labels["project"] = setup_->folder;
+    return labels;
   }
 
   agent::Demands demands() {
@@ -118,33 +197,39 @@ class Run {
     return demands;
   }
 
-  void start(const ChosenModel& chosen, const Conversation& conversation) {
-    std::string why_not_recorded;
-    try {
-      const Path data = setup_->folders.data;
-      if (data.empty()) throw Error("HOME is not set");
-      events_.add(recorder_.emplace(log_.emplace(data)));
-    } catch (const Error& error) {
-      why_not_recorded = error.what();
-    }
-    events_.emit(event::RunStarted{log_ ? log_->id() : "", bench_->workspace().folder(), chosen.provider,
-                                   chosen.name, chosen.info.id, bench_->level(), !options_.unsafe,
-                                   conversation});
-    if (!log_) warn_("this run is not recorded: " + why_not_recorded);
+  agent::Outcome set_to_work(agent::Agent& agent, UserMessage task) {
+    const session::History& earlier = journal_->earlier();
+    if (task.text.empty())
+      return earlier.finished ? agent.repeat_answer() : agent.go_on(still_lacking(earlier.needs));
+    for (const auto& attachment : bench_->attachments()) attachment->review_task(task);
+    if (keeps_earlier_prompt() && journal_->earlier_label("date") != today())
+      agent.tell("Today is " + today() + ".");
+    return agent.run(std::move(task));
   }
 
-  const Options& options_;
+  /// A run that is set up otherwise may have been given what the earlier one lacked.
+  Strings still_lacking(const Strings& needs) const { return keeps_earlier_prompt() ? needs : Strings(); }
+
+  agent::Outcome rehearse(agent::Agent& agent, Conversation& conversation) {
+    rehearsal_->play(conversation, *bench_, events_);
+    return std::holds_alternative<AssistantMessage>(conversation.messages().back()) ? agent.repeat_answer()
+                                                                                    : agent::Outcome();
+  }
+
+  Options options_;
   const os::Environment& environment_;
   mask::Masker masker_;
   Broadcast events_{masker_};
   config::Warn warn_ = [this](const std::string& message) { events_.warn(message); };
   Console console_;
   std::optional<JsonOutput> json_;
+  std::optional<Journal> journal_;
   std::optional<Setup> setup_;
   std::optional<Workbench> bench_;
   std::optional<JsonSchema> schema_;
+  std::optional<Rehearsal> rehearsal_;
+  std::string setup_digest_;
   std::optional<usage::Budget> budget_;
-  std::optional<session::Log> log_;
   std::optional<session::Recorder> recorder_;
 };
 

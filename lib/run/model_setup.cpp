@@ -28,17 +28,20 @@ model::CallOptions call_options(const Options& options, const config::Settings& 
            timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
 }
 
-ChosenModel replay_of(const Path& script) {
-  return {std::make_unique<model::ReplayModel>(read_option_file("--replay", script, max_replay_size), script),
-          "replay",
-          script.filename(),
-          {.id = script.filename(), .context_window = model::usual_context_window}};
-}
-
 }  // namespace
 
+ChosenModel replay_of(std::string_view script, const std::string& name) {
+  const std::string shown = Path(name).filename();
+  return {std::make_unique<model::ReplayModel>(script, name),
+          "replay",
+          shown,
+          {.id = shown, .context_window = model::usual_context_window}};
+}
+
 ChosenModel choose_model(const Options& options, const Setup& setup) {
-  if (options.replay) return replay_of(setup.folder / *options.replay);
+  if (options.replay)
+    return replay_of(read_option_file("--replay", setup.folder / *options.replay, max_replay_size),
+                     *options.replay);
   const model::Selection selection = model::select(
       setup.settings, setup.environment, {options.provider, options.model, setup.trust.allows("config")});
   for (const std::string& note : selection.notes) setup.warn(note);

@@ -18,5 +18,7 @@ struct ChosenModel {
 };
 
 ChosenModel choose_model(const Options& options, const Setup& setup);
+/// One that has only the turns in `script`.
+ChosenModel replay_of(std::string_view script, const std::string& name);
 
 }  // namespace zero::run

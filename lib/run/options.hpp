@@ -22,6 +22,26 @@ struct InputOptions {
   std::vector<Path> images;
   bool read_stdin = true;
   bool stream_json = false;
+  bool may_be_empty = false;
+};
+
+struct SessionOptions {
+  enum class Start { anew, resumed, forked };
+  Start start = Start::anew;
+  std::string earlier;  ///< what names the session to go on from; empty for the workspace's latest
+  std::string id;       ///< for a new session; empty for a random one
+  bool recorded = true;
+  std::string title;
+  std::string job;
+  std::string tag;
+  std::string calling_session;
+  std::string calling_call;
+  int64_t depth = 0;
+};
+
+struct WorktreeOptions {
+  std::string name;  ///< empty for a random one
+  std::optional<Path> parent;
 };
 
 /// The command line of `zero exec`. What is not given here comes from config.
@@ -35,9 +55,12 @@ struct Options {
   std::optional<std::string> provider;
   std::optional<std::string> model;
   std::optional<Effort> effort;
-  std::optional<Path> replay;
+  std::optional<std::string> replay;  ///< a file of turns, or a session
+  SessionOptions session;
 
   workspace::Bounds bounds;
+  bool names_folder = false;  ///< -C was given
+  std::optional<WorktreeOptions> worktree;
   std::optional<Level> level;
   bool unsafe = false;
   bool trust_project = false;
@@ -54,6 +77,10 @@ struct Options {
   std::optional<int64_t> max_retries;
   Duration timeout = 1h;
   usage::Caps caps;
+  std::optional<Money> daily_budget;
 };
+
+/// With relative paths made absolute, for a run that moves to another folder than the one they start in.
+Options with_paths_anchored(Options options);
 
 }  // namespace zero::run

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "os/clock.hpp"
-
 namespace zero::run {
 namespace {
 
@@ -45,7 +43,7 @@ std::string system_prompt(const Briefing& briefing) {
     prompt += concat(root.access == workspace::Access::write ? "\nAlso part of it: " : "\nAlso readable: ",
                      root.path);
   }
-  return prompt + os::format_time(os::now(), "\nDate: %Y-%m-%d");
+  return prompt;
 }
 
 }  // namespace zero::run

@@ -18,7 +18,7 @@ struct Briefing {
   const workspace::Workspace& workspace;
 };
 
-/// What changes most comes last, so that a provider's cache serves the start.
+/// The same for the same briefing. What changes most comes last, so that a provider's cache serves the start.
 std::string system_prompt(const Briefing& briefing);
 
 }  // namespace zero::run

@@ -38,7 +38,7 @@ class TaskReader {
       if (input_.file) read_prompt_file(context_.workspace.folder() / *input_.file);
       if (stdin_is_piped()) read_stdin();
     }
-    if (task_.text.empty())
+    if (task_.text.empty() && !(input_.may_be_empty && input_.images.empty()))
       throw Error(Exit::usage, "no prompt; give one as an argument, with -f FILE or on stdin");
     for (const Path& path : input_.images) read_image(context_.workspace.folder() / path);
     if (!model_.vision && !task_.images.empty()) {

@@ -62,7 +62,7 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
       permissions_(rules_of(options, setup.settings),
-                   options.unsafe ? std::nullopt : sandbox::unavailable_reason(), setup.folder,
+                   options.unsafe ? std::nullopt : sandbox::unavailable_reason(), workspace_.folder(),
                    setup.folders.home),
       shell_(options.unsafe
                  ? unconfined_shell(sandbox::allowed_environment(setup.environment, options.passed_variables))

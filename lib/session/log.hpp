@@ -1,30 +1,32 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "base/json.hpp"
-#include "base/path.hpp"
-#include "os/append_log.hpp"
+#include "session/store.hpp"
 
 namespace zero::session {
 
-constexpr int format_version = 1;
+std::string new_id();
 
-/// The events.jsonl of one session, for writing.
+/// A session, open for writing. It has one writer at a time.
 class Log {
  public:
-  /// Starts a new session in `data_folder`.
-  explicit Log(const Path& data_folder);
+  /// Starts the session if there is none of this id.
+  Log(Store store, const std::string& id);
+  ~Log();
 
-  const std::string& id() const { return id_; }
-  void append(std::string_view type, Json payload);
+  const std::string& id() const { return summary_.id; }
+  const Summary& summary() const { return summary_; }
+  Path folder() const { return store_.folder_of(id()); }
+
+  /// Gives the record's sequence number.
+  int64_t append(const std::string& type, Json payload);
   void sync() { file_.sync(); }
 
  private:
-  std::string id_;
+  Store store_;
+  os::Lock lock_;
   os::AppendLog file_;
-  int64_t sequence_ = 0;
+  Summary summary_;
+  bool changed_ = false;
 };
 
 }  // namespace zero::session

@@ -2,53 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/overloaded.hpp"
 #include "base/version.hpp"
 #include "protocol/event_json.hpp"
+#include "session/message_json.hpp"
 
 namespace zero::session {
 namespace {
 
-void record(Log& log, const event::RunStarted& start) {
-  Json tools = Json::array();
-  for (const ToolSpec& tool : start.conversation.tools()) tools.push_back(tool.name);
-  log.append("run_start", {{"version", format_version},
-                           {"zero", version()},
-                           {"cwd", start.folder},
-                           {"provider", start.provider},
-                           {"model", start.api_model},
-                           {"level", name_of(start.level)},
-                           {"sandboxed", start.sandboxed},
-                           {"system", start.conversation.system()},
-                           {"tools", std::move(tools)}});
-}
-
-void record(Log& log, const UserMessage& user) {
-  Json payload{{"role", "user"}, {"content", user.text}};
-  for (const Image& image : user.images)
-    payload["images"].push_back({{"mediaType", image.media_type}, {"data", image.base64}});
-  log.append("message", std::move(payload));
-}
-
-void record(Log& log, const AssistantMessage& assistant) {
-  Json payload{{"role", "assistant"}, {"content", assistant.text}};
-  for (const ToolCall& call : assistant.calls) {
-    payload["toolCalls"].push_back({{"id", call.id}, {"name", call.name}, {"arguments", call.arguments}});
-  }
-  if (!assistant.native.json.empty())
-    payload["native"] = {{"binding", assistant.native.binding}, {"json", assistant.native.json}};
-  log.append("message", std::move(payload));
-}
-
-/// Each was recorded as it came.
-void record(Log& /*log*/, const ToolResults& /*batch*/) {}
-
 void record(Log& log, const event::MessageAdded& added) {
-  std::visit([&](const auto& message) { record(log, message); }, added.message);
+  std::visit(Overloaded{[](const ToolResults&) {},  // each was recorded as it came
+                        [&](const auto& message) { log.append("message", payload_of(message)); }},
+             added.message);
+}
+
+void record(Log& log, const event::Compacted& compacted) {
+  log.append("session_compaction", {{"message", payload_of(compacted.summary)},
+                                    {"compactableCount", compacted.dropped},
+                                    {"preservedCount", compacted.kept},
+                                    {"resultLimit", compacted.result_limit},
+                                    {"byModel", compacted.by_model}});
 }
 
 void record(Log& log, const event::ToolStarted& started) {
-  log.append("tool_call",
-             {{"id", started.call.id}, {"name", started.call.name}, {"arguments", started.call.arguments}});
+  log.append("tool_call", payload_of(started.call));
   if (started.effect != SideEffect::none && started.effect != SideEffect::read) log.sync();
 }
 
@@ -59,9 +36,7 @@ void record(Log& log, const event::ToolRefused& refusal) {
 }
 
 void record(Log& log, const event::ToolFinished& finished) {
-  Json payload = result_json(finished.result, finished.result.output);
-  payload["toolCallId"] = finished.result.call_id;
-  log.append("tool_result", std::move(payload));
+  log.append("tool_result", payload_of(finished.result));
 }
 
 void record(Log& log, const event::Usage& usage) {
@@ -96,11 +71,32 @@ void record(Log& /*log*/, const Delta& /*delta*/) {}
 }  // namespace
 
 void Recorder::emit(const Event& event) {
-  if (broken_) return;
+  if (std::exchange(broken_, true)) return;  // a log with a gap would tell another story
+  record_or_stop([&] {
+    std::visit(Overloaded{[this](const event::RunStarted& start) { record_start(start); },
+                          [this](const auto& kind) { record(log_, kind); }},
+               event);
+  });
+  broken_ = false;
+}
+
+void Recorder::record_start(const event::RunStarted& start) {
+  Json payload{{"version", format_version},    {"zero", version()},
+               {"cwd", start.folder},          {"provider", start.provider},
+               {"modelId", start.api_model},   {"level", name_of(start.level)},
+               {"sandboxed", start.sandboxed}, {"system", start.conversation.system()}};
+  for (const ToolSpec& tool : start.conversation.tools()) payload["tools"].push_back(tool.name);
+  for (const auto& [name, value] : labels_) {
+    if (!value.empty()) payload[name] = value;
+  }
+  if (depth_ > 0) payload["depth"] = depth_;
+  log_.append("run_start", std::move(payload));
+}
+
+void record_or_stop(const std::function<void()>& write) {
   try {
-    std::visit([this](const auto& kind) { record(log_, kind); }, event);
+    write();
   } catch (const Error& error) {
-    broken_ = true;  // another line would be glued to the torn one
     throw Stop(Exit::failure, concat("the run cannot be recorded, so it stops: ", error.what()));
   }
 }

@@ -1,20 +1,32 @@
 #pragma once
 
+#include <map>
 #include "protocol/event.hpp"
 #include "session/log.hpp"
 
 namespace zero::session {
 
+/// What a run_start record holds besides its event, by field name. Empty values are left out.
+using Labels = std::map<std::string, std::string>;
+
 /// Writes a run's events to its log. A record is on disk before its effect starts or its success is reported,
 /// so this sink must come before those that print. If it can't write, it throws, and the run stops.
 class Recorder : public EventSink {
  public:
-  explicit Recorder(Log& log) : log_(log) {}
+  Recorder(Log& log, Labels labels, int64_t depth) : log_(log), labels_(std::move(labels)), depth_(depth) {}
+
   void emit(const Event& event) override;
 
  private:
+  void record_start(const event::RunStarted& start);
+
   Log& log_;
+  Labels labels_;
+  int64_t depth_;
   bool broken_ = false;
 };
+
+/// Runs `write`, and turns its Error into the Stop of a run that can't be recorded.
+void record_or_stop(const std::function<void()>& write);
 
 }  // namespace zero::session

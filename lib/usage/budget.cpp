@@ -3,34 +3,38 @@
 #include <algorithm>
 
 namespace zero::usage {
-namespace {
-
-constexpr int64_t smallest_useful_output = 16;
-
-}  // namespace
 
 void Budget::emit(const Event& event) {
+  if (std::holds_alternative<event::Compacted>(event)) miscount_ = 0;
   const auto* usage = std::get_if<event::Usage>(&event);
   if (!usage) return;
   ++requests_;
   tokens_ += usage->tokens;
-  if (!usage->failed) last_request_ = usage->tokens;
   cost_.nanos += usage->cost.value_or(Money()).nanos;
+  if (account_) account_->settle(*usage);
+  if (usage->failed) return;
+  last_request_ = usage->tokens;
+  miscount_ = std::max<int64_t>(0, last_request_.prompt() - last_estimate_);
 }
 
 int64_t Budget::admit(const Conversation& conversation, int64_t most) {
   last_prompt_ = prompt_size(conversation);
   last_estimate_ = conversation.estimated_tokens();
   const int64_t left = std::min(left_by_tokens(last_prompt_), left_by_cost(last_prompt_));
+  limited_by_account_ = false;
   if (left < smallest_useful_output) throw exhausted();
-  return std::min(left, most);
+  const int64_t wanted = std::min(left, most);
+  const int64_t granted = account_ ? account_->reserve(last_prompt_, wanted) : wanted;
+  limited_by_account_ = granted < wanted;
+  return granted;
 }
 
 int64_t Budget::prompt_size(const Conversation& conversation) const {
-  return conversation.estimated_tokens() + std::max<int64_t>(0, last_request_.prompt() - last_estimate_);
+  return conversation.estimated_tokens() + miscount_;
 }
 
 Error Budget::exhausted() const {
+  if (limited_by_account_) return account_->exhausted();
   const int64_t prompt = last_prompt_;
   if (left_by_tokens(prompt) <= left_by_cost(prompt)) {
     return {Exit::budget, concat("the budget of ", *caps_.tokens, " tokens ran out: ", tokens_.total(),

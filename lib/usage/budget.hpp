@@ -4,6 +4,7 @@
 
 #include "protocol/event.hpp"
 #include "protocol/model.hpp"
+#include "usage/account.hpp"
 
 namespace zero::usage {
 
@@ -15,8 +16,9 @@ struct Caps {
 /// What one run has used, and may still use. It learns of each request from the Usage events.
 class Budget : public EventSink, public Meter {
  public:
-  /// A cap on cost needs a price.
-  Budget(Caps caps, std::optional<Price> price) : caps_(caps), price_(price) {}
+  /// A cap on cost needs a price. `account` is null for a run that has no ledger.
+  Budget(Caps caps, std::optional<Price> price, Account* account)
+      : caps_(caps), price_(price), account_(account) {}
 
   void emit(const Event& event) override;
 
@@ -37,12 +39,15 @@ class Budget : public EventSink, public Meter {
 
   Caps caps_;
   std::optional<Price> price_;
+  Account* account_;
+  bool limited_by_account_ = false;
   int64_t requests_ = 0;
   Tokens tokens_;
   Tokens last_request_;
   Money cost_;
   int64_t last_estimate_ = 0;
   int64_t last_prompt_ = 0;
+  int64_t miscount_ = 0;  ///< how far the estimate of the last prompt fell short of the provider's count
 };
 
 }  // namespace zero::usage

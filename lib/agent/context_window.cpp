@@ -1,0 +1,87 @@
+#include "agent/context_window.hpp"
+
+namespace zero::agent {
+namespace {
+
+constexpr int max_overflows_in_a_row = 4;
+/// A model that reads, compacts and reads again this often is getting nowhere.
+constexpr int max_compactions = 20;
+
+/// A summary is paid for and retried like any turn, but its text is not the answer.
+class WithoutText : public EventSink {
+ public:
+  explicit WithoutText(EventSink& events) : events_(events) {}
+
+  void emit(const Event& event) override {
+    if (std::holds_alternative<event::Usage>(event) || std::holds_alternative<event::Retrying>(event) ||
+        std::holds_alternative<event::Warning>(event)) {
+      events_.emit(event);
+    }
+  }
+
+ private:
+  EventSink& events_;
+};
+
+Conversation with_messages(const Conversation& old, std::vector<Message> messages) {
+  Conversation conversation(old.system(), old.tools());
+  for (Message& message : messages) conversation.append(std::move(message));
+  return conversation;
+}
+
+}  // namespace
+
+Reply ContextWindow::complete(Conversation& conversation, const Essentials& essentials) {
+  if (budget_.prompt_size(conversation) > tokens_ / 5 * 4) compact(conversation, essentials);
+  for (int overflows = 1;; ++overflows) {
+    try {
+      return model_.complete(conversation, budget_, events_);
+    } catch (const Overflow&) {
+      tokens_ = std::min(tokens_, conversation.estimated_tokens() * 3 / 4);
+      if (overflows > max_overflows_in_a_row || !compact(conversation, essentials)) throw;
+    }
+  }
+}
+
+bool ContextWindow::compact(Conversation& conversation, const Essentials& essentials) {
+  // The plan goes by estimates, so the window shrinks by as much as those fall short of the provider's
+  // counts.
+  const int64_t window = tokens_ * conversation.estimated_tokens() / budget_.prompt_size(conversation);
+  const std::vector<Message>& messages = conversation.messages();
+  const CompactionPlan plan = plan_compaction(conversation, essentials, window);
+  const auto with_summary = [&](const UserMessage& summary) {
+    return with_messages(conversation, compacted(messages, summary, plan.kept, plan.result_limit));
+  };
+  UserMessage summary = summary_message(messages, essentials, plan,
+                                        masker_.mask(transcript_of(messages, plan.kept, plan.notes_limit)));
+  if (with_summary(summary).estimated_tokens() > conversation.estimated_tokens() / 20 * 19) return false;
+  if (++compactions_ > max_compactions) {
+    throw Error(Exit::incomplete, concat("the window filled up ", max_compactions,
+                                         " times over; split the task, or go on with --continue"));
+  }
+  const size_t dropped = messages.size() - plan.kept;
+  // Two bytes to a token of the window is about half of it.
+  const std::optional<std::string> notes =
+      dropped > 1 ? ask_for_notes(transcript_of(messages, plan.kept, window * 2)) : std::nullopt;
+  if (notes) summary = summary_message(messages, essentials, plan, masker_.mask(*notes));
+  events_.emit(event::Compacted{summary, dropped, plan.kept, plan.result_limit, notes.has_value()});
+  conversation = with_summary(summary);
+  return true;
+}
+
+/// Nothing if even this doesn't fit, or the model makes nothing of it.
+std::optional<std::string> ContextWindow::ask_for_notes(const std::string& transcript) {
+  Conversation request(std::string(summary_request), {});
+  request.append(UserMessage{transcript});
+  WithoutText events(events_);
+  try {
+    Reply reply = model_.complete(request, budget_, events);
+    if (reply.finish != Finish::refused && !trim(reply.message.text).empty())
+      return std::move(reply.message.text);
+  } catch (const Error& error) {
+    if (error.exit() != Exit::incomplete) throw;
+  }
+  return std::nullopt;
+}
+
+}  // namespace zero::agent

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "agent/compaction_plan.hpp"
+#include "mask/masker.hpp"
+#include "usage/budget.hpp"
+
+namespace zero::agent {
+
+/// Gets the model's next turn, and compacts the conversation when it is about to fill the window or the
+/// provider says that it has.
+class ContextWindow {
+ public:
+  ContextWindow(int64_t tokens, Model& model, usage::Budget& budget, const mask::Masker& masker,
+                EventSink& events)
+      : tokens_(tokens), model_(model), budget_(budget), masker_(masker), events_(events) {}
+
+  Reply complete(Conversation& conversation, const Essentials& essentials);
+
+ private:
+  /// Returns whether it gained enough to be worth doing.
+  bool compact(Conversation& conversation, const Essentials& essentials);
+  std::optional<std::string> ask_for_notes(const std::string& transcript);
+
+  int64_t tokens_;  ///< lowered when the provider turns out to take less
+  Model& model_;
+  usage::Budget& budget_;
+  const mask::Masker& masker_;
+  EventSink& events_;
+  int compactions_ = 0;
+};
+
+}  // namespace zero::agent

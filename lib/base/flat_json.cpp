@@ -1,0 +1,89 @@
+#include "base/flat_json.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace zero::json {
+
+FlatReader::FlatReader(std::string_view line) : rest_(line) {}
+
+bool FlatReader::next() {
+  if (separator_ == ',' && take('}')) {
+    whole_ = trim(rest_).empty();
+    return false;
+  }
+  return take(std::exchange(separator_, ',')) && take('"') && take_string(key_) && take(':') && take_value();
+}
+
+bool FlatReader::take(char expected) {
+  while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+  if (!rest_.starts_with(expected)) return false;
+  rest_.remove_prefix(1);
+  return true;
+}
+
+/// From just after the opening quote.
+bool FlatReader::take_string(std::string_view& raw) {
+  for (size_t end = 0; end < rest_.size(); ++end) {
+    if (rest_[end] == '\\') {
+      ++end;
+    } else if (rest_[end] == '"') {
+      raw = rest_.substr(0, end);
+      rest_.remove_prefix(end + 1);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool FlatReader::take_value() {
+  text_ = {};
+  number_ = 0;
+  if (take('"')) {
+    if (!take_string(text_)) return false;
+    if (text_.find('\\') == npos) return true;
+    const Json parsed = parse_or_null(concat('"', text_, '"'));
+    if (parsed.is_string()) text_ = unescaped_ = parsed.get<std::string>();
+    return parsed.is_string();
+  }
+  const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), number_);
+  size_t size = error == std::errc() ? end - rest_.begin() : 0;
+  for (const std::string_view word : {"true", "false"}) {
+    if (size > 0 || !rest_.starts_with(word)) continue;
+    size = word.size();
+    number_ = word == "true" ? 1 : 0;
+  }
+  rest_.remove_prefix(size);
+  return size > 0;
+}
+
+FlatWriter& FlatWriter::text(std::string_view key, std::string_view value) {
+  if (value.empty()) return *this;
+  const bool plain =
+      std::ranges::all_of(value, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  plain ? start(key).append("\"").append(value).append("\"") : start(key).append(dump(value));
+  return *this;
+}
+
+FlatWriter& FlatWriter::number(std::string_view key, int64_t value) {
+  start(key) += std::to_string(value);
+  return *this;
+}
+
+FlatWriter& FlatWriter::flag(std::string_view key, bool value) {
+  if (value) start(key) += "true";
+  return *this;
+}
+
+std::string FlatWriter::finish() {
+  return std::move(out_ += '}');
+}
+
+std::string& FlatWriter::start(std::string_view key) {
+  return out_.append(out_.size() > 1 ? ",\"" : "\"").append(key).append("\":");
+}
+
+}  // namespace zero::json

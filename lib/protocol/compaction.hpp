@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+#include "protocol/message.hpp"
+
+namespace zero {
+
+/// Starts a user message that is ours, such as a complaint about an answer, and so is not a task.
+constexpr std::string_view aside_mark = "[zero] ";
+
+/// What a conversation must not forget, however often it is compacted.
+struct Essentials {
+  std::vector<UserMessage> tasks;  ///< the first and the latest few
+  Strings changed_files;
+
+  void note(const Message& message);
+};
+
+/// `text`, or its two ends around a mark, in about `size` bytes.
+std::string abridged(std::string_view text, size_t size);
+
+/// The summary and then the last `kept` messages: with their results abridged, and without the reasoning that
+/// was bound to what is gone. A run and a later reading of its log both come through here.
+std::vector<Message> compacted(const std::vector<Message>& messages, const UserMessage& summary, size_t kept,
+                               size_t result_limit);
+
+}  // namespace zero

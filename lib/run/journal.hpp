@@ -1,0 +1,48 @@
+#pragma once
+
+#include "run/model_setup.hpp"
+#include "run/options.hpp"
+#include "session/history.hpp"
+#include "usage/account.hpp"
+
+namespace zero::run {
+
+/// What a run keeps in $DATA: its session, which may go on from an earlier one, and its account in the
+/// ledger.
+class Journal {
+ public:
+  /// Finds the earlier session, if any, and locks it if it is to be resumed.
+  Journal(const Options& options, Path data_folder);
+
+  /// Empty for a run that starts anew.
+  session::History& earlier() { return earlier_; }
+  /// A text field of its latest run_start.
+  std::string earlier_label(const std::string& name) const;
+  /// `options`, with the earlier session's folder, model and --system where they give none.
+  Options completed(Options options) const;
+  /// The checkout that the earlier session's folder is a worktree of, if the run stays there.
+  std::optional<Path> project() const;
+
+  /// Opens the session and the account. Gives a warning if the run must go on without them.
+  std::optional<std::string> open(const Options& options, const Setup& setup, const ChosenModel& model);
+  /// Null if there is none.
+  session::Log* log() { return log_ ? &*log_ : nullptr; }
+  usage::Account* account() { return account_ ? &*account_ : nullptr; }
+  /// What run_start should hold so that a listing, and a later run, can make use of it.
+  session::Labels labels(const Options& options, const UserMessage& task) const;
+
+ private:
+  void open_log();
+  std::optional<std::string> open_account(const Options& options, const Setup& setup,
+                                          const ChosenModel& model);
+
+  SessionOptions wishes_;
+  Path data_folder_;
+  bool stays_in_folder_;
+  session::Summary earlier_summary_;
+  session::History earlier_;
+  std::optional<session::Log> log_;
+  std::optional<usage::Account> account_;
+};
+
+}  // namespace zero::run

@@ -1,0 +1,96 @@
+#include "run/rehearsal.hpp"
+
+#include "base/regex.hpp"
+#include "base/utf8.hpp"
+
+namespace zero::run {
+namespace {
+
+constexpr size_t max_quoted_cells = 100;
+
+/// Without what differs from run to run by design: where the workspace is, and the names of temporary files.
+std::string comparable(const std::string& output, const Path& folder) {
+  static const Regex temporary(R"([\w/.-]*/zero-run-\w+(/\w+-\w+(\.txt)?)?)");
+  const std::string text =
+      folder.has_relative_path() ? replace_all(output, folder.native(), "WORKSPACE") : output;
+  std::string plain;
+  size_t from = 0;
+  while (const std::optional<std::string_view> name = temporary.find(text, from)) {
+    const auto at = static_cast<size_t>(name->data() - text.data());
+    plain.append(text, from, at - from).append("TEMPORARY");
+    from = at + name->size();
+  }
+  return plain.append(text, from);
+}
+
+std::string first_difference(std::string_view then, std::string_view now) {
+  for (size_t line = 1;; ++line) {
+    const std::string_view was = take_line(then);
+    const std::string_view is = take_line(now);
+    if (was == is) continue;
+    return concat("line ", line, " was '", utf8::one_line(was, max_quoted_cells), "' and is '",
+                  utf8::one_line(is, max_quoted_cells), "'");
+  }
+}
+
+}  // namespace
+
+Rehearsal::Rehearsal(const session::Store& store, const Options& options)
+    : id_(store.resolve(*options.replay)),
+      folder_(store.summarise(id_).cwd),
+      history_(session::read_history(store.folder_of(id_), session::Compactions::ignored)) {
+  if (!options.input.prompt.empty() || options.input.file || !options.input.images.empty()) {
+    throw Error(Exit::usage, "--replay ID plays the session's own tasks, so it takes no prompt");
+  }
+  if (history_.messages.size() < 2)
+    throw Error(Exit::usage, concat("--replay: the session ", id_, " has no turns"));
+}
+
+UserMessage Rehearsal::task() const {
+  return std::get<UserMessage>(history_.messages.front());
+}
+
+void Rehearsal::play(Conversation& conversation, Workbench& bench, EventSink& events) {
+  for (const std::string& damage : history_.damage) events.emit(event::Warning{damage});
+  for (Message& message : history_.messages) {
+    if (auto* task = std::get_if<UserMessage>(&message); task && !task->text.starts_with(aside_mark)) {
+      bench.toolbox().begin_task();
+      for (const auto& attachment : bench.attachments()) attachment->review_task(*task);
+    }
+    if (auto* batch = std::get_if<ToolResults>(&message)) {
+      *batch =
+          play_calls(std::get<AssistantMessage>(conversation.messages().back()).calls, *batch, bench, events);
+    }
+    conversation.append(std::move(message));
+    events.emit(event::MessageAdded{conversation.messages().back()});
+  }
+  if (differences_ > 0)
+    throw Error(concat(differences_, " of ", count_of(calls_, "result"),
+                       " differed from those in the session ", id_));
+}
+
+ToolResults Rehearsal::play_calls(const std::vector<ToolCall>& calls, const ToolResults& recorded,
+                                  Workbench& bench, EventSink& events) {
+  const Path& folder = bench.workspace().folder();
+  ToolResults batch = recorded;
+  for (size_t i = 0; i < calls.size(); ++i) {
+    const ToolResult& then = recorded.results[i];
+    if (session::is_stand_in(then)) continue;
+    ToolCall call = calls[i];
+    if (folder_.has_relative_path())
+      call.arguments = replace_all(call.arguments, folder_.native(), folder.native());
+    const ToolResult& now = batch.results[i] = bench.toolbox().run(std::vector{call}).results.front();
+    const std::string was = comparable(then.output, folder_);
+    const std::string is = comparable(now.output, folder);
+    ++calls_;
+    if (was == is && then.failed == now.failed) continue;
+    ++differences_;
+    events.emit(event::Warning{concat("call ", calls_, " (", call.name, ") differs: ",
+                                      was != is    ? first_difference(was, is)
+                                      : now.failed ? "it fails now"
+                                                   : "it succeeds now")});
+  }
+  return batch;
+}
+
+}  // namespace zero::run

@@ -1,0 +1,147 @@
+#include "session/history.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include "session/message_json.hpp"
+
+namespace zero::session {
+namespace {
+
+constexpr std::string_view outcome_unknown =
+    "The run was stopped during this call, so its outcome is unknown: it may have done all, some or none of "
+    "its work. Check before you repeat it.";
+constexpr std::string_view never_started = "The run was stopped before this call, so it was not run.";
+
+class HistoryReader {
+ public:
+  explicit HistoryReader(Compactions compactions) : compactions_(compactions) {}
+
+  void take(const Record& record) {
+    const Json& payload = record.payload;
+    history_.last_sequence = record.sequence;
+    if (record.type == "message") take_message(payload);
+    if (record.type == "tool_call") take_call(call_in(payload));
+    if (record.type == "tool_result") take_result(result_in(payload));
+    if (record.type == "session_compaction") take_compaction(payload);
+    if (record.type == "run_start") take_start(payload);
+    if (record.type == "run_end") history_.finished = json::text(payload, "status") == "success";
+    if (record.type == "permission_decision" && payload.contains("needs"))
+      history_.needs.push_back(json::text(payload, "needs"));
+  }
+
+  History finish() && {
+    close_turn();
+    return std::move(history_);
+  }
+
+ private:
+  void take_start(const Json& payload) {
+    history_.last_start.clear();
+    for (const auto& [name, value] : payload.items()) {
+      if (value.is_string()) history_.last_start[name] = value;
+    }
+  }
+
+  void take_message(const Json& payload) {
+    close_turn();
+    history_.finished = false;
+    if (json::text(payload, "role") == "assistant") return open_turn(assistant_in(payload));
+    UserMessage user = user_in(payload);
+    if (json::text(payload, "role") != "user" || trim(user.text).empty()) return;
+    if (!user.text.starts_with(aside_mark)) history_.needs.clear();
+    add(std::move(user));
+  }
+
+  /// The Go program recorded calls without the turns that made them.
+  void take_call(const ToolCall& call) {
+    if (!awaited(call.id)) {
+      const bool joins_turn =
+          !open_.empty() && std::ranges::count(is_answered_, true) == 0 && latest_turn().native.json.empty();
+      if (!joins_turn) {
+        close_turn();
+        open_turn({});
+      }
+      latest_turn().calls.push_back(call);
+      await(call);
+    }
+    awaited(call.id)->output = outcome_unknown;
+  }
+
+  void take_result(ToolResult result) {
+    ToolResult* slot = awaited(result.call_id);
+    if (!slot) return;
+    result.name = slot->name;
+    *slot = std::move(result);
+    is_answered_[slot - open_.data()] = true;
+  }
+
+  /// The Go program's compactions have no message, and lose nothing by being passed over.
+  void take_compaction(const Json& payload) {
+    if (compactions_ == Compactions::ignored || !payload.contains("message")) return;
+    close_turn();
+    history_.messages =
+        compacted(history_.messages, user_in(payload["message"]), json::count(payload, "preservedCount"),
+                  json::count(payload, "resultLimit"));
+  }
+
+  void open_turn(AssistantMessage turn) {
+    if (history_.messages.empty())
+      add(UserMessage{concat(aside_mark, "The start of this conversation is lost.")});
+    for (const ToolCall& call : turn.calls) await(call);
+    add(std::move(turn));
+  }
+
+  void await(const ToolCall& call) {
+    open_.push_back({call.id, call.name, std::string(never_started), true});
+    is_answered_.push_back(false);
+  }
+
+  ToolResult* awaited(const std::string& id) {
+    for (size_t i = 0; i < open_.size(); ++i) {
+      if (open_[i].call_id == id && !is_answered_[i]) return &open_[i];
+    }
+    return nullptr;
+  }
+
+  void close_turn() {
+    if (!open_.empty()) add(ToolResults{std::exchange(open_, {})});
+    is_answered_.clear();
+  }
+
+  AssistantMessage& latest_turn() { return std::get<AssistantMessage>(history_.messages.back()); }
+
+  void add(Message message) {
+    history_.essentials.note(message);
+    history_.messages.push_back(std::move(message));
+  }
+
+  Compactions compactions_;
+  History history_;
+  std::vector<ToolResult> open_;  ///< for the calls of the latest turn; stand-ins until the real ones come
+  std::vector<bool> is_answered_;
+};
+
+}  // namespace
+
+History read_history(const Path& folder, Compactions compactions) {
+  HistoryReader reader(compactions);
+  Strings damage = read_live_records(folder, [&](const Record& record) { reader.take(record); });
+  History history = std::move(reader).finish();
+  history.damage = std::move(damage);
+  return history;
+}
+
+bool is_stand_in(const ToolResult& result) {
+  return result.output == outcome_unknown || result.output == never_started;
+}
+
+void copy_conversation(const Path& folder, int64_t last_sequence, Log& fork) {
+  fork.append("session_fork", {{"parentSessionId", folder.filename().native()}});
+  read_live_records(folder, [&](const Record& record) {
+    for (const char* type : {"message", "tool_call", "tool_result", "session_compaction"}) {
+      if (record.type == type && record.sequence <= last_sequence) fork.append(record.type, record.payload);
+    }
+  });
+}
+
+}  // namespace zero::session

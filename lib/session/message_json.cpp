@@ -1,0 +1,77 @@
+#include "session/message_json.hpp"
+
+#include <nlohmann/json.hpp>
+#include "protocol/event_json.hpp"
+
+namespace zero::session {
+namespace {
+
+Json with_images(Json payload, const std::vector<Image>& images) {
+  for (const Image& image : images)
+    payload["images"].push_back({{"mediaType", image.media_type}, {"data", image.base64}});
+  return payload;
+}
+
+std::vector<Image> images_in(const Json& payload) {
+  std::vector<Image> images;
+  for (const Json& image : json::items(payload, "images"))
+    images.push_back({json::text(image, "mediaType"), json::text(image, "data")});
+  return images;
+}
+
+}  // namespace
+
+Json payload_of(const UserMessage& user) {
+  return with_images({{"role", "user"}, {"content", user.text}}, user.images);
+}
+
+Json payload_of(const AssistantMessage& assistant) {
+  Json payload{{"role", "assistant"}, {"content", assistant.text}};
+  for (const ToolCall& call : assistant.calls) payload["toolCalls"].push_back(payload_of(call));
+  if (!assistant.native.json.empty()) {
+    payload["native"] = {{"binding", assistant.native.binding}, {"json", assistant.native.json}};
+  }
+  return payload;
+}
+
+Json payload_of(const ToolCall& call) {
+  return {{"id", call.id}, {"name", call.name}, {"arguments", call.arguments}};
+}
+
+Json payload_of(const ToolResult& result) {
+  Json payload = result_json(result, result.output);
+  payload["toolCallId"] = result.call_id;
+  return with_images(std::move(payload), result.images);
+}
+
+UserMessage user_in(const Json& payload) {
+  return {json::text(payload, "content"), images_in(payload)};
+}
+
+AssistantMessage assistant_in(const Json& payload) {
+  const Json& native = json::member(payload, "native");
+  AssistantMessage assistant{
+      json::text(payload, "content"), {}, {json::text(native, "binding"), json::text(native, "json")}};
+  for (const Json& call : json::items(payload, "toolCalls")) assistant.calls.push_back(call_in(call));
+  return assistant;
+}
+
+ToolCall call_in(const Json& payload) {
+  return {json::text(payload, "id"), json::text(payload, "name"), json::text(payload, "arguments")};
+}
+
+ToolResult result_in(const Json& payload) {
+  ToolResult result{json::text(payload, "toolCallId"),
+                    json::text(payload, "name"),
+                    json::text(payload, "output"),
+                    json::text(payload, "status") == "error",
+                    json::flag(payload, "truncated"),
+                    {},
+                    images_in(payload)};
+  for (const Json& file : json::items(payload, "changedFiles")) {
+    if (file.is_string()) result.changed_files.push_back(file);
+  }
+  return result;
+}
+
+}  // namespace zero::session

@@ -1,0 +1,188 @@
+#include "session/store.hpp"
+
+#include <fcntl.h>
+#include <algorithm>
+#include <unordered_map>
+#include "base/ascii.hpp"
+#include "base/error.hpp"
+#include "os/atomic_file.hpp"
+#include "os/file.hpp"
+#include "os/temp_folder.hpp"
+
+namespace zero::session {
+namespace {
+
+constexpr size_t max_id_size = 128;
+constexpr size_t max_named = 5;
+constexpr size_t spare_index_lines = 1000;
+constexpr std::string_view lock_name = "session.lock";
+/// No id starts like this, so a removal that is cut short leaves no half session.
+constexpr std::string_view removed_prefix = ".removed-";
+
+}  // namespace
+
+bool is_valid_id(std::string_view id) {
+  return !id.empty() && id.size() <= max_id_size && ascii::is_alnum(id[0]) &&
+         std::ranges::all_of(id, [](char c) { return ascii::is_alnum(c) || c == '_' || c == '-'; });
+}
+
+Store::Store(const Path& data_folder)
+    : folder_(data_folder / "sessions"),
+      index_(data_folder / "cache" / concat("sessions-v", format_version, ".jsonl")) {
+  if (data_folder.empty()) throw Error(Exit::setup, "HOME is not set, so there is nowhere to keep sessions");
+}
+
+Strings Store::ids() const {
+  Strings ids;
+  for (os::FolderEntry& entry : os::list_folder(folder_)) {
+    if (entry.type == os::EntryType::folder && is_valid_id(entry.name)) ids.push_back(std::move(entry.name));
+  }
+  return ids;
+}
+
+std::string Store::resolve(const std::string& name) const {
+  if (std::error_code absent; is_valid_id(name) && std::filesystem::is_directory(folder_of(name), absent))
+    return name;
+  if (name == "last") {
+    const std::vector<Summary> all = list();
+    const auto latest =
+        std::ranges::find_if(all, [](const Summary& summary) { return summary.kind != "child"; });
+    if (latest == all.end()) throw Error(Exit::usage, "there is no session yet");
+    return latest->id;
+  }
+  Strings matches = ids();
+  std::erase_if(matches, [&](const std::string& id) { return name.empty() || !id.starts_with(name); });
+  if (matches.size() == 1) return matches[0];
+  if (matches.empty())
+    throw Error(Exit::usage, concat("there is no session '", name, "'; see zero sessions list"));
+  const size_t count = matches.size();
+  matches.resize(std::min(count, max_named));
+  throw Error(Exit::usage,
+              concat("'", name, "' starts the ids of ", count, " sessions, such as ", join(matches, ", ")));
+}
+
+std::string Store::latest_in(const Path& workspace) const {
+  for (const Summary& summary : list()) {
+    if (summary.is_in(workspace) && summary.kind != "child") return summary.id;
+  }
+  throw Error(Exit::usage, concat("there is no session in ", workspace, " yet; see zero sessions list"));
+}
+
+std::vector<Summary> Store::list() const {
+  size_t lines = 0;
+  std::vector<Summary> all = indexed(ids(), lines);
+  Strings learnt;
+  for (Summary& summary : all) {
+    if (refresh(summary)) learnt.push_back(summary.to_json());
+  }
+  try {
+    if (!learnt.empty()) append_to_index(learnt, false);
+    if (lines > 2 * all.size() + spare_index_lines) tidy_index();
+  } catch (const Error&) {
+    // The listing is right without it, and only slower next time.
+  }
+  std::erase_if(all,
+                [](const Summary& summary) { return summary.updated_at.empty() && summary.status.empty(); });
+  // Sorted by reference, since a Summary is dear to move.
+  std::vector<Summary*> order;
+  order.reserve(all.size());
+  for (Summary& summary : all) order.push_back(&summary);
+  std::ranges::sort(order, [](const Summary* a, const Summary* b) {
+    return std::tie(a->updated_at, a->id) > std::tie(b->updated_at, b->id);
+  });
+  std::vector<Summary> sorted;
+  sorted.reserve(all.size());
+  for (Summary* summary : order) sorted.push_back(std::move(*summary));
+  return sorted;
+}
+
+/// One for each of `ids`, with only its id if the index lacks it.
+std::vector<Summary> Store::indexed(const Strings& ids, size_t& lines) const {
+  std::vector<Summary> all(ids.size());
+  std::unordered_map<std::string_view, Summary*> by_id(ids.size());
+  for (size_t i = 0; i < ids.size(); ++i) {
+    all[i].id = ids[i];
+    by_id[ids[i]] = &all[i];
+  }
+  os::LogReader index(index_);
+  for (std::optional<std::string_view> line; (line = index.next()); ++lines) {
+    std::optional<Summary> summary = Summary::from_json(*line);
+    const auto known = summary ? by_id.find(summary->id) : by_id.end();
+    // A listing may add its line after a run has added a newer one.
+    if (known != by_id.end() && summary->updated_at >= known->second->updated_at)
+      *known->second = std::move(*summary);
+  }
+  return all;
+}
+
+/// Reads the session itself if the index may be behind. Returns whether the index should hear of it.
+bool Store::refresh(Summary& summary) const {
+  if (!summary.updated_at.empty() && summary.status != "running") return false;
+  try {
+    summary = summarise(summary.id);
+  } catch (const Error&) {
+    summary.status = "unreadable";
+    return false;
+  }
+  return !summary.updated_at.empty() && !is_running(summary.id) && summary.status != "running";
+}
+
+Summary Store::summarise(const std::string& id) const {
+  // Asked before and after, since a run may start or end while its log is read.
+  const bool was_running = is_running(id);
+  Summary summary = Summary::of_folder(folder_of(id));
+  if (summary.status == "running" && !was_running && !is_running(id)) summary.status = "killed";
+  return summary;
+}
+
+bool Store::is_running(const std::string& id) const {
+  return os::Lock::is_held(folder_of(id) / lock_name);
+}
+
+os::Lock Store::lock(const std::string& id) const {
+  std::optional<os::Lock> lock = os::Lock::try_take(folder_of(id) / lock_name);
+  if (!lock) throw Error(Exit::try_later, concat("the session ", id, " is in use by another process"));
+  return std::move(*lock);
+}
+
+void Store::remove(const std::string& id) const {
+  const Path doomed = folder_ / concat(removed_prefix, id);
+  os::remove_tree(AT_FDCWD, doomed.c_str());
+  if (rename(folder_of(id).c_str(), doomed.c_str()) != 0)
+    throw SystemError(concat("cannot remove ", folder_of(id)));
+}
+
+void Store::note(const Summary& summary, bool durably) const {
+  append_to_index({summary.to_json()}, durably);
+}
+
+void Store::append_to_index(const Strings& lines, bool durably) const {
+  const os::Lock lock = lock_index();
+  os::AppendLog index(index_);
+  index.append(join(lines, "\n"));
+  if (durably) index.sync();
+}
+
+void Store::tidy_index() const {
+  for (const os::FolderEntry& entry : os::list_folder(folder_)) {
+    if (entry.name.starts_with(removed_prefix)) os::remove_tree(AT_FDCWD, (folder_ / entry.name).c_str());
+  }
+  const os::Lock lock = lock_index();
+  size_t lines = 0;
+  std::string text;
+  for (const Summary& summary : indexed(ids(), lines)) {
+    if (!summary.updated_at.empty()) text += summary.to_json() + '\n';
+  }
+  os::write_private_file(index_, text);
+}
+
+void Store::drop_index() const {
+  const os::Lock lock = lock_index();
+  os::write_private_file(index_, "");
+}
+
+os::Lock Store::lock_index() const {
+  return os::Lock::take(concat(index_, ".lock"));
+}
+
+}  // namespace zero::session

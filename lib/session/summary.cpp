@@ -1,0 +1,99 @@
+#include "session/summary.hpp"
+
+#include <nlohmann/json.hpp>
+#include "base/flat_json.hpp"
+#include "os/clock.hpp"
+#include "os/file.hpp"
+
+namespace zero::session {
+namespace {
+
+/// By the names that the Go program gave them.
+constexpr std::pair<std::string_view, std::string Summary::*> text_fields[]{
+    {"sessionId", &Summary::id},
+    {"createdAt", &Summary::created_at},
+    {"updatedAt", &Summary::updated_at},
+    {"status", &Summary::status},
+    {"title", &Summary::title},
+    {"cwd", &Summary::cwd},
+    {"provider", &Summary::provider},
+    {"modelId", &Summary::model},
+    {"kind", &Summary::kind},
+    {"project", &Summary::project},
+    {"job", &Summary::job},
+    {"tag", &Summary::tag},
+    {"parentSessionId", &Summary::parent},
+};
+
+std::string sortable_time(const std::string& text) {
+  const std::optional<os::Time> time = os::parse_rfc3339(text);
+  return time ? os::rfc3339(*time) : "";
+}
+
+/// From a run_start or a session_fork, or from the Go program's metadata.json.
+void take_labels(Summary& summary, const Json& fields) {
+  for (const auto& [name, field] : text_fields) {
+    if (field != &Summary::id && !json::text(fields, name).empty()) summary.*field = json::text(fields, name);
+  }
+  summary.depth = json::count(fields, "depth", summary.depth);
+}
+
+void take_go_metadata(Summary& summary, const Path& file) {
+  const std::optional<std::string> text = os::read_small_file(file, MiB);
+  if (!text) return;
+  const Json metadata = json::parse_or_null(*text);
+  take_labels(summary, metadata);
+  summary.from_go = true;
+  summary.kind = json::text(metadata, "sessionKind");
+  summary.created_at = sortable_time(summary.created_at);
+  summary.updated_at = sortable_time(summary.updated_at);
+  if (summary.title.starts_with("cron:")) summary.job = cut(summary.title, ':').second;
+}
+
+}  // namespace
+
+void Summary::add(const Record& record) {
+  events = std::max(events, record.sequence);
+  updated_at = std::max(updated_at, sortable_time(record.created_at));
+  if (created_at.empty()) created_at = updated_at;
+  if (record.type == "run_start") {
+    project.clear();
+    take_labels(*this, record.payload);
+    status = "running";
+  } else if (record.type == "run_end") {
+    status = json::text(record.payload, "status");
+  } else if (record.type == "session_fork") {
+    kind = "fork";
+    parent = json::text(record.payload, "parentSessionId");
+  }
+}
+
+std::string Summary::to_json() const {
+  json::FlatWriter writer;
+  for (const auto& [name, field] : text_fields) writer.text(name, this->*field);
+  if (depth > 0) writer.number("depth", depth);
+  return writer.number("eventCount", events).flag("fromGo", from_go).finish();
+}
+
+std::optional<Summary> Summary::from_json(std::string_view line) {
+  Summary summary;
+  json::FlatReader reader(line);
+  while (reader.next()) {
+    const auto* field =
+        std::ranges::find(text_fields, reader.key(), [](const auto& row) { return row.first; });
+    if (field != std::end(text_fields)) summary.*field->second = reader.text();
+    if (reader.key() == "depth") summary.depth = reader.number();
+    if (reader.key() == "eventCount") summary.events = reader.number();
+    if (reader.key() == "fromGo") summary.from_go = reader.number() != 0;
+  }
+  return reader.is_whole() ? std::optional(std::move(summary)) : std::nullopt;
+}
+
+Summary Summary::of_folder(const Path& folder) {
+  Summary summary{.id = folder.filename()};
+  take_go_metadata(summary, folder / "metadata.json");
+  RecordReader(folder).read([&](const Record& record) { summary.add(record); });
+  return summary;
+}
+
+}  // namespace zero::session

@@ -1,0 +1,107 @@
+#include "usage/account.hpp"
+
+#include <algorithm>
+#include "os/random.hpp"
+#include "os/wait.hpp"
+
+namespace zero::usage {
+namespace {
+
+/// Less room than this for an answer is not taken while other runs may soon give theirs back.
+constexpr int64_t comfortable_output = 8192;
+constexpr Duration longest_wait_for_room = 10min;
+
+}  // namespace
+
+Account::Account(Ledger ledger, Payer payer, std::string model, std::optional<Price> price,
+                 const std::vector<SharedCap>& caps, config::Warn warn)
+    : ledger_(std::move(ledger)),
+      price_(price),
+      standing_(caps),
+      warn_(std::move(warn)),
+      entry_{.at = os::rfc3339(os::now()), .payer = std::move(payer), .model = std::move(model)} {
+  if (is_capped()) look({});  // the long read, with no one kept waiting
+  const os::Lock lock = ledger_.lock();
+  ledger_.size_of(entry_.month());  // shows that it can be written
+  reservation_.emplace(ledger_.new_reservation_file());
+}
+
+int64_t Account::reserve(int64_t prompt, int64_t output) {
+  const os::Deadline deadline = os::Deadline::after(longest_wait_for_room);
+  for (Duration pause = 2ms;; pause = std::min(2 * pause, 200ms)) {
+    std::optional<int64_t> granted;
+    write_or_stop([&] { granted = try_to_reserve(prompt, output); });
+    for (const std::string& damage : std::exchange(standing_.damage, {})) warn_(damage);
+    if (granted == 0) throw exhausted();
+    if (granted) return *granted;
+    if (deadline.passed())
+      throw Error(Exit::try_later, "other runs have reserved all that is left of the budget");
+    os::sleep_for(pause);
+  }
+}
+
+/// 0 if the money is spent, and nothing if it is only reserved.
+std::optional<int64_t> Account::try_to_reserve(int64_t prompt, int64_t output) {
+  const os::Lock lock = ledger_.lock();
+  entry_.at = os::rfc3339(os::now());
+  Tokens most{.input = prompt};
+  if (is_capped()) {
+    look(ledger_.collect_reservations());
+    // The size of the prompt is an estimate, and any of it may be written to a cache.
+    most = price_->cache_write > price_->input ? Tokens{.cache_write = prompt + prompt / 4}
+                                               : Tokens{.input = prompt + prompt / 4};
+    const int64_t alone = output_that_fits(most, false);
+    if (alone < smallest_useful_output) return 0;
+    const int64_t now = output_that_fits(most, true);
+    if (now < std::min({alone, output, comfortable_output})) return std::nullopt;
+    most.output = output = std::min(output, now);
+  }
+  entry_.request = os::random_hex(12);
+  entry_.set_tokens(most, price_);
+  entry_.saved = {};
+  entry_.estimated = entry_.failed = true;
+  reservation_->hold({entry_, ledger_.size_of(entry_.month())}, is_capped());
+  return output;
+}
+
+void Account::settle(const event::Usage& usage) {
+  entry_.set_tokens(usage.tokens, price_);
+  entry_.estimated = usage.estimated;
+  entry_.failed = usage.failed;
+  write_or_stop([&] {
+    const os::Lock lock = ledger_.lock();
+    ledger_.append({entry_});
+    reservation_->clear();
+  });
+}
+
+Error Account::exhausted() const {
+  const auto left = [](const Standing::Line& line) { return line.cap.amount.nanos - line.spent.nanos; };
+  return {Exit::budget, concat(std::ranges::min(standing_.lines(), {}, left).shown(),
+                               ", and what is left is too little for a whole turn; see zero usage")};
+}
+
+int64_t Account::output_that_fits(const Tokens& prompt, bool beside_others) const {
+  int64_t fits = INT64_MAX;
+  for (const Standing::Line& line : standing_.lines()) {
+    const Money left{line.cap.amount.nanos - line.spent.nanos - (beside_others ? line.reserved.nanos : 0) -
+                     price_->of(prompt).nanos};
+    fits = std::min(fits, left.nanos < 0 ? 0 : price_->output_for(left, prompt.prompt()));
+  }
+  return fits;
+}
+
+void Account::look(const std::vector<Entry>& reservations) {
+  standing_.update(ledger_, entry_.day(), reservations);
+}
+
+void Account::write_or_stop(const std::function<void()>& write) const {
+  try {
+    write();
+  } catch (const SystemError& error) {
+    throw Stop(is_capped() ? Exit::setup : Exit::failure,
+               concat("the spend cannot be recorded, so the run stops: ", error.what()));
+  }
+}
+
+}  // namespace zero::usage

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "protocol/event.hpp"
+#include "usage/standing.hpp"
+
+namespace zero::usage {
+
+constexpr int64_t smallest_useful_output = 16;
+
+/// One run's dealings with the ledger: a reservation before each request, and an entry after it.
+class Account {
+ public:
+  /// Caps need a price. Throws an Error if the ledger can't be written.
+  Account(Ledger ledger, Payer payer, std::string model, std::optional<Price> price,
+          const std::vector<SharedCap>& caps, config::Warn warn);
+
+  /// Gives the part of `output` that the caps leave room for. It waits while that room is only reserved by
+  /// other runs, and throws exhausted() if it is spent.
+  int64_t reserve(int64_t prompt, int64_t output);
+  void settle(const event::Usage& usage);
+  /// Names the cap that has least left.
+  Error exhausted() const;
+
+ private:
+  std::optional<int64_t> try_to_reserve(int64_t prompt, int64_t output);
+  int64_t output_that_fits(const Tokens& prompt, bool beside_others) const;
+  void look(const std::vector<Entry>& reservations);
+  void write_or_stop(const std::function<void()>& write) const;
+  bool is_capped() const { return !standing_.lines().empty(); }
+
+  Ledger ledger_;
+  std::optional<Price> price_;
+  Standing standing_;
+  config::Warn warn_;
+  Entry entry_;
+  std::optional<ReservationFile> reservation_;
+};
+
+}  // namespace zero::usage

@@ -1,0 +1,123 @@
+#include "usage/ledger.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <map>
+#include "base/error.hpp"
+#include "base/wildcard.hpp"
+#include "os/append_log.hpp"
+#include "os/file.hpp"
+#include "os/random.hpp"
+
+namespace zero::usage {
+namespace {
+
+constexpr size_t max_damage_named = 10;
+
+/// A file holds the offset and the entry, a line each, or nothing between requests.
+std::optional<Reservation> read_reservation(const Path& path) {
+  const std::string text = os::read_small_file(path, MiB).value_or("");
+  const auto [offset, line] = cut(text, '\n');
+  Reservation reservation{.offset = static_cast<size_t>(parse_count(offset).value_or(0))};
+  return reservation.entry.read_json(chomp(line)) ? std::optional(reservation) : std::nullopt;
+}
+
+}  // namespace
+
+Ledger::Ledger(const Path& data_folder) : folder_(data_folder / "usage") {
+  if (data_folder.empty())
+    throw Error(Exit::setup, "HOME is not set, so there is nowhere to keep the ledger");
+}
+
+Strings Ledger::months() const {
+  Strings months;
+  for (const os::FolderEntry& entry : os::list_folder(folder_)) {
+    if (wildcard_match("[0-9][0-9][0-9][0-9]-[0-9][0-9].jsonl", entry.name))
+      months.emplace_back(cut(entry.name, '.').first);
+  }
+  return months;
+}
+
+size_t Ledger::read(std::string_view month, size_t offset, const EntryHandler& take, Strings& damage) const {
+  os::LogReader lines(file_of(month), offset);
+  Entry entry;
+  for (std::optional<std::string_view> line; (line = lines.next()); offset = lines.offset()) {
+    if (entry.read_json(*line)) {
+      take(entry);
+    } else if (!line->empty() && damage.size() < max_damage_named) {
+      damage.push_back(concat(file_of(month), " has a damaged line at byte ", offset, ", which was skipped"));
+    }
+  }
+  return offset;
+}
+
+os::Lock Ledger::lock() const {
+  return os::Lock::take(folder_ / "lock");
+}
+
+void Ledger::append(const std::vector<Entry>& entries) const {
+  std::map<std::string_view, Strings> lines_by_month;
+  for (const Entry& entry : entries) lines_by_month[entry.month()].push_back(entry.to_json());
+  for (const auto& [month, lines] : lines_by_month) {
+    os::AppendLog log(file_of(month));
+    log.append(join(lines, "\n"));
+    log.sync();
+  }
+}
+
+size_t Ledger::size_of(std::string_view month) const {
+  return os::AppendLog(file_of(month)).size();
+}
+
+std::vector<Entry> Ledger::collect_reservations() const {
+  std::vector<Entry> living;
+  for (const os::FolderEntry& file : os::list_folder(folder_ / "reserved")) {
+    const Path path = folder_ / "reserved" / file.name;
+    const bool alive = os::Lock::is_held(path);
+    if (std::optional<Reservation> reservation = read_reservation(path)) {
+      alive ? living.push_back(std::move(reservation->entry)) : charge(*reservation);
+    }
+    if (!alive) unlink(path.c_str());
+  }
+  return living;
+}
+
+/// Its owner may have died between settling it and clearing it.
+void Ledger::charge(const Reservation& left) const {
+  bool settled = false;
+  Strings damage;
+  read(
+      left.entry.month(), left.offset,
+      [&](const Entry& entry) { settled |= entry.request == left.entry.request; }, damage);
+  if (!settled) append({left.entry});
+}
+
+Path Ledger::new_reservation_file() const {
+  return folder_ / "reserved" / os::random_hex(16);
+}
+
+ReservationFile::ReservationFile(Path path)
+    : path_(std::move(path)),
+      alive_(os::Lock::take(path_)),
+      file_(os::open_private_file(path_, O_WRONLY | O_APPEND)) {}
+
+ReservationFile::~ReservationFile() {
+  if (!holding_) unlink(path_.c_str());
+}
+
+void ReservationFile::hold(const Reservation& reservation, bool durably) {
+  clear();
+  os::write_all(file_.get(), concat(reservation.offset, "\n", reservation.entry.to_json(), "\n"),
+                path_.native());
+  holding_ = true;
+  if (!durably) return;
+  if (fdatasync(file_.get()) != 0) throw SystemError(concat("cannot sync ", path_));
+  os::sync_folder(AT_FDCWD, path_.parent_path());
+}
+
+void ReservationFile::clear() {
+  if (holding_ && ftruncate(file_.get(), 0) != 0) throw SystemError(concat("cannot write ", path_));
+  holding_ = false;
+}
+
+}  // namespace zero::usage

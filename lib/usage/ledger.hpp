@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include "base/text.hpp"
+#include "os/lock.hpp"
+#include "usage/entry.hpp"
+
+namespace zero::usage {
+
+using EntryHandler = std::function<void(const Entry&)>;
+
+/// A request that is under way. Until it is settled, it counts against the caps at the most that it can cost.
+struct Reservation {
+  Entry entry;
+  size_t offset;  ///< the entry that settles it will lie beyond this, in the file of its month
+};
+
+/// What all runs have spent, in $DATA/usage: a file for each month, apart from the sessions. A run keeps its
+/// reservation in a file that it has locked, so the kernel tells which were left by the dead.
+class Ledger {
+ public:
+  /// An empty `data_folder` is an Error (Exit::setup).
+  explicit Ledger(const Path& data_folder);
+
+  /// As in "2026-12", oldest first.
+  Strings months() const;
+  /// Reads a month's entries from `offset` on, and gives the new offset. Damaged lines are added to `damage`.
+  size_t read(std::string_view month, size_t offset, const EntryHandler& take, Strings& damage) const;
+
+  /// Hold this for all that follows.
+  os::Lock lock() const;
+  void append(const std::vector<Entry>& entries) const;
+  size_t size_of(std::string_view month) const;
+  /// Those of living runs. What a dead one left is charged as an estimate.
+  std::vector<Entry> collect_reservations() const;
+  Path new_reservation_file() const;
+
+ private:
+  Path file_of(std::string_view month) const { return folder_ / concat(month, ".jsonl"); }
+  void charge(const Reservation& left) const;
+
+  Path folder_;
+};
+
+/// The file in which one run keeps its reservation. Use it under the ledger's lock.
+class ReservationFile {
+ public:
+  explicit ReservationFile(Path path);
+  ~ReservationFile();
+
+  void hold(const Reservation& reservation, bool durably);
+  void clear();
+
+ private:
+  Path path_;
+  os::Lock alive_;
+  os::Fd file_;
+  bool holding_ = false;
+};
+
+}  // namespace zero::usage

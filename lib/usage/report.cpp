@@ -1,0 +1,75 @@
+#include "usage/report.hpp"
+
+#include <algorithm>
+#include "base/enum_names.hpp"
+
+namespace zero::usage {
+namespace {
+
+constexpr EnumNames<Grouping, 6> grouping_names{"day", "month", "model", "project", "job", "session"};
+
+std::string_view group_of(const Entry& entry, Grouping grouping) {
+  switch (grouping) {
+    case Grouping::day: return entry.day();
+    case Grouping::month: return entry.month();
+    case Grouping::model: return entry.model;
+    case Grouping::project: return entry.payer.project;
+    case Grouping::job: return entry.payer.job;
+    default: return entry.payer.session;
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Grouping grouping) {
+  return grouping_names.of(grouping);
+}
+
+std::optional<Grouping> parse_grouping(std::string_view name) {
+  return grouping_names.parse(name);
+}
+
+void Totals::add(const Entry& entry) {
+  ++requests;
+  if (entry.failed) ++failed;
+  if (entry.estimated) ++estimated;
+  if (!entry.cost && entry.tokens.total() > 0) ++unpriced;
+  tokens += entry.tokens;
+  cost.nanos += entry.cost.value_or(Money()).nanos;
+  saved.nanos += entry.saved.nanos;
+}
+
+void Report::add(const Entry& entry) {
+  if (!spans(entry.day()) || (!question_.session.empty() && entry.payer.session != question_.session)) return;
+  const std::string_view name = group_of(entry, question_.grouping);
+  auto group = groups_.find(name);
+  if (group == groups_.end()) group = groups_.emplace(name, Totals()).first;
+  group->second.add(entry);
+  total_.add(entry);
+}
+
+void Report::add(const Ledger& ledger, Strings& damage) {
+  for (const std::string& month : ledger.months()) {
+    if (spans(month))
+      ledger.read(
+          month, 0, [this](const Entry& entry) { add(entry); }, damage);
+  }
+}
+
+std::vector<std::pair<std::string_view, const Totals*>> Report::groups() const {
+  std::vector<std::pair<std::string_view, const Totals*>> groups;
+  for (const auto& [name, totals] : groups_) groups.emplace_back(name, &totals);
+  if (question_.grouping != Grouping::day && question_.grouping != Grouping::month) {
+    std::ranges::stable_sort(groups,
+                             [](const auto& a, const auto& b) { return a.second->cost > b.second->cost; });
+  }
+  return groups;
+}
+
+/// Whether any of a day or a month is asked about.
+bool Report::spans(std::string_view period) const {
+  return period >= std::string_view(question_.since).substr(0, period.size()) &&
+         (question_.until.empty() || period <= question_.until);
+}
+
+}  // namespace zero::usage
