@@ -21,6 +21,7 @@
 #include "run/workbench.hpp"
 #include "run/worktree.hpp"
 #include "session/recorder.hpp"
+#include "undo/tracker.hpp"
 
 namespace zero::run {
 namespace {
@@ -168,6 +169,9 @@ class Run {
     session::Log* log = journal_->log();
     for (const auto& attachment : bench_->attachments()) events_.add(*attachment);
     if (log) events_.add(recorder_.emplace(*log, labels(task), options_.session.depth));
+    if (log)
+      events_.add(tracker_.emplace(*log, bench_->context(), setup_->folders,
+                                   options_.unsafe || bench_->level() > Level::read, events_));
     events_.add(budget_.emplace(options_.caps, chosen.info.price, journal_->account()));
     events_.emit(event::RunStarted{log ? log->id() : "", bench_->workspace().folder(), chosen.provider,
                                    chosen.name, chosen.info.id, bench_->level(), !options_.unsafe,
@@ -187,7 +191,12 @@ class Run {
   agent::Demands demands() {
     agent::Demands demands{.schema = schema_ ? &*schema_ : nullptr,
                            .verify_command = options_.verify.value_or("")};
-    if (options_.verify) demands.verify = [this] { return bench_->verify(*options_.verify); };
+    if (options_.verify) {
+      demands.verify = [this] {
+        if (tracker_) tracker_->before_command();
+        return bench_->verify(*options_.verify);
+      };
+    }
     demands.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
       for (const auto& attachment : bench_->attachments()) {
         if (std::optional<std::string> objection = attachment->objection_to(answer)) return objection;
@@ -231,6 +240,7 @@ class Run {
   std::string setup_digest_;
   std::optional<usage::Budget> budget_;
   std::optional<session::Recorder> recorder_;
+  std::optional<undo::Tracker> tracker_;
 };
 
 }  // namespace

@@ -25,7 +25,9 @@ void record(Log& log, const event::Compacted& compacted) {
 }
 
 void record(Log& log, const event::ToolStarted& started) {
-  log.append("tool_call", payload_of(started.call));
+  Json payload = payload_of(started.call);
+  payload["sideEffect"] = name_of(started.effect);
+  log.append("tool_call", std::move(payload));
   if (started.effect != SideEffect::none && started.effect != SideEffect::read) log.sync();
 }
 

@@ -31,15 +31,9 @@ os::AtomicFile stage(const FileChange& change, os::Fd folder) {
   if (change.original && faccessat(folder.get(), name.c_str(), W_OK, AT_EACCESS) != 0) {
     throw SystemError("cannot write " + change.location.shown);
   }
-  const FileChange& model = change.moved_from ? *change.moved_from : change;
-  const mode_t new_mode = change.executable == true ? ACCESSPERMS : DEFFILEMODE;
   os::AtomicFile staged(std::move(folder), name, *change.content,
-                        model.original ? S_IRUSR | S_IWUSR : new_mode);
-  if (model.original) {
-    mode_t mode = model.original->status.st_mode;
-    if (change.executable) mode = *change.executable ? mode | (mode & read_bits) >> 2 : mode & ~execute_bits;
-    staged.inherit_from(model.original->fd, mode);
-  }
+                        change.inherits() ? S_IRUSR | S_IWUSR : change.mode());
+  if (change.inherits()) staged.inherit_from(change.inherits()->fd, change.mode());
   return staged;
 }
 
@@ -53,6 +47,18 @@ std::string describe(const FileChange& change) {
 }
 
 }  // namespace
+
+const workspace::OpenFile* FileChange::inherits() const {
+  const std::optional<workspace::OpenFile>& model = moved_from ? moved_from->original : original;
+  return model ? &*model : nullptr;
+}
+
+mode_t FileChange::mode() const {
+  if (!inherits()) return executable == true ? ACCESSPERMS : DEFFILEMODE;
+  const mode_t kept = inherits()->status.st_mode;
+  if (!executable) return kept;
+  return *executable ? kept | (kept & read_bits) >> 2 : kept & ~execute_bits;
+}
 
 FileChange& Changes::open(std::string_view path) {
   FileChange change{context_.workspace.locate(path, workspace::Access::write)};

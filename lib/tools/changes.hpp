@@ -18,6 +18,11 @@ struct FileChange {
   std::optional<std::string> content;  ///< what it is to hold; nothing if it is not to exist
   std::optional<bool> executable;      ///< nothing to leave the mode alone
   const FileChange* moved_from = nullptr;
+
+  /// The file whose owner and mode it takes; null for a new one.
+  const workspace::OpenFile* inherits() const;
+  /// What it is to have; for a new file, less the umask.
+  mode_t mode() const;
 };
 
 /// The changes of one tool call. Every write goes through here: all files are checked and staged before the

@@ -70,7 +70,11 @@ class Walker {
   bool walk_entry(const Location& folder, const os::Fd& fd, const os::FolderEntry& entry, size_t depth) {
     const bool is_folder = entry.type == os::EntryType::folder;
     const Location location = workspace_.child(folder, entry);
-    if (entry.name == ".git" || rules_.ignores(location.path, is_folder)) return true;
+    if (entry.name == ".git") return true;
+    if (rules_.ignores(location.path, is_folder)) {
+      if (options_.on_ignored) options_.on_ignored(location.path);
+      return true;
+    }
     if (!visit_({location, std::string_view(location.path.native()).substr(prefix_length_), entry.type, fd}))
       return false;
     if (!is_folder || location.secrecy == Secrecy::secret || depth == options_.max_depth) return true;

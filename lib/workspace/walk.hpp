@@ -20,6 +20,7 @@ struct WalkOptions {
   bool honour_gitignore = true;
   size_t max_entries = 100'000;
   Duration max_time = 10s;
+  std::function<void(const Path&)> on_ignored;
 };
 
 struct WalkReport {

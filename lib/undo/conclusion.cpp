@@ -1,0 +1,75 @@
+#include "undo/conclusion.hpp"
+
+#include <nlohmann/json.hpp>
+#include "undo/snapshot.hpp"
+#include "undo/witness.hpp"
+
+namespace zero::undo {
+namespace {
+
+/// What the latest run has done to files, of which the outcome is not yet recorded.
+struct LooseEnds {
+  Path folder;
+  std::set<Path> checkpointed;
+  bool ran_commands = false;
+  os::Time last_record;
+
+  explicit LooseEnds(const Path& session_folder) {
+    session::RecordReader(session_folder).read([this](const session::Record& record) { take(record); });
+  }
+
+  void take(const session::Record& record) {
+    last_record = os::parse_rfc3339(record.created_at).value_or(last_record);
+    if (record.type == "run_start") folder = json::text(record.payload, "cwd");
+    if (record.type == "run_start" || record.type == "session_changes") {
+      checkpointed.clear();
+      ran_commands = false;
+    }
+    ran_commands |= record.type == "session_snapshot";
+    if (record.type != "session_checkpoint") return;
+    for (const Change& change : changes_in(record.payload, folder)) checkpointed.insert(change.path);
+  }
+};
+
+void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace,
+                    os::Time ended) {
+  const Snapshot snapshot(log.folder());
+  if (ends.ran_commands || !ends.checkpointed.empty()) {
+    Blobs blobs(log.folder());
+    const std::vector<Change> changes = snapshot.compare(workspace, ends.checkpointed, blobs);
+    blobs.sync();
+    log.append("session_changes",
+               {{"endedAt", os::rfc3339(ended)}, {"files", files_json(changes, ends.folder)}});
+    log.sync();
+  }
+  snapshot.discard();
+}
+
+}  // namespace
+
+void conclude(session::Log& log, workspace::Workspace& workspace) {
+  record_changes(log, LooseEnds(log.folder()), &workspace, os::now());
+}
+
+bool is_unconcluded(const Path& session_folder) {
+  return Snapshot(session_folder).exists();
+}
+
+void conclude_late(session::Log& log, const config::Folders& folders) {
+  const Snapshot snapshot(log.folder());
+  if (!snapshot.exists()) return;
+  const LooseEnds ends(log.folder());
+  std::vector<Path> roots = snapshot.roots();
+  std::erase_if(roots, [](const Path& root) {
+    std::error_code gone;
+    return !std::filesystem::is_directory(root, gone);
+  });
+  std::optional<workspace::Workspace> workspace;
+  if (!roots.empty())
+    workspace.emplace(workspace::Bounds{roots[0], {roots.begin() + 1, roots.end()}}, folders);
+  const os::Time ended =
+      std::max(ends.last_record, Witness::time_of_death(snapshot.folder()).value_or(os::Time()));
+  record_changes(log, ends, workspace ? &*workspace : nullptr, ended);
+}
+
+}  // namespace zero::undo

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "session/log.hpp"
+#include "workspace/workspace.hpp"
+
+namespace zero::undo {
+
+/// Records how the latest run left the files, as it ends.
+void conclude(session::Log& log, workspace::Workspace& workspace);
+
+/// Whether a run was killed before it could, so that its snapshot is still there.
+bool is_unconcluded(const Path& session_folder);
+void conclude_late(session::Log& log, const config::Folders& folders);
+
+}  // namespace zero::undo

@@ -1,0 +1,85 @@
+#include "undo/diff.hpp"
+
+#include <algorithm>
+#include "base/error.hpp"
+#include "undo/blobs.hpp"
+#include "undo/git_patch.hpp"
+#include "workspace/resolve.hpp"
+#include "workspace/secret_names.hpp"
+
+namespace zero::undo {
+namespace {
+
+class DiffWriter {
+ public:
+  DiffWriter(const Path& session_folder, const Timeline& timeline, const mask::Masker& masker)
+      : blobs_(session_folder),
+        timeline_(timeline),
+        masker_(masker),
+        top_(workspace::checkout_top(timeline.folder()).value_or(timeline.folder())) {}
+
+  std::string patch_of(const Path& path) {
+    std::vector<Transition> all = timeline_.of(path, timeline_.present_state(path));
+    const std::string name = shown(path, top_);
+    const auto first = std::ranges::find_if(all, &Transition::is_ours);
+    const auto end = std::find_if(all.rbegin(), all.rend(), std::mem_fn(&Transition::is_ours)).base();
+    const auto hides_ours = [](const Transition& transition) {
+      return transition.author == Transition::Author::meanwhile && transition.after.has_content();
+    };
+    if (std::any_of(end, all.end(), hides_ours))
+      report.notes.push_back(concat("someone else changed ", name, " last, and that is left out"));
+    if (first == all.end() || first->before.same_as(end[-1].after)) return "";
+    if (!std::all_of(first, end, std::mem_fn(&Transition::is_ours)))
+      report.notes.push_back(concat(name, " includes what someone else changed in between"));
+    return patch_between(name, first->before, end[-1].after);
+  }
+
+  std::string leave_out(const std::string& name, std::string_view reason) {
+    report.notes.push_back(concat(name, " is left out: ", reason));
+    report.exact = false;
+    return "";
+  }
+
+  DiffReport report;
+
+ private:
+  std::string patch_between(const std::string& name, const FileState& before, const FileState& after) {
+    if (!before.has_content() && !after.has_content()) return "";
+    if (name.starts_with('/')) return leave_out(name, concat("it is outside ", top_));
+    if (!before.is_kept() || !after.is_kept()) return leave_out(name, "it is a secret, or too large to keep");
+    if (workspace::secrecy_of_path(name, false) == workspace::Secrecy::secret)
+      return leave_out(name, "it is a secret");
+    const std::optional<std::string> old_content = before.has_content() ? blobs_.get(before.blob) : "";
+    const std::optional<std::string> new_content = after.has_content() ? blobs_.get(after.blob) : "";
+    if (!old_content || !new_content) return leave_out(name, "its checkpoint is missing or damaged");
+    FilePatch patch = git_patch(name, {before, *old_content}, {after, *new_content}, masker_);
+    if (patch.masked)
+      report.notes.push_back(concat("masked a secret in ", name, ", so its patch won't apply as it is"));
+    report.exact &= !patch.masked;
+    return std::move(patch.text);
+  }
+
+  Blobs blobs_;
+  const Timeline& timeline_;
+  const mask::Masker& masker_;
+  Path top_;
+};
+
+}  // namespace
+
+DiffReport write_diff(const Path& session_folder, const Timeline& timeline, const mask::Masker& masker,
+                      const std::function<void(std::string_view)>& print) {
+  DiffWriter writer(session_folder, timeline, masker);
+  writer.report = {timeline.gaps_after(0), timeline.damage().empty()};
+  writer.report.notes.insert(writer.report.notes.end(), timeline.damage().begin(), timeline.damage().end());
+  for (const Path& path : timeline.paths()) {
+    try {
+      print(writer.patch_of(path));
+    } catch (const SystemError& error) {
+      writer.leave_out(path, error.what());
+    }
+  }
+  return writer.report;
+}
+
+}  // namespace zero::undo

@@ -1,0 +1,98 @@
+#include "undo/git_objects.hpp"
+
+#include <fcntl.h>
+#include <mbedtls/md.h>
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "os/file.hpp"
+#include "workspace/git_layout.hpp"
+
+namespace zero::undo {
+namespace {
+
+constexpr Duration longest_git_run = 5min;
+/// Not the user's PATH, which may hold a folder that the agent can write.
+constexpr const char* system_path = "/usr/bin:/bin:/usr/local/bin";
+
+}  // namespace
+
+std::string git_object_id(std::string_view content) {
+  const std::string object = concat("blob ", content.size(), '\0', content);
+  std::string digest(20, '\0');
+  mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA1),
+             reinterpret_cast<const unsigned char*>(object.data()), object.size(),
+             reinterpret_cast<unsigned char*>(digest.data()));
+  return to_hex(digest);
+}
+
+GitObjects::GitObjects(const Path& checkout, const Path& scratch) : checkout_(checkout) {
+  const Path own = scratch / "git";
+  const Path real = workspace::git_folder_of(checkout);
+  std::error_code exists;
+  std::filesystem::create_directories(own / "refs", exists);
+  os::write_all(os::open_private_file(own / "HEAD", O_WRONLY | O_TRUNC).get(), "ref: refs/heads/none\n",
+                own.native());
+  git_ = {{"git"},
+          os::Environment({{"PATH", system_path},
+                           {"GIT_DIR", own},
+                           {"GIT_CONFIG_NOSYSTEM", "1"},
+                           {"GIT_INDEX_FILE", real / "index"},
+                           {"GIT_OBJECT_DIRECTORY", workspace::common_folder_of(real) / "objects"}}),
+          own};
+}
+
+std::vector<Path> GitObjects::tracked_files() const {
+  std::string names;
+  ask_git({"ls-files", "-z"}, {}, [&](std::string_view more) { names += more; });
+  std::vector<Path> files;
+  for (const std::string& name : split(names, std::string_view("\0", 1)))
+    files.push_back((checkout_ / name).lexically_normal());
+  return files;
+}
+
+std::set<std::string> GitObjects::existing(const Strings& ids) const {
+  std::string lines;
+  ask_git({"cat-file", "--buffer", "--batch-check=%(objectname)"}, ids,
+          [&](std::string_view more) { lines += more; });
+  std::set<std::string> found;
+  for (std::string& line : split(lines, "\n")) {
+    if (!line.ends_with(" missing")) found.insert(std::move(line));
+  }
+  return found;
+}
+
+void GitObjects::read(const Strings& ids, const std::function<void(std::string_view)>& take) const {
+  std::string pending;
+  // An object is its size on a line, its bytes and a line end. For a missing one there is a line of words.
+  ask_git({"cat-file", "--buffer", "--batch=%(objectsize)"}, ids, [&](std::string_view more) {
+    std::string_view rest = pending.append(more);
+    for (size_t header; (header = rest.find('\n')) != npos;) {
+      const std::optional<int64_t> size = parse_count(rest.substr(0, header));
+      const size_t whole = header + 1 + (size ? *size + 1 : 0);
+      if (rest.size() < whole) break;
+      if (size) take(rest.substr(header + 1, *size));
+      rest.remove_prefix(whole);
+    }
+    pending.erase(0, pending.size() - rest.size());
+  });
+}
+
+void GitObjects::ask_git(const Strings& arguments, const Strings& lines,
+                         const os::OutputHandler& take) const {
+  if (arguments[0] == "cat-file" && lines.empty()) return;
+  os::Command command = git_;
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  const std::string input = lines.empty() ? "" : join(lines, "\n") + '\n';
+  bool started = false;
+  const auto pass_on = [&](std::string_view bytes) {
+    started = true;
+    take(bytes);
+  };
+  try {
+    os::run(command, {input, pass_on, [](std::string_view) {}, os::Deadline::after(longest_git_run)});
+  } catch (const Error&) {
+    if (started) throw;
+  }
+}
+
+}  // namespace zero::undo

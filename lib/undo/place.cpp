@@ -1,0 +1,87 @@
+#include "undo/place.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <cerrno>
+#include <climits>
+#include "base/error.hpp"
+#include "os/atomic_file.hpp"
+
+namespace zero::undo {
+namespace {
+
+constexpr int step_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+
+}  // namespace
+
+Place::Place(Path path, Parents parents)
+    : path_(std::move(path)), name_(path_.filename()), folder_(open("/", step_flags)) {
+  for (const std::string& name : split(path_.parent_path().native(), "/")) {
+    if (parents == Parents::made) mkdirat(folder_.get(), name.c_str(), ACCESSPERMS);
+    os::Fd next(openat(folder_.get(), name.c_str(), step_flags));
+    has_parent_ = static_cast<bool>(next);
+    if (!next && (parents == Parents::made || (errno != ENOENT && errno != ENOTDIR)))
+      throw SystemError(concat("cannot reach ", path_));
+    if (!next) return;
+    folder_ = std::move(next);
+  }
+}
+
+FileState Place::state() const {
+  os::Stat status{};
+  if (has_parent_ && fstatat(folder_.get(), name_.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0)
+    return FileState(status);
+  if (has_parent_ && errno != ENOENT) throw SystemError(concat("cannot examine ", path_));
+  FileState absence;
+  absence.changed_at = FileState(os::status_of(folder_)).changed_at;
+  return absence;
+}
+
+std::optional<std::string> Place::content() const {
+  os::Stat status{};
+  if (!has_parent_ || fstatat(folder_.get(), name_.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0)
+    return std::nullopt;
+  if (S_ISLNK(status.st_mode)) {
+    std::string target(PATH_MAX, '\0');
+    target.resize(
+        std::max<ssize_t>(0, readlinkat(folder_.get(), name_.c_str(), target.data(), target.size())));
+    return target;
+  }
+  const auto size = static_cast<size_t>(status.st_size);
+  const os::Fd file = S_ISREG(status.st_mode) && size <= largest_kept_file ? open_itself() : os::Fd();
+  return file ? std::optional(os::read_at(file, 0, size, path_.native())) : std::nullopt;
+}
+
+bool Place::remove() const {
+  if (!has_parent_ || unlinkat(folder_.get(), name_.c_str(), 0) == 0 || errno == ENOENT) return true;
+  if (errno == EISDIR && unlinkat(folder_.get(), name_.c_str(), AT_REMOVEDIR) == 0) return true;
+  if (errno == ENOTEMPTY) return false;
+  throw SystemError(concat("cannot remove ", path_));
+}
+
+void Place::put(const FileState& state, const std::string& content) const {
+  if (state.kind == FileState::Kind::file) {
+    os::AtomicFile file(os::Fd(fcntl(folder_.get(), F_DUPFD_CLOEXEC, 0)), name_, content, S_IRUSR | S_IWUSR);
+    if (const os::Fd replaced = open_itself()) file.inherit_from(replaced, state.mode);
+    return file.commit();
+  }
+  const bool made = state.kind == FileState::Kind::link
+                        ? remove() && symlinkat(content.c_str(), folder_.get(), name_.c_str()) == 0
+                        : mkdirat(folder_.get(), name_.c_str(), S_IRWXU) == 0 || errno == EEXIST;
+  if (!made) throw SystemError(concat("cannot make ", path_));
+}
+
+void Place::set_owner_and_mode(const FileState& state) const {
+  // Only root can give a file away, and a file of the wrong owner is better than none.
+  std::ignore = fchownat(folder_.get(), name_.c_str(), state.owner, state.group, AT_SYMLINK_NOFOLLOW);
+  if (state.kind == FileState::Kind::link || this->state().kind == FileState::Kind::link) return;
+  if (fchmodat(folder_.get(), name_.c_str(), state.mode, 0) != 0)
+    throw SystemError(concat("cannot set the mode of ", path_));
+}
+
+os::Fd Place::open_itself() const {
+  return os::Fd(
+      openat(folder_.get(), name_.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+}
+
+}  // namespace zero::undo

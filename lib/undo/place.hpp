@@ -1,0 +1,34 @@
+#pragma once
+
+#include "undo/state.hpp"
+
+namespace zero::undo {
+
+/// A canonical path, reached without following any link. A run may have put a link where a folder was, and
+/// what lies behind that is not ours to read or to restore.
+class Place {
+ public:
+  enum class Parents { as_they_are, made };
+  explicit Place(Path path, Parents parents = Parents::as_they_are);
+
+  /// Without its content. Throws if it can't be told whether there is anything.
+  FileState state() const;
+  /// A file's bytes or a link's target. Nothing if it is too large, unreadable or of another kind.
+  std::optional<std::string> content() const;
+
+  /// False for a folder that is not empty.
+  bool remove() const;
+  /// Replaces a file or a link. A folder is made private, to get its mode once it has been filled.
+  void put(const FileState& state, const std::string& content) const;
+  void set_owner_and_mode(const FileState& state) const;
+
+ private:
+  os::Fd open_itself() const;
+
+  Path path_;
+  std::string name_;
+  os::Fd folder_;           ///< the nearest that exists
+  bool has_parent_ = true;  ///< whether that is its own
+};
+
+}  // namespace zero::undo

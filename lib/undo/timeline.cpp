@@ -1,0 +1,153 @@
+#include "undo/timeline.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include "base/encoding.hpp"
+#include "undo/place.hpp"
+
+namespace zero::undo {
+namespace {
+
+using Author = Transition::Author;
+
+/// The kernel stamps files with the time of its last tick.
+constexpr Duration file_clock_lag = 50ms;
+/// The Go program's times are whole seconds.
+constexpr Duration go_clock_step = 1s;
+
+bool is_untouched(const FileState& now, const FileState& then) {
+  return now.has_content() && now.same_as(then) && now.changed_at == then.changed_at;
+}
+
+}  // namespace
+
+Timeline::Timeline(const Path& session_folder, const session::Summary& summary) {
+  std::error_code gone;
+  folder_ = std::filesystem::weakly_canonical(summary.cwd, gone);
+  session::RecordReader reader(session_folder);
+  reader.read([this](const session::Record& record) { take(record); });
+  damage_ = reader.damage();
+  for (auto& [path, sightings] : sightings_) std::ranges::stable_sort(sightings, {}, &Sighting::sequence);
+}
+
+void Timeline::take(const session::Record& record) {
+  const os::Time time = os::parse_rfc3339(record.created_at).value_or(last_time_);
+  const Json& payload = record.payload;
+  if (record.type == "run_start") folder_ = json::text(payload, "cwd");
+  if (record.type == "run_start" || (record.type == "session_fork" && record.sequence == 1) ||
+      (record.type == "session_rewind" && payload.contains("files")))
+    runs_.emplace_back();
+  Run& run = runs_.back();
+  run.last = record.sequence;
+  run.ended =
+      os::parse_rfc3339(json::text(payload, "endedAt")).value_or(run.by_go ? time + go_clock_step : time);
+  if (record.type == "session_snapshot") {
+    run.snapshot = record.sequence;
+    for (const Json& gap : json::items(payload, "gaps"))
+      run.gaps.push_back(gap.is_string() ? gap.get<std::string>() : "");
+  }
+  if (record.type == "provider_usage" && !run.by_go)
+    run.waits.push_back({record.sequence, last_time_, time - file_clock_lag});
+  if (record.type == "tool_result" && !run.commands.empty())
+    run.commands.back().until = std::min(run.commands.back().until, time);
+  if (const std::string& effect = json::text(payload, "sideEffect"); record.type == "tool_call" &&
+                                                                     run.snapshot > 0 && effect != "read" &&
+                                                                     effect != "write" && effect != "none") {
+    run.commands.push_back({record.sequence, time, os::Time::max()});
+  }
+  take_files(record);
+  last_time_ = time;
+}
+
+void Timeline::take_files(const session::Record& record) {
+  const size_t run = runs_.size() - 1;
+  for (const Change& change : changes_in(record.payload, folder_)) {
+    std::vector<Sighting>& sightings = sightings_[change.path];
+    if (record.type == "session_changes") {
+      if (change.before) sightings.push_back({runs_[run].snapshot, run, *change.before});
+      if (change.after) sightings.push_back({record.sequence, run, *change.after});
+    } else if (change.before) {
+      sightings.push_back({record.sequence, run, *change.before});
+      sightings.push_back({record.sequence, run, change.after.value_or(*change.before),
+                           record.type == "session_rewind" ? Author::rewind : Author::run});
+    }
+    if (sightings.empty()) sightings_.erase(change.path);
+  }
+}
+
+std::vector<Path> Timeline::paths() const {
+  std::vector<Path> paths;
+  for (const auto& [path, sightings] : sightings_) paths.push_back(path);
+  return paths;
+}
+
+std::vector<Transition> Timeline::of(const Path& path, const FileState& now) const {
+  std::vector<Sighting> sightings = sightings_.at(path);
+  sightings.push_back({INT64_MAX, runs_.size(), now});
+  std::vector<Transition> transitions;
+  for (size_t i = 1; i < sightings.size(); ++i) {
+    const Sighting& earlier = sightings[i - 1];
+    Sighting& later = sightings[i];
+    // A write is recorded before it is made, so it may have failed, or been cut off.
+    if (later.maker && is_untouched(sightings[i + 1].state, earlier.state)) {
+      later = earlier;
+    } else if (later.maker) {
+      transitions.push_back({later.sequence, *later.maker, earlier.state, later.state});
+    } else if (!later.state.same_as(earlier.state)) {
+      transitions.push_back(between(earlier, later));
+    }
+  }
+  return transitions;
+}
+
+Transition Timeline::between(const Sighting& earlier, const Sighting& later) const {
+  const Run& run = runs_[earlier.run];
+  const os::Time when = later.state.changed_at;
+  Transition transition{later.sequence, Author::later, earlier.state, later.state};
+  // The Go program recorded only what a file held before a write.
+  if (run.by_go && when <= run.ended) return {earlier.sequence, Author::run, earlier.state, later.state};
+  if (earlier.run != later.run) return transition;
+  const bool in_a_wait =
+      std::ranges::any_of(run.waits, [&](const Span& wait) { return when > wait.from && when < wait.until; });
+  const bool by_another =
+      (later.state.has_content() && in_a_wait) || (later.state.exists() && when > run.ended);
+  transition.author = by_another ? Author::meanwhile : Author::run;
+  const auto command = std::ranges::find_if(
+      run.commands, [&](const Span& span) { return span.sequence > earlier.sequence && span.until >= when; });
+  if (command != run.commands.end()) transition.sequence = std::min(command->sequence, later.sequence);
+  return transition;
+}
+
+FileState Timeline::present_state(const Path& path) const {
+  const Place place(path);
+  FileState state = place.state();
+  const std::optional<std::string> content =
+      sightings_.at(path).back().state.is_kept() ? place.content() : std::nullopt;
+  if (content) state.blob = sha256_hex(*content);
+  return state;
+}
+
+Strings Timeline::gaps_after(int64_t sequence) const {
+  Strings gaps;
+  for (const Run& run : runs_) {
+    if (run.last <= sequence) continue;
+    for (const std::string& gap : run.by_go ? Strings{"the Go program took no snapshots"} : run.gaps) {
+      const std::string sentence = "what commands changed is not covered, since " + gap;
+      if (std::ranges::find(gaps, sentence) == gaps.end()) gaps.push_back(sentence);
+    }
+  }
+  return gaps;
+}
+
+bool Timeline::has_commands_after(int64_t sequence) const {
+  return std::ranges::any_of(runs_, [&](const Run& run) { return run.snapshot > 0 && run.last > sequence; });
+}
+
+bool Timeline::splits_commands_at(int64_t sequence) const {
+  return std::ranges::any_of(runs_, [&](const Run& run) {
+    return !run.commands.empty() && run.commands.front().sequence <= sequence &&
+           run.commands.back().sequence > sequence;
+  });
+}
+
+}  // namespace zero::undo

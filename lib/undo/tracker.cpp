@@ -1,0 +1,95 @@
+#include "undo/tracker.hpp"
+
+#include <nlohmann/json.hpp>
+#include "session/recorder.hpp"
+#include "tools/changes.hpp"
+#include "undo/conclusion.hpp"
+#include "undo/place.hpp"
+#include "undo/snapshot.hpp"
+
+namespace zero::undo {
+namespace {
+
+mode_t less_umask(mode_t mode) {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return mode & ~mask;
+}
+
+FileState state_after(const tools::FileChange& file, Blobs& blobs) {
+  FileState state;
+  if (!file.content) return state;
+  state.kind = FileState::Kind::file;
+  state.mode = file.inherits() ? file.mode() & ALLPERMS : less_umask(file.mode());
+  state.size = std::ssize(*file.content);
+  state.blob = blobs.put(*file.content);
+  return state;
+}
+
+void add_missing_folders(const Path& file, std::map<Path, Change>& changes) {
+  FileState made;
+  made.kind = FileState::Kind::folder;
+  made.mode = less_umask(ACCESSPERMS);
+  for (Path folder = file.parent_path(); folder.has_relative_path() && !Place(folder).state().exists();
+       folder = folder.parent_path()) {
+    changes[folder] = {folder, FileState(), made};
+  }
+}
+
+}  // namespace
+
+Tracker::Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
+                 EventSink& events)
+    : log_(log),
+      workspace_(context.workspace),
+      folders_(std::move(folders)),
+      commands_write_(commands_write),
+      events_(events) {
+  context.before_changes = [this](const auto& files) { session::record_or_stop([&] { checkpoint(files); }); };
+}
+
+void Tracker::emit(const Event& event) {
+  if (std::holds_alternative<event::RunStarted>(event))
+    session::record_or_stop([&] { conclude_late(log_, folders_); });
+  if (const auto* started = std::get_if<event::ToolStarted>(&event)) {
+    tool_ = started->call.name;
+    if (started->effect > SideEffect::write) before_command();
+  }
+  if (std::holds_alternative<event::RunEnded>(event) && (witness_ || checkpointed_)) {
+    session::record_or_stop([&] { conclude(log_, workspace_); });
+  }
+}
+
+void Tracker::before_command() {
+  if (witness_ || !commands_write_) return;
+  session::record_or_stop([&] {
+    const Snapshot snapshot(log_.folder());
+    log_.append("session_snapshot", {{"gaps", snapshot.take(workspace_, folders_.data / "cache/hashes")}});
+    log_.sync();
+    witness_.emplace(snapshot.folder());
+  });
+}
+
+void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
+  Blobs blobs(log_.folder());
+  std::map<Path, Change> by_path;
+  Strings names;
+  for (const tools::FileChange* file : files) {
+    const Path& path = file->location.path;
+    FileState before = file->original ? FileState(file->original->status) : FileState();
+    if (file->original) before.blob = blobs.put(file->old_content);
+    by_path[path] = {path, before, state_after(*file, blobs)};
+    add_missing_folders(path, by_path);
+    names.push_back(file->location.shown);
+  }
+  std::vector<Change> changes;
+  for (auto& [path, change] : by_path) changes.push_back(std::move(change));
+  blobs.sync();
+  const int64_t sequence = log_.append(
+      "session_checkpoint", {{"tool", tool_}, {"files", files_json(changes, workspace_.folder())}});
+  log_.sync();
+  checkpointed_ = true;
+  events_.emit(event::Checkpointed{sequence, tool_, std::move(names)});
+}
+
+}  // namespace zero::undo

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "protocol/event.hpp"
+#include "session/log.hpp"
+#include "tools/context.hpp"
+#include "undo/witness.hpp"
+
+namespace zero::undo {
+
+/// Keeps what is needed to undo a run: a checkpoint before each write of a file tool, a snapshot before the
+/// first command, and the changes at the end. It must hear each event before the log does. If it can't write,
+/// the run stops.
+class Tracker : public EventSink {
+ public:
+  Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
+          EventSink& events);
+
+  void emit(const Event& event) override;
+  /// For a command that is not a tool call.
+  void before_command();
+
+ private:
+  void checkpoint(const std::vector<const tools::FileChange*>& files);
+
+  session::Log& log_;
+  workspace::Workspace& workspace_;
+  config::Folders folders_;
+  bool commands_write_;
+  EventSink& events_;
+  std::string tool_;
+  bool checkpointed_ = false;
+  std::optional<Witness> witness_;  ///< from the snapshot on
+};
+
+}  // namespace zero::undo
