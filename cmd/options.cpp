@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "os/clock.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -100,6 +101,13 @@ std::optional<int64_t> Arguments::count(std::string_view option, int64_t least) 
 
 std::optional<Duration> Arguments::duration(std::string_view option) const {
   return parsed(option, parse_duration, "a duration such as 90s, 15m or 1h");
+}
+
+std::string Arguments::day(std::string_view option) const {
+  const auto parse_day = [](const std::string& text) {
+    return os::parse_rfc3339(text + "T00:00:00Z") ? std::optional(text) : std::nullopt;
+  };
+  return parsed(option, parse_day, "a day such as 2026-12-31").value_or("");
 }
 
 void Arguments::reject(std::string_view option, std::string_view expected) const {

@@ -52,6 +52,8 @@ class Arguments {
 
   std::optional<int64_t> count(std::string_view option, int64_t least) const;
   std::optional<Duration> duration(std::string_view option) const;
+  /// As in "2026-12-31"; empty if it is not given.
+  std::string day(std::string_view option) const;
   /// The value as read by `parse`, which returns an optional. `expected` describes a good value.
   template <typename Parse>
   auto parsed(std::string_view option, Parse parse, std::string_view expected) const {

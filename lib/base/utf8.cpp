@@ -46,6 +46,10 @@ bool is_control(int32_t code) {
   return (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
 }
 
+bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
 }  // namespace
 
 bool is_valid(std::string_view bytes) {
@@ -109,6 +113,8 @@ std::string printable(std::string_view text) {
 
 std::string one_line(std::string_view text, size_t cells) {
   if (cells == 0) return "";
+  if (text.size() <= cells && is_plain_ascii(text) && trim(text) == text && !contains(text, "  "))
+    return std::string(text);
   constexpr size_t generous_bytes_per_cell = 16;
   const std::string_view start = head(text, std::min(cells, text.size()) * generous_bytes_per_cell);
   std::string line = printable(join(split(start, "\r\n\t "), " "));
@@ -125,6 +131,7 @@ std::string one_line(std::string_view text, size_t cells) {
 }
 
 size_t width(std::string_view text) {
+  if (is_plain_ascii(text)) return text.size();
   size_t cells = 0;
   while (!text.empty()) {
     const int32_t code = take_character(text).code;

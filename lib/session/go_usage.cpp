@@ -1,6 +1,7 @@
 #include "session/go_usage.hpp"
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include "config/models.hpp"
 #include "os/file.hpp"
 
@@ -18,13 +19,14 @@ Tokens tokens_in(const Json& payload) {
 
 }  // namespace
 
-std::vector<usage::Entry> go_usage(const Store& store, const Summary& session,
+std::vector<usage::Entry> go_usage(const Store& store, const std::string& id,
                                    const config::Settings& settings, Strings& damage) {
   std::vector<usage::Entry> entries;
-  if (!session.from_go) return entries;
+  const std::optional<std::string> text = os::read_small_file(store.folder_of(id) / "metadata.json", MiB);
+  if (!text) return entries;
+  const Summary session = store.summarise(id);
   // The summary has the model of the latest run, which may be one of ours.
-  const Json metadata = json::parse_or_null(
-      os::read_small_file(store.folder_of(session.id) / "metadata.json", MiB).value_or(""));
+  const Json metadata = json::parse_or_null(*text);
   bool ours = false;
   RecordReader reader(store.folder_of(session.id));
   reader.read([&](const Record& record) {
@@ -42,6 +44,27 @@ std::vector<usage::Entry> go_usage(const Store& store, const Summary& session,
   });
   damage.insert(damage.end(), reader.damage().begin(), reader.damage().end());
   return entries;
+}
+
+void save_go_usage(const Store& store, const std::string& id, const config::Settings& settings,
+                   const usage::Ledger& ledger) {
+  Strings damage;
+  std::vector<usage::Entry> entries = go_usage(store, id, settings, damage);
+  if (entries.empty()) return;
+  std::set<std::string> months;
+  for (const usage::Entry& entry : entries) months.emplace(entry.month());
+  const os::Lock lock = ledger.lock();
+  std::set<std::string> saved;
+  for (const std::string& month : months) {
+    ledger.read(
+        month, 0,
+        [&](const usage::Entry& entry) {
+          if (entry.payer.session == id) saved.insert(entry.request);
+        },
+        damage);
+  }
+  std::erase_if(entries, [&](const usage::Entry& entry) { return saved.contains(entry.request); });
+  ledger.append(entries);
 }
 
 }  // namespace zero::session

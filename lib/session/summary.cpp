@@ -43,7 +43,6 @@ void take_go_metadata(Summary& summary, const Path& file) {
   if (!text) return;
   const Json metadata = json::parse_or_null(*text);
   take_labels(summary, metadata);
-  summary.from_go = true;
   summary.kind = json::text(metadata, "sessionKind");
   summary.created_at = sortable_time(summary.created_at);
   summary.updated_at = sortable_time(summary.updated_at);
@@ -73,7 +72,7 @@ std::string Summary::to_json() const {
   json::FlatWriter writer;
   for (const auto& [name, field] : text_fields) writer.text(name, this->*field);
   if (depth > 0) writer.number("depth", depth);
-  return writer.number("eventCount", events).flag("fromGo", from_go).finish();
+  return writer.number("eventCount", events).finish();
 }
 
 std::optional<Summary> Summary::from_json(std::string_view line) {
@@ -85,7 +84,6 @@ std::optional<Summary> Summary::from_json(std::string_view line) {
     if (field != std::end(text_fields)) summary.*field->second = reader.text();
     if (reader.key() == "depth") summary.depth = reader.number();
     if (reader.key() == "eventCount") summary.events = reader.number();
-    if (reader.key() == "fromGo") summary.from_go = reader.number() != 0;
   }
   return reader.is_whole() ? std::optional(std::move(summary)) : std::nullopt;
 }

@@ -22,7 +22,6 @@ struct Summary {
   std::string parent;
   int64_t depth = 0;
   int64_t events = 0;  ///< the last sequence number
-  bool from_go = false;
 
   void add(const Record& record);
   bool is_in(const Path& workspace) const {

@@ -47,12 +47,10 @@ std::optional<int64_t> Account::try_to_reserve(int64_t prompt, int64_t output) {
   Tokens most{.input = prompt};
   if (is_capped()) {
     look(ledger_.collect_reservations());
-    // The size of the prompt is an estimate, and any of it may be written to a cache.
-    most = price_->cache_write > price_->input ? Tokens{.cache_write = prompt + prompt / 4}
-                                               : Tokens{.input = prompt + prompt / 4};
-    const int64_t alone = output_that_fits(most, false);
+    most = dearest_prompt(prompt, *price_);
+    const int64_t alone = standing_.output_that_fits(most, *price_, false);
     if (alone < smallest_useful_output) return 0;
-    const int64_t now = output_that_fits(most, true);
+    const int64_t now = standing_.output_that_fits(most, *price_, true);
     if (now < std::min({alone, output, comfortable_output})) return std::nullopt;
     most.output = output = std::min(output, now);
   }
@@ -73,22 +71,6 @@ void Account::settle(const event::Usage& usage) {
     ledger_.append({entry_});
     reservation_->clear();
   });
-}
-
-Error Account::exhausted() const {
-  const auto left = [](const Standing::Line& line) { return line.cap.amount.nanos - line.spent.nanos; };
-  return {Exit::budget, concat(std::ranges::min(standing_.lines(), {}, left).shown(),
-                               ", and what is left is too little for a whole turn; see zero usage")};
-}
-
-int64_t Account::output_that_fits(const Tokens& prompt, bool beside_others) const {
-  int64_t fits = INT64_MAX;
-  for (const Standing::Line& line : standing_.lines()) {
-    const Money left{line.cap.amount.nanos - line.spent.nanos - (beside_others ? line.reserved.nanos : 0) -
-                     price_->of(prompt).nanos};
-    fits = std::min(fits, left.nanos < 0 ? 0 : price_->output_for(left, prompt.prompt()));
-  }
-  return fits;
 }
 
 void Account::look(const std::vector<Entry>& reservations) {

@@ -5,8 +5,6 @@
 
 namespace zero::usage {
 
-constexpr int64_t smallest_useful_output = 16;
-
 /// One run's dealings with the ledger: a reservation before each request, and an entry after it.
 class Account {
  public:
@@ -18,12 +16,10 @@ class Account {
   /// other runs, and throws exhausted() if it is spent.
   int64_t reserve(int64_t prompt, int64_t output);
   void settle(const event::Usage& usage);
-  /// Names the cap that has least left.
-  Error exhausted() const;
+  Error exhausted() const { return standing_.exhausted(); }
 
  private:
   std::optional<int64_t> try_to_reserve(int64_t prompt, int64_t output);
-  int64_t output_that_fits(const Tokens& prompt, bool beside_others) const;
   void look(const std::vector<Entry>& reservations);
   void write_or_stop(const std::function<void()>& write) const;
   bool is_capped() const { return !standing_.lines().empty(); }

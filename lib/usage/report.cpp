@@ -48,14 +48,6 @@ void Report::add(const Entry& entry) {
   total_.add(entry);
 }
 
-void Report::add(const Ledger& ledger, Strings& damage) {
-  for (const std::string& month : ledger.months()) {
-    if (spans(month))
-      ledger.read(
-          month, 0, [this](const Entry& entry) { add(entry); }, damage);
-  }
-}
-
 std::vector<std::pair<std::string_view, const Totals*>> Report::groups() const {
   std::vector<std::pair<std::string_view, const Totals*>> groups;
   for (const auto& [name, totals] : groups_) groups.emplace_back(name, &totals);
@@ -66,7 +58,6 @@ std::vector<std::pair<std::string_view, const Totals*>> Report::groups() const {
   return groups;
 }
 
-/// Whether any of a day or a month is asked about.
 bool Report::spans(std::string_view period) const {
   return period >= std::string_view(question_.since).substr(0, period.size()) &&
          (question_.until.empty() || period <= question_.until);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <map>
-#include "usage/ledger.hpp"
+#include <vector>
+#include "usage/entry.hpp"
 
 namespace zero::usage {
 
@@ -38,8 +39,8 @@ class Report {
   explicit Report(Question question) : question_(std::move(question)) {}
 
   void add(const Entry& entry);
-  /// Opens only the months that are asked about.
-  void add(const Ledger& ledger, Strings& damage);
+  /// Whether any of a day or a month is asked about.
+  bool spans(std::string_view period) const;
 
   Grouping grouping() const { return question_.grouping; }
   /// Times in their order, and other groups with the dearest first.
@@ -47,8 +48,6 @@ class Report {
   const Totals& total() const { return total_; }
 
  private:
-  bool spans(std::string_view period) const;
-
   Question question_;
   std::map<std::string, Totals, std::less<>> groups_;
   Totals total_;

@@ -1,9 +1,15 @@
 #include "usage/standing.hpp"
+#include <algorithm>
 
 namespace zero::usage {
 
 bool SharedCap::covers(const Entry& entry, std::string_view today) const {
   return today.starts_with(monthly ? entry.month() : entry.day()) && (job.empty() || job == entry.payer.job);
+}
+
+Tokens dearest_prompt(int64_t estimate, const Price& price) {
+  const int64_t size = estimate + estimate / 4;
+  return price.cache_write > price.input ? Tokens{.cache_write = size} : Tokens{.input = size};
 }
 
 std::vector<SharedCap> configured_caps(const config::Settings& settings) {
@@ -30,6 +36,7 @@ void Standing::update(const Ledger& ledger, std::string_view today, const std::v
     for (Line& line : lines_) line = {line.cap};
   }
   const auto count = [&](const Entry& entry) {
+    if (entry.cost) latest_model = entry.model;
     for (Line& line : lines_) {
       if (!line.cap.covers(entry, today)) continue;
       line.spent.nanos += entry.cost.value_or(Money()).nanos;
@@ -43,6 +50,24 @@ void Standing::update(const Ledger& ledger, std::string_view today, const std::v
       if (line.cap.covers(entry, today)) line.reserved.nanos += entry.cost.value_or(Money()).nanos;
     }
   }
+}
+
+int64_t Standing::output_that_fits(const Tokens& prompt, const Price& price, bool beside_others) const {
+  int64_t fits = INT64_MAX;
+  for (const Line& line : lines_) {
+    const Money left{line.cap.amount.nanos - line.spent.nanos - (beside_others ? line.reserved.nanos : 0) -
+                     price.of(prompt).nanos};
+    fits = std::min(fits, left.nanos < 0 ? 0 : price.output_for(left, prompt.prompt()));
+  }
+  return fits;
+}
+
+Error Standing::exhausted() const {
+  const auto left = [](const Line& line) { return line.cap.amount.nanos - line.spent.nanos; };
+  const Line tightest = std::ranges::min(lines_, {}, left);
+  return {Exit::budget,
+          concat(tightest.shown(),
+                 left(tightest) > 0 ? ", and what is left is too little for a whole turn" : "")};
 }
 
 }  // namespace zero::usage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+#include "base/error.hpp"
 #include "config/settings.hpp"
 #include "usage/ledger.hpp"
 
@@ -15,6 +16,11 @@ struct SharedCap {
 
   bool covers(const Entry& entry, std::string_view today) const;
 };
+
+constexpr int64_t smallest_useful_output = 16;
+
+/// The dearest that a prompt of this estimated size can turn out: larger, and all written to a cache.
+Tokens dearest_prompt(int64_t estimate, const Price& price);
 
 std::vector<SharedCap> configured_caps(const config::Settings& settings);
 
@@ -35,7 +41,13 @@ class Standing {
 
   void update(const Ledger& ledger, std::string_view today, const std::vector<Entry>& reservations);
   const std::vector<Line>& lines() const { return lines_; }
+  /// How much output the caps leave room for after a prompt, perhaps beside what other runs have reserved.
+  int64_t output_that_fits(const Tokens& prompt, const Price& price, bool beside_others) const;
+  /// Names the cap that has least left.
+  Error exhausted() const;
+
   Strings damage;
+  std::string latest_model;  ///< of the last priced request this month
 
  private:
   std::vector<Line> lines_;

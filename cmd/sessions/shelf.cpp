@@ -1,0 +1,82 @@
+#include <nlohmann/json.hpp>
+#include "os/stdio.hpp"
+#include "run/known_secrets.hpp"
+#include "run/setup.hpp"
+#include "sessions/verbs.hpp"
+#include "workspace/resolve.hpp"
+#include "workspace/workspace.hpp"
+
+namespace zero::cmd::sessions {
+namespace {
+
+constexpr std::string_view statuses =
+    "success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable";
+
+std::optional<std::string> parse_status(const std::string& text) {
+  Strings known = split(statuses, ", ");
+  std::erase(known, "or");
+  return std::ranges::find(known, text) != known.end() ? std::optional(text) : std::nullopt;
+}
+
+}  // namespace
+
+Shelf::Shelf(const Arguments& given, const os::Environment& given_environment)
+    : arguments(given), environment(given_environment), folders(environment), store(folders.data) {
+  run::learn_environment(masker, environment);
+}
+
+session::Summary Shelf::named() const {
+  return store.summarise(store.resolve(arguments.operands().front()));
+}
+
+std::vector<session::Summary> Shelf::selected() const {
+  const std::optional<std::string> folder = arguments.value("cwd");
+  const Path workspace = folder ? workspace::resolve(std::filesystem::absolute(*folder)).path : Path();
+  const std::string since = arguments.day("since");
+  const std::string until = arguments.day("until");
+  const std::optional<std::string> status = arguments.parsed("status", parse_status, statuses);
+  const std::optional<std::string> job = arguments.value("job");
+  const std::optional<std::string> kind = arguments.value("kind");
+  std::vector<session::Summary> all = store.list();
+  std::erase_if(all, [&](const session::Summary& session) {
+    const bool in_time = session.updated_at >= since &&
+                         (until.empty() || session.created_at.compare(0, until.size(), until) <= 0);
+    return !in_time || (folder && !session.is_in(workspace)) || (status && session.status != *status) ||
+           (job && session.job != *job) || (kind && session.kind != *kind);
+  });
+  return all;
+}
+
+void Shelf::learn_secrets_of(const session::Summary& session) {
+  std::error_code gone;
+  const bool is_there = std::filesystem::is_directory(session.cwd, gone);
+  try {
+    if (is_there)
+      run::learn_secret_files(masker, workspace::Workspace({session.cwd}, folders).secrets().in_roots());
+    const run::Setup setup(is_there ? session.cwd : "/", false, environment, masker,
+                           [](const std::string&) {});
+  } catch (const Error& error) {
+    print_notes({concat("some secrets may not be known, and so not masked: ", error.what())});
+  }
+}
+
+void Shelf::print(std::string_view text) const {
+  os::print(masker.mask(text));
+}
+
+void Shelf::print_notes(const Strings& notes) const {
+  for (const std::string& note : notes) os::print_note("zero: " + masker.mask(note));
+}
+
+void Shelf::report(const Json& json, std::string_view text) const {
+  arguments.has("json") ? print(json::pretty(json) + '\n') : print(text);
+}
+
+Json reference_to(const std::string& session_id, const session::Record& record) {
+  return {{"id", concat(session_id, ":", record.sequence)},
+          {"sequence", record.sequence},
+          {"type", record.type},
+          {"createdAt", record.created_at}};
+}
+
+}  // namespace zero::cmd::sessions

@@ -1,0 +1,151 @@
+#include <nlohmann/json.hpp>
+#include "base/utf8.hpp"
+#include "os/stdio.hpp"
+#include "sessions/verbs.hpp"
+#include "undo/conclusion.hpp"
+#include "undo/diff.hpp"
+#include "undo/rewind.hpp"
+
+namespace zero::cmd::sessions {
+namespace {
+
+constexpr size_t most_conflicts_named = 10;
+
+/// The record that the options name; 0 for the session's start.
+int64_t record_named(const Arguments& arguments, const session::Summary& session) {
+  if (arguments.has("sequence") && arguments.has("event"))
+    throw Error(Exit::usage, "--event cannot be used with --sequence");
+  const auto parse_event = [&](const std::string& id) {
+    return cut(id, ':').first == session.id ? parse_count(cut(id, ':').second) : std::nullopt;
+  };
+  const std::optional<int64_t> event =
+      arguments.parsed("event", parse_event, concat("the id of a record, such as ", session.id, ":1"));
+  const int64_t sequence = event.value_or(arguments.count("sequence", 0).value_or(0));
+  if (sequence > session.events)
+    throw Error(Exit::usage,
+                concat("the session has no record ", sequence, "; its last is ", session.events));
+  if (sequence == 0 && arguments.has("exclude-target"))
+    throw Error(Exit::usage, "--exclude-target needs --sequence or --event");
+  return sequence;
+}
+
+/// A session that is held still, with the changes of a killed run worked out.
+struct Rewinding {
+  explicit Rewinding(const Shelf& shelf)
+      : log(shelf.store, shelf.named().id), named(record_named(shelf.arguments, log.summary())) {
+    undo::conclude_late(log, shelf.folders);
+  }
+
+  undo::RewindPlan plan(const Arguments& arguments) const {
+    return {log.folder(), undo::Timeline(log.folder(), log.summary()),
+            named - (arguments.has("exclude-target") ? 1 : 0), arguments.has("force")};
+  }
+
+  session::Log log;
+  int64_t named;
+};
+
+std::string_view action_of(const undo::Change& step) {
+  return step.after->exists() ? "restore" : "remove";
+}
+
+Json steps_json(const undo::RewindPlan& plan) {
+  Json steps = Json::array();
+  for (const undo::Change& step : plan.steps)
+    steps.push_back({{"path", undo::shown(step.path, plan.folder)}, {"action", action_of(step)}});
+  return steps;
+}
+
+std::string steps_text(const undo::RewindPlan& plan) {
+  std::string text;
+  for (const undo::Change& step : plan.steps) {
+    const bool is_folder = !step.before->has_content() && !step.after->has_content();
+    text += concat(action_of(step), " ", utf8::one_line(undo::shown(step.path, plan.folder), 4 * KiB),
+                   is_folder ? "/\n" : "\n");
+  }
+  return text;
+}
+
+Error refusal_of(const undo::RewindPlan& plan) {
+  const size_t count = plan.conflicts.size();
+  const Strings named(plan.conflicts.begin(),
+                      plan.conflicts.begin() + static_cast<ptrdiff_t>(std::min(count, most_conflicts_named)));
+  return Error(concat("nothing was rewound, since someone else has changed ", join(named, ", "),
+                      count > named.size() ? concat(" and ", count - named.size(), " more") : "",
+                      "; --force overwrites that, and can be undone"));
+}
+
+}  // namespace
+
+Exit diff(const Arguments& arguments, const os::Environment& environment) {
+  Shelf shelf(arguments, environment);
+  const session::Summary session = shelf.named();
+  const Path folder = shelf.store.folder_of(session.id);
+  if (undo::is_unconcluded(folder)) {
+    session::Log log(shelf.store, session.id);
+    undo::conclude_late(log, shelf.folders);
+  }
+  shelf.learn_secrets_of(session);
+  const undo::DiffReport report =
+      undo::write_diff(folder, undo::Timeline(folder, session), shelf.masker, os::print);
+  shelf.print_notes(report.notes);
+  return report.exact ? Exit::done : Exit::failure;
+}
+
+Exit rewind(const Arguments& arguments, const os::Environment& environment) {
+  const Shelf shelf(arguments, environment);
+  Rewinding rewinding(shelf);
+  const undo::RewindPlan plan = rewinding.plan(arguments);
+  const int64_t present = rewinding.log.summary().events;
+  const bool dry = arguments.has("dry-run");
+  if (!plan.conflicts.empty() && !dry) throw refusal_of(plan);
+  const Strings failures = dry ? Strings() : undo::rewind(rewinding.log, plan);
+
+  Json report = plan.report();
+  report.update({{"files", steps_json(plan)},
+                 {"conflicts", plan.conflicts},
+                 {"notes", plan.notes},
+                 {"failures", failures}});
+  if (!dry) report["undoSequence"] = present;
+  const std::string closing = dry ? "Nothing was changed (--dry-run).\n"
+                                  : concat("Restored ", count_of(plan.restored(), "file"), " and removed ",
+                                           plan.deleted(), ". To undo this: zero sessions rewind ",
+                                           rewinding.log.id(), " --sequence ", present, "\n");
+  shelf.report(report, steps_text(plan) + closing);
+  shelf.print_notes(plan.notes);
+  shelf.print_notes(failures);
+  if (!plan.conflicts.empty()) throw refusal_of(plan);
+  return plan.skipped.empty() && failures.empty() ? Exit::done : Exit::failure;
+}
+
+Exit rewind_plan(const Arguments& arguments, const os::Environment& environment) {
+  const Shelf shelf(arguments, environment);
+  const Rewinding rewinding(shelf);
+  const undo::RewindPlan plan = rewinding.plan(arguments);
+  const std::string& id = rewinding.log.id();
+  Json kept = Json::array();
+  Json dropped = Json::array();
+  session::RecordReader(rewinding.log.folder()).read([&](const session::Record& record) {
+    (record.sequence <= plan.target ? kept : dropped).push_back(reference_to(id, record));
+  });
+  Json json{{"sessionId", id},
+            {"targetSequence", rewinding.named},
+            {"targetEventId", concat(id, ":", rewinding.named)},
+            {"keepTarget", plan.target == rewinding.named},
+            {"keptCount", kept.size()},
+            {"droppedCount", dropped.size()},
+            {"keptEvents", kept},
+            {"droppedEvents", dropped},
+            {"files", steps_json(plan)},
+            {"conflicts", plan.conflicts}};
+  if (!kept.empty()) json["lastKeptEventId"] = kept.back()["id"];
+  std::string text = concat("keep ", count_of(kept.size(), "record"), ", take back ", dropped.size(), "\n",
+                            steps_text(plan));
+  for (const std::string& path : plan.conflicts)
+    text += concat("someone else has changed ", utf8::one_line(path, 4 * KiB), "\n");
+  shelf.report(json, text);
+  shelf.print_notes(plan.notes);
+  return Exit::done;
+}
+
+}  // namespace zero::cmd::sessions

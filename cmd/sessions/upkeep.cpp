@@ -1,0 +1,120 @@
+#include <nlohmann/json.hpp>
+#include <set>
+#include "config/load.hpp"
+#include "session/go_usage.hpp"
+#include "sessions/verbs.hpp"
+#include "undo/blobs.hpp"
+
+namespace zero::cmd::sessions {
+namespace {
+
+/// A session of the Go program holds its own spend, which goes to the ledger first.
+class Remover {
+ public:
+  explicit Remover(const Shelf& shelf)
+      : shelf_(shelf), settings_(config::load("/", shelf.environment, [](const std::string&) {})) {}
+
+  void remove(const std::string& id) {
+    if (!shelf_.arguments.has("dry-run")) {
+      const os::Lock lock = shelf_.store.lock(id);
+      session::save_go_usage(shelf_.store, id, settings_, usage::Ledger(shelf_.folders.data));
+      shelf_.store.remove(id);
+    }
+    removed_.push_back(id);
+  }
+
+  void finish() const {
+    const bool dry = shelf_.arguments.has("dry-run");
+    if (!dry && !removed_.empty()) shelf_.store.tidy_index();
+    std::string text;
+    for (const std::string& id : removed_) text += concat(dry ? "Would remove " : "Removed ", id, "\n");
+    shelf_.report({{dry ? "wouldRemove" : "removed", removed_}}, text);
+  }
+
+ private:
+  const Shelf& shelf_;
+  config::Settings settings_;
+  Strings removed_;
+};
+
+Strings faults_of(const Path& folder) {
+  Strings faults;
+  const undo::Blobs blobs(folder);
+  int64_t last = 0;
+  session::RecordReader reader(folder);
+  reader.read([&](const session::Record& record) {
+    if (record.sequence != last + 1)
+      faults.push_back(concat("record ", record.sequence, " follows record ", last));
+    last = record.sequence;
+    for (const undo::Change& change : undo::changes_in(record.payload, "/")) {
+      const auto is_lost = [&](const std::optional<undo::FileState>& state) {
+        return state && !state->blob.empty() && !blobs.get(state->blob);
+      };
+      if (is_lost(change.before) || is_lost(change.after))
+        faults.push_back(concat("record ", last, " has lost the content of ", change.path.filename()));
+    }
+  });
+  faults.insert(faults.begin(), reader.damage().begin(), reader.damage().end());
+  return faults;
+}
+
+}  // namespace
+
+Exit remove(const Arguments& arguments, const os::Environment& environment) {
+  const Shelf shelf(arguments, environment);
+  std::set<std::string> ids;
+  for (const std::string& name : arguments.operands()) ids.insert(shelf.store.resolve(name));
+  for (const std::string& id : ids) shelf.store.lock(id);  // so that none goes if one is in use
+  Remover remover(shelf);
+  for (const std::string& id : ids) remover.remove(id);
+  remover.finish();
+  return Exit::done;
+}
+
+Exit prune(const Arguments& arguments, const os::Environment& environment) {
+  const Shelf shelf(arguments, environment);
+  // A bare number would be seconds, where days were surely meant.
+  const auto parse_age = [](const std::string& text) {
+    return parse_count(text).value_or(0) > 0 ? std::nullopt : parse_duration(text);
+  };
+  const std::optional<Duration> age =
+      arguments.parsed("older-than", parse_age, "a duration with its unit, such as 30d or 12h");
+  if (!age) throw Error(Exit::usage, "prune needs --older-than, as in --older-than 30d");
+  const std::string cutoff =
+      os::rfc3339(os::now() - std::min(*age, duration_cast<Duration>(os::now().time_since_epoch())));
+  Remover remover(shelf);
+  for (const session::Summary& session : shelf.selected()) {
+    if (session.status == "unreadable")
+      shelf.print_notes({concat("keeping ", session.id, ", which cannot be read; see zero sessions check")});
+    if (session.status != "unreadable" && session.updated_at < cutoff && !shelf.store.is_running(session.id))
+      remover.remove(session.id);
+  }
+  remover.finish();
+  return Exit::done;
+}
+
+Exit check(const Arguments& arguments, const os::Environment& environment) {
+  const Shelf shelf(arguments, environment);
+  Strings ids = arguments.operands().empty() ? shelf.store.ids() : Strings();
+  if (!ids.empty()) shelf.store.drop_index();
+  for (const std::string& name : arguments.operands()) ids.push_back(shelf.store.resolve(name));
+  Json found = Json::array();
+  std::string text;
+  for (const std::string& id : ids) {
+    Strings faults;
+    try {
+      faults = faults_of(shelf.store.folder_of(id));
+    } catch (const Error& error) {
+      faults = {error.what()};
+    }
+    for (const std::string& fault : faults) {
+      found.push_back({{"sessionId", id}, {"fault", fault}});
+      text += concat(id, ": ", fault, "\n");
+    }
+  }
+  shelf.report({{"checked", ids.size()}, {"faults", found}},
+               concat(text, count_of(ids.size(), "session"), ", ", count_of(found.size(), "fault"), "\n"));
+  return found.empty() ? Exit::done : Exit::failure;
+}
+
+}  // namespace zero::cmd::sessions
