@@ -1,0 +1,86 @@
+#include <atomic>
+#include <nlohmann/json.hpp>
+#include "support/check.hpp"
+#include "support/records.hpp"
+
+namespace zero::test {
+namespace {
+
+bool asks_for_notes(const Seen& seen) {
+  return contains(seen.system, "context is full");
+}
+
+Turn reads_part(size_t number) {
+  return {.calls = {{"read_file", concat(R"({"path": "part)", number, "\"}")}}};
+}
+
+void write_parts(const Scratch& scratch) {
+  for (int i = 0; i < 40; ++i)
+    scratch.write(concat("part", i), concat("part ", i, ": ", std::string(3000, 'x'), "\n"));
+}
+
+TEST_CASE("a conversation is compacted before it fills the window, and the log keeps all of it",
+          "[sessions]") {
+  const Api api = GENERATE(from_range(all_apis));
+  INFO(name_of(api));
+  std::atomic<size_t> next = 0;
+  const Stage stage(
+      {calls("write_file", R"({"path": "draft.txt", "content": "x"})"), decides([&](const Seen& seen) {
+         return asks_for_notes(seen) ? Turn{"The early parts are read."}
+                : next < 14          ? reads_part(next++)
+                                     : Turn{"All read."};
+       })},
+      api);
+  stage.configure(R"({"models": [{"id": "mock", "contextWindow": 8000}]})");
+  write_parts(stage);
+  const Result result = stage.exec({"--init-session-id", "s", "--auto", "low", "read every part"});
+  REQUIRE_THAT(result, Exits(0));
+  CHECK(result.out == "All read.\n");
+  for (const HttpRequest& request : stage.model.http().requests()) CHECK(request.body.size() < 8000 * 4);
+  const Seen last = stage.model.last_seen();
+  CHECK_THAT(last.user.front(),
+             Contains("read every part") && Contains("draft.txt") && Contains("The early parts are read."));
+  CHECK_THAT(last.results.back(), Contains("part 13"));
+  CHECK(ledger_of(stage).size() == stage.model.request_count());
+  CHECK(stage.model.request_count() == 16 + records_of(stage, "s", "session_compaction").size());
+  CHECK(records_of(stage, "s", "tool_result").size() == 15);
+
+  REQUIRE_THAT(stage.exec({"--resume", "s", "--auto", "low", "thanks"}), Exits(0));
+  CHECK(stage.model.last_seen().user.front() == last.user.front());
+  CHECK(stage.model.last_seen().results == last.results);
+}
+
+TEST_CASE("an overflow is met by compacting, without the model if even the summary won't fit", "[sessions]") {
+  std::atomic<size_t> next = 0;
+  const Stage stage({[&](const HttpRequest& request, HttpConnection& connection) {
+    const bool overflows = request.body.size() > 20'000 || asks_for_notes(read_request(request));
+    const Step step = overflows ? fails(400, R"({"error": {"code": "context_length_exceeded"}})")
+                                : plays(next < 9 ? reads_part(next++) : Turn{"All read."});
+    step(request, connection);
+  }});
+  write_parts(stage);
+  REQUIRE_THAT(stage.exec({"--init-session-id", "s", "read every part"}), Exits(0));
+  CHECK_THAT(stage.model.last_seen().user.front(), Contains("read every part") && Contains("part0"));
+  CHECK(records_of(stage, "s", "session_compaction").at(0)["payload"]["byModel"] == false);
+}
+
+TEST_CASE("compaction is bounded", "[sessions]") {
+  SECTION("when the provider takes nothing") {
+    const Stage stage({fails(400, R"({"error": {"code": "context_length_exceeded"}})")});
+    CHECK_THAT(stage.exec({"hi"}), Exits(4));
+    CHECK(stage.model.request_count() == 1);
+  }
+  SECTION("when the model reads the same files round and round") {
+    std::atomic<size_t> next = 0;
+    const Stage stage({decides(
+        [&](const Seen& seen) { return asks_for_notes(seen) ? Turn{"Notes."} : reads_part(next++ % 40); })});
+    stage.configure(R"({"models": [{"id": "mock", "contextWindow": 4000}]})");
+    write_parts(stage);
+    const Result result = stage.exec({"--max-turns", "1000", "read every part"});
+    CHECK_THAT(result, Exits(4));
+    CHECK_THAT(result.err, Contains("filled up 20 times"));
+  }
+}
+
+}  // namespace
+}  // namespace zero::test

@@ -1,0 +1,210 @@
+#include <sys/stat.h>
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include "support/background.hpp"
+#include "support/check.hpp"
+#include "support/records.hpp"
+#include "support/skip.hpp"
+
+namespace zero::test {
+namespace {
+
+const Strings work_as_s{"-n", "--auto", "low", "--init-session-id", "s", "work"};
+
+Step writes(const std::string& path, const std::string& content) {
+  return calls("write_file", json::dump({{"path", path}, {"content", content}, {"overwrite", true}}));
+}
+
+Step edits(const std::string& path, const std::string& from, const std::string& to) {
+  return calls("edit_file", json::dump({{"path", path}, {"old_string", from}, {"new_string", to}}));
+}
+
+Result rewind_s(const Scratch& scratch, Strings flags = {}) {
+  flags.insert(flags.begin(), {"sessions", "rewind", "s"});
+  return scratch.zero(flags);
+}
+
+TEST_CASE("a rewind restores bytes and modes, removes what was made, and can be undone", "[sessions]") {
+  const Stage stage({edits("run.sh", "one", "two"), writes("deep/er/new", "fresh"),
+                     edits("run.sh", "two", "three"), says("done")});
+  stage.write("run.sh", "echo one\r\n\xFF");
+  chmod((stage.work / "run.sh").c_str(), 0750);
+  const std::string before = tree_of(stage);
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  const std::string after = tree_of(stage);
+
+  CHECK_THAT(rewind_s(stage, {"--dry-run"}).out,
+             Contains("restore run.sh\n") && Contains("remove deep/er/new\n"));
+  CHECK(tree_of(stage) == after);
+  const Json report = json_from(stage, {"sessions", "rewind", "s", "--json"});
+  CHECK(report["filesRestored"] == 1);
+  CHECK(report["filesDeleted"] == 1);
+  CHECK(tree_of(stage) == before);
+  CHECK(stage.zero({"sessions", "diff", "s"}).out.empty());
+  REQUIRE_THAT(rewind_s(stage, {"--sequence", report["undoSequence"].dump()}), Exits(0));
+  CHECK(tree_of(stage) == after);
+
+  const std::string first_result = records_of(stage, "s", "tool_result")[0]["sequence"].dump();
+  CHECK(json_from(stage, {"sessions", "rewind-plan", "s", "--event", "s:" + first_result,
+                          "--json"})["lastKeptEventId"] == "s:" + first_result);
+  REQUIRE_THAT(rewind_s(stage, {"--sequence", first_result}), Exits(0));
+  CHECK(stage.read("run.sh") == "echo two\r\n\xFF");
+  CHECK(!stage.exists("deep"));
+  REQUIRE_THAT(stage.exec({"--resume", "s", "go on"}), Exits(0));
+  CHECK(stage.model.last_seen().results.size() == 1);
+}
+
+TEST_CASE("a rewind doesn't overwrite someone else's edit without --force", "[sessions]") {
+  const Stage stage(
+      {edits("a", "1", "2"), edits("b", "1", "2"), says("done"), edits("a", "2", "3"), says("done")});
+  for (const char* name : {"a", "b"}) stage.write(name, "1\n");
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  stage.write("a", "2 and mine\n");
+  if (GENERATE(false, true)) REQUIRE_THAT(stage.exec({"--resume", "s", "--auto", "low", "more"}), Exits(0));
+  const std::string edited = tree_of(stage);
+  for (const Strings& flags : {Strings{}, {"--dry-run"}}) {
+    const Result refused = rewind_s(stage, flags);
+    CHECK_THAT(refused, Exits(1));
+    CHECK_THAT(refused.err, Contains("someone else has changed a;"));
+    CHECK(tree_of(stage) == edited);
+  }
+  const Json report = json_from(stage, {"sessions", "rewind", "s", "--force", "--json"});
+  CHECK(stage.read("a") + stage.read("b") == "1\n1\n");
+  REQUIRE_THAT(rewind_s(stage, {"--sequence", report["undoSequence"].dump()}), Exits(0));
+  CHECK(tree_of(stage) == edited);
+}
+
+TEST_CASE("in a git work tree, diff and rewind cover what the shell did", "[sessions]") {
+  if (!have_program("git")) return;
+  const std::string script = GENERATE(
+      as<std::string>{},
+      "sed -i s/50/fifty/ long; echo more >>dirty; echo more >>untracked; rm src/a; echo new >'sp ace'; : "
+      ">empty",
+      "chmod +x src/a; printf 'no end' >long; printf '\\0\\1\\2' >>image; head -c 70000 /dev/urandom "
+      ">\"$(printf 'caf\\351\\n')\"",
+      "mv src lib; ln -s lib src",
+      "rm link src/a; echo text >link; ln -s b src/a; rm long; mkdir -p long/er; echo x >long/er/file",
+      "rm -r src; echo file >src; git add -A; git commit -qm all",
+      ": >.gitignore; echo changed >forced.log; mkdir locked; echo x >locked/x; chmod 555 locked",
+      "echo untracked >>.gitignore; echo changed >untracked");
+  INFO(script);
+  const Stage stage({edits("dirty", "saved", "edited"), runs(script), writes("last", "x"), says("done")});
+  REQUIRE_THAT(stage.shell("mkdir src build; seq 100 >long; echo a >src/a; echo b >src/b; echo saved >dirty; "
+                           "printf 'PNG\\0' >image; ln -s long link;"
+                           "echo old >forced.log; echo out >build/out"),
+               Exits(0));
+  stage.write(".gitignore", "build/\n");
+  commit_all(stage);
+  REQUIRE_THAT(
+      stage.shell("echo '*.log' >>.gitignore; echo unsaved >>dirty; echo mine >untracked; cp -a . ../copy"),
+      Exits(0));
+  const std::string before = tree_of(stage);
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  INFO(stage.model.last_seen().results.at(1));
+  const std::string after = tree_of(stage);
+
+  CHECK_THAT(stage.shell(
+                 "zero sessions diff s | git -C ../copy apply && diff -r --no-dereference -x .git . ../copy"),
+             Exits(0));
+  const Json report = json_from(stage, {"sessions", "rewind", "s", "--json"});
+  CHECK(tree_of(stage) == before);
+  REQUIRE_THAT(rewind_s(stage, {"--sequence", report["undoSequence"].dump()}), Exits(0));
+  CHECK(tree_of(stage) == after);
+  CHECK(!stage.exists(session_folder(stage, "s") / "snapshot"));
+}
+
+TEST_CASE("snapshots leave the repository alone, run none of its programs and copy no secret", "[sessions]") {
+  if (!have_program("git")) return;
+  const Stage stage({runs("echo new >file"), says("done")});
+  stage.write("file", "old\n");
+  stage.write(".gitattributes", "* filter=spy diff=spy\n");
+  commit_all(stage);
+  stage.write(".env", "NOTE=kept-out-of-copies\n");
+  REQUIRE_THAT(
+      stage.shell(
+          R"(ln .env alias; printf '#!/bin/sh\ntouch ~/spy-ran\n' >../spy; chmod +x ../spy; cp ../spy .git/hooks/post-index-change
+    for key in filter.spy.clean filter.spy.smudge diff.spy.textconv core.fsmonitor core.pager; do git config $key "$PWD/../spy"; done)"),
+      Exits(0));
+  const std::string list_repository = "find .git -type f -printf '%p %s %C@\n' | sort";
+  const std::string repository = stage.shell(list_repository).out;
+  REQUIRE_THAT(stage.exec({"-n", "--auto", "low", "--init-session-id", "s", "--verify", "true", "work"}),
+               Exits(0));
+  CHECK_THAT(stage.zero({"sessions", "diff", "s"}).out, Contains("-old\n+new\n"));
+  REQUIRE_THAT(rewind_s(stage), Exits(0));
+  CHECK(stage.read("file") == "old\n");
+  CHECK(stage.shell(list_repository).out == repository);
+  CHECK(!stage.exists(stage.home / "spy-ran"));
+  CHECK_THAT(stage.shell("grep -r kept-out-of-copies ~"), Exits(1));
+}
+
+TEST_CASE("diff and rewind say what they can't cover", "[sessions]") {
+  SECTION("commands outside git") {
+    const Stage stage({writes("by-tool", "x"), runs("echo y >>by-tool; touch by-shell"), says("done")});
+    REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+    const Result diff = stage.zero({"sessions", "diff", "s"});
+    CHECK_THAT(diff.out, Contains("+xy\n"));
+    CHECK_THAT(diff.err, Contains("is not in a git work tree"));
+    CHECK_THAT(rewind_s(stage).err, Contains("is not in a git work tree"));
+    CHECK(!stage.exists("by-tool"));
+  }
+  SECTION("a secret in a patch") {
+    Stage stage({edits("settings", "debug", "quiet"), says("done")});
+    stage.environment.set("DEPLOY_TOKEN", "qzv81xk27wpd5");
+    stage.write("settings", "use qzv81xk27wpd5\ndebug\n");
+    REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+    const Result diff = stage.zero({"sessions", "diff", "s"});
+    CHECK_THAT(diff, Exits(1));
+    CHECK_THAT(diff.out, Contains(" use [REDACTED]\n-debug\n"));
+    CHECK_THAT(diff.err, Contains("masked a secret in settings"));
+    REQUIRE_THAT(rewind_s(stage), Exits(0));
+    CHECK(stage.read("settings") == "use qzv81xk27wpd5\ndebug\n");
+  }
+  SECTION("a file too large to keep, which is not lost") {
+    if (!have_program("git")) return;
+    const Stage stage({runs("mv huge moved"), says("done")});
+    stage.write("file", "");
+    commit_all(stage);
+    REQUIRE_THAT(stage.shell("truncate -s 65M huge"), Exits(0));
+    REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+    const Result result = rewind_s(stage);
+    CHECK_THAT(result, Exits(1));
+    CHECK_THAT(result.err, Contains("huge cannot be rewound"));
+    CHECK(stage.exists("moved"));
+  }
+}
+
+TEST_CASE("a killed run's changes are told from what someone did afterwards", "[sessions]") {
+  if (!have_program("git")) return;
+  const Stage stage({runs("echo theirs >a; touch done; exec sleep 600")});
+  for (const char* name : {"a", "b"}) stage.write(name, "old\n");
+  commit_all(stage);
+  Background run(stage.command({"zero", "exec", "-n", "--auto", "low", "--init-session-id", "s", "work"}));
+  await_change(stage.work, [&] { return stage.exists("done"); });
+  const Path stamp = session_folder(stage, "s") / "snapshot/ended";
+  run.signal(SIGKILL);
+  await_change(stamp.parent_path(), [&] { return stage.exists(stamp); });
+  run.await_end();
+  // File times move in ticks.
+  do stage.write("b", "mine\n");
+  while (last_write_time(stage.work / "b") <= last_write_time(stamp));
+
+  CHECK_THAT(stage.zero({"sessions", "diff", "s"}).out, Contains("+theirs") && !Contains("+mine"));
+  const Result result = rewind_s(stage);
+  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result.err, Contains("b is left alone"));
+  CHECK(stage.read("a") + stage.read("b") == "old\nmine\n");
+  CHECK(!stage.exists("done"));
+}
+
+TEST_CASE("a rewind doesn't write through a link that has taken a folder's place", "[sessions]") {
+  const Stage stage({edits("src/file", "old", "new"), says("done")});
+  stage.write("src/file", "old");
+  stage.write("../outside/file", "new");
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  REQUIRE_THAT(stage.shell("rm -r src; ln -s ../outside src"), Exits(0));
+  CHECK_THAT(rewind_s(stage, {"--force"}), Exits(1));
+  CHECK(stage.read("../outside/file") == "new");
+}
+
+}  // namespace
+}  // namespace zero::test
