@@ -32,7 +32,7 @@ void copy_attributes(const Fd& from, const Fd& to) {
 AtomicFile::AtomicFile(Fd folder, std::string name, mode_t mode)
     : folder_(std::move(folder)),
       name_(std::move(name)),
-      staged_name_(".zero-staged-" + random_hex(12)),
+      staged_name_(concat(staged_prefix, random_hex(12))),
       staged_(openat(folder_.get(), staged_name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) {
   if (!staged_) throw SystemError("cannot write " + name_);
 }

@@ -11,6 +11,9 @@ namespace zero::os {
 /// whole, old or new. An AtomicFile that is dropped removes what it staged.
 class AtomicFile {
  public:
+  /// Starts the name of what is staged, which a kill leaves behind.
+  static constexpr std::string_view staged_prefix = ".zero-staged-";
+
   /// A new file gets `mode` less the umask.
   AtomicFile(Fd folder, std::string name, std::string_view content, mode_t mode);
   AtomicFile(AtomicFile&&) noexcept = default;

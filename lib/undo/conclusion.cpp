@@ -1,6 +1,8 @@
 #include "undo/conclusion.hpp"
 
 #include <nlohmann/json.hpp>
+#include "os/atomic_file.hpp"
+#include "undo/place.hpp"
 #include "undo/snapshot.hpp"
 #include "undo/witness.hpp"
 
@@ -31,6 +33,20 @@ struct LooseEnds {
   }
 };
 
+/// What a killed write left beside its target. Anything staged long after is another run's.
+void remove_staged_files(const LooseEnds& ends) {
+  std::set<Path> folders;
+  for (const Path& path : ends.checkpointed) folders.insert(path.parent_path());
+  for (const Path& folder : folders) {
+    std::error_code gone;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, gone)) {
+      if (!entry.path().filename().native().starts_with(os::AtomicFile::staged_prefix)) continue;
+      if (const Place staged(entry.path()); staged.state().changed_at < ends.last_record + 1min)
+        staged.remove();
+    }
+  }
+}
+
 void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace,
                     os::Time ended) {
   const Snapshot snapshot(log.folder());
@@ -59,6 +75,7 @@ void conclude_late(session::Log& log, const config::Folders& folders) {
   const Snapshot snapshot(log.folder());
   if (!snapshot.exists()) return;
   const LooseEnds ends(log.folder());
+  remove_staged_files(ends);
   std::vector<Path> roots = snapshot.roots();
   std::erase_if(roots, [](const Path& root) {
     std::error_code gone;

@@ -71,6 +71,7 @@ void Tracker::before_command() {
 }
 
 void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
+  os::make_private_folder(Snapshot(log_.folder()).folder());  // marks the run as unconcluded
   Blobs blobs(log_.folder());
   std::map<Path, Change> by_path;
   Strings names;
