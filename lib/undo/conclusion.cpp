@@ -50,6 +50,7 @@ void remove_staged_files(const LooseEnds& ends) {
 void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace,
                     os::Time ended) {
   const Snapshot snapshot(log.folder());
+  if (!ends.ran_commands) snapshot.forget();
   if (ends.ran_commands || !ends.checkpointed.empty()) {
     Blobs blobs(log.folder());
     const std::vector<Change> changes = snapshot.compare(workspace, ends.checkpointed, blobs);

@@ -225,6 +225,10 @@ std::vector<Change> Snapshot::compare(workspace::Workspace* workspace, const std
   return Comparison(start, end, also, blobs).changes(folder_);
 }
 
+void Snapshot::forget() const {
+  std::filesystem::remove(folder_ / manifest_name);
+}
+
 void Snapshot::discard() const {
   os::remove_tree(AT_FDCWD, folder_.c_str());
 }

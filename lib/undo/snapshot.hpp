@@ -20,6 +20,8 @@ class Snapshot {
   /// `workspace` is null if no root is left.
   std::vector<Change> compare(workspace::Workspace* workspace, const std::set<Path>& also,
                               Blobs& blobs) const;
+  /// For one that was taken but never recorded, and so has no place among the checkpoints.
+  void forget() const;
   void discard() const;
 
  private:
