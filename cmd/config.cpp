@@ -26,7 +26,9 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   const config::Settings& settings = inspection.settings();
   // These find the faults that lie between keys, such as a kind with no address.
-  config::providers(settings);
+  const std::vector<config::Provider> providers = config::providers(settings);
+  if (const config::Setting* active = settings.find(config::Section::top, "", "activeProvider"))
+    config::find_provider(providers, std::get<std::string>(active->value), Exit::setup, active->source);
   config::models(settings);
 
   Json list = Json::array();

@@ -64,8 +64,8 @@ extern const Command models_command{
                    R"(Lists the built-in and configured models. Prices are in US dollars for a million tokens.
 -m takes any other id too, but --max-cost needs a price. No server is contacted.)",
                .options = options,
-               .examples =
-                   "zero models\nzero models --json | jq -r '.models[] | select(.outputPrice < 3).id'"},
+               .examples = "zero models\nzero models --json | jq -r '.models[] | select(.outputPrice and "
+                           ".outputPrice < 3).id'"},
     .run = run,
 };
 

@@ -9,12 +9,16 @@ namespace {
 
 constexpr Option options[]{json_option, cwd_option};
 
-/// Empty if a run would find none.
+/// Empty if a run would find none, and stderr then says why.
 std::string chosen_provider(const Inspection& inspection, const os::Environment& environment) {
   try {
     const bool trusted = inspection.setup().trust.allows("config");
-    return model::select(inspection.settings(), environment, {.trusts_project = trusted}).provider.name;
-  } catch (const Error&) {
+    const model::Selection selection =
+        model::select(inspection.settings(), environment, {.trusts_project = trusted});
+    for (const std::string& note : selection.notes) inspection.setup().warn(note);
+    return selection.provider.name;
+  } catch (const Error& error) {
+    inspection.setup().warn(error.what());
     return "";
   }
 }
@@ -26,10 +30,11 @@ std::string key_status(const config::Provider& provider, const std::optional<cre
 
 Exit run(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
+  const std::vector<config::Provider> providers = config::providers(inspection.settings());
   const std::string chosen = chosen_provider(inspection, environment);
   Json list = Json::array();
   std::vector<Strings> table{{"", "NAME", "KEY", "MODEL", "FORMAT", "ADDRESS"}};
-  for (const config::Provider& provider : config::providers(inspection.settings())) {
+  for (const config::Provider& provider : providers) {
     const std::optional<credential::Key> key = credential::find_key(provider, environment);
     const std::string format(name_of(provider.format));
     list.push_back({{"name", provider.name},

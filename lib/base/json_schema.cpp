@@ -48,12 +48,14 @@ class SchemaChecker {
   void check(const Json& schema, const std::string& where) {
     if (schema.is_boolean() || !seen_.insert(&schema).second) return;
     require(schema.is_object(), where, "must be a schema: an object, true or false");
+    require(++depth_ <= 2 * json::max_depth, where, "is at the end of too long a chain of $ref");
     for (const auto& [keyword, value] : schema.items()) {
       const std::string at = concat(where, "/", keyword);
       require(!is_among(keyword, unsupported), at, "is not supported");
       check_subschemas(keyword, value, at);
       check_assertion(keyword, value, at);
     }
+    --depth_;
   }
 
  private:
@@ -105,6 +107,7 @@ class SchemaChecker {
 
   JsonSchema& schema_;
   std::set<const Json*> seen_;
+  int depth_ = 0;
 };
 
 JsonSchema::JsonSchema(Json schema) : root_(std::make_unique<Json>(std::move(schema))) {

@@ -20,6 +20,13 @@ bool has_type(const Json& value, const Json& type) {
   return type == value.type_name();
 }
 
+bool is_multiple(const Json& value, const Json& step) {
+  if (step.is_number_integer()) return std::fmod(value.get<long double>(), step.get<long double>()) == 0;
+  const double quotient = value.get<double>() / step.get<double>();
+  constexpr double rounding_error = 1e-15;  // 0.3 / 0.1 is not quite 3
+  return std::abs(quotient - std::round(quotient)) <= rounding_error * std::abs(quotient);
+}
+
 bool has_duplicates(Json list) {
   std::sort(list.begin(), list.end());
   return std::adjacent_find(list.begin(), list.end()) != list.end();
@@ -111,13 +118,8 @@ class SchemaValidator {
                                            : check_bound("maximum", value <= most, "at most");
     check_bound("exclusiveMinimum", value > json::member(schema, "exclusiveMinimum"), "more than");
     check_bound("exclusiveMaximum", value < json::member(schema, "exclusiveMaximum"), "less than");
-    if (schema.contains("multipleOf")) {
-      const double quotient = value.get<double>() / schema["multipleOf"].get<double>();
-      constexpr double rounding_error = 1e-15;  // 0.3 / 0.1 is not quite 3
-      check_bound("multipleOf",
-                  std::abs(quotient - std::round(quotient)) <= rounding_error * std::abs(quotient),
-                  "a multiple of");
-    }
+    if (schema.contains("multipleOf"))
+      check_bound("multipleOf", is_multiple(value, schema["multipleOf"]), "a multiple of");
   }
 
   void check_string(const std::string& text, const Json& schema, const std::string& at) {

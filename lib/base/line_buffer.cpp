@@ -14,11 +14,13 @@ void LineBuffer::feed(std::string_view bytes) {
 
 std::optional<std::string_view> LineBuffer::next() {
   const size_t end = bytes_.find('\n', searched_);
-  if (end == std::string::npos) {
-    searched_ = bytes_.size();
-    if (rest().size() <= max_line_) return std::nullopt;
+  if (std::min(end, bytes_.size()) - given_ > max_line_) {
     *this = LineBuffer(max_line_);
     throw Error(concat("a line is longer than the limit of ", max_line_, " bytes"));
+  }
+  if (end == std::string::npos) {
+    searched_ = bytes_.size();
+    return std::nullopt;
   }
   const std::string_view line = rest().substr(0, end + 1 - given_);
   given_ = searched_ = end + 1;

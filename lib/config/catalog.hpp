@@ -43,6 +43,7 @@ struct ModelInfo {
   std::optional<Price> price;
   bool vision = true;
   Strings aliases;
+  bool max_output_is_configured = false;  ///< and so is sent with every request
 };
 
 std::vector<ModelInfo> catalog_models();

@@ -99,7 +99,8 @@ class Reader {
     if (!key)
       return warn_(concat(source_, ": ignoring the unknown key ", setting.path(), hint(section, name)));
     // The Go program writes "" for what is not set. An empty authScheme, though, means "no scheme".
-    if (value.is_null() || (value == "" && key->name != "authScheme")) return;
+    const bool is_blank = value.is_string() && value.get_ref<const std::string&>().empty();
+    if (value.is_null() || (is_blank && key->name != "authScheme")) return;
     try {
       setting.value = checked_value(*key, value);
     } catch (const Error& error) {

@@ -48,12 +48,14 @@ class EnvironmentLayer {
  private:
   void add_vendor(const CatalogProvider& vendor) {
     const std::string entry = entry_for(vendor);
-    const bool had_own_address = settings_.find(Section::providers, entry, "baseURL");
+    const bool is_pinned = settings_.find(Section::providers, entry, "baseURL") ||
+                           settings_.find(Section::providers, entry, "apiKeyEnv");
     const bool moved = set(Section::providers, entry, "baseURL", variable(vendor, "_BASE_URL"));
     set(Section::providers, entry, "model", variable(vendor, "_MODEL"));
-    // A vendor's key that is lying around must not displace the key for the user's own server.
+    // A vendor's key that is lying around must not displace the key for the user's own server, nor a
+    // variable that the user named.
     const std::string key = variable(vendor, "_API_KEY");
-    if (!key.empty() && (moved || !had_own_address)) {
+    if (!key.empty() && (moved || !is_pinned)) {
       settings_.add({Section::providers, entry, "apiKeyEnv", key, Layer::environment, key});
     }
   }

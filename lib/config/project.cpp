@@ -26,6 +26,11 @@ bool is_permitted(const Setting& setting, const Settings& user, const std::vecto
     return parse_level(std::get<std::string>(setting.value)) <=
            parse_level(user.get<std::string>("autonomy").value_or("read"));
   }
+  // "gemini" is the user's word for google, and an entry of that name would take its place.
+  if (setting.section == Section::providers && setting.entry == "gemini" &&
+      !user.find(Section::providers, setting.entry, "name")) {
+    return false;
+  }
   const Reach reach = find_key(setting.section, setting.key)->reach;
   if (reach != Reach::own_entries) return reach == Reach::anyone;
   if (is_users_provider(user, setting.entry)) return false;

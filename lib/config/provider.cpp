@@ -92,6 +92,33 @@ Provider provider_named(const Settings& settings, const std::string& name) {
   return provider;
 }
 
+/// An entry that says nothing of its server is OpenAI's, as in the Go program, unless its key variable or its
+/// name points to another provider, whose key OpenAI has no business seeing.
+const CatalogProvider* implied_row(const Entry& entry, const std::string& name) {
+  for (const CatalogProvider& row : catalog_providers()) {
+    const Strings variables = split(row.key_variables, " ");
+    if (std::ranges::find(variables, entry.text("apiKeyEnv")) != variables.end()) return &row;
+  }
+  return vendor_of_kind(name == "gemini" ? name : "openai");
+}
+
+bool is_in_users_config(const Settings& settings, const std::string& name) {
+  return std::ranges::any_of(settings.all(), [&](const Setting& setting) {
+    return setting.section == Section::providers && setting.entry == name && setting.key == "name" &&
+           setting.layer != Layer::project;
+  });
+}
+
+/// OPENAI_API_KEY often holds the key of a gateway, which OpenAI has no business seeing.
+bool shares_key_with_users_server(const Provider& vendor, const std::vector<Provider>& all) {
+  const auto is_vendors_source = [&](const KeySource& source) {
+    return std::ranges::find(vendor.key_sources, source.name, &KeySource::name) != vendor.key_sources.end();
+  };
+  return !vendor.catalog_id.empty() && std::ranges::any_of(all, [&](const Provider& other) {
+    return other.catalog_id.empty() && std::ranges::any_of(other.key_sources, is_vendors_source);
+  });
+}
+
 }  // namespace
 
 const CatalogProvider* vendor_of_kind(std::string_view kind) {
@@ -104,14 +131,15 @@ const CatalogProvider* catalog_row_of(const Settings& settings, const std::strin
   const Entry entry(settings, name);
   if (const CatalogProvider* row = find_catalog_provider(entry.text("catalogID", name))) return row;
   if (entry.find("catalogID")) entry.reject("catalogID", "is not in the catalog; see zero providers");
+  // An address in the environment moves the vendor; one in a file names another server.
+  const Setting* address = entry.find("baseURL");
+  const bool has_own_address = address && address->layer != Layer::environment;
+  if (!has_own_address && !entry.find("providerKind")) return implied_row(entry, name);
   const std::string kind = entry.text("providerKind", "openai");
   const CatalogProvider* vendor = vendor_of_kind(kind);
   if (kind.ends_with(compatible_suffix)) return nullptr;
-  // An address in the environment moves the vendor; one in a file names another server.
-  const Setting* address = entry.find("baseURL");
-  const bool elsewhere =
-      address && address->layer != Layer::environment &&
-      net::Url::parse(entry.text("baseURL")).origin() != net::Url::parse(vendor->base_url).origin();
+  const bool elsewhere = has_own_address && net::Url::parse(entry.text("baseURL")).origin() !=
+                                                net::Url::parse(vendor->base_url).origin();
   return elsewhere ? nullptr : vendor;
 }
 
@@ -123,7 +151,24 @@ std::vector<Provider> providers(const Settings& settings) {
   }
   std::vector<Provider> all;
   for (const std::string& name : names) all.push_back(provider_named(settings, name));
+  for (Provider& provider : all) {
+    provider.key_is_for_another_server =
+        shares_key_with_users_server(provider, all) && !is_in_users_config(settings, provider.name);
+    provider.only_when_named |= provider.key_is_for_another_server;
+  }
   return all;
+}
+
+const Provider& find_provider(const std::vector<Provider>& all, const std::string& name, Exit exit,
+                              std::string_view source) {
+  auto found = std::ranges::find(all, name, &Provider::name);
+  if (found == all.end() && name == "gemini") found = std::ranges::find(all, "google", &Provider::name);
+  if (found != all.end()) return *found;
+  Strings names;
+  for (const Provider& provider : all) names.push_back(provider.name);
+  const std::string hint = spelling_hint(name, names);
+  throw Error(exit, concat(source, " names the unknown provider '", name, "'",
+                           hint.empty() ? "; see zero providers" : hint));
 }
 
 }  // namespace zero::config

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "config/catalog.hpp"
 #include "config/settings.hpp"
 #include "net/url.hpp"
@@ -37,10 +38,16 @@ struct Provider {
   bool configured = false;           ///< a file or the command mentions it
   bool only_when_named = false;      ///< never chosen by default
   bool address_is_projects = false;  ///< a project's file says where prompts go
+  /// Its key variable serves one of the user's own addresses, so only the user can send that key here.
+  bool key_is_for_another_server = false;
 };
 
 /// The configured providers and then the rest of the catalog: the order in which they are chosen.
 std::vector<Provider> providers(const Settings& settings);
+
+/// Throws an Error with `exit` if there is none. `source` is the flag, variable or file that gave the name.
+const Provider& find_provider(const std::vector<Provider>& all, const std::string& name, Exit exit,
+                              std::string_view source);
 
 /// The catalog's row for a providerKind, or null if there is no such kind.
 const CatalogProvider* vendor_of_kind(std::string_view kind);

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/regex.hpp"
+
 namespace zero::model {
 namespace {
 
-/// What a request works without. A name comes before any name that is a part of it.
+/// What a request works without.
 constexpr std::string_view optional_fields[]{
     "stream_options",   "prompt_cache_key", "reasoning_content", "reasoning_details",
     "reasoning_effort", "extra_content",    "cache_control",     "output_config",
@@ -18,6 +20,11 @@ constexpr int64_t smallest_useful_cap = 256;
 
 bool has_field(std::string_view body, std::string_view field) {
   return contains(body, concat("\"", field, "\":"));
+}
+
+/// As a whole word. `words` is JSON, so a line break before it is an escape.
+bool names_field(std::string_view words, std::string_view field) {
+  return Regex(concat(R"((\b|\\n))", lowercase(field), R"(\b)")).found_in(words);
 }
 
 /// Sets the flag and returns true, the first time that `needed` holds.
@@ -50,8 +57,9 @@ std::optional<std::string> Dialect::adapt(const Fault& fault, std::string_view b
   const bool about_cap = contains(words, "max_tokens") || contains(words, "in the completion") ||
                          contains(words, "max_completion_tokens") || contains(words, "max_output_tokens");
   if (about_cap && sent_cap > smallest_useful_cap) {
-    largest_cap = std::max(smallest_useful_cap, *sent_cap / 4);
-    return concat("lowering the output limit to ", *largest_cap, " tokens");
+    std::optional<int64_t>& cap = fault.kind == Fault::Kind::overflow ? fitting_cap : largest_cap;
+    cap = std::max(smallest_useful_cap, *sent_cap / 4);
+    return concat("lowering the output limit to ", *cap, " tokens");
   }
   return fault.kind == Fault::Kind::rejected ? omit_named_field(words, body) : std::nullopt;
 }
@@ -60,6 +68,10 @@ std::optional<std::string> Dialect::adapt_shape(std::string_view words, std::str
   const bool misses_something = contains(words, "missing") || contains(words, "passed back");
   if (learn(needs_reasoning_content, misses_something && contains(words, "reasoning_content"))) {
     return "sending reasoning_content on every turn";
+  }
+  if (learn(needs_signatures,
+            misses_something && contains(words, "thought_signature") && has_field(body, "tool_calls"))) {
+    return "marking the calls that have no signature";
   }
   if (learn(needs_short_call_ids, contains(words, "length of 9"))) return "shortening tool call ids";
   if (learn(needs_turn_after_tool, contains(words, "role 'user' after role 'tool'"))) {
@@ -80,7 +92,7 @@ std::optional<std::string> Dialect::omit_named_field(std::string_view words, std
   if (std::ranges::none_of(objections, [&](std::string_view word) { return contains(words, word); }))
     return std::nullopt;
   for (const std::string_view field : optional_fields) {
-    if (contains(words, lowercase(field)) && has_field(body, field) && omitted.emplace(field).second) {
+    if (has_field(body, field) && names_field(words, field) && omitted.emplace(field).second) {
       return concat("leaving ", field, " out");
     }
   }

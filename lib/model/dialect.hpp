@@ -22,11 +22,13 @@ struct Dialect {
                                    std::optional<int64_t> sent_cap);
 
   std::set<std::string, std::less<>> omitted;
-  std::string cap_field;  ///< what Chat Completions calls the output limit
-  std::optional<int64_t> largest_cap;
+  std::string cap_field;                 ///< what Chat Completions calls the output limit
+  std::optional<int64_t> largest_cap;    ///< that the server takes at all
+  std::optional<int64_t> fitting_cap;    ///< that fits in the window beside the present prompt
   bool needs_reasoning_content = false;  ///< on every assistant message
   bool needs_short_call_ids = false;     ///< nine letters and digits
   bool needs_turn_after_tool = false;    ///< an assistant message between a tool's result and the user
+  bool needs_signatures = false;         ///< on every call, as Gemini does
   bool needs_plain_schemas = false;      ///< no pattern or maxLength
 
  private:

@@ -25,9 +25,8 @@ const Phrases overflow_phrases{"context_length_exceeded",
                                "request_too_large",
                                "exceed context limit"};
 // "billing" is not among these: Gemini mentions it in every 429.
-const Phrases exhaustion_phrases{"insufficient_quota",           "credit_balance_exhausted",
-                                 "_spend_limit_exceeded",        "organization_usage_limit_exceeded",
-                                 "enforced_spend_limit_reached", "perday"};
+const Phrases exhaustion_phrases{"insufficient_quota", "credit_balance_exhausted", "_spend_limit_exceeded",
+                                 "organization_usage_limit_exceeded", "enforced_spend_limit_reached"};
 
 constexpr std::pair<std::string_view, int> statuses_of_types[]{
     {"invalid_request_error", 400}, {"invalid_prompt", 400},   {"authentication_error", 401},
@@ -55,6 +54,8 @@ Kind kind_of(int status, std::string_view words) {
     return Kind::forbidden;
   if (status == 413 || (status != 429 && mentions(words, overflow_phrases))) return Kind::overflow;
   if (contains(words, "tool_use_failed")) return Kind::slip;
+  // llama.cpp answers 500 when it was started without the flag that tools need.
+  if (contains(words, "--jinja")) return Kind::rejected;
   return status == 408 || status == 409 || status == 429 || status >= 500 ? Kind::outage : Kind::rejected;
 }
 
@@ -82,6 +83,8 @@ Fault make_fault(int status, const std::string& prefix, const Json& error) {
   const std::string words = lowercase(json::dump(own_words));
   Fault fault(kind_of(status, words), prefix + message_of(error));
   fault.words = words;
+  // Gemini's daily quota comes back by itself, though not within the wait that its error names.
+  if (contains(words, "perday")) fault.should_retry = false;
   for (const Json& detail : json::items(error, "details")) {
     if (detail.contains("retryDelay")) fault.retry_after = parse_duration(json::text(detail, "retryDelay"));
   }

@@ -29,6 +29,18 @@ std::optional<int64_t> lowest(std::optional<int64_t> a, std::optional<int64_t> b
   return a && b ? std::min(a, b) : std::max(a, b);
 }
 
+/// A turn that the server calls complete may still be neither an answer nor calls.
+void require_substance(const Draft& draft) {
+  const bool calls_were_lost =
+      draft.calls.empty() && (draft.detail == "tool_calls" || draft.detail == "tool_use");
+  if (calls_were_lost || std::ranges::any_of(draft.calls, &std::string::empty, &ToolCall::name)) {
+    throw Fault(Fault::Kind::slip, "the model's tool call did not arrive whole");
+  }
+  if (draft.calls.empty() && trim(draft.narrator.text()).empty()) {
+    throw Fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
+  }
+}
+
 }  // namespace
 
 HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
@@ -44,12 +56,13 @@ HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environ
 
 Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
   Narrator narrator(events);
-  for (int64_t retries = 0;;) {
+  dialect_.fitting_cap.reset();
+  for (Failures failures;;) {
     // A limit above what the model can give anyway is left out, since servers reject one that is too high.
     const int64_t allowed = meter.admit(conversation, most_output());
     const std::optional<int64_t> max_output = allowed < most_output() ? std::optional(allowed) : std::nullopt;
     const Query query = query_for(conversation, max_output);
-    const std::string body = json::dump(wire_.encode(query));
+    const std::string body = request_body(wire_, query);
     try {
       Reply reply = attempt(query, body, narrator, events);
       if (reply.finish == Finish::cut && max_output && query.max_output == max_output)
@@ -60,7 +73,7 @@ Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventS
       if (const auto remedy = fault ? dialect_.adapt(*fault, body, query.max_output) : std::nullopt) {
         events.emit(event::Warning{concat(describe(error), "; trying again, ", *remedy)});
       } else {
-        wait_to_retry(error, ++retries, events);
+        wait_to_retry(error, failures, events);
       }
     }
   }
@@ -68,20 +81,21 @@ Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventS
 
 int64_t HttpModel::most_output() const {
   const config::ModelInfo& model = selection_.model;
-  return model.max_output > 0 ? model.max_output : model.context_window / 4;
+  return model.max_output > 0 ? model.max_output : std::max(model.context_window, usual_context_window) / 4;
 }
 
 Query HttpModel::query_for(const Conversation& conversation, std::optional<int64_t> max_output) const {
   const config::ModelInfo& model = selection_.model;
-  const std::optional<int64_t> cap =
-      lowest(max_output, wire_.default_cap ? wire_.default_cap(model) : std::nullopt);
+  std::optional<int64_t> cap = lowest(max_output, lowest(dialect_.largest_cap, dialect_.fitting_cap));
+  if (wire_.default_cap) cap = lowest(cap, wire_.default_cap(model));
+  if (model.max_output_is_configured) cap = lowest(cap, model.max_output);
   return {conversation,
           model,
           dialect_,
           concat(selection_.provider.name, " ", name_of(selection_.provider.format), " ", model.id, " ",
                  conversation.fingerprint()),
           options_.effort,
-          lowest(cap, dialect_.largest_cap)};
+          cap};
 }
 
 net::Request HttpModel::request_with(std::string_view body) const {
@@ -119,9 +133,7 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& na
     accepted = response.status() / 100 == 2;
     read_reply(response, *decoder, draft, options_.timeouts.idle);
     native = decoder->conclude();
-    if (draft.finish == Finish::complete && draft.calls.empty() && trim(narrator.text()).empty()) {
-      throw Fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
-    }
+    if (draft.finish == Finish::complete) require_substance(draft);
   } catch (const Failure& failure) {
     // A server goes on with a request that we have walked away from.
     report_failure(query, draft, accepted || dynamic_cast<const Stop*>(&failure), events);
@@ -177,14 +189,17 @@ void HttpModel::warn_if_prompt_was_cut(const Query& query, const Draft& draft, E
 }
 
 /// Throws the final Error if there is to be no such retry.
-void HttpModel::wait_to_retry(const Error& error, int64_t retry, EventSink& events) const {
+void HttpModel::wait_to_retry(const Error& error, Failures& failures, EventSink& events) const {
   const auto* fault = dynamic_cast<const Fault*>(&error);
   if (fault && fault->kind == Fault::Kind::overflow) throw Overflow(describe(error));
   if (fault ? !fault->is_worth_retrying() : error.exit() != Exit::try_later)
     throw Error(error.exit(), describe(error));
 
   const bool slipped = fault && fault->kind == Fault::Kind::slip;
-  const int64_t allowed = slipped ? std::min(max_slip_retries, options_.max_retries) : options_.max_retries;
+  const int64_t retry = ++failures.all;
+  if (slipped) ++failures.slips;
+  const int64_t allowed = slipped ? std::min(retry + max_slip_retries - failures.slips, options_.max_retries)
+                                  : options_.max_retries;
   if (retry > allowed) {
     throw Error(error.exit(), concat(describe(error), retry > 1 ? concat(" (tried ", retry, " times)") : ""));
   }

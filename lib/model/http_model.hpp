@@ -22,6 +22,12 @@ class HttpModel : public Model {
   Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
 
  private:
+  /// The failures of one turn.
+  struct Failures {
+    int64_t all = 0;
+    int64_t slips = 0;
+  };
+
   int64_t most_output() const;
   Query query_for(const Conversation& conversation, std::optional<int64_t> max_output) const;
   net::Request request_with(std::string_view body) const;
@@ -30,7 +36,7 @@ class HttpModel : public Model {
   void report_usage(const Query& query, const Draft& draft, int64_t estimated_output, bool failed,
                     EventSink& events) const;
   void warn_if_prompt_was_cut(const Query& query, const Draft& draft, EventSink& events);
-  void wait_to_retry(const Error& error, int64_t retry, EventSink& events) const;
+  void wait_to_retry(const Error& error, Failures& failures, EventSink& events) const;
   std::string describe(const Error& error) const;
 
   Selection selection_;

@@ -14,7 +14,18 @@ std::string maker_of(const config::ModelInfo& model) {
   if (!model.provider.empty()) return model.provider;
   if (model.id.starts_with("claude-")) return "anthropic";
   if (model.id.starts_with("gemini-")) return "google";
-  return model.id.starts_with("gpt-") ? "openai" : "";
+  // OpenAI doesn't serve its open models.
+  return model.id.starts_with("gpt-") && !model.id.starts_with("gpt-oss") ? "openai" : "";
+}
+
+/// A server can run a model with less than its full window, so what is set for the provider comes first.
+/// The catalog's guess for that kind of server comes after what is known of the model.
+int64_t window_of(const config::ModelInfo& model, const Provider& provider,
+                  const config::Settings& settings) {
+  if (settings.find(config::Section::providers, provider.name, "contextWindow"))
+    return provider.context_window;
+  if (model.context_window > 0) return model.context_window;
+  return provider.context_window > 0 ? provider.context_window : usual_context_window;
 }
 
 class Chooser {
@@ -22,58 +33,61 @@ class Chooser {
   Chooser(const config::Settings& settings, const os::Environment& environment, const Wishes& wishes)
       : settings_(settings), wishes_(wishes), all_(config::providers(settings)) {
     for (const Provider& provider : all_) {
-      if (!provider.only_when_named && is_ready(provider, environment)) ready_.push_back(&provider);
+      if (!provider.only_when_named && !lacks_trust(provider) && is_ready(provider, environment))
+        ready_.push_back(&provider);
     }
-    // A server that the project names would get the prompts and drive the tools. It is used unasked only
-    // if the user trusts the project or has no other.
-    const auto is_projects = [](const Provider* provider) { return provider->address_is_projects; };
-    shuns_project_ = !wishes.trusts_project && !std::ranges::all_of(ready_, is_projects);
-    if (shuns_project_) std::erase_if(ready_, is_projects);
   }
 
   const Provider& choose() {
-    if (wishes_.provider) return named(*wishes_.provider, Exit::usage, "--provider");
+    if (wishes_.provider) return config::find_provider(all_, *wishes_.provider, Exit::usage, "--provider");
     if (const Provider* active = active_provider()) return *active;
-    if (ready_.empty()) {
-      throw Error(
-          Exit::setup,
-          "no provider is set up; set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
-          "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server");
+    if (ready_.empty()) throw Error(Exit::setup, why_none_is_ready());
+    const Provider* maker = maker_of_wished_model();
+    if (!maker) {
+      note_the_choice();
+    } else if (ready_.front()->configured && !maker->configured) {
+      // Its key may just be lying around, and be billed to someone else.
+      notes.push_back(concat("using ", maker->name, " for ", *wishes_.model, ", not ", ready_.front()->name,
+                             "; choose with --provider or ZERO_PROVIDER"));
     }
-    if (const Provider* maker = maker_of_wished_model()) return *maker;
-    note_the_choice();
-    return *ready_.front();
+    return maker ? *maker : *ready_.front();
   }
 
   Strings notes;
 
  private:
-  const Provider& named(const std::string& name, Exit exit, std::string_view source) const {
-    const auto found =
-        std::ranges::find(all_, name == "gemini" && !has(name) ? "google" : name, &Provider::name);
-    if (found != all_.end()) return *found;
-    Strings names;
-    for (const Provider& provider : all_) names.push_back(provider.name);
-    const std::string hint = spelling_hint(name, names);
-    throw Error(exit, concat(source, " names the unknown provider '", name, "'",
-                             hint.empty() ? "; see zero providers" : hint));
+  /// A server that the project names would get the prompts and drive the tools.
+  bool lacks_trust(const Provider& provider) const {
+    return provider.address_is_projects && !wishes_.trusts_project;
   }
 
-  bool has(const std::string& name) const {
-    return std::ranges::find(all_, name, &Provider::name) != all_.end();
+  std::string why_none_is_ready() const {
+    for (const Provider& provider : all_) {
+      if (lacks_trust(provider)) return "no provider is set up but " + objection_to(provider);
+    }
+    return "no provider is set up; set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
+           "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server";
   }
 
   const Provider* active_provider() {
     for (auto setting = settings_.all().rbegin(); setting != settings_.all().rend(); ++setting) {
       if (setting->key != "activeProvider") continue;
-      const Provider& provider = named(std::get<std::string>(setting->value), Exit::setup, setting->source);
-      if (setting->layer != config::Layer::project || !provider.address_is_projects || !shuns_project_)
-        return &provider;
-      notes.push_back(concat(setting->source, ": not using the project's own server ",
-                             provider.base_url.origin(), "; to use it, pass --provider ", provider.name,
-                             " or run zero trust"));
+      const Provider& provider =
+          config::find_provider(all_, std::get<std::string>(setting->value), Exit::setup, setting->source);
+      const std::string objection = setting->layer == config::Layer::project ? objection_to(provider) : "";
+      if (objection.empty()) return &provider;
+      notes.push_back(concat(setting->source, ": not using ", objection));
     }
     return nullptr;
+  }
+
+  /// Why a project may not choose it; empty if it may.
+  std::string objection_to(const Provider& provider) const {
+    const std::string way_out = "; to use it, pass --provider " + provider.name;
+    if (provider.key_is_for_another_server)
+      return concat(provider.name, ", since its key is set up for another server", way_out);
+    if (!lacks_trust(provider)) return "";
+    return concat("the project's own server ", provider.base_url.origin(), way_out, " or run zero trust");
   }
 
   const Provider* maker_of_wished_model() const {
@@ -102,7 +116,6 @@ class Chooser {
   const Wishes& wishes_;
   std::vector<Provider> all_;
   std::vector<const Provider*> ready_;
-  bool shuns_project_;
 };
 
 }  // namespace
@@ -124,9 +137,7 @@ Selection select(const config::Settings& settings, const os::Environment& enviro
                 concat("the provider ", provider.name, " has no default model; name one with -m"));
   }
   config::ModelInfo model = config::find_model(settings, provider.model);
-  // A server can run a model with less than its full window, so a provider's own setting comes first.
-  if (provider.context_window > 0) model.context_window = provider.context_window;
-  if (model.context_window == 0) model.context_window = usual_context_window;
+  model.context_window = window_of(model, provider, settings);
   return {provider, credential::find_key(provider, environment), model, chooser.notes};
 }
 

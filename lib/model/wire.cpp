@@ -18,6 +18,22 @@ void drop_string_bounds(Json& schema) {
   for (Json& inner : schema) drop_string_bounds(inner);
 }
 
+/// A schema's properties as JSON text: the required ones in the order of that list, and then the rest.
+std::string required_first(const Json& schema) {
+  Json rest = schema["properties"];
+  Strings members;
+  const auto add = [&](const std::string& name) {
+    members.push_back(concat(json::dump(name), ":", json::dump(rest[name])));
+  };
+  for (const Json& name : json::items(schema, "required")) {
+    if (!name.is_string() || !rest.contains(name.get<std::string>())) continue;
+    add(name);
+    rest.erase(name.get<std::string>());
+  }
+  for (const auto& property : rest.items()) add(property.key());
+  return concat("{", join(members, ","), "}");
+}
+
 }  // namespace
 
 Json Query::native(const AssistantMessage& message) const {
@@ -27,7 +43,7 @@ Json Query::native(const AssistantMessage& message) const {
 Json Query::parameters(const ToolSpec& tool) const {
   Json schema = arguments_of(tool.parameters);
   schema["type"] = "object";
-  schema.emplace("properties", Json::object());
+  if (!schema["properties"].is_object()) schema["properties"] = Json::object();
   if (dialect.needs_plain_schemas) drop_string_bounds(schema);
   return schema;
 }
@@ -51,6 +67,21 @@ const Wire& wire_for(config::WireFormat format) {
     case config::WireFormat::gemini: return gemini_wire;
     default: return chat_wire;
   }
+}
+
+// A model writes arguments in the schema's order, and llama.cpp's grammar holds it to that. Json sorts its
+// keys, which would have it write new_string before old_string, and a file's content before its path.
+std::string request_body(const Wire& wire, const Query& query) {
+  std::string body = json::dump(wire.encode(query));
+  for (const ToolSpec& tool : query.conversation.tools()) {
+    const Json schema = query.parameters(tool);
+    const std::string whole = json::dump(schema);
+    const std::string sorted = json::dump(schema["properties"]);
+    // The tools come last, and whatever text matches is given an equal value.
+    const size_t at = body.rfind(whole);
+    if (at != npos) body.replace(body.find(sorted, at), sorted.size(), required_first(schema));
+  }
+  return body;
 }
 
 Json arguments_of(std::string_view arguments) {

@@ -16,6 +16,9 @@
 // I/O and knows nothing of retries.
 namespace zero::model {
 
+/// Google's stand-in for the signature of a call that another model made.
+constexpr std::string_view no_signature = "skip_thought_signature_validator";
+
 struct Query {
   const Conversation& conversation;
   const config::ModelInfo& model;
@@ -28,6 +31,10 @@ struct Query {
   Json native(const AssistantMessage& message) const;
   /// A tool's JSON Schema, in a form that every server takes.
   Json parameters(const ToolSpec& tool) const;
+  /// None for a model that can't see them: it would reject this request and every later one.
+  std::vector<Image> images_of(const ToolResult& result) const {
+    return model.vision ? result.images : std::vector<Image>();
+  }
 };
 
 /// One attempt at a turn, as a Decoder fills it in.
@@ -78,6 +85,7 @@ extern const Wire messages_wire;
 extern const Wire gemini_wire;
 
 const Wire& wire_for(config::WireFormat format);
+std::string request_body(const Wire& wire, const Query& query);
 
 // For the formats' own use.
 template <typename Kind>

@@ -48,6 +48,7 @@ class Encoder {
                 {"type", "function"},
                 {"function", {{"name", call.name}, {"arguments", sendable_arguments(call.arguments)}}}};
       const Json& extra = json::member(json::member(native, "extra_content"), call.id);
+      if (dialect_.needs_signatures) sent["extra_content"]["google"]["thought_signature"] = no_signature;
       if (!extra.is_null() && dialect_.sends("extra_content")) sent["extra_content"] = extra;
       message["tool_calls"].push_back(std::move(sent));
     }
@@ -61,7 +62,8 @@ class Encoder {
     }
     // A tool message holds only text.
     for (const ToolResult& result : batch.results) {
-      if (!result.images.empty()) add(UserMessage{concat("From ", result.name, ":"), result.images});
+      const UserMessage shown{concat("From ", result.name, ":"), query_.images_of(result)};
+      if (!shown.images.empty()) add(shown);
     }
   }
 
@@ -120,7 +122,7 @@ class ChatDecoder : public Decoder {
     const std::string& reason = json::text(choice, "finish_reason");
     if (reason == "error") throw fault_from_frame(frame);
     take_delta(json::member(choice, "delta"));
-    if (!reason.empty()) finish(reason);
+    if (!reason.empty()) finish(lowercase(reason));
   }
 
   Json conclude() override {
@@ -175,7 +177,7 @@ class ChatDecoder : public Decoder {
     for (const auto& [key, value] : detail.items()) {
       if (key == "text" || key == "summary") {
         append((*entry)[key], json::text(detail, key));
-      } else if (!value.is_null() && value != "") {
+      } else if (value.is_string() ? !json::text(detail, key).empty() : !value.is_null()) {
         (*entry)[key] = value;
       }
     }
@@ -211,8 +213,14 @@ class ChatDecoder : public Decoder {
     if (reason == "insufficient_system_resource")
       throw Fault(Fault::Kind::outage, "the server ran out of resources");
     if (!refusal_.empty()) return draft_.end(Finish::refused, refusal_);
-    if (reason == "content_filter" || reason == "sensitive") return draft_.end(Finish::refused, reason);
-    const bool cut = reason == "length" || reason == "model_length" || reason == "abort";
+    // Gateways pass on the reasons of the APIs behind them.
+    const auto is_among = [&](std::initializer_list<std::string_view> reasons) {
+      return std::ranges::find(reasons, reason) != reasons.end();
+    };
+    if (is_among({"content_filter", "sensitive", "refusal", "safety", "recitation", "prohibited_content"}))
+      return draft_.end(Finish::refused, reason);
+    const bool cut =
+        is_among({"length", "model_length", "max_tokens", "model_context_window_exceeded", "abort"});
     draft_.end(cut ? Finish::cut : Finish::complete, reason);
   }
 

@@ -7,6 +7,10 @@ namespace zero::model {
 namespace {
 namespace gemini_api {
 
+bool predates_gemini_3(const std::string& model) {
+  return contains(model, "gemini-2.");
+}
+
 void add_turn(Json& contents, std::string_view role, Json parts) {
   if (!parts.empty()) contents.push_back({{"role", role}, {"parts", std::move(parts)}});
 }
@@ -29,15 +33,15 @@ void add(Json& contents, const Query& query, const AssistantMessage& assistant) 
     parts = Json::array();
     if (!assistant.text.empty()) parts.push_back({{"text", assistant.text}});
     for (const ToolCall& call : assistant.calls) {
-      // Google's stand-in for the signature of a call that another model made.
       parts.push_back({{"functionCall", {{"name", call.name}, {"args", arguments_of(call.arguments)}}},
-                       {"thoughtSignature", "skip_thought_signature_validator"}});
+                       {"thoughtSignature", no_signature}});
     }
   }
   add_turn(contents, "model", std::move(parts));
 }
 
-void add(Json& contents, const Query& /*query*/, const ToolResults& batch) {
+void add(Json& contents, const Query& query, const ToolResults& batch) {
+  const bool images_go_beside = predates_gemini_3(query.model.id);
   Json parts;
   for (const ToolResult& result : batch.results) {
     Json response{{"name", result.name}, {"response", {{result.failed ? "error" : "output", result.output}}}};
@@ -46,15 +50,19 @@ void add(Json& contents, const Query& /*query*/, const ToolResults& batch) {
       if (json::text(json::member(part, "functionCall"), "id") == result.call_id)
         response["id"] = result.call_id;
     }
+    if (const std::vector<Image> images = query.images_of(result); !images.empty() && !images_go_beside)
+      add_images(response["parts"], images);
     parts.push_back({{"functionResponse", std::move(response)}});
   }
-  for (const ToolResult& result : batch.results) add_images(parts, result.images);
+  if (images_go_beside) {
+    for (const ToolResult& result : batch.results) add_images(parts, query.images_of(result));
+  }
   add_turn(contents, "user", std::move(parts));
 }
 
 Json thinking_config(const std::string& model, Effort effort) {
   constexpr std::array levels{"MINIMAL", "MINIMAL", "LOW", "MEDIUM", "HIGH", "XHIGH", "XHIGH"};
-  if (contains(model, "gemini-2."))
+  if (predates_gemini_3(model))
     return {{"thinkingBudget", thinking_budget(effort)}, {"includeThoughts", effort != Effort::none}};
   return {{"thinkingLevel", levels.at(static_cast<size_t>(effort))}, {"includeThoughts", true}};
 }

@@ -55,7 +55,8 @@ void add(Json& messages, const Query& query, const ToolResults& batch) {
   }
   add_turn(messages, "user", std::move(blocks));
   // After the results, since one that is an error may hold no image.
-  for (const ToolResult& result : batch.results) add(messages, query, UserMessage{"", result.images});
+  for (const ToolResult& result : batch.results)
+    add(messages, query, UserMessage{"", query.images_of(result)});
 }
 
 /// Models up to 4.5 take a number of tokens to think with; later ones take a level.

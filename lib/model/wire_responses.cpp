@@ -48,8 +48,8 @@ void add(Json& input, const Query& query, const ToolResults& batch) {
   }
   // Not all servers take images in an output.
   for (const ToolResult& result : batch.results) {
-    if (!result.images.empty())
-      add(input, query, UserMessage{concat("From ", result.name, ":"), result.images});
+    const UserMessage shown{concat("From ", result.name, ":"), query.images_of(result)};
+    if (!shown.images.empty()) add(input, query, shown);
   }
 }
 
@@ -91,6 +91,8 @@ class ResponsesDecoder : public Decoder {
       say(json::text(frame, "delta"));
     } else if (type == "response.reasoning_summary_text.delta" || type == "response.reasoning_text.delta") {
       draft_.narrator.think(json::text(frame, "delta"));
+    } else if (type == "response.output_item.added") {
+      in_commentary_ = is_commentary(json::member(frame, "item"));
     } else if (type == "response.output_item.done") {
       take_item(json::member(frame, "item"));
     } else if (type == "response.completed" || type == "response.incomplete" || type == "response.failed") {
@@ -109,7 +111,11 @@ class ResponsesDecoder : public Decoder {
   }
 
  private:
+  /// A note on the model's progress, which may share a turn with the answer and is no part of it.
+  static bool is_commentary(const Json& item) { return json::text(item, "phase") == "commentary"; }
+
   void say(const std::string& delta) {
+    if (in_commentary_) return draft_.narrator.think(delta);
     if (delta.empty()) return;
     if (!std::exchange(message_has_streamed_, true) && !draft_.narrator.text().empty())
       draft_.text.feed("\n\n");
@@ -122,10 +128,10 @@ class ResponsesDecoder : public Decoder {
     if (json::text(item, "type") != "message") return;
     const bool streamed = message_has_streamed_;
     for (const Json& part : json::items(item, "content")) {
-      if (!streamed) say(json::text(part, "text"));
+      if (!streamed && !is_commentary(item)) say(json::text(part, "text"));
       refusal_ += json::text(part, "refusal");
     }
-    message_has_streamed_ = false;
+    message_has_streamed_ = in_commentary_ = false;
   }
 
   void finish(const std::string& type, const Json& frame) {
@@ -148,6 +154,7 @@ class ResponsesDecoder : public Decoder {
   Json items_;
   std::string refusal_;
   bool message_has_streamed_ = false;
+  bool in_commentary_ = false;
 };
 
 }  // namespace responses_api

@@ -90,6 +90,8 @@ void HttpClient::exchange(const Request& request) {
   }
   connect(request.url, proxy);
   transmit(request, proxy);
+  constexpr int wants_login = 407;
+  if (proxy && response_->status() == wants_login) throw proxy_refusal(*proxy, request.url, wants_login);
 }
 
 bool HttpClient::can_reuse_connection(const Url& url) {

@@ -76,6 +76,9 @@ std::string Response::header(std::string_view name) const {
 
 /// Parses what is at hand or, if that is too little, reads more.
 void Response::advance(Duration patience) {
+  // Beast would wait for the end of a head that some other protocol's greeting never has.
+  if (status() == 0 && !std::string_view("HTTP/").starts_with(unparsed_.substr(0, 5)))
+    throw Error(Exit::setup, peer_ + " does not answer in HTTP; check the URL");
   boost::beast::error_code error;
   const size_t used = unparsed_.empty() ? 0 : parser_->put(boost::asio::buffer(unparsed_), error);
   unparsed_.erase(0, used);

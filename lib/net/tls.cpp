@@ -122,6 +122,10 @@ class TlsStream : public Stream {
   int drive(Step step, Duration patience) {
     while (true) {
       const int result = step();
+#ifdef ZERO_TLS_1_3
+      if (result == MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET)
+        continue;  // only 3.6.0 tells of these unasked
+#endif
       if (result < 0 && result != MBEDTLS_ERR_SSL_WANT_READ) return result;
       transport_->write(std::exchange(output_, {}), patience);
       if (result >= 0) return result;

@@ -19,11 +19,7 @@ void connect_by_http(Stream& stream, const Url& proxy, const Url& url, Duration 
                       login, "\r\n"),
                patience);
   const int status = Response(stream, proxy.host_and_port(), patience, Response::Body::none).status();
-  if (status / 100 == 2) return;
-  throw Error(status >= 500 ? Exit::try_later : Exit::setup,
-              concat("the proxy ", proxy.host_and_port(), " answered HTTP ", status, " when asked for ",
-                     url.host_and_port(),
-                     status == 407 || status == 401 ? "; put its user:password@ in the proxy's URL" : ""));
+  if (status / 100 != 2) throw proxy_refusal(proxy, url, status);
 }
 
 /// RFC 1928, with the login of RFC 1929.
@@ -98,6 +94,13 @@ void open_tunnel(Stream& stream, const Url& proxy, const Url& url, Duration pati
   Socks5 socks(stream, proxy, patience);
   socks.log_in();
   socks.connect(url);
+}
+
+Error proxy_refusal(const Url& proxy, const Url& url, int status) {
+  return {status >= 500 ? Exit::try_later : Exit::setup,
+          concat("the proxy ", proxy.host_and_port(), " answered HTTP ", status, " when asked for ",
+                 url.host_and_port(),
+                 status == 407 || status == 401 ? "; put its user:password@ in the proxy's URL" : "")};
 }
 
 std::string basic_authorization(const Url& url) {

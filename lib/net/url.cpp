@@ -3,6 +3,8 @@
 #include <boost/url/parse.hpp>
 #include <boost/url/url.hpp>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -18,11 +20,20 @@ std::string bracketed(const std::string& host) {
   return contains(host, ":") ? concat("[", host, "]") : host;
 }
 
+/// A host may be percent-encoded, and once decoded it goes into request lines as it is.
+bool is_plain_host(const boost::urls::url_view& url) {
+  const std::string host = url.host_address();
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '.' || c == '-' || c == '_'; };
+  return url.host_type() == boost::urls::host_type::ipv6 ||
+         (url.host_type() != boost::urls::host_type::ipvfuture && !host.empty() &&
+          std::ranges::all_of(host, is_plain));
+}
+
 }  // namespace
 
 Url Url::parse(std::string_view text) {
   const auto parsed = boost::urls::parse_uri(text);
-  if (!parsed || parsed->host().empty() || (parsed->has_port() && parsed->port_number() == 0)) {
+  if (!parsed || !is_plain_host(*parsed) || (parsed->has_port() && parsed->port_number() == 0)) {
     throw Error(Exit::setup, "not a valid URL such as https://host/path");
   }
   Url url{.scheme = lowercase(parsed->scheme()),

@@ -40,7 +40,7 @@ Lock Lock::take(const Path& path) {
 }
 
 bool Lock::is_held(const Path& path) {
-  const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   struct flock holder = whole_file;
   return file && fcntl(file.get(), F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
 }

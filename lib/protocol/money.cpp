@@ -20,7 +20,8 @@ std::optional<Money> Money::parse(std::string_view text) {
   if (text.starts_with('$')) text.remove_prefix(1);
   double dollars = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), dollars, std::chars_format::fixed);
-  if (error != std::errc() || end != text.end() || !(dollars > 0 && dollars < billion)) return std::nullopt;
+  if (error != std::errc() || end != text.end() || !(dollars >= 1.0 / billion && dollars < billion))
+    return std::nullopt;
   return from_dollars(dollars);
 }
 

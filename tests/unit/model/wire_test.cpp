@@ -1,0 +1,106 @@
+#include "support/check.hpp"
+#include "support/model_frames.hpp"
+#include "support/read_turn.hpp"
+
+namespace zero::test {
+namespace {
+
+const model::Wire& wire_of(Api api) {
+  return model::wire_for(config::parse_wire_format(name_of(api)).value_or(config::WireFormat::chat));
+}
+
+/// A conversation in which a tool has returned an image, and what it takes to send it.
+struct Encoding {
+  Encoding() {
+    conversation.append(UserMessage{"look"});
+    conversation.append(
+        AssistantMessage{"", {{"odd:id/1", "shoot", "{}"}}, {"bound", R"([{"text": "signed"}])"}});
+    conversation.append(ToolResults{
+        {{.call_id = "odd:id/1", .name = "shoot", .output = "taken", .images = {{"image/png", "UE5H"}}}}});
+  }
+
+  std::string body(Api api, const std::string& binding = "") const {
+    return json::dump(wire_of(api).encode({conversation, info, dialect, binding, std::nullopt, 1000}));
+  }
+  std::string fault(Api api) const {
+    const std::array<std::string, 4> targets{"/chat", "/responses", "/messages", ":streamGenerateContent"};
+    return read_request({.target = targets.at(static_cast<size_t>(api)), .body = body(api)}).fault;
+  }
+  bool adapts_to(std::string_view complaint) {
+    return dialect
+        .adapt(model::fault_from_response(400, error_body(complaint)), body(Api::chat), std::nullopt)
+        .has_value();
+  }
+
+  Conversation conversation{"Be brief.", {{.name = "shoot", .parameters = R"({"properties": {"pattern":
+                                           {"type": "string", "pattern": "^\\d+$", "maxLength": 99999}}})"}}};
+  config::ModelInfo info{.id = "m"};
+  model::Dialect dialect{config::Provider{}};
+};
+
+TEST_CASE("a response reads the same wherever it is split, with any line ending", "[model]") {
+  const Api api = GENERATE(from_range(all_apis));
+  const std::string events =
+      join(events_of(api, {.text = "<think>…</think>né 🙂", .calls = {{"ls", "{}"}}}, 1), "");
+  const auto response_with = [&](std::string_view ending) {
+    return "HTTP/1.1 200 OK\r\n\r\n" + replace_all(events, "\n", ending);
+  };
+  const std::string expected = "né 🙂 ls{} 110";
+  INFO(name_of(api));
+  for (const char* ending : {"\n", "\r\n", "\r"})
+    CHECK(read_turn(wire_of(api), {response_with(ending), 1, 1}) == expected);
+  const std::string response = response_with("\r\n");
+  for (size_t split = 1; split < response.size(); ++split)
+    REQUIRE(read_turn(wire_of(api), {response, split, response.size()}) == expected);
+}
+
+TEST_CASE("a response that is cut at any byte is an error or the whole turn, never a part", "[model]") {
+  const Api api = GENERATE(from_range(all_apis));
+  const std::string response =
+      "HTTP/1.1 200 OK\r\n\r\n" + join(events_of(api, {.text = "né", .calls = {{"ls", "{}"}}}, 1), "");
+  for (size_t size = 0; size < response.size(); ++size) {
+    const std::string turn = read_turn(wire_of(api), {std::string_view(response).substr(0, size), MiB, MiB});
+    INFO(name_of(api) << " cut at " << size);
+    REQUIRE_THAT(turn, Catch::Equals("error") || StartsWith("né ls{} "));
+  }
+}
+
+TEST_CASE("a turn from another model or prompt is sent without its reasoning, in a form that is accepted",
+          "[model]") {
+  const Api api = GENERATE(Api::responses, Api::messages, Api::gemini);
+  const Encoding encoding;
+  CHECK_THAT(encoding.body(api, "bound"), Contains("signed"));
+  CHECK_THAT(encoding.body(api, "other"), !Contains("signed") && !Contains("odd:id/1"));
+  CHECK(encoding.fault(api).empty());
+}
+
+TEST_CASE("a tool's image reaches a model that can see, and no other", "[model]") {
+  const auto [api, pointer] = GENERATE(table<Api, std::string>({
+      {Api::chat, "/messages/4/content/1/image_url/url"},
+      {Api::responses, "/input/3/content/1/image_url"},
+      {Api::messages, "/messages/2/content/1/source/data"},
+      {Api::gemini, "/contents/2/parts/0/functionResponse/parts/0/inlineData/data"},
+  }));
+  Encoding encoding;
+  CHECK_THAT(part_of(encoding.body(api), pointer), EndsWith("UE5H\""));
+  encoding.info.vision = false;
+  CHECK_THAT(encoding.body(api), !Contains("UE5H"));
+}
+
+TEST_CASE("llama.cpp gets schemas without the bounds that break its grammar", "[model]") {
+  Encoding encoding;
+  CHECK(encoding.adapts_to("failed to parse grammar"));
+  CHECK(part_of(encoding.body(Api::chat), "/tools/0/function/parameters") ==
+        R"({"properties":{"pattern":{"type":"string"}},"type":"object"})");
+  CHECK_FALSE(encoding.adapts_to("failed to parse grammar"));
+}
+
+TEST_CASE("Mistral gets an assistant's turn between a tool's and the user's", "[model]") {
+  Encoding encoding;
+  CHECK(encoding.adapts_to("Unexpected role 'user' after role 'tool'"));
+  CHECK(part_of(encoding.body(Api::chat), "/messages/4/role") == R"("assistant")");
+  CHECK(part_of(encoding.body(Api::chat), "/messages/5/role") == R"("user")");
+}
+
+}  // namespace
+}  // namespace zero::test
