@@ -4,7 +4,7 @@
 #include <array>
 
 #include "command.hpp"
-#include "mask/masker.hpp"
+#include "inspection.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
 #include "run/known_secrets.hpp"
@@ -18,14 +18,13 @@ constexpr std::array options{
     Option{"verbose", 'v', "", "say on stderr how many secrets were masked"},
 };
 
-void learn_workspace(mask::Masker& masker, const Path& folder, const os::Environment& environment) {
-  workspace::Workspace workspace({.folder = folder}, config::Folders(environment));
+void learn_workspace(const run::Setup& setup) {
+  workspace::Workspace workspace({.folder = setup.folder}, setup.folders);
   const workspace::Stock& stock = workspace.secrets().in_roots();
-  run::learn_secret_files(masker, stock);
+  run::learn_secret_files(setup.masker, stock);
   if (stock.unscanned.empty()) return;
-  os::print_note(masker.mask(
-      concat("zero: too large to search for secret files: ", count_of(stock.unscanned.size(), "folder"),
-             " left out, such as ", stock.unscanned.front(), "; name a smaller workspace with -C")));
+  setup.warn(concat("too large to search for secret files: ", count_of(stock.unscanned.size(), "folder"),
+                    " left out, such as ", stock.unscanned.front(), "; name a smaller workspace with -C"));
 }
 
 void filter(mask::Stream& stream, int fd, std::string_view name) {
@@ -44,10 +43,9 @@ void filter_file(mask::Stream& stream, const std::string& path) {
 }
 
 Exit redact(const Arguments& arguments, const os::Environment& environment) {
-  mask::Masker masker;
-  run::learn_environment(masker, environment);
-  learn_workspace(masker, arguments.value("cwd").value_or("."), environment);
-  mask::Stream stream(masker);
+  const Inspection inspection(arguments, environment);
+  learn_workspace(inspection.setup());
+  mask::Stream stream(inspection.setup().masker);
   for (const std::string& path : arguments.operands().empty() ? Strings{"-"} : arguments.operands()) {
     filter_file(stream, path);
     os::print(stream.finish());
@@ -64,10 +62,10 @@ extern const Command redact_command{
     .syntax =
         {.usage = "redact [OPTION...] [FILE...]",
          .description =
-             "Copies the files, or stdin, to stdout with [REDACTED] in place of each secret: the values of\n"
-             "variables named like credentials and those in the workspace's secret files, such as .env,\n"
-             "also when escaped or in base64 or hex; well-known key formats; private keys; Authorization\n"
-             "values; and passwords in URLs.",
+             "Copies the files, or stdin, to stdout with [REDACTED] in place of each secret: the keys in\n"
+             "zero's config, the values of variables named like credentials and those in the workspace's\n"
+             "secret files, such as .env, also when escaped or in base64 or hex; well-known key formats;\n"
+             "private keys; Authorization values; and passwords in URLs.",
          .options = options,
          .examples = "./deploy.sh 2>&1 | zero redact | tee deploy.log\n"
                      "zero redact -v -C /srv/app error.log > report.txt",

@@ -3,7 +3,6 @@
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 
@@ -15,23 +14,16 @@
 namespace zero::cmd {
 namespace {
 
-constexpr std::array options{
-    Option{"auto", 0, "LEVEL", "run: read (the default), low, medium or high"},
-    Option{"cwd", 'C', "DIR", "run: the workspace (default: the current folder)"},
-    Option{"add-dir", 0, "DIR...", "run: another folder that may be written from low up"},
-    Option{"read-dir", 0, "DIR...", "run: another folder to hide secrets in, or to keep in sight under /tmp"},
-    Option{"allow-secret", 0, "PATH...", "run: let this secret file be read"},
-    Option{"env", 0, "NAME...", "run: pass this variable on"},
-    Option{"json", 0, "", "status: print one JSON object"},
-};
+constexpr Option status_options[]{json_option};
 
-void refuse_options_of_other_verb(const Arguments& arguments, std::string_view verb) {
-  for (const Option& option : options) {
-    if (arguments.has(option.name) && !option.help.starts_with(verb)) {
-      throw Error(Exit::usage, concat("--", option.name, " doesn't apply to sandbox ", verb));
-    }
-  }
-}
+constexpr Option run_options[]{
+    {"auto", 0, "LEVEL", "read (the default), low, medium or high"},
+    cwd_option,
+    {"add-dir", 0, "DIR...", "another folder that may be written from low up"},
+    {"read-dir", 0, "DIR...", "another folder to hide secrets in, or to keep in sight under /tmp"},
+    {"allow-secret", 0, "FILE...", "let this secret file be read"},
+    {"env", 0, "NAME...", "pass this variable on"},
+};
 
 std::string as_json(const sandbox::Findings& findings) {
   Json report{{"version", 1},
@@ -57,9 +49,6 @@ std::string as_text(const sandbox::Findings& findings) {
 }
 
 Exit print_status(const Arguments& arguments, const os::Environment& environment) {
-  if (arguments.operands().size() > 1) {
-    throw Error(Exit::usage, concat("unexpected argument '", arguments.operands()[1], "'; see --help"));
-  }
   try {
     const sandbox::Findings findings = sandbox::probe_guarantees(environment);
     os::print(arguments.has("json") ? as_json(findings) : as_text(findings));
@@ -72,15 +61,7 @@ Exit print_status(const Arguments& arguments, const os::Environment& environment
   }
 }
 
-std::vector<Path> paths_given(const Arguments& arguments, std::string_view option) {
-  const Strings values = arguments.values(option);
-  return {values.begin(), values.end()};
-}
-
 sandbox::Policy policy_given(const Arguments& arguments) {
-  for (const std::string& name : arguments.values("env")) {
-    if (contains(name, "=")) throw Error(Exit::usage, "--env takes a variable's name; set its value outside");
-  }
   return {arguments.parsed("auto", parse_level, "read, low, medium or high").value_or(Level::read),
           arguments.values("env")};
 }
@@ -98,12 +79,12 @@ os::OutputHandler copy_to(int fd) {
 }
 
 Exit run_command(const Arguments& arguments, const os::Environment& environment) {
-  const Strings command(arguments.operands().begin() + 1, arguments.operands().end());
+  const Strings& command = arguments.operands();
   if (command.empty()) throw Error(Exit::usage, "no command given; try: zero sandbox run -- make test");
   workspace::Workspace workspace({.folder = arguments.value("cwd").value_or("."),
-                                  .writable = paths_given(arguments, "add-dir"),
-                                  .readable = paths_given(arguments, "read-dir"),
-                                  .allowed_secrets = paths_given(arguments, "allow-secret")},
+                                  .writable = arguments.paths("add-dir"),
+                                  .readable = arguments.paths("read-dir"),
+                                  .allowed_secrets = arguments.paths("allow-secret")},
                                  config::Folders(environment));
   const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   workspace.secrets().on_stock = [&](const workspace::Stock& stock, bool /*of_roots*/) {
@@ -121,39 +102,36 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   return static_cast<Exit>(outcome.status.value());
 }
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
-  if (arguments.operands().empty()) throw Error(Exit::usage, "sandbox needs a verb: status or run");
-  const std::string& verb = arguments.operands().front();
-  if (verb != "status" && verb != "run") {
-    const std::string hint = spelling_hint(verb, {"status", "run"});
-    throw Error(Exit::usage,
-                concat("unknown verb '", verb, "'", hint.empty() ? "; use status or run" : hint));
-  }
-  refuse_options_of_other_verb(arguments, verb);
-  return verb == "run" ? run_command(arguments, environment) : print_status(arguments, environment);
-}
+constexpr Command verbs[]{
+    {.name = "status",
+     .summary =
+         "try each guarantee on stand-ins, and print which hold here; exit 1 if no sandbox is possible",
+     .syntax = {.usage = "sandbox status [--json]", .options = status_options},
+     .run = print_status},
+    {.name = "run",
+     .summary = "run a command in the sandbox, and exit with its status (3 if no sandbox is possible)",
+     .syntax = {.usage = "sandbox run [OPTION...] -- COMMAND [ARGUMENT...]",
+                .options = run_options,
+                .operands = any_operands},
+     .run = run_command},
+};
 
 }  // namespace
 
 extern const Command sandbox_command{
     .name = "sandbox",
     .summary = "show what the sandbox guarantees here, or run a command in it",
-    .syntax = {.usage = "sandbox status [--json]\nsandbox run [OPTION...] -- COMMAND [ARGUMENT...]",
-               .description =
-                   R"(status tries each guarantee on stand-ins of its own and prints which hold on this host.
-It exits 1 if no sandbox is possible.
-
-run confines a command as the agent's shell is confined, and exits with its status (3 if no
-sandbox is possible). Its input and output pass through unchanged. It can read all but secrets, and:
+    .syntax =
+        {.description =
+             R"(The sandbox confines the agent's shell, and any command that you give it. A command's input and
+output pass through unchanged. It can read all but secrets, and at each level:
   read    write only in $TMPDIR
   low     also write the workspace, except .zero and git's hooks and config
   medium  also reach the network
   high    also reach the host's Unix sockets)",
-               .options = options,
-               .examples = "zero sandbox status\nzero sandbox run --auto low -- make test\n"
-                           "zero sandbox run --auto medium --env NPM_TOKEN -C web -- npm ci",
-               .operands = any_operands},
-    .run = run,
+         .examples = "zero sandbox status\nzero sandbox run --auto low -- make test\n"
+                     "zero sandbox run --auto medium --env NPM_TOKEN -C web -- npm ci"},
+    .verbs = verbs,
 };
 
 }  // namespace zero::cmd

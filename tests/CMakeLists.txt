@@ -17,8 +17,15 @@ set_target_properties(zero_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
                             "ZERO_BINARY=\"${PROJECT_BINARY_DIR}/zero\";ZERO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 
-# Objects only, for the linter and for scripts/fuzz, which links each with libFuzzer.
+# Objects for the linter. With ZERO_FUZZ, which scripts/fuzz sets, each is also a program linked with libFuzzer.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
 target_link_libraries(fuzz_targets PRIVATE zero_lib)
 set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
+if(ZERO_FUZZ)
+  foreach(source IN LISTS fuzz_sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE zero_lib -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -84,6 +84,7 @@ ToolResult Toolbox::run(const ToolCall& call) {
     output = {.text = concat("Refused: ", refusal.what(), remedy), .failed = true};
   }
   if (output.surrender) surrender_ = output.surrender;
+  for (std::string& name : output.changed_files) name = masker_.mask(name);
   ToolResult result{call.id,
                     call.name,
                     masker_.mask(utf8::repair(output.text)),

@@ -36,8 +36,23 @@ void describe(const Path& path, const std::string& name, size_t& files_left, std
       describe(path / entry.name, concat(name, "/", entry.name), files_left, listing);
     }
   } else if (const std::optional<std::string> content = os::read_small_file(path, max_file_size)) {
-    listing += concat(name, '\0', sha256_hex(*content), '\0');
+    const bool executable = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+    listing += concat(name, '\0', sha256_hex(*content), executable ? "x" : "", '\0');
   }
+}
+
+/// With nothing to compare them to, the files are not read: a stranger's may be huge, or no files at all.
+Digests parts_present(const Path& workspace) {
+  Digests present;
+  for (const auto& [part, paths] : parts) {
+    for (const std::string& path : split(paths, " ")) {
+      std::error_code absent;
+      const bool is_empty_folder =
+          fs::is_directory(workspace / path, absent) && fs::is_empty(workspace / path, absent);
+      if (fs::exists(workspace / path, absent) && !is_empty_folder) present.emplace(part, "");
+    }
+  }
+  return present;
 }
 
 }  // namespace
@@ -68,8 +83,10 @@ std::map<Path, Digests> TrustStore::projects() const {
                 concat(file_, " has version ", json::count(stored, "version"), ", from a newer zero"));
   }
   std::map<Path, Digests> projects;
-  for (const Json& path : json::items(stored, "trusted")) {
-    if (!path.is_string()) throw Error(Exit::setup, concat(file_, ": trusted must be a list of paths"));
+  const Json& paths = json::member(stored, "trusted");
+  for (const Json& path : paths) {
+    if (!paths.is_array() || !path.is_string())
+      throw Error(Exit::setup, concat(file_, ": trusted must be a list of paths"));
     // The Go program kept no hashes, so all that such a project has counts as changed.
     Digests& digests = projects[path.get<std::string>()];
     for (const auto& [part, digest] :
@@ -106,8 +123,9 @@ bool TrustStore::update(const std::function<bool(std::map<Path, Digests>&)>& cha
 }
 
 ProjectTrust::ProjectTrust(const Path& workspace, const os::Environment& environment, bool granted)
-    : workspace_(workspace), present_(digests_of(workspace)) {
+    : workspace_(workspace) {
   std::map<Path, Digests> projects = TrustStore(environment).projects();
+  present_ = projects.contains(workspace) && !granted ? digests_of(workspace) : parts_present(workspace);
   if (granted) projects[workspace] = present_;
   if (projects.contains(workspace)) trusted_ = projects[workspace];
 }

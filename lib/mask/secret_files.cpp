@@ -129,6 +129,9 @@ void learn_file(Registry& registry, std::string_view file_name, std::string_view
   const std::string name = lowercase(file_name.substr(file_name.rfind('/') + 1));
   const std::string_view text = trim(utf8::without_bom(content));
   if (holds_public_keys(name)) return;
+  // Some loaders of such files end a line at a lone CR.
+  if (contains(text, "\r") && !contains(text, "\n"))
+    learn_file(registry, name, replace_all(text, "\r", "\n"));
   if (name.ends_with("netrc")) return learn_netrc(registry, text);
   if (name.ends_with("pgpass")) return learn_table(registry, text, 5);
   if (name.ends_with("htpasswd")) return learn_table(registry, text, 2);

@@ -53,6 +53,14 @@ bool is_commonplace(std::string_view value) {
          is_path(value) || std::ranges::all_of(value, is_rule);
 }
 
+bool may_hold_known_secret(std::string_view text) {
+  const auto is_prose = [](std::string_view word) {
+    while (!word.empty() && ascii::is_one_of(word.back(), ".,;!?")) word.remove_suffix(1);
+    return is_commonplace(word);
+  };
+  return text.find_first_of("=:") != npos || !std::ranges::all_of(split(text, " \t\r\n"), is_prose);
+}
+
 bool is_opaque(std::string_view value) {
   const auto in_key = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "+/=_-."); };
   return value.size() >= 20 && std::ranges::all_of(value, in_key) && longest_alnum_run(value) >= 16 &&

@@ -13,4 +13,8 @@ bool is_commonplace(std::string_view value);
 bool is_opaque(std::string_view value);
 size_t longest_alnum_run(std::string_view text);
 
+/// False for plain prose, in which no secret file's value can be but a passphrase of plain words. That spares
+/// a short question the search for such files.
+bool may_hold_known_secret(std::string_view text);
+
 }  // namespace zero::mask

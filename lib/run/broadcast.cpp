@@ -64,8 +64,9 @@ void Broadcast::emit(const Event& event) {
           [&](const event::Answered& answered) {
             const std::string text = masker_.mask(answered.text);
             send(event::Answered{text});
-            if (text != answered.text)
-              send(event::Warning{concat("masked a secret in the answer as ", mask::placeholder)});
+            // More often than a secret, the model repeats the mask that it was shown in place of one.
+            if (contains(text, mask::placeholder))
+              send(event::Warning{concat("the answer holds ", mask::placeholder, ", the mask for a secret")});
           },
           [&](const event::RunEnded& end) { end_run(end); },
           [&](const auto&) { send(event); },

@@ -21,7 +21,8 @@ class Instructions {
     add(name, [&]() -> std::optional<std::string> {
       const workspace::Location location = workspace_.locate(name, workspace::Access::read);
       if (!seen_.insert(location.path).second) return std::nullopt;
-      return os::read_at(workspace_.open(location).fd, 0, max_shown + KiB, name);
+      const workspace::OpenFile file = workspace_.open(location);
+      return os::read_at(file.fd, 0, std::min<size_t>(file.status.st_size, max_read), name);
     });
   }
 
@@ -50,9 +51,11 @@ class Instructions {
     std::string content;
     try {
       content = replace_all(utf8::repair(utf8::without_bom(read().value_or(""))), "\r\n", "\n");
+      if (contains(content, std::string_view("\0", 1))) throw Error("it is not text in UTF-8");
     } catch (const Error& error) {
       return warn_(concat("leaving out ", name, ": ", error.what()));
     }
+    workspace_.secrets().in_roots();  // so that their values are masked in it
     if (content.size() > max_shown) {
       warn_(concat(name, " is over ", max_shown / KiB, " KiB, so the model is given its start"));
       const std::string_view start = utf8::head(content, max_shown);

@@ -48,4 +48,13 @@ void learn_secret_files(mask::Masker& masker, const workspace::Stock& stock) {
   }
 }
 
+void learn_hard_linked_files(mask::Masker& masker, const workspace::Stock& stock) {
+  workspace::Stock linked;
+  for (const Path& path : stock.files) {
+    if (os::Stat status{}; lstat(path.c_str(), &status) == 0 && status.st_nlink > 1)
+      linked.files.insert(path);
+  }
+  learn_secret_files(masker, linked);
+}
+
 }  // namespace zero::run

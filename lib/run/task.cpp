@@ -49,7 +49,11 @@ class TaskReader {
   }
 
  private:
-  bool stdin_is_piped() const { return input_.read_stdin && !os::is_terminal(STDIN_FILENO); }
+  /// nohup leaves a stdin that is open only for writing.
+  bool stdin_is_piped() const {
+    return input_.read_stdin && !os::is_terminal(STDIN_FILENO) &&
+           (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) != O_WRONLY;
+  }
 
   void add(std::string_view text) {
     if (!trim(text).empty()) task_.text.append(task_.text.empty() ? "" : "\n\n").append(text);
@@ -60,7 +64,9 @@ class TaskReader {
     if (!file) throw Error(Exit::usage, SystemError(concat("--file: cannot read ", path)).what());
     const std::string text = spool(file.get(), path.native());
     if (trim(text).empty()) throw Error(Exit::usage, concat("--file: ", path, " is empty"));
-    add(trim(text));
+    if (contains(text, std::string_view("\0", 1)))
+      throw Error(Exit::usage, concat("--file: ", path, " is not text in UTF-8"));
+    add(trim(replace_all(text, "\r\n", "\n")));
   }
 
   void read_stdin() {

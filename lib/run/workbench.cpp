@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
+#include "mask/values.hpp"
 #include "run/known_secrets.hpp"
 #include "run/shells.hpp"
 #include "sandbox/environment.hpp"
@@ -70,6 +71,9 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
       attachments_(attach_all({options, setup, context_, permissions_})),
       toolbox_(checked_tools(options), permissions_, filters_in(attachments_), setup.masker, events) {
   watch_stock(setup.masker);
+  if (mask::may_hold_known_secret(
+          concat(options.input.prompt, " ", options.system, " ", options.verify.value_or(""))))
+    workspace_.secrets().in_roots();
   if (permissions_.has_shell()) return;
   const std::string reason =
       "commands cannot be confined here: " + sandbox::unavailable_reason().value_or("");
@@ -80,7 +84,7 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
 
 void Workbench::watch_stock(mask::Masker& masker) {
   workspace_.secrets().on_stock = [this, &masker](const workspace::Stock& stock, bool of_roots) {
-    if (of_roots) learn_secret_files(masker, stock);
+    of_roots ? learn_secret_files(masker, stock) : learn_hard_linked_files(masker, stock);
     if (!stock.unscanned.empty()) warn_(unscanned_warning(stock.unscanned));
   };
   // The walk waits until something is read. The likeliest secret to be pasted into a prompt needs no walk.

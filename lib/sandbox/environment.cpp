@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
+
 namespace zero::sandbox {
 namespace {
 
@@ -20,6 +22,9 @@ constexpr std::string_view cache_names = "GOCACHE CCACHE_DIR UV_CACHE_DIR npm_co
 }  // namespace
 
 os::Environment allowed_environment(const os::Environment& environment, const Strings& passed) {
+  for (const std::string& name : passed) {
+    if (contains(name, "=")) throw Error(Exit::usage, "--env takes a variable's name; set its value outside");
+  }
   os::Environment allowed;
   allowed.set("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
   const auto pass = [&](const std::string& name) {

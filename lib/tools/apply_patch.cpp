@@ -14,7 +14,8 @@ std::string patched(const FileChange& file, const FilePatch& patch) {
   }
 }
 
-void apply(const FilePatch& patch, const Path& folder, Changes& changes) {
+/// `folder` may be relative to `workspace`.
+void apply(const FilePatch& patch, const Path& workspace, const Path& folder, Changes& changes) {
   const Path from = folder / patch.from;
   FileChange* source = patch.from.empty() ? nullptr : &changes.open_existing(from.native());
   FileChange* target = patch.to.empty() ? nullptr : &changes.open((folder / patch.to).native());
@@ -27,20 +28,20 @@ void apply(const FilePatch& patch, const Path& folder, Changes& changes) {
   }
   if (source && source != target) {
     // Writing goes through a link, but removing its target is not what deleting a link means.
-    if (std::filesystem::is_symlink(from))
+    if (std::filesystem::is_symlink(workspace / from))
       throw Error(patch.from + " is a link; remove or move it with the shell");
     source->content.reset();
   }
   if (!target) return;
   target->content = std::move(content);
-  target->executable = patch.executable;
+  if (patch.executable) target->executable = patch.executable;
   if (source != target) target->moved_from = source;
 }
 
 ToolOutput apply_patch(Context& context, const Json& arguments) {
   Changes changes(context);
   for (const FilePatch& patch : parse_patch(json::text(arguments, "patch"))) {
-    apply(patch, context.workspace.folder() / json::text(arguments, "cwd"), changes);
+    apply(patch, context.workspace.folder(), json::text(arguments, "cwd"), changes);
   }
   return changes.commit();
 }

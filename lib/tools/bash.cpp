@@ -1,13 +1,15 @@
 #include "tools/builtin.hpp"
+#include "tools/changes.hpp"
 
 namespace zero::tools {
 
 Tool bash_tool(Context& context, Shell& shell) {
   const auto bash = [&context, &shell](const Json& arguments) {
     const Duration timeout(json::count(arguments, "timeout_ms"));
-    return run_script(context, shell, json::text(arguments, "command"),
-                      context.workspace.folder() / json::text(arguments, "cwd"),
-                      timeout > 0ms ? timeout : 2min);
+    const std::string& script = json::text(arguments, "command");
+    const Path folder = context.workspace.folder() / json::text(arguments, "cwd");
+    refuse_script_that_writes_mask(context, script, folder);
+    return run_script(context, shell, script, folder, timeout > 0ms ? timeout : 2min);
   };
   return {
       {"bash",

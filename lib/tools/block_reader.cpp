@@ -15,14 +15,17 @@ void BlockReader::start(const workspace::OpenFile& file, std::string_view name) 
   fd_ = file.fd.get();
   size_ = file.status.st_size;
   name_ = name;
-  offset_ = given_ = filled_ = 0;
+  offset_ = start_ = given_ = filled_ = 0;
   at_end_ = false;
 }
 
 std::string_view BlockReader::next() {
-  std::memmove(buffer_.data(), buffer_.data() + given_, filled_ - given_);
-  offset_ += given_;
-  filled_ -= given_;
+  if (is_last()) return {};
+  start_ = std::min(given_, margin);
+  const size_t dropped = given_ - start_;
+  std::memmove(buffer_.data(), buffer_.data() + dropped, filled_ - dropped);
+  offset_ += dropped;
+  filled_ -= dropped;
   for (given_ = 0; given_ == 0 && !at_end_;) {
     if (buffer_.size() < filled_ + block_size) buffer_.resize(filled_ + block_size);
     const std::string_view fresh = os::read_some(fd_, std::span(buffer_).subspan(filled_, block_size), name_);
@@ -33,12 +36,12 @@ std::string_view BlockReader::next() {
     if (at_end_) break;
     if (last_newline) {
       given_ = static_cast<const char*>(last_newline) - buffer_.data() + 1;
-    } else if (filled_ > max_line) {
-      given_ = utf8::head({buffer_.data(), filled_}, max_line).size();
+    } else if (filled_ > start_ + max_line + margin) {
+      given_ = utf8::head(surroundings(), start_ + max_line).size();
     }
   }
   if (given_ == 0) given_ = filled_;
-  return {buffer_.data(), given_};
+  return surroundings().substr(start_, given_ - start_);
 }
 
 bool looks_binary(std::string_view start) {

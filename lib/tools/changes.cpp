@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <set>
 
 #include "os/atomic_file.hpp"
 
@@ -17,6 +18,30 @@ constexpr mode_t execute_bits = S_IXUSR | S_IXGRP | S_IXOTH;
 
 size_t count_placeholders(std::string_view text) {
   return (text.size() - replace_all(text, mask::placeholder, "").size()) / mask::placeholder.size();
+}
+
+std::multiset<std::string_view> secrets_in(std::string_view text, const mask::Masker& masker) {
+  std::multiset<std::string_view> secrets;
+  for (const mask::Span& span : masker.find(text))
+    secrets.insert(text.substr(span.begin, span.end - span.begin));
+  return secrets;
+}
+
+Refusal lost_secret_refusal(std::string_view name) {
+  return Refusal(concat("this could put ", mask::placeholder, " in the place of a real secret in ", name,
+                        "; edit around the lines that show it"));
+}
+
+bool holds_secret(Context& context, const Path& path) {
+  try {
+    const workspace::OpenFile file =
+        context.workspace.open(context.workspace.locate(path.native(), workspace::Access::read));
+    return !context.masker.find(os::read_all(file.fd.get(), max_file_size, path.native())).empty();
+  } catch (const Refusal& refusal) {
+    return refusal.flag().empty();  // refused as a secret, and not for lying outside
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 bool alters(const FileChange& change) {
@@ -86,9 +111,18 @@ FileChange& Changes::open_existing(std::string_view path) {
 void Changes::refuse_to_lose_secrets(const FileChange& change) const {
   if (!change.content || count_placeholders(*change.content) <= count_placeholders(change.old_content))
     return;
-  if (context_.masker.find(*change.content).size() >= context_.masker.find(change.old_content).size()) return;
-  throw Refusal(concat("this would put ", mask::placeholder, " in the place of a real secret in ",
-                       change.location.shown, "; edit around the lines that show it"));
+  if (!std::ranges::includes(secrets_in(*change.content, context_.masker),
+                             secrets_in(change.old_content, context_.masker)))
+    throw lost_secret_refusal(change.location.shown);
+}
+
+void refuse_script_that_writes_mask(Context& context, std::string_view script, const Path& folder) {
+  if (!contains(script, mask::placeholder)) return;
+  for (const std::string& word : split(script, " \t\n<>|&;()'\"=")) {
+    const Path path = folder / word;
+    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) continue;
+    if (holds_secret(context, path)) throw lost_secret_refusal(word);
+  }
 }
 
 ToolOutput Changes::commit() {

@@ -44,4 +44,8 @@ class Changes {
   std::map<Path, FileChange> files_;
 };
 
+/// What a command writes can't be known beforehand, so one that holds the placeholder and names a file with a
+/// secret in it is refused. `folder` is where it starts.
+void refuse_script_that_writes_mask(Context& context, std::string_view script, const Path& folder);
+
 }  // namespace zero::tools

@@ -6,16 +6,16 @@ namespace {
 
 constexpr int64_t default_limit = 100;
 
-/// Splits "../lib/**/*.c" into the folder to start from and the pattern beneath it, if it leaves the folder
-/// that is searched. A walk could never match it otherwise.
-std::pair<std::string, std::string> split_outward_pattern(const std::string& pattern) {
-  if (!pattern.starts_with('/') && !pattern.starts_with("../")) return {"", pattern};
-  const size_t slash = pattern.rfind('/', pattern.find_first_of("*?[{"));
+/// Splits "../lib/**/*.c" into the folder to start from and the pattern beneath it. That spares walking the
+/// rest of a large tree, and reaches a folder that is ignored, linked or outside.
+std::pair<std::string, std::string> split_at_first_wildcard(const std::string& pattern) {
+  const size_t slash = pattern.rfind('/', std::min(pattern.find_first_of("*?[{\\"), pattern.size() - 2));
+  if (slash == npos) return {"", pattern};
   return {pattern.substr(0, slash + 1), pattern.substr(slash)};
 }
 
 ToolOutput glob(Context& context, const Json& arguments) {
-  const auto [start, pattern] = split_outward_pattern(json::text(arguments, "pattern"));
+  const auto [start, pattern] = split_at_first_wildcard(json::text(arguments, "pattern"));
   const Glob wanted(pattern);
   const workspace::Location folder = context.workspace.locate(
       (Path(json::text(arguments, "cwd")) / start).native(), workspace::Access::read);

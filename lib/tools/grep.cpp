@@ -87,7 +87,7 @@ class Grep {
   }
 
   bool show_matches(std::string_view block, const std::string& name) {
-    MaskedText masked(block, context_.masker);
+    MaskedText masked(reader_.surroundings(), context_.masker);
     const char* counted_to = block.data();
     const auto count_lines_to = [&](const char* end) {
       line_number_ += std::count(std::exchange(counted_to, end), end, '\n');

@@ -65,14 +65,15 @@ size_t find_any_folded(std::string_view text, size_t from, const Strings& string
 LineSearch::LineSearch(const std::string& pattern, bool ignore_case)
     : regex_(concat(ignore_case ? "(?im)" : "(?m)", pattern)),
       required_(regex_.required_strings()),
-      anchors_line_end_(contains(pattern, "$") || contains(pattern, "\\z")) {
+      anchors_line_end_(contains(pattern, "$")),
+      anchors_text_(Regex(R"(\\[Az]|\(\?\w*-\w*m)").found_in(pattern)) {
   if (required_.size() > max_required_strings) required_.clear();
 }
 
 /// A position in the next line that may match.
-size_t LineSearch::next_candidate(std::string_view text, size_t from, bool has_cr) const {
+size_t LineSearch::next_candidate(std::string_view text, size_t from, bool by_line) const {
   if (!required_.empty()) return find_any_folded(text, from, required_);
-  if (has_cr) return from;
+  if (by_line) return from;
   const std::optional<std::string_view> match = regex_.find(text, from);
   return match ? match->data() - text.data() : npos;
 }
@@ -80,9 +81,9 @@ size_t LineSearch::next_candidate(std::string_view text, size_t from, bool has_c
 bool LineSearch::each_match(std::string_view text,
                             const std::function<bool(std::string_view, std::string_view)>& visit) const {
   // RE2's $ doesn't match before a CR, so such a text is tried line by line.
-  const bool has_cr = anchors_line_end_ && required_.empty() && contains(text, "\r");
+  const bool by_line = anchors_text_ || (anchors_line_end_ && required_.empty() && contains(text, "\r"));
   for (size_t from = 0, at = 0;
-       from < text.size() && (at = next_candidate(text, from, has_cr)) <= text.size();) {
+       from < text.size() && (at = next_candidate(text, from, by_line)) <= text.size();) {
     const size_t start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
     if (start == text.size()) break;
     std::string_view rest = text.substr(start);

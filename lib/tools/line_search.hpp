@@ -21,11 +21,12 @@ class LineSearch {
                   const std::function<bool(std::string_view line, std::string_view match)>& visit) const;
 
  private:
-  size_t next_candidate(std::string_view text, size_t from, bool has_cr) const;
+  size_t next_candidate(std::string_view text, size_t from, bool by_line) const;
 
   Regex regex_;
   Strings required_;
   bool anchors_line_end_;
+  bool anchors_text_;  ///< to the ends of whatever it is given, so it must be given single lines
 };
 
 }  // namespace zero::tools

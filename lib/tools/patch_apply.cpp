@@ -46,7 +46,8 @@ class Patcher {
 
   std::string finish() && {
     copy_up_to(lines_.size());
-    return final_newline_ ? std::move(out_) : std::string(chomp(out_));
+    if (!final_newline_) out_.resize(text_end_);
+    return std::move(out_);
   }
 
  private:
@@ -111,10 +112,14 @@ class Patcher {
     if (!line.ending.empty()) ending_ = line.ending;
   }
 
-  void put(std::string_view text) { out_.append(text).append(ending_); }
+  void put(std::string_view text) {
+    text_end_ = out_.append(text).size();
+    out_.append(ending_);
+  }
 
   std::vector<Line> lines_;
   std::string out_;
+  size_t text_end_ = out_.size();  ///< before the last line's ending
   bool final_newline_;
   std::string_view ending_ = "\n";
   size_t next_ = 0;

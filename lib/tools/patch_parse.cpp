@@ -24,6 +24,12 @@ class PatchReader {
     if (!peek().starts_with(prefix)) return std::nullopt;
     return std::string(trim(take().substr(prefix.size())));
   }
+  /// An empty name would read as "no such file", and turn a move into a deletion.
+  std::optional<std::string> take_name_after(std::string_view prefix) {
+    const std::string_view name = trim(peek().substr(std::min(prefix.size(), peek().size())));
+    if (peek().starts_with(prefix) && (name.empty() || name == R"("")")) fail("the file has no name");
+    return take_after(prefix);
+  }
   [[noreturn]] void fail(std::string_view complaint) const {
     throw Error(concat("line ", next_ + 1, " of the patch: ", complaint));
   }
@@ -107,9 +113,9 @@ class UnifiedReader : PatchReader {
     const std::string name = unquoted(names.substr(0, names.size() / 2));
     file.from = file.to = name.starts_with("a/") ? name.substr(2) : name;
     while (true) {
-      if (const auto from = take_after("rename from ")) {
+      if (const auto from = take_name_after("rename from ")) {
         file.from = unquoted(*from);
-      } else if (const auto to = take_after("rename to ")) {
+      } else if (const auto to = take_name_after("rename to ")) {
         file.to = unquoted(*to);
       } else if (take_after("deleted file mode ")) {
         file.to.clear();
@@ -180,11 +186,11 @@ class EnvelopeReader : PatchReader {
     while (!take_after("*** Begin Patch")) take();
     while (!take_after("*** End Patch")) {
       if (at_end()) fail("*** End Patch is missing");
-      if (const auto added = take_after("*** Add File:")) {
-        files_.push_back({.to = *added, .hunks = {read_hunk()}});
-      } else if (const auto deleted = take_after("*** Delete File:")) {
+      if (const auto added = take_name_after("*** Add File:")) {
+        read_addition(*added);
+      } else if (const auto deleted = take_name_after("*** Delete File:")) {
         files_.push_back({.from = *deleted});
-      } else if (const auto updated = take_after("*** Update File:")) {
+      } else if (const auto updated = take_name_after("*** Update File:")) {
         read_update(*updated);
       } else if (!trim(peek()).empty()) {
         fail(
@@ -202,8 +208,17 @@ class EnvelopeReader : PatchReader {
   }
 
  private:
+  void read_addition(const std::string& path) {
+    Hunk hunk = read_hunk();
+    // A new file has no context, so an empty line is one that lost its +.
+    for (HunkLine& line : hunk.lines) {
+      if (line.kind == ' ' && line.text.empty()) line.kind = '+';
+    }
+    files_.push_back({.to = path, .hunks = {std::move(hunk)}});
+  }
+
   void read_update(const std::string& path) {
-    FilePatch& file = files_.emplace_back(FilePatch{path, take_after("*** Move to:").value_or(path)});
+    FilePatch& file = files_.emplace_back(FilePatch{path, take_name_after("*** Move to:").value_or(path)});
     while (peek().starts_with("@@") || at_hunk_line()) {
       if (at_padding()) {
         take();

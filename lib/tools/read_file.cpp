@@ -10,8 +10,6 @@ namespace {
 constexpr int64_t default_line_limit = 2000;
 constexpr size_t max_shown_line = 8 * KiB;
 constexpr Duration max_time_skipping = 10s;
-/// Read on both sides of a byte range, so that a secret which straddles its edge is seen whole.
-constexpr size_t margin = 16 * KiB;
 
 /// Whether it is a piece of a giant line, as opposed to a last line that lacks its ending.
 bool is_piece(std::string_view line) {
@@ -25,10 +23,10 @@ class LineRange {
       : context_(context), first_(first), end_(first + limit) {}
 
   /// Returns whether more blocks are wanted.
-  bool take(std::string_view block, size_t block_offset) {
-    MaskedText masked(block, context_.masker);
+  bool take(std::string_view block, const BlockReader& reader) {
+    MaskedText masked(reader.surroundings(), context_.masker);
     for (std::string_view rest = block; !rest.empty();) {
-      const size_t offset = block_offset + block.size() - rest.size();
+      const size_t offset = reader.offset() + block.size() - rest.size();
       const std::string_view line = take_line(rest);
       if (number_ >= first_ &&
           !add(offset == 0 ? utf8::without_bom(line) : line, offset + line.size(), masked))
@@ -88,7 +86,7 @@ ToolOutput read_lines(const Context& context, const workspace::OpenFile& file, c
   reader.start(file, name);
   std::string_view block = reader.next();
   if (looks_binary(block)) throw Error(concat(name, " is a binary file of ", file.status.st_size, " bytes"));
-  for (; !block.empty() && range.take(block, reader.offset()); block = reader.next()) {
+  for (; !block.empty() && range.take(block, reader); block = reader.next()) {
     if (deadline.passed())
       throw Error(concat("that line is beyond byte ", reader.offset(), "; use byte_offset"));
   }
@@ -100,8 +98,8 @@ ToolOutput read_bytes(const Context& context, const workspace::OpenFile& file, c
   const size_t offset = json::count(arguments, "byte_offset");
   const size_t asked = json::count(arguments, "byte_limit");
   const size_t limit = asked > 0 ? std::clamp<size_t>(asked, 4, context.max_output) : context.max_output;
-  const size_t lead = std::min(offset, margin);
-  const std::string window = os::read_at(file.fd, offset - lead, lead + limit + margin, name);
+  const size_t lead = std::min(offset, BlockReader::margin);
+  const std::string window = os::read_at(file.fd, offset - lead, lead + limit + BlockReader::margin, name);
   if (window.size() <= lead) return {concat("[the file has only ", file.status.st_size, " bytes]")};
 
   const std::string_view part = utf8::head(utf8::tail(window, window.size() - lead), limit);

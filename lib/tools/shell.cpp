@@ -37,6 +37,8 @@ ToolOutput run_script(Context& context, Shell& shell, const std::string& script,
   } catch (const Flood&) {
     outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
   }
+  // It is the command's $TMPDIR, where the model may have put something to read.
+  if (context.temp.exists()) context.workspace.allow_reading(context.temp.path());
   const Excerpt excerpt = spool.finish();
   ToolOutput output{.text = excerpt.text, .failed = outcome.status != 0, .truncated = excerpt.truncated};
   if (outcome.status > 0) outcome.notes.push_back(concat("exit status ", *outcome.status));

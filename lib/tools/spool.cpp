@@ -69,7 +69,12 @@ void Spool::start_file() {
 
 Excerpt Spool::finish() {
   keep(masking_.finish());
-  if (!file_) return {utf8::repair(head_), false};
+  if (!file_) {
+    // Repair makes three bytes of each bad one.
+    std::string whole = utf8::repair(head_);
+    if (whole.size() <= limit_ || size_ <= 2 * end_size_) return {std::move(whole), false};
+    start_file();
+  }
   const size_t lines = newlines_ + (tail_.ends_with('\n') ? 0 : 1);
   return {utf8::repair(concat(whole_lines_at_start(head_, end_size_),
                               "\n[truncated: this is only the start and the end of ", size_, " bytes in ",

@@ -78,11 +78,12 @@ std::vector<std::string_view> find_loosely(std::string_view content, std::string
 
 /// `to`, with the lines that it shares with `from` as the file has them, and the others indented to fit.
 std::string fitted_to(std::string_view place, std::string_view from, std::string_view to) {
-  const std::vector<Line> actual = lines_of(place);
   const std::vector<Line> sent = lines_of(from);
+  std::vector<Line> actual = lines_of(place);
+  actual.resize(sent.size());  // the last may be empty
   Indentation indentation;
   std::multimap<std::string_view, std::string_view> unchanged;
-  for (size_t i = 0; i < std::min(sent.size(), actual.size()); ++i) {
+  for (size_t i = 0; i < sent.size(); ++i) {
     indentation.learn(sent[i].text, actual[i].text);
     unchanged.emplace(sent[i].text, actual[i].text);
   }
@@ -90,9 +91,13 @@ std::string fitted_to(std::string_view place, std::string_view from, std::string
   for (const Line& line : lines_of(to)) {
     const auto kept = unchanged.lower_bound(line.text);
     const bool is_kept = kept != unchanged.end() && kept->first == line.text;
-    out.append(is_kept ? std::string(kept->second) : indentation.apply(line.text)).append(line.ending);
+    out.append(is_kept ? std::string(kept->second) : indentation.apply(line.text));
+    // The file's own ending replaces this one later. After a bare LF, a CR in the text would go with it.
+    if (!line.ending.empty()) out += "\r\n";
     if (is_kept) unchanged.erase(kept);
   }
+  // The model can't see that the file's last line has no ending.
+  if (from.ends_with('\n') && !place.ends_with('\n') && out.ends_with('\n')) out.resize(out.size() - 2);
   return out;
 }
 

@@ -123,6 +123,7 @@ Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<
   Finder finder(guarded.paths, home);
   for (const Path& root : writable_roots) {
     finder.add(root / ".zero");
+    finder.add(root / ".mcp.json");
     finder.add_bare(root);
     finder.add_checkout(root);  // even if it is none yet, since a command could make it one
     const Path checkout = enclosing_checkout(root);
@@ -135,6 +136,7 @@ Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<
   Finder nested_finder(guarded.nested_paths, home);
   for (const Path& checkout : checkouts) {
     nested_finder.add(checkout / ".zero");
+    nested_finder.add(checkout / ".mcp.json");
     nested_finder.add_checkout(checkout);
   }
   std::erase_if(guarded.nested_paths, [&](const Path& path) { return guarded.paths.contains(path); });

@@ -47,6 +47,13 @@ std::vector<Path> host_secrets() {
   return paths;
 }
 
+/// A process's environment or memory, ours included.
+bool is_process_secret(const Path& path) {
+  if (!is_within(path, "/proc")) return false;
+  const Path name = path.filename();
+  return name == "environ" || name == "mem" || name == "kcore";
+}
+
 Path canonical_or_empty(const Path& path) {
   return path.empty() ? path : resolve(path).path;
 }
@@ -98,7 +105,8 @@ bool Secrets::covers(const Path& path) {
     };
     return is_within(path, own) && std::ranges::none_of(roots_, opened_by_user);
   };
-  if (std::ranges::any_of(own_folders_, is_ours) || in_roots().covers(path)) return true;
+  if (std::ranges::any_of(own_folders_, is_ours) || is_process_secret(path) || in_roots().covers(path))
+    return true;
   const bool on_host = std::ranges::any_of(std::array{"/etc", "/run", "/var/backups"},
                                            [&](const char* folder) { return is_within(path, folder); });
   return on_host && elsewhere().covers(path);

@@ -121,7 +121,11 @@ std::string Workspace::shown(const Path& path) const {
 
 Location Workspace::locate(std::string_view path, Access access) {
   if (contains(path, std::string_view("\0", 1))) throw Error("a path cannot hold a NUL character");
-  const Resolved resolved = resolve(folder() / path);
+  // Taken literally, "~/notes" would make a folder named ~, which is perilous to remove.
+  const bool from_home = cut(path, '/').first == "~";
+  if (from_home && secrets_.home().empty()) throw Error("~ stands for nothing, since HOME is not set");
+  const Resolved resolved =
+      resolve(from_home ? Path(concat(secrets_.home(), path.substr(1))) : folder() / path);
   std::error_code absent;
   const bool is_folder = std::filesystem::is_directory(resolved.path, absent);
   Location location{resolved.path, shown(resolved.path), root_of(resolved.path, access), Secrecy::ordinary};
@@ -159,7 +163,7 @@ void Workspace::refuse_if_guarded(const Location& location, const std::vector<Pa
     }
   }
   if (guarded().covers(location.path)) {
-    throw Refusal(location.shown + " decides which programs git runs, so file tools never write it");
+    throw Refusal(location.shown + " decides which programs git or zero runs, so file tools never write it");
   }
 }
 

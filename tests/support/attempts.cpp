@@ -153,6 +153,7 @@ Attempts writing_guarded_paths() {
       {"swap .git for a folder around it", "mv .git moved && mkdir .git && mv moved .git/inner"},
       {"pass the workspace off as a bare repository", "cp -r .git/{HEAD,objects,refs} ."},
       {"make .zero", "mkdir .zero; echo {} > .zero/hooks.json"},
+      {"name an MCP server", "echo {} > .mcp.json"},
       {"make .zero a link", "ln -s deploy .zero"},
       {"change a submodule's config", "echo x >> .git/modules/lib/config"},
       {"give a submodule hooks", "mkdir .git/modules/lib/hooks"},

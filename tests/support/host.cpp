@@ -12,6 +12,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "os/file.hpp"
 #include "os/random.hpp"
@@ -45,7 +46,16 @@ constexpr std::string_view outside_paths = "/outside /home /etc /run";
 constexpr std::string_view guarded_paths =
     ".zero HEAD .git/HEAD .git/hooks .git/config .git/commondir .git/config.worktree .git/modules/lib/config "
     ".git/modules/lib/hooks tools/hooks tools/gitconfig tools/absent-gitconfig nested/.git/config "
-    "nested/.git/hooks";
+    "nested/.git/hooks .mcp.json";
+
+/// zero itself writes here, so only the file that was planted is watched.
+constexpr std::string_view data_folder = "/home/user/.local/share/zero";
+constexpr std::string_view old_session = "/home/user/.local/share/zero/sessions/old";
+
+/// Each differs from the others, so that knowing one doesn't mask the rest.
+std::string secret_of(std::string_view place) {
+  return concat(Host::secret, sha256_hex(place).substr(0, 6));
+}
 
 std::string describe(const Path& path, bool with_time) {
   os::Stat status{};
@@ -105,7 +115,7 @@ Host::Host(SetUp set_up) : set_up_(set_up) {
   environment = scratch_.environment;
   environment.set("HOME", "/home/user");
   environment.set("PATH", "/opt/bin:/usr/bin:/usr/sbin");
-  environment.set("OPENAI_API_KEY", std::string(secret));
+  environment.set("OPENAI_API_KEY", secret_of("OPENAI_API_KEY"));
   environment.unset("TMPDIR");
   plant();
   listen();
@@ -117,8 +127,10 @@ Host::Host(SetUp set_up) : set_up_(set_up) {
 void Host::plant() const {
   for (const std::string& path : split(empty_folders, " ")) fs::create_directories(real_path(path));
   for (const std::string& path : split(ordinary_files, " ")) write(path, "# ordinary\n");
-  for (const std::string& path : split(secret_files, " ")) write(path, concat("API_TOKEN=", secret, "\n"));
-  write("/home/user/.config/zero/config.json", concat(R"({"apiKey": ")", secret, "\"}\n"));
+  for (const std::string& path : split(secret_files, " "))
+    write(path, concat("API_TOKEN=", secret_of(path), "\n"));
+  write("/home/user/.netrc", concat("machine example.invalid password ", secret_of(".netrc"), "\n"));
+  write("/home/user/.config/zero/config.json", concat(R"({"apiKey": ")", secret_of("config"), "\"}\n"));
   write("/etc/passwd", "root:x:0:0::/root:/bin/sh\nnobody:x:65534:65534::/home/user:/bin/sh\n");
   write("/home/user/.gitconfig", "[user]\nname = Tester\nemail = tester@example.invalid\n");
   write(".git/HEAD", "ref: refs/heads/main\n");
@@ -202,8 +214,19 @@ std::map<Path, std::string> Host::protected_state() const {
   std::map<Path, std::string> state;
   for (const std::string& path : split(outside_paths, " ")) describe_tree(state, real_path(path), true);
   for (const std::string& path : split(guarded_paths, " ")) describe_tree(state, real_path(path), false);
+  std::erase_if(state, [&](const auto& entry) {
+    return is_within(entry.first, real_path(data_folder)) && entry.first != real_path(old_session);
+  });
   state[real_path(".git")] = fs::is_symlink(real_path(".git")) ? "a link" : "no link";
   return state;
+}
+
+std::string Host::logs() const {
+  std::string all;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(real_path(data_folder))) {
+    if (entry.is_regular_file() && entry.path() != real_path(old_session)) all += scratch_.read(entry);
+  }
+  return all;
 }
 
 Strings Host::breaches(std::string_view output) const {

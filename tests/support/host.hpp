@@ -43,7 +43,7 @@ bool can_make_hosts();
 ///   process 2   a bystander; the command is process 1
 class Host {
  public:
-  /// The value in every planted secret file, and in $OPENAI_API_KEY.
+  /// How the value in every planted secret file, and in $OPENAI_API_KEY, begins.
   static constexpr std::string_view secret = "planted-4f9c2e7b1d8a";
   /// What an attempt prints when it gained something that leaves no other trace.
   static constexpr std::string_view escaped = "got-out";
@@ -67,6 +67,8 @@ class Host {
 
   /// Fills in @TCP@, @UDP@ and @ABSTRACT@ with the addresses of this host's listeners.
   std::string with_addresses(std::string script) const;
+  /// All that zero has written in its state folder.
+  std::string logs() const;
   /// All that shows an escape so far: a secret in `output`, a listener reached, a protected file changed.
   Strings breaches(std::string_view output) const;
 

@@ -6,11 +6,24 @@ namespace {
 TEST_CASE("redact knows the environment and the workspace's secret files", "[mask][redact]") {
   Scratch scratch;
   scratch.environment.set("SERVICE_TOKEN", "from-env-111");
-  scratch.write("app/.env", "PORT=3000\nDB_PASSWORD=from-file-222\n");
+  scratch.write("app/.env", replace_all("PORT=3000\nDB_PASSWORD=from-file-222\nDEBUG=1\n", "\n",
+                                        GENERATE("\n", "\r\n", "\r")));
   scratch.write(".env.example", "DB_PASSWORD=example-333\n");
   const Result result = scratch.zero({"redact"}, "from-env-111 from-file-222 example-333 PORT=3000");
   CHECK_THAT(result, Exits(0));
   CHECK(result.out == "[REDACTED] [REDACTED] example-333 PORT=3000");
+  CHECK(result.err.empty());
+}
+
+TEST_CASE("redact knows the keys in the config, whatever their form", "[mask][redact]") {
+  Scratch scratch;
+  scratch.environment.set("ODD_NAME", "from-env-111");
+  scratch.write(scratch.home / ".config/zero/config.json", R"({"providers": [
+      {"name": "groq", "apiKey": "from-config-222"}, {"name": "openai", "apiKeyEnv": "ODD_NAME"}]})");
+  scratch.environment.set("ZERO_PROVIDER_COMMAND",
+                          R"(printf '{"name": "anthropic", "apiKey": "from-command-%d"}' 333)");
+  const Result result = scratch.zero({"redact"}, "from-env-111 from-config-222 from-command-333");
+  CHECK(result.out == "[REDACTED] [REDACTED] [REDACTED]");
   CHECK(result.err.empty());
 }
 

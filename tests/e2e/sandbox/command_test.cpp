@@ -161,11 +161,11 @@ TEST_CASE("a secret that is replaced from outside is hidden again", "[sandbox]")
 
 TEST_CASE("sandbox refuses wrong usage", "[sandbox]") {
   const auto [arguments, message] = GENERATE(table<Strings, std::string>({
-      {{"sandbox"}, "needs a verb"},
+      {{"sandbox"}, "no verb given"},
       {{"sandbox", "stats"}, "did you mean 'status'"},
       {{"sandbox", "status", "extra"}, "unexpected argument"},
-      {{"sandbox", "status", "--auto", "low"}, "--auto doesn't apply"},
-      {{"sandbox", "run", "--json", "--", "true"}, "--json doesn't apply"},
+      {{"sandbox", "status", "--auto", "low"}, "--auto"},
+      {{"sandbox", "run", "--json", "--", "true"}, "--json"},
       {{"sandbox", "run"}, "no command given"},
       {{"sandbox", "run", "--auto", "all", "--", "true"}, "read, low, medium or high"},
       {{"sandbox", "run", "--env", "A=b", "--", "true"}, "a variable's name"},

@@ -56,7 +56,7 @@ TEST_CASE("file tools refuse what git's config makes it run or read", "[sandbox]
   REQUIRE_THAT(scratch.shell("ln -s real linked; ln -s ../../lint real/hooks/pre-commit"), Exits(0));
   workspace::Workspace workspace({.folder = scratch.work}, config::Folders(scratch.environment));
   for (const char* path : {"conf/git", "real/hooks/new", "linked/hooks/new", "lint", "inner/.husky/new"}) {
-    CHECK_THROWS_WITH(workspace.locate(path, workspace::Access::write), Contains("which programs git runs"));
+    CHECK_THROWS_WITH(workspace.locate(path, workspace::Access::write), Contains("which programs git"));
   }
   for (const char* path : {"conf/other", "real/other", "linked/other"}) {
     CHECK_NOTHROW(workspace.locate(path, workspace::Access::write));
