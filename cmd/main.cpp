@@ -9,6 +9,7 @@
 namespace zero::cmd {
 
 extern const Command config_command;
+extern const Command cron_command;
 extern const Command exec_command;
 extern const Command models_command;
 extern const Command providers_command;
@@ -22,8 +23,8 @@ extern const Command version_command;
 namespace {
 
 constexpr std::array commands{
-    &exec_command,   &sessions_command, &usage_command,  &providers_command, &models_command,
-    &config_command, &sandbox_command,  &redact_command, &trust_command,     &version_command,
+    &exec_command,   &sessions_command, &usage_command,  &cron_command,  &providers_command, &models_command,
+    &config_command, &sandbox_command,  &redact_command, &trust_command, &version_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

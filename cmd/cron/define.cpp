@@ -1,0 +1,202 @@
+#include <nlohmann/json.hpp>
+
+#include <unistd.h>
+
+#include "base/json_lines.hpp"
+#include "config/folders.hpp"
+#include "cron/health.hpp"
+#include "cron/pinning.hpp"
+#include "cron/prompts.hpp"
+#include "exec.hpp"
+#include "job_flags.hpp"
+#include "os/stdio.hpp"
+#include "printing.hpp"
+#include "verbs.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::cmd::cron_verbs {
+namespace {
+
+using cron::Job;
+using cron::Store;
+
+void check_and_pin(Job& job, const os::Environment& environment, const config::Warn& warn = print_warning) {
+  cron::pin(job.spec, parse_exec_options(cron::exec_arguments(job.spec)), environment, warn);
+}
+
+void store_new(const Store& store, Job& job, bool run_now, const os::Environment& environment) {
+  job.created = cron::whole_seconds(os::now());
+  job.plan_from(job.created, environment);
+  if (run_now) job.next = job.created;
+  store.add(job);
+}
+
+Job change_job(const Store& store, const std::string& label, const std::function<void(Job&)>& change) {
+  std::optional<Job> job = store.update(store.resolve(label), change);
+  if (!job) throw Error(Exit::usage, concat("job ", label, " has just been removed"));
+  return std::move(*job);
+}
+
+/// Pinning may run programs, so it is done before the store is locked. What was changed meanwhile is kept.
+Job store_edited(const Store& store, const cron::Spec& before, Job edited,
+                 const os::Environment& environment) {
+  return change_job(store, edited.id, [&](Job& job) {
+    if (edited.spec.paused == before.paused) edited.spec.paused = job.spec.paused;
+    const bool resumed = std::exchange(job.spec.paused, before.paused) && !edited.spec.paused;
+    if (job.spec != before)
+      throw Error(Exit::try_later, concat("job ", job.label(), " was edited meanwhile; try again"));
+    const bool moved = edited.spec.expr != before.expr || edited.spec.day_rule != before.day_rule ||
+                       edited.spec.zone != job.zone(environment).name();
+    job.spec = edited.spec;
+
+    if (resumed || (moved && !job.waits_to_run_now()))
+      job.plan_from(cron::whole_seconds(os::now()), environment);
+  });
+}
+
+std::string announcement(std::string_view done, const Job& job, const os::Environment& environment) {
+  return concat(done, " cron job ", job.id, " (", job.spec.expr, "); ",
+                job.spec.paused ? "paused" : "next run " + next_run_of(job, environment), ".\n");
+}
+
+Exit announce(std::string_view done, const Store& store, const Job& job, const Arguments& arguments,
+              const os::Environment& environment) {
+  Printer(arguments, environment).print(job_and_state(store, job), announcement(done, job, environment));
+  return Exit::done;
+}
+
+void advise_newcomer(const Job& job, const os::Environment& environment) {
+  if (!os::is_terminal(STDERR_FILENO)) return;
+  os::print_note(concat("It runs in ", job.spec.folder, " at level ", name_of(*job.spec.level),
+                        job.spec.provider.empty() ? "" : " with " + job.spec.provider,
+
+                        ". Try it: zero cron trigger ", job.label()));
+  const cron::Health health = cron::health(environment);
+  if (health.scheduler_is_up || health.last_tick > os::now() - 1h) return;
+  std::error_code unknown;
+  os::print_note(
+      concat("No scheduler has run in the last hour. Keep `zero cron run` up, or add with crontab -e:\n",
+             "  * * * * * ", std::filesystem::canonical("/proc/self/exe", unknown), " cron run --once"));
+}
+
+/// A job from a file, and what it was before; its id is empty if it is new.
+struct Imported {
+  Job job;
+  cron::Spec before;
+};
+
+Imported read_imported(const Json& entry, const Path& base, const Store& store,
+                       const std::map<std::string, std::string>& ids, const os::Environment& environment) {
+  cron::Spec spec = cron::read_spec(entry);
+  if (spec.name.empty()) throw Error(Exit::usage, "it needs a name, by which a later import finds it");
+  apply_exec_flags(Strings(spec.exec_flags), spec);
+  spec.folder = base / spec.folder;
+  Job job = ids.contains(spec.name) ? store.get(ids.at(spec.name)) : Job();
+  if (spec.name == job.id) spec.name.clear();
+  cron::Spec before = std::exchange(job.spec, spec);
+  check_and_pin(job, environment,
+                [&](const std::string& message) { print_warning(job.label() + ": " + message); });
+  return {std::move(job), std::move(before)};
+}
+
+std::vector<Imported> read_import_file(const std::string& file, const Store& store,
+                                       const os::Environment& environment) {
+  const std::string text = read_input(file, 64 * MiB);
+  const Path base = file == "-" || file.starts_with("/dev/") ? "." : Path(file).parent_path();
+  const std::map<std::string, std::string> ids = store.labels();
+  std::string where = file == "-" ? "stdin" : file;
+  try {
+    const Json document = json::parse(text, json::Comments::allowed);
+    cron::check_version(document);
+    json::allow_only(document, {"version", "jobs"});
+    if (!json::member(document, "jobs").is_array()) throw Error("it needs a list called \"jobs\"");
+    std::vector<Imported> jobs;
+    std::set<std::string> names;
+    for (const std::string in_file = where; const Json& entry : document["jobs"]) {
+      const std::string& name = json::text(entry, "name");
+      where = concat(in_file, ", job ", name.empty() ? concat(jobs.size() + 1) : name);
+      jobs.push_back(read_imported(entry, base, store, ids, environment));
+      if (!names.insert(ids.contains(name) ? ids.at(name) : name).second) throw Error("it is there twice");
+    }
+    return jobs;
+  } catch (const Error& error) {
+    throw Error(error.exit() == Exit::failure ? Exit::usage : error.exit(),
+                concat(where, ": ", error.what()));
+  }
+}
+
+}  // namespace
+
+Exit add(const Arguments& arguments, const os::Environment& environment) {
+  const Store store(environment);
+  Job job{.spec = {.folder = "."}};
+  apply_options(arguments, arguments.operands(), job.spec);
+  if (job.spec.expr.empty())
+    throw Error(Exit::usage, "no schedule given; try: zero cron add '0 9 * * *' --prompt 'your task'");
+  if (job.spec.prompt.empty()) {
+    job.spec.prompt =
+        cron::default_prompt(workspace::existing_folder(job.spec.folder), config::Folders(environment).home);
+  }
+  check_and_pin(job, environment);
+  store_new(store, job, arguments.has("run-now"), environment);
+  announce("Added", store, job, arguments, environment);
+  advise_newcomer(job, environment);
+  return Exit::done;
+}
+
+Exit edit(const Arguments& arguments, const os::Environment& environment) {
+  const Store store(environment);
+  const Strings& operands = arguments.operands();
+  Job job = store.get(operands.front());
+  const cron::Spec before = job.spec;
+  apply_options(arguments, {operands.begin() + 1, operands.end()}, job.spec);
+  if (job.spec.folder.empty())
+    print_warning("this job had no folder of its own, and now has the current one");
+  check_and_pin(job, environment);
+  return announce("Updated", store, store_edited(store, before, job, environment), arguments, environment);
+}
+
+Exit pause(const Arguments& arguments, const os::Environment& environment) {
+  const Job job = change_job(Store(environment), arguments.operands().front(),
+                             [](Job& stored) { stored.spec.paused = true; });
+  os::print(concat("Paused cron job ", job.id, ".\n"));
+  return Exit::done;
+}
+
+Exit resume(const Arguments& arguments, const os::Environment& environment) {
+  const Job job = change_job(Store(environment), arguments.operands().front(), [&](Job& stored) {
+    stored.spec.expression().require_possible();
+    if (std::exchange(stored.spec.paused, false))
+      stored.plan_from(cron::whole_seconds(os::now()), environment);
+  });
+  os::print(announcement("Resumed", job, environment));
+  return Exit::done;
+}
+
+Exit remove(const Arguments& arguments, const os::Environment& environment) {
+  const Store store(environment);
+  const std::string id = store.resolve(arguments.operands().front());
+  if (store.is_running(id)) print_warning("its current run goes on to its end, and won't be recorded");
+  store.remove(id);
+  os::print(concat("Removed cron job ", id, ".\n"));
+  return Exit::done;
+}
+
+Exit import_jobs(const Arguments& arguments, const os::Environment& environment) {
+  const Store store(environment);
+  if (arguments.operands().empty() && os::is_terminal(STDIN_FILENO))
+    throw Error(Exit::usage, "name a file that zero cron export wrote, or pipe one in");
+  const std::string file = arguments.operands().empty() ? "-" : arguments.operands().front();
+  for (auto& [job, before] : read_import_file(file, store, environment)) {
+    const char* done = job.id.empty() ? "Added" : job.spec == before ? "Kept" : "Updated";
+    if (job.id.empty()) {
+      store_new(store, job, false, environment);
+    } else {
+      job = store_edited(store, before, job, environment);
+    }
+    os::print(announcement(done, job, environment));
+  }
+  return Exit::done;
+}
+
+}  // namespace zero::cmd::cron_verbs

@@ -1,0 +1,156 @@
+#include "job_flags.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "command.hpp"
+#include "cron/prompts.hpp"
+#include "os/file.hpp"
+
+namespace zero::cmd {
+extern const Command exec_command;
+}
+
+namespace zero::cmd::cron_verbs {
+namespace {
+
+using cron::Spec;
+
+/// Options of both `cron add` and `exec`.
+constexpr std::string_view shared_options[]{"cwd", "model", "provider", "auto", "timeout", "budget-daily"};
+
+/// Flags of `exec` that a job can't have, and why.
+constexpr std::pair<std::string_view, std::string_view> refused_flags[]{
+    {"prompt file no-stdin input-format", "give the task with --prompt or -f before the --"},
+    {"output-format verbose list-tools help", "read the answer with zero cron logs, or with --then"},
+    {"resume continue fork init-session-id session-title no-session job",
+     "each run gets a session of its own"},
+};
+
+constexpr std::pair<std::string_view, std::string Spec::*> text_options[]{
+    {"name", &Spec::name},
+    {"tz", &Spec::zone},
+    {"model", &Spec::model},
+    {"provider", &Spec::provider},
+    {"if", &Spec::condition},
+    {"then", &Spec::then},
+    {"on-failure", &Spec::on_failure},
+};
+
+/// An unset variable in a script must not pass for "no condition".
+std::string not_blank(const Arguments& arguments, std::string_view option) {
+  std::string value = arguments.value(option).value();
+  if (trim(value).empty()) throw Error(Exit::usage, concat("--", option, " is empty"));
+  return value;
+}
+
+void apply_values(const Arguments& arguments, Spec& spec) {
+  for (const auto& [option, member] : text_options) {
+    if (arguments.has(option)) spec.*member = not_blank(arguments, option);
+  }
+  if (arguments.has("cwd")) spec.folder = not_blank(arguments, "cwd");
+  if (arguments.has("auto")) spec.level = arguments.parsed("auto", parse_level, "read, low, medium or high");
+  if (arguments.has("budget-daily"))
+    spec.budget_daily = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 0.50");
+  spec.timeout = arguments.duration("timeout").value_or(spec.timeout);
+  spec.retries = arguments.count("retries", 0).value_or(spec.retries);
+  spec.retry_delay = arguments.duration("retry-delay").value_or(spec.retry_delay);
+}
+
+void apply_prompt(const Arguments& arguments, Spec& spec) {
+  if (arguments.has("prompt") + arguments.has("file") + arguments.has("recipe") > 1)
+    throw Error(Exit::usage, "give only one of --prompt, --file and --recipe");
+  if (arguments.has("prompt")) spec.prompt = not_blank(arguments, "prompt");
+  if (const std::optional<std::string> file = arguments.value("file")) {
+    spec.prompt = cron::prompt_from(read_input(*file, cron::max_prompt_size));
+    if (spec.prompt.empty()) throw Error(Exit::usage, concat("--file: ", *file, " is empty"));
+  }
+  if (const std::optional<std::string> name = arguments.value("recipe")) {
+    const cron::Recipe& recipe = cron::find_recipe(*name);
+    spec.prompt = recipe.prompt;
+    if (spec.expr.empty()) spec.expr = recipe.expr;
+  }
+}
+
+void unset(const std::string& option, Spec& spec) {
+  const Spec usual;
+  for (const auto& [name, member] : text_options) {
+    if (name == option) return (spec.*member).clear();
+  }
+  if (option == "exec-flags") return spec.exec_flags.clear();
+  if (option == "budget-daily") return spec.budget_daily.reset();
+  if (option == "auto") return spec.level.reset();
+  if (option == "path") return spec.path.clear();
+  if (option == "timeout") {
+    spec.timeout = usual.timeout;
+  } else if (option == "retries") {
+    spec.retries = usual.retries;
+  } else if (option == "retry-delay") {
+    spec.retry_delay = usual.retry_delay;
+  } else {
+    throw Error(Exit::usage,
+                concat("--unset takes name, tz, path, model, provider, auto, if, then, on-failure, ",
+                       "budget-daily, timeout, retries, retry-delay or exec-flags, not '", option, "'"));
+  }
+}
+
+Arguments parse_exec_flags(const Strings& words) {
+  Arguments flags(exec_command.syntax, words);
+  if (!flags.operands().empty()) {
+    throw Error(Exit::usage, concat("unexpected argument '", flags.operands().front(),
+                                    "'; put the schedule in quotes, and give the task with --prompt"));
+  }
+  for (const auto& [names, instead] : refused_flags) {
+    for (const std::string& name : split(names, " ")) {
+      if (flags.has(name))
+        throw Error(Exit::usage, concat("a job can't have the exec flag --", name, "; ", instead));
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+void apply_exec_flags(const Strings& words, Spec& spec) {
+  const Arguments flags = parse_exec_flags(words);
+  apply_values(flags, spec);
+  spec.exec_flags.clear();
+  for (const Option& option : exec_command.syntax.options) {
+    if (std::ranges::find(shared_options, option.name) != std::end(shared_options)) continue;
+    for (const std::string& value : flags.values(option.name)) {
+      if (value.empty() && !option.value.empty() && !option.value.starts_with('['))
+        throw Error(Exit::usage, concat("--", option.name, " is empty"));
+      spec.exec_flags.push_back(concat("--", option.name, value.empty() ? "" : "=", value));
+    }
+  }
+}
+
+void apply_options(const Arguments& arguments, Strings operands, Spec& spec) {
+  for (const std::string& option : arguments.values("unset")) unset(option, spec);
+  if (!operands.empty() && !operands.front().starts_with('-')) {
+    spec.expr = trim(operands.front());
+    spec.day_rule = cron::DayRule::vixie;
+    operands.erase(operands.begin());
+  }
+  if (!operands.empty()) {
+    const Arguments flags = parse_exec_flags(operands);
+    for (const std::string_view option : shared_options) {
+      if (flags.has(option) && arguments.has(option))
+        throw Error(Exit::usage, concat("--", option, " is given twice"));
+    }
+    apply_exec_flags(operands, spec);
+  }
+  apply_values(arguments, spec);
+  apply_prompt(arguments, spec);
+}
+
+std::string read_input(const std::string& name, size_t limit) {
+  try {
+    return name == "-" ? os::read_all(STDIN_FILENO, limit, "stdin") : os::read_named_input(name, limit);
+  } catch (const Error& error) {
+    throw Error(Exit::usage, error.what());
+  }
+}
+
+}  // namespace zero::cmd::cron_verbs

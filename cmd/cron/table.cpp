@@ -1,0 +1,149 @@
+#include "command.hpp"
+#include "verbs.hpp"
+
+namespace zero::cmd {
+namespace {
+
+// clang-format off
+/// `add` takes all but the last, and `edit` all but the first.
+constexpr Option job_options[]{
+  {"run-now",      0,   "",         "also fire at the next tick, however late that is"},
+  {"prompt",       'p', "TEXT",     "the task (default: a loop.md, or else a check-up)"},
+  {"file",         'f', "FILE",     "take the task from FILE now; - is stdin"},
+  {"recipe",       0,   "NAME",     "git-recap, ci-watch, todo-pulse or daily-summary"},
+  {"name",         0,   "NAME",     "serves wherever an ID is asked for"},
+  {"tz",           0,   "ZONE",     "such as Europe/Berlin (default: this shell's)"},
+  {"cwd",          'C', "DIR",      "the workspace (default: the current folder)"},
+  {"model",        'm', "MODEL",    "a model's id or alias"},
+  {"provider",     0,   "NAME",     "(default: the one that zero exec would use now)"},
+  {"auto",         0,   "LEVEL",    "read, low, medium or high, as in zero exec"},
+  {"if",           0,   "COMMAND",  "run the agent only if COMMAND exits 0, on its output"},
+  {"then",         0,   "COMMAND",  "gets the answer on stdin"},
+  {"on-failure",   0,   "COMMAND",  "gets the reason on stdin"},
+  {"budget-daily", 0,   "DOLLARS",  "for all of the job's runs in a day"},
+  {"timeout",      0,   "DURATION", "for the agent, and for each command (default 30m)"},
+  {"retries",      0,   "N",        "resume the session after an outage (default 2)"},
+  {"retry-delay",  0,   "DURATION", "doubles with each retry (default 30s)"},
+  json_option,
+  {"unset",        0,   "OPTION...", "go back to the default for an option, or for exec-flags"},
+};
+constexpr std::span<const Option> add_options = std::span(job_options).first(std::size(job_options) - 1);
+constexpr std::span<const Option> edit_options = std::span(job_options).subspan(1);
+
+constexpr Option run_options[]{
+  {"once",         0,   "",         "fire what is due, wait for it, and exit"},
+  {"catch-up",     0,   "",         "fire overdue jobs at the start, as --once does"},
+  {"skip-before",  0,   "TIME",     "record overdue slots before TIME as missed"},
+  {"jobs",         'j', "N",        "run at most N jobs at a time (default 8)"},
+  {"now",          0,   "TIME",     "act as if it were TIME (RFC 3339)"},
+};
+
+constexpr Option next_options[]{
+  {"tz",           0,   "ZONE",     "(default: this shell's)"},
+  {"from",         0,   "TIME",     "start after TIME (RFC 3339; default: now)"},
+  {"count",        'n', "N",        "how many (default 5)"},
+  json_option,
+};
+
+constexpr Option only_json[]{json_option};
+constexpr Option runs_options[]{{"count", 'n', "N", "the newest N (default 20)"}, json_option};
+constexpr Option logs_options[]{{"run", 0, "N", "that of run N, as numbered by zero cron runs"}, json_option};
+constexpr Option export_options[]{{"with-secrets", 0, "", "even if a job holds what looks like a secret"}};
+// clang-format on
+
+constexpr OperandCount one_operand{1, 1};
+
+constexpr Command verbs[]{
+    {.name = "add",
+     .summary = "schedule a job; its folder, zone, PATH, provider and level are pinned now",
+     .syntax = {.usage = "cron add [EXPR] [OPTION...] [-- EXEC-FLAG...]",
+                .options = add_options,
+                .examples =
+                    R"(zero cron add '0 9 * * mon-fri' --name standup --prompt "sum up yesterday's commits"
+zero cron add @daily -f tidy.md --auto low -- --verify 'make test')",
+                .operands = any_operands},
+     .run = cron_verbs::add},
+    {.name = "list",
+     .summary = "list the jobs (also: ls)",
+     .syntax = {.usage = "cron list [--json]", .options = only_json},
+     .run = cron_verbs::list,
+     .alias = "ls"},
+    {.name = "show",
+     .summary = "show all of a job",
+     .syntax = {.usage = "cron show ID [--json]", .options = only_json, .operands = one_operand},
+     .run = cron_verbs::show},
+    {.name = "edit",
+     .summary = "change what is given, and keep the rest; exec flags replace all earlier ones",
+     .syntax = {.usage = "cron edit ID [EXPR] [OPTION...] [-- EXEC-FLAG...]",
+                .options = edit_options,
+                .examples = "zero cron edit standup '30 8 * * mon-fri' --unset then",
+                .operands = {1, SIZE_MAX}},
+     .run = cron_verbs::edit},
+    {.name = "pause",
+     .summary = "start no more runs of a job",
+     .syntax = {.usage = "cron pause ID", .operands = one_operand},
+     .run = cron_verbs::pause},
+    {.name = "resume",
+     .summary = "go on from a paused job's next slot",
+     .syntax = {.usage = "cron resume ID", .operands = one_operand},
+     .run = cron_verbs::resume},
+    {.name = "rm",
+     .summary = "remove a job and its history (also: remove)",
+     .syntax = {.usage = "cron rm ID", .operands = one_operand},
+     .run = cron_verbs::remove,
+     .alias = "remove"},
+    {.name = "trigger",
+     .summary = "run a job now, even a paused one, and print its answer",
+     .syntax = {.usage = "cron trigger ID", .operands = one_operand},
+     .run = cron_verbs::trigger},
+    {.name = "run",
+     .summary = "be the scheduler, for all jobs or for those named",
+     .syntax = {.usage = "cron run [OPTION...] [ID...]", .options = run_options, .operands = any_operands},
+     .run = cron_verbs::run_due},
+    {.name = "runs",
+     .summary = "list a job's runs: time, exit, duration, cost, session and reason",
+     .syntax = {.usage = "cron runs ID [-n N] [--json]", .options = runs_options, .operands = one_operand},
+     .run = cron_verbs::runs},
+    {.name = "logs",
+     .summary = "print a job's latest answer",
+     .syntax = {.usage = "cron logs ID [--run N] [--json]", .options = logs_options, .operands = one_operand},
+     .run = cron_verbs::logs},
+    {.name = "next",
+     .summary = "print the coming times of a schedule",
+     .syntax = {.usage = "cron next EXPR [OPTION...]", .options = next_options, .operands = one_operand},
+     .run = cron_verbs::next},
+    {.name = "export",
+     .summary = "print the jobs as JSON, without what changes as they run",
+     .syntax = {.usage = "cron export [ID...]", .options = export_options, .operands = any_operands},
+     .run = cron_verbs::export_jobs},
+    {.name = "import",
+     .summary = "add the jobs in FILE (default: stdin), and update those of the same name",
+     .syntax = {.usage = "cron import [FILE]", .operands = {0, 1}},
+     .run = cron_verbs::import_jobs},
+};
+
+}  // namespace
+
+extern const Command cron_command{
+    .name = "cron",
+    .summary = "run agents on a schedule",
+    .syntax =
+        {.description =
+             R"(Runs agents on a schedule, and never starts a slot twice. Jobs fire while `zero cron run` is up, or
+from this line in your crontab (add >/dev/null to be mailed only about failures):
+
+  * * * * * /path/to/zero cron run --once
+
+EXPR is five fields in quotes (minute, hour, day-of-month, month, day-of-week), or @hourly, @daily,
+@weekly, @monthly, @yearly, or '@every 15m'. Commands run in /bin/sh, outside the sandbox.)",
+         .examples = R"(zero cron add '0 9 * * mon-fri' --name standup --prompt "sum up yesterday's commits"
+zero cron add '@every 15m' --if 'systemctl --failed -q | grep .' --prompt 'why did these fail?' \
+    --then 'mail -s "failed units" root' --budget-daily 0.50
+zero cron trigger standup
+zero cron next '30 2 * * *' --tz Europe/Berlin
+zero cron export > jobs.json)"},
+    .verbs = verbs,
+    .default_verb = "list",
+};
+
+}  // namespace zero::cmd

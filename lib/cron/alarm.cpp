@@ -1,0 +1,42 @@
+#include "cron/alarm.hpp"
+
+#include <sys/inotify.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace zero::cron {
+
+Alarm::Alarm(const Path& folder)
+    : timer_(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK)),
+      changes_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
+  if (!timer_) throw SystemError("cannot make a timer");
+  // A user who has run out of watches still has the timer.
+  inotify_add_watch(changes_.get(), folder.c_str(), IN_CLOSE_WRITE);
+}
+
+void Alarm::set(os::Time time) {
+  const auto since_epoch = time.time_since_epoch();
+  const itimerspec when{.it_value = {since_epoch / 1s, since_epoch % 1s / 1ns}};
+  const int result =
+      timerfd_settime(timer_.get(), TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &when, nullptr);
+  if (result != 0 && errno != ECANCELED) throw SystemError("cannot set a timer");
+}
+
+void Alarm::add_awaited(std::vector<pollfd>& fds) const {
+  fds.insert(fds.end(), {{timer_.get(), POLLIN, 0}, {changes_.get(), POLLIN, 0}});
+}
+
+bool Alarm::has_rung() {
+  std::array<char, 4 * KiB> ignored;
+  bool rung = read(timer_.get(), ignored.data(), sizeof(uint64_t)) > 0 || errno == ECANCELED;
+  while (read(changes_.get(), ignored.data(), ignored.size()) > 0) rung = true;
+  return rung;
+}
+
+}  // namespace zero::cron

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <poll.h>
+
+#include <vector>
+
+#include "base/path.hpp"
+#include "os/clock.hpp"
+#include "os/fd.hpp"
+
+namespace zero::cron {
+
+/// Rings at a time of day, when the clock is set, and when a file in `folder` has been written.
+class Alarm {
+ public:
+  explicit Alarm(const Path& folder);
+
+  void set(os::Time time);
+  void add_awaited(std::vector<pollfd>& fds) const;
+  /// Since it was last asked.
+  bool has_rung();
+
+ private:
+  os::Fd timer_;
+  os::Fd changes_;
+};
+
+}  // namespace zero::cron

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "config/settings.hpp"
+#include "cron/store.hpp"
+
+// A slot is claimed by one durable write that advances the job's next time and notes the run. The process
+// that claims it holds the job's run lock until the run is in the history and the note is gone. So a note
+// without a holder is a run that was killed, and whoever takes the lock next winds it up.
+namespace zero::cron {
+
+/// The time as of which jobs are looked at.
+struct Moment {
+  Instant now;
+  bool is_real = true;                 ///< it is not from --now
+  std::optional<Instant> skip_before;  ///< earlier slots are recorded as missed, and not made up for
+};
+
+/// Whether fire_if_due() has anything to do for this job, unless it is running.
+bool needs_attention(const Job& job, const Moment& moment);
+
+/// A run that has been wound up.
+struct Firing {
+  Job job;
+  Record record;
+  std::string answer;
+  std::string output;  ///< of --then and --on-failure
+};
+
+/// Runs the job to its end in this process. Nothing if it is not due, is running elsewhere, or is gone.
+std::optional<Firing> fire_if_due(const Store& store, const std::string& id, const Moment& moment,
+                                  const os::Environment& environment);
+/// Runs it now, even if it is paused, and leaves its schedule alone. If it is running, that is an Error with
+/// Exit::try_later.
+Firing trigger(const Store& store, const std::string& id, const os::Environment& environment,
+               const config::Warn& warn);
+
+/// Throws an Error with the run's status and reason if it failed.
+void throw_if_failed(const Firing& firing);
+
+}  // namespace zero::cron

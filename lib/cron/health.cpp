@@ -1,0 +1,22 @@
+#include "cron/health.hpp"
+
+#include "config/folders.hpp"
+#include "cron/store.hpp"
+
+namespace zero::cron {
+
+Health health(const os::Environment& environment) {
+  constexpr Duration usual_delay = 3min;
+  if (config::Folders(environment).data.empty()) return {};
+  const Store store(environment);
+  Health found{.scheduler_is_up = os::Lock::is_held(store.scheduler_lock()), .last_tick = store.last_tick()};
+  const auto count = [&](const Job& job) {
+    ++(job.spec.paused ? found.paused : found.active);
+    const bool late = !job.spec.paused && job.next && *job.next + usual_delay < os::now();
+    if (late && !store.is_running(job.id)) found.overdue.push_back(job.label());
+  };
+  store.survey(count, [&](const std::string&, const std::string& fault) { found.broken.push_back(fault); });
+  return found;
+}
+
+}  // namespace zero::cron

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "base/text.hpp"
+#include "os/clock.hpp"
+#include "os/environment.hpp"
+
+namespace zero::cron {
+
+/// Whether scheduled jobs are being run.
+struct Health {
+  size_t active = 0;
+  size_t paused = 0;
+  Strings broken;                ///< for each job file that can't be used, a line that names it and says why
+  Strings overdue;               ///< the active jobs whose slot passed minutes ago, and that are not running
+  bool scheduler_is_up = false;  ///< a `zero cron run` without --once holds its lock
+  std::optional<os::Time> last_tick;  ///< when a scheduler of either kind last looked at all jobs
+};
+
+/// Only reads. With no home folder, or no jobs, the counts are 0.
+Health health(const os::Environment& environment);
+
+}  // namespace zero::cron

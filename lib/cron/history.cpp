@@ -1,0 +1,86 @@
+#include "cron/history.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <unistd.h>
+
+#include <deque>
+
+#include "base/text.hpp"
+#include "os/append_log.hpp"
+#include "os/atomic_file.hpp"
+#include "os/file.hpp"
+
+namespace zero::cron {
+namespace {
+
+constexpr size_t kept_answers = 100;
+
+}  // namespace
+
+void History::append(const Record& record) const {
+  os::AppendLog log(log_);
+  log.append(json::dump(record_json(record, folder_.filename())));
+  log.sync();
+}
+
+std::optional<Record> History::last() const {
+  const std::string line = os::AppendLog(log_).last_line();
+  try {
+    return read_record(json::parse(line));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Record> History::newest(size_t count, const std::function<void(const std::string&)>& warn) const {
+  std::deque<std::pair<size_t, std::string>> lines;
+  os::LogReader reader(log_);
+  for (size_t number = 1; const std::optional<std::string_view> line = reader.next(); ++number) {
+    lines.emplace_back(number, *line);
+    if (lines.size() > count) lines.pop_front();
+  }
+  std::vector<Record> records;
+  for (const auto& [number, line] : lines) {
+    try {
+      records.push_back(read_record(json::parse(line)));
+    } catch (const Error& error) {
+      warn(concat(log_, ", line ", number, ": ", replace_all(error.what(), "line 1, ", "")));
+    }
+  }
+  return records;
+}
+
+bool History::has_slot(Instant slot) const {
+  const std::string field = concat(R"("slot":")", utc(slot), '"');
+  os::LogReader reader(log_);
+  while (const std::optional<std::string_view> line = reader.next()) {
+    if (contains(*line, field)) return true;
+  }
+  return false;
+}
+
+Path History::answer_file(int64_t run) const {
+  return folder_ / "answers" / concat(run, ".txt");
+}
+
+void History::keep_answer(int64_t run, std::string_view answer) const {
+  os::write_private_file(answer_file(run), answer);
+  const std::vector<int64_t> runs = answered_runs();
+  for (size_t i = 0; i + kept_answers < runs.size(); ++i) unlink(answer_file(runs[i]).c_str());
+}
+
+std::optional<std::string> History::answer(int64_t run) const {
+  return os::read_small_file(answer_file(run), GiB);
+}
+
+std::vector<int64_t> History::answered_runs() const {
+  std::vector<int64_t> runs;
+  for (const os::FolderEntry& entry : os::list_folder(folder_ / "answers")) {
+    if (const std::optional<int64_t> run = parse_count(cut(entry.name, '.').first)) runs.push_back(*run);
+  }
+  std::ranges::sort(runs);
+  return runs;
+}
+
+}  // namespace zero::cron

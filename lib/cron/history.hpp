@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "base/path.hpp"
+#include "cron/record.hpp"
+
+namespace zero::cron {
+
+/// A job's runs.jsonl, with a line for each run, and its newest answers. Writers hold the job's run lock.
+class History {
+ public:
+  explicit History(Path job_folder) : folder_(std::move(job_folder)), log_(folder_ / "runs.jsonl") {}
+
+  /// Durably.
+  void append(const Record& record) const;
+  /// For the holder of the run lock. It costs the same however long the log is.
+  std::optional<Record> last() const;
+  /// The newest `count`, oldest first. A damaged line is named to `warn`, and the rest still read.
+  std::vector<Record> newest(size_t count, const std::function<void(const std::string&)>& warn) const;
+  bool has_slot(Instant slot) const;
+
+  /// Drops the oldest once there are 100.
+  void keep_answer(int64_t run, std::string_view answer) const;
+  std::optional<std::string> answer(int64_t run) const;
+  /// The runs whose answers are kept, oldest first.
+  std::vector<int64_t> answered_runs() const;
+
+ private:
+  Path answer_file(int64_t run) const;
+
+  Path folder_;
+  Path log_;
+};
+
+}  // namespace zero::cron

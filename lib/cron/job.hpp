@@ -1,0 +1,38 @@
+#pragma once
+
+#include "cron/record.hpp"
+#include "cron/spec.hpp"
+
+namespace zero::cron {
+
+/// What a job's metadata.json holds.
+struct Job {
+  std::string id;
+  Spec spec;
+
+  Instant created;
+  std::optional<Instant> next;         ///< the first slot that has not been claimed
+  Instant planned;                     ///< the moment from which `next` was worked out
+  std::optional<Instant> latest_slot;  ///< of all that were ever claimed
+  int64_t fire_count = 0;
+  int64_t last_run = 0;  ///< the number of the newest record
+  /// A run that has started and is not wound up. It blocks nothing: the lock says whether it still goes on.
+  std::optional<Record> claim;
+
+  /// Its name, or else its id.
+  const std::string& label() const { return spec.name.empty() ? id : spec.name; }
+  /// --run-now makes the moment of its creation a slot, in the Go program as here.
+  bool waits_to_run_now() const { return next && *next <= created && !latest_slot; }
+  Zone zone(const os::Environment& environment) const;
+  /// Sets `next` to the first slot after `moment`, which for @every is one interval later.
+  void plan_from(Instant moment, const os::Environment& environment);
+};
+
+Json job_json(const Job& job);
+/// Reads ours and the Go program's. Throws an Error that names what is wrong.
+Job read_job(std::string id, const Json& object);
+/// Only `paused`, `next` and `planned`, picked out of a file as we lay it out; parsing is most of what a tick
+/// would cost. Nothing for any other layout, or for a job with a claim.
+std::optional<Job> skim_job(std::string_view text);
+
+}  // namespace zero::cron

@@ -1,0 +1,109 @@
+#include "cron/pinning.hpp"
+
+#include "child/exec.hpp"
+#include "cron/surroundings.hpp"
+#include "model/selection.hpp"
+#include "run/task.hpp"
+#include "session/store.hpp"
+
+namespace zero::cron {
+namespace {
+
+model::Selection select_for(const Spec& spec, const run::Setup& setup) {
+  const auto unless_empty = [](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+  };
+  return model::select(setup.settings, setup.environment,
+                       {unless_empty(spec.provider), unless_empty(spec.model), setup.trust.allows("config")});
+}
+
+/// Nothing if the job could not start there.
+std::optional<model::Selection> select_under_cron(const Spec& spec, const run::Setup& here) {
+  const os::Environment environment = as_under_cron(here.environment);
+  try {
+    return select_for(spec,
+                      run::Setup(here.folder, false, environment, here.masker, [](const std::string&) {}));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void warn_of_what_cron_lacks(const Spec& spec, const model::Selection& here, const run::Setup& setup) {
+  const std::optional<model::Selection> there = select_under_cron(spec, setup);
+  if (here.key && !(there && there->key)) {
+    setup.warn(concat("cron won't find the key in ", here.key->source,
+                      ", which exists only in this shell; put it in ",
+                      setup.folders.config / "credentials.env", ", or set it in the crontab"));
+  } else if (!there || there->provider.base_url.origin() != here.provider.base_url.origin()) {
+    setup.warn(concat("cron won't find the provider ", here.provider.name, " at ",
+                      here.provider.base_url.origin(), ", which only this shell names; put it in ",
+                      setup.folders.config / "config.json", ", or set it in the crontab"));
+  } else if (there->model.id != here.model.id) {
+    setup.warn(concat("under cron the model is ", there->model.id, ", not ", here.model.id,
+                      "; to keep this one, pass --model"));
+  } else if (here.key && here.key->source != there->key->source) {
+    setup.warn(concat("under cron the key comes from ", there->key->source, ", not from ", here.key->source));
+  }
+}
+
+void pin_provider(Spec& spec, const run::Options& options, const run::Setup& setup) {
+  std::optional<model::Selection> here;
+  try {
+    here = select_for(spec, setup);
+  } catch (const Error& error) {
+    if (error.exit() != Exit::setup) throw;
+    return setup.warn(concat("the job can't run yet: ", error.what()));
+  }
+  for (const std::string& note : here->notes) setup.warn(note);
+  if ((options.caps.cost || spec.budget_daily) && !here->model.price) {
+    throw Error(Exit::usage, concat("a budget in dollars needs a price, and that of ", here->model.id,
+                                    " is unknown; give it one under \"models\" in the config"));
+  }
+  spec.provider = here->provider.name;
+  warn_of_what_cron_lacks(spec, *here, setup);
+}
+
+/// The folders, tools and files that flags name are looked for only by a run, so a harmless one is made.
+void try_flags(const Spec& spec, const run::Options& options, const run::Setup& setup) {
+  if (spec.exec_flags.empty()) return;
+  const auto try_file = [&](std::string_view flag, const std::optional<Path>& file) {
+    if (file) run::read_option_file(flag, setup.folder / *file, 64 * MiB);
+  };
+  try_file("--output-schema", options.output_schema);
+  if (options.replay && !session::is_valid_id(*options.replay)) try_file("--replay", *options.replay);
+  for (const Path& image : options.input.images) try_file("--image", image);
+  child::Launch launch{spec.exec_flags, setup.environment, setup.folder};
+  launch.arguments.insert(launch.arguments.end(), {"--list-tools", "--timeout=1m"});
+  const child::Summary summary = child::Exec(launch).wait();
+  if (summary.exit == Exit::usage) throw Error(Exit::usage, summary.reason);
+}
+
+}  // namespace
+
+void pin(Spec& spec, const run::Options& options, const os::Environment& environment,
+         const config::Warn& warn) {
+  spec.check();
+  spec.expression().require_possible();
+  spec.zone = (spec.zone.empty() ? Zone::here(environment) : Zone(spec.zone)).name();
+  if (spec.path.empty()) spec.path = environment.get("PATH");
+
+  mask::Masker masker;
+  try {
+    const run::Setup setup(spec.folder.empty() ? "." : spec.folder, options.trust_project, environment,
+                           masker, [&](const std::string& message) { warn(masker.mask(message)); });
+    spec.folder = setup.folder;
+    const auto configured = parse_level(setup.settings.get<std::string>("autonomy").value_or(""));
+    if (!spec.level) spec.level = options.unsafe ? Level::high : configured.value_or(Level::read);
+    spec.check();
+    try_flags(spec, options, setup);
+    if (!options.replay) pin_provider(spec, options, setup);
+    for (const std::string& name : options.passed_variables)
+      warn(concat("--env ", name, " passes nothing on under cron unless the crontab sets it"));
+    if (setup.folders.data != config::Folders(as_under_cron(environment)).data)
+      warn("cron won't find this job unless XDG_DATA_HOME is set in the crontab too");
+  } catch (const Error& error) {
+    throw Error(error.exit(), masker.mask(error.what()));
+  }
+}
+
+}  // namespace zero::cron

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/error.hpp"
+#include "base/json.hpp"
+#include "cron/zone.hpp"
+#include "os/clock.hpp"
+#include "protocol/money.hpp"
+
+namespace zero::cron {
+
+/// Of all that is stored, and of what `export` prints. The Go program's files have none.
+constexpr int64_t format_version = 1;
+
+enum class Status {
+  running,
+  ok,
+  failed,
+  skipped,      ///< --if said no
+  missed,       ///< no scheduler was up, and the one that came didn't catch up
+  interrupted,  ///< its process was stopped or killed
+};
+
+std::string_view name_of(Status status);
+
+/// What became of a slot, or of a `trigger`.
+struct Record {
+  int64_t number = 0;  ///< counts from 1 in each job; 0 in the Go program's records
+  os::Time started;
+  std::optional<Instant> slot;
+  std::optional<Instant> missed_from;  ///< the slots from this one up to `slot` collapsed into it
+  Status status = Status::running;
+  std::optional<Exit> exit;
+  std::string reason;
+  std::optional<Duration> duration;
+  int64_t attempts = 0;
+  std::string session;
+  int64_t tokens = 0;
+  std::optional<Money> cost;
+
+  bool went_wrong() const { return status == Status::failed || status == Status::interrupted; }
+  /// For a claim whose process is gone.
+  void mark_killed();
+};
+
+Json record_json(const Record& record, const std::string& job_id);
+/// Throws an Error for what is no record.
+Record read_record(const Json& object);
+
+/// Throws an Error if the object's version is not one that we know.
+void check_version(const Json& object);
+/// "2026-12-31T09:00:00Z".
+std::string utc(Instant instant);
+Instant whole_seconds(os::Time time);
+/// Nothing if the key is absent, or holds the year 1 that the Go program writes for "never". Throws an Error
+/// for anything else that is no time.
+std::optional<Instant> instant_at(const Json& object, std::string_view key);
+
+}  // namespace zero::cron

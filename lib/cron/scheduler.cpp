@@ -1,0 +1,197 @@
+#include "cron/scheduler.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <deque>
+#include <map>
+
+#include "cron/alarm.hpp"
+#include "cron/firing.hpp"
+#include "os/coprocess.hpp"
+#include "os/stdio.hpp"
+#include "os/wait.hpp"
+
+namespace zero::cron {
+namespace {
+
+/// How soon a file that was edited by hand is seen, or the death of another scheduler.
+constexpr Duration longest_sleep = 30s;
+/// A scheduler that was only restarted has missed nothing.
+constexpr std::chrono::seconds restart_grace = 1min;
+
+void report(const Firing& firing, const os::Environment& environment) {
+  if (firing.record.status == Status::skipped) return;
+  const Job& job = firing.job;
+  os::print(concat(firing.output, "fired ", job.id, " -> exit ", static_cast<int>(firing.record.exit.value()),
+                   " (next: ", job.next ? job.zone(environment).rfc3339(*job.next) : "never", ")\n"));
+  throw_if_failed(firing);
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Orders& orders, const os::Environment& environment)
+      : orders_(orders), environment_(environment), store_(environment) {
+    for (const std::string& label : orders.jobs) ids_.push_back(store_.resolve(label));
+    if (orders.now) shift_ = *orders.now - os::now();
+    if (orders.skip_before) skip_before_ = whole_seconds(*orders.skip_before);
+  }
+
+  Exit run_once() {
+    survey();
+    if (ids_.size() == 1 && !queue_.empty()) {
+      if (const std::optional<Firing> firing = fire_here(ids_[0])) report(*firing, environment_);
+      return exit_;
+    }
+    for (start_workers(); !workers_.empty(); start_workers()) attend({});
+    return exit_;
+  }
+
+  [[noreturn]] void stay_up() {
+    const std::optional<os::Lock> lock =
+        ids_.empty() ? os::Lock::try_take(store_.scheduler_lock()) : std::nullopt;
+    if (ids_.empty() && !lock)
+      throw Error(Exit::try_later,
+                  concat("another `zero cron run` is up, and holds ", store_.scheduler_lock()));
+    if (!orders_.catch_up && !skip_before_) skip_before_ = moment().now - restart_grace;
+    Alarm alarm(store_.folder());
+    for (bool changed = true;;) {
+      if (alarm.has_rung() || changed) alarm.set(survey() - shift_);
+      skip_before_.reset();
+      start_workers();
+      std::vector<pollfd> fds;
+      alarm.add_awaited(fds);
+      changed = attend(std::move(fds));
+    }
+  }
+
+ private:
+  struct Errand {
+    std::string id;
+    std::optional<Instant> skip_before;
+  };
+
+  /// A worker that leaves its job as it was, as on a full disk, is not started again at once.
+  using State = std::tuple<std::optional<Instant>, int64_t, bool>;
+  struct Rest {
+    State state;
+    os::Deadline until;
+  };
+  static State state_of(const Job& job) { return {job.next, job.last_run, job.claim.has_value()}; }
+
+  Moment moment() const {
+    return {whole_seconds(orders_.once && orders_.now ? *orders_.now : os::now() + shift_), !orders_.now,
+            skip_before_};
+  }
+
+  std::optional<Firing> fire_here(const std::string& id) const {
+    try {
+      return fire_if_due(store_, id, moment(), environment_);
+    } catch (const Error& error) {
+      throw Error(error.exit(), concat("job ", id, ": ", error.what()));
+    }
+  }
+
+  /// Queues the jobs that need attention, and returns when to look again.
+  os::Time survey() {
+    const std::optional<os::Time> last_tick = store_.last_tick();
+    if (ids_.empty()) store_.note_tick();
+    std::erase_if(resting_, [](const auto& entry) { return entry.second.until.passed(); });
+    const Moment as_of = moment();
+    os::Time wake = as_of.now + longest_sleep;
+    const auto consider = [&](const Job& job) {
+      if (!job.spec.paused && job.next > as_of.now) wake = std::min<os::Time>(wake, *job.next);
+      if (needs_attention(job, as_of) && !is_seen_to(job)) enqueue(job);
+    };
+    const auto name_once = [&](const std::string& id, const std::string& fault) {
+      if (store_.is_news(id, fault)) complain(Exit::setup, fault);
+    };
+    for (const std::string& id : ids_.empty() ? store_.ids() : ids_) {
+      const std::optional<Job> outline = last_tick ? store_.skim(id, *last_tick) : std::nullopt;
+      if (outline && !needs_attention(*outline, as_of)) {
+        consider(*outline);
+      } else {
+        store_.survey(consider, name_once, {id});
+      }
+    }
+    return wake;
+  }
+
+  bool is_seen_to(const Job& job) const {
+    const auto rest = resting_.find(job.id);
+    return (rest != resting_.end() && rest->second.state == state_of(job)) || workers_.contains(job.id) ||
+           std::ranges::find(queue_, job.id, &Errand::id) != queue_.end() || store_.is_running(job.id);
+  }
+
+  void enqueue(const Job& job) {
+    queue_.push_back({job.id, skip_before_});
+    resting_.insert_or_assign(job.id, Rest{state_of(job), os::Deadline::after(longest_sleep)});
+  }
+
+  void start_workers() {
+    for (; !queue_.empty() && workers_.size() < orders_.at_once; queue_.pop_front()) {
+      const auto& [id, skip_before] = queue_.front();
+      Strings arguments{os::own_program(), "cron", "run", "--once", id};
+      if (orders_.now) arguments.push_back("--now=" + utc(moment().now));
+      if (skip_before) arguments.push_back("--skip-before=" + utc(*skip_before));
+      try {
+        workers_.try_emplace(id, os::Command{arguments, environment_}).first->second.close_input();
+      } catch (const Error& error) {
+        complain(Exit::failure, concat("job ", id, ": ", error.what()));
+      }
+    }
+  }
+
+  /// Waits for the workers or for `fds`, and returns whether a worker has ended.
+  bool attend(std::vector<pollfd> fds) {
+    for (const auto& [id, worker] : workers_) worker.add_awaited(fds);
+    os::wait_for(fds, os::Deadline::never());  // each worker has its job's timeout
+    for (auto& [id, worker] : workers_) {
+      worker.pump();
+      while (const std::optional<std::string> line = worker.next_line()) os::print(*line + '\n');
+      if (worker.has_ended()) conclude(id, worker);
+    }
+    return std::erase_if(workers_, [](const auto& entry) { return entry.second.has_ended(); }) > 0;
+  }
+
+  void conclude(const std::string& id, os::Coprocess& worker) {
+    const auto exit = static_cast<Exit>(worker.finish());
+    if (exit == Exit::usage && !store_.has(id)) return;  // it was removed while it waited
+    if (exit >= exit_for_signal(0)) {
+      return complain(Exit::failure,
+                      concat("job ", id, " was ended by signal ", static_cast<int>(exit) - 128));
+    }
+    for (const std::string& line : split(worker.last_errors(), "\n")) os::print_note(line);
+    if (exit_ == Exit::done) exit_ = exit;
+  }
+
+  void complain(Exit exit, const std::string& message) {
+    os::print_note("zero: " + message);
+    if (exit_ == Exit::done) exit_ = exit;
+  }
+
+  const Orders& orders_;
+  const os::Environment& environment_;
+  Store store_;
+  Strings ids_;
+  os::Time::duration shift_{};
+  std::optional<Instant> skip_before_;
+  std::deque<Errand> queue_;
+  std::map<std::string, os::Coprocess> workers_;
+  std::map<std::string, Rest> resting_;
+  Exit exit_ = Exit::done;  ///< of the first failure
+};
+
+}  // namespace
+
+Exit run_scheduler(const Orders& orders, const os::Environment& environment) {
+  Scheduler scheduler(orders, environment);
+  if (orders.once) return scheduler.run_once();
+  try {
+    scheduler.stay_up();
+  } catch (const Stop& stop) {
+    if (stop.exit() != exit_for_signal(SIGTERM)) throw;
+    return Exit::done;  // that is how a service is told to stop
+  }
+}
+
+}  // namespace zero::cron

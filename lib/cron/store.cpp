@@ -1,0 +1,200 @@
+#include "cron/store.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "config/folders.hpp"
+#include "os/atomic_file.hpp"
+#include "os/file.hpp"
+#include "os/temp_folder.hpp"
+
+namespace zero::cron {
+namespace {
+
+constexpr size_t max_job_file_size = 4 * MiB;
+
+os::Time time_of(const timespec& time) {
+  return os::Time(1s * time.tv_sec + 1ns * time.tv_nsec);
+}
+
+std::optional<os::Time> modified_at(const std::string& file) {
+  os::Stat status{};
+  if (stat(file.c_str(), &status) != 0) return std::nullopt;
+  return time_of(status.st_mtim);
+}
+
+[[noreturn]] void reject_label(const std::string& label, const std::string& hint = "") {
+  throw Error(Exit::usage, concat("no cron job '", label, "'", hint.empty() ? "; see zero cron list" : hint));
+}
+
+}  // namespace
+
+Store::Store(const os::Environment& environment) : folder_(config::Folders(environment).data) {
+  if (folder_.empty()) throw Error(Exit::setup, "cron jobs are kept in the home folder; set HOME");
+  folder_ /= "cron";
+}
+
+std::string Store::file_of(const std::string& id) const {
+  return concat(folder_, "/", id, "/metadata.json");
+}
+
+// A scheduler that stays up learns of changes from the closing of this file.
+os::Lock Store::lock() const {
+  return os::Lock::take(folder_ / "jobs.lock");
+}
+
+bool Store::has(const std::string& id) const {
+  return is_label(id) && access(file_of(id).c_str(), F_OK) == 0;
+}
+
+std::optional<Job> Store::find(const std::string& id) const {
+  const std::string file = file_of(id);
+  try {
+    const std::optional<std::string> text = os::read_small_file(file, max_job_file_size);
+    if (!text) return std::nullopt;
+    if (!is_label(id)) throw Error("the name of its folder can't be an id; rename it");
+    Job job = read_job(id, json::parse(*text, json::Comments::allowed));
+    if (!job.spec.zone.empty() && !known_zones_.contains(job.spec.zone))
+      known_zones_.insert(Zone(job.spec.zone).name());
+    return job;
+  } catch (const Error& error) {
+    throw Error(Exit::setup, concat("job ", id, " is broken: ", file, ": ", error.what()));
+  }
+}
+
+Strings Store::ids() const {
+  Strings names;
+  for (os::FolderEntry& entry : os::list_folder(folder_)) {
+    if (entry.type != os::EntryType::file) names.push_back(std::move(entry.name));
+  }
+  return names;
+}
+
+std::optional<Job> Store::skim(const std::string& id, os::Time read_at) const {
+  const os::Fd file(open(file_of(id).c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file) return std::nullopt;
+  const os::Stat status = os::status_of(file);
+  const auto size = static_cast<size_t>(status.st_size);
+  if (!S_ISREG(status.st_mode) || size > max_job_file_size || time_of(status.st_ctim) >= read_at)
+    return std::nullopt;
+  return skim_job(os::read_at(file, 0, size, id));
+}
+
+void Store::survey(const std::function<void(Job&)>& on_job, const OnBroken& on_broken,
+                   const Strings& only) const {
+  for (const std::string& id : only.empty() ? ids() : only) {
+    std::optional<Job> job;
+    try {
+      job = find(id);
+    } catch (const Error& error) {
+      on_broken(id, error.what());
+    }
+    if (job) on_job(*job);
+  }
+}
+
+std::map<std::string, std::string> Store::labels() const {
+  std::map<std::string, std::string> ids;
+  survey(
+      [&](const Job& job) {
+        ids.insert({{job.id, job.id}, {job.label(), job.id}});
+      },
+      [&](const std::string& id, const std::string&) { ids[id] = id; });
+  return ids;
+}
+
+std::string Store::resolve(const std::string& label) const {
+  if (has(label)) return label;
+  Strings known;
+  for (const auto& [each, id] : labels()) {
+    if (each == label) return id;
+    known.push_back(each);
+  }
+  reject_label(label, spelling_hint(label, known));
+}
+
+Job Store::get(const std::string& label) const {
+  std::optional<Job> job = find(resolve(label));
+  if (!job) reject_label(label);
+  return std::move(*job);
+}
+
+bool Store::is_news(const std::string& id, const std::string& fault) const {
+  const Path file = folder_of(id) / "reported";
+  const std::string report =
+      concat(os::rfc3339(modified_at(file_of(id)).value_or(os::Time())), " ", fault, "\n");
+  try {
+    if (os::read_small_file(file, max_job_file_size) == report) return false;
+    const os::Lock held = lock();
+    if (os::read_small_file(file, max_job_file_size) == report) return false;
+    os::write_private_file(file, report);
+  } catch (const Error&) {
+    // A folder that can't be written must not stop the other jobs, and is better named too often than never.
+  }
+  return true;
+}
+
+void Store::check_name_is_free(const Job& job) const {
+  if (job.spec.name.empty()) return;
+  const std::map<std::string, std::string> ids = labels();
+  if (const auto other = ids.find(job.spec.name); other != ids.end() && other->second != job.id) {
+    throw Error(Exit::usage, concat("there is already a job '", job.spec.name,
+                                    "'; change it with zero cron edit, or choose another name"));
+  }
+}
+
+void Store::write(const Job& job) const {
+  const std::string text = json::pretty(job_json(job)) + '\n';
+  if (text.size() > max_job_file_size) throw Error(Exit::usage, "the job would be larger than 4 MiB");
+  os::write_private_file(file_of(job.id), text);
+}
+
+void Store::add(Job& job) const {
+  const os::Lock held = lock();
+  check_name_is_free(job);
+  const std::string stamp = os::format_time(job.created, "%Y%m%d-%H%M%S");
+  job.id = stamp;
+  for (int serial = 2; std::filesystem::exists(folder_of(job.id)); ++serial)
+    job.id = concat(stamp, "-", serial);
+  write(job);
+}
+
+std::optional<Job> Store::update(const std::string& id, const std::function<void(Job&)>& change) const {
+  const os::Lock held = lock();
+  std::optional<Job> job = find(id);
+  if (!job) return std::nullopt;
+  const Json before = job_json(*job);
+  change(*job);
+  if (job->spec.name != json::text(before, "name")) check_name_is_free(*job);
+  if (job_json(*job) != before) write(*job);
+  return job;
+}
+
+void Store::remove(const std::string& id) const {
+  const os::Lock held = lock();
+  // This goes first, so that a crash leaves no job without its history.
+  if (unlink(file_of(id).c_str()) != 0 && errno != EISDIR) throw SystemError("cannot remove " + file_of(id));
+  os::remove_tree(AT_FDCWD, folder_of(id).c_str());
+  os::sync_folder(AT_FDCWD, folder_);
+}
+
+std::optional<os::Lock> Store::try_run_lock(const std::string& id) const {
+  const os::Lock held = lock();  // or else the folder of a job that was just removed would come back
+  return has(id) ? os::Lock::try_take(folder_of(id) / "run.lock") : std::nullopt;
+}
+
+bool Store::is_running(const std::string& id) const {
+  return os::Lock::is_held(folder_of(id) / "run.lock");
+}
+
+void Store::note_tick() const {
+  futimens(os::open_private_file(folder_ / "last-tick", O_RDONLY).get(), nullptr);
+}
+
+std::optional<os::Time> Store::last_tick() const {
+  return modified_at(folder_ / "last-tick");
+}
+
+}  // namespace zero::cron

@@ -1,0 +1,88 @@
+#include "cron/surroundings.hpp"
+
+#include "base/utf8.hpp"
+#include "run/known_secrets.hpp"
+#include "workspace/workspace.hpp"
+
+namespace zero::cron {
+namespace {
+
+constexpr size_t max_command_output = 16 * MiB;
+constexpr size_t kept_complaint = 300;
+
+}  // namespace
+
+os::Environment as_under_cron(const os::Environment& environment) {
+  os::Environment few;
+  for (const char* name : {"HOME", "LOGNAME", "PATH"}) {
+    if (!environment.get(name).empty()) few.set(name, environment.get(name));
+  }
+  return few;
+}
+
+Surroundings::Surroundings(const Job& job, os::Environment environment)
+    : job_(job), environment_(std::move(environment)) {
+  if (!job.spec.path.empty()) environment_.set("PATH", job.spec.path);
+  if (!job.spec.zone.empty() && job.spec.zone != "Local") environment_.set("TZ", job.spec.zone);
+  run::learn_environment(masker_, environment_);
+}
+
+const run::Setup& Surroundings::setup() {
+  // The agent reads the same config, and gives the same warnings.
+  const auto ignore = [](const std::string&) {};
+  const Path folder = job_.spec.folder.empty() ? "." : job_.spec.folder;
+  return setup_ ? *setup_ : setup_.emplace(folder, false, environment_, masker_, ignore);
+}
+
+os::Command Surroundings::command_for(const std::string& script, const Record& record) {
+  if (!for_commands_) {
+    try {
+      workspace::Workspace workspace({.folder = setup().folder}, setup().folders);
+      run::learn_secret_files(masker_, workspace.secrets().in_roots());
+      for_commands_ = setup().environment_for_user_commands();
+    } catch (const Error&) {
+      for_commands_ = as_under_cron(environment_);  // with no config, any other variable may be a key
+    }
+  }
+  std::error_code gone;
+  const bool has_folder = job_.spec.folder.empty() || std::filesystem::is_directory(job_.spec.folder, gone);
+  os::Command command{{"/bin/sh", "-c", script}, *for_commands_, has_folder ? job_.spec.folder : "/"};
+  command.environment.set("ZERO_CRON_JOB", job_.label());
+  command.environment.set("ZERO_CRON_RUN", concat(record.number));
+  command.environment.set("ZERO_CRON_SLOT", record.slot ? utc(*record.slot) : "");
+  command.environment.set("ZERO_CRON_SESSION", record.session);
+  command.environment.set("ZERO_CRON_EXIT", record.exit ? concat(static_cast<int>(*record.exit)) : "");
+  return command;
+}
+
+CommandResult Surroundings::run(std::string_view flag, const std::string& script, std::string_view input,
+                                const Record& record) {
+  const os::Command command = command_for(script, record);
+  std::string output;
+  std::string errors;
+  mask::Stream error_stream(masker_);  // masked before it is cut, or half a secret might be left
+  const auto keep_output = [&](std::string_view text) {
+    if ((output += text).size() > max_command_output)
+      throw Error(concat("it printed over ", max_command_output / MiB, " MiB"));
+  };
+  const auto keep_errors = [&](std::string_view text) {
+    errors = std::string(utf8::tail(errors + error_stream.feed(text), 4 * KiB));
+  };
+  CommandResult result;
+  try {
+    result.status =
+        os::run(command, {input, keep_output, keep_errors, os::Deadline::after(job_.spec.timeout)});
+  } catch (const Error& error) {
+    return {.complaint = mask(concat(flag, " failed: ", error.what()))};
+  }
+  result.output = mask(output);
+  if (result.status == 0) return result;
+  const Strings lines = split(errors + error_stream.finish(), "\r\n");
+  result.complaint = concat(
+      flag,
+      result.status ? concat(" exited ", *result.status) : " took over " + format_duration(job_.spec.timeout),
+      lines.empty() ? "" : ": " + utf8::one_line(lines.back(), kept_complaint));
+  return result;
+}
+
+}  // namespace zero::cron

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cron/job.hpp"
+#include "os/process.hpp"
+#include "run/setup.hpp"
+
+namespace zero::cron {
+
+/// As little as cron gives: HOME, LOGNAME and PATH.
+os::Environment as_under_cron(const os::Environment& environment);
+
+/// What one of the user's commands came to. All of it is masked.
+struct CommandResult {
+  std::optional<int> status;  ///< nothing if it didn't end by itself
+  std::string output;
+  std::string complaint;  ///< "--then exited 1: <the last line of its stderr>"; empty if it exited 0
+};
+
+/// Where a job's agent and commands run: its folder, its PATH, and the keys that each may have.
+class Surroundings {
+ public:
+  Surroundings(const Job& job, os::Environment environment);
+
+  /// Throws if the job's folder is gone or its config is broken. A condition would take that for a "no".
+  void check() { setup(); }
+  const os::Environment& for_agent() const { return environment_; }
+
+  /// Runs `script` in /bin/sh, outside the sandbox and without our keys, for at most the job's timeout. It
+  /// works even when the folder is gone or the config is broken, since someone must be told of that.
+  CommandResult run(std::string_view flag, const std::string& script, std::string_view input,
+                    const Record& record);
+
+  std::string mask(std::string_view text) const { return masker_.mask(text); }
+
+ private:
+  const run::Setup& setup();
+  os::Command command_for(const std::string& script, const Record& record);
+
+  const Job& job_;
+  os::Environment environment_;
+  mask::Masker masker_;
+  std::optional<run::Setup> setup_;
+  std::optional<os::Environment> for_commands_;
+};
+
+}  // namespace zero::cron
