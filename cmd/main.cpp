@@ -11,6 +11,7 @@ namespace zero::cmd {
 extern const Command config_command;
 extern const Command cron_command;
 extern const Command exec_command;
+extern const Command hooks_command;
 extern const Command models_command;
 extern const Command providers_command;
 extern const Command redact_command;
@@ -24,7 +25,7 @@ namespace {
 
 constexpr std::array commands{
     &exec_command,   &sessions_command, &usage_command,  &cron_command,  &providers_command, &models_command,
-    &config_command, &sandbox_command,  &redact_command, &trust_command, &version_command,
+    &config_command, &sandbox_command,  &redact_command, &trust_command, &version_command,   &hooks_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

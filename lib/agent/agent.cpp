@@ -110,7 +110,8 @@ std::optional<Outcome> Agent::send_back(const std::string& complaint, std::strin
 Outcome Agent::at_turn_limit() {
   const std::string limit = concat("reached the limit of ", count_of(parts_.max_turns, "turn"));
   // The last turn may have finished the work and left no turn to say so.
-  if (parts_.demands.verify && !parts_.demands.schema && idle_rejections_ == 0 && !verify_fault()) {
+  if (parts_.demands.verify && !parts_.demands.schema && idle_rejections_ == 0 && !verify_fault() &&
+      !(parts_.demands.objection_to && parts_.demands.objection_to(""))) {
     parts_.events.emit(event::Warning{limit + " with no final answer, but --verify passes"});
     return {};
   }

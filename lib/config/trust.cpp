@@ -5,6 +5,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "config/hook_scripts.hpp"
 #include "config/load.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
@@ -20,56 +21,104 @@ constexpr size_t max_file_size = 64 * MiB;
 constexpr size_t max_files = 10'000;
 
 constexpr std::pair<std::string_view, std::string_view> parts[]{
-    {"config", ".zero/config.json"},      {"hooks", ".zero/hooks.json .zero/hooks"},
+    {"config", ".zero/config.json"},      {"hooks", ""},
     {"MCP servers", ".mcp.json"},         {"plugins", ".zero/plugins"},
     {"commands", ".zero/commands"},       {"skills", ".zero/skills"},
     {"specialists", ".zero/specialists"},
 };
 
-/// Links are followed, since what counts is what would be run.
-void describe(const Path& path, const std::string& name, size_t& files_left, std::string& listing) {
-  if (files_left-- == 0) throw Error(concat(path, " is among more than ", max_files, " files"));
-  std::error_code absent;
-  const fs::file_status status = fs::status(path, absent);
-  if (fs::is_directory(status)) {
-    for (const os::FolderEntry& entry : os::list_folder(path, max_files + 1)) {
-      describe(path / entry.name, concat(name, "/", entry.name), files_left, listing);
-    }
-  } else if (const std::optional<std::string> content = os::read_small_file(path, max_file_size)) {
-    const bool executable = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
-    listing += concat(name, '\0', sha256_hex(*content), executable ? "x" : "", '\0');
+std::optional<std::string> content_of(const Path& path) {
+  try {
+    return os::read_small_file(path, max_file_size);
+  } catch (const Error& error) {
+    throw Error(Exit::setup, error.what());
   }
+}
+
+/// The names and hashes of the files of one part.
+struct Listing {
+  const Path& workspace;
+  std::vector<Path> left_out;
+  std::string text;
+  size_t files_left = max_files;
+
+  void note(const Path& name, std::string_view content) {
+    text += concat(name, '\0', sha256_hex(content), '\0');
+  }
+
+  /// Links are followed, since what counts is what would be run.
+  void add(const Path& name) {
+    const Path path = workspace / name;
+    if (files_left-- == 0)
+      throw Error(Exit::setup, concat(path, " is among more than ", max_files, " files"));
+    if (std::ranges::find(left_out, path) != left_out.end()) return;
+    std::error_code absent;
+    if (fs::is_directory(path, absent)) {
+      for (const os::FolderEntry& entry : os::list_folder(path, max_files + 1)) add(name / entry.name);
+    } else if (const std::optional<std::string> content = content_of(path)) {
+      const bool executable =
+          (fs::status(path, absent).permissions() & fs::perms::owner_exec) != fs::perms::none;
+      note(concat(name, executable ? "*" : ""), *content);
+    }
+  }
+
+  std::string digest() const { return text.empty() ? "" : sha256_hex(text); }
+};
+
+std::string read_hooks_text(const Path& workspace) {
+  return content_of(workspace / ".zero/hooks.json").value_or("");
+}
+
+Digests digests_with(const Path& workspace, std::string_view hooks_text) {
+  Digests digests;
+  for (const auto& [part, path] : parts) {
+    Listing listing{workspace};
+    if (part != "hooks") listing.add(path);
+    const std::string digest = part == "hooks" ? hooks_digest(workspace, hooks_text) : listing.digest();
+    if (!digest.empty()) digests.emplace(part, digest);
+  }
+  return digests;
 }
 
 /// With nothing to compare them to, the files are not read: a stranger's may be huge, or no files at all.
 Digests parts_present(const Path& workspace) {
+  const auto is_there = [&](std::string_view name) {
+    std::error_code absent;
+    const Path path = workspace / name;
+    return fs::exists(path, absent) && !(fs::is_directory(path, absent) && fs::is_empty(path, absent));
+  };
   Digests present;
-  for (const auto& [part, paths] : parts) {
-    for (const std::string& path : split(paths, " ")) {
-      std::error_code absent;
-      const bool is_empty_folder =
-          fs::is_directory(workspace / path, absent) && fs::is_empty(workspace / path, absent);
-      if (fs::exists(workspace / path, absent) && !is_empty_folder) present.emplace(part, "");
-    }
+  for (const auto& [part, path] : parts) {
+    if (part == "hooks" ? is_there(".zero/hooks.json") || is_there(".zero/hooks") : is_there(path))
+      present.emplace(part, "");
   }
   return present;
 }
 
 }  // namespace
 
-Digests digests_of(const Path& workspace) {
-  Digests digests;
-  for (const auto& [part, paths] : parts) {
-    std::string listing;
-    size_t files_left = max_files;
-    try {
-      for (const std::string& path : split(paths, " ")) describe(workspace / path, path, files_left, listing);
-    } catch (const Error& error) {
-      throw Error(Exit::setup, error.what());
-    }
-    if (!listing.empty()) digests.emplace(part, sha256_hex(listing));
+std::string hooks_digest(const Path& workspace, std::string_view text, const std::vector<Path>& left_out) {
+  Listing listing{workspace};
+  for (const Path& script : text.empty() ? std::vector<Path>() : project_scripts(text, workspace)) {
+    // A link to one of the host's programs, such as .venv/bin/python, must outlast that program's updates.
+    std::error_code unknown;
+    const Path target = fs::weakly_canonical(script, unknown);
+    const Path name = script.lexically_relative(workspace);
+    is_within(target, workspace) ? listing.add(name) : listing.note(name, target.native());
   }
-  return digests;
+  if (!text.empty()) listing.note(".zero/hooks.json", text);
+  listing.left_out = left_out;
+  listing.add(".zero/hooks");
+  return listing.digest();
+}
+
+bool is_same_script(const Path& script, const Path& one, const Path& other) {
+  return content_of(one / script) == content_of(other / script) &&
+         (!is_within(one / script, one / ".zero/hooks") || hooks_digest(one, "") == hooks_digest(other, ""));
+}
+
+Digests digests_of(const Path& workspace) {
+  return digests_with(workspace, read_hooks_text(workspace));
 }
 
 TrustStore::TrustStore(const os::Environment& environment) : file_(user_file(environment)) {
@@ -125,7 +174,13 @@ bool TrustStore::update(const std::function<bool(std::map<Path, Digests>&)>& cha
 ProjectTrust::ProjectTrust(const Path& workspace, const os::Environment& environment, bool granted)
     : workspace_(workspace) {
   std::map<Path, Digests> projects = TrustStore(environment).projects();
-  present_ = projects.contains(workspace) && !granted ? digests_of(workspace) : parts_present(workspace);
+  const bool compared = projects.contains(workspace) && !granted;
+  try {
+    hooks_text_ = read_hooks_text(workspace);
+  } catch (const Error&) {
+    if (compared || granted) throw;
+  }
+  present_ = compared ? digests_with(workspace, hooks_text_) : parts_present(workspace);
   if (granted) projects[workspace] = present_;
   if (projects.contains(workspace)) trusted_ = projects[workspace];
 }
@@ -146,14 +201,17 @@ Strings ProjectTrust::changed_parts() const {
 }
 
 void ProjectTrust::report(const Warn& warn) const {
-  if (const Strings changed = changed_parts(); std::ranges::find(changed, "hooks") != changed.end()) {
+  // Entries that are trusted apart from their file are checked, and the others named, as hooks are loaded.
+  const bool by_entry = trusted().contains(added_hooks_part);
+  if (const Strings changed = changed_parts();
+      !by_entry && std::ranges::find(changed, "hooks") != changed.end()) {
     throw Error(Exit::setup, concat("the hooks of ", workspace_,
                                     " have changed since you trusted it; look at them, then run zero trust"));
   }
   Strings skipped;
   for (const auto& [part, digest] : present_) {
     // Most of the config needs no trust, and what does is reported where it matters.
-    if (part != "config" && !allows(part)) skipped.push_back(part);
+    if (part != "config" && !(by_entry && part == "hooks") && !allows(part)) skipped.push_back(part);
   }
   if (skipped.empty()) return;
   warn(concat("skipping the project's ", join(skipped, ", "),

@@ -17,6 +17,19 @@ using Digests = std::map<std::string, std::string>;
 
 Digests digests_of(const Path& workspace);
 
+/// The digest that the part "hooks" would have with this text in hooks.json, and without the files `left_out`
+/// of .zero/hooks. It covers that folder and the scripts that the text names. Empty if there would be no such
+/// part.
+std::string hooks_digest(const Path& workspace, std::string_view text,
+                         const std::vector<Path>& left_out = {});
+
+/// Whether the script at this relative path is alike in two folders; if in .zero/hooks, with all that is
+/// there.
+bool is_same_script(const Path& script, const Path& one, const Path& other);
+
+/// In place of "hooks", this stands for the user's own entries in a file whose others are not trusted.
+constexpr const char* added_hooks_part = "added hooks";
+
 /// What the user has trusted, in trust.json.
 class TrustStore {
  public:
@@ -26,9 +39,10 @@ class TrustStore {
   void trust(const Path& workspace, const Digests& digests) const;
   /// Returns whether it was trusted.
   bool revoke(const Path& workspace) const;
+  /// Under a lock. `change` returns whether there is anything to store.
+  bool update(const std::function<bool(std::map<Path, Digests>&)>& change) const;
 
  private:
-  bool update(const std::function<bool(std::map<Path, Digests>&)>& change) const;
   Path file_;
 };
 
@@ -45,8 +59,14 @@ class ProjectTrust {
   /// Says what is left out. Throws (Exit::setup) if hooks that were trusted have changed: they may be guards.
   void report(const Warn& warn) const;
 
+  /// The very bytes of .zero/hooks.json that were checked; reading the file again might give others.
+  const std::string& hooks_text() const { return hooks_text_; }
+  /// What was trusted; none if the project is not.
+  Digests trusted() const { return trusted_.value_or(Digests()); }
+
  private:
   Path workspace_;
+  std::string hooks_text_;
   Digests present_;
   std::optional<Digests> trusted_;
 };

@@ -40,6 +40,15 @@ void start_alarm(Duration delay) {
   setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
+/// Returns whether a stop was pending.
+bool clear_pending() {
+  if (pending == 0) return false;
+  pending = 0;
+  eventfd_t ignored = 0;
+  eventfd_read(wakeup_fd, &ignored);
+  return true;
+}
+
 void unblock_all() {
   sigset_t none;
   sigemptyset(&none);
@@ -68,10 +77,7 @@ void set_time_limit(Duration limit) {
 }
 
 void throw_if_stopped() {
-  if (pending == 0) return;
-  pending = 0;
-  eventfd_t ignored = 0;
-  eventfd_read(wakeup_fd, &ignored);
+  if (!clear_pending()) return;
   start_alarm(grace);
   if (first_signal == SIGALRM) {
     throw Stop(Exit::budget,
@@ -89,6 +95,17 @@ void reset_signals_in_child() {
   unblock_all();
   wakeup_fd = -1;
   pending = 0;
+}
+
+Reprieve::Reprieve() {
+  constexpr itimerval off{};
+  setitimer(ITIMER_REAL, &off, &timer_);
+  was_pending_ = clear_pending();
+}
+
+Reprieve::~Reprieve() {
+  if (was_pending_) on_signal(first_signal);
+  if (timerisset(&timer_.it_value)) setitimer(ITIMER_REAL, &timer_, nullptr);
 }
 
 }  // namespace zero::os

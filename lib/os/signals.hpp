@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/time.h>
+
 #include "base/duration.hpp"
 
 // SIGINT, SIGTERM, SIGHUP and the time limit all end a command the same way: the next wait throws Stop,
@@ -15,5 +17,19 @@ void throw_if_stopped();
 int stop_fd();
 /// Gives a forked child the dispositions that a new program expects.
 void reset_signals_in_child();
+
+/// Holds back the time limit, and the alarms that follow a stop, for closing work that has deadlines of its
+/// own. A new signal still stops that work.
+class Reprieve {
+ public:
+  Reprieve();
+  Reprieve(const Reprieve&) = delete;
+  Reprieve& operator=(const Reprieve&) = delete;
+  ~Reprieve();
+
+ private:
+  itimerval timer_{};
+  bool was_pending_;
+};
 
 }  // namespace zero::os

@@ -16,7 +16,9 @@ class Attachment : public CallFilter, public EventSink {
   virtual std::vector<Tool> tools() { return {}; }
   /// For the end of the system prompt. A resumed session keeps the one that it began with.
   virtual std::string briefing() const { return ""; }
-  /// After RunStarted, and before the task is recorded or sent. It may add to the task, or throw.
+  /// Once every sink has heard RunStarted, also in a resumed run that has no new task. It may throw.
+  virtual void begin(const Conversation& /*so_far*/) {}
+  /// After that, and before the task is recorded or sent. It may add to the task, or throw.
   virtual void review_task(UserMessage& /*task*/) {}
   /// A reason to send the agent back to work, though its answer meets all other demands.
   virtual std::optional<std::string> objection_to(std::string_view /*answer*/) { return std::nullopt; }

@@ -178,6 +178,7 @@ class Run {
                                    conversation});
     if (unrecorded) warn_(*unrecorded);
     for (const std::string& damage : journal_->earlier().damage) warn_(damage);
+    for (const auto& attachment : bench_->attachments()) attachment->begin(conversation);
   }
 
   session::Labels labels(const UserMessage& task) {

@@ -118,9 +118,10 @@ bool Guarded::covers(const Path& path) const {
 }
 
 Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
-                     const Path& home) {
+                     const std::vector<Path>& programs, const Path& home) {
   Guarded guarded;
   Finder finder(guarded.paths, home);
+  for (const Path& program : programs) finder.add(program);
   for (const Path& root : writable_roots) {
     finder.add(root / ".zero");
     finder.add(root / ".mcp.json");

@@ -22,7 +22,8 @@ struct Guarded {
 };
 
 /// All arguments are canonical. `checkouts` are the folders beneath the roots that hold a .git.
+/// `programs`, which need only be absolute, are guarded too.
 Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
-                     const Path& home);
+                     const std::vector<Path>& programs, const Path& home);
 
 }  // namespace zero::workspace

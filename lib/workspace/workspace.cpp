@@ -148,7 +148,7 @@ const Guarded& Workspace::guarded() {
   for (const Root& root : roots_) {
     if (root.access == Access::write) writable.push_back(root.path);
   }
-  return guarded_.emplace(find_guarded(writable, secrets_.in_roots().checkouts, secrets_.home()));
+  return guarded_.emplace(find_guarded(writable, secrets_.in_roots().checkouts, programs_, secrets_.home()));
 }
 
 void Workspace::refuse_if_guarded(const Location& location, const std::vector<Path>& aliases) {

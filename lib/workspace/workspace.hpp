@@ -56,6 +56,8 @@ class Workspace {
   Secrets& secrets() { return secrets_; }
   /// What neither a file tool nor a command may write. Worked out on first use.
   const Guarded& guarded();
+  /// Adds a file that will be run outside the sandbox. Call it before any tool runs.
+  void guard(const Path& program) { programs_.push_back(program); }
   /// Opens a canonical folder of our own, such as the one for spilled output, to reading.
   void allow_reading(const Path& folder);
 
@@ -82,6 +84,7 @@ class Workspace {
 
   std::deque<Root> roots_;  ///< a deque, since locations point into it
   Secrets secrets_;
+  std::vector<Path> programs_;
   std::optional<Guarded> guarded_;
 };
 

@@ -1,0 +1,126 @@
+#include "config/hook_scripts.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <unistd.h>
+
+#include "base/error.hpp"
+#include "shell/expansion.hpp"
+#include "shell/launchers.hpp"
+#include "shell/parser.hpp"
+#include "shell/spelling.hpp"
+
+namespace zero::config {
+namespace {
+
+using shell::is_one_of;
+
+constexpr int max_wrappers = 8;
+
+/// The script among the arguments of `program`, if that is an interpreter.
+std::string script_given_to(std::string_view program, shell::Words words) {
+  using Options = shell::Arguments::Options;
+  if (is_one_of(program, "awk gawk mawk sed jq"))
+    return shell::Arguments(words, "-f --file --from-file").value("-f --file --from-file").value_or("");
+  if (is_one_of(program, "uv deno bun npx")) {
+    const auto script = std::ranges::find_if(words, [](const Path& word) {
+      return word.has_extension() && is_one_of(word.extension().native(), ".py .js .mjs .ts");
+    });
+    return script == words.end() ? "" : *script;
+  }
+  const bool is_shell = is_one_of(program, "sh bash dash ksh zsh source .");
+  const std::string_view unversioned = program.substr(0, program.find_first_of("0123456789"));
+  if (!is_shell && !is_one_of(unversioned, "python node tsx ruby perl php lua")) return "";
+  const shell::Arguments arguments(words, is_shell ? "-o -O" : "-W -X", Options::first);
+  const bool has_no_file = arguments.has(is_shell ? "-c" : "-c -e -m --eval") || arguments.operands().empty();
+  return has_no_file ? "" : arguments.operands().front();
+}
+
+class ScriptFinder {
+ public:
+  ScriptFinder(const Path& workspace, const Path& home) : workspace_(workspace), home_(home) {}
+
+  std::vector<Path> found;
+
+  void add_command(shell::Words words, int depth) {
+    shell::take_while(words, [](const std::string& word) { return shell::is_assignment(word); });
+    if (words.empty() || depth == max_wrappers) return;
+    if (contains(words[0], "/")) add(words[0]);
+    const std::string program = Path(words[0]).filename();
+    words = shell::after(words, 1);
+    if (const std::optional<shell::Launch> launch = shell::unwrap(program, words, ""))
+      return add_command(launch->words, depth + 1);
+    if (const std::string script = script_given_to(program, words); !script.empty()) return add(script);
+    if (is_one_of(program, "sh bash dash ksh zsh"))
+      add_script(shell::parse(shell::script_of_shell(words, "").text).value_or(shell::Script()), depth + 1);
+  }
+
+ private:
+  void add_script(const shell::Script& script, int depth) {
+    // Hooks find the project by a variable or by asking git, so that is the best guess for any value.
+    const auto evaluate = [&](const shell::Part& part) {
+      add_script(part.script, depth);
+      return (part.text == "HOME" ? home_ : workspace_).native();
+    };
+    for (const shell::Pipeline& pipeline : script) {
+      for (const shell::Command& command : pipeline) {
+        Strings words;
+        for (const shell::Word& word : command.words) words.push_back(shell::expand_whole(word, evaluate));
+        add_command(words, depth);
+        if (command.body) add_script(*command.body, depth);
+      }
+    }
+  }
+
+  void add(const std::string& word) {
+    const Path path = workspace_ / (word.starts_with("~/") ? home_ / word.substr(2) : Path(word));
+    std::error_code absent;
+    if (!std::filesystem::is_directory(path, absent)) found.push_back(path.lexically_normal());
+  }
+
+  const Path& workspace_;
+  const Path& home_;
+};
+
+void for_each_entry(const Json& value, const std::function<void(const Json&)>& take) {
+  if (value.contains("command")) take(value);
+  if (!value.is_structured()) return;
+  for (const Json& inner : value) for_each_entry(inner, take);
+}
+
+}  // namespace
+
+Strings hook_arguments(const Json& entry, bool shared_format) {
+  Strings arguments{json::text(entry, "command")};
+  if (shared_format && !json::member(entry, "args").is_array())
+    return {access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh", "-c", arguments[0]};
+  for (const Json& argument : json::items(entry, "args")) {
+    if (argument.is_string()) arguments.push_back(argument);
+  }
+  return arguments;
+}
+
+std::vector<Path> scripts_run_by(const Strings& arguments, const Path& workspace, const Path& home) {
+  ScriptFinder finder(workspace, home);
+  finder.add_command(arguments, 0);
+  return std::move(finder.found);
+}
+
+std::vector<Path> project_scripts(std::string_view hooks_text, const Path& workspace) {
+  Json document;
+  try {
+    document = json::parse(hooks_text, json::Comments::allowed);
+  } catch (const Error&) {
+    return {};  // nothing in it will run
+  }
+  std::vector<Path> scripts;
+  for_each_entry(document, [&](const Json& entry) {
+    const Strings arguments = hook_arguments(entry, json::member(document, "hooks").is_object());
+    for (const Path& script : scripts_run_by(arguments, workspace, "/~")) {
+      if (is_within(script, workspace)) scripts.push_back(script);
+    }
+  });
+  return scripts;
+}
+
+}  // namespace zero::config

@@ -1,0 +1,206 @@
+#include "hooks/dispatcher.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "hooks/tool_names.hpp"
+#include "protocol/event_json.hpp"
+
+namespace zero::hooks {
+namespace {
+
+bool is_settled(EventKind event, const Outcome& outcome) {
+  return outcome.decision == Decision::halt || (spec_of(event).guards && outcome.decision != Decision::allow);
+}
+
+std::string sentence_for(const Hook& hook, const Verdict& verdict) {
+  const std::string_view deed = verdict.decision == Decision::halt ? "ended the run"
+                                : verdict.decision == Decision::block && spec_of(hook.event).guards
+                                    ? "objects"
+                                    : "failed";
+  return concat("the hook '", hook.id, "' ", deed, verdict.reason.empty() ? "" : ": ", verdict.reason);
+}
+
+std::string_view permission_mode(const Session& session) {
+  return !session.sandboxed ? "bypassPermissions" : session.level == Level::read ? "default" : "acceptEdits";
+}
+
+/// Words between two lines that pass for a private key are masked along with them, and would run unseen.
+bool mask_hides_words(const mask::Masker& masker, std::string_view command) {
+  return std::ranges::any_of(masker.find(command), [&](mask::Span span) {
+    return command.substr(span.begin, span.end - span.begin).find_first_of(" \t\n;|&`(<>") != npos;
+  });
+}
+
+}  // namespace
+
+struct Dispatcher::Call {
+  const std::string& id;
+  const std::string& tool;
+  const Json& arguments;
+};
+
+Dispatcher::Dispatcher(Hooks hooks, Host host, Session session)
+    : hooks_(std::move(hooks)), runner_(std::move(host)), session_(std::move(session)) {}
+
+Outcome Dispatcher::session_start(bool resumed) {
+  const std::string source = resumed ? "resume" : "startup";
+  return fire(EventKind::session_start,
+              {{"source", source},
+               {"sessionTitle", session_.title},
+               {"tag", session_.tag},
+               {"depth", session_.depth}},
+              source);
+}
+
+Outcome Dispatcher::prompt(std::string_view text) {
+  return fire(EventKind::prompt, {{"prompt", text}});
+}
+
+Outcome Dispatcher::before_tool(const std::string& id, const std::string& tool, Json& arguments) {
+  const std::vector<const Hook*> guards = hooks_of(EventKind::before_tool);
+  const Call call{id, tool, arguments};
+  Outcome outcome;
+  size_t last_rewriter = 0;
+  for (size_t i = 0; i < guards.size(); ++i) {
+    Json wanted = show_call(*guards[i], call, Json::object(), outcome);
+    if (wanted != arguments) last_rewriter = i;
+    arguments = std::move(wanted);
+  }
+  // Those before it allowed a call that is no longer the one to be run. They may refuse, but not rewrite
+  // again.
+  for (size_t i = 0; i < last_rewriter; ++i) show_call(*guards[i], call, Json::object(), outcome);
+  return outcome;
+}
+
+Outcome Dispatcher::after_tool(const std::string& id, const std::string& tool, const Json& arguments,
+                               const ToolOutput& output) {
+  Outcome outcome;
+  for (const Hook* hook : hooks_of(EventKind::after_tool)) {
+    const Json response{
+        {"stdout", output.text}, {"stderr", ""}, {"interrupted", false}, {"success", !output.failed}};
+    show_call(*hook, {id, tool, arguments},
+              {{"status", output.failed ? "error" : "ok"},
+               {"output", output.text},
+               {"changedFiles", output.changed_files},
+               {"tool_response", response}},
+              outcome);
+  }
+  return outcome;
+}
+
+Outcome Dispatcher::stop(std::string_view answer, bool again) {
+  return fire(EventKind::stop,
+              {{"answer", answer}, {"last_assistant_message", answer}, {"stop_hook_active", again}});
+}
+
+Outcome Dispatcher::session_end(const event::RunEnded& end, std::string_view answer) {
+  Json fields{{"answer", answer},
+              {"exitCode", static_cast<int>(end.exit)},
+              {"stopReason", status_name(end.exit)},
+              {"incomplete", end.exit != Exit::done},
+              {"turns", end.requests},
+              {"usage", tokens_json(end.tokens, end.cost)},
+              {"reason", "other"}};
+  if (!end.reason.empty()) fields["error"] = end.reason;
+  return fire(EventKind::session_end, fields, "other");
+}
+
+Outcome Dispatcher::fire(EventKind event, const Json& fields, const std::string& subject) {
+  Outcome outcome;
+  for (const Hook* hook : hooks_of(event)) {
+    if (!is_settled(event, outcome) && hook->matcher.matches({subject}))
+      take(*hook, runner_.run(*hook, payload(event, fields)), outcome);
+  }
+  return outcome;
+}
+
+std::vector<const Hook*> Dispatcher::hooks_of(EventKind event) const {
+  std::vector<const Hook*> found;
+  for (const Hook& hook : hooks_) {
+    if (hook.event == event) found.push_back(&hook);
+  }
+  return found;
+}
+
+Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& fields, Outcome& outcome) {
+  const Path& workspace = runner_.host().workspace;
+  Json wanted = call.arguments;
+  const auto show = [&](Json view, bool may_rewrite) {
+    if (is_settled(hook.event, outcome)) return;
+    view.update(fields);
+    view.update(
+        {{"tool", call.tool}, {"args", call.arguments}, {"toolCallId", call.id}, {"tool_use_id", call.id}});
+    Verdict verdict = runner_.run(hook, payload(hook.event, view));
+    try {
+      const Json changed = verdict.updated_input.empty()
+                               ? call.arguments
+                               : rewritten(call, view["tool_input"], json::parse(verdict.updated_input));
+      if (changed != call.arguments && !may_rewrite) throw Error("it cannot rewrite one file of a patch");
+      if (may_rewrite) wanted = changed;
+    } catch (const Error& error) {
+      verdict = {Decision::fail, error.what()};
+    }
+    take(hook, verdict, outcome);
+  };
+  if (hook.matcher.matches(names_of_tool(call.tool))) {
+    if (hook.event == EventKind::before_tool && call.tool == "bash" && !is_settled(hook.event, outcome) &&
+        mask_hides_words(runner_.host().masker, json::text(call.arguments, "command")))
+      take(hook, {Decision::fail, "part of the command looks like a secret, and would be hidden from it"},
+           outcome);
+    show(shared_call(call.tool, call.arguments, workspace), true);
+  }
+  // A hook of our own format for all tools reads `tool` and `args`, and has seen the whole patch.
+  if (hook.matcher.matches_all() ? hook.shared_format : hook.matcher.matches(names_of_file_change())) {
+    for (Json& view : shared_calls_by_file(call.tool, wanted, workspace)) show(std::move(view), false);
+  }
+  return wanted;
+}
+
+/// Only what the hook changed is taken, since it was shown masked values and may not know all the arguments.
+Json Dispatcher::rewritten(const Call& call, const Json& shown, const Json& wanted) const {
+  Json arguments = call.arguments;
+  for (const auto& [field, value] : wanted.items()) {
+    const Json& original = json::member(shown, field);
+    const Json seen = runner_.masked(original);
+    if (value == seen) continue;
+    if (seen != original && contains(json::dump(value), mask::placeholder))
+      throw Error(concat("its ", field, " has the mask in place of a secret"));
+    arguments[argument_for(call.tool, field)] = value;
+  }
+  return arguments;
+}
+
+Json Dispatcher::payload(EventKind event, Json fields) const {
+  const Host& host = runner_.host();
+  const Path log = host.data_folder / "sessions" / session_.id / "events.jsonl";
+  fields.update({{"event", spec_of(event).name},
+                 {"sessionId", session_.id},
+                 {"cwd", host.workspace.native()},
+                 {"provider", session_.provider},
+                 {"model", session_.model},
+                 {"level", name_of(session_.level)},
+                 {"hook_event_name", spec_of(event).shared_name},
+                 {"session_id", session_.id},
+                 {"transcript_path", session_.id.empty() ? Json() : Json(log.native())},
+                 {"permission_mode", permission_mode(session_)}});
+  return fields;
+}
+
+void Dispatcher::take(const Hook& hook, const Verdict& verdict, Outcome& outcome) const {
+  const auto tell_model = [&](const std::string& text) {
+    const std::string piece = concat("\n\n[hook ", hook.id, "] ", text);
+    if (!text.empty() && !contains(outcome.context, piece)) outcome.context += piece;
+  };
+  ++outcome.runs;
+  tell_model(verdict.context);
+  if (!verdict.notice.empty()) runner_.host().warn(concat("hook '", hook.id, "': ", verdict.notice));
+  if (verdict.decision == Decision::allow) return;
+  outcome.decision = verdict.decision;
+  outcome.reason = sentence_for(hook, verdict);
+  if (is_settled(hook.event, outcome)) return;
+  // After a tool, a refusal is how a linter speaks to the model.
+  const bool is_feedback = hook.event == EventKind::after_tool && verdict.decision == Decision::block;
+  is_feedback ? tell_model(verdict.reason) : runner_.host().warn(outcome.reason);
+}
+
+}  // namespace zero::hooks

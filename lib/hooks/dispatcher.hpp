@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+
+#include "hooks/runner.hpp"
+#include "protocol/event.hpp"
+#include "protocol/tool.hpp"
+
+namespace zero::hooks {
+
+/// What every payload tells of the run.
+struct Session {
+  std::string id;  ///< empty if the run is not recorded
+  std::string provider;
+  std::string model;
+  Level level = Level::read;
+  bool sandboxed = true;
+  std::string title;
+  std::string tag;
+  int64_t depth = 0;
+};
+
+/// What the hooks of one event came to.
+struct Outcome {
+  Decision decision = Decision::allow;
+  std::string reason;   ///< a sentence that names the hook
+  std::string context;  ///< for the model; each piece starts with a blank line
+  size_t runs = 0;
+};
+
+/// Makes each event's payload, in the fields of both formats, and runs the hooks that match, in order.
+/// At a guarding event the first that doesn't allow decides. At the others it is only reported.
+class Dispatcher {
+ public:
+  Dispatcher(Hooks hooks, Host host, Session session);
+
+  Outcome session_start(bool resumed);
+  Outcome prompt(std::string_view text);
+  /// Hooks may rewrite the arguments. Each hook has then seen them as they end up.
+  Outcome before_tool(const std::string& id, const std::string& tool, Json& arguments);
+  Outcome after_tool(const std::string& id, const std::string& tool, const Json& arguments,
+                     const ToolOutput& output);
+  /// `again` if the agent has been sent back before.
+  Outcome stop(std::string_view answer, bool again);
+  Outcome session_end(const event::RunEnded& end, std::string_view answer);
+
+ private:
+  struct Call;
+
+  Outcome fire(EventKind event, const Json& fields, const std::string& subject = "");
+  std::vector<const Hook*> hooks_of(EventKind event) const;
+  /// Returns the arguments as the hook would have them.
+  Json show_call(const Hook& hook, const Call& call, const Json& fields, Outcome& outcome);
+  Json rewritten(const Call& call, const Json& shown, const Json& wanted) const;
+  Json payload(EventKind event, Json fields) const;
+  void take(const Hook& hook, const Verdict& verdict, Outcome& outcome) const;
+
+  Hooks hooks_;
+  Runner runner_;
+  Session session_;
+};
+
+}  // namespace zero::hooks

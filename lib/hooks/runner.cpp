@@ -1,0 +1,114 @@
+#include "hooks/runner.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+#include "hooks/audit.hpp"
+#include "os/process.hpp"
+
+namespace zero::hooks {
+namespace {
+
+constexpr size_t max_output = 16 * MiB;
+constexpr size_t max_excerpt = 8 * KiB;
+
+std::string_view audit_status(Decision decision) {
+  return decision == Decision::allow ? "completed" : decision == Decision::fail ? "error" : "blocked";
+}
+
+os::OutputHandler collect_into(std::string& text) {
+  return [&text](std::string_view bytes) {
+    text += bytes;
+    if (text.size() > max_output) throw Error(concat("it printed more than ", max_output / MiB, " MiB"));
+  };
+}
+
+}  // namespace
+
+Runner::Runner(Host host) : host_(std::move(host)) {
+  host_.environment.set("CLAUDE_PROJECT_DIR", host_.workspace);
+  host_.environment.set("PWD", host_.workspace);
+  // A __pycache__ in .zero/hooks would count as a change to what was trusted.
+  host_.environment.set("PYTHONDONTWRITEBYTECODE", "1");
+}
+
+Verdict Runner::run(const Hook& hook, const Json& payload) {
+  const Json command{{"command", hook.arguments.front()},
+                     {"args", Strings(hook.arguments.begin() + 1, hook.arguments.end())}};
+  audit(hook, payload, {{"type", "hook_execution_started"}, {"commands", Json::array({command})}});
+  const auto start = std::chrono::steady_clock::now();
+  const auto conclude = [&](const Execution& execution) {
+    Verdict verdict = judge(hook, execution);
+    for (std::string* text : {&verdict.reason, &verdict.context, &verdict.notice}) *text = excerpt(*text);
+    const Json result{{"exitCode", execution.status.value_or(-1)},
+                      {"stdout", excerpt(execution.out)},
+                      {"stderr", excerpt(execution.err)}};
+    audit(hook, payload,
+          {{"type", "hook_execution_completed"},
+           {"status", audit_status(verdict.decision)},
+           {"reason", verdict.reason},
+           {"results", Json::array({result})},
+           {"durationMs", (std::chrono::steady_clock::now() - start) / 1ms}});
+    return verdict;
+  };
+  Execution execution;
+  try {
+    execution = execute(hook, json::dump(masked(payload)) + '\n');
+  } catch (const Stop& stop) {
+    conclude({.trouble = stop.what()});
+    throw;
+  }
+  return conclude(execution);
+}
+
+Execution Runner::execute(const Hook& hook, const std::string& input) const {
+  Execution execution;
+  try {
+    execution.status = os::run({hook.arguments, host_.environment, host_.workspace},
+                               {.input = input,
+                                .on_output = collect_into(execution.out),
+                                .on_error = collect_into(execution.err),
+                                .deadline = os::Deadline::after(hook.timeout)});
+    if (!execution.status) execution.trouble = "it timed out after " + format_duration(hook.timeout);
+  } catch (const Error& error) {
+    execution.trouble = error.what();
+  }
+  return execution;
+}
+
+Json Runner::masked(Json value) const {
+  if (value.is_string()) return host_.masker.mask(utf8::repair(value.get_ref<const std::string&>()));
+  if (value.is_array()) {
+    for (Json& inner : value) inner = masked(std::move(inner));
+  }
+  if (!value.is_object()) return value;
+  Json object = Json::object();
+  for (const auto& [name, inner] : value.items()) object[host_.masker.mask(name)] = masked(std::move(inner));
+  return object;
+}
+
+/// Masked before it is cut, since half a secret would not be recognised.
+std::string Runner::excerpt(std::string_view text) const {
+  std::string whole = host_.masker.mask(utf8::repair(text));
+  if (whole.size() <= max_excerpt) return whole;
+  return concat(utf8::head(whole, max_excerpt / 2), "\n[truncated: ", whole.size() - max_excerpt,
+                " bytes left out]\n", utf8::tail(whole, max_excerpt / 2));
+}
+
+/// A log that can't be written must not keep a guard from guarding, so that is only reported.
+void Runner::audit(const Hook& hook, const Json& payload, Json record) {
+  record.update({{"hookId", hook.id}, {"source", name_of(hook.scope)}, {"event", spec_of(hook.event).name}});
+  if (!hook.matcher.text().empty()) record["matcher"] = hook.matcher.text();
+  for (const char* field : {"sessionId", "cwd", "tool", "toolCallId"}) {
+    if (payload.contains(field)) record[field] = payload[field];
+  }
+  try {
+    append_audit(audit_file(host_.data_folder), masked(std::move(record)));
+  } catch (const Error& error) {
+    if (!std::exchange(audit_has_failed_, true))
+      host_.warn(concat("hooks are running without their audit log: ", error.what()));
+  }
+}
+
+}  // namespace zero::hooks

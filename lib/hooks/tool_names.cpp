@@ -1,0 +1,136 @@
+#include "hooks/tool_names.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "tools/patch.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::hooks {
+namespace {
+
+struct SharedTool {
+  std::string_view ours;
+  std::string_view theirs;  ///< the first is for `tool_name`; the others only match
+  std::string_view our_argument;
+  std::string_view their_field;
+};
+
+constexpr SharedTool shared_tools[]{
+    {"bash", "Bash exec_command", "timeout_ms", "timeout"},
+    {"read_file", "Read", "path", "file_path"},
+    {"write_file", "Write", "path", "file_path"},
+    {"edit_file", "Edit MultiEdit", "path", "file_path"},
+    {"apply_patch", "apply_patch", "patch", "command"},
+    {"list_directory", "LS"},
+    {"glob", "Glob", "cwd", "path"},
+    {"grep", "Grep", "case_insensitive", "-i"},
+    {"web_fetch", "WebFetch"},
+    {"give_up", "give_up"},
+};
+
+/// These resemble some of the names above, and are no slips.
+constexpr std::string_view other_tools = "Task WebSearch web_search tool_search";
+
+SharedTool shared_tool(std::string_view name) {
+  const auto* found = std::ranges::find(shared_tools, name, &SharedTool::ours);
+  return found == std::end(shared_tools) ? SharedTool{} : *found;
+}
+
+/// Our name for an MCP tool doesn't tell where the server's ends, so the first underscore is taken for that.
+std::string shared_name(const std::string& tool) {
+  if (const SharedTool shared = shared_tool(tool); !shared.theirs.empty())
+    return std::string(cut(shared.theirs, ' ').first);
+  const auto [prefix, rest] = cut(tool, '_');
+  return prefix == "mcp" ? concat("mcp__", cut(rest, '_').first, "__", cut(rest, '_').second) : tool;
+}
+
+/// With links resolved, so that a guard of a file can't be passed by under another name.
+std::string true_path(const Path& folder, const std::string& path) {
+  return workspace::resolve(folder / path).path;
+}
+
+std::string lines_without(char kind, const tools::FilePatch& patch) {
+  std::string text;
+  for (const tools::Hunk& hunk : patch.hunks) {
+    for (const tools::HunkLine& line : hunk.lines) {
+      if (line.kind != kind) text += concat(chomp(line.text), "\n");
+    }
+  }
+  return text;
+}
+
+std::vector<tools::FilePatch> patches_in(const Json& arguments) {
+  try {
+    return tools::parse_patch(json::text(arguments, "patch"));
+  } catch (const Error&) {
+    return {};  // the tool will say why, and change nothing
+  }
+}
+
+}  // namespace
+
+Strings known_tools() {
+  Strings names;
+  for (const SharedTool& tool : shared_tools) names.emplace_back(tool.ours);
+  return names;
+}
+
+Strings names_of_tool(const std::string& tool) {
+  return split(concat(tool, " ", shared_name(tool), " ", shared_tool(tool).theirs), " ");
+}
+
+Strings names_of_file_change() {
+  return {"Write", "Edit"};
+}
+
+void refuse_misspelt_tools(std::string_view matcher) {
+  Strings known = split(other_tools, " ");
+  for (const SharedTool& tool : shared_tools)
+    std::ranges::copy(names_of_tool(std::string(tool.ours)), std::back_inserter(known));
+  const auto is_known = [&](std::string_view name) { return std::ranges::find(known, name) != known.end(); };
+  if (const auto [name, rest] = cut(matcher, '('); is_known(name) && !rest.empty() && !rest.ends_with('?'))
+    throw Error(concat("a matcher sees only the tool's name; write '", name,
+                       "', and test the arguments in the hook"));
+  for (const std::string& name : split(matcher, "|, ")) {
+    if (is_known(name) || name.find_first_of("*.^$()[]?+\\") != npos) continue;
+    if (const std::string hint = spelling_hint(name, known); !hint.empty())
+      throw Error(concat("there is no tool '", name, "'", hint, " (if there is, write ^", name, "$)"));
+  }
+}
+
+Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace) {
+  const SharedTool shared = shared_tool(tool);
+  Json input = arguments;
+  if (const std::string ours(shared.our_argument); !ours.empty() && input.contains(ours)) {
+    input[std::string(shared.their_field)] = shared.their_field == "file_path"
+                                                 ? Json(true_path(workspace, json::text(arguments, ours)))
+                                                 : arguments[ours];
+    input.erase(ours);
+  }
+  return {{"tool_name", shared_name(tool)}, {"tool_input", std::move(input)}};
+}
+
+std::vector<Json> shared_calls_by_file(const std::string& tool, const Json& arguments,
+                                       const Path& workspace) {
+  std::vector<Json> calls;
+  if (tool != "apply_patch") return calls;
+  const auto add = [&](const char* name, const std::string& path, Json input) {
+    input["file_path"] = true_path(workspace / json::text(arguments, "cwd"), path);
+    calls.push_back(Json{{"tool_name", name}, {"tool_input", std::move(input)}});
+  };
+  for (const tools::FilePatch& patch : patches_in(arguments)) {
+    const std::string after = lines_without('-', patch);
+    if (!patch.from.empty())
+      add("Edit", patch.from, {{"old_string", lines_without('+', patch)}, {"new_string", after}});
+    if (!patch.to.empty() && patch.to != patch.from) add("Write", patch.to, {{"content", after}});
+  }
+  return calls;
+}
+
+std::string argument_for(std::string_view tool, const std::string& field) {
+  const SharedTool shared = shared_tool(tool);
+  return field == shared.their_field ? std::string(shared.our_argument) : field;
+}
+
+}  // namespace zero::hooks

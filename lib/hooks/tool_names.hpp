@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
+
+// Our tools and their arguments, as scripts written for Claude Code or Codex know them.
+namespace zero::hooks {
+
+/// The tools that have other names, by their own.
+Strings known_tools();
+/// Every name by which a matcher may pick `tool`.
+Strings names_of_tool(const std::string& tool);
+/// Throws an Error if a matcher has a slip for a tool's name, which would make it miss the tool in silence.
+void refuse_misspelt_tools(std::string_view matcher);
+
+/// A call as the fields `tool_name` and `tool_input`.
+Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace);
+/// For a patch, the same as one Write or Edit for each file, so that a guard of those is not passed by.
+std::vector<Json> shared_calls_by_file(const std::string& tool, const Json& arguments, const Path& workspace);
+/// What those answer to.
+Strings names_of_file_change();
+
+/// Our name for a field of `tool_input`.
+std::string argument_for(std::string_view tool, const std::string& field);
+
+}  // namespace zero::hooks

@@ -1,0 +1,120 @@
+#include "hooks/verdict.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+
+namespace zero::hooks {
+namespace {
+
+/// From here up, a shell's status says that the program could not be run or was killed.
+constexpr int first_status_of_failure = 126;
+
+constexpr std::array reply_fields{"decision",      "permissionDecision", "hookSpecificOutput",
+                                  "continue",      "updatedInput",       "additionalContext",
+                                  "systemMessage", "suppressOutput"};
+
+std::string either(std::string_view first, std::string_view second) {
+  return std::string(trim(trim(first).empty() ? second : first));
+}
+
+bool is_reply(const Json& output) {
+  return output == Json::object() ||
+         std::ranges::any_of(reply_fields, [&](const char* field) { return output.contains(field); });
+}
+
+/// Chatter such as "checked" is harmless. A refusal that was cut short, or is buried in chatter, is not.
+bool may_hide_a_refusal(EventKind event, std::string_view out) {
+  if (!spec_of(event).guards) return false;
+  if (contains(out, "ecision\"") || contains(out, "ecision'") || contains(out, "permissionDecision"))
+    return true;
+  return event == EventKind::before_tool &&
+         (out.starts_with('{') || contains(out, "\n{") || !utf8::is_valid(out) ||
+          contains(out, std::string_view("\0", 1)));
+}
+
+/// Scripts put a field at the top or in hookSpecificOutput, and not always where it belongs.
+const Json& field_of(const Json& reply, std::string_view name) {
+  const Json& specific = json::member(json::member(reply, "hookSpecificOutput"), name);
+  return specific.is_null() ? json::member(reply, name) : specific;
+}
+
+std::string text_of(const Json& reply, std::string_view name) {
+  const Json& value = field_of(reply, name);
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+/// With nobody to ask, "ask" refuses.
+bool refuses(const Json& part) {
+  bool refused = false;
+  for (const char* name : {"decision", "permissionDecision"}) {
+    const Json& value = json::member(part, name);
+    if (value.is_null() || value == "allow" || value == "approve") continue;
+    if (value != "block" && value != "deny" && value != "ask" && value != "defer")
+      throw Error(concat("its ", name, " is ", json::dump(value), ", not allow, deny or block"));
+    refused = true;
+  }
+  return refused;
+}
+
+std::string reason_in(const Json& reply) {
+  return either(text_of(reply, "permissionDecisionReason"), text_of(reply, "reason"));
+}
+
+Verdict read_reply(EventKind event, const Json& reply) {
+  for (const char* name : {"hookSpecificOutput", "updatedInput"}) {
+    if (!field_of(reply, name).is_null() && !field_of(reply, name).is_object())
+      throw Error(concat("its ", name, " is not an object"));
+  }
+  Verdict verdict{.context = text_of(reply, "additionalContext"), .notice = text_of(reply, "systemMessage")};
+  if (field_of(reply, "continue") == false) {
+    // At the last two events the run is ending anyway.
+    if (event != EventKind::stop && event != EventKind::session_end) verdict.decision = Decision::halt;
+    verdict.reason = either(text_of(reply, "stopReason"), reason_in(reply));
+  } else if (refuses(reply) || refuses(json::member(reply, "hookSpecificOutput"))) {
+    verdict.decision = Decision::block;
+    verdict.reason = reason_in(reply);
+  } else if (event == EventKind::before_tool && field_of(reply, "updatedInput").is_object()) {
+    verdict.updated_input = json::dump(field_of(reply, "updatedInput"));
+  }
+  return verdict;
+}
+
+std::string plain_context(const Hook& hook, const Execution& execution) {
+  if (hook.event == EventKind::after_tool) return either(execution.out, execution.err);
+  // In the Go program's format, what a sessionStart hook prints is only logged.
+  const bool is_context =
+      hook.event == EventKind::prompt || (hook.event == EventKind::session_start && hook.shared_format);
+  return is_context ? std::string(trim(execution.out)) : "";
+}
+
+Verdict judge_status(EventKind event, int status, const Execution& execution, const Json& reply) {
+  // A test runner or a linter says what is wrong on either stream.
+  const bool wants_both = event == EventKind::stop || event == EventKind::after_tool;
+  const std::string out = either(reason_in(reply), execution.out);
+  const std::string said =
+      wants_both ? either(concat(out, "\n", execution.err), "") : either(execution.err, out);
+  const std::string ending = concat("exit status ", status);
+  if (status < first_status_of_failure) return {Decision::block, either(said, ending)};
+  return {Decision::fail, concat(ending, said.empty() ? "" : ": ", said)};
+}
+
+}  // namespace
+
+Verdict judge(const Hook& hook, const Execution& execution) {
+  if (!execution.status) return {Decision::fail, execution.trouble};
+  const std::string_view out = trim(utf8::without_bom(execution.out));
+  const Json reply = json::parse_or_null(out);
+  if (*execution.status != 0) return judge_status(hook.event, *execution.status, execution, reply);
+  try {
+    if (is_reply(reply)) return read_reply(hook.event, reply);
+  } catch (const Error& error) {
+    return {Decision::fail, error.what()};
+  }
+  if (!reply.is_object() && may_hide_a_refusal(hook.event, out))
+    return {Decision::fail, "its output is neither plain text nor one JSON object"};
+  return {.context = plain_context(hook, execution)};
+}
+
+}  // namespace zero::hooks

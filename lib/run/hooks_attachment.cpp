@@ -1,0 +1,152 @@
+#include "run/hooks_attachment.hpp"
+
+#include "base/overloaded.hpp"
+#include "config/hook_scripts.hpp"
+#include "hooks/dispatcher.hpp"
+#include "hooks/health.hpp"
+#include "os/signals.hpp"
+#include "os/stdio.hpp"
+
+namespace zero::run {
+namespace {
+
+using hooks::Decision;
+
+constexpr int max_send_backs = 5;
+
+/// Turns what hooks decide into what the run does.
+class HooksAttachment : public Attachment {
+ public:
+  HooksAttachment(hooks::Hooks hooks, const Site& site)
+      : hooks_(std::move(hooks)),
+        labels_(site.options.session),
+        setup_(site.setup),
+        workspace_(site.context.workspace) {}
+
+  void emit(const Event& event) override {
+    std::visit(Overloaded{[&](const event::RunStarted& started) { start(started); },
+                          [&](const event::Answered& answered) { answer_ = answered.text; },
+                          [&](const event::RunEnded& ended) { end(ended); }, [](const auto&) {}},
+               event);
+  }
+
+  void begin(const Conversation& so_far) override {
+    // A hook can read the secret files, so their values must be known to mask its output.
+    workspace_.secrets().in_roots();
+    Strings tools;
+    for (const ToolSpec& tool : so_far.tools()) tools.push_back(tool.name);
+    for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools)) warn(problem.message());
+    const hooks::Outcome outcome = dispatcher_->session_start(!so_far.messages().empty());
+    halt_if_asked(outcome);
+    context_ = outcome.context;
+  }
+
+  void review_task(UserMessage& task) override {
+    const hooks::Outcome outcome = dispatcher_->prompt(task.text);
+    if (outcome.decision != Decision::allow)
+      throw Error(Exit::blocked, "the prompt was blocked: " + outcome.reason);
+    // Masked again, since more secrets are known now than when it was read.
+    task.text = setup_.masker.mask(task.text) + std::exchange(context_, "") + outcome.context;
+  }
+
+  void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {
+    const hooks::Outcome outcome = dispatcher_->before_tool(id, tool.name, arguments);
+    halt_if_asked(outcome);
+    if (outcome.decision != Decision::allow) throw Refusal(outcome.reason);
+    context_ += outcome.context;
+  }
+
+  void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
+                  ToolOutput& output) override {
+    const hooks::Outcome outcome = dispatcher_->after_tool(id, tool.name, arguments, output);
+    halt_if_asked(outcome);
+    output.text += std::exchange(context_, "") + outcome.context;
+  }
+
+  std::optional<std::string> objection_to(std::string_view answer) override {
+    const hooks::Outcome outcome = dispatcher_->stop(answer, send_backs_ > 0);
+    if (outcome.decision == Decision::allow) return std::nullopt;
+    // More work by the agent would not mend a broken hook.
+    if (outcome.decision == Decision::fail)
+      throw Error(Exit::incomplete, "the answer is unchecked: " + outcome.reason);
+    if (++send_backs_ > max_send_backs)
+      throw Error(Exit::incomplete,
+                  concat("the agent was sent back ", max_send_backs, " times, and still ", outcome.reason));
+    return outcome.reason + outcome.context;
+  }
+
+ private:
+  void start(const event::RunStarted& started) {
+    hooks::Host host = hook_host(setup_, workspace_.folder());
+    host.warn = [this](const std::string& message) { warn(message); };
+    dispatcher_.emplace(hooks_, std::move(host),
+                        hooks::Session{started.session_id, started.provider, started.model, started.level,
+                                       started.sandboxed, labels_.title, labels_.tag, labels_.depth});
+  }
+
+  void end(const event::RunEnded& ended) {
+    if (!dispatcher_) return;
+    has_ended_ = true;
+    const os::Reprieve reprieve;
+    dispatcher_->session_end(ended, answer_);
+  }
+
+  /// The log is closed by then, so no event may follow the end.
+  void warn(const std::string& message) const {
+    has_ended_ ? os::print_note("zero: " + setup_.masker.mask(message)) : setup_.warn(message);
+  }
+
+  /// A Stop, since the loop would hand an Error to the model and go on.
+  static void halt_if_asked(const hooks::Outcome& outcome) {
+    if (outcome.decision == Decision::halt) throw Stop(Exit::incomplete, outcome.reason);
+  }
+
+  hooks::Hooks hooks_;
+  const SessionOptions& labels_;
+  const Setup& setup_;
+  workspace::Workspace& workspace_;
+  std::optional<hooks::Dispatcher> dispatcher_;  ///< once the run has started
+  std::string context_;  ///< waits for the next task or result, to reach the model with it
+  std::string answer_;
+  int send_backs_ = 0;
+  bool has_ended_ = false;
+};
+
+/// Hooks run unconfined, so an agent that could rewrite their scripts would be out of its sandbox.
+void guard_scripts(const hooks::Hook& hook, const Setup& setup, workspace::Workspace& workspace) {
+  const Path& folder = workspace.folder();
+  for (const Path& script : config::scripts_run_by(hook.arguments, folder, setup.folders.home)) {
+    workspace.guard(script);
+    // Trust is in the checkout's scripts, and a worktree has copies of its own.
+    const bool is_copy =
+        folder != setup.folder && hook.scope == hooks::Scope::project && is_within(script, folder);
+    if (is_copy && hook.enabled &&
+        !config::is_same_script(script.lexically_relative(folder), folder, setup.folder)) {
+      throw Error(
+          Exit::setup,
+          concat("the hook '", hook.id, "': ", script,
+                 " is not the script that you trusted; commit that, or name it by its absolute path"));
+    }
+  }
+}
+
+}  // namespace
+
+hooks::Host hook_host(const Setup& setup, const Path& workspace) {
+  return {workspace, setup.folders.data, setup.environment_for_user_commands(), setup.masker, setup.warn};
+}
+
+std::unique_ptr<Attachment> attach_hooks(const Site& site) {
+  const Setup& setup = site.setup;
+  hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust);
+  loaded.require_sound();
+  for (const hooks::Problem& problem : loaded.problems) setup.warn(problem.message());
+  for (const hooks::Hook& hook : loaded.hooks) {
+    if (hook.trusted) guard_scripts(hook, setup, site.context.workspace);
+  }
+  std::erase_if(loaded.hooks, [](const hooks::Hook& hook) { return !hook.is_active(); });
+  if (loaded.hooks.empty()) return nullptr;
+  return std::make_unique<HooksAttachment>(std::move(loaded.hooks), site);
+}
+
+}  // namespace zero::run
