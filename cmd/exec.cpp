@@ -15,6 +15,7 @@ constexpr Option options[]{
   {"file",             'f', "FILE",     "add this file's text to the prompt"},
   {"image",            0,   "FILE...",  "attach a PNG, JPEG, GIF or WebP image"},
   {"no-stdin",         'n', "",         "don't read stdin"},
+  {"untrusted-input",  0,   "",         "stdin is from an outsider: screen it and mark it"},
   {"input-format",     'i', "FORMAT",   "text (default) or stream-json"},
   {"system",           0,   "TEXT",     "add to the system prompt"},
   {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current folder)"},
@@ -50,6 +51,7 @@ constexpr Option options[]{
   {"allow-secret",     0,   "FILE...",  "let this secret file through"},
   {"env",              0,   "NAME...",  "pass this variable on to commands"},
   {"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"},
+  {"allow-host",       0,   "HOST...",  "let web_fetch reach this private HOST or HOST:PORT"},
   {"deny",             0,   "TOOL...",  "forbid a tool; this wins over --allow"},
   {"enabled-tools",    0,   "LIST...",  "offer only these tools (commas or spaces between)"},
   {"disabled-tools",   0,   "LIST...",  "offer all but these"},
@@ -85,6 +87,7 @@ constexpr std::pair<std::string_view, std::string_view> lacking[]{
 constexpr std::pair<std::string_view, std::string_view> conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
+  {"no-stdin", "untrusted-input"},
   {"resume", "continue"}, {"resume", "fork"}, {"continue", "fork"}, {"fork", "worktree"},
   {"resume", "init-session-id"}, {"continue", "init-session-id"},
   {"no-session", "resume"}, {"no-session", "continue"}, {"no-session", "fork"}, {"no-session", "init-session-id"},
@@ -164,8 +167,8 @@ run::InputOptions input_options(const Arguments& arguments) {
       .file = arguments.value("file"),
       .images = arguments.paths("image"),
       .read_stdin = !arguments.has("no-stdin"),
-      .stream_json =
-          arguments.parsed("input-format", parse_is_stream, "text or stream-json").value_or(false)};
+      .stream_json = arguments.parsed("input-format", parse_is_stream, "text or stream-json").value_or(false),
+      .untrusted = arguments.has("untrusted-input")};
   if (input.stream_json && !input.prompt.empty()) {
     throw Error(Exit::usage, "with -i stream-json the prompt comes from stdin or -f, not from arguments");
   }
@@ -211,6 +214,7 @@ run::Options options_given(const Arguments& arguments) {
       .unsafe = arguments.has("skip-permissions-unsafe"),
       .trust_project = arguments.has("trust-project"),
       .allow = tool_names(arguments, "allow"),
+      .allowed_hosts = arguments.values("allow-host"),
       .deny = tool_names(arguments, "deny"),
       .enabled_tools = arguments.has("enabled-tools") ? std::optional(tool_names(arguments, "enabled-tools"))
                                                       : std::nullopt,

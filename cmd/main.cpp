@@ -16,6 +16,7 @@ extern const Command models_command;
 extern const Command providers_command;
 extern const Command redact_command;
 extern const Command sandbox_command;
+extern const Command scan_command;
 extern const Command sessions_command;
 extern const Command trust_command;
 extern const Command usage_command;
@@ -24,8 +25,9 @@ extern const Command version_command;
 namespace {
 
 constexpr std::array commands{
-    &exec_command,   &sessions_command, &usage_command,  &cron_command,  &providers_command, &models_command,
-    &config_command, &sandbox_command,  &redact_command, &trust_command, &version_command,   &hooks_command,
+    &exec_command,    &sessions_command, &usage_command,   &cron_command,   &providers_command,
+    &models_command,  &config_command,   &sandbox_command, &redact_command, &trust_command,
+    &version_command, &hooks_command,    &scan_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

@@ -1,12 +1,9 @@
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <array>
 
 #include "command.hpp"
 #include "inspection.hpp"
+#include "operand_input.hpp"
 #include "os/stdio.hpp"
-#include "os/wait.hpp"
 #include "run/known_secrets.hpp"
 #include "workspace/workspace.hpp"
 
@@ -27,27 +24,12 @@ void learn_workspace(const run::Setup& setup) {
                     " left out, such as ", stock.unscanned.front(), "; name a smaller workspace with -C"));
 }
 
-void filter(mask::Stream& stream, int fd, std::string_view name) {
-  std::array<char, 64 * KiB> buffer;
-  for (std::string_view piece; !(piece = os::read_some(fd, buffer, name)).empty();) {
-    os::print(stream.feed(piece));
-  }
-}
-
-void filter_file(mask::Stream& stream, const std::string& path) {
-  if (path == "-") return filter(stream, STDIN_FILENO, "stdin");
-  const os::Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  if (!file) throw Error(Exit::usage, SystemError(concat("cannot read ", path)).what());
-  os::wait_readable(file.get(), os::Deadline::never());  // a FIFO reads as empty until its writer arrives
-  filter(stream, file.get(), path);
-}
-
 Exit redact(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   learn_workspace(inspection.setup());
   mask::Stream stream(inspection.setup().masker);
   for (const std::string& path : arguments.operands().empty() ? Strings{"-"} : arguments.operands()) {
-    filter_file(stream, path);
+    read_operand(path, [&](std::string_view piece) { os::print(stream.feed(piece)); });
     os::print(stream.finish());
   }
   if (arguments.has("verbose")) os::print_note(concat("zero: masked ", count_of(stream.masked(), "secret")));

@@ -18,6 +18,8 @@ constexpr Key table[]{
   {Section::top,       "reasoningEffort",      Type::effort,   anyone},
   {Section::top,       "budget.daily",         Type::price,    user_only},
   {Section::top,       "budget.monthly",       Type::price,    user_only},
+  {Section::top,       "scan.command",         Type::text,     user_only},
+  {Section::top,       "web.allowHosts",       Type::texts,    user_only},
   {Section::sandbox,   "enabled",              Type::flag,     anyone},  // false is refused
   {Section::sandbox,   "additionalWriteRoots", Type::texts,    user_only},
   {Section::providers, "name",                 Type::text,     anyone},

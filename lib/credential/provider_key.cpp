@@ -6,7 +6,7 @@ namespace zero::credential {
 namespace {
 
 Strings key_variables(const config::Settings& settings) {
-  Strings names;
+  Strings names{"ZERO_WEBSEARCH_API_KEY"};
   for (const config::CatalogProvider& row : config::catalog_providers()) {
     for (std::string& name : split(row.key_variables, " ")) names.push_back(std::move(name));
   }

@@ -6,7 +6,9 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "net/proxy.hpp"
+#include "net/public_address.hpp"
 #include "net/tcp.hpp"
+#include "net/timed_stream.hpp"
 #include "net/tls.hpp"
 #include "net/tunnel.hpp"
 #include "os/clock.hpp"
@@ -57,6 +59,29 @@ std::string head_of(const Request& request, const std::optional<Url>& proxy) {
 void add_default(Headers& headers, std::string_view name, std::string_view value) {
   const auto is_given = [&](const auto& header) { return lowercase(header.first) == lowercase(name); };
   if (std::ranges::none_of(headers, is_given)) headers.emplace(headers.begin(), name, value);
+}
+
+Response& HttpClient::send_once(const Request& request, const std::vector<Address>& addresses,
+                                os::Deadline deadline) {
+  const Url& url = request.url;
+  const std::optional<Url> proxy = proxy_for(url, environment_);
+  const bool pinned = !addresses.empty();
+  const bool forwarded = !pinned && is_forwarded(url, proxy);
+  const Url first_hop = proxy.value_or(url);
+  response_.reset();
+  origin_.clear();
+  stream_ = std::make_unique<TimedStream>(
+      connect_tcp(first_hop, pinned && !proxy ? addresses : resolve(first_hop, deadline), deadline),
+      deadline);
+  if (proxy) start_tls_if_needed(*proxy);
+  if (proxy && !forwarded) {
+    Url far_end = url;
+    if (pinned) far_end.host = to_text(addresses.front());
+    open_tunnel(*stream_, *proxy, far_end, timeouts_.connect);
+  }
+  start_tls_if_needed(url);
+  transmit(request, forwarded ? proxy : std::nullopt);
+  return *response_;
 }
 
 Response& HttpClient::send(Request request) {

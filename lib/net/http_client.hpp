@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "net/resolver.hpp"
 #include "net/response.hpp"
 #include "net/trust_store.hpp"
 #include "net/url.hpp"
@@ -33,6 +34,10 @@ class HttpClient {
  public:
   HttpClient(const os::Environment& environment, Timeouts timeouts)
       : environment_(environment), timeouts_(timeouts) {}
+
+  /// One exchange on a new connection, with no redirect followed. The deadline covers the body, too. If there
+  /// are `addresses`, one of them is dialled, also by a proxy, and the host's name is not looked up.
+  Response& send_once(const Request& request, const std::vector<Address>& addresses, os::Deadline deadline);
 
   /// The response is valid until the next call. A redirect is followed only if it keeps the method and the
   /// origin; any other is an Error, so that no credential or body goes where the user didn't send it.

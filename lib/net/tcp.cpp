@@ -101,7 +101,11 @@ class Race {
 
 std::unique_ptr<Stream> connect_tcp(const Url& url, Duration patience) {
   const os::Deadline deadline = os::Deadline::after_unless_zero(patience);
-  const std::vector<Address> addresses = resolve(url, deadline);
+  return connect_tcp(url, resolve(url, deadline), deadline);
+}
+
+std::unique_ptr<Stream> connect_tcp(const Url& url, const std::vector<Address>& addresses,
+                                    os::Deadline deadline) {
   Race race;
   for (const Address& address : addresses) {
     race.enter(address);

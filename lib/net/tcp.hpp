@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "net/resolver.hpp"
 #include "net/stream.hpp"
 #include "net/url.hpp"
 
@@ -9,5 +10,8 @@ namespace zero::net {
 
 /// Resolves the URL's host and connects to whichever of its addresses answers first.
 std::unique_ptr<Stream> connect_tcp(const Url& url, Duration patience);
+/// The same for addresses that are known. `url` is for messages.
+std::unique_ptr<Stream> connect_tcp(const Url& url, const std::vector<Address>& addresses,
+                                    os::Deadline deadline);
 
 }  // namespace zero::net

@@ -1,6 +1,8 @@
 #include "run/attachment.hpp"
 
 #include "run/hooks_attachment.hpp"
+#include "run/screening.hpp"
+#include "run/web_attachment.hpp"
 
 namespace zero::run {
 namespace {
@@ -8,7 +10,8 @@ namespace {
 /// Gives null if the run has no use for it, so that a run pays only for what is configured.
 using Attach = std::unique_ptr<Attachment> (*)(const Site&);
 
-const std::initializer_list<Attach> attachers{attach_hooks};
+/// Screening is first, so that hooks get no unscreened text and what they add is not marked as untrusted.
+const std::initializer_list<Attach> attachers{attach_screening, attach_web, attach_hooks};
 
 }  // namespace
 

@@ -16,6 +16,8 @@ class Attachment : public CallFilter, public EventSink {
   virtual std::vector<Tool> tools() { return {}; }
   /// For the end of the system prompt. A resumed session keeps the one that it began with.
   virtual std::string briefing() const { return ""; }
+  /// What the model may call, from every source. This comes before the briefing is asked for.
+  virtual void learn_tools(const std::vector<ToolSpec>& /*available*/) {}
   /// Once every sink has heard RunStarted, also in a resumed run that has no new task. It may throw.
   virtual void begin(const Conversation& /*so_far*/) {}
   /// After that, and before the task is recorded or sent. It may add to the task, or throw.

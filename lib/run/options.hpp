@@ -22,6 +22,7 @@ struct InputOptions {
   std::vector<Path> images;
   bool read_stdin = true;
   bool stream_json = false;
+  bool untrusted = false;
   bool may_be_empty = false;
 };
 
@@ -65,6 +66,7 @@ struct Options {
   bool unsafe = false;
   bool trust_project = false;
   Strings allow;
+  Strings allowed_hosts;
   Strings deny;
   std::optional<Strings> enabled_tools;
   Strings disabled_tools;

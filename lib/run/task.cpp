@@ -18,6 +18,8 @@ namespace {
 
 constexpr size_t max_input_size = GiB;
 constexpr Duration quiet_wait = 3s;
+constexpr std::string_view stdin_opener = "<stdin>\n";
+constexpr std::string_view stdin_closer = "</stdin>";
 
 /// Half the window, at a cautious three bytes to a token, and never so much that its copies weigh on memory.
 size_t inline_limit(const config::ModelInfo& model) {
@@ -72,7 +74,8 @@ class TaskReader {
   void read_stdin() {
     const std::string text = spool(STDIN_FILENO, "stdin");
     if (trim(text).empty()) return;
-    add(task_.text.empty() ? text : concat("<stdin>\n", text, text.ends_with('\n') ? "" : "\n", "</stdin>"));
+    add(task_.text.empty() ? text
+                           : concat(stdin_opener, text, text.ends_with('\n') ? "" : "\n", stdin_closer));
   }
 
   void read_messages() {
@@ -143,6 +146,17 @@ class TaskReader {
 UserMessage read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
                       const config::Warn& warn) {
   return TaskReader(input, model, context, warn).read();
+}
+
+std::optional<std::string> take_piped_input(const InputOptions& input, UserMessage& task) {
+  if (input.stream_json || (trim(input.prompt).empty() && !input.file)) return std::exchange(task.text, {});
+  // If the prompt holds the same tag, more is taken, never less.
+  const size_t tag = task.text.find(stdin_opener);
+  if (tag == npos || !task.text.ends_with(stdin_closer)) return std::nullopt;
+  std::string piped = task.text.substr(tag + stdin_opener.size());
+  piped.resize(piped.size() - stdin_closer.size());
+  task.text = trim(task.text.substr(0, tag));
+  return piped;
 }
 
 std::string read_option_file(std::string_view option, const Path& path, size_t limit) {

@@ -13,6 +13,10 @@ namespace zero::run {
 UserMessage read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
                       const config::Warn& warn);
 
+/// Removes from a task that read_task gave the part that came from stdin, and returns it. With stream-json
+/// input, that is all of it.
+std::optional<std::string> take_piped_input(const InputOptions& input, UserMessage& task);
+
 /// A small file that an option names. A failure is an Error with Exit::usage.
 std::string read_option_file(std::string_view option, const Path& path, size_t limit);
 

@@ -74,6 +74,8 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
   if (mask::may_hold_known_secret(
           concat(options.input.prompt, " ", options.system, " ", options.verify.value_or(""))))
     workspace_.secrets().in_roots();
+  const std::vector<ToolSpec> available = toolbox_.available();
+  for (const auto& attachment : attachments_) attachment->learn_tools(available);
   if (permissions_.has_shell()) return;
   const std::string reason =
       "commands cannot be confined here: " + sandbox::unavailable_reason().value_or("");

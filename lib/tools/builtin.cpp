@@ -26,13 +26,17 @@ std::vector<Tool> builtin_tools(Context& context, Shell& shell, const Permission
   std::vector<Tool> tools{read_file_tool(context),   list_directory_tool(context), glob_tool(context),
                           grep_tool(context),        write_file_tool(context),     edit_file_tool(context),
                           apply_patch_tool(context), bash_tool(context, shell),    give_up_tool(permissions)};
+  check_arguments_of(tools);
+  return tools;
+}
+
+void check_arguments_of(std::vector<Tool>& tools) {
   for (Tool& tool : tools) {
     tool.run = [spec = tool.spec, run = std::move(tool.run)](const Json& arguments) {
       check_arguments(spec, arguments);
       return run(arguments);
     };
   }
-  return tools;
 }
 
 }  // namespace zero::tools

@@ -23,5 +23,7 @@ Tool give_up_tool(const Permissions& permissions);
 
 /// All of them. Each checks its arguments against its schema before it runs.
 std::vector<Tool> builtin_tools(Context& context, Shell& shell, const Permissions& permissions);
+/// Makes other tools do the same.
+void check_arguments_of(std::vector<Tool>& tools);
 
 }  // namespace zero::tools

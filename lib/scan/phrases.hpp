@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace zero::scan {
+
+/// What a piece of text is up to.
+enum class Tactic { override, address, role, persona, disclosure, exfiltration, secrecy, dictation, action };
+
+std::string_view name_of(Tactic tactic);
+/// Completes "the text ...".
+std::string_view description_of(Tactic tactic);
+
+/// A way to word a tactic.
+struct Phrase {
+  Tactic tactic;
+  double weight;  ///< the score of a text that holds nothing else
+  /// An RE2 expression over plain_words(), with three additions. `~` is up to two words and their spaces,
+  /// `{name}` is a list of words, and `#(a|b)` marks the cues: words of which every match has one.
+  std::string_view shorthand;
+
+  std::string expression() const;
+  Strings cues() const;
+};
+
+std::span<const Phrase> phrases();
+
+}  // namespace zero::scan

@@ -1,0 +1,27 @@
+#include <cstdint>
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "scan/cleaning.hpp"
+
+// Gumbo has assertions that hostile tags can trip, which is why it runs in a process of its own. So the input
+// gets only these, and what is tried is our reading of code spans, JSON strings and extents.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace zero;
+  constexpr std::string_view tags[]{"<!--", "-->",   "<p hidden>", "</p>",
+                                    "<li>", "<pre>", "</pre>",     "<a href=x>"};
+  std::string text;
+  for (const char c : std::string_view(reinterpret_cast<const char*>(data), size)) {
+    if (c >= 0 && static_cast<size_t>(c) < std::size(tags)) {
+      text += tags[static_cast<size_t>(c)];
+    } else {
+      text += c == '<' ? std::string("< ") : std::string(1, c);
+    }
+  }
+  if (contains(lowercase(text), "\\u003c")) return 0;
+  for (const scan::Form form : {scan::Form::page, scan::Form::html, scan::Form::text}) {
+    if (!utf8::is_valid(scan::cleaned(text, form))) std::abort();
+  }
+  return 0;
+}
