@@ -15,6 +15,7 @@ constexpr Option options[]{json_option, cwd_option};
 /// A secret setting is withheld by its key, whatever its value looks like.
 Json shown_value(const config::Setting& setting) {
   if (setting.key == "baseURL") return net::Url::parse(std::get<std::string>(setting.value)).shown();
+  if (setting.key == "url") return cut(std::get<std::string>(setting.value), '?').first;
   Json value = std::visit([](const auto& held) { return Json(held); }, setting.value);
   if (config::find_key(setting.section, setting.key)->secret) {
     for (Json& part : value) part = mask::placeholder;

@@ -10,7 +10,8 @@ Inspection::Inspection(const Arguments& arguments, const os::Environment& enviro
     : as_json_(arguments.has("json")) {
   const auto warn = [this](const std::string& message) { os::print_note("zero: " + masker_.mask(message)); };
   try {
-    setup_.emplace(arguments.value("cwd").value_or("."), false, environment, masker_, warn);
+    setup_.emplace(arguments.value("cwd").value_or("."), arguments.has("trust-project"), environment, masker_,
+                   warn);
   } catch (const Error& error) {
     throw Error(error.exit(), masker_.mask(error.what()));
   }

@@ -12,11 +12,13 @@ extern const Command config_command;
 extern const Command cron_command;
 extern const Command exec_command;
 extern const Command hooks_command;
+extern const Command mcp_command;
 extern const Command models_command;
 extern const Command providers_command;
 extern const Command redact_command;
 extern const Command sandbox_command;
 extern const Command scan_command;
+extern const Command serve_command;
 extern const Command sessions_command;
 extern const Command trust_command;
 extern const Command usage_command;
@@ -27,7 +29,7 @@ namespace {
 constexpr std::array commands{
     &exec_command,    &sessions_command, &usage_command,   &cron_command,   &providers_command,
     &models_command,  &config_command,   &sandbox_command, &redact_command, &trust_command,
-    &version_command, &hooks_command,    &scan_command,
+    &version_command, &hooks_command,    &scan_command,    &mcp_command,    &serve_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

@@ -40,10 +40,14 @@ std::string to_hex(std::string_view bytes) {
   return text;
 }
 
-std::string sha256_hex(std::string_view bytes) {
+std::string sha256(std::string_view bytes) {
   std::string digest(32, '\0');
   mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256), input(bytes), bytes.size(), output(digest));
-  return to_hex(digest);
+  return digest;
+}
+
+std::string sha256_hex(std::string_view bytes) {
+  return to_hex(sha256(bytes));
 }
 
 }  // namespace zero

@@ -9,6 +9,7 @@ namespace zero {
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 std::string to_hex(std::string_view bytes);
+std::string sha256(std::string_view bytes);
 std::string sha256_hex(std::string_view bytes);
 
 }  // namespace zero

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/duration.hpp"
 #include "base/error.hpp"
 #include "config/provider.hpp"
 #include "protocol/effort.hpp"
@@ -43,6 +44,12 @@ std::string checked_text(Type type, const Json& value) {
   return text;
 }
 
+std::string checked_duration(const Json& value) {
+  std::string text = value.is_string() ? value.get<std::string>() : json::dump(value);
+  expect(parse_duration(text) > 0ms, "a number of seconds above 0, or a duration such as \"90s\"");
+  return text;
+}
+
 /// The keys of a nested object, such as "budget", are listed with a dot: "budget.daily".
 bool is_group(const std::string& name) {
   return std::ranges::any_of(keys(), [&](const Key& key) { return key.name.starts_with(name + "."); });
@@ -61,6 +68,10 @@ class Reader {
         read_list(Section::providers, name, "name", value);
       } else if (name == "models") {
         read_list(Section::models, name, "id", value);
+      } else if (name == "mcp") {
+        read_mcp(value);
+      } else if (name == "mcpServers" || name == "mcp_servers") {
+        read_servers(name, value);
       } else if (name == "sandbox") {
         require(value.is_object(), "sandbox must be an object");
         read_object(Section::sandbox, "", value);
@@ -89,6 +100,29 @@ class Reader {
     }
   }
 
+  void read_mcp(const Json& mcp) {
+    require(mcp.is_object(), "mcp must be an object");
+    for (const auto& [name, value] : mcp.items()) {
+      if (value.is_null()) continue;
+      name == "servers" ? read_servers("mcp.servers", value)
+                        : read_key(Section::top, "", "mcp." + name, value);
+    }
+  }
+
+  void read_servers(const std::string& list, const Json& servers) {
+    require(servers.is_object(), list + " must be an object, with each server under its name");
+    for (const auto& [server, fields] : servers.items()) {
+      require(fields.is_object(), concat(list, ".", server, " must be an object"));
+      for (const auto& [name, value] : fields.items()) {
+        if (name != "oauth") read_key(Section::mcp_servers, server, name, value);
+      }
+      const Json& oauth = json::member(fields, "oauth");
+      require(oauth.is_null() || oauth.is_object(), concat(list, ".", server, ".oauth must be an object"));
+      for (const auto& [name, value] : oauth.items())
+        read_key(Section::mcp_servers, server, "oauth." + name, value);
+    }
+  }
+
   void read_object(Section section, const std::string& entry, const Json& object) {
     for (const auto& [name, value] : object.items()) read_key(section, entry, name, value);
   }
@@ -113,7 +147,8 @@ class Reader {
 
   static std::string hint(Section section, const std::string& name) {
     if (section == Section::sandbox && name == "network") return "; the level decides that (see autonomy)";
-    Strings names = section == Section::top ? Strings{"providers", "models", "sandbox"} : Strings();
+    Strings names =
+        section == Section::top ? Strings{"providers", "models", "sandbox", "mcpServers"} : Strings();
     for (const Key& key : keys()) {
       if (key.section == section) names.emplace_back(key.name);
     }
@@ -143,6 +178,7 @@ Value checked_value(const Key& key, const Json& value) {
     case Type::count: expect(is_whole && whole >= 0, "a whole number, 0 or more"); return whole;
     case Type::positive: expect(is_whole && whole > 0, "a whole number, 1 or more"); return whole;
     case Type::price: expect(number >= 0, "a number of dollars"); return number;
+    case Type::duration: return checked_duration(value);
     case Type::texts:
       expect(value.is_array() && holds_only_strings(value), "a list of strings");
       return value.get<Strings>();

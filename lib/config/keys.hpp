@@ -7,12 +7,14 @@
 
 namespace zero::config {
 
-enum class Type { flag, count, positive, price, text, url, texts, text_map, level, effort, format, kind };
+// clang-format off
+enum class Type { flag, count, positive, price, duration, text, url, texts, text_map, level, effort, format, kind };
+// clang-format on
 
 /// What a project's file may do with a key.
 enum class Reach {
   anyone,       ///< set it
-  own_entries,  ///< set it on a provider that only the project defines
+  own_entries,  ///< set it on a provider or server that only the project defines
   user_only,
 };
 

@@ -21,7 +21,17 @@ bool has_own_address(const std::vector<Setting>& project, const std::string& nam
       project, [&](const Setting& setting) { return setting.entry == name && setting.key == "baseURL"; });
 }
 
+/// A project may switch off a server of the user's, and do nothing else to it.
+bool is_permitted_on_server(const Setting& setting, const Settings& user) {
+  if (setting.key == "disabled" && std::get<bool>(setting.value)) return true;
+  return std::ranges::none_of(user.all(), [&](const Setting& users) {
+    return users.section == Section::mcp_servers && users.entry == setting.entry &&
+           (users.key != "disabled" || setting.key == "disabled");
+  });
+}
+
 bool is_permitted(const Setting& setting, const Settings& user, const std::vector<Setting>& project) {
+  if (setting.section == Section::mcp_servers) return is_permitted_on_server(setting, user);
   if (setting.key == "autonomy") {
     return parse_level(std::get<std::string>(setting.value)) <=
            parse_level(user.get<std::string>("autonomy").value_or("read"));
@@ -46,6 +56,8 @@ std::vector<Setting> permitted_settings(const std::vector<Setting>& project, con
   for (const Setting& setting : project) {
     if (is_permitted(setting, user, project)) {
       permitted.push_back(setting);
+    } else if (setting.section == Section::mcp_servers) {
+      warn(concat(setting.source, ": ignoring ", setting.path(), ", since your own config has that server"));
     } else {
       warn(concat(setting.source, ": ignoring ", setting.path(),
                   ", since a project cannot redirect a key, raise a permission or set a price"));

@@ -9,6 +9,7 @@ std::string Setting::path() const {
     case Section::sandbox: return "sandbox." + key;
     case Section::providers: return concat("providers.", entry, ".", key);
     case Section::models: return concat("models.", entry, ".", key);
+    case Section::mcp_servers: return concat("mcp.servers.", entry, ".", key);
     default: return key;
   }
 }

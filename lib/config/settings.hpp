@@ -18,15 +18,15 @@ using Warn = std::function<void(const std::string&)>;
 /// From low to high. Flags beat them all, and are applied by the command that takes them.
 enum class Layer { user, project, environment, command };
 
-/// Where a key may stand. The last two are lists of named entries.
-enum class Section { top, sandbox, providers, models };
+/// Where a key may stand. The last three are lists of named entries.
+enum class Section { top, sandbox, providers, models, mcp_servers };
 
 using TextMap = std::map<std::string, std::string>;
 using Value = std::variant<bool, int64_t, double, std::string, Strings, TextMap>;
 
 struct Setting {
   Section section;
-  std::string entry;  ///< a provider's name or a model's id
+  std::string entry;  ///< a provider's or server's name, or a model's id
   std::string key;    ///< in its usual spelling
   Value value;
   Layer layer;

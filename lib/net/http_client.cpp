@@ -110,7 +110,7 @@ void HttpClient::exchange(const Request& request) {
       return transmit(request, proxy);
     } catch (const Error&) {
       // A server may close an idle connection just as we use it. That is no failure; a long silence is.
-      if (silence.passed()) throw;
+      if (silence.passed() || !request.repeatable) throw;
     }
   }
   connect(request.url, proxy);

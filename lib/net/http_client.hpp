@@ -18,6 +18,8 @@ struct Request {
   Url url;
   Headers headers;
   std::string_view body;
+  /// Whether it may be sent again if a kept connection breaks before the answer.
+  bool repeatable = true;
 };
 
 /// Adds a header unless there is one of that name.
@@ -42,6 +44,7 @@ class HttpClient {
   /// The response is valid until the next call. A redirect is followed only if it keeps the method and the
   /// origin; any other is an Error, so that no credential or body goes where the user didn't send it.
   Response& send(Request request);
+  void set_timeouts(Timeouts timeouts) { timeouts_ = timeouts; }
 
  private:
   void exchange(const Request& request);

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t header_limit = 128 * KiB;
 }
 
-/// Beast parses, and this class keeps what it finds. No other file includes Beast, which is slow to compile.
+/// Beast parses, and this class keeps what it finds. Few files include Beast, which is slow to compile.
 class Response::Parser : public http::basic_parser<false> {
  public:
   explicit Parser(Body expected) {

@@ -49,12 +49,17 @@ void SseParser::take(std::string_view line) {
   } else if (field == "data" || field == "error") {  // llama.cpp reports errors in a field of their own
     if (field == "error") name_ = field;
     data_.append(value) += '\n';
-  } else if (!field.empty() && field != "id" && field != "retry" && stray_.size() < max_stray_size) {
+  } else if (field == "id") {
+    id_ = value;
+  } else if (field == "retry") {
+    retry_ = parse_count(value);
+  } else if (!field.empty() && stray_.size() < max_stray_size) {
     stray_.append(line.substr(0, max_stray_size)) += '\n';
   }
 }
 
 void SseParser::dispatch() {
+  if (id_) last_id_ = *std::exchange(id_, std::nullopt);
   if (data_.size() > 1) on_event_(name_, std::string_view(data_).substr(0, data_.size() - 1));
   name_.clear();
   data_.clear();

@@ -21,6 +21,9 @@ class SseParser {
   void finish();
   /// The start of the lines that were not SSE at all, such as a bare JSON error.
   const std::string& stray_text() const { return stray_; }
+  /// For taking up a broken stream: the id of the last whole event, and the wait that the server asked for.
+  const std::string& last_id() const { return last_id_; }
+  std::optional<int64_t> retry_milliseconds() const { return retry_; }
 
  private:
   void take(std::string_view line);
@@ -31,6 +34,9 @@ class SseParser {
   std::string name_;
   std::string data_;
   std::string stray_;
+  std::optional<std::string> id_;
+  std::string last_id_;
+  std::optional<int64_t> retry_;
   bool after_cr_ = false;
   bool at_start_ = true;
 };

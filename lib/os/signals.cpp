@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/strand.hpp"
 
 namespace zero::os {
 namespace {
@@ -77,6 +78,8 @@ void set_time_limit(Duration limit) {
 }
 
 void throw_if_stopped() {
+  if (pending != 0 && is_in_strand())
+    throw Stop(Exit::failure, "stopped");  // left pending, for the wait that reports it
   if (!clear_pending()) return;
   start_alarm(grace);
   if (first_signal == SIGALRM) {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "os/signals.hpp"
+#include "os/strand.hpp"
 
 namespace zero::os {
 
@@ -13,7 +14,7 @@ bool wait_for(std::span<pollfd> fds, Deadline deadline) {
   std::vector<pollfd> all(fds.begin(), fds.end());
   all.push_back({stop_fd(), POLLIN, 0});
   while (true) {
-    const int ready = poll(all.data(), all.size(), deadline.poll_timeout());
+    const int ready = poll_in_turn(all, deadline.poll_timeout());
     if (ready < 0 && errno != EINTR) throw SystemError("cannot wait");
     throw_if_stopped();
     if (ready > 0) {

@@ -14,6 +14,8 @@ namespace zero::run {
 class Attachment : public CallFilter, public EventSink {
  public:
   virtual std::vector<Tool> tools() { return {}; }
+  /// Whether a rule may be about a tool that this would have brought, had its source been at hand.
+  virtual bool may_lack_tool(const std::string& /*pattern*/) const { return false; }
   /// For the end of the system prompt. A resumed session keeps the one that it began with.
   virtual std::string briefing() const { return ""; }
   /// What the model may call, from every source. This comes before the briefing is asked for.

@@ -71,6 +71,7 @@ struct Options {
   std::optional<Strings> enabled_tools;
   Strings disabled_tools;
   Strings passed_variables;
+  bool starts_mcp_servers = true;  ///< not for `zero mcp serve`, which may itself be one of them
 
   std::optional<Path> output_schema;
   std::optional<std::string> verify;

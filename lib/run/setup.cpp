@@ -2,6 +2,7 @@
 
 #include "config/load.hpp"
 #include "credential/provider_key.hpp"
+#include "mcp/server.hpp"
 #include "run/known_secrets.hpp"
 #include "workspace/resolve.hpp"
 
@@ -18,6 +19,8 @@ Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& g
   learn_environment(masker, environment);  // first, since a failing ZERO_PROVIDER_COMMAND may print any of it
   settings = config::load(folder, environment, warn);
   credential::register_all(settings, environment, masker);
+  for (const std::string& name : settings.entries(config::Section::mcp_servers))
+    mcp::register_secrets(mcp::server_from(settings, name), masker);
 }
 
 os::Environment Setup::environment_for_user_commands() const {

@@ -31,8 +31,11 @@ tools::Rules rules_of(const Options& options, const config::Settings& settings) 
   return rules;
 }
 
-void require_known(std::string_view option, const Strings& patterns, const Strings& tools) {
+void require_known(std::string_view option, const Strings& patterns, const Strings& tools,
+                   const Attachments& attachments) {
   for (const std::string& pattern : patterns) {
+    if (std::ranges::any_of(attachments, [&](const auto& one) { return one->may_lack_tool(pattern); }))
+      continue;
     if (std::ranges::any_of(tools, [&](const std::string& tool) { return wildcard_match(pattern, tool); }))
       continue;
     const std::string hint = spelling_hint(pattern, tools);
@@ -101,10 +104,10 @@ std::vector<Tool> Workbench::checked_tools(const Options& options) {
   Strings names;
   for (const Tool& tool : tools) names.push_back(tool.spec.name);
   const Strings enabled = options.enabled_tools.value_or(Strings());
-  require_known("--allow", options.allow, names);
-  require_known("--deny", options.deny, names);
-  require_known("--enabled-tools", enabled, names);
-  require_known("--disabled-tools", options.disabled_tools, names);
+  require_known("--allow", options.allow, names, attachments_);
+  require_known("--deny", options.deny, names, attachments_);
+  require_known("--enabled-tools", enabled, names, attachments_);
+  require_known("--disabled-tools", options.disabled_tools, names, attachments_);
   for (const Tool& tool : tools) {
     const std::optional<Refusal> refusal = permissions_.refusal_of(tool.spec);
     if (refusal && !refusal->flag().empty() && std::ranges::find(enabled, tool.spec.name) != enabled.end()) {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/error.hpp"
+#include "mcp/challenge.hpp"
+#include "mcp/host.hpp"
+#include "mcp/login_store.hpp"
+
+namespace zero::mcp {
+
+/// Only a person with a browser can go on from here.
+class LoginNeeded : public Error {
+ public:
+  LoginNeeded(const Server& server, std::string_view why, Challenge given_challenge);
+  Challenge challenge;
+};
+
+/// Keeps a server's access token fresh, with no person at hand.
+class Authorizer {
+ public:
+  Authorizer(const Server& server, const Host& host);
+
+  /// Empty if there is none.
+  std::string access_token() const { return login_ ? login_->access_token : ""; }
+  void renew_if_due();
+  /// The server has refused the token `sent`. Returns whether there is now another to try.
+  bool meet(const Challenge& challenge, const std::string& sent);
+  /// Throws what the user should be told.
+  [[noreturn]] void give_up(const Challenge& challenge);
+
+ private:
+  void load();
+  bool refresh(const std::string& stale);
+  void sign_in_as_client();
+
+  const Server& server_;
+  const Host& host_;
+  LoginStore store_;
+  std::optional<Login> login_;
+};
+
+}  // namespace zero::mcp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "mcp/server.hpp"
+#include "os/clock.hpp"
+#include "os/lock.hpp"
+
+namespace zero::mcp {
+
+/// Tokens for one server, and all that it takes to renew them.
+struct Login {
+  std::string url;  ///< the server's, without a query
+  std::string resource;
+  std::string issuer;
+  std::string token_endpoint;
+  std::string client_id;
+  std::string client_secret;  ///< only one that registration gave; a configured one stays in the config
+  std::string client_authentication;
+  Strings scopes;         ///< that were asked for
+  Strings wanted_scopes;  ///< that the server has demanded since
+  std::string access_token;
+  std::string refresh_token;
+  std::optional<os::Time> expiry;
+
+  bool expires_within(Duration margin) const { return expiry && *expiry - margin <= os::now(); }
+};
+
+/// The file of one server's login. A login is given only to the URL that it was made for.
+class LoginStore {
+ public:
+  LoginStore(const Path& data, const std::string& server_name);
+
+  /// Hold it from reading a refresh token until its successor is written: the token may work only once.
+  os::Lock lock() const;
+  std::optional<Login> read(const std::string& url) const;
+  void write(const Login& login) const;
+  /// Whether there was one.
+  bool remove() const;
+
+ private:
+  Path file_;
+};
+
+}  // namespace zero::mcp

@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include "mcp/transport.hpp"
+#include "os/coprocess.hpp"
+#include "os/strand.hpp"
+
+namespace zero::mcp {
+namespace {
+
+constexpr std::string_view inherited_variables = "PATH HOME USER LOGNAME SHELL TERM LANG LC_ALL TZ TMPDIR";
+constexpr Duration time_to_exit = 500ms;
+constexpr size_t quoted_error_lines = 8;
+
+os::Command command_of(const Server& server, const Host& host) {
+  os::Command command{server.command, {}, host.workspace / server.folder};
+  for (const std::string& name : split(inherited_variables, " ")) {
+    if (const std::string value = host.environment.get(name); !value.empty())
+      command.environment.set(name, value);
+  }
+  for (const auto& [name, value] : server.variables) command.environment.set(name, value);
+  return command;
+}
+
+class StdioTransport : public Transport {
+ public:
+  explicit StdioTransport(const os::Command& command) : process_(command, max_message_size) {}
+
+  void close() override {
+    process_.close_input();
+    reader_.await_end(os::Deadline::after(time_to_exit));
+  }
+
+ private:
+  void send(const Json& message, const net::Headers& /*headers*/) override {
+    process_.send(json::dump(message) + '\n');
+    has_sent_ = true;
+  }
+
+  std::string last_words() const override {
+    Strings lines = split(process_.last_errors(), "\r\n");
+    lines.erase(lines.begin(),
+                lines.end() - static_cast<ptrdiff_t>(std::min(lines.size(), quoted_error_lines)));
+    return lines.empty() ? "" : "; its stderr ends: " + quotation(join(lines, " | "));
+  }
+
+  void read_to_end() {
+    try {
+      while (!process_.has_ended()) read_some();
+      lose(Error(Exit::setup, concat("it exited with status ", process_.finish())));
+    } catch (const Error& error) {
+      process_.finish();
+      lose(error);
+    }
+  }
+
+  void read_some() {
+    std::vector<pollfd> fds;
+    process_.add_awaited(fds);
+    has_sent_ = false;
+    // What is sent meanwhile may not fit in the pipe, and then that must be awaited too.
+    os::wait_until([this] { return has_sent_; }, os::Deadline::never(), fds);
+    process_.pump();
+    while (const std::optional<std::string> line = process_.next_line()) receive(*line);
+  }
+
+  os::Coprocess process_;
+  bool has_sent_ = false;
+  os::Strand reader_{[this] { read_to_end(); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> stdio_transport(const Server& server, const Host& host) {
+  try {
+    return std::make_unique<StdioTransport>(command_of(server, host));
+  } catch (const Error& error) {
+    throw Error(Exit::setup, error.what());
+  }
+}
+
+}  // namespace zero::mcp

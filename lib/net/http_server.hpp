@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "net/response.hpp"
+#include "os/fd.hpp"
+#include "os/strand.hpp"
+
+namespace zero::net {
+
+struct ListenAddress {
+  std::string host = "127.0.0.1";
+  uint16_t port = 0;  ///< 0 for any that is free
+
+  /// "PORT", ":PORT", "HOST:PORT" or "[IPV6]:PORT".
+  static std::optional<ListenAddress> parse(std::string_view text);
+};
+
+/// "localhost", or a numeric address that only this machine can reach.
+bool is_loopback_host(const std::string& host);
+
+struct ServerLimits {
+  size_t connections = 64;  ///< one more is answered 503
+  Duration head = 10s;      ///< for a request's line and headers, however they trickle in
+  Duration transfer = 60s;  ///< for its body, and for each write of the response
+  size_t body = 64 * MiB;
+};
+
+/// One request and its response. A connection carries no more, so an idle one never holds a slot.
+class Visit {
+ public:
+  /// Reads up to the end of the headers.
+  Visit(int socket, const ServerLimits& limits);
+  ~Visit();
+
+  std::string method() const;
+  std::string target() const;
+  /// Empty if absent.
+  std::string header(std::string_view name) const;
+  /// Nothing of it is read until this is called, so that a stranger can be turned away first.
+  const std::string& body();
+
+  void respond(int status, const Headers& headers = {}, std::string_view body = "");
+  /// Starts a response whose body is whatever is then written, up to the end of the connection.
+  void start_response(int status, const Headers& headers);
+  void write(std::string_view bytes);
+  /// Is ready once the client has gone.
+  pollfd hang_up() const { return {socket_, POLLRDHUP, 0}; }
+
+ private:
+  struct Parser;
+  void advance(os::Deadline deadline);
+
+  int socket_;
+  const ServerLimits& limits_;
+  std::unique_ptr<Parser> parser_;
+  std::string unparsed_;
+};
+
+/// An HTTP/1.1 server with a strand for each connection. It serves while its maker waits, and closes every
+/// connection when it is destroyed.
+class HttpServer {
+ public:
+  using Handler = std::function<void(Visit&)>;
+  HttpServer(const ListenAddress& address, ServerLimits limits, Handler handler);
+
+  /// "http://127.0.0.1:PORT".
+  const std::string& origin() const { return origin_; }
+  /// Returns only by throwing.
+  void serve_forever() const { acceptor_->await_end(os::Deadline::never()); }
+
+ private:
+  void accept_all();
+  void serve(int socket);
+
+  ServerLimits limits_;
+  Handler handler_;
+  os::Fd listener_;
+  std::string origin_;
+  std::optional<os::Strand> acceptor_;
+};
+
+}  // namespace zero::net

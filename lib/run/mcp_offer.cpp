@@ -1,0 +1,201 @@
+#include "run/mcp_offer.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <list>
+
+#include "child/exec.hpp"
+#include "mcp/content.hpp"
+#include "mcp/files.hpp"
+#include "os/strand.hpp"
+#include "protocol/conversation.hpp"
+#include "run/broadcast.hpp"
+#include "run/workbench.hpp"
+
+namespace zero::run {
+namespace {
+
+constexpr size_t max_agents_at_once = 4;
+constexpr Duration stock_lifetime = 10s;
+
+/// A place in a queue, of which the first few go ahead. It is given up with this object.
+class Place {
+ public:
+  explicit Place(std::list<char>& queue) : queue_(queue), own_(queue.insert(queue.end(), 0)) {}
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+  ~Place() { queue_.erase(own_); }
+
+  void await_front(size_t width) const {
+    os::wait_until([&] { return static_cast<size_t>(std::distance(queue_.begin(), own_)) < width; },
+                   os::Deadline::never());
+  }
+
+ private:
+  std::list<char>& queue_;
+  std::list<char>::iterator own_;
+};
+
+/// A workbench whose attachments see a run that has no model.
+class OpenBench {
+ public:
+  OpenBench(const Options& options, const Setup& setup)
+      : events_(setup.masker), bench_(options, setup, events_) {
+    for (const auto& attachment : bench_.attachments()) events_.add(*attachment);
+    const Conversation conversation("", bench_.toolbox().offered());
+    events_.emit(event::RunStarted{.folder = bench_.workspace().folder(),
+                                   .level = bench_.level(),
+                                   .sandboxed = true,
+                                   .conversation = conversation});
+  }
+
+  ~OpenBench() {
+    try {
+      events_.emit(event::RunEnded{Exit::done});
+    } catch (const Failure&) {
+      // Nobody is left to tell.
+    }
+  }
+
+  Workbench* operator->() { return &bench_; }
+
+ private:
+  Broadcast events_;
+  Workbench bench_;
+};
+
+ToolSpec agent_spec() {
+  return {"exec", "Have an agent do a whole task in the workspace, and get its answer.",
+          R"({"properties": {"prompt": {"type": "string"}}, "required": ["prompt"]})", SideEffect::unknown};
+}
+
+class WorkbenchOffer : public mcp::Offer {
+ public:
+  WorkbenchOffer(Options options, const Setup& setup, std::optional<Strings> agent_arguments)
+      : options_(std::move(options)),
+        setup_(setup),
+        agent_arguments_(std::move(agent_arguments)),
+        bench_(std::make_unique<OpenBench>(options_, setup)),
+        tools_((*bench_)->toolbox().available()) {
+    // There is no run to give up.
+    std::erase_if(tools_, [](const ToolSpec& tool) { return tool.name == "give_up"; });
+    if (agent_arguments_) tools_.push_back(agent_spec());
+  }
+
+  std::vector<ToolSpec> tools() override { return tools_; }
+
+  Json call(const std::string& tool, const Json& arguments, const mcp::Progress& progress) override {
+    if (agent_arguments_ && tool == agent_spec().name)
+      return run_agent(json::text(arguments, "prompt"), progress);
+    return at_bench(std::ranges::find(tools_, tool, &ToolSpec::name)->effect, [&](OpenBench& bench) {
+      ToolResult result = run_tool(bench, tool, arguments);
+      return mcp::result_from(
+          {.text = std::move(result.output), .failed = result.failed, .images = std::move(result.images)});
+    });
+  }
+
+  Json list_resources(const std::string& cursor) override {
+    if (!offers_files()) return {{"resources", Json::array()}};
+    return at_bench(SideEffect::read, [&](OpenBench& bench) {
+      return mcp::list_files(bench->workspace(), setup_.masker, cursor);
+    });
+  }
+
+  Json read_resource(const std::string& uri) override {
+    const std::optional<std::string> path = mcp::path_of_uri(uri);
+    if (!path || !offers_files()) return nullptr;
+    return at_bench(SideEffect::read, [&](OpenBench& bench) {
+      // The rules and hooks that guard read_file must not have a way round them.
+      const size_t refusals = bench->toolbox().refusals().size();
+      const ToolResult trial = run_tool(bench, "read_file", {{"path", *path}, {"limit", 1}});
+      if (bench->toolbox().refusals().size() > refusals) throw Error(trial.output);
+      bench->workspace().secrets().in_roots();
+      return mcp::read_file(bench->workspace(), setup_.masker, *path);
+    });
+  }
+
+ private:
+  bool offers_files() const {
+    return std::ranges::find(tools_, "read_file", &ToolSpec::name) != tools_.end();
+  }
+
+  ToolResult run_tool(OpenBench& bench, const std::string& tool, const Json& arguments) {
+    return bench->toolbox().run({{concat("mcp_", ++calls_), tool, json::dump(arguments)}}).results.front();
+  }
+
+  /// One at a time, in the order of their coming, as in a run.
+  Json at_bench(SideEffect effect, const std::function<Json(OpenBench&)>& work) {
+    const Place place(bench_queue_);
+    place.await_front(1);
+    try {
+      renew_if_secrets_moved(effect == SideEffect::shell);
+      return work(*bench_);
+    } catch (const mcp::RpcError&) {
+      throw;
+    } catch (const Error& error) {
+      throw Error(setup_.masker.mask(error.what()));
+    }
+  }
+
+  /// A workbench takes stock of secrets once, and a server lives for days. The file tools go by names too,
+  /// but a command is kept only from what is in the stock.
+  void renew_if_secrets_moved(bool for_command) {
+    if (!stock_due_.passed() && !(for_command && stock_.unscanned.empty())) return;
+    workspace::Stock stock = fresh_stock();
+    const auto same_id = [](const auto& one, const auto& other) { return one.first == other.first; };
+    if (stock.files != stock_.files || !std::ranges::equal(stock.ids, stock_.ids, same_id)) {
+      auto renewed = std::make_unique<OpenBench>(options_, setup_);
+      (*renewed)->context().seen = (*bench_)->context().seen;
+      bench_ = std::move(renewed);
+    }
+    stock_ = std::move(stock);
+    stock_due_ = os::Deadline::after(stock_lifetime);
+  }
+
+  workspace::Stock fresh_stock() const {
+    return workspace::Workspace(options_.bounds, setup_.folders).secrets().in_roots();
+  }
+
+  Json run_agent(const std::string& prompt, const mcp::Progress& progress) {
+    if (trim(prompt).empty()) return mcp::result_from({.text = "Error: give a prompt", .failed = true});
+    const Place place(agent_queue_);
+    place.await_front(max_agents_at_once);
+    child::Exec agent({agent_arguments_.value_or(Strings()), setup_.environment, setup_.folder, prompt});
+    agent.on_event = [&](const Json& event) {
+      if (json::text(event, "type") == "tool_call") progress(json::text(event, "name"));
+    };
+    const child::Summary& summary = agent.wait();
+    const bool failed = summary.exit != Exit::done;
+    const std::string reason = setup_.masker.mask(summary.reason);
+    Json result = mcp::result_from(
+        {.text = failed ? concat(summary.answer, summary.answer.empty() ? "" : "\n\n", "Failed: ", reason)
+                        : summary.answer,
+         .failed = failed});
+    result["_meta"]["zero/run"] = {{"exitCode", static_cast<int>(summary.exit)},
+                                   {"sessionId", summary.session_id},
+                                   {"totalTokens", summary.tokens}};
+    return result;
+  }
+
+  Options options_;
+  const Setup& setup_;
+  std::optional<Strings> agent_arguments_;
+  workspace::Stock stock_ = fresh_stock();
+  os::Deadline stock_due_ = os::Deadline::after(stock_lifetime);
+  std::unique_ptr<OpenBench> bench_;
+  std::vector<ToolSpec> tools_;
+  std::list<char> bench_queue_;
+  std::list<char> agent_queue_;
+  int64_t calls_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<mcp::Offer> mcp_offer(Options options, const Setup& setup,
+                                      std::optional<Strings> agent_arguments) {
+  options.starts_mcp_servers = false;
+  return std::make_unique<WorkbenchOffer>(std::move(options), setup, std::move(agent_arguments));
+}
+
+}  // namespace zero::run
