@@ -57,6 +57,7 @@ constexpr Option options[]{
   {"disabled-tools",   0,   "LIST...",  "offer all but these"},
   {"list-tools",       0,   "",         "list the tools that would be offered, and exit"},
   {"trust-project",    0,   "",         "for this run, as if you had run zero trust"},
+  {"impersonal",       0,   "",         "for another person's task: leave out your ZERO.md,\nand the write roots of your config"},
   {"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"},
 
   {"max-turns",        0,   "N",        "stop after N model turns (default 80)"},
@@ -213,6 +214,7 @@ run::Options options_given(const Arguments& arguments) {
       .level = arguments.parsed("auto", parse_level, "read, low, medium or high"),
       .unsafe = arguments.has("skip-permissions-unsafe"),
       .trust_project = arguments.has("trust-project"),
+      .impersonal = arguments.has("impersonal"),
       .allow = tool_names(arguments, "allow"),
       .allowed_hosts = arguments.values("allow-host"),
       .deny = tool_names(arguments, "deny"),

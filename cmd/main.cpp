@@ -9,8 +9,12 @@
 namespace zero::cmd {
 
 extern const Command config_command;
+extern const Command credential_command;
 extern const Command cron_command;
+extern const Command doctor_command;
 extern const Command exec_command;
+extern const Command gateway_command;
+extern const Command hatch_install_command;
 extern const Command hooks_command;
 extern const Command mcp_command;
 extern const Command models_command;
@@ -27,9 +31,10 @@ extern const Command version_command;
 namespace {
 
 constexpr std::array commands{
-    &exec_command,    &sessions_command, &usage_command,   &cron_command,   &providers_command,
-    &models_command,  &config_command,   &sandbox_command, &redact_command, &trust_command,
-    &version_command, &hooks_command,    &scan_command,    &mcp_command,    &serve_command,
+    &exec_command,          &sessions_command, &usage_command,     &cron_command,       &hooks_command,
+    &mcp_command,           &serve_command,    &scan_command,      &credential_command, &gateway_command,
+    &hatch_install_command, &doctor_command,   &providers_command, &models_command,     &config_command,
+    &sandbox_command,       &redact_command,   &trust_command,     &version_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

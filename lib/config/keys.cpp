@@ -21,6 +21,9 @@ constexpr Key table[]{
   {Section::top,       "budget.monthly",       Type::price,    user_only},
   {Section::top,       "scan.command",         Type::text,     user_only},
   {Section::top,       "web.allowHosts",       Type::texts,    user_only},
+  {Section::top,       "gateway.autonomy",     Type::level,    user_only},
+  {Section::top,       "gateway.workspace",    Type::text,     user_only},
+  {Section::top,       "gateway.tokenCommand", Type::text,     user_only},
   {Section::sandbox,   "enabled",              Type::flag,     anyone},  // false is refused
   {Section::sandbox,   "additionalWriteRoots", Type::texts,    user_only},
   {Section::providers, "name",                 Type::text,     anyone},
@@ -35,6 +38,7 @@ constexpr Key table[]{
   {Section::providers, "omitFields",           Type::texts,    own_entries},
   {Section::providers, "apiKey",               Type::text,     own_entries, secret},
   {Section::providers, "apiKeyEnv",            Type::text,     user_only},
+  {Section::providers, "apiKeyCommand",        Type::text,     user_only},
   {Section::providers, "authHeader",           Type::text,     own_entries},
   {Section::providers, "authScheme",           Type::text,     own_entries},
   {Section::providers, "authHeaderValue",      Type::text,     own_entries, secret},

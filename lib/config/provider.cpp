@@ -50,7 +50,7 @@ std::vector<KeySource> key_sources(const Entry& entry, std::string_view catalog_
     sources.insert(sources.begin(), {literal->path(), entry.text("apiKey")});
   }
   // Whoever names a key means that one: no other may stand in for it.
-  if (sources.empty()) {
+  if (sources.empty() && !entry.find("apiKeyCommand")) {
     for (const std::string& name : split(catalog_variables, " ")) sources.push_back({name});
   }
   return sources;
@@ -59,6 +59,7 @@ std::vector<KeySource> key_sources(const Entry& entry, std::string_view catalog_
 void add_authentication(Provider& provider, const Entry& entry, const CatalogProvider* row) {
   const bool may_use_catalog_key = row && !provider.address_is_projects;
   provider.key_sources = key_sources(entry, may_use_catalog_key ? row->key_variables : "");
+  provider.key_command = entry.text("apiKeyCommand");
   provider.needs_key =
       entry.find("apiKeyEnv") || (!provider.catalog_id.empty() && !provider.key_sources.empty());
   provider.auth_header = entry.text("authHeader");

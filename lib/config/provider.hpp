@@ -30,6 +30,7 @@ struct Provider {
   Strings omit_fields;
 
   std::vector<KeySource> key_sources;  ///< the first that has a value wins
+  std::string key_command;             ///< prints the key, if none of them has
   bool needs_key = false;
   std::string auth_header;                 ///< empty for the format's own
   std::optional<std::string> auth_scheme;  ///< the word before the key

@@ -1,19 +1,38 @@
 #include "credential/provider_key.hpp"
 
 #include "config/keys.hpp"
+#include "config/load.hpp"
+#include "credential/gateway_token.hpp"
 
 namespace zero::credential {
 namespace {
 
-Strings key_variables(const config::Settings& settings) {
-  Strings names{"ZERO_WEBSEARCH_API_KEY"};
-  for (const config::CatalogProvider& row : config::catalog_providers()) {
-    for (std::string& name : split(row.key_variables, " ")) names.push_back(std::move(name));
+/// The rows of a key's table that go by the names of its variables.
+void add_named_sources(Table& table, const Strings& names, const os::Environment& environment) {
+  using enum Source::Kind;
+  for (const std::string& name : names) table.push_back({variable, name, name});
+  for (const std::string& name : names) {
+    const std::string pointer = name + file_suffix;
+    table.push_back({key_file, pointer, environment.get(pointer), {name}, Source::Need::filled});
   }
-  for (const config::Setting& setting : settings.all()) {
-    if (setting.key == "apiKeyEnv") names.push_back(std::get<std::string>(setting.value));
+  if (const Path folder = environment.get(systemd_folder_variable); !folder.empty()) {
+    for (const std::string& name : names) {
+      table.push_back({key_file,
+                       concat("$", systemd_folder_variable, "/", name),
+                       folder / name,
+                       {name},
+                       Source::Need::readable});
+    }
   }
-  return names;
+  if (names.empty()) return;
+  const Path stored = stored_keys_file(environment);
+  table.push_back({env_file, stored, stored, names});
+}
+
+Finding read_named_keys(const config::Settings& settings, const os::Environment& environment) {
+  Table table;
+  add_named_sources(table, key_variables(settings), environment);
+  return walk(table, host_readers(environment, Commands::assumed));
 }
 
 void register_setting(const config::Setting& setting, mask::Masker& masker) {
@@ -29,27 +48,80 @@ void register_setting(const config::Setting& setting, mask::Masker& masker) {
   }
 }
 
+std::optional<Key> key_from(const Candidate* candidate) {
+  return candidate ? std::optional(Key{candidate->value, candidate->source.label}) : std::nullopt;
+}
+
 }  // namespace
 
-std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment) {
+Table key_table(const config::Provider& provider, const os::Environment& environment) {
+  Table table;
   for (const config::KeySource& source : provider.key_sources) {
-    // A key that was pasted, or read from a file with CRLF, brings white space along.
-    const std::string value(trim(source.value.empty() ? environment.get(source.name) : source.value));
-    if (!value.empty()) return Key{value, source.name};
+    if (!source.value.empty()) table.push_back({Source::Kind::setting, source.name, source.value});
   }
-  return std::nullopt;
+  add_named_sources(table, variables_of(provider), environment);
+  table.push_back({Source::Kind::command, concat("providers.", provider.name, ".apiKeyCommand"),
+                   provider.key_command, variables_of(provider), Source::Need::filled});
+  return table;
 }
 
-os::Environment without_keys(os::Environment environment, const config::Settings& settings) {
-  for (const std::string& name : key_variables(settings)) environment.unset(name);
-  environment.unset("ZERO_PROVIDER_COMMAND");
-  return environment;
+Strings variables_of(const config::Provider& provider) {
+  Strings names;
+  for (const config::KeySource& source : provider.key_sources) {
+    if (source.value.empty()) names.push_back(source.name);
+  }
+  return names;
 }
 
-void register_all(const config::Settings& settings, const os::Environment& environment,
-                  mask::Masker& masker) {
-  for (const std::string& name : key_variables(settings)) masker.add_secret(trim(environment.get(name)));
+Path stored_keys_file(const os::Environment& environment) {
+  Path file = config::user_file(environment);
+  return file.empty() ? file : file.replace_filename("credentials.env");
+}
+
+std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment) {
+  return key_from(
+      walk(key_table(provider, environment), host_readers(environment, Commands::assumed)).decisive());
+}
+
+std::optional<Key> fetch_key(const config::Provider& provider, const os::Environment& environment,
+                             mask::Masker& masker) {
+  const Finding finding = walk(key_table(provider, environment), host_readers(environment, Commands::run));
+  const Candidate* winner = finding.winner();
+  if (winner && winner->source.kind == Source::Kind::command) masker.add_secret(winner->value);
+  return key_from(winner);
+}
+
+std::optional<Key> search_key(const os::Environment& environment) {
+  Table table;
+  add_named_sources(table, {search_key_variable}, environment);
+  return key_from(walk(table, host_readers(environment, Commands::assumed)).winner());
+}
+
+Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands) {
+  Finding all = walk(token_table(settings, environment), host_readers(environment, commands));
+  for (Candidate& candidate : read_named_keys(settings, environment).candidates)
+    all.candidates.push_back(std::move(candidate));
+  return all;
+}
+
+void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
+                  const config::Warn& warn) {
+  walk(token_table(settings, environment), host_readers(environment, Commands::assumed)).register_in(masker);
+  const Finding keys = read_named_keys(settings, environment);
+  keys.register_in(masker);
   for (const config::Setting& setting : settings.all()) register_setting(setting, masker);
+  keys.name_skipped(warn);
+}
+
+std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {
+  Table table = token_table(settings, environment);
+  add_named_sources(table, key_variables(settings), environment);
+  std::vector<Path> paths;
+  for (const Source& source : table) {
+    if (source.is_file() && !source.where.empty()) paths.emplace_back(source.where);
+  }
+  if (const Path folder = environment.get(systemd_folder_variable); !folder.empty()) paths.push_back(folder);
+  return paths;
 }
 
 }  // namespace zero::credential

@@ -4,10 +4,9 @@
 #include <string>
 
 #include "config/provider.hpp"
-#include "mask/masker.hpp"
-#include "os/environment.hpp"
+#include "credential/source.hpp"
+#include "credential/variables.hpp"
 
-// The one place that reads a credential.
 namespace zero::credential {
 
 struct Key {
@@ -15,13 +14,29 @@ struct Key {
   std::string source;  ///< safe to show
 };
 
-/// From the first of the provider's sources that has one.
+/// Where a provider's key may be, in the order of precedence.
+Table key_table(const config::Provider& provider, const os::Environment& environment);
+/// The variables that stand for its key, the best first.
+Strings variables_of(const config::Provider& provider);
+/// Where `zero credential set` keeps keys. Empty without a home.
+Path stored_keys_file(const os::Environment& environment);
+
+/// Which source decides. It runs no command and reports no refusal, so the value of those is empty.
 std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment);
+/// The key of the provider that will be used, registered in `masker`. A fatal refusal is an Error.
+std::optional<Key> fetch_key(const config::Provider& provider, const os::Environment& environment,
+                             mask::Masker& masker);
 
-/// `environment` less every variable that holds a key of ours, or leads to one.
-os::Environment without_keys(os::Environment environment, const config::Settings& settings);
+/// That of the endpoint for web_search.
+std::optional<Key> search_key(const os::Environment& environment);
 
-/// Registers every credential that the settings hold or name, also those that another one shadows.
-void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker);
+/// Every source of every credential, the gateway's too, but for settings and the providers' commands.
+Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands);
+/// Registers every credential that can be had without running a command, also those that another shadows.
+/// It warns if the stored keys can't be read.
+void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
+                  const config::Warn& warn);
+/// The files and folders that hold them, which an agent must not reach.
+std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment);
 
 }  // namespace zero::credential

@@ -4,6 +4,7 @@
 
 #include "base/utf8.hpp"
 #include "model/reply_stream.hpp"
+#include "model/request.hpp"
 #include "os/random.hpp"
 #include "os/wait.hpp"
 
@@ -100,25 +101,11 @@ Query HttpModel::query_for(const Conversation& conversation, std::optional<int64
 
 net::Request HttpModel::request_with(std::string_view body) const {
   const config::Provider& provider = selection_.provider;
-  net::Request request{"POST", provider.base_url, {provider.headers.begin(), provider.headers.end()}, body};
-  net::Url& url = request.url;
-  while (url.path.ends_with('/')) url.path.pop_back();
-  const std::string endpoint = wire_.path(url.path, selection_.model.id);
-  const auto [path, query] = cut(endpoint, '?');
-  url.path += path;
-  if (!query.empty()) url.query += concat(url.query.empty() ? "?" : "&", query);
-
+  net::Request request =
+      request_to(provider, selection_.key, "POST", wire_.path(base_path(provider), selection_.model.id));
+  request.body = body;
   net::add_default(request.headers, "Content-Type", "application/json");
   net::add_default(request.headers, "Accept", "text/event-stream");
-  if (!wire_.version_header.first.empty())
-    net::add_default(request.headers, wire_.version_header.first, wire_.version_header.second);
-  if (selection_.key) {
-    const std::string name =
-        provider.auth_header.empty() ? std::string(wire_.auth_header) : provider.auth_header;
-    const std::string scheme =
-        provider.auth_scheme.value_or(lowercase(name) == "authorization" ? "Bearer" : "");
-    net::add_default(request.headers, name, concat(scheme, scheme.empty() ? "" : " ", selection_.key->value));
-  }
   return request;
 }
 

@@ -141,7 +141,8 @@ class Run {
                        .tools = tools,
                        .options = options_,
                        .schema = schema_ ? json::dump(schema_->document()) : "",
-                       .instructions = load_instructions(bench_->workspace(), setup_->folders.config, warn_),
+                       .instructions = load_instructions(
+                           bench_->workspace(), options_.impersonal ? Path() : setup_->folders.config, warn_),
                        .workspace = bench_->workspace()});
     std::string passing = "\nDate: " + today();
     for (const auto& attachment : bench_->attachments()) passing += attachment->briefing();

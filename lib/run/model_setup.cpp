@@ -42,9 +42,10 @@ ChosenModel choose_model(const Options& options, const Setup& setup) {
   if (options.replay)
     return replay_of(read_option_file("--replay", setup.folder / *options.replay, max_replay_size),
                      *options.replay);
-  const model::Selection selection = model::select(
-      setup.settings, setup.environment, {options.provider, options.model, setup.trust.allows("config")});
+  model::Selection selection = model::select(setup.settings, setup.environment,
+                                             {options.provider, options.model, setup.trust.allows("config")});
   for (const std::string& note : selection.notes) setup.warn(note);
+  selection.key = credential::fetch_key(selection.provider, setup.environment, setup.masker);
   if (options.caps.cost && !selection.model.price) {
     throw Error(Exit::usage,
                 concat("--max-cost needs a price, and that of ", selection.model.id,

@@ -65,6 +65,7 @@ struct Options {
   std::optional<Level> level;
   bool unsafe = false;
   bool trust_project = false;
+  bool impersonal = false;
   Strings allow;
   Strings allowed_hosts;
   Strings deny;

@@ -18,7 +18,7 @@ Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& g
       trust(folder, environment, trust_project) {
   learn_environment(masker, environment);  // first, since a failing ZERO_PROVIDER_COMMAND may print any of it
   settings = config::load(folder, environment, warn);
-  credential::register_all(settings, environment, masker);
+  credential::register_all(settings, environment, masker, warn);
   for (const std::string& name : settings.entries(config::Section::mcp_servers))
     mcp::register_secrets(mcp::server_from(settings, name), masker);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
+#include "credential/provider_key.hpp"
 #include "mask/values.hpp"
 #include "run/known_secrets.hpp"
 #include "run/shells.hpp"
@@ -14,8 +15,11 @@ namespace {
 constexpr size_t largest_result = 64 * KiB;
 constexpr size_t max_unscanned_named = 3;
 
-workspace::Bounds bounds_of(const Options& options, const config::Settings& settings) {
+workspace::Bounds bounds_of(const Options& options, const Setup& setup) {
+  const config::Settings& settings = setup.settings;
   workspace::Bounds bounds = options.bounds;
+  bounds.credentials = credential::secret_paths(settings, setup.environment);
+  if (options.impersonal) return bounds;
   const auto roots =
       settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
   bounds.writable.insert(bounds.writable.end(), roots.begin(), roots.end());
@@ -62,7 +66,7 @@ std::string unscanned_warning(const std::vector<Path>& folders) {
 
 Workbench::Workbench(const Options& options, const Setup& setup, EventSink& events)
     : warn_(setup.warn),
-      workspace_(bounds_of(options, setup.settings), setup.folders),
+      workspace_(bounds_of(options, setup), setup.folders),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
       permissions_(rules_of(options, setup.settings),

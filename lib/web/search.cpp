@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "credential/provider_key.hpp"
 #include "net/http_client.hpp"
 #include "web/fetch.hpp"
 #include "web/links.hpp"
@@ -33,8 +34,8 @@ void aim_at_searxng(net::Url& url, const std::string& words) {
 /// No redirect is followed, so the key goes nowhere else.
 Download ask_endpoint(const SearchQuery& query, const os::Environment& environment) {
   net::Request request{"GET", endpoint_of(environment), {{"Accept", "application/json"}}};
-  if (const std::string key(trim(environment.get("ZERO_WEBSEARCH_API_KEY"))); !key.empty())
-    request.headers.emplace_back("Authorization", "Bearer " + key);
+  if (const std::optional<credential::Key> key = credential::search_key(environment))
+    request.headers.emplace_back("Authorization", "Bearer " + key->value);
   Strings sites;
   for (const std::string& domain : query.domains) sites.push_back(" site:" + domain);
   const std::string words = query.words + join(sites, " OR");

@@ -60,11 +60,13 @@ Path canonical_or_empty(const Path& path) {
 
 }  // namespace
 
-Secrets::Secrets(std::vector<Path> roots, const config::Folders& folders, std::set<Path> allowed)
+Secrets::Secrets(std::vector<Path> roots, const config::Folders& folders, std::set<Path> allowed,
+                 std::vector<Path> credentials)
     : roots_(std::move(roots)),
       home_(canonical_or_empty(folders.home)),
       data_(canonical_or_empty(folders.data)),
-      allowed_(std::move(allowed)) {
+      allowed_(std::move(allowed)),
+      credentials_(std::move(credentials)) {
   for (const Path& own : {canonical_or_empty(folders.config), data_}) {
     if (!own.empty()) own_folders_.push_back(own);
   }
@@ -79,6 +81,7 @@ const Stock& Secrets::take(std::optional<Stock>& stock, const StockRequest& requ
 const Stock& Secrets::in_roots() {
   if (in_roots_) return *in_roots_;
   StockRequest request{.roots = roots_, .secrets = own_folders_, .skipped = allowed_};
+  request.secrets.insert(request.secrets.end(), credentials_.begin(), credentials_.end());
   request.skipped.insert({data_, "/proc", "/sys", "/dev"});  // hidden or not ours, and large
   return take(in_roots_, request);
 }
@@ -87,6 +90,7 @@ const Stock& Secrets::elsewhere() {
   if (elsewhere_) return *elsewhere_;
   StockRequest request{
       .secrets = host_secrets(), .skipped = allowed_, .max_entries = 100'000, .max_time = 1s};
+  request.secrets.insert(request.secrets.end(), credentials_.begin(), credentials_.end());
   const auto holds_home = [&](const Path& root) { return is_within(home_, root); };
   if (home_.has_relative_path() && std::ranges::none_of(roots_, holds_home)) request.roots.push_back(home_);
   const Path homes = resolve("/home").path;  // root can read everybody's

@@ -14,12 +14,13 @@ namespace zero::workspace {
 class Secrets {
  public:
   /// `roots` and `allowed` (the files that the user lets through) are canonical.
-  Secrets(std::vector<Path> roots, const config::Folders& folders, std::set<Path> allowed);
+  Secrets(std::vector<Path> roots, const config::Folders& folders, std::set<Path> allowed,
+          std::vector<Path> credentials);
 
   /// Called with each stock as it is taken, and whether it is the one of the roots.
   std::function<void(const Stock&, bool of_roots)> on_stock;
 
-  /// Beneath the roots, and zero's own config and state.
+  /// Beneath the roots, and zero's own config, state and credentials.
   const Stock& in_roots();
   /// In the home folder, and the host's own: shadow files, SSH host keys and the like.
   const Stock& elsewhere();
@@ -42,6 +43,7 @@ class Secrets {
   Path data_;
   std::vector<Path> own_folders_;
   std::set<Path> allowed_;
+  std::vector<Path> credentials_;
   std::optional<Stock> in_roots_;
   std::optional<Stock> elsewhere_;
 };

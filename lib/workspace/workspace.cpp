@@ -91,7 +91,8 @@ void require_regular(const os::Stat& status, std::string_view shown) {
 
 Workspace::Workspace(const Bounds& bounds, const config::Folders& folders)
     : roots_(open_roots(bounds)),
-      secrets_(paths_of(roots_), folders, allowed_files(bounds.allowed_secrets, folder())) {}
+      secrets_(paths_of(roots_), folders, allowed_files(bounds.allowed_secrets, folder()),
+               bounds.credentials) {}
 
 void Workspace::allow_reading(const Path& folder) {
   if (std::ranges::find(roots_, folder, &Root::path) == roots_.end())

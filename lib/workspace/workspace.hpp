@@ -22,6 +22,7 @@ struct Bounds {
   std::vector<Path> writable;
   std::vector<Path> readable;
   std::vector<Path> allowed_secrets;
+  std::vector<Path> credentials;  ///< secret whatever their names; relative ones start in the current folder
 };
 
 /// A folder beneath which paths may be opened.

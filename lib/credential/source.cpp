@@ -1,0 +1,206 @@
+#include "credential/source.hpp"
+
+#include <algorithm>
+
+#include "base/ascii.hpp"
+#include "base/dotenv.hpp"
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+#include "credential/variables.hpp"
+#include "os/file.hpp"
+#include "os/process.hpp"
+
+namespace zero::credential {
+namespace {
+
+using Kind = Source::Kind;
+using State = Candidate::State;
+
+constexpr size_t largest_source = MiB;
+constexpr Duration command_patience = 30s;
+
+std::optional<std::string> read_text_file(const Path& path) {
+  std::optional<std::string> text = os::read_small_file(path, largest_source);
+  if (text && (!utf8::is_valid(*text) || text->find('\0') != npos))
+    throw Error(concat(path, " is not UTF-8 text"));
+  return text;
+}
+
+/// Its stderr is dropped, since it may hold a value that nobody knows to mask yet.
+std::string output_of_script(const std::string& script, const os::Environment& environment) {
+  std::string output;
+  const auto keep = [&](std::string_view text) {
+    output += text;
+    if (output.size() > largest_source) throw Error("it printed over 1 MiB");
+  };
+  const std::optional<int> status = os::run({{"/bin/sh", "-c", script}, without_token(environment)},
+                                            {.on_output = keep,
+                                             .on_error = [](std::string_view) {},
+                                             .deadline = os::Deadline::after(command_patience)});
+  if (!status) throw Error("it took over " + format_duration(command_patience));
+  if (*status != 0) throw Error(concat("it exited ", *status, "; run it by hand to see why"));
+  return output;
+}
+
+/// The padding of base64 makes no assignment, but "NAME_OF_A_VARIABLE=" is one.
+bool is_assignment(std::string_view line) {
+  const std::vector<dotenv::Assignment> parsed = dotenv::parse(line);
+  if (parsed.empty()) return false;
+  const std::string& name = parsed.front().name;
+  return parsed.front().value.find_first_not_of('=') != npos ||
+         (contains(name, "_") && std::ranges::none_of(name, ascii::is_lower));
+}
+
+Strings bare_values(std::string_view text, Kind kind) {
+  Strings values;
+  for (text = utf8::without_bom(text); !text.empty();) {
+    const std::string_view line = trim(take_line(text));
+    if (line.empty() || line.starts_with('#') || (kind == Kind::token_file && is_assignment(line))) continue;
+    values.push_back(dotenv::parse(concat("value=", line)).front().value);
+    if (kind != Kind::token_file) break;
+  }
+  return values;
+}
+
+void take_from_text(Candidate& candidate) {
+  const std::vector<dotenv::Assignment> assignments = dotenv::parse(candidate.text);
+  for (const std::string& name : candidate.source.names) {
+    for (const dotenv::Assignment& assignment : assignments) {
+      if (assignment.name != name) continue;
+      candidate.secrets.push_back(assignment.value);
+      if (assignment.written != assignment.value) candidate.secrets.push_back(assignment.written);
+    }
+    if (candidate.value.empty()) candidate.value = trim(last_assigned(candidate.text, name));
+  }
+  const Kind kind = candidate.source.kind;
+  if (kind == Kind::env_file || (kind != Kind::token_file && !candidate.secrets.empty())) return;
+  for (const std::string& value : bare_values(candidate.text, kind)) {
+    if (candidate.value.empty()) candidate.value = value;
+    candidate.secrets.push_back(value);
+  }
+}
+
+void read_into(Candidate& candidate, const Readers& readers) {
+  const Source& source = candidate.source;
+  if (source.kind == Kind::setting || source.kind == Kind::variable) {
+    candidate.value = source.kind == Kind::setting ? std::string(trim(source.where))
+                                                   : unquoted(readers.environment.get(source.where));
+    candidate.secrets = {candidate.value};
+    return;
+  }
+  candidate.text =
+      source.is_file() ? readers.read_file(source.where).value_or("") : readers.run_command(source.where);
+  take_from_text(candidate);
+  if (candidate.value.empty() && source.need == Source::Need::filled)
+    throw Error(source.is_file() ? source.where + " is missing or empty" : "it printed nothing");
+}
+
+void try_reading(Candidate& candidate, const Readers& readers) {
+  try {
+    read_into(candidate, readers);
+    candidate.state = candidate.value.empty() ? State::absent : State::found;
+  } catch (const Error& error) {
+    candidate.state = State::refused;
+    candidate.problem = error.what();
+  }
+}
+
+}  // namespace
+
+Readers host_readers(const os::Environment& environment, Commands commands) {
+  Readers readers{environment, read_text_file};
+  if (commands == Commands::run) {
+    readers.run_command = [&environment](const std::string& script) {
+      return output_of_script(script, environment);
+    };
+  }
+  return readers;
+}
+
+Finding walk(const Table& table, const Readers& readers) {
+  Finding finding;
+  for (const Source& source : table) {
+    if (source.where.empty()) continue;
+    finding.candidates.push_back({source, State::not_run});
+    if (source.kind != Kind::command) try_reading(finding.candidates.back(), readers);
+  }
+  for (Candidate& candidate : finding.candidates) {
+    const bool reached = candidate.state == State::not_run && &candidate == finding.decisive();
+    if (reached && readers.run_command) try_reading(candidate, readers);
+  }
+  return finding;
+}
+
+const Candidate* Finding::decisive() const {
+  auto found = std::ranges::find_if(candidates, &Candidate::is_fatal);
+  if (found == candidates.end()) {
+    found = std::ranges::find_if(candidates, [](const Candidate& candidate) {
+      return candidate.state == State::found || candidate.state == State::not_run;
+    });
+  }
+  return found == candidates.end() ? nullptr : &*found;
+}
+
+const Candidate* Finding::winner() const {
+  const Candidate* first = decisive();
+  if (first && first->is_fatal())
+    throw Error(Exit::setup, concat("refused ", first->source.label, ": ", first->problem));
+  return first;
+}
+
+void Finding::name_skipped(const config::Warn& warn) const {
+  for (const Candidate& candidate : candidates) {
+    if (candidate.state == State::refused && !candidate.is_fatal())
+      warn("skipping a credential file: " + candidate.problem);
+  }
+}
+
+Strings Finding::secrets() const {
+  Strings all;
+  for (const Candidate& candidate : candidates) {
+    for (const std::string& value : candidate.secrets) {
+      if (!value.empty()) all.push_back(value);
+      const TokenParts parts = split_token(value);
+      if (!parts.url.empty() && !parts.secret.empty()) all.push_back(parts.secret);
+    }
+  }
+  return all;
+}
+
+void Finding::register_in(mask::Masker& masker) const {
+  for (const std::string& secret : secrets()) masker.add_secret(secret);
+  for (const Candidate& candidate : candidates) {
+    if (candidate.source.is_file() && !candidate.text.empty()) masker.add_file("", candidate.text);
+  }
+}
+
+TokenParts split_token(std::string_view token) {
+  const std::string folded = lowercase(token);
+  const std::string_view separator = contains(token, "|") ? "|" : "%7c";
+  const size_t at = folded.find(separator);
+  if (at == npos || !(folded.starts_with("http://") || folded.starts_with("https://")))
+    return {"", std::string(token)};
+  return {std::string(token.substr(0, at)), std::string(token.substr(at + separator.size()))};
+}
+
+std::string last_assigned(std::string_view text, std::string_view name) {
+  std::string value;
+  for (const dotenv::Assignment& assignment : dotenv::parse(text)) {
+    if (assignment.name == name) value = assignment.value;
+  }
+  return value;
+}
+
+std::string unquoted(std::string_view value) {
+  value = trim(value);
+  const bool quoted =
+      value.size() >= 2 && ascii::is_one_of(value.front(), "\"'") && value.back() == value.front();
+  return std::string(quoted ? value.substr(1, value.size() - 2) : value);
+}
+
+std::string fingerprint(std::string_view value) {
+  return "sha256:" + sha256_hex(value).substr(0, 8);
+}
+
+}  // namespace zero::credential

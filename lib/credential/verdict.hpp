@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+namespace zero::credential {
+
+/// What a server thinks of a credential.
+struct Verdict {
+  enum class Kind {
+    accepted,
+    refused,
+    unreachable,
+    unknown,  ///< it answered, but not in a way that tells
+  };
+
+  Kind kind;
+  std::string detail;  ///< none of the server's own words
+};
+
+}  // namespace zero::credential

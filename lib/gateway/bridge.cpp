@@ -1,0 +1,161 @@
+#include "gateway/bridge.hpp"
+
+#include <array>
+#include <csignal>
+
+#include "credential/variables.hpp"
+#include "gateway/lanes.hpp"
+#include "gateway/worker.hpp"
+#include "os/file.hpp"
+#include "os/stdio.hpp"
+#include "os/wait.hpp"
+#include "run/setup.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::gateway {
+namespace {
+
+constexpr const char* tier_variable = "REMOTE_TASK_TIER";
+constexpr const char* provider_variable = "REMOTE_TASK_PROVIDER";
+constexpr const char* poll_wait_variable = "REMOTE_TASK_POLL_WAIT";
+constexpr const char* recheck_variable = "REMOTE_AUTH_RECHECK_INTERVAL";
+
+/// From the environment, or else from the file that gave the token.
+struct Tuning {
+  Tuning(const run::Setup& setup, const credential::GatewayToken& token) {
+    const auto setting = [&](const char* name, const char* otherwise) {
+      for (const std::string& value :
+           {credential::unquoted(setup.environment.get(name)), token.setting_beside(name)}) {
+        if (!value.empty()) return value;
+      }
+      return std::string(otherwise);
+    };
+    const auto duration = [&](const char* name, const char* otherwise, Duration least) {
+      const std::optional<Duration> value = parse_duration(setting(name, otherwise));
+      if (value >= least && value <= 1h) return *value;
+      throw Error(Exit::setup,
+                  concat(name, " takes a number of seconds, from ", format_duration(least), " to 1h"));
+    };
+    const std::string cap = setting(tier_variable, "owner");
+    terms = {tier_named(cap), setting(provider_variable, "remote")};
+    if (terms.cap == Tier::guest && lowercase(cap) != "guest" && lowercase(cap) != "other")
+      setup.warn(concat(tier_variable, " is not owner, team or guest, so every task runs as a guest's"));
+    poll_wait = duration(poll_wait_variable, "25", 0s);
+    recheck = duration(recheck_variable, "30", 100ms);
+  }
+
+  Terms terms;
+  Duration poll_wait;
+  Duration recheck;
+};
+
+Path workspace_of(const Orders& orders, const run::Setup& setup) {
+  if (orders.workspace) return workspace::existing_folder(*orders.workspace);
+  const std::optional<std::string> configured = setup.settings.get<std::string>("gateway.workspace");
+  const std::string named = configured.value_or("~/zero-workspace");
+  const Path folder = named.starts_with("~/") ? setup.folders.home / named.substr(2) : Path(named);
+  if (!folder.is_absolute())
+    throw Error(Exit::setup, "gateway.workspace must be an absolute path, or start with ~/");
+  if (!configured) os::make_private_folder(folder);
+  try {
+    return workspace::existing_folder(folder);
+  } catch (const Error& error) {
+    throw Error(Exit::setup, concat("gateway.workspace: ", error.what()));
+  }
+}
+
+credential::GatewayToken find_token(const run::Setup& setup) {
+  using namespace credential;
+  const Finding finding =
+      walk(token_table(setup.settings, setup.environment), host_readers(setup.environment, Commands::run));
+  finding.register_in(setup.masker);
+  return {finding, setup.environment, setup.warn};
+}
+
+/// One loop owns all state. Requests and agents run beside it, so nothing in it waits for long.
+class Bridge {
+ public:
+  Bridge(const Orders& orders, const run::Setup& setup, const credential::GatewayToken& token)
+      : tuning_(setup, token),
+        link_(token, tuning_.recheck, setup.environment, setup.masker, setup.warn),
+        spool_(folder_of(setup.environment), setup.masker, setup.warn),
+        poller_(link_, spool_, tuning_.terms, tuning_.poll_wait / 1s, setup.masker, setup.warn),
+        acker_(link_, spool_, setup.warn),
+        outbox_(link_, spool_, setup.warn),
+        heartbeat_(link_, spool_, tuning_.terms, setup.warn) {
+    if (!orders.runs_tasks) return;
+    const auto autonomy = parse_level(setup.settings.get<std::string>("gateway.autonomy").value_or(""));
+    workplace_ = {workspace_of(orders, setup), autonomy.value_or(Level::read),
+                  credential::without_token(setup.environment)};
+    for (const Tier tier : {Tier::owner, Tier::team, Tier::guest})
+      workers_.emplace_back(tier, workplace_, spool_, setup.warn);
+  }
+
+  void run(Presence& presence) {
+    do {
+      advance();
+      presence.publish(link_.status());
+    } while (await(presence.dismissal_fd()));
+  }
+
+ private:
+  void advance() {
+    link_.advance();
+    for (Lane* lane : lanes_) lane->collect();
+    for (Worker& worker : workers_) worker.collect();
+    acker_.release_if_paused();
+    spool_.gather_results();
+    for (Worker& worker : workers_) worker.dispatch();
+    for (Lane* lane : lanes_) lane->dispatch();
+  }
+
+  /// Waits for an event or the next tick, at which all pauses are looked at. Returns false if it is to stop.
+  bool await(int dismissal) {
+    std::vector<pollfd> fds{{dismissal, POLLIN, 0}};
+    link_.add_awaited(fds);
+    for (const Lane* lane : lanes_) lane->add_awaited(fds);
+    for (const Worker& worker : workers_) worker.add_awaited(fds);
+    const bool idle = spool_.open().empty() && link_.status().connected;
+    os::wait_for(fds, os::Deadline::after(idle ? 1s : 100ms));
+    return fds.front().revents == 0;
+  }
+
+  Tuning tuning_;
+  Link link_;
+  Spool spool_;
+  Poller poller_;
+  Acker acker_;
+  Outbox outbox_;
+  Heartbeat heartbeat_;
+  std::array<Lane*, 4> lanes_{&acker_, &outbox_, &poller_, &heartbeat_};
+  Workplace workplace_{};
+  std::list<Worker> workers_;
+};
+
+}  // namespace
+
+Strings tuning_variables() {
+  return {tier_variable, provider_variable, poll_wait_variable, recheck_variable};
+}
+
+void run_bridge(const Orders& orders, const os::Environment& environment) {
+  Presence presence(folder_of(environment));
+  mask::Masker masker;
+  const auto log = [&](const std::string& line) {
+    os::print_note(concat(os::format_time(os::now(), "%FT%TZ "), masker.mask(line)));
+  };
+  try {
+    // The bridge's own settings are the user's alone, so no project is read.
+    const run::Setup setup("/", false, environment, masker, log);
+    Bridge(orders, setup, find_token(setup)).run(presence);
+  } catch (const Error& error) {
+    presence.publish({.error = masker.mask(error.what())});
+    throw Error(error.exit(), masker.mask(error.what()));
+  } catch (const Stop& stop) {
+    // That is how a service is told to stop, and the next bridge takes up what is open.
+    if (stop.exit() != exit_for_signal(SIGTERM) && stop.exit() != exit_for_signal(SIGINT)) throw;
+  }
+  presence.publish({});
+}
+
+}  // namespace zero::gateway

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "os/environment.hpp"
+
+namespace zero::gateway {
+
+struct Orders {
+  bool runs_tasks = true;
+  std::optional<Path> workspace;
+};
+
+/// The variables that tune a bridge. None of them holds a secret.
+Strings tuning_variables();
+
+/// Returns when it is told to stop.
+void run_bridge(const Orders& orders, const os::Environment& environment);
+
+}  // namespace zero::gateway

@@ -1,0 +1,202 @@
+#include "gateway/spool.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "os/atomic_file.hpp"
+#include "os/file.hpp"
+
+namespace zero::gateway {
+namespace {
+
+constexpr int64_t record_version = 1;
+constexpr size_t largest_record = 256 * MiB;
+constexpr size_t largest_result = 8 * MiB;
+
+Strings ids_in(const Path& folder, std::string_view suffix) {
+  Strings ids;
+  for (const os::FolderEntry& file : os::list_folder(folder)) {
+    if (file.name.ends_with(suffix)) ids.push_back(file.name.substr(0, file.name.size() - suffix.size()));
+  }
+  return ids;
+}
+
+/// A worker of the user's may have taken the file away.
+void move_if_there(const Path& from, const Path& to) {
+  os::make_private_folder(to.parent_path());
+  if (rename(from.c_str(), to.c_str()) != 0 && errno != ENOENT)
+    throw SystemError("cannot move a file to " + to.parent_path().native());
+}
+
+Json record_of(const Entry& entry) {
+  Json record{{"version", record_version},
+              {"id", entry.task.id},
+              {"tier", tier_names.of(entry.task.tier)},
+              {"fields", entry.task.fields},
+              {"received", os::rfc3339(entry.received)},
+              {"lease", entry.lease},
+              {"runs", entry.runs},
+              {"logOffset", entry.log_offset}};
+  if (!entry.reply) return record;
+  record["outbox"] = {{"body", entry.reply->body},
+                      {"noSend", entry.reply->no_send},
+                      {"failedSends", entry.failed_sends},
+                      {"firstSend", os::rfc3339(entry.first_send)},
+                      {"nextSend", os::rfc3339(entry.next_send)}};
+  return record;
+}
+
+Entry entry_from(const std::string& id, const Json& record) {
+  const auto time_at = [](const Json& object, std::string_view key) {
+    return os::parse_rfc3339(json::text(object, key)).value_or(os::Time());
+  };
+  Entry entry{.task = {id, tier_named(json::text(record, "tier"))},
+              .received = time_at(record, "received"),
+              .lease = json::text(record, "lease"),
+              .runs = json::count(record, "runs"),
+              .log_offset = json::count(record, "logOffset")};
+  const Json& fields = json::member(record, "fields");
+  for (const auto& field : fields.items()) entry.task.fields[field.key()] = json::text(fields, field.key());
+  if (const Json& outbox = json::member(record, "outbox"); outbox.is_object()) {
+    entry.reply = {json::text(outbox, "body"), json::flag(outbox, "noSend")};
+    entry.failed_sends = json::count(outbox, "failedSends");
+    entry.first_send = time_at(outbox, "firstSend");
+    entry.next_send = time_at(outbox, "nextSend");
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::string Entry::label() const {
+  return "task " + sha256_hex(task.id).substr(0, 8);
+}
+
+Spool::Spool(Path folder, const mask::Masker& masker, config::Warn log)
+    : folder_(std::move(folder)), masker_(masker), log_(std::move(log)) {
+  for (const char* name : {"tasks", "results"}) os::make_private_folder(folder_ / name);
+  for (const std::string& id : ids_in(folder_ / "state/open", ".json")) take_up(id);
+  open_.sort([](const Entry& a, const Entry& b) {
+    return std::pair(!a.runs, a.received) < std::pair(!b.runs, b.received);
+  });
+  for (const std::string& id : ids_in(folder_ / "tasks", ".txt")) {
+    if (is_finished(id)) archive(id, Fate::delivered);
+  }
+}
+
+void Spool::take_up(const std::string& id) {
+  const Json stored = json::parse_or_null(os::read_small_file(record(id), largest_record).value_or(""));
+  const int64_t version = json::count(stored, "version");
+  if (version > record_version) {
+    throw Error(Exit::setup, concat(record(id).parent_path(), " has a task of version ", version,
+                                    ", from a newer zero; this one reads version ", record_version));
+  }
+  Entry& entry = open_.emplace_back(entry_from(id, stored));
+  if (version == record_version) return move_if_there(staged_task_file(id), task_file(id));
+  // It may have run, so it must not run now.
+  log_(concat(entry.label(), ": its record in ", record(id).parent_path(), " is damaged"));
+  entry.reply = {"The task was lost: its record on the agent's host is damaged."};
+}
+
+Entry* Spool::find(std::string_view id) {
+  const auto found = std::ranges::find_if(open_, [&](const Entry& entry) { return entry.task.id == id; });
+  return found == open_.end() ? nullptr : &*found;
+}
+
+bool Spool::admit(const Task& task, const std::string& lease) {
+  if (Entry* known = find(task.id)) {
+    known->lease = lease;
+    known->next_ack = os::Deadline::after(0ms);
+    if (known->ack == Entry::Ack::done) known->ack = Entry::Ack::owed;
+    return false;
+  }
+  Entry entry{.task = task, .lease = lease, .is_echo = is_finished(task.id)};
+  if (entry.is_echo) {
+    entry.reply = {"[no-send]", true};
+  } else {
+    store(entry);
+  }
+  return !open_.emplace_back(std::move(entry)).is_echo;
+}
+
+/// A worker may start as soon as it sees the task file, so that appears only after the record, and only once.
+void Spool::store(const Entry& entry) const {
+  const std::string& id = entry.task.id;
+  os::write_private_file(staged_task_file(id), entry.task.as_file());
+  save(entry);
+  try {
+    move_if_there(staged_task_file(id), task_file(id));
+  } catch (const Error&) {
+    std::error_code ignored;
+    std::filesystem::remove(record(id), ignored);
+    throw;
+  }
+}
+
+void Spool::save(const Entry& entry) const {
+  if (entry.is_echo) return;
+  Json stored = record_of(entry);
+  if (!masker_.find(entry.lease).empty()) stored["lease"] = "";
+  os::write_private_file(record(entry.task.id), json::dump(stored) + '\n');
+}
+
+void Spool::write_result(const std::string& id, std::string_view text) const {
+  os::write_private_file(result_file(id), masker_.mask(text) + '\n');
+}
+
+void Spool::gather_results() {
+  if (open_.empty()) return;
+  for (const std::string& id : ids_in(folder_ / "results", ".txt")) {
+    Entry* entry = find(id);
+    if (!entry || entry->reply) continue;
+    try {
+      entry->reply = reply_for(os::read_small_file(result_file(id), largest_result).value_or(""),
+                               entry->task.tier, masker_);
+    } catch (const Error&) {
+      log_(concat(entry->label(), ": its result is not a readable file of at most ", largest_result / MiB,
+                  " MiB"));
+      entry->reply = {"The task's result could not be read on the agent's host."};
+    }
+  }
+}
+
+void Spool::close(const Entry& entry, Fate fate) {
+  if (!entry.is_echo) {
+    const std::string& id = entry.task.id;
+    // The record goes first: an open task with no result would be run. But a result that nobody got must not
+    // end up among those that were delivered, and by then the record holds its reply.
+    if (fate == Fate::undelivered) {
+      save(entry);
+      archive(id, fate);
+    }
+    move_if_there(record(id), finished_record(id));
+    os::sync_folder(AT_FDCWD, finished_record(id).parent_path());
+    archive(id, fate);
+  }
+  open_.remove_if([&](const Entry& other) { return &other == &entry; });
+}
+
+void Spool::archive(const std::string& id, Fate fate) const {
+  const Path name = id + ".txt";
+  move_if_there(result_file(id),
+                folder_ / "results" / (fate == Fate::delivered ? "archive" : "undelivered") / name);
+  move_if_there(task_file(id), folder_ / "tasks/archive" / name);
+}
+
+bool Spool::is_finished(const std::string& id) const {
+  os::Stat status{};
+  if (lstat(finished_record(id).c_str(), &status) == 0) return true;
+  if (errno != ENOENT) throw SystemError(concat("cannot look in ", finished_record(id).parent_path()));
+  return false;
+}
+
+Backlog backlog_in(const Path& folder) {
+  return {ids_in(folder / "state/open", ".json").size(),
+          ids_in(folder / "results/undelivered", ".txt").size()};
+}
+
+}  // namespace zero::gateway

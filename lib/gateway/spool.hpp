@@ -1,0 +1,83 @@
+#pragma once
+
+#include <list>
+
+#include "base/path.hpp"
+#include "config/settings.hpp"
+#include "gateway/reply.hpp"
+#include "os/clock.hpp"
+
+namespace zero::gateway {
+
+/// A task from when it is stored until its result is delivered or given up.
+struct Entry {
+  Task task;
+  os::Time received = os::now();
+  std::string lease;
+  int64_t runs = 0;        ///< how often an agent was started for it
+  int64_t log_offset = 0;  ///< where its session's log ended before the first
+  std::optional<Reply> reply;
+  int64_t failed_sends = 0;
+  os::Time first_send;
+  os::Time next_send;
+
+  // The rest is not stored, so after a restart each open task is acked again.
+  enum class Ack { untried, owed, done };
+  Ack ack = Ack::untried;
+  Duration ack_pause{};
+  os::Deadline next_ack = os::Deadline::after(0ms);
+  os::Deadline next_run = os::Deadline::after(0ms);
+  bool is_echo = false;  ///< a finished task that was served again
+
+  /// For logs. An id is the gateway's text, and may be anything.
+  std::string label() const;
+};
+
+/// The tasks and results on disk. Only the holder of the bridge's lock may have one.
+class Spool {
+ public:
+  static constexpr size_t most_open = 1000;
+
+  /// Takes up what the last bridge left open.
+  Spool(Path folder, const mask::Masker& masker, config::Warn log);
+
+  /// Oldest first.
+  std::list<Entry>& open() { return open_; }
+  Entry* find(std::string_view id);
+
+  /// Once this returns the task is durable. One that was served before is only to be acked again.
+  /// Returns whether it is new.
+  bool admit(const Task& task, const std::string& lease);
+  void save(const Entry& entry) const;
+  void write_result(const std::string& id, std::string_view text) const;
+  /// Gives a reply to each entry whose result file is ready.
+  void gather_results();
+
+  enum class Fate { delivered, undelivered };
+  void close(const Entry& entry, Fate fate);
+
+ private:
+  void take_up(const std::string& id);
+  void store(const Entry& entry) const;
+  void archive(const std::string& id, Fate fate) const;
+  bool is_finished(const std::string& id) const;
+  Path record(const std::string& id) const { return folder_ / "state/open" / (id + ".json"); }
+  Path finished_record(const std::string& id) const { return folder_ / "state/finished" / (id + ".json"); }
+  Path task_file(const std::string& id) const { return folder_ / "tasks" / (id + ".txt"); }
+  Path staged_task_file(const std::string& id) const { return folder_ / "state/open" / (id + ".task"); }
+  Path result_file(const std::string& id) const { return folder_ / "results" / (id + ".txt"); }
+
+  Path folder_;
+  const mask::Masker& masker_;
+  config::Warn log_;
+  std::list<Entry> open_;
+};
+
+/// How many tasks are open, and how many results were given up. It only reads.
+struct Backlog {
+  size_t open = 0;
+  size_t undelivered = 0;
+};
+Backlog backlog_in(const Path& folder);
+
+}  // namespace zero::gateway

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "credential/source.hpp"
+#include "credential/verdict.hpp"
+#include "run/setup.hpp"
+#include "service/check.hpp"
+
+namespace zero::service {
+
+/// What a process with another environment would find.
+enum class Elsewhere { same, other, missing };
+
+struct CredentialReport {
+  std::string name;  ///< a provider's, or "gateway"
+  credential::Finding finding;
+  std::string fault;  ///< why there is none to use; empty if there is, or none is needed
+  Elsewhere under_cron = Elsewhere::missing;
+  Elsewhere under_systemd = Elsewhere::missing;  ///< with the variables that zero hatch-install passes on
+  std::optional<credential::Verdict> live;
+
+  Check summary() const;
+};
+
+/// The credential of this name or, with none, all that are set up. A command runs at most once.
+std::vector<CredentialReport> inspect_credentials(const run::Setup& setup, const std::string& name,
+                                                  credential::Commands commands);
+/// Fills in `live`. It spends no tokens and changes nothing.
+void ask_server(CredentialReport& report, const run::Setup& setup);
+
+/// Where `zero credential set` keeps a credential.
+struct Shelf {
+  std::string name;
+  Path file;
+  Strings variables;
+};
+Shelf shelf_for(const run::Setup& setup, const std::string& name);
+
+/// Of a file or, if there is none, nothing.
+std::optional<mode_t> mode_of(const credential::Source& source);
+
+}  // namespace zero::service

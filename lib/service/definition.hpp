@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "run/setup.hpp"
+
+// What is installed, as text.
+namespace zero::service {
+
+struct Service {
+  std::string_view name;
+  const char* unit;
+  std::string_view verb;
+};
+
+inline constexpr std::array services{Service{"scheduler", "zero-cron.service", "cron"},
+                                     Service{"bridge", "zero-gateway.service", "gateway"}};
+inline constexpr const Service& scheduler = services[0];
+inline constexpr const Service& bridge = services[1];
+
+/// The variables that the services are given: where things are, and how the bridge is tuned. None is a
+/// secret.
+os::Environment service_environment(const run::Setup& setup);
+
+struct Definition {
+  Path program;
+  os::Environment environment;
+  bool system = false;
+  std::string user;  ///< for a system unit; empty for root
+
+  // Each is an Error (Exit::setup) if a path or value has a character that can't be written there.
+  std::string unit_for(const Service& service) const;
+  std::string crontab_line_for(const Service& service) const;
+};
+
+/// Changes with each version, so that an install after an upgrade restarts what runs.
+std::string version_comment();
+bool is_our_unit(std::string_view text);
+/// Where a bridge that cron started writes its log.
+Path bridge_log(const os::Environment& environment);
+
+}  // namespace zero::service

@@ -1,0 +1,160 @@
+#include "service/doctor.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "cron/health.hpp"
+#include "gateway/spool.hpp"
+#include "gateway/status.hpp"
+#include "hooks/health.hpp"
+#include "model/selection.hpp"
+#include "net/tls.hpp"
+#include "sandbox/probe.hpp"
+#include "service/credential_check.hpp"
+#include "service/installation.hpp"
+
+namespace zero::service {
+namespace {
+
+using enum Check::Result;
+
+Checks examine_provider(const run::Setup& setup) {
+  const model::Selection chosen =
+      model::select(setup.settings, setup.environment, {.trusts_project = setup.trust.allows("config")});
+  return {
+      {pass, "provider",
+       concat(chosen.provider.name, " at ", chosen.provider.base_url.shown(), ", model ", chosen.model.id)}};
+}
+
+Checks examine_credentials(const run::Setup& setup, bool live) {
+  Checks checks;
+  for (CredentialReport& report : inspect_credentials(setup, "", credential::Commands::run)) {
+    if (live) ask_server(report, setup);
+    checks.push_back(report.summary());
+    checks.back().name.insert(0, "credential ");
+  }
+  return checks;
+}
+
+Checks examine_tls(const run::Setup& setup) {
+  const net::TrustStore trust(setup.environment);
+  return {{pass, "tls",
+           concat(net::supports_tls_1_3() ? "1.2 and 1.3" : "1.2 only", ", trusting ", trust.source())}};
+}
+
+Checks examine_sandbox(const run::Setup& setup) {
+  const sandbox::Findings findings = sandbox::probe_guarantees(setup.environment);
+  Strings lacking;
+  for (const sandbox::Guarantee& guarantee : findings.guarantees) {
+    if (!guarantee.holds) lacking.emplace_back(guarantee.name);
+  }
+  if (lacking.empty())
+    return {{pass, "sandbox", concat("all ", findings.guarantees.size(), " guarantees hold")}};
+  return {{note, "sandbox", "these don't hold here: " + join(lacking, ", "), "see zero sandbox status"}};
+}
+
+Checks examine_store(const run::Setup& setup) {
+  constexpr size_t little_room = 64 * MiB;
+  const Path& data = setup.folders.data;
+  if (data.empty()) return {{fail, "store", "there is no home folder, so no run is recorded", "set HOME"}};
+  Path folder = data;  // or the one in which it will be made
+  struct stat status {};
+  while (stat(folder.c_str(), &status) != 0 && folder.has_relative_path()) folder = folder.parent_path();
+  if (!S_ISDIR(status.st_mode)) throw Error(concat(folder, " is not a folder"));
+  if (access(folder.c_str(), W_OK | X_OK) != 0) throw SystemError(concat("cannot write in ", folder));
+  std::error_code unknown;
+  const size_t room = std::filesystem::space(folder, unknown).available;
+  if (room < little_room)
+    return {{fail, "store", concat(data, " has only ", room / MiB, " MiB free"), "make room on that disk"}};
+  if (folder == data && (status.st_mode & (S_IRWXG | S_IRWXO)) != 0)
+    return {{note, "store", concat("others can look in ", data), concat("chmod 700 ", data)}};
+  return {{pass, "store", data}};
+}
+
+Checks examine_hooks(const run::Setup& setup) {
+  const hooks::Loaded loaded = hooks::check_health(setup.folder, setup.environment);
+  Checks checks;
+  for (const hooks::Problem& problem : loaded.problems)
+    checks.push_back({problem.fatal ? fail : note, "hooks", problem.what, problem.fix});
+  if (checks.empty()) checks.push_back({pass, "hooks", count_of(loaded.hooks.size(), "hook")});
+  return checks;
+}
+
+Checks examine_jobs(const run::Setup& setup) {
+  constexpr Duration usual_tick = 3min;
+  const cron::Health health = cron::health(setup.environment);
+  Checks checks;
+  for (const std::string& fault : health.broken)
+    checks.push_back({fail, "jobs", fault, "mend its file, or remove it with zero cron rm"});
+  if (health.active > 0 && !health.scheduler_is_up && health.last_tick < os::now() - usual_tick) {
+    checks.push_back({fail, "jobs",
+                      concat("no scheduler is running for ", count_of(health.active, "active job")),
+                      "zero hatch-install"});
+  } else if (!health.overdue.empty()) {
+    checks.push_back(
+        {fail, "jobs", "overdue: " + join(health.overdue, ", "), "see why with zero cron run --once"});
+  }
+  if (checks.empty())
+    checks.push_back({pass, "jobs", concat(health.active, " active, ", health.paused, " paused")});
+  return checks;
+}
+
+/// With no login there may be no manager to ask, which is no fault of a host that has no services.
+Checks examine_services(const run::Setup& setup) {
+  Checks checks;
+  for (const bool system : {false, true}) {
+    const Installation installation({system}, setup, Host::usual_patience);
+    std::error_code absent;
+    const bool has_units = std::filesystem::exists(installation.unit_path(scheduler), absent);
+    try {
+      if (checks.empty() && (!system || has_units)) checks = installation.verify();
+    } catch (const Error& error) {
+      checks = {{has_units ? fail : note, "services", error.what(), "run this from a login of that user"}};
+    }
+  }
+  return checks.empty() ? Checks{{note, "services", "not installed", "zero hatch-install"}} : checks;
+}
+
+Checks examine_tasks(const run::Setup& setup) {
+  const Path folder = gateway::folder_of(setup.environment);
+  const size_t lost = gateway::backlog_in(folder).undelivered;
+  if (lost == 0) return {};
+  return {{note, "gateway", concat(count_of(lost, "result"), " never reached the gateway"),
+           concat("see ", folder / "results/undelivered")}};
+}
+
+}  // namespace
+
+Checks examine(const run::Setup& setup, bool live) {
+  struct Part {
+    const char* name;
+    std::function<Checks(const run::Setup&)> examine;
+    const char* fix;  ///< for an Error that it throws
+  };
+  const Part parts[]{
+      {"provider", examine_provider, "store a key with zero credential set PROVIDER; see zero providers"},
+      {"credential", [&](const run::Setup& same) { return examine_credentials(same, live); },
+       "see zero credential check"},
+      {"tls", examine_tls, "install ca-certificates, or point SSL_CERT_FILE at a bundle"},
+      {"sandbox", examine_sandbox, "agents get no shell until this host allows one; see zero sandbox status"},
+      {"store", examine_store, "make it a folder of this user's, or set XDG_DATA_HOME"},
+      {"hooks", examine_hooks, "see zero hooks list"},
+      {"jobs", examine_jobs, "see zero cron list"},
+      {"services", examine_services, "see zero hatch-install --verify"},
+      {"gateway", examine_tasks, "see zero gateway status"},
+  };
+  Checks checks;
+  for (const Part& part : parts) {
+    try {
+      std::ranges::move(part.examine(setup), std::back_inserter(checks));
+    } catch (const Error& error) {
+      checks.push_back({fail, part.name, error.what(), part.fix});
+    }
+  }
+  return checks;
+}
+
+}  // namespace zero::service

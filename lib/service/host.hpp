@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "base/duration.hpp"
+#include "base/text.hpp"
+#include "os/environment.hpp"
+
+namespace zero::service {
+
+/// What one of the host's own programs said.
+struct Said {
+  std::optional<int> status;  ///< nothing if it didn't end in time
+  std::string output;
+  std::string errors;
+
+  /// One line on how it failed.
+  std::string complaint() const;
+};
+
+/// Runs the programs that manage the host: with no keys, in English, and each for a limited time.
+class Host {
+ public:
+  static constexpr Duration usual_patience = 30s;
+
+  Host(os::Environment keyless, Duration patience);
+
+  /// Nothing if there is no such program.
+  std::optional<Said> run(const Strings& arguments, std::string_view input = "") const;
+  /// It is an Error unless the program succeeds.
+  void require(const Strings& arguments, std::string_view input = "") const;
+
+ private:
+  os::Environment environment_;
+  Duration patience_;
+};
+
+}  // namespace zero::service

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "os/clock.hpp"
+#include "service/check.hpp"
+#include "service/crontab.hpp"
+#include "service/definition.hpp"
+#include "service/systemd.hpp"
+
+namespace zero::service {
+
+/// Whose services are meant.
+struct Scope {
+  bool system = false;
+  std::string user;  ///< whom system units run as; empty for the caller
+};
+
+/// The caller's environment, with the home folder of the scope's user.
+os::Environment environment_of(const Scope& scope, const os::Environment& callers);
+
+struct Unit {
+  const Service& service;
+  Path path;                        ///< where ours belongs
+  std::optional<std::string> text;  ///< of the file that is there, or else of the one that systemd has
+  UnitState state;
+
+  bool is_foreign() const { return text && !is_our_unit(*text); }
+};
+
+/// Whether a service is doing its work.
+struct Glimpse {
+  enum class Kind { working, not_yet, failed };
+
+  Kind kind;
+  std::string detail;
+};
+
+/// What is installed on this host, and whether it runs. It only reads.
+class Installation {
+ public:
+  Installation(const Scope& whose, const run::Setup& setup, Duration patience);
+
+  const Scope scope;
+  const Host host;
+  const Systemd systemd;
+
+  Path unit_path(const Service& service) const;
+  /// One for each service, or none if systemd is absent.
+  std::vector<Unit> units() const;
+  /// Its block is empty if crontab can't be used, for when systemd does the work.
+  Crontab crontab_if_any() const;
+
+  /// What happened before `since` is not taken for news.
+  Glimpse glimpse_of_unit(const Service& service, os::Time since) const;
+  Glimpse glimpse_under_cron(const Service& service, os::Time since) const;
+  /// Whether a token is there, or was named and refused. Whether it will do is for the bridge to say.
+  bool has_gateway_credential() const;
+  /// None if nothing is installed.
+  Checks verify() const;
+
+ private:
+  Checks verify_unit(const Unit& unit) const;
+
+  const run::Setup& setup_;
+};
+
+}  // namespace zero::service

@@ -1,0 +1,297 @@
+#include "service/installer.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "credential/provider_key.hpp"
+#include "cron/health.hpp"
+#include "gateway/status.hpp"
+#include "os/atomic_file.hpp"
+#include "os/file.hpp"
+#include "os/process.hpp"
+#include "os/stdio.hpp"
+#include "os/wait.hpp"
+#include "service/credential_check.hpp"
+#include "service/withholding.hpp"
+
+namespace zero::service {
+namespace {
+
+void write_unit(const Path& path, std::string_view text) {
+  os::make_private_folder(path.parent_path());
+  os::Fd folder(open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) throw SystemError(concat("cannot write ", path));
+  os::AtomicFile(std::move(folder), path.filename(), text, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH).commit();
+}
+
+class Installer {
+ public:
+  Installer(const Wishes& wishes, const run::Setup& setup)
+      : wishes_(wishes),
+        setup_(setup),
+        found_(wishes.scope, setup, std::min(wishes.patience, Host::usual_patience)),
+        definition_{std::filesystem::canonical(os::own_program()), service_environment(setup),
+                    wishes.scope.system, wishes.scope.user},
+        units_(may_have_units() ? found_.units() : std::vector<Unit>()) {
+    if (wishes.scope.system && units_.empty())
+      throw Error(Exit::setup, "--system needs systemd, and it is not running here");
+  }
+
+  void install() {
+    wishes_.uses_systemd && !units_.empty() ? install_units() : install_block();
+    warn_of_lost_credentials();
+    if (wishes_.starts && !wishes_.dry_run) await_services();
+    conclude();
+  }
+
+  void uninstall() {
+    const Crontab crontab =
+        units_.empty() ? read_crontab(found_.host, "").value_or(Crontab()) : found_.crontab_if_any();
+    for (const Unit& unit : units_) {
+      if (!wishes_.uses_systemd) break;
+      if (unit.is_foreign())
+        faults_.push_back(concat("kept ", unit.service.unit, ", which zero hatch-install did not write"));
+      if (unit.is_foreign() || !unit.text) continue;
+      order({"disable", "--now", unit.service.unit});
+      step(concat("remove ", unit.path), [&] { remove_file(unit.path); });
+      order({"daemon-reload"});
+    }
+    remove_block(crontab);
+    if (contains(crontab.block, " gateway run ")) dismiss_bridge();
+    if (steps_ == 0 && faults_.empty()) say("nothing to remove\n");
+    conclude();
+  }
+
+ private:
+  /// Outside a login there is no manager to ask, and that is what --no-service is for.
+  bool may_have_units() const {
+    std::error_code absent;
+    const auto has_file = [&](const Service& service) {
+      return std::filesystem::exists(found_.unit_path(service), absent);
+    };
+    return wishes_.uses_systemd || !setup_.environment.get("XDG_RUNTIME_DIR").empty() ||
+           std::ranges::any_of(services, has_file);
+  }
+
+  /// A bridge that is installed stays so: it may have a token that only its own environment gives.
+  bool is_wanted(const Service& service, bool is_installed) const {
+    if (&service == &scheduler || is_installed || found_.has_gateway_credential()) return true;
+    say("no bridge, since there is no gateway token; to have one, run zero credential set gateway and then "
+        "this again\n");
+    return false;
+  }
+
+  void install_units() {
+    std::vector<std::pair<const Unit&, std::string>> planned;
+    for (const Unit& unit : units_) {
+      if (is_wanted(unit.service, unit.text.has_value()))
+        planned.emplace_back(unit, definition_.unit_for(unit.service));
+    }
+    const Crontab crontab = found_.crontab_if_any();
+    for (const auto& [unit, text] : planned) install_unit(unit, text);
+    if (faults_.empty()) remove_block(crontab);
+    if (!wishes_.scope.system && !found_.systemd.lingers()) enable_linger();
+  }
+
+  void install_unit(const Unit& unit, const std::string& text) {
+    const std::string name = unit.service.unit;
+    const bool changed = unit.text != text;
+    if (changed && (unit.text || wishes_.dry_run)) show_diff(unit.path, unit.text.value_or(""), text);
+    if (unit.is_foreign() && !wishes_.force)
+      return faults_.push_back(
+          concat("kept ", name, ", which zero hatch-install did not write; --force replaces it"));
+    const bool restarts = wishes_.starts && (changed || found_.glimpse_of_unit(unit.service, began_).kind !=
+                                                            Glimpse::Kind::working);
+    const bool stops = restarts && !unit.state.is_at_rest();
+    if (stops) order({"stop", name});
+    try {
+      if (changed) step(concat("write ", unit.path), [&] { write_unit(unit.path, text); });
+      if (changed || restarts) order({"daemon-reload"});
+      if (changed || !unit.state.enabled) order({"enable", name});
+      if (restarts) start(unit);
+    } catch (const Error& error) {
+      if (!stops) throw;
+      throw Error(error.exit(),
+                  concat(error.what(), "; ", name, " was stopped and is not running; start it with: ",
+                         found_.systemd.spelled({"start", name})));
+    }
+    if (changed && !restarts && unit.state.is_active())
+      setup_.warn(concat(name, " runs as it was until you run: ", found_.systemd.spelled({"restart", name})));
+    awaited_.push_back({unit.service, true, stops});
+  }
+
+  void start(const Unit& unit) {
+    if (&unit.service == &bridge) dismiss_bridge();
+    if (&unit.service == &scheduler && !wishes_.dry_run && cron::health(setup_.environment).scheduler_is_up)
+      throw Error(Exit::try_later, "a `zero cron run` is up outside this unit; stop it, and run this again");
+    if (unit.state.active == "failed") order({"reset-failed", unit.service.unit});
+    order({"start", unit.service.unit});
+  }
+
+  void enable_linger() {
+    try {
+      step("loginctl enable-linger", [&] { found_.systemd.enable_linger(); });
+    } catch (const Error& error) {
+      setup_.warn(
+          concat("the services will stop when you log out, until root runs loginctl enable-linger for you: ",
+                 error.what()));
+    }
+  }
+
+  void install_block() {
+    const std::optional<Crontab> crontab = read_crontab(found_.host, "");
+    if (!crontab)
+      throw Error(Exit::setup,
+                  "there is no crontab program; install cron, or have your own supervisor keep `zero cron "
+                  "run` and `zero gateway run` up");
+    std::string lines;
+    for (const Service& service : services) {
+      const bool has_unit = std::ranges::any_of(units_, [&](const Unit& unit) {
+        return &unit.service == &service && (unit.text || !unit.state.is_at_rest());
+      });
+      if (has_unit) {
+        say(concat("the ", service.name, " is left to ", service.unit, ", which is installed\n"));
+      } else if (is_wanted(service, contains(crontab->block, " gateway run "))) {
+        lines += definition_.crontab_line_for(service);
+      } else {
+        continue;
+      }
+      awaited_.push_back({service, has_unit});
+    }
+    if (lines.empty()) return remove_block(*crontab);
+    write_block(*crontab, Crontab::marked(version_comment() + lines));
+  }
+
+  void write_block(const Crontab& crontab, const std::string& block) {
+    if (!wishes_.dry_run) os::make_private_folder(bridge_log(setup_.environment).parent_path());
+    const bool changed = block != crontab.block;
+    if (changed && (!crontab.block.empty() || wishes_.dry_run))
+      show_diff("the crontab", crontab.block, block);
+    if (changed)
+      step("write the block in the crontab", [&] { write_crontab(found_.host, "", crontab.with(block)); });
+    if (!changed) last_tick_counts_since_ -= 65s;
+    if (!wishes_.starts || !contains(block, " gateway run ")) return;
+    if (changed || found_.glimpse_under_cron(bridge, began_).kind != Glimpse::Kind::working) dismiss_bridge();
+  }
+
+  void remove_block(const Crontab& crontab) {
+    if (!crontab.block.empty())
+      step("remove the block from the crontab",
+           [&] { write_crontab(found_.host, wishes_.scope.user, crontab.with("")); });
+  }
+
+  void dismiss_bridge() {
+    const Path folder = gateway::folder_of(setup_.environment);
+    if (gateway::look_at(folder).state != gateway::Sighting::State::down)
+      step("stop the bridge that is running", [&] { gateway::dismiss(folder); });
+  }
+
+  void warn_of_lost_credentials() const {
+    for (const CredentialReport& report : inspect_credentials(setup_, "", credential::Commands::assumed)) {
+      if (report.finding.decisive() && report.under_systemd != Elsewhere::same) {
+        setup_.warn(concat("the services are not given this shell's ",
+                           report.finding.decisive()->source.label, "; store it with: zero credential set ",
+                           report.name));
+      }
+    }
+  }
+
+  struct Awaited {
+    const Service& service;
+    bool is_unit;
+    bool was_stopped = false;
+  };
+
+  void await_services() {
+    const os::Deadline deadline = os::Deadline::after(wishes_.patience);
+    if (!std::ranges::all_of(awaited_, &Awaited::is_unit))
+      say("waiting for cron, which comes by once a minute\n");
+    for (const auto& [service, is_unit, was_stopped] : awaited_) {
+      const os::Time since = &service == &scheduler ? last_tick_counts_since_ : began_;
+      Glimpse glimpse{};
+      for (Duration pause = 20ms;; os::sleep_for(pause = std::min<Duration>(2 * pause, 500ms))) {
+        glimpse =
+            is_unit ? found_.glimpse_of_unit(service, since) : found_.glimpse_under_cron(service, since);
+        if (glimpse.kind != Glimpse::Kind::not_yet || deadline.passed()) break;
+      }
+      const std::string news =
+          concat("the ", service.name,
+                 was_stopped && glimpse.kind != Glimpse::Kind::working ? " was stopped, and" : "", " is ",
+                 glimpse.detail);
+      if (glimpse.kind == Glimpse::Kind::working) {
+        say(news + "\n");
+      } else {
+        faults_.push_back(
+            is_unit ? concat(news, "; to try again: ", found_.systemd.spelled({"restart", service.unit}))
+                    : news);
+      }
+    }
+  }
+
+  void show_diff(const std::string& what, std::string_view before, std::string_view after) {
+    // Another user's command must not run as us, and what a command would have printed can't be looked for.
+    const bool runs = wishes_.scope.user.empty() && !before.empty();
+    if (!credentials_ || (runs && !commands_ran_)) {
+      credentials_ = credential::read_all(setup_.settings, setup_.environment,
+                                          runs ? credential::Commands::run : credential::Commands::assumed);
+      credentials_->register_in(setup_.masker);
+      commands_ran_ = runs;
+    }
+    using State = credential::Candidate::State;
+    const credential::Candidate* winner = credentials_->decisive();
+    const bool blind =
+        std::ranges::count(credentials_->candidates, State::refused, &credential::Candidate::state) > 0 ||
+        (winner && winner->state == State::not_run && !before.empty());
+    say(blind ? concat("the changes to ", what,
+                       " are withheld, since a credential could not be read; see zero credential check\n")
+              : concat("changes to ", what, ":\n",
+                       masked_diff(before, after, {credentials_->secrets(), setup_.masker})));
+  }
+
+  static void remove_file(const Path& path) {
+    if (::remove(path.c_str()) != 0) throw SystemError(concat("cannot remove ", path));
+  }
+
+  void order(const Strings& words) {
+    step(found_.systemd.spelled(words), [&] { found_.systemd.order(words); });
+  }
+
+  void step(const std::string& description, const std::function<void()>& action) {
+    ++steps_;
+    say(concat(wishes_.dry_run ? "would: " : "", description, "\n"));
+    if (!wishes_.dry_run) action();
+  }
+
+  void say(const std::string& text) const { os::print(setup_.masker.mask(text)); }
+
+  void conclude() const {
+    if (!faults_.empty()) throw Error(join(faults_, "; "));
+  }
+
+  const Wishes& wishes_;
+  const run::Setup& setup_;
+  const os::Time began_ = os::now();
+  os::Time last_tick_counts_since_ = began_;
+  Installation found_;
+  Definition definition_;
+  std::vector<Unit> units_;
+  std::optional<credential::Finding> credentials_;
+  bool commands_ran_ = false;
+  std::vector<Awaited> awaited_;
+  Strings faults_;
+  size_t steps_ = 0;
+};
+
+}  // namespace
+
+void install(const Wishes& wishes, const run::Setup& setup) {
+  Installer(wishes, setup).install();
+}
+
+void uninstall(const Wishes& wishes, const run::Setup& setup) {
+  Installer(wishes, setup).uninstall();
+}
+
+}  // namespace zero::service

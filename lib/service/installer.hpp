@@ -1,0 +1,21 @@
+#pragma once
+
+#include "service/installation.hpp"
+
+namespace zero::service {
+
+struct Wishes {
+  Scope scope;
+  bool uses_systemd = true;
+  bool starts = true;
+  bool force = false;
+  bool dry_run = false;
+  Duration patience = 2min;  ///< for the services to be seen at work
+};
+
+/// Each prints what it does. All that it needs to know is asked first, so an unknown answer changes nothing.
+/// It is an Error unless all is as was wished, and seen to be running.
+void install(const Wishes& wishes, const run::Setup& setup);
+void uninstall(const Wishes& wishes, const run::Setup& setup);
+
+}  // namespace zero::service
