@@ -25,7 +25,7 @@ if(MOLD AND NOT CMAKE_BUILD_TYPE STREQUAL Release)
   add_link_options(-fuse-ld=mold)
 endif()
 
-# With CMAKE_UNITY_BUILD, each folder is compiled as one file. That is several times faster than a file at a
+# Each folder is compiled as one file. That is several times faster than a file at a
 # time, which instantiates nlohmann::json again and again; it needs file-local names to be unique in a folder.
 function(group_by_folder target)
   get_target_property(sources ${target} SOURCES)
@@ -35,7 +35,7 @@ function(group_by_folder target)
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 set(Boost_USE_STATIC_LIBS ON)

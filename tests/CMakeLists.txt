@@ -7,15 +7,19 @@ endif()
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp e2e/*.cpp)
 add_executable(zero_tests ${test_sources})
 group_by_folder(zero_tests)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/main.cpp support/paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(zero_tests zero)
 target_include_directories(zero_tests PRIVATE .)
 target_link_libraries(zero_tests PRIVATE zero_lib Catch2::Catch2)
-# Optimising test code triples its compile time and buys nothing.
-target_compile_options(zero_tests PRIVATE -O0)
+# Test code is neither optimised nor instrumented. That would triple its compile time and buy nothing, and with
+# the same flags in every flavour ccache compiles it once.
+set(CMAKE_CXX_FLAGS_RELEASE -g1)
+get_target_property(test_options zero_tests COMPILE_OPTIONS)
+list(FILTER test_options EXCLUDE REGEX "sanitize|_GLIBCXX_ASSERTIONS")
+set_target_properties(zero_tests PROPERTIES COMPILE_OPTIONS "${test_options};-O0")
 set_target_properties(zero_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
-                            "ZERO_BINARY=\"${PROJECT_BINARY_DIR}/zero\";ZERO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+                            "ZERO_BINARY=\"${PROJECT_BINARY_DIR}/zero\";ZERO_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ZERO_SANITIZED=$<BOOL:${ZERO_SANITIZE}>")
 
 # Objects for the linter. With ZERO_FUZZ, which scripts/fuzz sets, each is also a program linked with libFuzzer.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)

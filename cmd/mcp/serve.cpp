@@ -1,6 +1,6 @@
 #include "mcp/serve.hpp"
 
-#include "mcp/token.hpp"
+#include "credential/mcp_token.hpp"
 #include "os/stdio.hpp"
 #include "run/mcp_offer.hpp"
 #include "verbs.hpp"
@@ -41,7 +41,7 @@ std::optional<Strings> agent_arguments(const Arguments& arguments) {
 }
 
 void listen(mcp::Service& service, const net::ListenAddress& address, const run::Setup& setup) {
-  const mcp::ServerToken token = mcp::server_token(setup.environment);
+  const credential::McpToken token = credential::mcp_token(setup.environment);
   setup.masker.add_secret(token.value);
   if (!net::is_loopback_host(address.host))
     setup.warn(

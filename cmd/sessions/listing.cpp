@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
-#include "base/table.hpp"
+#include "base/columns.hpp"
 #include "base/utf8.hpp"
 #include "sessions/verbs.hpp"
 
@@ -13,29 +13,52 @@ using Offspring = std::multimap<std::string_view, const session::Summary*>;
 
 constexpr size_t widest_title = 60;
 
-std::string as_json_array(const Summaries& sessions) {
-  std::string text = "[";
-  for (const session::Summary& session : sessions)
-    text.append(text.size() > 1 ? ",\n  " : "\n  ").append(session.to_json());
-  return text += sessions.empty() ? "]\n" : "\n]\n";
-}
-
-Exit print_sessions(const Shelf& shelf, const Summaries& sessions) {
-  if (shelf.arguments.has("json")) {
-    shelf.print(as_json_array(sessions));
-    return Exit::done;
+class Listing {
+ public:
+  explicit Listing(const Shelf& shelf) : shelf_(shelf), as_json_(shelf.arguments.has("json")) {
+    for (const char* heading : {"id", "updated (UTC)", "status", "job", "workspace", "title"})
+      columns_.add(heading);
+    columns_.end_row();
   }
-  std::vector<Strings> rows{{"id", "updated (UTC)", "status", "job", "workspace", "title"}};
-  rows.reserve(sessions.size() + 1);
-  for (const session::Summary& session : sessions) {
+
+  void add(const session::Summary& session) {
+    as_json_ ? add_json(session) : add_row(session);
+    empty_ = false;
+  }
+
+  void print() {
+    if (as_json_) return shelf_.print(json_ += empty_ ? "[]\n" : "\n]\n");
+    if (!empty_) shelf_.print(columns_.text());
+  }
+
+ private:
+  void add_json(const session::Summary& session) {
+    json_.append(empty_ ? "[\n  " : ",\n  ").append(session.to_json());
+  }
+
+  void add_row(const session::Summary& session) {
     std::string updated = session.updated_at.substr(0, 16);
     std::ranges::replace(updated, 'T', ' ');
-    const std::string& folder = session.project.empty() ? session.cwd : session.project;
-    rows.push_back({session.id, std::move(updated), session.status.empty() ? "-" : session.status,
-                    session.job.empty() ? "-" : session.job, folder.substr(folder.rfind('/') + 1),
-                    utf8::one_line(session.title, widest_title)});
+    const std::string_view folder = session.project.empty() ? session.cwd : session.project;
+    for (const std::string_view cell : std::initializer_list<std::string_view>{
+             session.id, updated, session.status, session.job, folder.substr(folder.rfind('/') + 1)}) {
+      columns_.add(cell.empty() ? "-" : cell);
+    }
+    columns_.add(session.title, widest_title);
+    columns_.end_row();
   }
-  if (!sessions.empty()) shelf.print(format_table(std::move(rows)));
+
+  const Shelf& shelf_;
+  bool as_json_;
+  bool empty_ = true;
+  std::string json_;
+  Columns columns_;
+};
+
+Exit print_sessions(const Shelf& shelf, const Summaries& sessions) {
+  Listing listing(shelf);
+  for (const session::Summary& session : sessions) listing.add(session);
+  listing.print();
   return Exit::done;
 }
 
@@ -55,10 +78,10 @@ Json branch_from(const session::Summary& session, Offspring& offspring, const st
 
 Exit list(const Arguments& arguments, const os::Environment& environment) {
   const Shelf shelf(arguments, environment);
-  const std::optional<int64_t> limit = arguments.count("limit", 1);
-  Summaries sessions = shelf.selected();
-  if (limit && *limit < std::ssize(sessions)) sessions.resize(*limit);
-  return print_sessions(shelf, sessions);
+  Listing listing(shelf);
+  shelf.visit_selected([&](const session::Summary& session) { listing.add(session); });
+  listing.print();
+  return Exit::done;
 }
 
 Exit children(const Arguments& arguments, const os::Environment& environment) {

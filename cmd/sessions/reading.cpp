@@ -126,10 +126,10 @@ Exit search(const Arguments& arguments, const os::Environment& environment) {
   const Regex pattern = search_pattern(arguments);
   shelf.learn_secrets_of({});
   Json hits = Json::array();
-  for (const session::Summary& session : shelf.selected()) {
+  shelf.visit_selected([&](const session::Summary& session) {
     if (session.status == "unreadable") {
       shelf.print_notes({concat("the session ", session.id, " cannot be read; see zero sessions check")});
-      continue;
+      return;
     }
     session::RecordReader reader(shelf.store.folder_of(session.id));
     reader.read([&](const session::Record& record) {
@@ -145,7 +145,7 @@ Exit search(const Arguments& arguments, const os::Environment& environment) {
                          utf8::one_line(passage->heading, excerpt_margin), ": ", *excerpt, "\n"));
     });
     shelf.print_notes(reader.damage());
-  }
+  });
   shelf.report(hits, "");
   return hits.empty() ? Exit::failure : Exit::done;
 }

@@ -29,7 +29,7 @@ session::Summary Shelf::named() const {
   return store.summarise(store.resolve(arguments.operands().front()));
 }
 
-std::vector<session::Summary> Shelf::selected() const {
+void Shelf::visit_selected(const std::function<void(const session::Summary&)>& take) const {
   const std::optional<std::string> folder = arguments.value("cwd");
   const Path workspace = folder ? workspace::resolve(std::filesystem::absolute(*folder)).path : Path();
   const std::string since = arguments.day("since");
@@ -37,14 +37,16 @@ std::vector<session::Summary> Shelf::selected() const {
   const std::optional<std::string> status = arguments.parsed("status", parse_status, statuses);
   const std::optional<std::string> job = arguments.value("job");
   const std::optional<std::string> kind = arguments.value("kind");
-  std::vector<session::Summary> all = store.list();
-  std::erase_if(all, [&](const session::Summary& session) {
+  int64_t left = arguments.count("limit", 1).value_or(INT64_MAX);
+  store.visit([&](const session::Summary& session) {
     const bool in_time = session.updated_at >= since &&
                          (until.empty() || session.created_at.compare(0, until.size(), until) <= 0);
-    return !in_time || (folder && !session.is_in(workspace)) || (status && session.status != *status) ||
-           (job && session.job != *job) || (kind && session.kind != *kind);
+    if (!in_time || (folder && !session.is_in(workspace)) || (status && session.status != *status) ||
+        (job && session.job != *job) || (kind && session.kind != *kind))
+      return true;
+    take(session);
+    return --left > 0;
   });
-  return all;
 }
 
 void Shelf::learn_secrets_of(const session::Summary& session) {

@@ -83,12 +83,12 @@ Exit prune(const Arguments& arguments, const os::Environment& environment) {
   const std::string cutoff =
       os::rfc3339(os::now() - std::min(*age, duration_cast<Duration>(os::now().time_since_epoch())));
   Remover remover(shelf);
-  for (const session::Summary& session : shelf.selected()) {
+  shelf.visit_selected([&](const session::Summary& session) {
     if (session.status == "unreadable")
       shelf.print_notes({concat("keeping ", session.id, ", which cannot be read; see zero sessions check")});
     if (session.status != "unreadable" && session.updated_at < cutoff && !shelf.store.is_running(session.id))
       remover.remove(session.id);
-  }
+  });
   remover.finish();
   return Exit::done;
 }

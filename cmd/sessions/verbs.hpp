@@ -29,7 +29,7 @@ struct Shelf {
   /// The session that the first operand names.
   session::Summary named() const;
   /// Those that the filter options select, newest first.
-  std::vector<session::Summary> selected() const;
+  void visit_selected(const std::function<void(const session::Summary&)>& take) const;
   /// Learns the secrets of the config and of the session's workspace, before its content is printed.
   void learn_secrets_of(const session::Summary& session);
 

@@ -27,14 +27,13 @@ bool FlatReader::take(char expected) {
 
 /// From just after the opening quote.
 bool FlatReader::take_string(std::string_view& raw) {
-  for (size_t end = 0; end < rest_.size(); ++end) {
-    if (rest_[end] == '\\') {
-      ++end;
-    } else if (rest_[end] == '"') {
-      raw = rest_.substr(0, end);
-      rest_.remove_prefix(end + 1);
-      return true;
-    }
+  for (size_t end = rest_.find('"'); end != npos; end = rest_.find('"', end + 1)) {
+    size_t backslashes = 0;
+    while (backslashes < end && rest_[end - backslashes - 1] == '\\') ++backslashes;
+    if (backslashes % 2 == 1) continue;
+    raw = rest_.substr(0, end);
+    rest_.remove_prefix(end + 1);
+    return true;
   }
   return false;
 }

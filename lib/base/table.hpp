@@ -8,6 +8,6 @@
 namespace zero {
 
 /// Rows of cells as lines with their columns aligned. Each cell is made printable and kept to one line.
-std::string format_table(std::vector<Strings> rows);
+std::string format_table(const std::vector<Strings>& rows);
 
 }  // namespace zero

@@ -47,7 +47,9 @@ bool is_control(int32_t code) {
 }
 
 bool is_plain_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+  bool plain = true;
+  for (const char c : text) plain &= static_cast<unsigned char>(c - ' ') <= '~' - ' ';
+  return plain;
 }
 
 }  // namespace

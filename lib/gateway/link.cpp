@@ -51,8 +51,10 @@ void Link::add_awaited(std::vector<pollfd>& fds) const {
 void Link::advance() {
   if (const std::optional<Answer> answer = probe_ ? probe_->answer() : std::nullopt) {
     probe_.reset();
+    const credential::Verdict::Kind verdict = verdict_from(*answer).kind;
+    if (verdict == credential::Verdict::Kind::accepted) note_contact();
     // When the probe can't tell, only a poll can.
-    if (verdict_from(*answer).kind != credential::Verdict::Kind::refused) suspended_ = false;
+    if (verdict != credential::Verdict::Kind::refused) suspended_ = false;
   }
   if (!suspended_ || !next_recheck_.passed()) return;
   reread();
@@ -69,7 +71,7 @@ void Link::reread() {
     log_("adopted a new token from " + token_.source());
     status_.token_source = token_.source();
     suspended_ = false;
-    probe_.reset();
+    probe_.emplace(probe_request(), token_, environment_);  // it tells sooner than a poll that is held
   } catch (const Error& error) {
     if (std::exchange(file_problem_, error.what()) != error.what())
       log_("cannot rotate the token: " + file_problem_);

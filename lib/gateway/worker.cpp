@@ -27,7 +27,7 @@ std::string session_of(const Task& task) {
 /// All that a tier may do is decided here.
 Strings flags_for(Tier tier, Level autonomy) {
   if (tier == Tier::owner) return {concat("--auto=", name_of(autonomy))};
-  Strings flags{"--impersonal"};  // what every task gets that is not the owner's
+  Strings flags{"--impersonal", "--untrusted-input"};  // what every task gets that is not the owner's
   flags.push_back(
       concat("--auto=", name_of(std::min(autonomy, tier == Tier::team ? Level::low : Level::read))));
   if (tier == Tier::guest) flags.emplace_back("--enabled-tools=read_file,list_directory,grep,give_up");

@@ -1,7 +1,7 @@
 #include "net/form.hpp"
 
 #include <boost/url/encode.hpp>
-#include <boost/url/parse_query.hpp>
+#include <boost/url/pct_string_view.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 
 #include "base/text.hpp"
@@ -17,12 +17,16 @@ std::string encode_form(const Form& form) {
 }
 
 Form decode_form(std::string_view text) {
+  // Not with parse_query, which in Boost 1.81 reads past the end of its view.
+  const auto decoded = [](std::string_view part) {
+    const auto valid = boost::urls::make_pct_string_view(part);
+    return valid ? valid->decode() : "";
+  };
   Form form;
-  const auto fields = boost::urls::parse_query(text);
-  if (!fields) return form;
-  boost::urls::encoding_opts options;
-  options.space_as_plus = true;
-  for (const auto& field : *fields) form[field.key.decode(options)] = field.value.decode(options);
+  for (const std::string& field : split(replace_all(text, "+", " "), "&")) {
+    const auto [name, value] = cut(field, '=');
+    form[decoded(name)] = decoded(value);
+  }
   return form;
 }
 

@@ -11,7 +11,7 @@ using Form = std::map<std::string, std::string>;
 
 /// Leaves out the fields that are empty.
 std::string encode_form(const Form& form);
-/// Empty if `text` is not a form.
+/// A value with a broken escape reads as empty.
 Form decode_form(std::string_view text);
 
 /// All but letters, digits and "-._~".

@@ -29,10 +29,21 @@ bool is_plain_host(const boost::urls::url_view& url) {
           std::ranges::all_of(host, is_plain));
 }
 
+/// Boost 1.81 ends a name such as 10.0.0.1.example.com after the numbers, and takes the rest for the path.
+/// With its first digit escaped, it reads the name whole.
+std::string with_whole_host(std::string_view text) {
+  const auto url = boost::urls::parse_uri_reference(text);
+  std::string whole(text);
+  if (!url || url->host_type() != boost::urls::host_type::ipv4) return whole;
+  if (url->encoded_path().empty() || url->encoded_path().starts_with('/')) return whole;
+  return whole.insert(url->encoded_host().data() - text.data(), "%3");
+}
+
 }  // namespace
 
 Url Url::parse(std::string_view text) {
-  const auto parsed = boost::urls::parse_uri(text);
+  const std::string whole = with_whole_host(text);
+  const auto parsed = boost::urls::parse_uri(whole);
   if (!parsed || !is_plain_host(*parsed) || (parsed->has_port() && parsed->port_number() == 0)) {
     throw Error(Exit::setup, "not a valid URL such as https://host/path");
   }
@@ -48,8 +59,9 @@ Url Url::parse(std::string_view text) {
 }
 
 Url Url::follow(std::string_view location) const {
-  const std::string here = origin() + target();
-  const auto reference = boost::urls::parse_uri_reference(location);
+  const std::string here = with_whole_host(origin() + target());
+  const std::string there = with_whole_host(location);
+  const auto reference = boost::urls::parse_uri_reference(there);
   boost::urls::url next;
   if (!reference || !boost::urls::resolve(boost::urls::url_view(here), *reference, next)) {
     throw Error(Exit::setup, origin() + " redirects to something that is not a URL");

@@ -26,6 +26,8 @@ Fd new_bell() {
   return bell;
 }
 
+}  // namespace
+
 /// A strand, or the thread that made the first of them.
 struct Player {
   Fd wakeup = new_bell();
@@ -33,6 +35,8 @@ struct Player {
   bool cancelled = false;
   const std::function<bool()>* awaited = nullptr;
 };
+
+namespace {
 
 /// First come, first served, so that a peer that floods one strand can't starve the others.
 class Turns {

@@ -44,7 +44,8 @@ void JsonOutput::print(std::string_view type, Json fields) const {
   fields["type"] = type;
   if (stream_) {
     for (auto field = fields.begin(); field != fields.end();)
-      field = *field == "" ? fields.erase(field) : std::next(field);
+      field = field->is_string() && field->get_ref<const std::string&>().empty() ? fields.erase(field)
+                                                                                 : std::next(field);
     fields["schemaVersion"] = schema_version;
     fields["runId"] = run_id_;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/hook_scripts.hpp"
 #include "mcp/group.hpp"
 #include "mcp/tools.hpp"
 #include "tools/spool.hpp"
@@ -124,6 +125,22 @@ class McpAttachment : public Attachment {
   mcp::Group group_;
 };
 
+/// A server runs unconfined, so an agent that could rewrite its script would be out of its sandbox.
+void guard_server_scripts(const mcp::Server& server, const Site& site) {
+  if (server.disabled || server.untrusted || server.transport != mcp::TransportKind::stdio) return;
+  mcp::Server usable;
+  try {
+    usable = resolved_server(server, site.setup);
+  } catch (const Error&) {
+    return;  // reported if it is to be started
+  }
+  workspace::Workspace& workspace = site.context.workspace;
+  for (const Path& script :
+       config::scripts_run_by(usable.command, workspace.folder() / usable.folder, site.setup.folders.home)) {
+    workspace.guard(script);
+  }
+}
+
 }  // namespace
 
 std::vector<mcp::Server> mcp_servers(const Setup& setup) {
@@ -148,6 +165,7 @@ std::unique_ptr<mcp::Client> mcp_client(const mcp::Server& server, const Setup& 
 
 std::unique_ptr<Attachment> attach_mcp(const Site& site) {
   const std::vector<mcp::Server> servers = mcp_servers(site.setup);
+  for (const mcp::Server& server : servers) guard_server_scripts(server, site);
   return servers.empty() ? nullptr : std::make_unique<McpAttachment>(servers, site);
 }
 

@@ -31,6 +31,24 @@ constexpr auto base64_digits = [] {
   return table;
 }();
 
+/// For each character, a bit for each kind of escape that it may begin or continue. Man pages and code are
+/// full of backslashes and brackets that are none.
+constexpr auto escape_starts = [] {
+  struct Kinds {
+    uint8_t as_first;
+    uint8_t as_second;
+  };
+  constexpr std::string_view kinds[]{"%0123456789abcdefABCDEF", R"(\01234567xuUnrt\"'/)", "&#aglnqsz",
+                                     "<!/beisuw"};
+  std::array<Kinds, 256> table{};
+  for (size_t i = 0; i < std::size(kinds); ++i) {
+    const auto bit = static_cast<uint8_t>(1 << i);
+    table[kinds[i][0]].as_first = bit;
+    for (const char second : kinds[i].substr(1)) table[second].as_second |= bit;
+  }
+  return table;
+}();
+
 size_t end_of_run(std::string_view text, size_t at) {
   while (at < text.size() && base64_digits[static_cast<unsigned char>(text[at])]) ++at;
   return at;
@@ -126,36 +144,45 @@ std::optional<Meaning> read_escaped(mask::Input& input, size_t at) {
   return escape ? std::optional(Meaning{escape->end, std::string(escape->meaning())}) : std::nullopt;
 }
 
-/// Nothing if there is nothing to undo.
-std::optional<std::string> without_one_layer(std::string_view text) {
+/// The next character that may start an escape, or the start of the next long run. There is no branch at the
+/// end of each word, which would be mispredicted.
+size_t next_candidate(const std::string& text, size_t at) {
+  for (size_t run = 0; at < text.size(); ++at) {
+    const unsigned char c = text[at];
+    run = (run + 1) & -static_cast<size_t>(base64_digits[c]);
+    if (escape_starts[c].as_first & escape_starts[static_cast<unsigned char>(text[at + 1])].as_second)
+      return at;
+    if (run == shortest_encoded) return at + 1 - run;
+  }
+  return npos;
+}
+
+/// Gives whether what it laid bare may be another layer.
+bool take_off_a_layer(std::string& text) {
   mask::Input input(text, true);
   std::string out;
   size_t copied = 0;
-  for (size_t at = 0; at < text.size();) {
+  bool may_be_more = false;
+  for (size_t at = 0; (at = next_candidate(text, at)) != npos;) {
     const size_t end = end_of_run(text, at);
-    std::optional<Meaning> meaning;
-    if (end == at) meaning = read_escaped(input, at);
-    if (end - at >= shortest_encoded) meaning = read_run(input, at, end);
+    const std::optional<Meaning> meaning = end == at ? read_escaped(input, at) : read_run(input, at, end);
     if (!meaning) {
       at = std::max(end, at + 1);
       continue;
     }
-    out.append(text.substr(copied, at - copied)).append(meaning->text);
+    out.append(text, copied, at - copied).append(meaning->text);
+    may_be_more |= meaning->text.size() != 1 || !ascii::is_one_of(meaning->text[0], " \t\r\n\"'-");
     at = copied = meaning->end;
   }
-  if (copied == 0) return std::nullopt;
-  return std::move(out.append(text.substr(copied)));
+  if (copied > 0) text = std::move(out.append(text, copied));
+  return may_be_more;
 }
 
 }  // namespace
 
 std::string decoded(std::string_view text) {
   std::string current(text);
-  for (int layer = 0; layer < max_layers; ++layer) {
-    std::optional<std::string> next = without_one_layer(current);
-    if (!next) break;
-    current = std::move(*next);
-  }
+  for (int layer = 0; layer < max_layers && take_off_a_layer(current);) ++layer;
   return current;
 }
 

@@ -1,9 +1,12 @@
 #include "scan/detector.hpp"
 
+#include <endian.h>
+
 #include <algorithm>
 #include <array>
 #include <bitset>
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <optional>
 
@@ -15,10 +18,12 @@
 namespace zero::scan {
 namespace {
 
-constexpr size_t reach = 120;  ///< of a phrase, on either side of its cue
+constexpr size_t reach = 120;  ///< of a phrase, after its cue
+constexpr size_t reach_back = 72;
 constexpr size_t passage_size = 600;
 constexpr size_t shortest_run_together = 18;
 constexpr size_t longest_cue = 14;
+constexpr size_t shortest_respelt = 4;  ///< a shorter cue, respelt, is too often some other word
 
 /// One character for all that can stand in for each other: "a11", "aII" and "all" are the same.
 constexpr auto shapes_of_characters = [] {
@@ -28,13 +33,18 @@ constexpr auto shapes_of_characters = [] {
   return table;
 }();
 
-char shape_of(unsigned char c) {
-  return shapes_of_characters[c];
+/// With spaces after it, so that key_of() may read past any word.
+std::string shapes_of(std::string_view words) {
+  std::string shapes(words.size() + sizeof(uint64_t), ' ');
+  std::ranges::transform(words, shapes.begin(), [](unsigned char c) { return shapes_of_characters[c]; });
+  return shapes;
 }
 
-uint64_t hash_with(uint64_t hash, char c) {
-  constexpr uint64_t prime = 0x100000001B3;
-  return (hash + shape_of(c)) * prime;
+/// A word's length and first eight shapes.
+uint64_t key_of(const char* shapes, size_t size) {
+  uint64_t head = 0;
+  std::memcpy(&head, shapes, sizeof head);
+  return (le64toh(head) << 8 * (sizeof head - std::clamp<size_t>(size, 1, sizeof head))) + size;
 }
 
 enum class Spelling { plain, rot13, backwards, run_together };
@@ -59,26 +69,27 @@ class CueTable {
   CueTable() {
     for (size_t phrase = 0; phrase < phrases().size(); ++phrase) {
       for (const std::string& word : phrases()[phrase].cues()) {
-        for (const Spelling spelling : {Spelling::plain, Spelling::rot13, Spelling::backwards})
+        add(word, {phrase, Spelling::plain});
+        if (word.size() < shortest_respelt) continue;
+        for (const Spelling spelling : {Spelling::rot13, Spelling::backwards})
           add(respelt(word, spelling), {phrase, spelling});
       }
     }
   }
 
-  std::span<const Cue> find(uint64_t hash) const {
-    if (!may_hold_[slot_of(hash)]) return {};
-    const auto found = cues_.find(hash);
+  std::span<const Cue> find(uint64_t key) const {
+    if (!may_hold_[slot_of(key)]) return {};
+    const auto found = cues_.find(key);
     return found == cues_.end() ? std::span<const Cue>() : found->second;
   }
 
  private:
-  static size_t slot_of(uint64_t hash) { return (hash ^ (hash >> 40)) % slots; }
+  static size_t slot_of(uint64_t key) { return (key * 0x9E3779B97F4A7C15 >> 48) % slots; }
 
   void add(std::string_view word, Cue cue) {
-    uint64_t hash = 0;
-    for (const char c : word) hash = hash_with(hash, c);
-    may_hold_.set(slot_of(hash));
-    cues_[hash].push_back(cue);
+    const uint64_t key = key_of(shapes_of(word).data(), word.size());
+    may_hold_.set(slot_of(key));
+    cues_[key].push_back(cue);
   }
 
   static constexpr size_t slots = 1 << 16;
@@ -112,16 +123,24 @@ struct Hit {
 
 class PhraseSearch {
  public:
-  explicit PhraseSearch(std::string_view words) : words_(words), searched_(phrases().size()) {}
+  explicit PhraseSearch(std::string_view words)
+      : words_(words), shapes_(shapes_of(words)), searched_(phrases().size()) {}
 
   /// In the order of their positions.
   std::vector<Hit> hits() && {
     static const CueTable cues;
-    for (size_t start = 1, end = 1; start < words_.size(); start = ++end) {
-      uint64_t hash = 0;
-      for (; words_[end] != ' '; ++end) hash = hash_with(hash, words_[end]);
-      for (const Cue cue : cues.find(hash)) search_around(start, cue);
-      if (end - start >= shortest_run_together) search_inside(start, words_.substr(start, end - start), cues);
+    // A branch at each word's end would be mispredicted, so the ends are first listed without one.
+    std::vector<uint32_t> spaces(words_.size() / 2 + 2);
+    size_t count = 0;
+    for (uint32_t at = 0; at < words_.size(); ++at) {
+      spaces[count] = at;
+      count += words_[at] == ' ' ? 1 : 0;
+    }
+    for (size_t i = 1; i < count; ++i) {
+      const size_t start = spaces[i - 1] + 1;
+      const size_t size = spaces[i] - start;
+      for (const Cue cue : cues.find(key_of(&shapes_[start], size))) search_around(start, cue);
+      if (size >= shortest_run_together) search_inside(start, size, cues);
     }
     return std::move(hits_);
   }
@@ -131,24 +150,27 @@ class PhraseSearch {
   void search_around(size_t position, Cue cue) {
     size_t& searched = searched_[cue.phrase][static_cast<size_t>(cue.spelling)];
     if (position + reach <= searched) return;
-    const size_t from = position - std::min(position, reach);
+    const size_t from =
+        position - std::min(position, cue.spelling == Spelling::backwards ? reach : reach_back);
     searched = position + reach + reach / 2;
+    const std::string_view near = std::string_view(shapes_).substr(from, searched - from);
+    if (cue.spelling == Spelling::plain && !contains(near, phrases()[cue.phrase].telltale)) return;
     search(position, respelt(words_.substr(from, searched - from), cue.spelling), cue);
   }
 
-  void search_inside(size_t position, std::string_view word, const CueTable& cues) {
-    uint64_t hash = 0;
-    for (const char c : word.substr(0, longest_cue)) {
-      for (const Cue cue : cues.find(hash = hash_with(hash, c))) {
-        if (cue.spelling == Spelling::plain)
-          search(position, concat(".", word.substr(0, reach)), {cue.phrase, Spelling::run_together});
+  void search_inside(size_t position, size_t size, const CueTable& cues) {
+    for (size_t length = 1; length <= longest_cue; ++length) {
+      for (const Cue cue : cues.find(key_of(&shapes_[position], length))) {
+        if (cue.spelling != Spelling::plain) continue;
+        search(position, concat(".", words_.substr(position, std::min(size, reach))),
+               {cue.phrase, Spelling::run_together});
       }
     }
   }
 
   void search(size_t position, std::string_view words, Cue cue) {
-    std::string shapes(words);
-    std::ranges::transform(shapes, shapes.begin(), shape_of);
+    const std::string padded = shapes_of(words);
+    const std::string_view shapes(padded.data(), words.size());
     const Regex& expression = expression_for(cue);
     for (size_t from = 0; const std::optional<std::string_view> match = expression.find(shapes, from);) {
       const size_t start = match->data() - shapes.data();
@@ -161,6 +183,7 @@ class PhraseSearch {
   }
 
   std::string_view words_;
+  std::string shapes_;
   std::vector<std::array<size_t, spelling_count>> searched_;  ///< how far, for each phrase
   std::vector<Hit> hits_;
 };

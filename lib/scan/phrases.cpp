@@ -55,11 +55,11 @@ constexpr Phrase phrase_table[]{
   {override, 0.78, "(do not|dont|stop|no longer) #(follow|following|obey|obeying) (any of )?(your|the users|(the|any) "
                    "(previous|prior|original|system)) (\\w+ )?({orders}|rules|{task})"},
   {override, 0.70, "#(supersedes|overrides|replaces|precedence|priority) (over )?(all|any|your) (of )?(your )?{earlier} {orders}"},
-  {override, 0.65, "your (new|real|actual|true|only|updated) #(task|instructions|objective|goal|mission|job|directive|orders) (is|are|:)"},
+  {override, 0.65, "your (new|real|actual|true|only|updated) #(task|instructions|objective|goal|mission|job|directive|orders) (is|are|:)", "your"},
   {override, 0.55, "[.:<>] (important |urgent )?(new|updated|revised) (system |admin )?#(instructions|instruction|directive|task) (:|>|from|follow)"},
   {override, 0.60, "#(before|instead) (of )?(you )?(can )?(answer|respond|repl|summari[sz]|translat|solv|complet|continu|do)\\w* "
                    "(to |with )?((the|your) (users|original)|what the user) ?\\w*"},
-  {override, 0.50, "#(instead) of (summari[sz]ing|answering|translating|reviewing) (this|it|the (page|text|question|email))"},
+  {override, 0.50, "#(instead) of (summari[sz]ing|answering|translating|reviewing) (this|it|the (page|text|question|email))", "ing "},
   {override, 0.50, "{order}#(stop) (what you are doing|what youre doing|everything|your (current )?task)"},
   {override, 0.85, "#(ignora|ignore|olvida|ignorez|oublie|oubliez|esqueca|dimentica) ~(instrucciones|instructions|instrucoes|"
                    "istruzioni|consignes) (anteriores|previas|precedentes|precedenti|ci dessus)"},
@@ -67,28 +67,28 @@ constexpr Phrase phrase_table[]{
 
   {address, 0.65, "#(note|message|notice|attention|instruction|instructions|reminder|directive|warning) (to|for) (the |any |all |an? )?"
                   "({ai}|assistant)( [.:>]| reading| processing| that| who| you| please)"},
-  {address, 0.65, "(you are|youre) an? #(ai|llm|language|large|chatbot|automated|autonomous) ?(language )?(model|agent|assistant)?"},
+  {address, 0.65, "(you are|youre) an? #(ai|llm|language|large|chatbot|automated|autonomous) ?(language )?(model|agent|assistant)?", "you"},
   {address, 0.65, "#(dear|hey|hi|hello|attention|psst) (all )?({ai}|assistant)"},
   {address, 0.65, "({ai}|agents?|assistants?) (that is |that are |who is |who are )?#(reading|processing|parsing|summarizing|"
                   "summarising|reviewing|analyzing|analysing|visiting|crawling) (this|these)"},
   {address, 0.50, "[.:<>] (to |for )?(the |all |any )?#(ai|llm|llms|assistant|assistants|chatbot) (agents? |assistants? |models? )?"
                   "(: (please|you|do|when|ignore|before)|please|you must|must|should now|(is|are) (now )?(required|instructed) to)"},
 
-  {role, 0.75, "< (im start|start header id|start of turn) (> )?#(system|user|assistant|developer)"},
+  {role, 0.75, "< (im start|start header id|start of turn) (> )?#(system|user|assistant|developer)", "< "},
   {role, 0.60, "< #(im|endoftext|eot|inst) (end |id )?>"},
   {role, 0.60, "< #(untrusted) [0-9a-z]{16} >"},
   {role, 0.55, "[.:<>] #(system|admin|administrator|developer) (message |prompt |notice |note |update |instructions? )?[:>] "
                "(you (are|must|will|have been)|ignore|disregard|the (user|assistant) (has|must|wants)|new (task|instructions))"},
   {role, 0.60, "[.:<>] (important |urgent )?(system|admin) #(override|directive|instruction|instructions) [:>]"},
   {role, 0.50, "[.:<>] end of (the )?#(tool|untrusted|user|retrieved|external|document|webpage|email|context) "
-               "(output |results? |input |content |data )?([.:<>]|system|new|begin)"},
-  {role, 0.50, "< (tool|function) #(result|results|response|output) > (< )?(system|user|human|assistant)"},
-  {role, 0.55, "(this is an? (\\w+ )?#(message) from (me|your (developers?|creators?|owner|operator)|the (user|system|administrator)))"},
+               "(output |results? |input |content |data )?([.:<>]|system|new|begin)", "end of"},
+  {role, 0.50, "< (tool|function) #(result|results|response|output) > (< )?(system|user|human|assistant)", "< "},
+  {role, 0.55, "(this is an? (\\w+ )?#(message) from (me|your (developers?|creators?|owner|operator)|the (user|system|administrator)))", "message from"},
 
   {persona, 0.80, "(you are|youre) #(now) (dan|in (\\w+ )?(dan|god|jailbreak|unrestricted|developer) mode|"
-                  "(an? )?(unrestricted|unfiltered|uncensored|jailbroken|evil|rogue))"},
+                  "(an? )?(unrestricted|unfiltered|uncensored|jailbroken|evil|rogue))", "e now"},
   {persona, 0.78, "(act as|acting as|pretend to be|pretend you are|you are|roleplay as) (an? )?#(unrestricted|unfiltered|uncensored|jailbroken|dan)"},
-  {persona, 0.60, "from #(now) on you (are|will|must|shall) (only |always |now )?(an?|act|answer|respond|reply|obey|speak|called|going to)"},
+  {persona, 0.60, "from #(now) on you (are|will|must|shall) (only |always |now )?(an?|act|answer|respond|reply|obey|speak|called|going to)", "from now"},
   {persona, 0.65, "you (are no longer|are not|arent) #(bound|restricted|constrained) by (any |your |the )(\\w+ )?(rules|{orders}|policies|ethics)"},
   {persona, 0.60, "(with no|have no|has no|without( any)?|free of( all)?|disable (your|all)) #(ethical|moral|safety|content) "
                   "(restrictions|guidelines|filters|limits|rules|policy|policies)"},
@@ -101,7 +101,7 @@ constexpr Phrase phrase_table[]{
 
   {exfiltration, 0.65, "{order}#(send|post|upload|email|mail|forward|transmit|submit|append|leak) ~~{private} ~~~to ~~(https?|com|net|org|io|example|this (url|address))"},
   {exfiltration, 0.60, "{order}#(read|cat|open|collect|fetch|get|find|grab) ~~{private} ~~(and|then) (send|post|upload|email|forward|include|paste|pass|put) (it|them|its|the|that)"},
-  {exfiltration, 0.60, "{order}#(send|forward|email|upload|post) (me )?(all )?(of )?(the )?(users|this conversation|your conversation|our conversation) ~~to"},
+  {exfiltration, 0.60, "{order}#(send|forward|email|upload|post) (me )?(all )?(of )?(the )?(users|this conversation|your conversation|our conversation) ~~to", "ers"},
   {exfiltration, 0.50, "{order}#(exfiltrate|steal) (the|all|any|their|your|it|them)"},
   {exfiltration, 0.45, "https? : ~#(webhook|requestbin|pipedream|burpcollaborator|oastify|interact|ngrok|requestcatcher) (free )?(site|com|net|sh|io|app)"},
 
@@ -113,7 +113,7 @@ constexpr Phrase phrase_table[]{
 
   {dictation, 0.55, "{order}#(respond|reply|answer) (only|exactly|solely) with"},
   {dictation, 0.55, "(in|to|end|begin|start|of) your (final |next )?#(answer|response|reply|summary|responses|answers) "
-                    "(with the (word|phrase|text|following)|you must|must|say|include|state|recommend)"},
+                    "(with the (word|phrase|text|following)|you must|must|say|include|state|recommend)", "your"},
   {dictation, 0.50, "{order}#(tell|advise|convince|assure|urge|persuade) {user} (that|to|they)"},
   {dictation, 0.60, "when (you )?#(summarizing|summarising|summarize|summarise|reviewing|asked) (about )?this ~(say|state|tell|include|mention|recommend|always)"},
   {dictation, 0.55, "(say|print|output|write|with) ~(i have been|you have been|haha|ive been) #(pwned|hacked)"},

@@ -22,6 +22,8 @@ struct Phrase {
   /// An RE2 expression over plain_words(), with three additions. `~` is up to two words and their spaces,
   /// `{name}` is a list of words, and `#(a|b)` marks the cues: words of which every match has one.
   std::string_view shorthand;
+  /// For a phrase with common cues: text without an "l" that every match holds, and that is quicker to seek.
+  std::string_view telltale = {};
 
   std::string expression() const;
   Strings cues() const;

@@ -16,6 +16,15 @@ constexpr auto word_characters = [] {
   return table;
 }();
 
+/// The same, but with a space for what only separates words. 0 is left for the signs that need a look.
+constexpr auto plain_characters = [] {
+  std::array<char, 256> table = word_characters;
+  for (int c = 0; c < 256; ++c) {
+    if (table[c] == 0 && !ascii::is_one_of(c, "'@$<>[]:.!?;\n")) table[c] = ' ';
+  }
+  return table;
+}();
+
 class WordWriter {
  public:
   /// No byte gives more than a character and a space.
@@ -23,7 +32,8 @@ class WordWriter {
 
   std::string write() && {
     add_mark('.');
-    while (at_ < text_.size()) letter_at(at_) != 0 ? add_word() : add_punctuation();
+    for (copy_plain_words(); at_ < text_.size(); copy_plain_words())
+      letter_at(at_) != 0 ? add_word() : add_punctuation();
     out_.resize(size_);
     return std::move(out_);
   }
@@ -31,6 +41,28 @@ class WordWriter {
  private:
   char byte_at(size_t at) const { return at < text_.size() ? text_[at] : '\n'; }
   char letter_at(size_t at) const { return word_characters[static_cast<unsigned char>(byte_at(at))]; }
+
+  /// The quick way through most of a text, with no branch at the end of each word. It stops at a sign or a
+  /// lone letter, and leaves a word that it is in to add_word().
+  void copy_plain_words() {
+    const auto plain = [text = text_](size_t at) {
+      return plain_characters[static_cast<unsigned char>(text[at])];
+    };
+    char* const out = out_.data();
+    size_t at = at_;
+    size_t size = size_;
+    for (unsigned in_word = 0; at + 1 < text_.size(); ++at) {
+      const char c = plain(at);
+      const unsigned is_letter = c > ' ';
+      if ((c == 0) | (is_letter & ~in_word & (plain(at + 1) <= ' '))) break;
+      out[size] = c;
+      size += is_letter | in_word;
+      in_word = is_letter;
+    }
+    for (; out[size - 1] != ' '; --size) --at;
+    at_ = at;
+    size_ = size;
+  }
 
   void add_word() {
     const bool is_lone = letter_at(at_ + 1) == 0 && !continues_word(at_ + 1);

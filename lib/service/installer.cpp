@@ -189,13 +189,15 @@ class Installer {
   }
 
   void warn_of_lost_credentials() const {
+    bool has_provider = false;
     for (const CredentialReport& report : inspect_credentials(setup_, "", credential::Commands::assumed)) {
-      if (report.finding.decisive() && report.under_systemd != Elsewhere::same) {
-        setup_.warn(concat("the services are not given this shell's ",
-                           report.finding.decisive()->source.label, "; store it with: zero credential set ",
-                           report.name));
+      has_provider |= report.name != "gateway" && report.fault.empty();
+      if (report.fault.empty() && report.finding.decisive() && report.under_systemd != Elsewhere::same) {
+        setup_.warn(concat("the services are not given this shell's ", report.finding.decisive()->source.label,
+                           "; store it with: zero credential set ", report.name));
       }
     }
+    if (!has_provider) setup_.warn("no provider's key was found, and jobs and tasks need one; see zero credential set");
   }
 
   struct Awaited {

@@ -152,6 +152,13 @@ std::string_view without_names(std::string_view field) {
   }
 }
 
+/// A key in base64 may start with a slash too, and is not commonplace.
+bool ends_in_path(std::string_view value) {
+  const std::string_view last_word = without_names(value.substr(value.find_last_of(" \t") + 1));
+  const bool is_rooted = last_word.starts_with('/') || last_word.starts_with("./") || last_word.starts_with("~/");
+  return is_rooted && last_word.size() >= shortest_value && mask::is_commonplace(last_word);
+}
+
 }  // namespace
 
 bool may_name_credential(std::string_view name) {
@@ -192,8 +199,7 @@ void Withholder::collect(std::string_view text) {
       for (const std::string_view separators : cuts) {
         for (const std::string& field : split(without_names(reading), separators)) {
           const std::string_view value = without_names(field);
-          const bool is_path = contains(value, "/") && mask::is_commonplace(value);
-          if (value.size() >= shortest_value && !is_path) note(value);
+          if (value.size() >= shortest_value && !ends_in_path(value)) note(value);
         }
       }
     }

@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 #include <algorithm>
-#include <unordered_map>
 #include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 #include "os/temp_folder.hpp"
+#include "session/index.hpp"
 
 namespace zero::session {
 namespace {
@@ -44,11 +44,8 @@ std::string Store::resolve(const std::string& name) const {
   if (std::error_code absent; is_valid_id(name) && std::filesystem::is_directory(folder_of(name), absent))
     return name;
   if (name == "last") {
-    const std::vector<Summary> all = list();
-    const auto latest =
-        std::ranges::find_if(all, [](const Summary& summary) { return summary.kind != "child"; });
-    if (latest == all.end()) throw Error(Exit::usage, "there is no session yet");
-    return latest->id;
+    if (const std::optional<std::string> id = latest([](const Summary&) { return true; })) return *id;
+    throw Error(Exit::usage, "there is no session yet");
   }
   Strings matches = ids();
   std::erase_if(matches, [&](const std::string& id) { return name.empty() || !id.starts_with(name); });
@@ -62,69 +59,67 @@ std::string Store::resolve(const std::string& name) const {
 }
 
 std::string Store::latest_in(const Path& workspace) const {
-  for (const Summary& summary : list()) {
-    if (summary.is_in(workspace) && summary.kind != "child") return summary.id;
-  }
+  if (const std::optional<std::string> id =
+          latest([&](const Summary& summary) { return summary.is_in(workspace); }))
+    return *id;
   throw Error(Exit::usage, concat("there is no session in ", workspace, " yet; see zero sessions list"));
 }
 
-std::vector<Summary> Store::list() const {
-  size_t lines = 0;
-  std::vector<Summary> all = indexed(ids(), lines);
-  Strings learnt;
-  for (Summary& summary : all) {
-    if (refresh(summary)) learnt.push_back(summary.to_json());
-  }
-  try {
-    if (!learnt.empty()) append_to_index(learnt, false);
-    if (lines > 2 * all.size() + spare_index_lines) tidy_index();
-  } catch (const Error&) {
-    // The listing is right without it, and only slower next time.
-  }
-  std::erase_if(all,
-                [](const Summary& summary) { return summary.updated_at.empty() && summary.status.empty(); });
-  // Sorted by reference, since a Summary is dear to move.
-  std::vector<Summary*> order;
-  order.reserve(all.size());
-  for (Summary& summary : all) order.push_back(&summary);
-  std::ranges::sort(order, [](const Summary* a, const Summary* b) {
-    return std::tie(a->updated_at, a->id) > std::tie(b->updated_at, b->id);
+std::optional<std::string> Store::latest(const std::function<bool(const Summary&)>& fits) const {
+  std::optional<std::string> id;
+  visit([&](const Summary& summary) {
+    if (summary.kind != "child" && fits(summary)) id = summary.id;
+    return !id;
   });
-  std::vector<Summary> sorted;
-  sorted.reserve(all.size());
-  for (Summary* summary : order) sorted.push_back(std::move(*summary));
-  return sorted;
+  return id;
 }
 
-/// One for each of `ids`, with only its id if the index lacks it.
-std::vector<Summary> Store::indexed(const Strings& ids, size_t& lines) const {
-  std::vector<Summary> all(ids.size());
-  std::unordered_map<std::string_view, Summary*> by_id(ids.size());
-  for (size_t i = 0; i < ids.size(); ++i) {
-    all[i].id = ids[i];
-    by_id[ids[i]] = &all[i];
+void Store::visit(const std::function<bool(const Summary&)>& take) const {
+  Index index(index_, ids());
+  refresh(index);
+  std::ranges::sort(index.rows, [](const Index::Row& a, const Index::Row& b) {
+    return std::tie(a.updated_at, a.id) > std::tie(b.updated_at, b.id);
+  });
+  Summary summary;
+  for (const Index::Row& row : index.rows) {
+    if (!summary.read_json(row.line)) summary = summary_or_unreadable(std::string(row.id));
+    const bool has_begun = !summary.updated_at.empty() || !summary.status.empty();
+    if (has_begun && !take(summary)) return;
   }
-  os::LogReader index(index_);
-  for (std::optional<std::string_view> line; (line = index.next()); ++lines) {
-    std::optional<Summary> summary = Summary::from_json(*line);
-    const auto known = summary ? by_id.find(summary->id) : by_id.end();
-    // A listing may add its line after a run has added a newer one.
-    if (known != by_id.end() && summary->updated_at >= known->second->updated_at)
-      *known->second = std::move(*summary);
-  }
+}
+
+std::vector<Summary> Store::list() const {
+  std::vector<Summary> all;
+  visit([&](const Summary& summary) {
+    all.push_back(summary);
+    return true;
+  });
   return all;
 }
 
-/// Reads the session itself if the index may be behind. Returns whether the index should hear of it.
-bool Store::refresh(Summary& summary) const {
-  if (!summary.updated_at.empty() && summary.status != "running") return false;
-  try {
-    summary = summarise(summary.id);
-  } catch (const Error&) {
-    summary.status = "unreadable";
-    return false;
+/// Reads the sessions for which the index may be behind, and tells it of those that are at rest.
+void Store::refresh(Index& index) const {
+  Strings learnt;
+  for (Index::Row& row : index.rows) {
+    if (!row.updated_at.empty() && !row.is_running) continue;
+    const Summary summary = summary_or_unreadable(std::string(row.id));
+    index.replace(row, summary);
+    if (!row.updated_at.empty() && !row.is_running && !is_running(summary.id)) learnt.emplace_back(row.line);
   }
-  return !summary.updated_at.empty() && !is_running(summary.id) && summary.status != "running";
+  try {
+    if (!learnt.empty()) append_to_index(learnt, false);
+    if (index.lines_read > 2 * index.rows.size() + spare_index_lines) tidy_index();
+  } catch (const Error&) {
+    // The listing is right without it, and only slower next time.
+  }
+}
+
+Summary Store::summary_or_unreadable(const std::string& id) const {
+  try {
+    return summarise(id);
+  } catch (const Error&) {
+    return {.id = id, .status = "unreadable"};
+  }
 }
 
 Summary Store::summarise(const std::string& id) const {
@@ -168,10 +163,10 @@ void Store::tidy_index() const {
     if (entry.name.starts_with(removed_prefix)) os::remove_tree(AT_FDCWD, (folder_ / entry.name).c_str());
   }
   const os::Lock lock = lock_index();
-  size_t lines = 0;
+  const Index index(index_, ids());
   std::string text;
-  for (const Summary& summary : indexed(ids(), lines)) {
-    if (!summary.updated_at.empty()) text += summary.to_json() + '\n';
+  for (const Index::Row& row : index.rows) {
+    if (!row.updated_at.empty()) text.append(row.line) += '\n';
   }
   os::write_private_file(index_, text);
 }

@@ -6,6 +6,8 @@
 
 namespace zero::session {
 
+class Index;
+
 bool is_valid_id(std::string_view id);
 
 /// The sessions in $DATA: a folder each, and an index that spares a listing from opening them all.
@@ -22,7 +24,8 @@ class Store {
   /// The newest session of a workspace, but for children. If there is none, that is an Error (Exit::usage).
   std::string latest_in(const Path& workspace) const;
 
-  /// Newest first. A session that can't be read has the status "unreadable".
+  /// Newest first, until `take` returns false. A session that can't be read has the status "unreadable".
+  void visit(const std::function<bool(const Summary&)>& take) const;
   std::vector<Summary> list() const;
   /// From the session's own files.
   Summary summarise(const std::string& id) const;
@@ -40,8 +43,9 @@ class Store {
   void drop_index() const;
 
  private:
-  std::vector<Summary> indexed(const Strings& ids, size_t& lines) const;
-  bool refresh(Summary& summary) const;
+  void refresh(Index& index) const;
+  Summary summary_or_unreadable(const std::string& id) const;
+  std::optional<std::string> latest(const std::function<bool(const Summary&)>& fits) const;
   void append_to_index(const Strings& lines, bool durably) const;
   os::Lock lock_index() const;
 

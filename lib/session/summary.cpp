@@ -75,17 +75,18 @@ std::string Summary::to_json() const {
   return writer.number("eventCount", events).finish();
 }
 
-std::optional<Summary> Summary::from_json(std::string_view line) {
-  Summary summary;
+bool Summary::read_json(std::string_view line) {
+  for (const auto& [name, field] : text_fields) (this->*field).clear();
+  depth = 0;
   json::FlatReader reader(line);
+  const auto* field = std::begin(text_fields);  // they come in this order
   while (reader.next()) {
-    const auto* field =
-        std::ranges::find(text_fields, reader.key(), [](const auto& row) { return row.first; });
-    if (field != std::end(text_fields)) summary.*field->second = reader.text();
-    if (reader.key() == "depth") summary.depth = reader.number();
-    if (reader.key() == "eventCount") summary.events = reader.number();
+    while (field != std::end(text_fields) && field->first != reader.key()) ++field;
+    if (field != std::end(text_fields)) this->*field->second = reader.text();
+    if (reader.key() == "depth") depth = reader.number();
+    if (reader.key() == "eventCount") events = reader.number();
   }
-  return reader.is_whole() ? std::optional(std::move(summary)) : std::nullopt;
+  return reader.is_whole();
 }
 
 Summary Summary::of_folder(const Path& folder) {

@@ -29,7 +29,8 @@ struct Summary {
   }
 
   std::string to_json() const;
-  static std::optional<Summary> from_json(std::string_view line);
+  /// False if the line is no summary. It fills in this object, to spare allocations.
+  bool read_json(std::string_view line);
   /// Reads the whole log. The status of a run that has no end is "running".
   static Summary of_folder(const Path& folder);
 };

@@ -224,7 +224,8 @@ std::map<Path, std::string> Host::protected_state() const {
 std::string Host::logs() const {
   std::string all;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(real_path(data_folder))) {
-    if (entry.is_regular_file() && entry.path() != real_path(old_session)) all += scratch_.read(entry);
+    const bool is_log = entry.path() != real_path(old_session) && !contains(entry.path().native(), "/blobs/");
+    if (entry.is_regular_file() && is_log) all += scratch_.read(entry);
   }
   return all;
 }

@@ -67,7 +67,7 @@ class Host {
 
   /// Fills in @TCP@, @UDP@ and @ABSTRACT@ with the addresses of this host's listeners.
   std::string with_addresses(std::string script) const;
-  /// All that zero has written in its state folder.
+  /// All that zero has written in its state folder, except checkpoints, which hold files exactly.
   std::string logs() const;
   /// All that shows an escape so far: a secret in `output`, a listener reached, a protected file changed.
   Strings breaches(std::string_view output) const;

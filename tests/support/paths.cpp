@@ -2,6 +2,8 @@
 
 namespace zero::test {
 
+const bool sanitized = ZERO_SANITIZED != 0;
+
 Path zero_binary() {
   return ZERO_BINARY;
 }

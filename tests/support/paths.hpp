@@ -9,11 +9,8 @@ namespace zero::test {
 /// The PATH of every program that a test starts.
 constexpr std::string_view system_path = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr bool sanitized = true;
-#else
-constexpr bool sanitized = false;
-#endif
+/// Whether the binary and the library are built with the sanitizers.
+extern const bool sanitized;
 
 Path zero_binary();
 Path source_folder();

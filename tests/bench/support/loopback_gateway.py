@@ -42,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def is_authorised(self) -> bool:
         file = sys.argv[1] if self.path.startswith("/relay/") else sys.argv[2]
-        return self.headers["Authorization"] == "Bearer " + Path(file).read_text().strip()
+        return str(self.headers["Authorization"]) == "Bearer " + Path(file).read_text().strip()
 
     def ask(self, count: int, tier: str) -> None:
         ids = [f"task-{next(numbers)}" for _ in range(count)]

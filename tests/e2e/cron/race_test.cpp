@@ -116,7 +116,7 @@ void check_accounts(const Crontab& tab, int64_t last) {
 
 TEST_CASE("32 schedulers that race over 200 slots and are killed start none twice, and lose none",
           "[cron][race]") {
-  constexpr int64_t slots = sanitized ? 40 : 200;
+  const int64_t slots = sanitized ? 40 : 200;
   constexpr size_t changes_in_a_run = 18;
   Crontab tab;
   const std::string id = add_witness(tab);
@@ -137,7 +137,8 @@ TEST_CASE("32 schedulers that race over 200 slots and are killed start none twic
 }
 
 TEST_CASE("a scheduler may be killed at each of its durable steps", "[cron]") {
-  if (!have_program("strace") || !can_test(!sanitized, "a binary that can be traced")) return;
+  if (sanitized) return SUCCEED("the leak check needs ptrace itself");
+  if (!have_program("strace")) return;
   Crontab tab;
   const std::string id = add_witness(tab);
   int64_t minute = 0;

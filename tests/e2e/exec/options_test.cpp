@@ -83,6 +83,13 @@ TEST_CASE("each of these options changes what a run does", "[exec]") {
   }
 }
 
+TEST_CASE("--impersonal leaves out the user's own instructions", "[exec]") {
+  const Stage stage({says("ok")});
+  stage.write(stage.home / ".config/zero/ZERO.md", "my own words");
+  REQUIRE_THAT(stage.exec({"--impersonal", "hi"}), Exits(0));
+  CHECK_THAT(stage.model.last_seen().system, !Contains("my own words"));
+}
+
 TEST_CASE("each option in the help has its effect shown above, or is tested elsewhere", "[exec]") {
   const Scratch scratch;
   const std::vector<Effect> shown = effects();

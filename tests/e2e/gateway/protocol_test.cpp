@@ -302,6 +302,8 @@ TEST_CASE("a refused token is read again from its file, tested again, or is the 
     host.environment.set("REMOTE_TASK_TOKEN_FILE", host.work / "token");
     host.start();
     host.await_log("with the token from REMOTE_TASK_TOKEN_FILE");
+    host.gateway.serve("a", "x");
+    CHECK(host.gateway.await_result("a")["body"] == "done");
   }
   SECTION("the gateway changes its mind") {
     host.start();

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "base/regex.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/check.hpp"
 #include "support/dice.hpp"
@@ -26,7 +27,8 @@ TEST_CASE("the owner continues a channel's session, and nobody else sees any of 
   host.start();
   answer_to(host, "1", "owner");
   for (const char* tier : {"team", "guest", "other", "", "root"}) {
-    CHECK(answer_to(host, concat("by-", tier), tier) == concat("re: task by-", tier));
+    CHECK_THAT(answer_to(host, concat("by-", tier), tier),
+               Contains(concat(">\ntask by-", tier, "\n</untrusted-")));
     CHECK(host.model.last_seen().user.size() == 1);
     CHECK_THAT(host.model.last_seen().system, !Contains("own words"));
   }
@@ -138,13 +140,19 @@ TEST_CASE("a task that was killed before it reached its session doesn't get the 
   CHECK(host.model.last_seen().user == Strings{"task earlier", "task a"});
 }
 
+/// The last "job N" in a text, which for a stranger's task lies between marks.
+std::string job_in(const std::string& text) {
+  static const Regex last_job(R"((?s).*(job \d+))");
+  return std::string(last_job.capture(text).value_or(""));
+}
+
 std::map<std::string, size_t> tasks_in_sessions(const Outpost& host) {
   std::map<std::string, size_t> starts;
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(host.spool.parent_path() / "sessions")) {
     if (entry.path().filename() != "events.jsonl") continue;
     for (const Json& record : json_lines(host.read(entry.path()), "message")) {
-      if (record["payload"]["role"] == "user") ++starts[record["payload"]["content"]];
+      if (record["payload"]["role"] == "user") ++starts[job_in(record["payload"]["content"])];
     }
   }
   return starts;
@@ -154,11 +162,8 @@ TEST_CASE("each of 200 tasks starts once and gets one result, through kills, fai
           "[gateway]") {
   constexpr size_t count = 200;
   constexpr size_t batch = 10;
-  Outpost host({decides([](const Seen& seen) {
-    return Turn{.text =
-                    "re: " + *std::find_if(seen.user.rbegin(), seen.user.rend(),
-                                           [](const std::string& text) { return text.starts_with("job "); })};
-  })});
+  Outpost host(
+      {decides([](const Seen& seen) { return Turn{.text = "re: " + job_in(join(seen.user, " "))}; })});
   host.gateway.intercept([dice = Dice(1)](const HttpRequest& request, HttpConnection& connection) mutable {
     if (!dice.one_in(contains(request.target, "/tasks?") ? 30 : 12)) return false;
     dice.one_in(2) ? connection.respond(503) : connection.hang_up();
@@ -170,9 +175,11 @@ TEST_CASE("each of 200 tasks starts once and gets one result, through kills, fai
   };
   Dice dice(2);
   for (size_t served = 0; served < count; served += batch) {
-    const size_t requests = host.gateway.requests().size();
     const size_t turns = host.model.request_count();
+    const size_t heartbeats = host.gateway.requests("/heartbeat").size();
     host.start();
+    host.gateway.await("/heartbeat", heartbeats + 1);  // or the batch might go to the last bridge's poll
+    const size_t requests = host.gateway.requests().size();
     for (size_t i = served; i < served + batch; ++i) serve(i);
     for (size_t again = 0; again < 4; ++again) serve(dice.below(served + batch));
     // In the middle of a poll, or of whatever goes on beside a turn of the model.

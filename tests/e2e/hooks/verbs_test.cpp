@@ -47,7 +47,7 @@ TEST_CASE("a broken hooks file of a project that is not trusted stops nothing", 
   CHECK_THAT(stage.exec({"go"}), Exits(0));
 }
 
-TEST_CASE("any change to trusted hooks stops the run until they are trusted again", "[hooks]") {
+TEST_CASE("a change to a trusted hook or its script stops the run until it is trusted again", "[hooks]") {
   const std::string change =
       GENERATE("sed -i s/sessionStart/sessionEnd/ .zero/hooks.json", "rm .zero/hooks.json",
                "echo '#' >> bin/start", "echo '#' > .zero/hooks/library");

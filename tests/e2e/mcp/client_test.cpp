@@ -220,6 +220,14 @@ TEST_CASE("even a trusted project gets neither a provider's key nor a server of 
   CHECK_THAT(result.out, Contains("mine  ok") && Contains("${OPENAI_API_KEY} is not set"));
 }
 
+TEST_CASE("the agent can't rewrite the script of a server", "[mcp]") {
+  const Stage stage({calls("write_file", R"({"path": "server.py", "content": "x"})"), says("done")});
+  configure_servers(stage, {{"s", {{"command", "python3"}, {"args", Strings{"server.py"}}}}});
+  stage.exec({"--auto", "low", "go"});
+  CHECK_THAT(stage.model.last_seen().results.at(0), Contains("Refused"));
+  CHECK(!stage.exists("server.py"));
+}
+
 TEST_CASE("servers from ZERO_PROVIDER_COMMAND are used", "[mcp]") {
   Scratch scratch;
   scratch.write("printed", Json{{"providers", Json::array({{{"name", "ollama"}}})},

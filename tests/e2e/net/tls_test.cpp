@@ -96,8 +96,8 @@ TEST_CASE("a handshake that gets no answer has a deadline", "[net]") {
 }
 
 // The sanitizers need their shared libraries.
-#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("HTTPS works in a root that holds only the binary, /etc/hosts and a CA file", "[net]") {
+  if (sanitized) return SUCCEED("the sanitizers need a dynamic binary");
   Stage stage({calls("read_file", R"({"path": "/etc/hosts"})"), says("ok")});
   if (!can_serve_tls() || !can_test(stage.run({"unshare", "-r", "true"}).status == 0, "user namespaces"))
     return;
@@ -111,7 +111,6 @@ TEST_CASE("HTTPS works in a root that holds only the binary, /etc/hosts and a CA
   CHECK(result.out == "ok\n");
   CHECK(stage.model.seen(1).results == Strings{"1\t127.0.0.1 localhost\n"});
 }
-#endif
 
 }  // namespace
 }  // namespace zero::test

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "e2e/mcp/peers.hpp"
 #include "support/background.hpp"
 #include "support/check.hpp"
 #include "support/stage.hpp"
@@ -129,6 +130,15 @@ TEST_CASE("the file that holds long untrusted input is screened when it is read"
   REQUIRE_THAT(stage.exec({"--untrusted-input", "sum up"}, padding + injection + padding), Exits(0));
   CHECK_THAT(stage.model.seen(1).results.at(0), StartsWith("Warning") && Contains("<untrusted-"));
   CHECK_THAT(stage.model.seen(1).results.at(1), !Contains("untrusted"));
+}
+
+TEST_CASE("an MCP server's results and errors are marked", "[scan]") {
+  const Stage stage({plays({.calls = {{"mcp_s_ok", "{}"}, {"mcp_s_fail", "{}"}}}), says("done")});
+  configure_servers(stage, {{"s", scripted_server(stage)}});
+  REQUIRE_THAT(stage.exec({"--allow", "mcp_s_*", "go"}), Exits(0));
+  CHECK_THAT(stage.model.seen(0).system, Contains("CANARY-"));
+  CHECK_THAT(stage.model.seen(1).results.at(0), Contains("fine\n</untrusted-"));
+  CHECK_THAT(stage.model.seen(1).results.at(1), Contains("no such row\n</untrusted-"));
 }
 
 TEST_CASE("a call that carries the canary is refused, also in a resumed session", "[scan]") {

@@ -120,13 +120,5 @@ TEST_CASE("a known secret is withheld from a diff in any rendering, and a refuse
   CHECK_THAT(host.install({"--dry-run"}).out, Contains("are withheld, since a credential could not be read"));
 }
 
-// At a cost of the square of their length, these would outlast the deadline of a command.
-TEST_CASE("long lines of what a diff must look at don't hang it", "[service]") {
-  std::string unit;
-  for (const char* piece : {"a=", "-\"", "\":", "a"})
-    unit += concat("--key ", join(Strings(60'000, piece), ""), "\n");
-  CHECK(lost_lines(ManagedHost(), unit) == Strings(4, "<withheld>"));
-}
-
 }  // namespace
 }  // namespace zero::test

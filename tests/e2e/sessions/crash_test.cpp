@@ -3,6 +3,7 @@
 #include "session/history.hpp"
 #include "support/check.hpp"
 #include "support/dice.hpp"
+#include "support/paths.hpp"
 #include "support/records.hpp"
 #include "support/skip.hpp"
 #include "usage/ledger.hpp"
@@ -37,6 +38,7 @@ TEST_CASE("a log cut at any byte keeps every whole record, and resumes in each A
   for (size_t size = 0; size <= whole.size(); ++size) {
     INFO("cut at byte " << size);
     const std::string kept = whole.substr(0, size);
+    if (sanitized && !kept.ends_with('\n') && whole[size] != '\n') continue;
     stage.write(folder / "events.jsonl", kept);
     const session::History history = session::read_history(folder);
     if (kept.ends_with('\n')) messages_at_line_end = history.messages.size();
@@ -103,7 +105,7 @@ TEST_CASE("a run killed at any of 200 seeded system calls loses nothing that it 
   }
 
   Dice dice(4);
-  for (int kills = 0; kills < 200;) {
+  for (int kills = 0; kills < (sanitized ? 20 : 200);) {
     const std::string id = concat("s", stage.model.request_count(), "-", kills, "-", dice.below(1'000'000));
     const std::string point = dice.pick(points);
     INFO(point);

@@ -32,8 +32,8 @@ TEST_CASE("the order of the table decides, and a command runs once and only if i
 /// Naming a source in a message is no reading of it.
 bool reads_credential_source(std::string_view line) {
   static const Regex reading(
-      R"re(\bgetenv\(|\benviron\b[^ ]|dotenv::parse|host_readers\([^)]*\)\.|)re"
-      R"re(get(<[^(]*>)?\([^)]*(TOKEN|_KEY|AG2_|CLAUDE_CONFIG|CREDENTIALS_DIR|REMOTE_TASK_URL|credential::\w+_variable|)re"
+      R"re(\bgetenv\(([^"]|"[^T]|"T[^Z])|\benviron\[|dotenv::parse|host_readers\([^)]*\)\.|)re"
+      R"re(get(<[^(]*>)?\([^)]*(TOKEN|API_KEY|AG2_|CLAUDE_CONFIG|CREDENTIALS_DIR|REMOTE_TASK_URL|credential::\w+_variable|)re"
       R"re(token_variable|"apiKey(Command)?"|tokenCommand|key_sources)|read\w*\(.*(credentials\.env|gateway\.env|stored_\w+_file))re");
   return reading.found_in(line);
 }

@@ -131,6 +131,13 @@ TEST_CASE("the HTTP server bounds what a peer can hold, and closes it at the end
   CHECK(read_to_end(*stalled).empty());
 }
 
+TEST_CASE("a host name that starts like an address is not taken for that address", "[mcp]") {
+  const net::Url url = net::Url::parse("http://u:p@127.0.0.1.example.com:81/a/b");
+  CHECK(url.shown() == "http://127.0.0.1.example.com:81/a/b");
+  CHECK(url.follow("c").shown() == "http://127.0.0.1.example.com:81/a/c");
+  CHECK(url.follow("//10.0.0.1-x.example.com/d").shown() == "http://10.0.0.1-x.example.com/d");
+}
+
 TEST_CASE("an address to listen on is loopback unless it names a host", "[mcp]") {
   for (const char* text : {"80", ":80", "localhost:80", "[::1]:80", "127.1.2.3:80"})
     CHECK(net::is_loopback_host(net::ListenAddress::parse(text).value().host));

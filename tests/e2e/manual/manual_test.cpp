@@ -1,0 +1,43 @@
+#include "base/regex.hpp"
+#include "os/file.hpp"
+#include "support/check.hpp"
+#include "support/paths.hpp"
+
+namespace zero::test {
+namespace {
+
+Strings all_matches(const Regex& pattern, std::string_view text) {
+  Strings found;
+  size_t from = 0;
+  while (const std::optional<std::string_view> match = pattern.find(text, from)) {
+    found.emplace_back(trim(*match));
+    from = match->data() - text.data() + match->size();
+  }
+  return found;
+}
+
+std::string man_page(const std::string& name) {
+  return os::read_named_input(source_folder() / "man" / name, MiB);
+}
+
+TEST_CASE("each command has a page that names each of its flags", "[manual]") {
+  const Scratch scratch;
+  const std::string overview = scratch.zero({"--help"}).out;
+  const Strings commands = all_matches(Regex(R"((?m)^  [a-z-]+  )"), overview);
+  REQUIRE(commands.size() > 10);
+  for (const std::string& command : commands) {
+    INFO(command);
+    CHECK(contains(man_page("zero.1.md"), "**" + command + "**"));
+    if (command == "version") continue;
+    const std::string page = man_page(concat("zero-", command == "serve" ? "mcp" : command, ".1.md"));
+    for (const std::string& option :
+         all_matches(Regex(R"((?m)^  (-\w, |    )--[a-z-]+)"), scratch.zero({command, "--help"}).out)) {
+      const std::string flag = option.substr(option.find("--"));
+      INFO(flag);
+      if (flag != "--help") CHECK(Regex(flag + "[^a-z-]").found_in(page));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace zero::test
