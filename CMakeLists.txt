@@ -17,7 +17,8 @@ add_compile_options(-Wall -Wextra -Wshadow=local -Wconversion -Wno-sign-conversi
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(ZERO_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  # Relocating the sanitizers' tables would be most of the time that a short run takes.
+  add_link_options(-fsanitize=address,undefined -no-pie)
 endif()
 
 find_program(MOLD mold)
@@ -42,7 +43,7 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS program_options url)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(MBEDTLS_INCLUDE_DIR mbedtls/ssl.h REQUIRED)
-foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 utf8proc seccomp gumbo)
+foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 utf8proc seccomp gumbo cmark yaml-cpp)
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
   list(APPEND archives ${${name}_ARCHIVE})
 endforeach()

@@ -5,6 +5,7 @@
 #include "command.hpp"
 #include "exec.hpp"
 #include "session/store.hpp"
+#include "workspace/resolve.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -17,7 +18,9 @@ constexpr Option options[]{
   {"no-stdin",         'n', "",         "don't read stdin"},
   {"untrusted-input",  0,   "",         "stdin is from an outsider: screen it and mark it"},
   {"input-format",     'i', "FORMAT",   "text (default) or stream-json"},
+  {"interactive",      0,   "",         "with -i and -o stream-json: stay open, take each\nmessage as a turn, and ask for what the level lacks"},
   {"system",           0,   "TEXT",     "add to the system prompt"},
+  {"agent",            0,   "NAME",     "be this specialist; see zero specialist"},
   {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current folder)"},
 
   {"output-format",    'o', "FORMAT",   "text (default), json or stream-json"},
@@ -57,6 +60,7 @@ constexpr Option options[]{
   {"disabled-tools",   0,   "LIST...",  "offer all but these"},
   {"list-tools",       0,   "",         "list the tools that would be offered, and exit"},
   {"trust-project",    0,   "",         "for this run, as if you had run zero trust"},
+  {"project",          0,   "DIR",      "take config, trust and extensions from DIR, as\nfor a worktree of it (default: the workspace)"},
   {"impersonal",       0,   "",         "for another person's task: leave out your ZERO.md,\nand the write roots of your config"},
   {"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"},
 
@@ -88,7 +92,8 @@ constexpr std::pair<std::string_view, std::string_view> lacking[]{
 constexpr std::pair<std::string_view, std::string_view> conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
-  {"no-stdin", "untrusted-input"},
+  {"no-stdin", "untrusted-input"}, {"project", "worktree"},
+  {"interactive", "file"}, {"interactive", "image"}, {"interactive", "no-stdin"}, {"interactive", "list-tools"},
   {"resume", "continue"}, {"resume", "fork"}, {"continue", "fork"}, {"fork", "worktree"},
   {"resume", "init-session-id"}, {"continue", "init-session-id"},
   {"no-session", "resume"}, {"no-session", "continue"}, {"no-session", "fork"}, {"no-session", "init-session-id"},
@@ -169,7 +174,8 @@ run::InputOptions input_options(const Arguments& arguments) {
       .images = arguments.paths("image"),
       .read_stdin = !arguments.has("no-stdin"),
       .stream_json = arguments.parsed("input-format", parse_is_stream, "text or stream-json").value_or(false),
-      .untrusted = arguments.has("untrusted-input")};
+      .untrusted = arguments.has("untrusted-input"),
+      .interactive = arguments.has("interactive")};
   if (input.stream_json && !input.prompt.empty()) {
     throw Error(Exit::usage, "with -i stream-json the prompt comes from stdin or -f, not from arguments");
   }
@@ -185,6 +191,9 @@ void check_combinations(const Arguments& arguments, const run::Options& given) {
     if (arguments.has(one) && !arguments.has(other))
       throw Error(Exit::usage, concat("--", one, " needs --", other));
   }
+  if (given.input.interactive && !(given.input.stream_json && given.output == run::OutputFormat::stream_json))
+    throw Error(Exit::usage,
+                "--interactive needs -i stream-json and -o stream-json; on a terminal, use zero chat");
   if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
   for (const std::string& name : given.enabled_tools.value_or(Strings())) {
     if (std::ranges::find(given.disabled_tools, name) != given.disabled_tools.end()) {
@@ -211,6 +220,9 @@ run::Options options_given(const Arguments& arguments) {
                  arguments.paths("read-dir"), arguments.paths("allow-secret")},
       .names_folder = arguments.has("cwd"),
       .worktree = worktree_options(arguments),
+      .project = arguments.has("project")
+                     ? std::optional(workspace::existing_folder(arguments.paths("project").front()))
+                     : std::nullopt,
       .level = arguments.parsed("auto", parse_level, "read, low, medium or high"),
       .unsafe = arguments.has("skip-permissions-unsafe"),
       .trust_project = arguments.has("trust-project"),
@@ -226,10 +238,12 @@ run::Options options_given(const Arguments& arguments) {
       .verify = arguments.value("verify"),
       .max_turns = arguments.count("max-turns", 1),
       .max_retries = arguments.count("max-retries", 0),
-      .timeout = arguments.duration("timeout").value_or(run::Options().timeout),
+      .timeout =
+          arguments.duration("timeout").value_or(arguments.has("interactive") ? 0ms : run::Options().timeout),
       .caps = {arguments.count("max-tokens", 1),
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
       .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
+      .agent = {arguments.value("agent").value_or("")},
   };
   check_combinations(arguments, given);
   return given;
@@ -259,6 +273,7 @@ extern const Command exec_command{
         {.usage = "exec [OPTION...] [PROMPT...]",
          .description =
              R"(Runs an agent on a task. Piped stdin joins the prompt. stdout gets the final answer alone.
+A prompt such as "/review HEAD~1" stands for a command file; see zero commands.
 
 Exit status: 0 done, 1 I/O failure, 2 wrong usage, 3 provider or set-up fault, 4 incomplete,
 5 needed a permission, 6 out of budget or time, 75 try later, 128+n signal n.)",

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
@@ -8,6 +10,8 @@
 
 namespace zero::cmd {
 
+extern const Command chat_command;
+extern const Command commands_command;
 extern const Command config_command;
 extern const Command credential_command;
 extern const Command cron_command;
@@ -18,12 +22,15 @@ extern const Command hatch_install_command;
 extern const Command hooks_command;
 extern const Command mcp_command;
 extern const Command models_command;
+extern const Command plugins_command;
 extern const Command providers_command;
 extern const Command redact_command;
 extern const Command sandbox_command;
 extern const Command scan_command;
 extern const Command serve_command;
 extern const Command sessions_command;
+extern const Command skills_command;
+extern const Command specialist_command;
 extern const Command trust_command;
 extern const Command usage_command;
 extern const Command version_command;
@@ -31,8 +38,9 @@ extern const Command version_command;
 namespace {
 
 constexpr std::array commands{
-    &exec_command,          &sessions_command, &usage_command,     &cron_command,       &hooks_command,
-    &mcp_command,           &serve_command,    &scan_command,      &credential_command, &gateway_command,
+    &exec_command,          &chat_command,     &sessions_command,  &usage_command,      &cron_command,
+    &hooks_command,         &mcp_command,      &serve_command,     &scan_command,       &specialist_command,
+    &skills_command,        &commands_command, &plugins_command,   &credential_command, &gateway_command,
     &hatch_install_command, &doctor_command,   &providers_command, &models_command,     &config_command,
     &sandbox_command,       &redact_command,   &trust_command,     &version_command,
 };
@@ -60,6 +68,7 @@ std::string overview() {
   }
   return text + R"(
 Set one key, such as OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, and then:
+  zero
   git diff | zero exec "review this"
   zero exec --auto low "fix the failing test"
 
@@ -74,6 +83,8 @@ Strings with_command_first(std::string_view program, Strings words) {
   const auto links_to = [&](const Command* command) { return name == concat(link_prefix, command->name); };
   if (std::ranges::any_of(commands, links_to)) {
     words.insert(words.begin(), name.substr(link_prefix.size()));
+  } else if (words.empty() && os::is_terminal(STDIN_FILENO) && os::is_terminal(STDOUT_FILENO)) {
+    words.emplace_back("chat");
   } else if (words.empty()) {
     throw Error(Exit::usage, "no command given; try: zero exec \"your task\", or zero --help");
   } else if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {

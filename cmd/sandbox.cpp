@@ -7,8 +7,10 @@
 #include <csignal>
 
 #include "base/json.hpp"
+#include "base/table.hpp"
 #include "command.hpp"
 #include "os/stdio.hpp"
+#include "run/grants.hpp"
 #include "sandbox/probe.hpp"
 
 namespace zero::cmd {
@@ -102,6 +104,58 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   return static_cast<Exit>(outcome.status.value());
 }
 
+constexpr size_t shown_id_size = 8;
+
+Exit print_grants(const Arguments& arguments, const std::vector<run::Grant>& grants,
+                  std::string_view heading) {
+  std::vector<Strings> rows;
+  for (const run::Grant& grant : grants)
+    rows.push_back({grant.id.substr(0, shown_id_size), grant.tool, grant.workspace, grant.scope});
+  os::print(arguments.has("json") ? json::pretty(run::grants_json(grants)) + '\n'
+                                  : concat(heading, format_table(rows)));
+  return Exit::done;
+}
+
+Exit list_grants(const Arguments& arguments, const os::Environment& environment) {
+  return print_grants(arguments, run::Grants(config::Folders(environment)).all(), "");
+}
+
+Exit print_revoked(const Arguments& arguments, const std::vector<run::Grant>& grants) {
+  return print_grants(arguments, grants, concat("Revoked ", count_of(grants.size(), "grant"), "\n"));
+}
+
+Exit revoke_grants(const Arguments& arguments, const os::Environment& environment) {
+  const std::string& name = arguments.operands().front();
+  const auto revoked = run::Grants(config::Folders(environment)).remove_if([&](const run::Grant& grant) {
+    return grant.tool == name || (name.size() >= shown_id_size && grant.id.starts_with(name));
+  });
+  if (revoked.empty())
+    throw Error(Exit::usage, concat("there is no grant '", name, "'; see zero sandbox grants"));
+  return print_revoked(arguments, revoked);
+}
+
+Exit clear_grants(const Arguments& arguments, const os::Environment& environment) {
+  return print_revoked(
+      arguments, run::Grants(config::Folders(environment)).remove_if([](const run::Grant&) { return true; }));
+}
+
+constexpr Command grant_verbs[]{
+    {.name = "list",
+     .summary = "list what you have allowed always, in zero chat or an editor",
+     .syntax = {.usage = "sandbox grants [list] [--json]", .options = status_options},
+     .run = list_grants},
+    {.name = "revoke",
+     .summary = "take back one grant, or all those of a tool",
+     .syntax = {.usage = "sandbox grants revoke ID|TOOL [--json]",
+                .options = status_options,
+                .operands = {1, 1}},
+     .run = revoke_grants},
+    {.name = "clear",
+     .summary = "take back every grant",
+     .syntax = {.usage = "sandbox grants clear [--json]", .options = status_options},
+     .run = clear_grants},
+};
+
 constexpr Command verbs[]{
     {.name = "status",
      .summary =
@@ -114,6 +168,11 @@ constexpr Command verbs[]{
                 .options = run_options,
                 .operands = any_operands},
      .run = run_command},
+    {.name = "grants",
+     .summary = "manage what you have allowed always",
+     .syntax = {.usage = "sandbox grants VERB [--json]"},
+     .verbs = grant_verbs,
+     .default_verb = "list"},
 };
 
 }  // namespace

@@ -26,8 +26,9 @@ need_packages() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   say "installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  # Two scripts may run at once, and apt doesn't wait for its own locks.
+  flock /var/lib/apt "${as_root[@]}" apt-get update -qq >&2
+  flock /var/lib/apt "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -46,7 +47,8 @@ configure() {
   local folder=$1 prefix=
   shift
   need_packages g++ cmake ninja-build ccache mold libboost1.81-dev libboost-program-options1.81-dev \
-    libboost-url1.81-dev nlohmann-json3-dev libre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev catch2
+    libboost-url1.81-dev nlohmann-json3-dev libre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev \
+    libcmark-dev libyaml-cpp-dev catch2
   # TLS 1.3 needs mbedTLS 3.6, and Debian 12 has 2.28.
   if ! grep -qsE 'MBEDTLS_VERSION_STRING +"3\.6' /usr/include/mbedtls/build_info.h; then
     if need_conda mbedtls 'mbedtls=3.6'; then

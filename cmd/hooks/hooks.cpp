@@ -78,6 +78,8 @@ be in the format of Claude Code and Codex.
   userPromptSubmit  a non-zero exit blocks the prompt (exit 5); else stdout is added to it
   beforeTool        a non-zero exit, a crash or a timeout blocks the call, and the model reads stderr
   afterTool         what it prints is added to the result
+  specialistStart   a Task is about to start
+  specialistStop    however it ends, with its answer and exit status
   stop              a non-zero exit sends the agent back to work, at most 5 times (then exit 4)
   sessionEnd        however the run ends, with its answer and exit status
 

@@ -18,6 +18,8 @@ constexpr EnumNames<hooks::Decision, 4> decision_names{{"allow", "block", "fail"
 
 constexpr std::string_view sample_arguments = R"({
   "bash": {"command": "echo hello"},
+  "exec_command": {"cmd": "echo hello"},
+  "write_stdin": {"session_id": 1, "chars": "echo hello\n"},
   "read_file": {"path": "sample.txt"},
   "write_file": {"path": "sample.txt", "content": "hello\n"},
   "edit_file": {"path": "sample.txt", "old_string": "hello", "new_string": "goodbye"},
@@ -59,7 +61,9 @@ void refuse_idle_options(const Arguments& arguments, EventKind event) {
 
 std::string sample_tool(const Arguments& arguments, const hooks::Hook& hook) {
   const std::optional<std::string> given = arguments.value("tool");
-  for (const std::string& tool : hooks::known_tools()) {
+  const Strings known = hooks::known_tools();
+  if (given && std::ranges::count(known, *given) > 0) return *given;
+  for (const std::string& tool : known) {
     const Strings names = hooks::names_of_tool(tool);
     if (given ? std::ranges::find(names, *given) != names.end() : hook.matcher.matches(names)) return tool;
   }
@@ -78,6 +82,12 @@ Json sample_call(const Arguments& arguments, const std::string& tool) {
   return call;
 }
 
+hooks::Delegate sample_delegate(const hooks::Hook& hook) {
+  const Strings names = split(hook.matcher.text(), "|, ");
+  return {hook.matcher.matches({"worker"}) || names.empty() ? "worker" : names.front(), "sample", "",
+          "sample"};
+}
+
 hooks::Outcome fire_sample(const hooks::Hook& hook, const run::Setup& setup, const std::string& tool,
                            Json& call, const std::string& text) {
   hooks::Dispatcher dispatcher({hook}, run::hook_host(setup, setup.folder),
@@ -87,6 +97,9 @@ hooks::Outcome fire_sample(const hooks::Hook& hook, const run::Setup& setup, con
     case EventKind::prompt: return dispatcher.prompt(text);
     case EventKind::before_tool: return dispatcher.before_tool("sample", tool, call);
     case EventKind::after_tool: return dispatcher.after_tool("sample", tool, call, {text});
+    case EventKind::specialist_start: return dispatcher.specialist_start(sample_delegate(hook), text);
+    case EventKind::specialist_stop:
+      return dispatcher.specialist_stop(sample_delegate(hook), Exit::done, "", text);
     case EventKind::stop: return dispatcher.stop(text, false);
     case EventKind::session_end: return dispatcher.session_end({Exit::done}, text);
   }

@@ -1,6 +1,7 @@
 #include "agent/agent.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "base/utf8.hpp"
 
@@ -17,8 +18,29 @@ void Agent::tell(std::string_view aside) {
 }
 
 Outcome Agent::run(UserMessage task) {
+  repeats_ = {};
+  idle_rejections_ = 0;
+  verified_ = false;
+  earlier_refusals_ = parts_.toolbox.refusals().size();
+  parts_.window.begin_task();
   append(std::move(task));
-  return work();
+  at_work_ = true;
+  Outcome outcome = work();
+  at_work_ = false;
+  return outcome;
+}
+
+Outcome Agent::compact() {
+  if (parts_.window.compact_now(parts_.conversation, parts_.essentials)) return {};
+  return {Exit::incomplete, "the conversation is too short to gain from compacting"};
+}
+
+bool Agent::cut_short() {
+  if (!std::exchange(at_work_, false)) return false;
+  const auto* said = std::get_if<AssistantMessage>(&parts_.conversation.messages().back());
+  if (!said) parts_.events.emit(event::TextDiscarded{});
+  if (said && !said->calls.empty()) append(parts_.toolbox.cut_short(said->calls));
+  return true;
 }
 
 Outcome Agent::go_on(Strings needs) {
@@ -122,7 +144,8 @@ Outcome Agent::at_turn_limit() {
 /// A refusal that a flag would have lifted means that the work may not be done, unless --verify says it is.
 Outcome Agent::with_refusals(Outcome outcome) const {
   Strings needs = earlier_needs_;
-  for (const event::ToolRefused& refusal : parts_.toolbox.refusals()) needs.push_back(refusal.flag);
+  for (const event::ToolRefused& refusal : std::span(parts_.toolbox.refusals()).subspan(earlier_refusals_))
+    needs.push_back(refusal.flag);
   Strings flags;
   for (const std::string& flag : needs) {
     if (!flag.empty() && std::ranges::find(flags, flag) == flags.end()) flags.push_back(flag);

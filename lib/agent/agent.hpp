@@ -43,6 +43,13 @@ class Agent {
   /// Gives a finished conversation's answer again, if it meets today's demands.
   Outcome repeat_answer();
 
+  // Between tasks.
+  Outcome compact();
+  /// After an exception has left run(), gives each call its result, so that the conversation can go on.
+  /// Returns whether the task had been set, and was unfinished.
+  bool cut_short();
+  int64_t context_tokens() const { return parts_.budget.prompt_size(parts_.conversation); }
+
  private:
   // These give an outcome if the run is over, and nothing if the model gets another turn.
   std::optional<Outcome> take_turn();
@@ -62,6 +69,8 @@ class Agent {
   int idle_rejections_ = 0;  ///< answers sent back since the last tool call
   std::string last_rejection_;
   bool verified_ = false;
+  bool at_work_ = false;
+  size_t earlier_refusals_ = 0;  ///< those of the tasks before this one
 };
 
 }  // namespace zero::agent

@@ -6,6 +6,8 @@ namespace {
 constexpr int max_overflows_in_a_row = 4;
 /// A model that reads, compacts and reads again this often is getting nowhere.
 constexpr int max_compactions = 20;
+/// In tokens. Below this, notes would be too short to be of use.
+constexpr int64_t least_target = 8000;
 
 /// A summary is paid for and retried like any turn, but its text is not the answer.
 class WithoutText : public EventSink {
@@ -43,12 +45,18 @@ Reply ContextWindow::complete(Conversation& conversation, const Essentials& esse
   }
 }
 
-bool ContextWindow::compact(Conversation& conversation, const Essentials& essentials) {
+bool ContextWindow::compact_now(Conversation& conversation, const Essentials& essentials) {
+  begin_task();
+  return !conversation.messages().empty() &&
+         compact(conversation, essentials, std::max(least_target, conversation.estimated_tokens() / 3));
+}
+
+bool ContextWindow::compact(Conversation& conversation, const Essentials& essentials, int64_t target) {
   // The plan goes by estimates, so the window shrinks by as much as those fall short of the provider's
   // counts.
   const int64_t window = tokens_ * conversation.estimated_tokens() / budget_.prompt_size(conversation);
   const std::vector<Message>& messages = conversation.messages();
-  const CompactionPlan plan = plan_compaction(conversation, essentials, window);
+  const CompactionPlan plan = plan_compaction(conversation, essentials, std::min(window, target));
   const auto with_summary = [&](const UserMessage& summary) {
     return with_messages(conversation, compacted(messages, summary, plan.kept, plan.result_limit));
   };

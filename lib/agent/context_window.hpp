@@ -15,10 +15,13 @@ class ContextWindow {
       : tokens_(tokens), model_(model), budget_(budget), masker_(masker), events_(events) {}
 
   Reply complete(Conversation& conversation, const Essentials& essentials);
+  /// Compacts it though there is room. Returns whether there was enough to gain.
+  bool compact_now(Conversation& conversation, const Essentials& essentials);
+  void begin_task() { compactions_ = 0; }
 
  private:
   /// Returns whether it gained enough to be worth doing.
-  bool compact(Conversation& conversation, const Essentials& essentials);
+  bool compact(Conversation& conversation, const Essentials& essentials, int64_t target = INT64_MAX);
   std::optional<std::string> ask_for_notes(const std::string& transcript);
 
   int64_t tokens_;  ///< lowered when the provider turns out to take less

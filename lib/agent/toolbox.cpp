@@ -57,12 +57,26 @@ std::vector<ToolSpec> Toolbox::offered() const {
 }
 
 ToolResults Toolbox::run(const std::vector<ToolCall>& calls) {
-  ToolResults batch;
+  batch_ = {};
   for (const ToolCall& call : calls) {
-    batch.results.push_back(run(search_ ? unwrapped(call) : call));
-    batch.results.back().name = call.name;  // some APIs pair a result with its call by name
+    batch_.results.push_back(run(search_ ? unwrapped(call) : call));
+    batch_.results.back().name = call.name;  // some APIs pair a result with its call by name
   }
-  return batch;
+  return std::exchange(batch_, {});
+}
+
+ToolResults Toolbox::cut_short(const std::vector<ToolCall>& calls) {
+  std::vector<ToolResult>& results = batch_.results;
+  for (const size_t running = results.size(); results.size() < calls.size();) {
+    const ToolCall& call = calls[results.size()];
+    const bool started = results.size() == running;
+    results.push_back(
+        {call.id, call.name,
+         started ? "Cancelled: it may have done all, some or none of its work." : "Cancelled before it ran.",
+         true});
+    if (started) events_.emit(event::ToolFinished{results.back()});
+  }
+  return std::exchange(batch_, {});
 }
 
 ToolResult Toolbox::run(const ToolCall& call) {

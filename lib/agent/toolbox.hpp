@@ -20,6 +20,8 @@ class Toolbox {
   /// All that the model may call, deferred or not.
   std::vector<ToolSpec> available() const;
   ToolResults run(const std::vector<ToolCall>& calls);
+  /// A result for each of the calls whose run() was ended by an exception.
+  ToolResults cut_short(const std::vector<ToolCall>& calls);
 
   const std::vector<event::ToolRefused>& refusals() const { return refusals_; }
   /// Set once the model has given up.
@@ -39,6 +41,7 @@ class Toolbox {
   EventSink& events_;
   std::vector<event::ToolRefused> refusals_;
   std::optional<Surrender> surrender_;
+  ToolResults batch_;  ///< so far
 };
 
 }  // namespace zero::agent

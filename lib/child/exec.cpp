@@ -59,6 +59,11 @@ void Exec::take(const Json& event) {
   if (type == "run_end") {
     announced_ = static_cast<Exit>(json::count(event, "exitCode"));
     summary_.reason = json::text(event, "reason");
+    // What its specialists used shows only here.
+    const Json& all = json::member(event, "usage");
+    summary_.tokens = std::max(summary_.tokens, json::count(all, "totalTokens"));
+    if (const Json& dollars = json::member(all, "costUsd"); dollars.is_number() && summary_.cost)
+      summary_.cost = std::max(*summary_.cost, Money::from_dollars(dollars));
   }
   if (on_event && !type.empty()) on_event(event);
 }

@@ -4,6 +4,7 @@
 
 #include "hooks/tool_names.hpp"
 #include "protocol/event_json.hpp"
+#include "tools/script_call.hpp"
 
 namespace zero::hooks {
 namespace {
@@ -31,6 +32,13 @@ bool mask_hides_words(const mask::Masker& masker, std::string_view command) {
   });
 }
 
+Json fields_of(const Delegate& delegate) {
+  return {{"specialist", delegate.name},          {"taskId", delegate.task_id},
+          {"description", delegate.description},  {"toolCallId", delegate.call_id},
+          {"background", delegate.in_background}, {"agent_type", delegate.name},
+          {"agent_id", delegate.task_id}};
+}
+
 }  // namespace
 
 struct Dispatcher::Call {
@@ -45,11 +53,7 @@ Dispatcher::Dispatcher(Hooks hooks, Host host, Session session)
 Outcome Dispatcher::session_start(bool resumed) {
   const std::string source = resumed ? "resume" : "startup";
   return fire(EventKind::session_start,
-              {{"source", source},
-               {"sessionTitle", session_.title},
-               {"tag", session_.tag},
-               {"depth", session_.depth}},
-              source);
+              {{"source", source}, {"sessionTitle", session_.title}, {"tag", session_.tag}}, source);
 }
 
 Outcome Dispatcher::prompt(std::string_view text) {
@@ -86,6 +90,23 @@ Outcome Dispatcher::after_tool(const std::string& id, const std::string& tool, c
               outcome);
   }
   return outcome;
+}
+
+Outcome Dispatcher::specialist_start(const Delegate& delegate, std::string_view prompt) {
+  Json fields = fields_of(delegate);
+  fields["prompt"] = prompt;
+  return fire(EventKind::specialist_start, fields, delegate.name);
+}
+
+Outcome Dispatcher::specialist_stop(const Delegate& delegate, Exit exit, std::string_view reason,
+                                    std::string_view answer) {
+  Json fields = fields_of(delegate);
+  fields.update({{"answer", answer},
+                 {"exitCode", static_cast<int>(exit)},
+                 {"status", status_name(exit)},
+                 {"last_assistant_message", answer}});
+  if (!reason.empty()) fields["error"] = reason;
+  return fire(EventKind::specialist_stop, fields, delegate.name);
 }
 
 Outcome Dispatcher::stop(std::string_view answer, bool again) {
@@ -128,8 +149,10 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
   const auto show = [&](Json view, bool may_rewrite) {
     if (is_settled(hook.event, outcome)) return;
     view.update(fields);
-    view.update(
-        {{"tool", call.tool}, {"args", call.arguments}, {"toolCallId", call.id}, {"tool_use_id", call.id}});
+    view.update({{"tool", call.tool},
+                 {"args", shown_arguments(call.tool, call.arguments)},
+                 {"toolCallId", call.id},
+                 {"tool_use_id", call.id}});
     Verdict verdict = runner_.run(hook, payload(hook.event, view));
     try {
       const Json changed = verdict.updated_input.empty()
@@ -143,8 +166,9 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
     take(hook, verdict, outcome);
   };
   if (hook.matcher.matches(names_of_tool(call.tool))) {
-    if (hook.event == EventKind::before_tool && call.tool == "bash" && !is_settled(hook.event, outcome) &&
-        mask_hides_words(runner_.host().masker, json::text(call.arguments, "command")))
+    if (hook.event == EventKind::before_tool && tools::reaches_shell(call.tool) &&
+        !is_settled(hook.event, outcome) &&
+        mask_hides_words(runner_.host().masker, tools::script_of(call.tool, call.arguments)))
       take(hook, {Decision::fail, "part of the command looks like a secret, and would be hidden from it"},
            outcome);
     show(shared_call(call.tool, call.arguments, workspace), true);
@@ -179,6 +203,7 @@ Json Dispatcher::payload(EventKind event, Json fields) const {
                  {"provider", session_.provider},
                  {"model", session_.model},
                  {"level", name_of(session_.level)},
+                 {"depth", session_.depth},
                  {"hook_event_name", spec_of(event).shared_name},
                  {"session_id", session_.id},
                  {"transcript_path", session_.id.empty() ? Json() : Json(log.native())},

@@ -20,6 +20,15 @@ struct Session {
   int64_t depth = 0;
 };
 
+/// A specialist that the run has asked for.
+struct Delegate {
+  std::string name;
+  std::string task_id;
+  std::string description;
+  std::string call_id;
+  bool in_background = false;
+};
+
 /// What the hooks of one event came to.
 struct Outcome {
   Decision decision = Decision::allow;
@@ -40,6 +49,9 @@ class Dispatcher {
   Outcome before_tool(const std::string& id, const std::string& tool, Json& arguments);
   Outcome after_tool(const std::string& id, const std::string& tool, const Json& arguments,
                      const ToolOutput& output);
+  Outcome specialist_start(const Delegate& delegate, std::string_view prompt);
+  Outcome specialist_stop(const Delegate& delegate, Exit exit, std::string_view reason,
+                          std::string_view answer);
   /// `again` if the agent has been sent back before.
   Outcome stop(std::string_view answer, bool again);
   Outcome session_end(const event::RunEnded& end, std::string_view answer);

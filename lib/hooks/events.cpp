@@ -11,9 +11,6 @@ EventKind parse_event(std::string_view name) {
     if (name == event.name || name == event.shared_name) return event.kind;
     names.emplace_back(event.name);
   }
-  for (const char* lacking : {"specialistStart", "specialistStop", "SubagentStart", "SubagentStop"}) {
-    if (name == lacking) throw Error(concat(name, " would never fire, since this zero has no specialists"));
-  }
   const std::string hint = spelling_hint(name, names);
   throw Error(concat("there is no event '", name, "'",
                      hint.empty() ? "; the events are " + join(names, ", ") : hint));

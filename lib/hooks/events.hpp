@@ -5,26 +5,38 @@
 
 namespace zero::hooks {
 
-enum class EventKind { session_start, prompt, before_tool, after_tool, stop, session_end };
+enum class EventKind {
+  session_start,
+  prompt,
+  before_tool,
+  after_tool,
+  specialist_start,
+  specialist_stop,
+  stop,
+  session_end
+};
 
 struct EventSpec {
   EventKind kind;
   std::string_view name;
   std::string_view shared_name;  ///< in the format that Claude Code and Codex share
-  /// What a matcher is tried on: `tool_subjects`, or the words that it may meet. Empty if it takes none.
+  /// What a matcher is tried on: one of the two below, or the words that it may meet. Empty if it takes none.
   std::string_view subjects;
   /// Whether its hooks decide if the run goes on. Then one that fails counts as one that refuses.
   bool guards;
 };
 
 constexpr std::string_view tool_subjects = "tools";
+constexpr std::string_view specialist_subjects = "specialists";
 
 /// The one list of events, in the order of EventKind, which is the order in which a run meets them.
-inline constexpr std::array<EventSpec, 6> events{{
+inline constexpr std::array<EventSpec, 8> events{{
     {EventKind::session_start, "sessionStart", "SessionStart", "startup resume", false},
     {EventKind::prompt, "userPromptSubmit", "UserPromptSubmit", "", true},
     {EventKind::before_tool, "beforeTool", "PreToolUse", tool_subjects, true},
     {EventKind::after_tool, "afterTool", "PostToolUse", tool_subjects, false},
+    {EventKind::specialist_start, "specialistStart", "SubagentStart", specialist_subjects, false},
+    {EventKind::specialist_stop, "specialistStop", "SubagentStop", specialist_subjects, false},
     {EventKind::stop, "stop", "Stop", "", true},
     {EventKind::session_end, "sessionEnd", "SessionEnd", "other", false},
 }};

@@ -13,9 +13,11 @@ namespace {
 
 bool can_match(const Hook& hook, Strings tools) {
   const std::string_view subjects = spec_of(hook.event).subjects;
+  if (subjects == specialist_subjects) return true;
   if (subjects != tool_subjects) return hook.matcher.matches(split(subjects, " "));
   // Such tools may be deferred, or be those of another project.
   if (contains(hook.matcher.text(), "mcp")) return true;
+  tools.insert(tools.end(), {"Task", "TaskOutput", "TaskStop", "skill"});
   std::ranges::copy(known_tools(), std::back_inserter(tools));
   return std::ranges::any_of(
       tools, [&](const std::string& tool) { return hook.matcher.matches(names_of_tool(tool)); });

@@ -10,10 +10,10 @@
 
 namespace zero::hooks {
 
-enum class Scope { user, project };
+enum class Scope { user, project, plugin };
 
 constexpr std::string_view name_of(Scope scope) {
-  return scope == Scope::user ? "user" : "project";
+  return scope == Scope::user ? "user" : scope == Scope::project ? "project" : "plugin";
 }
 
 constexpr Duration default_timeout = 30s;

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "config/load.hpp"
+#include "extension/plugin.hpp"
 #include "hooks/added.hpp"
 #include "hooks/document.hpp"
 #include "os/file.hpp"
@@ -73,6 +74,15 @@ void give_way_to_project(Loaded& loaded) {
   }
 }
 
+void add_plugins(const extension::Scene& scene, Loaded& loaded) {
+  for (const extension::Plugin& plugin : extension::find_plugins(scene)) {
+    if (!plugin.fault.empty() && !plugin.shadowed)
+      loaded.problems.push_back({plugin.fault, "see zero plugins", true});
+    if (plugin.is_usable())
+      add_file(plugin.path, concat(R"({"hooks": )", plugin.hooks, "}"), Scope::plugin, loaded);
+  }
+}
+
 }  // namespace
 
 Path file_of(Scope scope, const Path& workspace, const os::Environment& environment) {
@@ -105,6 +115,7 @@ Loaded load(const Path& workspace, const os::Environment& environment, const con
   std::ranges::stable_sort(loaded.hooks, {}, [](const Hook& hook) {
     return std::pair(hook.shared_format ? std::string_view() : std::string_view(hook.id), hook.scope);
   });
+  add_plugins({workspace, environment, trust}, loaded);
   return loaded;
 }
 

@@ -22,7 +22,7 @@ using Problems = std::vector<Problem>;
 Problem changed_hooks(const Path& workspace);
 
 struct Loaded {
-  /// The user's and the project's, in the order in which they run, whether active or not.
+  /// The user's, the project's and the plugins', in the order in which they run, whether active or not.
   Hooks hooks;
   bool enabled = true;  ///< no file turns all its hooks off
   Problems problems;

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "tools/patch.hpp"
+#include "tools/script_call.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::hooks {
@@ -18,6 +19,8 @@ struct SharedTool {
 
 constexpr SharedTool shared_tools[]{
     {"bash", "Bash exec_command", "timeout_ms", "timeout"},
+    {"exec_command", "Bash bash", "cmd", "command"},
+    {"write_stdin", "Bash bash exec_command", "chars", "command"},
     {"read_file", "Read", "path", "file_path"},
     {"write_file", "Write", "path", "file_path"},
     {"edit_file", "Edit MultiEdit", "path", "file_path"},
@@ -30,7 +33,7 @@ constexpr SharedTool shared_tools[]{
 };
 
 /// These resemble some of the names above, and are no slips.
-constexpr std::string_view other_tools = "Task WebSearch web_search tool_search";
+constexpr std::string_view other_tools = "Task TaskOutput TaskStop skill WebSearch web_search tool_search";
 
 SharedTool shared_tool(std::string_view name) {
   const auto* found = std::ranges::find(shared_tools, name, &SharedTool::ours);
@@ -99,6 +102,11 @@ void refuse_misspelt_tools(std::string_view matcher) {
   }
 }
 
+Json shown_arguments(const std::string& tool, Json arguments) {
+  if (tools::reaches_shell(tool)) arguments["command"] = tools::script_of(tool, arguments);
+  return arguments;
+}
+
 Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace) {
   const SharedTool shared = shared_tool(tool);
   Json input = arguments;
@@ -108,6 +116,7 @@ Json shared_call(const std::string& tool, const Json& arguments, const Path& wor
                                                  : arguments[ours];
     input.erase(ours);
   }
+  if (tools::reaches_shell(tool)) input["command"] = tools::script_of(tool, arguments);
   return {{"tool_name", shared_name(tool)}, {"tool_input", std::move(input)}};
 }
 

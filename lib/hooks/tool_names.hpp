@@ -18,6 +18,8 @@ Strings names_of_tool(const std::string& tool);
 /// Throws an Error if a matcher has a slip for a tool's name, which would make it miss the tool in silence.
 void refuse_misspelt_tools(std::string_view matcher);
 
+/// A call as the field `args`. Each way to a shell has `command`, which is what a guard of bash reads.
+Json shown_arguments(const std::string& tool, Json arguments);
 /// A call as the fields `tool_name` and `tool_input`.
 Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace);
 /// For a patch, the same as one Write or Edit for each file, so that a guard of those is not passed by.

@@ -11,7 +11,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
-#include "os/file.hpp"
+#include "os/children.hpp"
 #include "os/signals.hpp"
 #include "os/wait.hpp"
 
@@ -67,23 +67,6 @@ void adopt_standard_fds(StandardFds fds) {
     execute(command);
   } catch (const std::exception& error) {
     report_start_error(start_error, error.what());
-  }
-}
-
-bool is_our_child(pid_t pid) {
-  siginfo_t info{};
-  return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
-}
-
-void signal_children(int signal) {
-  const Fd proc(open("/proc", O_PATH | O_CLOEXEC));
-  if (!proc) return;
-  for (const FolderEntry& entry : list_folder(proc, SIZE_MAX)) {
-    const auto pid = static_cast<pid_t>(parse_count(entry.name).value_or(0));
-    if (pid > 0 && is_our_child(pid)) {
-      kill(-pid, signal);
-      kill(pid, signal);
-    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include "run/attachment.hpp"
 
+#include "run/extensions.hpp"
 #include "run/hooks_attachment.hpp"
 #include "run/mcp_attachment.hpp"
 #include "run/screening.hpp"
@@ -12,7 +13,9 @@ namespace {
 using Attach = std::unique_ptr<Attachment> (*)(const Site&);
 
 /// Screening is first, so that hooks get no unscreened text and what they add is not marked as untrusted.
-const std::initializer_list<Attach> attachers{attach_screening, attach_web, attach_mcp, attach_hooks};
+const std::initializer_list<Attach> attachers{attach_screening, attach_web,    attach_mcp,
+                                              attach_plugins,   attach_skills, attach_specialists,
+                                              attach_hooks};
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include "run/setup.hpp"
 #include "tools/context.hpp"
 #include "tools/permissions.hpp"
+#include "tools/shell.hpp"
 
 namespace zero::run {
 
@@ -16,10 +17,14 @@ class Attachment : public CallFilter, public EventSink {
   virtual std::vector<Tool> tools() { return {}; }
   /// Whether a rule may be about a tool that this would have brought, had its source been at hand.
   virtual bool may_lack_tool(const std::string& /*pattern*/) const { return false; }
+  /// The scripts that it runs outside the sandbox.
+  virtual std::vector<Path> unconfined_scripts() const { return {}; }
   /// For the end of the system prompt. A resumed session keeps the one that it began with.
   virtual std::string briefing() const { return ""; }
   /// What the model may call, from every source. This comes before the briefing is asked for.
   virtual void learn_tools(const std::vector<ToolSpec>& /*available*/) {}
+  /// Before any tool runs. The budget lasts until RunEnded has been heard.
+  virtual void learn_budget(usage::Budget& /*budget*/) {}
   /// Once every sink has heard RunStarted, also in a resumed run that has no new task. It may throw.
   virtual void begin(const Conversation& /*so_far*/) {}
   /// After that, and before the task is recorded or sent. It may add to the task, or throw.
@@ -35,6 +40,7 @@ struct Site {
   const Setup& setup;
   tools::Context& context;
   const tools::Permissions& permissions;
+  tools::Shell& shell;
 };
 
 using Attachments = std::vector<std::unique_ptr<Attachment>>;

@@ -42,6 +42,7 @@ void Broadcast::emit(const Event& event) {
           [&](const event::Reasoning& reasoning) { send_deltas(reasoning_.feed(reasoning.delta), ""); },
           [&](const event::TextDiscarded&) {
             text_.finish();
+            reasoning_.finish();
             send(event);
           },
           [&](const event::TurnEnded&) {

@@ -13,7 +13,7 @@ constexpr size_t max_problem_cells = 2000;
 /// The argument that says most about a call.
 std::string gist_of(const ToolCall& call) {
   const Json arguments = json::parse_or_null(call.arguments);
-  for (const char* name : {"command", "pattern", "path", "reason", "patch"}) {
+  for (const char* name : {"command", "cmd", "pattern", "path", "reason", "patch"}) {
     if (!json::text(arguments, name).empty()) return json::text(arguments, name);
   }
   return call.arguments == "{}" ? "" : call.arguments;

@@ -11,6 +11,8 @@
 #include "os/stdio.hpp"
 #include "run/broadcast.hpp"
 #include "run/console.hpp"
+#include "run/dialogue.hpp"
+#include "run/extensions.hpp"
 #include "run/instructions.hpp"
 #include "run/journal.hpp"
 #include "run/model_setup.hpp"
@@ -70,6 +72,7 @@ class Run {
       : options_(options), environment_(environment), console_(console_settings(options, environment)) {
     events_.add(console_);
     if (options.output != OutputFormat::text) events_.add(json_.emplace(options.output));
+    if (options.input.interactive) channel_.emplace(*json_, masker_);
   }
 
   agent::Outcome perform() {
@@ -84,10 +87,10 @@ class Run {
     const ChosenModel chosen =
         rehearsal_ ? replay_of("", "the session " + rehearsal_->id()) : choose_model(options_, *setup_);
     bench_->fit_results_to(chosen.info.context_window);
-    UserMessage task =
-        rehearsal_ ? rehearsal_->task() : read_task(options_.input, chosen.info, bench_->context(), warn_);
+    std::optional<UserMessage> task = first_task(chosen);
+    if (!task) return {};
     Conversation conversation = conversation_so_far();
-    start(chosen, conversation, task);
+    start(chosen, conversation, *task);
 
     const int64_t max_turns =
         options_.max_turns.value_or(setup_->settings.get<int64_t>("maxTurns").value_or(default_max_turns));
@@ -96,20 +99,32 @@ class Run {
                                 *budget_, masker_, events_);
     agent::Agent agent({conversation, journal_->earlier().essentials, window, bench_->toolbox(), *budget_,
                         masker_, events_, demands(), max_turns});
-    return rehearsal_ ? rehearse(agent, conversation) : set_to_work(agent, std::move(task));
+    if (channel_) return converse(agent, chosen, conversation);
+    return rehearsal_ ? rehearse(agent, conversation) : set_to_work(agent, std::move(*task));
   }
 
   void finish(const agent::Outcome& outcome) {
+    if (bench_) bench_->processes().end_all();  // before undo takes its last look
     if (options_.list_tools && options_.output == OutputFormat::json && outcome.exit == Exit::done) return;
-    event::RunEnded end{outcome.exit, outcome.reason};
+    event::RunEnded end = ending(outcome);
     if (bench_) end.refusals = bench_->toolbox().refusals();
-    if (budget_)
-      std::tie(end.requests, end.tokens, end.cost) =
-          std::tuple(budget_->requests(), budget_->tokens(), budget_->cost());
     events_.emit(end);
   }
 
  private:
+  event::RunStarted beginning(const ChosenModel& chosen, const Conversation& conversation) {
+    const session::Log* log = journal_->log();
+    return {log ? log->id() : "", bench_->workspace().folder(),
+            chosen.provider,      chosen.name,
+            chosen.info.id,       bench_->level(),
+            !options_.unsafe,     conversation};
+  }
+
+  event::RunEnded ending(const agent::Outcome& outcome) const {
+    if (!budget_) return {outcome.exit, outcome.reason};
+    return {outcome.exit, outcome.reason, {}, budget_->requests(), budget_->tokens(), budget_->cost()};
+  }
+
   /// In a worktree, config and trust are still those of the checkout that it was made from.
   void set_up() {
     options_ = journal_.emplace(options_, config::Folders(environment_).data).completed(options_);
@@ -123,13 +138,22 @@ class Run {
     }
     // A root's secrets are hidden from commands.
     if (moves || journal_->project()) options_.bounds.readable.push_back(setup.folder);
-    bench_.emplace(options_, setup, events_);
+    options_ = with_extensions(std::move(options_), setup);
+    bench_.emplace(options_, setup, events_, channel_ ? &*channel_ : nullptr);
   }
 
   bool replays_session() const {
     std::error_code absent;
     return options_.replay && session::is_valid_id(*options_.replay) &&
            !std::filesystem::exists(setup_->folder / *options_.replay, absent);
+  }
+
+  std::optional<UserMessage> first_task(const ChosenModel& chosen) {
+    if (channel_ && rehearsal_)
+      throw Error(Exit::usage, "with --interactive, --replay takes a file of turns");
+    if (channel_)
+      return open_dialogue(*channel_, chosen, *bench_, journal_->log() ? journal_->log()->id() : "");
+    return rehearsal_ ? rehearsal_->task() : read_task(options_.input, chosen.info, bench_->context(), warn_);
   }
 
   /// An earlier session keeps its system prompt while the set-up is the same, since the provider's cache and
@@ -172,11 +196,12 @@ class Run {
     if (log) events_.add(recorder_.emplace(*log, labels(task), options_.session.depth));
     if (log)
       events_.add(tracker_.emplace(*log, bench_->context(), setup_->folders,
-                                   options_.unsafe || bench_->level() > Level::read, events_));
+                                   options_.unsafe || channel_ || bench_->level() > Level::read, events_));
+    if (Approvals* approvals = bench_->approvals()) approvals->begin(log);
+    if (tracker_) tracker_->processes_run = [this] { return bench_->processes().any_runs(); };
     events_.add(budget_.emplace(options_.caps, chosen.info.price, journal_->account()));
-    events_.emit(event::RunStarted{log ? log->id() : "", bench_->workspace().folder(), chosen.provider,
-                                   chosen.name, chosen.info.id, bench_->level(), !options_.unsafe,
-                                   conversation});
+    for (const auto& attachment : bench_->attachments()) attachment->learn_budget(*budget_);
+    events_.emit(beginning(chosen, conversation));
     if (unrecorded) warn_(*unrecorded);
     for (const std::string& damage : journal_->earlier().damage) warn_(damage);
     for (const auto& attachment : bench_->attachments()) attachment->begin(conversation);
@@ -213,9 +238,29 @@ class Run {
     if (task.text.empty())
       return earlier.finished ? agent.repeat_answer() : agent.go_on(still_lacking(earlier.needs));
     for (const auto& attachment : bench_->attachments()) attachment->review_task(task);
-    if (keeps_earlier_prompt() && journal_->earlier_label("date") != today())
+    if (keeps_earlier_prompt() && journal_->earlier_label("date") != today() &&
+        !std::exchange(told_date_, true))
       agent.tell("Today is " + today() + ".");
     return agent.run(std::move(task));
+  }
+
+  agent::Outcome converse(agent::Agent& agent, const ChosenModel& chosen, const Conversation& conversation) {
+    const auto record = [this](const Event& event) {
+      if (tracker_) tracker_->emit(event);
+      if (recorder_) recorder_->emit(event);
+    };
+    const auto work = [&](UserMessage message) {
+      bench_->retake_stock(options_, *setup_);
+      message.text = expanded_message(std::move(message.text), options_, *setup_);
+      return set_to_work(agent, task_from(std::move(message), chosen.info, bench_->context(), warn_));
+    };
+    const auto close_run = [&](const agent::Outcome& outcome) {
+      event::RunEnded end = ending({outcome.exit, masker_.mask(outcome.reason)});
+      record(end);
+      return end;
+    };
+    return Dialogue{*channel_, agent, work, [&] { record(beginning(chosen, conversation)); }, close_run}
+        .hold();
   }
 
   /// A run that is set up otherwise may have been given what the earlier one lacked.
@@ -234,12 +279,14 @@ class Run {
   config::Warn warn_ = [this](const std::string& message) { events_.warn(message); };
   Console console_;
   std::optional<JsonOutput> json_;
+  std::optional<Channel> channel_;
   std::optional<Journal> journal_;
   std::optional<Setup> setup_;
   std::optional<Workbench> bench_;
   std::optional<JsonSchema> schema_;
   std::optional<Rehearsal> rehearsal_;
   std::string setup_digest_;
+  bool told_date_ = false;
   std::optional<usage::Budget> budget_;
   std::optional<session::Recorder> recorder_;
   std::optional<undo::Tracker> tracker_;

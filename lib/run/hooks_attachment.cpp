@@ -21,7 +21,8 @@ class HooksAttachment : public Attachment {
       : hooks_(std::move(hooks)),
         labels_(site.options.session),
         setup_(site.setup),
-        workspace_(site.context.workspace) {}
+        workspace_(site.context.workspace),
+        is_delegate_(site.options.is_delegate()) {}
 
   void emit(const Event& event) override {
     std::visit(Overloaded{[&](const event::RunStarted& started) { start(started); },
@@ -30,18 +31,31 @@ class HooksAttachment : public Attachment {
                event);
   }
 
+  std::vector<Path> unconfined_scripts() const override {
+    std::vector<Path> scripts;
+    for (const hooks::Hook& hook : hooks_) {
+      std::ranges::move(config::scripts_run_by(hook.arguments, workspace_.folder(), setup_.folders.home),
+                        std::back_inserter(scripts));
+    }
+    return scripts;
+  }
+
+  void learn_tools(const std::vector<ToolSpec>& available) override {
+    for (const ToolSpec& tool : available) tools_.push_back(tool.name);
+  }
+
   void begin(const Conversation& so_far) override {
     // A hook can read the secret files, so their values must be known to mask its output.
     workspace_.secrets().in_roots();
-    Strings tools;
-    for (const ToolSpec& tool : so_far.tools()) tools.push_back(tool.name);
-    for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools)) warn(problem.message());
+    for (const ToolSpec& tool : so_far.tools()) tools_.push_back(tool.name);
+    for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools_)) warn(problem.message());
     const hooks::Outcome outcome = dispatcher_->session_start(!so_far.messages().empty());
     halt_if_asked(outcome);
     context_ = outcome.context;
   }
 
   void review_task(UserMessage& task) override {
+    send_backs_ = 0;
     const hooks::Outcome outcome = dispatcher_->prompt(task.text);
     if (outcome.decision != Decision::allow)
       throw Error(Exit::blocked, "the prompt was blocked: " + outcome.reason);
@@ -64,6 +78,8 @@ class HooksAttachment : public Attachment {
   }
 
   std::optional<std::string> objection_to(std::string_view answer) override {
+    // The job is not over when a specialist has done its part, and it may have no tools to meet a demand.
+    if (is_delegate_) return std::nullopt;
     const hooks::Outcome outcome = dispatcher_->stop(answer, send_backs_ > 0);
     if (outcome.decision == Decision::allow) return std::nullopt;
     // More work by the agent would not mend a broken hook.
@@ -105,6 +121,8 @@ class HooksAttachment : public Attachment {
   const SessionOptions& labels_;
   const Setup& setup_;
   workspace::Workspace& workspace_;
+  bool is_delegate_;
+  Strings tools_;
   std::optional<hooks::Dispatcher> dispatcher_;  ///< once the run has started
   std::string context_;  ///< waits for the next task or result, to reach the model with it
   std::string answer_;

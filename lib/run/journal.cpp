@@ -34,7 +34,8 @@ std::vector<usage::SharedCap> shared_caps(const Options& options, const config::
 Journal::Journal(const Options& options, Path data_folder)
     : wishes_(options.session),
       data_folder_(std::move(data_folder)),
-      stays_in_folder_(!options.names_folder) {
+      stays_in_folder_(!options.names_folder),
+      named_project_(options.project) {
   if (wishes_.start == Start::anew) return;
   const session::Store store(data_folder_);
   const std::string id = wishes_.earlier.empty()
@@ -48,6 +49,7 @@ Journal::Journal(const Options& options, Path data_folder)
 }
 
 Options Journal::completed(Options options) const {
+  if (named_project_) options = with_paths_anchored(std::move(options));
   if (wishes_.start == Start::anew) return options;
   options.input.may_be_empty = !earlier_.messages.empty();
   if (const Path folder = earlier_summary_.cwd; stays_in_folder_ && !folder.empty()) {
@@ -58,6 +60,8 @@ Options Journal::completed(Options options) const {
     options.bounds.folder = folder;
   }
   if (options.system.empty()) options.system = earlier_label("systemFlag");
+  if (options.agent.name.empty()) options.agent.name = earlier_label("agentName");
+  options.session.job = wishes_.job;
   if (options.model || options.provider) return options;
   if (const std::string model = earlier_label("modelFlag"); !model.empty()) options.model = model;
   if (const std::string provider = earlier_label("providerFlag"); !provider.empty())
@@ -66,6 +70,7 @@ Options Journal::completed(Options options) const {
 }
 
 std::optional<Path> Journal::project() const {
+  if (named_project_) return named_project_;
   std::error_code absent;
   const Path project = earlier_summary_.project;
   return stays_in_folder_ && std::filesystem::is_directory(project, absent) ? std::optional(project)
@@ -137,6 +142,7 @@ session::Labels Journal::labels(const Options& options, const UserMessage& task)
           {"callingToolUseId", wishes_.calling_call},
           {"modelFlag", options.model.value_or("")},
           {"providerFlag", options.provider.value_or("")},
+          {"agentName", options.agent.name},
           {"systemFlag", options.system}};
 }
 

@@ -18,9 +18,10 @@ class Journal {
   session::History& earlier() { return earlier_; }
   /// A text field of its latest run_start.
   std::string earlier_label(const std::string& name) const;
-  /// `options`, with the earlier session's folder, model and --system where they give none.
+  /// `options`, with the earlier session's folder, model, job, --agent and --system where they give none.
   Options completed(Options options) const;
-  /// The checkout that the earlier session's folder is a worktree of, if the run stays there.
+  /// That of --project; or the checkout that the earlier session's folder is a worktree of, if the run stays
+  /// there.
   std::optional<Path> project() const;
 
   /// Opens the session and the account. Gives a warning if the run must go on without them.
@@ -39,6 +40,7 @@ class Journal {
   SessionOptions wishes_;
   Path data_folder_;
   bool stays_in_folder_;
+  std::optional<Path> named_project_;
   session::Summary earlier_summary_;
   session::History earlier_;
   std::optional<session::Log> log_;

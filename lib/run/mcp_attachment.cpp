@@ -14,6 +14,17 @@ namespace {
 constexpr size_t most_listed_mcp_tools = 24;
 constexpr size_t most_listed_mcp_bytes = 12 * KiB;
 
+std::vector<Path> scripts_of_server(const mcp::Server& server, const Setup& setup, const Path& workspace) {
+  if (server.disabled || server.untrusted || server.transport != mcp::TransportKind::stdio) return {};
+  mcp::Server usable;
+  try {
+    usable = resolved_server(server, setup);
+  } catch (const Error&) {
+    return {};  // reported if it is to be started
+  }
+  return config::scripts_run_by(usable.command, workspace / usable.folder, setup.folders.home);
+}
+
 class McpAttachment : public Attachment {
  public:
   McpAttachment(const std::vector<mcp::Server>& servers, const Site& site)
@@ -53,6 +64,16 @@ class McpAttachment : public Attachment {
         absent_, [&](const mcp::Server& server) { return mcp::may_name_tool_of(server, pattern); });
   }
 
+  /// A server that has died is started anew.
+  std::vector<Path> unconfined_scripts() const override {
+    std::vector<Path> scripts;
+    for (const mcp::Group::Member& member : group_.members()) {
+      std::ranges::move(scripts_of_server(member.server, setup_, context_.workspace.folder()),
+                        std::back_inserter(scripts));
+    }
+    return scripts;
+  }
+
   std::string briefing() const override { return briefing_; }
 
  private:
@@ -77,8 +98,9 @@ class McpAttachment : public Attachment {
     };
     const std::optional<Refusal> refusal =
         site.permissions.refusal_of({.name = mcp::tool_prefix(server), .effect = SideEffect::network});
-    if (!refusal || names_one(site.options.allow) ||
-        names_one(site.options.enabled_tools.value_or(Strings())))
+    const bool may_ask = site.options.input.interactive && refusal && !refusal->flag().empty();
+    if (!refusal || may_ask || names_one(site.options.allow) ||
+        names_one(site.options.only_tools().value_or(Strings())))
       return true;
     if (!refusal->flag().empty())
       briefing_ += concat("\nThe tools of the MCP server ", server.name,
@@ -103,9 +125,7 @@ class McpAttachment : public Attachment {
           .in_roots();  // a server can read the secret files, so their values must be known
       try {
         ToolOutput output = run(arguments);
-        tools::Spool spool(context_, "result", context_.max_output);
-        spool.add(output.text);
-        tools::Excerpt excerpt = spool.finish();
+        ToolOutput excerpt = tools::output_within_bounds(context_, output.text);
         output.text = std::move(excerpt.text);
         output.truncated = excerpt.truncated;
         return output;
@@ -124,22 +144,6 @@ class McpAttachment : public Attachment {
   std::string briefing_;
   mcp::Group group_;
 };
-
-/// A server runs unconfined, so an agent that could rewrite its script would be out of its sandbox.
-void guard_server_scripts(const mcp::Server& server, const Site& site) {
-  if (server.disabled || server.untrusted || server.transport != mcp::TransportKind::stdio) return;
-  mcp::Server usable;
-  try {
-    usable = resolved_server(server, site.setup);
-  } catch (const Error&) {
-    return;  // reported if it is to be started
-  }
-  workspace::Workspace& workspace = site.context.workspace;
-  for (const Path& script :
-       config::scripts_run_by(usable.command, workspace.folder() / usable.folder, site.setup.folders.home)) {
-    workspace.guard(script);
-  }
-}
 
 }  // namespace
 
@@ -165,7 +169,12 @@ std::unique_ptr<mcp::Client> mcp_client(const mcp::Server& server, const Setup& 
 
 std::unique_ptr<Attachment> attach_mcp(const Site& site) {
   const std::vector<mcp::Server> servers = mcp_servers(site.setup);
-  for (const mcp::Server& server : servers) guard_server_scripts(server, site);
+  // A server runs unconfined, so an agent that could rewrite its script would be out of its sandbox.
+  workspace::Workspace& workspace = site.context.workspace;
+  for (const mcp::Server& server : servers) {
+    for (const Path& script : scripts_of_server(server, site.setup, workspace.folder()))
+      workspace.guard(script);
+  }
   return servers.empty() ? nullptr : std::make_unique<McpAttachment>(servers, site);
 }
 

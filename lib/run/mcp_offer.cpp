@@ -78,8 +78,9 @@ class WorkbenchOffer : public mcp::Offer {
         agent_arguments_(std::move(agent_arguments)),
         bench_(std::make_unique<OpenBench>(options_, setup)),
         tools_((*bench_)->toolbox().available()) {
-    // There is no run to give up.
-    std::erase_if(tools_, [](const ToolSpec& tool) { return tool.name == "give_up"; });
+    // There is no run to give up, or for a process to end with.
+    for (const char* name : {"give_up", "exec_command", "write_stdin"})
+      std::erase_if(tools_, [&](const ToolSpec& tool) { return tool.name == name; });
     if (agent_arguments_) tools_.push_back(agent_spec());
   }
 

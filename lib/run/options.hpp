@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,7 @@ struct InputOptions {
   bool read_stdin = true;
   bool stream_json = false;
   bool untrusted = false;
+  bool interactive = false;  ///< stdin stays open, and each message on it is a turn
   bool may_be_empty = false;
 };
 
@@ -45,6 +47,15 @@ struct WorktreeOptions {
   std::optional<Path> parent;
 };
 
+/// The specialist that the run is to be. with_extensions() fills in all but the name.
+struct AgentOptions {
+  std::string name;
+  std::string prompt;
+  std::optional<Strings> tools;  ///< those of its own that --enabled-tools leaves
+};
+
+struct Extensions;
+
 /// The command line of `zero exec`. What is not given here comes from config.
 struct Options {
   InputOptions input;
@@ -62,6 +73,7 @@ struct Options {
   workspace::Bounds bounds;
   bool names_folder = false;  ///< -C was given
   std::optional<WorktreeOptions> worktree;
+  std::optional<Path> project;  ///< whose config and trust count, if not the workspace's
   std::optional<Level> level;
   bool unsafe = false;
   bool trust_project = false;
@@ -82,6 +94,14 @@ struct Options {
   Duration timeout = 1h;
   usage::Caps caps;
   std::optional<Money> daily_budget;
+
+  AgentOptions agent;
+  std::shared_ptr<const Extensions> extensions;  ///< null for a run that has no model
+
+  /// Whether another run has handed this one a task.
+  bool is_delegate() const { return !agent.name.empty() && session.depth > 0; }
+  /// If there is such a list, every other tool is denied.
+  const std::optional<Strings>& only_tools() const { return agent.tools ? agent.tools : enabled_tools; }
 };
 
 /// With relative paths made absolute, for a run that moves to another folder than the one they start in.

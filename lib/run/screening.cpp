@@ -69,6 +69,7 @@ class Screening : public Attachment {
 
   void after_call(const std::string& /*id*/, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override {
+    if (!is_exposed_ && tool.name == agent::search_tool_name) return;  // it finds only our own tools
     if (!speaks_for_outsiders(tool) && !reads_spooled_text(arguments, output)) return;
     const std::string source = "the result of " + tool.name;
     try {

@@ -1,5 +1,7 @@
 #include "run/shells.hpp"
 
+#include "os/live_process.hpp"
+
 namespace zero::run {
 namespace {
 
@@ -14,13 +16,24 @@ class ConfinedShell : public tools::Shell {
   tools::ShellOutcome run(const Strings& arguments, const Path& folder,
                           const os::RunOptions& options) override {
     const sandbox::Outcome outcome = sandbox_.run(arguments, folder, options);
-    for (const std::string& restored : outcome.restored) sandbox_.on_warning(restored);
-    return {outcome.status, outcome.restored};
+    return {outcome.status, reported(outcome.restored)};
   }
+
+  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
+                                         os::OutputHandler on_output) override {
+    return sandbox_.start(arguments, folder, on_terminal, std::move(on_output));
+  }
+
+  Strings settle() override { return reported(sandbox_.settle()); }
 
   std::string hint(std::string_view output) const override { return sandbox_.hint(output); }
 
  private:
+  Strings reported(Strings restored) const {
+    for (const std::string& sentence : restored) sandbox_.on_warning(sentence);
+    return restored;
+  }
+
   sandbox::Sandbox sandbox_;
 };
 
@@ -31,6 +44,13 @@ class UnconfinedShell : public tools::Shell {
   tools::ShellOutcome run(const Strings& arguments, const Path& folder,
                           const os::RunOptions& options) override {
     return {os::run({arguments, environment_, folder}, options)};
+  }
+
+  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
+                                         os::OutputHandler on_output) override {
+    return std::make_shared<os::LiveProcess>(os::Command{arguments, environment_, folder},
+                                             on_terminal ? std::optional(os::Terminal()) : std::nullopt,
+                                             std::move(on_output));
   }
 
   std::string hint(std::string_view /*output*/) const override { return ""; }

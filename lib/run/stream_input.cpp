@@ -43,6 +43,12 @@ void add_line(const Json& line, UserMessage& message) {
 
 }  // namespace
 
+UserMessage parse_stream_message(const Json& line) {
+  UserMessage message;
+  add_line(line, message);
+  return message;
+}
+
 UserMessage parse_stream_input(std::string_view lines) {
   UserMessage message;
   json::for_each_line(lines, "stream-json input", [&](const Json& line) { add_line(line, message); });

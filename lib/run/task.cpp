@@ -43,6 +43,16 @@ class TaskReader {
     if (task_.text.empty() && !(input_.may_be_empty && input_.images.empty()))
       throw Error(Exit::usage, "no prompt; give one as an argument, with -f FILE or on stdin");
     for (const Path& path : input_.images) read_image(context_.workspace.folder() / path);
+    return finish();
+  }
+
+  UserMessage adopt(UserMessage message) && {
+    add_message(std::move(message));
+    return finish();
+  }
+
+ private:
+  UserMessage finish() {
     if (!model_.vision && !task_.images.empty()) {
       warn_(concat(model_.id, " cannot see images; leaving out ",
                    count_of(std::exchange(task_.images, {}).size(), "image")));
@@ -50,7 +60,6 @@ class TaskReader {
     return std::move(task_);
   }
 
- private:
   /// nohup leaves a stdin that is open only for writing.
   bool stdin_is_piped() const {
     return input_.read_stdin && !os::is_terminal(STDIN_FILENO) &&
@@ -86,8 +95,11 @@ class TaskReader {
       read_to_end(STDIN_FILENO, "stdin", max_stream_input_size,
                   [&](std::string_view bytes) { lines += bytes; });
     }
+    add_message(parse_stream_input(lines));
+  }
+
+  void add_message(UserMessage message) {
     context_.workspace.secrets().in_roots();
-    UserMessage message = parse_stream_input(lines);
     tools::Spool spool(context_, "input", inline_limit(model_));
     spool.add(message.text);
     add(spool.finish().text);
@@ -146,6 +158,11 @@ class TaskReader {
 UserMessage read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
                       const config::Warn& warn) {
   return TaskReader(input, model, context, warn).read();
+}
+
+UserMessage task_from(UserMessage message, const config::ModelInfo& model, tools::Context& context,
+                      const config::Warn& warn) {
+  return TaskReader({}, model, context, warn).adopt(std::move(message));
 }
 
 std::optional<std::string> take_piped_input(const InputOptions& input, UserMessage& task) {

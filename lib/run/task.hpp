@@ -13,6 +13,10 @@ namespace zero::run {
 UserMessage read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
                       const config::Warn& warn);
 
+/// The same for a message that has been read already.
+UserMessage task_from(UserMessage message, const config::ModelInfo& model, tools::Context& context,
+                      const config::Warn& warn);
+
 /// Removes from a task that read_task gave the part that came from stdin, and returns it. With stream-json
 /// input, that is all of it.
 std::optional<std::string> take_piped_input(const InputOptions& input, UserMessage& task);

@@ -30,7 +30,7 @@ tools::Rules rules_of(const Options& options, const config::Settings& settings) 
   const Level configured =
       parse_level(settings.get<std::string>("autonomy").value_or("")).value_or(Level::read);
   tools::Rules rules{options.level.value_or(options.unsafe ? Level::high : configured), options.allow,
-                     options.deny, options.enabled_tools};
+                     options.deny, options.only_tools()};
   rules.deny.insert(rules.deny.end(), options.disabled_tools.begin(), options.disabled_tools.end());
   return rules;
 }
@@ -48,10 +48,18 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
   }
 }
 
-std::vector<CallFilter*> filters_in(const Attachments& attachments) {
+std::vector<CallFilter*> filters_in(const Attachments& attachments, Approvals* approvals) {
   std::vector<CallFilter*> filters;
   for (const auto& attachment : attachments) filters.push_back(attachment.get());
+  if (approvals) filters.push_back(approvals);
   return filters;
+}
+
+std::vector<Path> scripts_of(const Attachments& attachments) {
+  std::vector<Path> scripts;
+  for (const auto& one : attachments)
+    std::ranges::move(one->unconfined_scripts(), std::back_inserter(scripts));
+  return scripts;
 }
 
 std::string unscanned_warning(const std::vector<Path>& folders) {
@@ -64,7 +72,7 @@ std::string unscanned_warning(const std::vector<Path>& folders) {
 
 }  // namespace
 
-Workbench::Workbench(const Options& options, const Setup& setup, EventSink& events)
+Workbench::Workbench(const Options& options, const Setup& setup, EventSink& events, Channel* user)
     : warn_(setup.warn),
       workspace_(bounds_of(options, setup), setup.folders),
       temp_(setup.environment),
@@ -74,9 +82,13 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
                    setup.folders.home),
       shell_(options.unsafe
                  ? unconfined_shell(sandbox::allowed_environment(setup.environment, options.passed_variables))
-                 : confined_shell({level(), options.passed_variables}, context_, setup.environment, warn_)),
-      attachments_(attach_all({options, setup, context_, permissions_})),
-      toolbox_(checked_tools(options), permissions_, filters_in(attachments_), setup.masker, events) {
+                 : confined_shell(policy_of(options), context_, setup.environment, warn_)),
+      attachments_(attach_all({options, setup, context_, permissions_, *shell_})),
+      approvals_(user ? std::make_unique<Approvals>(Site{options, setup, context_, permissions_, *shell_},
+                                                    policy_of(options), processes_, *user)
+                      : nullptr),
+      toolbox_(checked_tools(options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
+               filters_in(attachments_, approvals_.get()), setup.masker, events) {
   watch_stock(setup.masker);
   if (mask::may_hold_known_secret(
           concat(options.input.prompt, " ", options.system, " ", options.verify.value_or(""))))
@@ -91,6 +103,10 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
   warn_(concat("the model gets no shell, since ", reason, "; see ", tools::unsafe_flag));
 }
 
+sandbox::Policy Workbench::policy_of(const Options& options) const {
+  return {level(), options.passed_variables, [this] { return scripts_of(attachments_); }};
+}
+
 void Workbench::watch_stock(mask::Masker& masker) {
   workspace_.secrets().on_stock = [this, &masker](const workspace::Stock& stock, bool of_roots) {
     of_roots ? learn_secret_files(masker, stock) : learn_hard_linked_files(masker, stock);
@@ -101,10 +117,26 @@ void Workbench::watch_stock(mask::Masker& masker) {
                                                     .skipped = workspace_.secrets().allowed()}));
 }
 
+void Workbench::retake_stock(const Options& options, const Setup& setup) {
+  workspace::Secrets& secrets = workspace_.secrets();
+  const workspace::Stock before = secrets.in_roots();
+  secrets = workspace::Workspace(bounds_of(options, setup), setup.folders).secrets();
+  watch_stock(setup.masker);
+  const auto is_new = [&](const auto& file) {
+    const auto known = before.ids.find(file.first);
+    const Path& path = file.second.path;
+    return (known == before.ids.end() || known->second.path != path) &&
+           std::ranges::none_of(secrets.own_folders(), [&](const Path& own) { return is_within(path, own); });
+  };
+  if (std::ranges::any_of(secrets.in_roots().ids, is_new)) approvals_->shun_usual_sandbox();
+}
+
 std::vector<Tool> Workbench::checked_tools(const Options& options) {
   std::vector<Tool> tools = tools::builtin_tools(context_, *shell_, permissions_);
+  std::ranges::move(processes_.tools(), std::back_inserter(tools));
   for (const auto& attachment : attachments_)
     std::ranges::move(attachment->tools(), std::back_inserter(tools));
+  if (approvals_) approvals_->adapt(tools);
   Strings names;
   for (const Tool& tool : tools) names.push_back(tool.spec.name);
   const Strings enabled = options.enabled_tools.value_or(Strings());
@@ -114,7 +146,8 @@ std::vector<Tool> Workbench::checked_tools(const Options& options) {
   require_known("--disabled-tools", options.disabled_tools, names, attachments_);
   for (const Tool& tool : tools) {
     const std::optional<Refusal> refusal = permissions_.refusal_of(tool.spec);
-    if (refusal && !refusal->flag().empty() && std::ranges::find(enabled, tool.spec.name) != enabled.end()) {
+    if (!approvals_ && refusal && !refusal->flag().empty() &&
+        std::ranges::find(enabled, tool.spec.name) != enabled.end()) {
       warn_(concat("--enabled-tools names ", tool.spec.name, ", which also needs ", refusal->flag()));
     }
   }

@@ -3,10 +3,13 @@
 #include <memory>
 
 #include "agent/toolbox.hpp"
+#include "run/approvals.hpp"
 #include "run/attachment.hpp"
 #include "run/options.hpp"
 #include "run/setup.hpp"
+#include "sandbox/sandbox.hpp"
 #include "tools/builtin.hpp"
+#include "tools/processes.hpp"
 
 namespace zero::run {
 
@@ -14,20 +17,28 @@ namespace zero::run {
 /// permissions and the tools.
 class Workbench {
  public:
-  Workbench(const Options& options, const Setup& setup, EventSink& events);
+  /// `user` is null when there is nobody to ask.
+  Workbench(const Options& options, const Setup& setup, EventSink& events, Channel* user = nullptr);
 
   workspace::Workspace& workspace() { return workspace_; }
   tools::Context& context() { return context_; }
+  tools::Processes& processes() { return processes_; }
   agent::Toolbox& toolbox() { return toolbox_; }
   const Attachments& attachments() const { return attachments_; }
+  const tools::Permissions& permissions() const { return permissions_; }
+  /// Null when there is nobody to ask.
+  Approvals* approvals() { return approvals_.get(); }
   Level level() const { return permissions_.level(); }
 
   /// Keeps each tool result to a share of a window of this many tokens.
   void fit_results_to(int64_t context_window);
+  /// Looks for secret files anew, since a user makes them between turns.
+  void retake_stock(const Options& options, const Setup& setup);
   /// Runs the user's command as the agent's are run, since it runs what the agent wrote.
   ToolOutput verify(const std::string& command);
 
  private:
+  sandbox::Policy policy_of(const Options& options) const;
   void watch_stock(mask::Masker& masker);
   std::vector<Tool> checked_tools(const Options& options);
 
@@ -37,7 +48,9 @@ class Workbench {
   tools::Context context_;
   tools::Permissions permissions_;
   std::unique_ptr<tools::Shell> shell_;
+  tools::Processes processes_{context_, *shell_};
   Attachments attachments_;
+  std::unique_ptr<Approvals> approvals_;
   agent::Toolbox toolbox_;
 };
 

@@ -1,5 +1,7 @@
 #include "sandbox/confinement.hpp"
 
+#include <sys/prctl.h>
+
 #include "base/error.hpp"
 #include "sandbox/capabilities.hpp"
 #include "sandbox/supervisor.hpp"
@@ -39,6 +41,23 @@ os::Command Confinement::confine(os::Command command) {
   return command;
 }
 
+os::Command Confinement::confine_lasting(os::Command command) {
+  command = confine(std::move(command));
+  if (!namespaces_) return command;  // its keeper adopts them
+  command.before_exec = [enter = std::move(command.before_exec)] {
+    enter();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  };
+  return command;
+}
+
+os::Terminal Confinement::new_terminal() {
+  if (namespaces_) return os::Terminal(namespaces_->root());
+  os::Terminal terminal;
+  carving_->ruleset().grant(terminal.device, Treatment::writable);
+  return terminal;
+}
+
 void Confinement::hook_into_namespaces(os::Command& command) const {
   command.before_fork = [this] { namespaces_->join_as_parent(); };
   command.before_exec = [this] {
@@ -66,8 +85,8 @@ void Confinement::hook_under_supervisor(os::Command& command) {
   };
 }
 
-void Confinement::end_leftovers() const {
-  if (namespaces_) namespaces_->end_leftovers();
+void Confinement::end_leftovers(Leftovers which) const {
+  if (namespaces_) namespaces_->end_leftovers(which);
 }
 
 }  // namespace zero::sandbox

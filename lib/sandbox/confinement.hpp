@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "os/process.hpp"
+#include "os/terminal.hpp"
 #include "sandbox/carving.hpp"
 #include "sandbox/channel.hpp"
 #include "sandbox/filter.hpp"
@@ -18,8 +19,12 @@ class Confinement {
 
   /// Gives `command` the hooks that confine it.
   os::Command confine(os::Command command);
+  /// The same for one whose processes are no orphans for as long as it runs.
+  os::Command confine_lasting(os::Command command);
+  /// One that commands may also open by name, as /dev/stderr does.
+  os::Terminal new_terminal();
   /// Call after each command: it returns once none of its processes is left.
-  void end_leftovers() const;
+  void end_leftovers(Leftovers which) const;
 
   const std::string& why_no_namespaces() const { return why_no_namespaces_; }
   const Strings& warnings() const { return warnings_; }

@@ -23,9 +23,9 @@ std::string hint_for(std::string_view output, Level level, bool has_own_loopback
                 "temporary failure resolving", "name or service not known", "eai_again", "enetunreach",
                 "connection refused", "couldn't connect", "failed to connect"});
   if (level < Level::medium && (offline || (denied && mentions({"socket", "listen", "dial "})))) {
-    return concat(
-        "The sandbox may have blocked this: the network needs --auto medium, and so does ",
-        has_own_loopback ? "a local server that this command didn't start." : "loopback on this host.");
+    return concat("The sandbox may have blocked this: the network needs --auto medium, and so does ",
+                  has_own_loopback ? "a local server, unless this command or exec_command started it."
+                                   : "loopback on this host.");
   }
   if (!denied) return "";
   return concat(

@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
+#include "os/children.hpp"
 #include "os/keeper.hpp"
 #include "os/wait.hpp"
 #include "sandbox/view.hpp"
@@ -42,6 +43,14 @@ void end_all(int signal, os::Deadline deadline, const os::Fd& deaths) {
   while (reap(deaths) && os::wait_readable(deaths.get(), deadline) && !deadline.passed()) continue;
 }
 
+/// Each death may hand us more of them.
+void end_orphans(int signal, os::Deadline deadline, const os::Fd& deaths) {
+  for (bool first = true; reap(deaths) && !deadline.passed(); first = false) {
+    if (first || signal == SIGKILL) os::signal_children(signal);
+    os::wait_readable(deaths.get(), os::Deadline::after(20ms));
+  }
+}
+
 void serve(const os::Fd& control, const os::Fd& deaths, const os::Fd& mounts, const Layout& layout) {
   std::array<pollfd, 3> events{
       {{mounts.get(), POLLPRI, 0}, {deaths.get(), POLLIN, 0}, {control.get(), POLLIN, 0}}};
@@ -49,11 +58,12 @@ void serve(const os::Fd& control, const os::Fd& deaths, const os::Fd& mounts, co
     if (events[0].revents != 0) renew_covers(layout);
     if (events[1].revents != 0) reap(deaths);
     if (events[2].revents == 0) continue;
-    char byte = 0;
-    if (read(control.get(), &byte, 1) != 1) return;
-    end_all(SIGTERM, os::Deadline::after(time_to_obey_sigterm), deaths);
-    end_all(SIGKILL, os::Deadline::after(time_to_obey_sigkill), deaths);
-    if (write(control.get(), &byte, 1) != 1) return;
+    Leftovers which{};
+    if (read(control.get(), &which, 1) != 1) return;
+    const auto end = which == Leftovers::all ? end_all : end_orphans;
+    end(SIGTERM, os::Deadline::after(time_to_obey_sigterm), deaths);
+    end(SIGKILL, os::Deadline::after(time_to_obey_sigkill), deaths);
+    if (write(control.get(), &which, 1) != 1) return;
   }
 }
 

@@ -120,11 +120,10 @@ void Namespaces::join_as_child() const {
   if (fchdir(root_.get()) != 0 || chroot(".") != 0) throw SystemError("cannot enter the sandbox");
 }
 
-void Namespaces::end_leftovers() const {
+void Namespaces::end_leftovers(Leftovers which) const {
   // No signal may cut this short, and process 1 bounds the wait. If it has died, so has all the rest.
-  char byte = 0;
-  if (send(control_.get(), &byte, 1, MSG_NOSIGNAL) == 1)
-    TEMP_FAILURE_RETRY(recv(control_.get(), &byte, 1, 0));
+  if (send(control_.get(), &which, 1, MSG_NOSIGNAL) == 1)
+    TEMP_FAILURE_RETRY(recv(control_.get(), &which, 1, 0));
 }
 
 }  // namespace zero::sandbox

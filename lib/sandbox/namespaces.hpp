@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "os/process.hpp"
+#include "sandbox/init.hpp"
 #include "sandbox/landlock.hpp"
 #include "sandbox/layout.hpp"
 
@@ -23,8 +24,10 @@ class Namespaces {
   void join_as_parent() const;
   /// For that child.
   void join_as_child() const;
-  /// Ends every process inside. Orphans there go to process 1, where no keeper finds them.
-  void end_leftovers() const;
+  /// Orphans inside go to process 1, where no keeper finds them.
+  void end_leftovers(Leftovers which) const;
+  /// The root folder, as commands see it.
+  const os::Fd& root() const { return root_; }
 
  private:
   std::optional<os::Process> init_;

@@ -11,10 +11,22 @@
 #include "sandbox/landlock.hpp"
 #include "sandbox/layout.hpp"
 #include "sandbox/namespaces.hpp"
-#include "sandbox/snapshot.hpp"
 #include "sandbox/stand_ins.hpp"
+#include "sandbox/warden.hpp"
 
 namespace zero::sandbox {
+namespace {
+
+/// One of the scripts, or a link on the way to one, that is guarded only by putting it back.
+std::optional<Path> exposed_among(const std::vector<Path>& scripts, const Layout& layout, bool has_mounts) {
+  for (const Path& path : workspace::find_guarded({}, {}, scripts, "").paths) {
+    const bool is_sealed = has_mounts && layout.guarded.contains(path) && open_place(path);
+    if (layout.places.treatment_of(path) == Treatment::writable && !is_sealed) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::optional<std::string> unavailable_reason() {
   if (!has_seccomp()) return "the kernel has no seccomp filters";
@@ -28,7 +40,8 @@ Sandbox::Sandbox(Policy policy, workspace::Workspace& workspace, os::TempFolder&
     : level_(policy.level),
       workspace_(workspace),
       temp_(temp),
-      environment_(allowed_environment(environment, policy.passed_variables)) {}
+      environment_(allowed_environment(environment, policy.passed_variables)),
+      unconfined_scripts_(std::move(policy.unconfined_scripts)) {}
 
 Sandbox::~Sandbox() = default;
 
@@ -39,10 +52,12 @@ void Sandbox::prepare() {
   }
   const Layout layout = plan_layout(level_, workspace_, temp_.path());
   auto confinement = std::make_unique<Confinement>(level_, layout);
-  snapshot_ = std::make_unique<Snapshot>(layout);
+  if (unconfined_scripts_)
+    exposed_script_ = exposed_among(unconfined_scripts_(), layout, confinement->why_no_namespaces().empty());
   point_at_temp_folder(environment_, temp_.path());
   if (confinement->why_no_namespaces().empty())
     tell_git_about_covers(environment_, layout, workspace_, temp_.path());
+  warden_ = std::make_unique<Warden>(*confinement, layout);
   confinement_ = std::move(confinement);
   for (const std::string& warning : confinement_->warnings()) warn(warning);
 }
@@ -64,22 +79,36 @@ Outcome Sandbox::call(const std::function<int()>& function, const os::RunOptions
   return run_confined(command, options);
 }
 
+std::shared_ptr<os::LiveProcess> Sandbox::start(const Strings& arguments, const Path& folder,
+                                                bool on_terminal, os::OutputHandler on_output) {
+  prepare();
+  if (exposed_script_) {
+    throw Error(concat("no process may live on here, since it could change ", *exposed_script_,
+                       " just before that is run outside the sandbox; use bash"));
+  }
+  std::optional<os::Terminal> terminal;
+  if (on_terminal) terminal = confinement_->new_terminal();
+  const os::Command command =
+      confinement_->confine_lasting({arguments, environment_, workspace_.folder() / folder});
+  return warden_->admit(
+      [&] { return std::make_shared<os::LiveProcess>(command, std::move(terminal), std::move(on_output)); });
+}
+
+Strings Sandbox::settle() {
+  return warden_ ? warden_->settle() : Strings();
+}
+
 Outcome Sandbox::run_confined(const os::Command& command, const os::RunOptions& options) {
-  snapshot_->save();
+  warden_->before_command();
   Outcome outcome;
   try {
     outcome.status = os::run(command, options);
   } catch (...) {
-    for (const std::string& sentence : clean_up()) warn(sentence);
+    for (const std::string& sentence : warden_->after_command()) warn(sentence);
     throw;
   }
-  outcome.restored = clean_up();
+  outcome.restored = warden_->after_command();
   return outcome;
-}
-
-Strings Sandbox::clean_up() {
-  confinement_->end_leftovers();  // first, or one of them could undo the restoring
-  return snapshot_->restore();
 }
 
 void Sandbox::warn(const std::string& warning) const {

@@ -11,12 +11,18 @@
 #include "protocol/level.hpp"
 #include "workspace/workspace.hpp"
 
+namespace zero::os {
+class LiveProcess;
+}
+
 // Confines commands with the kernel's own means. zero-security(7) says what holds where.
 namespace zero::sandbox {
 
 struct Policy {
   Level level = Level::read;
   Strings passed_variables;  ///< names that join the environment's allow-list
+  /// Gives the scripts that zero runs unconfined between commands.
+  std::function<std::vector<Path>()> unconfined_scripts;
 };
 
 struct Outcome {
@@ -28,9 +34,10 @@ struct Outcome {
 std::optional<std::string> unavailable_reason();
 
 class Confinement;
-class Snapshot;
+class Warden;
 
-/// Runs one command at a time. What they share is built for the first, and ends with this object.
+/// Runs one command at a time, beside any that were started to live on. What they share is built for the
+/// first, and ends with this object.
 class Sandbox {
  public:
   Sandbox(Policy policy, workspace::Workspace& workspace, os::TempFolder& temp,
@@ -44,6 +51,11 @@ class Sandbox {
   Outcome run(const Strings& arguments, const Path& folder, const os::RunOptions& options);
   /// Calls `function` in a child that is confined like a command. Its result is the child's status.
   Outcome call(const std::function<int()>& function, const os::RunOptions& options);
+  /// Starts a command that lives on. It is ended if a guarded path changes; see warden.hpp.
+  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
+                                         os::OutputHandler on_output);
+  /// Cleans up after such commands now, and tells what was put back since the last time.
+  Strings settle();
 
   /// A sentence for the model if a failed command's output looks like the sandbox's doing, else "".
   std::string hint(std::string_view output) const;
@@ -53,7 +65,6 @@ class Sandbox {
  private:
   void prepare();
   Outcome run_confined(const os::Command& command, const os::RunOptions& options);
-  Strings clean_up();
   void warn(const std::string& warning) const;
 
   Level level_;
@@ -61,7 +72,9 @@ class Sandbox {
   os::TempFolder& temp_;
   os::Environment environment_;
   std::unique_ptr<Confinement> confinement_;
-  std::unique_ptr<Snapshot> snapshot_;
+  std::unique_ptr<Warden> warden_;
+  std::function<std::vector<Path>()> unconfined_scripts_;
+  std::optional<Path> exposed_script_;
 };
 
 }  // namespace zero::sandbox

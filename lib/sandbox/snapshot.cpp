@@ -106,6 +106,9 @@ class Saver {
 
 class Restorer {
  public:
+  /// With `only_compares`, it fails wherever it would have changed something.
+  explicit Restorer(bool only_compares) : only_compares_(only_compares) {}
+
   /// A failure at one path is reported, and doesn't keep the others from being restored.
   void restore(SavedEntry& saved, const Spot& spot) {
     try {
@@ -120,24 +123,31 @@ class Restorer {
   Strings sentences;
 
  private:
+  void before_change() const {
+    if (only_compares_) throw Error("it differs");
+  }
+
   void report(const Spot& spot, std::string_view what_happened) {
     sentences.push_back(concat(spot.path, " is guarded; the command ", what_happened, "."));
   }
 
   /// The command may have taken our own access to a folder away, to keep us from undoing its work.
-  static void unlock(const Path& folder, const os::Stat& status, mode_t wanted) {
-    if ((status.st_mode & wanted) != wanted) chmod(folder.c_str(), (status.st_mode & ALLPERMS) | wanted);
+  void unlock(const Path& folder, const os::Stat& status, mode_t wanted) const {
+    if ((status.st_mode & wanted) == wanted) return;
+    before_change();
+    chmod(folder.c_str(), (status.st_mode & ALLPERMS) | wanted);
   }
 
   /// Renamed first, so that it is out of the way even if it is too deep to delete.
-  static std::string set_aside(const Spot& spot) {
+  std::string set_aside(const Spot& spot) const {
+    before_change();
     os::Stat parent{};
     if (fstat(spot.parent, &parent) == 0) unlock(spot.path.parent_path(), parent, S_IRWXU);
     const std::string aside = ".zero-rejected-" + os::random_hex(12);
     return renameat(spot.parent, spot.name.c_str(), spot.parent, aside.c_str()) == 0 ? aside : spot.name;
   }
 
-  static void discard(const Spot& spot) {
+  void discard(const Spot& spot) const {
     os::remove_tree(spot.parent, set_aside(spot).c_str());
     if (spot.status().st_mode != 0) throw Error("it cannot be removed");
   }
@@ -169,7 +179,7 @@ class Restorer {
   }
 
   /// Returns false if the folder was deleted rather than moved.
-  static bool move_back(const SavedEntry& saved, const Spot& spot) {
+  bool move_back(const SavedEntry& saved, const Spot& spot) const {
     const auto whereabouts = [&] {
       return std::filesystem::read_symlink(concat("/proc/self/fd/", saved.folder.get()));
     };
@@ -219,7 +229,15 @@ class Restorer {
     std::ignore = fchown(file.get(), saved.status.st_uid, saved.status.st_gid);
     spot.check(fchmod(file.get(), mode & ALLPERMS));
   }
+
+  bool only_compares_;
 };
+
+Strings restore_roots(std::map<Path, SavedEntry>& roots, bool only_compares) {
+  Restorer restorer(only_compares);
+  for (auto& [path, saved] : roots) restorer.restore(saved, {AT_FDCWD, path, path});
+  return std::move(restorer.sentences);
+}
 
 void watch(std::map<Path, SavedEntry>& roots, const Places& places, const Path& path, bool is_disposable) {
   Path root = path;
@@ -249,9 +267,11 @@ void Snapshot::save() {
 }
 
 Strings Snapshot::restore() {
-  Restorer restorer;
-  for (auto& [path, saved] : roots_) restorer.restore(saved, {AT_FDCWD, path, path});
-  return std::move(restorer.sentences);
+  return restore_roots(roots_, false);
+}
+
+bool Snapshot::differs() {
+  return !restore_roots(roots_, true).empty();
 }
 
 }  // namespace zero::sandbox

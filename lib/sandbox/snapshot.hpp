@@ -30,6 +30,8 @@ class Snapshot {
   void save();
   /// Gives a sentence for each path that had changed.
   Strings restore();
+  /// Whether restore() has anything to do. This changes nothing, so it is safe while commands run.
+  bool differs();
 
  private:
   std::map<Path, SavedEntry> roots_;  ///< writable places, which no command can move

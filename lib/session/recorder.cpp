@@ -73,6 +73,8 @@ void record(Log& /*log*/, const Delta& /*delta*/) {}
 }  // namespace
 
 void Recorder::emit(const Event& event) {
+  in_run_ |= std::holds_alternative<event::RunStarted>(event);
+  if (std::holds_alternative<event::RunEnded>(event) && !std::exchange(in_run_, false)) return;
   if (std::exchange(broken_, true)) return;  // a log with a gap would tell another story
   record_or_stop([&] {
     std::visit(Overloaded{[this](const event::RunStarted& start) { record_start(start); },

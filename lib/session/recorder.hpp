@@ -24,6 +24,7 @@ class Recorder : public EventSink {
   Labels labels_;
   int64_t depth_;
   bool broken_ = false;
+  bool in_run_ = false;  ///< false between the turns of an interactive run, each of which has had its end
 };
 
 /// Runs `write`, and turns its Error into the Stop of a run that can't be recorded.

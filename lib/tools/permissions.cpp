@@ -4,6 +4,7 @@
 
 #include "base/wildcard.hpp"
 #include "shell/destructive.hpp"
+#include "tools/script_call.hpp"
 
 namespace zero::tools {
 namespace {
@@ -38,6 +39,8 @@ std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
   if (names(rules_.deny, tool) || (rules_.only && !names(*rules_.only, tool))) {
     return Refusal(concat("the user has ruled out ", tool.name));
   }
+  if (reaches_shell(tool.name) && names(rules_.deny, {.name = "bash"}))
+    return Refusal(concat("the user has ruled out bash, and so ", tool.name));
   if (tool.effect == SideEffect::shell && no_shell_) {
     return Refusal("commands cannot be confined here: " + *no_shell_, std::string(unsafe_flag));
   }
@@ -49,9 +52,9 @@ std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
 void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
   if (const std::optional<Refusal> refusal = refusal_of(tool)) throw Refusal(*refusal);
   if (tool.effect != SideEffect::shell || rules_.level == Level::high) return;
-  const shell::Places places{workspace_, (workspace_ / json::text(arguments, "cwd")).lexically_normal(),
+  const shell::Places places{workspace_, (workspace_ / folder_of_script(arguments)).lexically_normal(),
                              home_};
-  if (const auto reason = shell::destructive_reason(json::text(arguments, "command"), places)) {
+  if (const auto reason = shell::destructive_reason(script_of(tool.name, arguments), places)) {
     throw Refusal(*reason, flag_for(Level::high));
   }
 }

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "tools/spool.hpp"
-
 namespace zero::tools {
 namespace {
 
@@ -20,27 +18,17 @@ std::string interpreter() {
 
 }  // namespace
 
-ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
-                      Duration timeout) {
+Strings prepare_script(Context& context, const std::string& script) {
   if (contains(script, std::string_view("\0", 1))) throw Error("a command cannot hold a NUL character");
   context.workspace.secrets().in_roots();  // so that their values are known before any output is masked
-  Spool spool(context, "output", context.max_output / 2);
-  const auto take = [&](std::string_view bytes) {
-    spool.add(bytes);
-    if (spool.size() > max_command_output) throw Flood();
-  };
-  ShellOutcome outcome;
-  try {
-    outcome = shell.run({interpreter(), "-c", script}, folder,
-                        {.on_output = take, .deadline = os::Deadline::after_unless_zero(timeout)});
-    if (!outcome.status) outcome.notes.push_back("ended after " + format_duration(timeout));
-  } catch (const Flood&) {
-    outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
-  }
+  return {interpreter(), "-c", script};
+}
+
+ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerpt, ShellOutcome outcome,
+                     bool failed) {
   // It is the command's $TMPDIR, where the model may have put something to read.
   if (context.temp.exists()) context.workspace.allow_reading(context.temp.path());
-  const Excerpt excerpt = spool.finish();
-  ToolOutput output{.text = excerpt.text, .failed = outcome.status != 0, .truncated = excerpt.truncated};
+  ToolOutput output{.text = excerpt.text, .failed = failed, .truncated = excerpt.truncated};
   if (outcome.status > 0) outcome.notes.push_back(concat("exit status ", *outcome.status));
   if (const std::string hint = output.failed ? shell.hint(output.text) : ""; !hint.empty())
     outcome.notes.push_back(hint);
@@ -49,6 +37,32 @@ ToolOutput run_script(Context& context, Shell& shell, const std::string& script,
     output.text += concat(output.text.empty() || output.text.ends_with('\n') ? "" : "\n", "[", note, "]");
   }
   return output;
+}
+
+ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
+                      Duration timeout) {
+  return run_program(context, shell, prepare_script(context, script), folder, timeout);
+}
+
+ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
+                       Duration timeout, std::string_view input) {
+  context.workspace.secrets().in_roots();
+  Spool spool(context, "output", context.max_output / 2);
+  const auto take = [&](std::string_view bytes) {
+    spool.add(bytes);
+    if (spool.size() > max_command_output) throw Flood();
+  };
+  ShellOutcome outcome;
+  try {
+    outcome =
+        shell.run(arguments, folder,
+                  {.input = input, .on_output = take, .deadline = os::Deadline::after_unless_zero(timeout)});
+    if (!outcome.status) outcome.notes.push_back("ended after " + format_duration(timeout));
+  } catch (const Flood&) {
+    outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
+  }
+  const bool failed = outcome.status != 0;
+  return result_of(context, shell, spool.finish(), std::move(outcome), failed);
 }
 
 }  // namespace zero::tools

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "os/process.hpp"
 #include "protocol/tool.hpp"
 #include "tools/context.hpp"
+#include "tools/spool.hpp"
+
+namespace zero::os {
+class LiveProcess;
+}
 
 namespace zero::tools {
 
@@ -19,13 +25,26 @@ class Shell {
  public:
   virtual ~Shell() = default;
   virtual ShellOutcome run(const Strings& arguments, const Path& folder, const os::RunOptions& options) = 0;
+  /// Starts a command that runs on beside the later ones.
+  virtual std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder,
+                                                 bool on_terminal, os::OutputHandler on_output) = 0;
+  /// Cleans up after those, and gives notes for the model.
+  virtual Strings settle() { return {}; }
   /// What to tell the model if a failed command's output looks like the sandbox's doing.
   virtual std::string hint(std::string_view output) const = 0;
 };
 
-/// Runs a script with bash, or sh where there is none, and gives its output and status as the model should
-/// see them. A `timeout` of 0 is none.
+/// The arguments that run a script with bash, or sh where there is none.
+Strings prepare_script(Context& context, const std::string& script);
+/// A command's output and status as the model should see them.
+ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerpt, ShellOutcome outcome,
+                     bool failed);
+
+/// Runs a script to its end. A `timeout` of 0 is none.
 ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
                       Duration timeout);
+/// The same for a program, which gets `input` on stdin.
+ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
+                       Duration timeout, std::string_view input = "");
 
 }  // namespace zero::tools

@@ -83,4 +83,11 @@ Excerpt Spool::finish() {
           true};
 }
 
+ToolOutput output_within_bounds(Context& context, std::string_view text) {
+  Spool spool(context, "result", context.max_output);
+  spool.add(text);
+  Excerpt excerpt = spool.finish();
+  return {.text = std::move(excerpt.text), .truncated = excerpt.truncated};
+}
+
 }  // namespace zero::tools

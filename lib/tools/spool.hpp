@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "protocol/tool.hpp"
 #include "tools/context.hpp"
 
 namespace zero::tools {
@@ -39,5 +40,8 @@ class Spool {
   Path path_;
   os::Fd file_;
 };
+
+/// `text` as the result of a call, spooled if it is too long for one.
+ToolOutput output_within_bounds(Context& context, std::string_view text);
 
 }  // namespace zero::tools

@@ -46,8 +46,9 @@ void Timeline::take(const session::Record& record) {
     for (const Json& gap : json::items(payload, "gaps"))
       run.gaps.push_back(gap.is_string() ? gap.get<std::string>() : "");
   }
-  if (record.type == "provider_usage" && !run.by_go)
-    run.waits.push_back({record.sequence, last_time_, time - file_clock_lag});
+  if ((record.type == "provider_usage" || record.type == "user_reply") && !run.by_go)
+    run.waits.push_back({record.sequence, run.has_processes ? time : last_time_, time - file_clock_lag});
+  if (record.type == "session_processes") run.has_processes = json::flag(payload, "running");
   if (record.type == "tool_result" && !run.commands.empty())
     run.commands.back().until = std::min(run.commands.back().until, time);
   if (const std::string& effect = json::text(payload, "sideEffect"); record.type == "tool_call" &&

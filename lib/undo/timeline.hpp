@@ -62,7 +62,8 @@ class Timeline {
     Strings gaps;
     os::Time ended;
     bool by_go = false;
-    std::vector<Span> waits;  ///< for the model, when nothing of ours runs
+    bool has_processes = false;  ///< that live on between calls, as of the last record
+    std::vector<Span> waits;     ///< for the model, when nothing of ours runs
     std::vector<Span> commands;
   };
 

@@ -49,14 +49,21 @@ Tracker::Tracker(session::Log& log, tools::Context& context, config::Folders fol
 }
 
 void Tracker::emit(const Event& event) {
-  if (std::holds_alternative<event::RunStarted>(event))
+  if (std::holds_alternative<event::RunStarted>(event)) {
+    processes_noted_ = false;
     session::record_or_stop([&] { conclude_late(log_, folders_); });
+  }
+  if (std::holds_alternative<event::MessageAdded>(event) ||
+      std::holds_alternative<event::ToolFinished>(event))
+    note_processes();
   if (const auto* started = std::get_if<event::ToolStarted>(&event)) {
     tool_ = started->call.name;
     if (started->effect > SideEffect::write) before_command();
   }
   if (std::holds_alternative<event::RunEnded>(event) && (witness_ || checkpointed_)) {
     session::record_or_stop([&] { conclude(log_, workspace_); });
+    witness_.reset();
+    checkpointed_ = false;
   }
 }
 
@@ -68,6 +75,14 @@ void Tracker::before_command() {
     log_.sync();
     witness_.emplace(snapshot.folder());
   });
+}
+
+/// A message or a result precedes each wait, in which a process that lives on may change files.
+void Tracker::note_processes() {
+  if (!commands_write_ || processes_noted_ == processes_run()) return;
+  processes_noted_ = !processes_noted_;
+  before_command();
+  session::record_or_stop([&] { log_.append("session_processes", {{"running", processes_noted_}}); });
 }
 
 void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {

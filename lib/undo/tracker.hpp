@@ -15,11 +15,15 @@ class Tracker : public EventSink {
   Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
           EventSink& events);
 
+  /// Whether any process lives on between calls.
+  std::function<bool()> processes_run = [] { return false; };
+
   void emit(const Event& event) override;
   /// For a command that is not a tool call.
   void before_command();
 
  private:
+  void note_processes();
   void checkpoint(const std::vector<const tools::FileChange*>& files);
 
   session::Log& log_;
@@ -29,6 +33,7 @@ class Tracker : public EventSink {
   EventSink& events_;
   std::string tool_;
   bool checkpointed_ = false;
+  bool processes_noted_ = false;
   std::optional<Witness> witness_;  ///< from the snapshot on
 };
 

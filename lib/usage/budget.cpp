@@ -36,23 +36,65 @@ int64_t Budget::prompt_size(const Conversation& conversation) const {
 Error Budget::exhausted() const {
   if (limited_by_account_) return account_->exhausted();
   const int64_t prompt = last_prompt_;
+  const char* lent = std::ranges::any_of(loans_, &Loan::is_open) ? " or lent to specialists" : "";
   if (left_by_tokens(prompt) <= left_by_cost(prompt)) {
-    return {Exit::budget, concat("the budget of ", *caps_.tokens, " tokens ran out: ", tokens_.total(),
-                                 " are used, and a request takes about ", prompt, "; raise --max-tokens")};
+    return {Exit::budget,
+            concat("the budget of ", *caps_.tokens, " tokens ran out: ", tokens_taken(), " are used", lent,
+                   ", and a request takes about ", prompt, "; raise --max-tokens")};
   }
-  return {Exit::budget, concat("the budget of ", caps_.cost->shown(), " ran out: ", cost_.shown(),
-                               " is spent, and the rest is too little for a whole turn; raise --max-cost")};
+  return {Exit::budget,
+          concat("the budget of ", caps_.cost->shown(), " ran out: ", cost_taken().shown(), " is spent", lent,
+                 ", and the rest is too little for a whole turn; raise --max-cost")};
+}
+
+Tokens Budget::tokens() const {
+  Tokens all = tokens_;
+  for (const auto& loan : loans_) all += loan->tokens;
+  return all;
+}
+
+std::optional<Money> Budget::cost() const {
+  Money all = cost_;
+  for (const auto& loan : loans_) {
+    if (!loan->cost) return std::nullopt;
+    all.nanos += loan->cost->nanos;
+  }
+  return price_ ? std::optional(all) : std::nullopt;
+}
+
+std::shared_ptr<Loan> Budget::lend(int64_t parts, int64_t of) {
+  const auto part_of = [&](int64_t left) { return std::max<int64_t>(1, left / of * parts); };
+  auto loan = std::make_shared<Loan>();
+  if (caps_.tokens) loan->share.tokens = part_of(*caps_.tokens - tokens_taken());
+  if (caps_.cost) loan->share.cost = Money{part_of(caps_.cost->nanos - cost_taken().nanos)};
+  loans_.push_back(loan);
+  return loan;
+}
+
+int64_t Budget::tokens_taken() const {
+  int64_t taken = tokens_.total();
+  for (const auto& loan : loans_)
+    taken += std::max(loan->tokens.total(), loan->is_open ? loan->share.tokens.value_or(0) : 0);
+  return taken;
+}
+
+Money Budget::cost_taken() const {
+  Money taken = cost_;
+  for (const auto& loan : loans_)
+    taken.nanos +=
+        std::max(loan->cost, loan->is_open ? loan->share.cost : std::nullopt).value_or(Money()).nanos;
+  return taken;
 }
 
 int64_t Budget::left_by_tokens(int64_t prompt) const {
-  return caps_.tokens ? *caps_.tokens - tokens_.total() - prompt : INT64_MAX;
+  return caps_.tokens ? *caps_.tokens - tokens_taken() - prompt : INT64_MAX;
 }
 
 int64_t Budget::left_by_cost(int64_t prompt) const {
   if (!caps_.cost) return INT64_MAX;
   // What was in the provider's cache last time will be again.
   const int64_t cached = std::min(prompt, last_request_.prompt() - last_request_.input);
-  const Money left{caps_.cost->nanos - cost_.nanos -
+  const Money left{caps_.cost->nanos - cost_taken().nanos -
                    price_->of({.input = prompt - cached, .cache_read = cached}).nanos};
   return left.nanos > 0 ? price_->output_for(left, prompt) : 0;
 }

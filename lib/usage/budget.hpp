@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "protocol/event.hpp"
@@ -11,6 +12,14 @@ namespace zero::usage {
 struct Caps {
   std::optional<int64_t> tokens;
   std::optional<Money> cost;
+};
+
+/// A part of a run's budget that a child spends. The child enters its own requests in the ledger.
+struct Loan {
+  Caps share;
+  bool is_open = false;  ///< while it is, all of the share counts as used
+  Tokens tokens;
+  std::optional<Money> cost = Money();  ///< unknown for a model with no price
 };
 
 /// What one run has used, and may still use. It learns of each request from the Usage events.
@@ -29,11 +38,16 @@ class Budget : public EventSink, public Meter {
   int64_t prompt_size(const Conversation& conversation) const;
 
   int64_t requests() const { return requests_; }
-  const Tokens& tokens() const { return tokens_; }
-  /// Nothing if the model has no price.
-  std::optional<Money> cost() const { return price_ ? std::optional(cost_) : std::nullopt; }
+  /// These two include what children have used. There is no cost if a model has no price.
+  Tokens tokens() const;
+  std::optional<Money> cost() const;
+
+  /// Offers `parts` in `of` of what is neither used nor lent.
+  std::shared_ptr<Loan> lend(int64_t parts, int64_t of);
 
  private:
+  int64_t tokens_taken() const;
+  Money cost_taken() const;
   int64_t left_by_tokens(int64_t prompt) const;
   int64_t left_by_cost(int64_t prompt) const;
 
@@ -45,6 +59,7 @@ class Budget : public EventSink, public Meter {
   Tokens tokens_;
   Tokens last_request_;
   Money cost_;
+  std::vector<std::shared_ptr<const Loan>> loans_;
   int64_t last_estimate_ = 0;
   int64_t last_prompt_ = 0;
   int64_t miscount_ = 0;  ///< how far the estimate of the last prompt fell short of the provider's count

@@ -82,6 +82,13 @@ const Stock& Secrets::in_roots() {
   if (in_roots_) return *in_roots_;
   StockRequest request{.roots = roots_, .secrets = own_folders_, .skipped = allowed_};
   request.secrets.insert(request.secrets.end(), credentials_.begin(), credentials_.end());
+  // A folder that holds a root is not taken as a whole, and opening a plugin must not unmask what lies beside
+  // it.
+  for (const Path& own : own_folders_) {
+    const auto lies_in_it = [&](const Path& root) { return root != own && is_within(root, own); };
+    if (own == data_ || std::ranges::none_of(roots_, lies_in_it)) continue;
+    for (const os::FolderEntry& entry : os::list_folder(own)) request.secrets.push_back(own / entry.name);
+  }
   request.skipped.insert({data_, "/proc", "/sys", "/dev"});  // hidden or not ours, and large
   return take(in_roots_, request);
 }

@@ -40,6 +40,9 @@ void make_devices(const Path& dev) {
   }
   check(mkdir((dev / "shm").c_str(), ALLPERMS & ~(S_ISUID | S_ISGID)), "make /dev/shm");
   umask(mask);
+  std::filesystem::create_directory(dev / "pts");
+  check(mount("devpts", (dev / "pts").c_str(), "devpts", 0, "newinstance,ptmxmode=666"), "mount /dev/pts");
+  std::filesystem::create_symlink("pts/ptmx", dev / "ptmx");
   std::filesystem::create_symlink("/proc/self/fd", dev / "fd");
   std::filesystem::create_symlink("fd/1", dev / "stdout");
 }

@@ -15,7 +15,8 @@ Scratch::Scratch() {
   environment.set("TMPDIR", tmp);
   environment.set("PATH", concat(root / "bin", ":", system_path));
   // A sanitizer's default status is 1, which a test might be expecting.
-  if (sanitized) environment.set("ASAN_OPTIONS", "exitcode=99");
+  // Listing globals and leaks is three quarters of a short run, so those are checked in the unit tests alone.
+  if (sanitized) environment.set("ASAN_OPTIONS", "exitcode=99:report_globals=0:detect_leaks=0");
   if (sanitized) environment.set("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1");
 }
 

@@ -137,7 +137,6 @@ TEST_CASE("32 schedulers that race over 200 slots and are killed start none twic
 }
 
 TEST_CASE("a scheduler may be killed at each of its durable steps", "[cron]") {
-  if (sanitized) return SUCCEED("the leak check needs ptrace itself");
   if (!have_program("strace")) return;
   Crontab tab;
   const std::string id = add_witness(tab);

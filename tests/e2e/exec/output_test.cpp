@@ -216,8 +216,9 @@ TEST_CASE("--list-tools needs no prompt or model, and follows the level and the 
     return scratch.shell("zero exec --list-tools " + options + " | cut -d' ' -f1 | xargs").out;
   };
   CHECK(names("--skip-permissions-unsafe") ==
-        "read_file list_directory glob grep write_file edit_file apply_patch bash give_up web_fetch\n");
-  CHECK(names("--deny bash") == "read_file list_directory glob grep give_up\n");
+        "read_file list_directory glob grep write_file edit_file apply_patch bash give_up exec_command "
+        "write_stdin web_fetch Task TaskOutput TaskStop\n");
+  CHECK(names("--deny 'bash,Task*'") == "read_file list_directory glob grep give_up\n");
   CHECK(names("--auto low --enabled-tools 'grep, edit_file'") == "grep edit_file\n");
   const Json first = json::parse(scratch.zero({"exec", "--list-tools", "-o", "json"}).out).at("tools").at(0);
   CHECK((first.at("name") == "read_file" && first.at("side_effect") == "read" &&

@@ -20,16 +20,22 @@ std::string first_result(const Stage& stage) {
   return stage.model.last_seen().results.at(0);
 }
 
-TEST_CASE("every event fires, from either file and in either format", "[hooks]") {
-  const bool shared_format = GENERATE(false, true);
-  const std::string file = GENERATE(user_hooks, project_hooks);
-  const Stage stage({writes("made"), says("Done.")});
-  Json hooks;
+TEST_CASE("every event fires, from a file in either format and from a plugin", "[hooks]") {
+  const std::string plugin = ".zero/plugins/p/plugin.json";
+  const auto [file, shared_format] = GENERATE_COPY(table<std::string, bool>({{user_hooks, false},
+                                                                             {user_hooks, true},
+                                                                             {project_hooks, false},
+                                                                             {project_hooks, true},
+                                                                             {plugin, false}}));
+  const Stage stage({writes("made"), calls("Task", R"({"prompt": "help"})"), says("Done.")});
+  Json document = file == plugin ? Json{{"schemaVersion", 1}, {"id", "p"}} : Json::object();
   for (const hooks::EventSpec& event : hooks::events) {
-    if (shared_format) hooks[event.shared_name][0]["hooks"][0]["command"] = "cat >> seen";
-    if (!shared_format) hooks.push_back(shell_hook(event.name, event.name, "cat >> seen"));
+    Json entry = shell_hook(event.name, event.name, "cat >> seen");
+    entry["name"] = event.name;
+    if (shared_format) document["hooks"][event.shared_name][0]["hooks"][0]["command"] = "cat >> seen";
+    if (!shared_format) document["hooks"].push_back(entry);
   }
-  stage.write(file, json::dump({{"hooks", hooks}}));
+  stage.write(file, json::dump(document));
   REQUIRE_THAT(stage.zero({"trust"}), Exits(0));
   const Result result = stage.exec(at_low);
   REQUIRE_THAT(result, Exits(0));
@@ -37,8 +43,13 @@ TEST_CASE("every event fires, from either file and in either format", "[hooks]")
 
   std::vector<Json> seen = json_lines(stage.read("seen"));
   std::vector<Json> audit = json_lines(stage.read(audit_log), "hook_execution_completed");
-  REQUIRE(seen.size() == hooks::events.size());
   REQUIRE(audit.size() == seen.size());
+  const auto is_of_task = [top = seen.at(0)["sessionId"]](const Json& one) {
+    return one.at("sessionId") != top || json::text(one, "tool") == "Task";
+  };
+  std::erase_if(seen, is_of_task);
+  std::erase_if(audit, is_of_task);
+  REQUIRE(seen.size() == hooks::events.size());
   for (size_t i = 0; i < seen.size(); ++i) {
     CHECK(seen[i]["event"] == hooks::events.at(i).name);
     CHECK(seen[i]["hook_event_name"] == hooks::events.at(i).shared_name);
@@ -54,21 +65,9 @@ TEST_CASE("every event fires, from either file and in either format", "[hooks]")
   CHECK(seen[2]["tool_input"]["file_path"] == (stage.work / "made").native());
   CHECK(seen[3]["output"] == first_result(stage));
   CHECK(seen[3]["changedFiles"] == Json::array({"made"}));
-  CHECK(seen[4]["last_assistant_message"] == "Done.");
-  CHECK(seen[5]["answer"] == "Done.");
-  CHECK(seen[5]["exitCode"] == 0);
-}
-
-TEST_CASE("the specialist events are refused by name", "[hooks]") {
-  const std::string event = GENERATE("specialistStart", "specialistStop");
-  const Stage stage({says("Done.")});
-  const Result added = stage.zero({"hooks", "add", "a", "--event", event, "--command", "true"});
-  CHECK_THAT(added, Exits(2));
-  CHECK_THAT(added.err, Contains(event + " would never fire"));
-  write_hooks(stage, {shell_hook("a", event, "true")});
-  const Result result = stage.exec({"go"});
-  CHECK_THAT(result, Exits(3));
-  CHECK_THAT(result.err, Contains(event + " would never fire"));
+  CHECK(seen[6]["last_assistant_message"] == "Done.");
+  CHECK(seen[7]["answer"] == "Done.");
+  CHECK(seen[7]["exitCode"] == 0);
 }
 
 TEST_CASE("a hooks file that does not parse stops the run before any request", "[hooks]") {

@@ -97,7 +97,10 @@ TEST_CASE("a handshake that gets no answer has a deadline", "[net]") {
 
 // The sanitizers need their shared libraries.
 TEST_CASE("HTTPS works in a root that holds only the binary, /etc/hosts and a CA file", "[net]") {
-  if (sanitized) return SUCCEED("the sanitizers need a dynamic binary");
+  if (sanitized) {
+    SUCCEED("the sanitizers need a dynamic binary");
+    return;
+  }
   Stage stage({calls("read_file", R"({"path": "/etc/hosts"})"), says("ok")});
   if (!can_serve_tls() || !can_test(stage.run({"unshare", "-r", "true"}).status == 0, "user namespaces"))
     return;

@@ -57,7 +57,6 @@ TEST_CASE("where no sandbox is possible, nothing runs and the reason is given", 
 TEST_CASE("seccomp makes up for an older Landlock", "[sandbox]") {
   if (!can_make_hosts() || !have_program("strace")) return;
   Host host({GENERATE(User::root, User::nobody), Kernel::no_namespaces});
-  host.environment.set("ASAN_OPTIONS", "detect_leaks=0");  // which can't work under a tracer
   const int abi = GENERATE(1, 2, 4);
   const std::string zero =
       concat("strace -o /dev/null -e inject=landlock_create_ruleset:when=1:retval=", abi, " zero sandbox ");

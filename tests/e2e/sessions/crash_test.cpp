@@ -84,7 +84,6 @@ TEST_CASE("a ledger cut at any byte keeps every whole entry, and takes more", "[
 TEST_CASE("a run killed at any of 200 seeded system calls loses nothing that it acknowledged", "[sessions]") {
   if (!have_program("strace") || !have_program("git")) return;
   Stage stage({three_steps()});
-  stage.environment.set("ASAN_OPTIONS", "exitcode=99:detect_leaks=0");  // the leak check needs ptrace itself
   stage.configure(priced_config());
   stage.write("file", "old");
   commit_all(stage);

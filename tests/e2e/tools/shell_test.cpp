@@ -1,8 +1,6 @@
-#include <fcntl.h>
-
 #include <csignal>
 
-#include "os/wait.hpp"
+#include "held_fifo.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/background.hpp"
 #include "support/check.hpp"
@@ -22,20 +20,14 @@ TEST_CASE("all that a command started ends with the run, however that is ended",
   const int signal = GENERATE(SIGTERM, SIGKILL);
   if (confinement == "--auto=low" && !has_sandbox()) return;
   const Stage stage({runs("exec > held; setsid tail -f /dev/null & echo up; wait")});
-  REQUIRE(mkfifo((stage.work / "held").c_str(), S_IRWXU) == 0);
-  const os::Fd held(open((stage.work / "held").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  const auto next_read = [&] {
-    std::array<char, 16> buffer{};
-    REQUIRE(os::wait_readable(held.get(), os::Deadline::after(2min)));
-    return std::string(os::read_some(held.get(), buffer, "the FIFO"));
-  };
+  const HeldFifo held(stage.work / "held");
   // Under a shell that lives on, or the test's own keeper would end them all.
   Background shell(stage.command(
       {"bash", "-c", "zero exec -n task " + confinement + " & echo $!; wait $!; echo $?; cat"}));
   const auto pid = static_cast<pid_t>(parse_count(shell.await_line()).value());
-  CHECK(next_read() == "up\n");
+  CHECK(held.next_read() == "up\n");
   kill(pid, signal);
-  CHECK(next_read().empty());
+  CHECK(held.next_read().empty());
   CHECK(shell.await_line() == concat(128 + signal));
 }
 

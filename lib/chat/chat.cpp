@@ -1,0 +1,161 @@
+#include "chat/chat.hpp"
+
+#include <deque>
+#include <nlohmann/json.hpp>
+
+#include "base/utf8.hpp"
+#include "base/version.hpp"
+#include "chat/asking.hpp"
+#include "chat/commands.hpp"
+#include "chat/completion.hpp"
+#include "chat/first_run.hpp"
+
+namespace zero::chat {
+namespace {
+
+constexpr size_t max_choices_shown = 60;
+
+class Prompt {
+ public:
+  explicit Prompt(const os::Environment& environment) : desk_(environment) {}
+
+  void open(const Wishes& wishes) {
+    terminal_.say(concat("zero ", version(), ". /help lists the commands."), ink::dim);
+    try {
+      desk_.open_with_recap(wishes);
+    } catch (const Error& error) {
+      const bool lacks_provider = std::string_view(error.what()).starts_with("no provider is set up;");
+      if (!lacks_provider || !set_up_provider(terminal_, desk_.environment)) throw;
+      desk_.open_with_recap(wishes);
+    }
+  }
+
+  void run(const std::string& first_message) {
+    editor_.insert(first_message);
+    submit();
+    while (!desk_.leaves) {
+      try {
+        step();
+      } catch (const Error& error) {
+        desk_.transcript.show_problem(error.what());
+        desk_.request.reset();
+        waiting_.clear();
+      }
+    }
+    desk_.link.close();
+    desk_.transcript.settle();
+    if (!desk_.link.session().empty())
+      terminal_.say("To go on: zero chat --resume " + desk_.link.session(), ink::dim);
+  }
+
+ private:
+  void step() {
+    if (const std::unique_ptr<Json> request = std::move(desk_.request)) {
+      desk_.link.send(reply_to(*request, terminal_));
+    } else if (!desk_.link.is_busy() && !waiting_.empty()) {
+      send_next();
+    } else if (!take_key()) {
+      draw();
+      terminal_.wait(desk_.link.awaited());
+      // What was typed before a request came is no reply to it.
+      while (desk_.link.is_busy() && !desk_.leaves && take_key()) continue;
+      desk_.link.pump();
+    }
+  }
+
+  bool take_key() {
+    const std::optional<Key> key = terminal_.next_key();
+    if (key) press(*key);
+    return key.has_value();
+  }
+
+  void send_next() {
+    const std::string line = std::move(waiting_.front());
+    waiting_.pop_front();
+    cancelling_ = false;
+    desk_.transcript.show_message(line);
+    if (!run_command(desk_, line))
+      desk_.start_turn({{"type", "message"}, {"role", "user"}, {"content", line}});
+  }
+
+  void draw() {
+    Live live{desk_.transcript.unsettled()};
+    live.rows.emplace_back();
+    const auto add_note = [&](std::string_view note) {
+      live.rows.push_back(paint(utf8::one_line(note, Terminal::columns()), ink::dim));
+    };
+    if (desk_.link.is_busy()) add_note(cancelling_ ? "Cancelling…" : "Working… Ctrl-C cancels.");
+    for (const std::string& line : waiting_) add_note("Next: " + line);
+    editor_.draw(paint("> ", ink::cyan), Terminal::columns(), live);
+    live.rows.push_back(desk_.status_row());
+    terminal_.draw(std::move(live));
+  }
+
+  void press(const Key& key) {
+    if (key.kind == Key::Kind::enter) return submit();
+    if (key.kind == Key::Kind::tab) return complete();
+    if (key.kind == Key::Kind::interrupt) return interrupt();
+    if (key.kind == Key::Kind::up && !std::exchange(knows_history_, true))
+      editor_.prepend_history(earlier_messages(desk_.folders, desk_.link.standing().folder, started_));
+    desk_.leaves = key.kind == Key::Kind::end_of_input && editor_.is_empty();
+    editor_.press(key);
+  }
+
+  void submit() {
+    const std::string line = editor_.take();
+    if (!trim(line).empty()) waiting_.push_back(line);
+  }
+
+  /// A second one ends an agent that doesn't heed the first. The next message starts another.
+  void interrupt() {
+    waiting_.clear();
+    if (!desk_.link.is_busy()) {
+      if (editor_.take().empty()) terminal_.say("Ctrl-D or /exit leaves.", ink::dim);
+    } else if (!std::exchange(cancelling_, true)) {
+      desk_.link.send({{"type", "cancel"}});
+    } else {
+      desk_.link.close();
+      desk_.transcript.settle();
+    }
+  }
+
+  Completion completion_of(const std::string& typed) const {
+    const std::string word = typed.substr(typed.find_last_of(" \t\n") + 1);
+    if (typed == "/auto " + word) return complete_from(word, {"read", "low", "medium", "high"});
+    if (typed == word && word.rfind('/') == 0) {
+      Strings names;
+      for (const auto& [name, description] : all_commands(desk_)) names.push_back(name);
+      Completion command = complete_from(word, names);
+      if (!command.addition.empty() || !command.choices.empty()) return command;
+    }
+    return complete_path(word, desk_.link.standing().folder, desk_.folders.home);
+  }
+
+  void complete() {
+    auto [addition, choices] = completion_of(editor_.before_cursor());
+    editor_.insert(addition);
+    if (const size_t count = choices.size(); count > max_choices_shown) {
+      choices.resize(max_choices_shown);
+      choices.push_back(concat("and ", count - max_choices_shown, " more"));
+    }
+    if (!choices.empty()) terminal_.say(join(choices, "  "), ink::dim);
+  }
+
+  Desk desk_;
+  Terminal& terminal_ = desk_.terminal;
+  Editor editor_;
+  std::deque<std::string> waiting_;  ///< typed during a turn
+  os::Time started_ = os::now();
+  bool knows_history_ = false;
+  bool cancelling_ = false;
+};
+
+}  // namespace
+
+void converse(const Wishes& wishes, const std::string& first_message, const os::Environment& environment) {
+  Prompt prompt(environment);
+  prompt.open(wishes);
+  prompt.run(first_message);
+}
+
+}  // namespace zero::chat

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <poll.h>
+#include <termios.h>
+
+#include "chat/editor.hpp"
+#include "os/clock.hpp"
+#include "os/environment.hpp"
+#include "os/fd.hpp"
+
+namespace zero::chat {
+
+/// The terminal on stdin and stdout, used inline: printed rows scroll away as any program's do, and only the
+/// live rows beneath them are ever redrawn. It is left as it was found.
+class Terminal {
+ public:
+  explicit Terminal(const os::Environment& environment);
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+  ~Terminal();
+
+  bool is_styled() const { return styled_; }
+  /// How wide a row may be. The last column stays free, since terminals differ in when they wrap.
+  static size_t columns();
+
+  /// These show at the next draw().
+  void print(const Strings& rows);
+  void say(std::string_view text, std::string_view style = "", const std::string& lead = "");
+  /// A blank row, unless the last was one.
+  void skip_row();
+  void draw(Live live);
+
+  /// Until there is input, a new size, or something on `others`.
+  void wait(std::vector<pollfd> others = {});
+  /// Ctrl-Z and Ctrl-L are dealt with here.
+  std::optional<Key> next_key();
+
+ private:
+  void enter();
+  void leave();
+  std::string erasure() const;
+
+  bool styled_;
+  termios saved_{};
+  os::Fd resizes_;
+  KeyReader keys_;
+  os::Deadline escape_ends_ = os::Deadline::never();
+  std::string printed_;
+  bool after_blank_ = false;
+  Live drawn_;
+  size_t drawn_columns_ = 0;
+};
+
+}  // namespace zero::chat

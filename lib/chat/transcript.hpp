@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "base/json.hpp"
+#include "chat/markdown.hpp"
+#include "chat/terminal.hpp"
+
+namespace zero::chat {
+
+/// Shows the events of the stream.
+class Transcript {
+ public:
+  explicit Transcript(Terminal& terminal) : terminal_(terminal) {}
+
+  void show(const Json& event);
+  void begin_turn() { in_turn_ = true; }
+  void show_message(std::string_view text);
+  void show_answer(std::string_view text);
+  void show_problem(std::string_view text);
+  /// Closes whatever is under way.
+  void settle();
+  /// What is under way: the end of an answer, or a call that runs.
+  Strings unsettled() const;
+
+ private:
+  void add_text(std::string_view delta);
+  void show_result(const Json& result);
+  void show_plan(const Json& plan);
+  void show_end(const Json& end);
+  void show_note(const Json& event);
+
+  Terminal& terminal_;
+  std::optional<Markdown> answer_;
+  std::string tool_;  ///< of the call that runs
+  std::string gist_;
+  bool refused_ = false;
+  std::set<std::string> early_warnings_;  ///< each new child gives them again
+  bool in_turn_ = false;
+};
+
+}  // namespace zero::chat

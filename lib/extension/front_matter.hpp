@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/text.hpp"
+
+namespace zero::extension {
+
+/// A Markdown file, which may start with YAML between two lines of "---".
+struct Manifest {
+  std::map<std::string, Strings> fields;  ///< a scalar is a list of one
+  std::string body;
+
+  /// Empty if there is no such field.
+  std::string text(const std::string& key) const;
+};
+
+/// Throws an Error that names the line.
+Manifest parse_manifest(std::string_view text);
+std::string format_manifest(const Manifest& manifest);
+
+}  // namespace zero::extension

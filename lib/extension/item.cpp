@@ -1,0 +1,119 @@
+#include "extension/item.hpp"
+
+#include <algorithm>
+
+#include "base/ascii.hpp"
+#include "base/enum_names.hpp"
+#include "base/error.hpp"
+#include "os/file.hpp"
+
+namespace zero::extension {
+namespace {
+
+constexpr size_t max_items_in_folder = 1000;
+constexpr EnumNames<Source, 3> source_names{{"project", "user", "builtin"}};
+
+void add_folder(Items& items, const Path& folder, std::string_view inner, const Item& standing) {
+  std::error_code absent;
+  if (!std::filesystem::is_directory(folder, absent)) return;
+  const std::vector<os::FolderEntry> entries = os::list_folder(folder, max_items_in_folder + 1);
+  if (entries.size() > max_items_in_folder)
+    throw Error(Exit::setup, concat(folder, " has more than ", max_items_in_folder, " entries"));
+  for (const os::FolderEntry& entry : entries) {
+    const Path path = inner.empty() ? folder / entry.name : folder / entry.name / inner;
+    if (entry.name.starts_with('.') ||
+        !(inner.empty() ? path.extension() == ".md" : std::filesystem::exists(path, absent)))
+      continue;
+    Item& item = items.emplace_back(standing);
+    item.name = inner.empty() ? path.stem().native() : entry.name;
+    item.path = path;
+  }
+}
+
+std::string whereabouts(const Item& item) {
+  return item.path.empty() ? "the built-in one" : item.path.native();
+}
+
+}  // namespace
+
+std::string_view name_of(Source source) {
+  return source_names.of(source);
+}
+
+void Item::vouch(const config::Warn& warn) const {
+  if (!fault.empty()) throw Error(Exit::setup, fault);
+  for (const std::string& note : notes) warn(note);
+}
+
+void Item::attempt(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    fault = contains(error.what(), path.native()) ? error.what() : concat(path, ": ", error.what());
+  }
+}
+
+bool is_valid_name(std::string_view name) {
+  return !name.empty() && name.size() <= 64 && ascii::is_alnum(name.front()) &&
+         std::ranges::all_of(name, [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "._-"); });
+}
+
+Items find_items(const Scene& scene, const std::string& part, const std::vector<Path>& user_folders,
+                 std::string_view inner) {
+  Items items;
+  const bool trusted = scene.trust.allows(part);
+  if (trusted || scene.for_listing)
+    add_folder(items, scene.workspace / ".zero" / part, inner,
+               {.source = Source::project, .trusted = trusted});
+  for (const Path& folder : user_folders) {
+    if (folder.is_absolute()) add_folder(items, folder, inner, {});  // with no home, it is relative
+  }
+  return items;
+}
+
+void note_if_unknown(Item& item, const std::string& key, std::string_view keys) {
+  const Strings known = split(keys, " ");
+  if (std::ranges::find(known, key) == known.end())
+    item.notes.push_back(concat(item.path, ": the key '", key, "' has no effect", spelling_hint(key, known)));
+}
+
+void read_markdown(Item& item, std::string_view keys) {
+  item.attempt([&] {
+    const std::optional<std::string> text = os::read_small_file(item.path, MiB);
+    if (!text) throw Error("there is no such file");
+    item.manifest = parse_manifest(*text);
+  });
+  for (const auto& [key, value] : item.manifest.fields) note_if_unknown(item, key, keys);
+  const std::string name = item.manifest.text("name");
+  if (keys.starts_with("name ") && item.plugin.empty() && !name.empty()) item.name = name;
+  if (item.description.empty()) item.description = item.manifest.text("description");
+}
+
+void mark_shadowed(Items& items) {
+  std::map<std::string, Item*> winners;
+  for (Item& item : items) {
+    if (!item.trusted) continue;
+    const auto [winner, is_new] = winners.emplace(item.name, &item);
+    item.shadowed = !is_new;
+    if (is_new) continue;
+    winner->second->notes.push_back(
+        concat("'", item.name, "' in ", winner->second->path, " shadows ", whereabouts(item)));
+  }
+}
+
+const Item& find_item(const Items& items, std::string_view name, std::string_view kind) {
+  Strings names;
+  const Item* untrusted = nullptr;
+  for (const Item& item : items) {
+    if (item.name == name && item.trusted) return item;
+    if (item.name == name) untrusted = &item;
+    if (!item.shadowed) names.push_back(item.name);
+  }
+  if (untrusted) return *untrusted;
+  const std::string hint = spelling_hint(name, names);
+  throw Error(Exit::usage,
+              concat("there is no ", kind, " '", name, "'",
+                     hint.empty() && !names.empty() ? "; there are " + join(names, ", ") : hint));
+}
+
+}  // namespace zero::extension

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "config/folders.hpp"
+#include "config/trust.hpp"
+#include "extension/front_matter.hpp"
+
+// What commands, skills, specialists and plugins have in common: where they are found, and which one wins.
+namespace zero::extension {
+
+struct Scene {
+  Path workspace;
+  const os::Environment& environment;
+  const config::ProjectTrust& trust;
+  config::Warn warn;
+  bool impersonal = false;   ///< leaves out the user's own commands, skills and specialists
+  bool for_listing = false;  ///< only then are the files of a project that is not trusted read
+
+  config::Folders folders() const { return config::Folders(environment); }
+};
+
+enum class Source { project, user, builtin };
+
+std::string_view name_of(Source source);
+
+struct Item {
+  std::string name;
+  std::string description;
+  Source source = Source::user;
+  Path path;           ///< of its manifest; empty if it is built in
+  std::string plugin;  ///< the one that brings it, if any
+  bool trusted = true;
+  bool enabled = true;
+  bool shadowed = false;
+  Manifest manifest;
+  std::string fault;  ///< why it can't be used
+  Strings notes;      ///< what it shadows, and the keys that have no effect
+
+  bool is_usable() const { return trusted && enabled && !shadowed && fault.empty(); }
+  /// Call before it is put to use. It reports the notes, and throws a fault (Exit::setup).
+  void vouch(const config::Warn& warn) const;
+  /// Takes what `read` throws as its fault.
+  void attempt(const std::function<void()>& read);
+};
+using Items = std::vector<Item>;
+
+/// Whether it may name a file, and be typed as one word.
+bool is_valid_name(std::string_view name);
+
+/// An item with no more than its path and its standing, for each entry of the project's folder `.zero/PART`
+/// and then of the user's folders. The entries are NAME.md, or with `inner` the files NAME/INNER.
+Items find_items(const Scene& scene, const std::string& part, const std::vector<Path>& user_folders,
+                 std::string_view inner = "");
+
+/// `keys` has spaces between them.
+void note_if_unknown(Item& item, const std::string& key, std::string_view keys);
+/// Reads its Markdown file. `keys` are those that its front matter may have; if "name" is the first, that one
+/// takes the place of the file's name.
+void read_markdown(Item& item, std::string_view keys);
+
+/// Of those with one name, the first that is trusted wins.
+void mark_shadowed(Items& items);
+
+/// The one that wins. If there is none, that is an Error (Exit::usage) about this kind of thing.
+const Item& find_item(const Items& items, std::string_view name, std::string_view kind);
+
+}  // namespace zero::extension

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "extension/plugin.hpp"
+
+namespace zero::extension {
+
+constexpr const char* skill_manifest = "SKILL.md";
+
+Shelf skill_shelf(const Scene& scene);
+/// Reads the manifest at the item's path.
+void read_skill(Item& skill);
+/// The project's, the user's and then the plugins', usable or not. Their pins are not checked yet.
+Items find_skills(const Scene& scene, const Plugins& plugins);
+/// Gives it a fault if it has changed since it was added.
+void check_pin(Item& skill);
+
+}  // namespace zero::extension

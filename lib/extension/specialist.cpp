@@ -1,0 +1,148 @@
+#include "extension/specialist.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace zero::extension {
+namespace {
+
+constexpr size_t max_ancestors = 8;
+constexpr std::string_view reading_tools = "read_file list_directory glob grep skill";
+
+struct ToolGroup {
+  std::string_view name;
+  std::string_view tools;
+  bool also_reads = false;
+};
+
+constexpr ToolGroup tool_groups[]{
+    {"read-only", reading_tools},
+    {"edit", "write_file edit_file apply_patch", true},
+    {"execute", "bash exec_command write_stdin", true},
+    {"plan", "update_plan"},
+    {"Task", "Task TaskOutput TaskStop"},
+    // The Go program has these two apart from read_file.
+    {"read_minified_file", "read_file"},
+    {"view_image", "read_file"},
+};
+constexpr std::string_view ungrouped_tools = "web_fetch web_search give_up ask_user tool_search tool_call";
+
+Strings own_tool_names() {
+  Strings names = split(ungrouped_tools, " ");
+  for (const ToolGroup& group : tool_groups)
+    std::ranges::copy(split(group.tools, " "), std::back_inserter(names));
+  return names;
+}
+
+Item built_in(const char* name, const char* description, Strings tools, const char* prompt) {
+  return {
+      .name = name,
+      .description = description,
+      .source = Source::builtin,
+      .manifest = {{{"name", {name}}, {"description", {description}}, {"tools", std::move(tools)}}, prompt}};
+}
+
+void add_built_in(Items& items) {
+  items.push_back(
+      built_in("worker", "Does a well-defined piece of work: edits files and runs commands.",
+               {"edit", "execute", "plan"},
+               "You do one well-defined piece of a larger job. Stay within it, since others may be "
+               "working beside you. Check your work. Report what you changed, how you checked it, "
+               "and what is left."));
+  items.push_back(
+      built_in("explorer", "Finds things in the workspace and explains them; changes nothing.", {"read-only"},
+               "You answer a question about the workspace. Search widely, then read only what "
+               "matters. Report what you found, briefly, with paths and line numbers, and say what "
+               "you did not find."));
+  items.push_back(built_in(
+      "code-review", "Reviews given files or a given diff for faults; changes nothing.", {"read-only"},
+      "You review code. Read what surrounds each change. Report faults of correctness, "
+      "security and missing tests, the worst first, each with its path, its line and the "
+      "input that shows it. Leave out matters of taste. If you find none, say so."));
+}
+
+/// One that extends its own name builds on the one that it shadows.
+const Item& base_of(const Items& all, const Item& item) {
+  const std::string name = item.manifest.text("extends");
+  for (const Item& other : all) {
+    if (other.name == name && other.trusted && (name != item.name || &other > &item)) return other;
+  }
+  throw Error(Exit::setup, concat(item.path, ": it extends '", name, "', which does not exist"));
+}
+
+Strings spelt_out(const Item& item, const Plugins& plugins, const config::Warn& warn) {
+  Strings known = own_tool_names();
+  for (const ToolGroup& group : tool_groups) known.emplace_back(group.name);
+  for (const Plugin& plugin : plugins) {
+    for (const PluginTool& tool : plugin.tools) known.push_back(tool.name);
+  }
+  Strings tools;
+  for (const std::string& name : split(item.manifest.text("tools"), ", ")) {
+    const auto* group = std::ranges::find(tool_groups, name, &ToolGroup::name);
+    const std::string names = group == std::end(tool_groups)
+                                  ? name
+                                  : concat(group->also_reads ? reading_tools : "", " ", group->tools);
+    for (const std::string& tool : split(names, " ")) {
+      if (std::ranges::find(tools, tool) == tools.end()) tools.push_back(tool);
+    }
+    if (std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") && !contains(name, "*"))
+      warn(concat(item.path, ": there is no tool '", name, "'", spelling_hint(name, known)));
+  }
+  return tools;
+}
+
+void apply_manifest(const Item& item, Specialist& specialist) {
+  const Manifest& manifest = item.manifest;
+  if (!manifest.body.empty())
+    specialist.prompt += concat(specialist.prompt.empty() ? "" : "\n\n", manifest.body);
+  if (const std::string model = manifest.text("model"); !model.empty())
+    specialist.model = model == "inherit" ? "" : model;
+  const std::string effort = manifest.text("reasoningEffort");
+  if (effort.empty()) return;
+  specialist.effort = parse_effort(effort);
+  if (!specialist.effort)
+    throw Error(
+        Exit::setup,
+        concat(item.path, ": reasoningEffort must be none, minimal, low, medium, high, xhigh or max"));
+}
+
+}  // namespace
+
+Path specialists_folder(const Scene& scene, Source source) {
+  return (source == Source::project ? scene.workspace / ".zero" : scene.folders().config) / "specialists";
+}
+
+Items find_specialists(const Scene& scene) {
+  Items items =
+      find_items(scene, "specialists", {scene.impersonal ? Path() : specialists_folder(scene, Source::user)});
+  for (Item& item : items) read_markdown(item, "name description extends model reasoningEffort tools");
+  add_built_in(items);
+  mark_shadowed(items);
+  return items;
+}
+
+Specialist resolve_specialist(const Items& all, std::string_view name, const Plugins& plugins,
+                              const config::Warn& warn) {
+  std::vector<const Item*> lineage{&find_item(all, name, "specialist")};
+  while (!lineage.back()->manifest.text("extends").empty()) {
+    if (lineage.size() > max_ancestors)
+      throw Error(Exit::setup, concat(lineage.front()->path, ": extends leads in a circle, or past ",
+                                      max_ancestors, " others"));
+    lineage.push_back(&base_of(all, *lineage.back()));
+  }
+  Specialist specialist{.name = std::string(name), .tools = split(reading_tools, " ")};
+  for (auto item = lineage.rbegin(); item != lineage.rend(); ++item) {
+    (*item)->vouch(warn);
+    apply_manifest(**item, specialist);
+    if (Strings tools = spelt_out(**item, plugins, warn); !tools.empty()) specialist.tools = std::move(tools);
+  }
+  return specialist;
+}
+
+bool is_reserved_tool_name(const std::string& name) {
+  const Strings names = own_tool_names();
+  return name.starts_with("mcp_") || std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace zero::extension

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "extension/plugin.hpp"
+#include "protocol/effort.hpp"
+
+namespace zero::extension {
+
+/// A manifest, with all that it takes from those that it extends.
+struct Specialist {
+  std::string name;
+  std::string prompt;
+  std::string model;  ///< empty for that of its caller
+  std::optional<Effort> effort;
+  Strings tools;  ///< names, perhaps with *; its groups are spelt out
+};
+
+Path specialists_folder(const Scene& scene, Source source);
+/// The project's, the user's and then the built-in ones, usable or not.
+Items find_specialists(const Scene& scene);
+/// Throws an Error if there is none of that name, or it has a fault. Tools that don't exist are warned of.
+Specialist resolve_specialist(const Items& all, std::string_view name, const Plugins& plugins,
+                              const config::Warn& warn);
+
+/// Whether zero itself has, or may have, a tool of this name.
+bool is_reserved_tool_name(const std::string& name);
+
+}  // namespace zero::extension

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "os/fd.hpp"
+#include "os/process.hpp"
+
+namespace zero::os {
+
+/// A new pseudo-terminal, which has nothing to do with any that the user sits at.
+struct Terminal {
+  /// `root` is the root folder whose /dev provides it; by default our own.
+  explicit Terminal(const Fd& root = Fd());
+
+  /// Makes its stdin the command's controlling terminal, so that Ctrl-C and /dev/tty work, and tells programs
+  /// that it has no screen to draw on.
+  static void adapt(Command& command);
+
+  Fd master;
+  Fd device;  ///< the command's side
+};
+
+}  // namespace zero::os

@@ -1,0 +1,25 @@
+#include "tools/backlog.hpp"
+
+#include <utility>
+
+#include "base/utf8.hpp"
+
+namespace zero::tools {
+
+Backlog::Backlog(const mask::Masker& masker, bool from_terminal) : masking_(masker) {
+  if (from_terminal) plain_.emplace();
+}
+
+void Backlog::add(std::string_view bytes) {
+  text_ += plain_ ? masking_.feed(plain_->feed(bytes)) : masking_.feed(bytes);
+  if (text_.size() <= capacity) return;
+  const size_t excess = text_.size() - utf8::tail(text_, capacity / 2).size();
+  text_.erase(0, excess);
+  dropped_ += excess;
+}
+
+Backlog::Unread Backlog::take() {
+  return {std::exchange(text_, ""), std::exchange(dropped_, 0)};
+}
+
+}  // namespace zero::tools
