@@ -109,6 +109,7 @@ constexpr size_t shown_id_size = 8;
 Exit print_grants(const Arguments& arguments, const std::vector<run::Grant>& grants,
                   std::string_view heading) {
   std::vector<Strings> rows;
+  rows.reserve(grants.size());
   for (const run::Grant& grant : grants)
     rows.push_back({grant.id.substr(0, shown_id_size), grant.tool, grant.workspace, grant.scope});
   os::print(arguments.has("json") ? json::pretty(run::grants_json(grants)) + '\n'

@@ -85,7 +85,7 @@ Exit Survey::shelve(const extension::Shelf& shelf, const char* manifest,
       throw Error(Exit::usage, concat("there is no ", manifest, " at its top"));
     const Item item = read({.name = folder.filename(), .path = folder / manifest});
     item.vouch(scene.warn);
-    const std::string name = replace_all(item.name, " ", "-");
+    std::string name = replace_all(item.name, " ", "-");
     if (extension::is_valid_name(name) && name != shelf.lock_name) return name;
     throw Error(Exit::usage,
                 concat("'", item.name, "' cannot name a folder; use letters, digits, '.', '_' and '-'"));

@@ -1,6 +1,5 @@
 #include "base/flat_json.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include "base/json.hpp"
@@ -61,9 +60,9 @@ bool FlatReader::take_value() {
 
 FlatWriter& FlatWriter::text(std::string_view key, std::string_view value) {
   if (value.empty()) return *this;
-  const bool plain =
-      std::ranges::all_of(value, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
-  plain ? start(key).append("\"").append(value).append("\"") : start(key).append(dump(value));
+  bool plain = true;
+  for (const char c : value) plain &= c >= ' ' && c <= '~' && c != '"' && c != '\\';
+  plain ? (start(key) += '"').append(value) += '"' : start(key).append(dump(value));
   return *this;
 }
 
@@ -82,7 +81,9 @@ std::string FlatWriter::finish() {
 }
 
 std::string& FlatWriter::start(std::string_view key) {
-  return out_.append(out_.size() > 1 ? ",\"" : "\"").append(key).append("\":");
+  constexpr size_t usual_line = 400;
+  out_.size() > 1 ? out_.push_back(',') : out_.reserve(usual_line);
+  return (out_ += '"').append(key).append("\":");
 }
 
 }  // namespace zero::json

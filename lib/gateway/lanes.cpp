@@ -19,7 +19,7 @@ bool accepts_result(const Answer& answer) {
   const Json body = json::parse_or_null(answer.body);
   const auto says = [&](const char* key) {
     const Json& value = json::member(body, key);
-    return !value.is_null() && value != false && value != "";
+    return !value.is_null() && value != false && value != Json("");
   };
   return answer.is_ok() && json::member(body, "ok") != false && !says("error") && !says("errcode");
 }

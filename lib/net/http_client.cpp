@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <malloc.h>
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
@@ -137,8 +138,8 @@ void HttpClient::connect(const Url& url, const std::optional<Url>& proxy) {
 
 void HttpClient::start_tls_if_needed(const Url& url) {
   if (url.scheme != "https") return;
-  if (!trust_) trust_.emplace(environment_);
-  stream_ = start_tls(std::move(stream_), url.host, *trust_, timeouts_.connect);
+  stream_ = start_tls(std::move(stream_), url.host, TrustStore(environment_), timeouts_.connect);
+  malloc_trim(0);  // the authorities were most of the heap, and a connection may now idle for long
 }
 
 void HttpClient::transmit(const Request& request, const std::optional<Url>& proxy) {

@@ -7,7 +7,6 @@
 
 #include "net/resolver.hpp"
 #include "net/response.hpp"
-#include "net/trust_store.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
 
@@ -55,7 +54,6 @@ class HttpClient {
 
   const os::Environment& environment_;
   Timeouts timeouts_;
-  std::optional<TrustStore> trust_;  ///< read on the first HTTPS request
   std::string origin_;
   std::unique_ptr<Stream> stream_;
   std::optional<Response> response_;

@@ -54,8 +54,8 @@ std::string certificate_faults(uint32_t flags, const TrustStore& trust) {
 /// mbedTLS reads and writes two buffers, and the I/O happens outside it: no exception crosses its C code.
 class TlsStream : public Stream {
  public:
-  TlsStream(std::unique_ptr<Stream> transport, std::string host, const TrustStore& trust)
-      : transport_(std::move(transport)), host_(std::move(host)), trust_(trust) {
+  TlsStream(std::unique_ptr<Stream> transport, std::string host)
+      : transport_(std::move(transport)), host_(std::move(host)) {
 #ifdef ZERO_TLS_1_3
     check_setup(psa_crypto_init());
 #endif
@@ -65,19 +65,20 @@ class TlsStream : public Stream {
     mbedtls_ssl_conf_min_version(&config_, MBEDTLS_SSL_MAJOR_VERSION_3, MBEDTLS_SSL_MINOR_VERSION_3);
 #endif
     mbedtls_ssl_conf_authmode(&config_, MBEDTLS_SSL_VERIFY_REQUIRED);
-    mbedtls_ssl_conf_ca_chain(&config_, trust.certificates(), nullptr);
     mbedtls_ssl_conf_rng(&config_, random_bytes, nullptr);
     check_setup(mbedtls_ssl_setup(&session_, &config_));
     check_setup(mbedtls_ssl_set_hostname(&session_, host_.c_str()));
     mbedtls_ssl_set_bio(&session_, this, take_output, give_input, nullptr);
   }
 
-  void shake_hands(Duration patience) {
+  void shake_hands(const TrustStore& trust, Duration patience) {
+    mbedtls_ssl_conf_ca_chain(&config_, trust.certificates(), nullptr);
     const int result = drive([&] { return mbedtls_ssl_handshake(&session_); }, patience);
+    mbedtls_ssl_conf_ca_chain(&config_, nullptr, nullptr);
     if (result == 0) return;
     if (result == MBEDTLS_ERR_X509_CERT_VERIFY_FAILED) {
       throw Error(Exit::setup, concat("refused the TLS certificate of ", host_, ": ",
-                                      certificate_faults(mbedtls_ssl_get_verify_result(&session_), trust_)));
+                                      certificate_faults(mbedtls_ssl_get_verify_result(&session_), trust)));
     }
     if (result == MBEDTLS_ERR_SSL_CONN_EOF)
       throw Error(Exit::try_later, host_ + " hung up during the TLS handshake");
@@ -146,7 +147,6 @@ class TlsStream : public Stream {
 
   std::unique_ptr<Stream> transport_;
   std::string host_;
-  const TrustStore& trust_;
   Owned<mbedtls_ssl_config, mbedtls_ssl_config_init, mbedtls_ssl_config_free> config_;
   Owned<mbedtls_ssl_context, mbedtls_ssl_init, mbedtls_ssl_free> session_;
   std::array<char, 32 * KiB> input_buffer_;
@@ -158,8 +158,8 @@ class TlsStream : public Stream {
 
 std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
                                   const TrustStore& trust, Duration patience) {
-  auto stream = std::make_unique<TlsStream>(std::move(transport), host, trust);
-  stream->shake_hands(patience);
+  auto stream = std::make_unique<TlsStream>(std::move(transport), host);
+  stream->shake_hands(trust, patience);
   return stream;
 }
 

@@ -9,7 +9,6 @@
 namespace zero::net {
 
 /// Shakes hands over `transport`, and checks the chain against `trust` and the name against `host`.
-/// `trust` must outlive the stream.
 std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
                                   const TrustStore& trust, Duration patience);
 

@@ -86,7 +86,7 @@ class Prober {
   bool succeeds(const std::function<bool()>& attempt) {
     const Outcome outcome =
         sandbox_.call([&] { return attempt() ? 0 : 1; }, {.deadline = os::Deadline::after(10s)});
-    if (outcome.status != 0 && outcome.status != 1) throw Error("a trial in the sandbox did not finish");
+    if (outcome.status.value_or(2) > 1) throw Error("a trial in the sandbox did not finish");
     return outcome.status == 0;
   }
 

@@ -193,11 +193,13 @@ class Installer {
     for (const CredentialReport& report : inspect_credentials(setup_, "", credential::Commands::assumed)) {
       has_provider |= report.name != "gateway" && report.fault.empty();
       if (report.fault.empty() && report.finding.decisive() && report.under_systemd != Elsewhere::same) {
-        setup_.warn(concat("the services are not given this shell's ", report.finding.decisive()->source.label,
-                           "; store it with: zero credential set ", report.name));
+        setup_.warn(concat("the services are not given this shell's ",
+                           report.finding.decisive()->source.label, "; store it with: zero credential set ",
+                           report.name));
       }
     }
-    if (!has_provider) setup_.warn("no provider's key was found, and jobs and tasks need one; see zero credential set");
+    if (!has_provider)
+      setup_.warn("no provider's key was found, and jobs and tasks need one; see zero credential set");
   }
 
   struct Awaited {

@@ -155,7 +155,8 @@ std::string_view without_names(std::string_view field) {
 /// A key in base64 may start with a slash too, and is not commonplace.
 bool ends_in_path(std::string_view value) {
   const std::string_view last_word = without_names(value.substr(value.find_last_of(" \t") + 1));
-  const bool is_rooted = last_word.starts_with('/') || last_word.starts_with("./") || last_word.starts_with("~/");
+  const bool is_rooted =
+      last_word.starts_with('/') || last_word.starts_with("./") || last_word.starts_with("~/");
   return is_rooted && last_word.size() >= shortest_value && mask::is_commonplace(last_word);
 }
 

@@ -44,6 +44,7 @@ std::optional<std::string> content_at(const Path& path) {
 
 std::vector<GitObjects> checkouts_of(const std::vector<Path>& roots, const Path& scratch) {
   std::vector<GitObjects> checkouts;
+  checkouts.reserve(roots.size());
   for (const Path& root : roots)
     checkouts.emplace_back(workspace::checkout_top(root).value_or(root), scratch);
   return checkouts;

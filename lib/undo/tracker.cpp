@@ -99,6 +99,7 @@ void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
     names.push_back(file->location.shown);
   }
   std::vector<Change> changes;
+  changes.reserve(by_path.size());
   for (auto& [path, change] : by_path) changes.push_back(std::move(change));
   blobs.sync();
   const int64_t sequence = log_.append(

@@ -35,6 +35,7 @@ std::deque<Root> open_roots(const Bounds& bounds) {
 
 std::vector<Path> paths_of(const std::deque<Root>& roots) {
   std::vector<Path> paths;
+  paths.reserve(roots.size());
   for (const Root& root : roots) paths.push_back(root.path);
   return paths;
 }

@@ -12,9 +12,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   constexpr std::string_view tags[]{"<!--", "-->",   "<p hidden>", "</p>",
                                     "<li>", "<pre>", "</pre>",     "<a href=x>"};
   std::string text;
-  for (const char c : std::string_view(reinterpret_cast<const char*>(data), size)) {
-    if (c >= 0 && static_cast<size_t>(c) < std::size(tags)) {
-      text += tags[static_cast<size_t>(c)];
+  for (const unsigned char c : std::string_view(reinterpret_cast<const char*>(data), size)) {
+    if (c < std::size(tags)) {
+      text += tags[c];
     } else {
       text += c == '<' ? std::string("< ") : std::string(1, c);
     }

@@ -118,6 +118,7 @@ TEST_CASE("a secret that a process prints in two turns is masked", "[processes]"
 
 TEST_CASE("only so many processes run at once, and polling a silent one is no loop", "[processes]") {
   std::vector<Step> steps;
+  steps.reserve(17);
   for (int i = 0; i < 17; ++i) steps.push_back(starts(concat("cat # ", i)));
   steps.insert(steps.end(), 5, types("", 100));
   steps.insert(steps.end(), {types("\x03"), starts("cat"), says("ok")});
@@ -187,17 +188,16 @@ TEST_CASE("a process that changes a guarded path is ended, and the path is put b
   INFO(set_up.name());
   Host host(set_up);
   const std::string plant = "echo x > .git/hooks/pre-commit; echo x > .mcp.json; ";
-  std::vector<Step> steps;
-  SECTION("when a command ends") {
-    steps = {starts(once_there_is("go") + plant + "touch planted; cat"),
-             runs("touch go; " + once_there_is("planted")), types("")};
-  }
-  SECTION("when no call comes") {
-    steps = {starts(plant + "tail -f /dev/null", to_its_end)};
-  }
-  SECTION("when the run ends") {
-    steps = {starts("trap '" + plant + "exit' TERM; touch up; read"), runs(once_there_is("up"))};
-  }
+  const std::map<std::string, std::vector<Step>> moments{
+      {"when a command ends",
+       {starts(once_there_is("go") + plant + "touch planted; cat"),
+        runs("touch go; " + once_there_is("planted")), types("")}},
+      {"when no call comes", {starts(plant + "tail -f /dev/null", to_its_end)}},
+      {"when the run ends",
+       {starts("trap '" + plant + "exit' TERM; touch up; read"), runs(once_there_is("up"))}}};
+  const std::string moment = GENERATE("when a command ends", "when no call comes", "when the run ends");
+  INFO(moment);
+  const std::vector<Step>& steps = moments.at(moment);
   const HostRun run = run_in(host, steps);
   CHECK_THAT(run.result.err, Contains(".mcp.json is guarded; the command made it, and it was removed"));
   if (steps.size() != 2) CHECK_THAT(run.results.back(), Contains("[exit status 143]"));

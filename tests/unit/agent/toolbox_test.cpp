@@ -104,6 +104,7 @@ TEST_CASE("deferred tools are found with tool_search and run with tool_call, thr
 
 TEST_CASE("a thousand deferred tools add little to a request or a search", "[agent]") {
   std::vector<Tool> tools;
+  tools.reserve(1000);
   for (int i = 0; i < 1000; ++i) tools.push_back(echoing(concat("server_tool_", i), SideEffect::read, true));
   Box box(std::move(tools), {});
   CHECK(box.toolbox.offered().at(0).description.size() < KiB);

@@ -63,7 +63,7 @@ TEST_CASE("no code but lib/credential reads a source of credentials", "[credenti
     }
   }
   CHECK(files > 100);
-  CHECK(readings == Strings());
+  CHECK_THAT(readings, Catch::Equals(Strings()));
 }
 
 }  // namespace
