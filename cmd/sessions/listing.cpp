@@ -11,7 +11,7 @@ namespace {
 using Summaries = std::vector<session::Summary>;
 using Offspring = std::multimap<std::string_view, const session::Summary*>;
 
-constexpr size_t widest_title = 60;
+constexpr uint16_t widest_title = 60;
 
 class Listing {
  public:
@@ -28,7 +28,7 @@ class Listing {
 
   void print() {
     if (as_json_) return shelf_.print(json_ += empty_ ? "[]\n" : "\n]\n");
-    if (!empty_) shelf_.print(columns_.text());
+    if (!empty_) columns_.write([this](std::string_view piece) { shelf_.print(piece); });
   }
 
  private:

@@ -1,16 +1,17 @@
 #include "base/columns.hpp"
 
 #include <algorithm>
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 
 namespace zero {
 
-void Columns::add(std::string_view cell, size_t most_cells) {
+void Columns::add(std::string_view cell, uint16_t most_cells) {
   const std::string line = utf8::one_line(cell, most_cells);
   bytes_ += line;
-  cells_.push_back({line.size(), utf8::width(line)});
+  cells_.push_back({static_cast<uint32_t>(line.size()), static_cast<uint16_t>(utf8::width(line))});
   if (column_ == widths_.size()) widths_.push_back(0);
-  widths_[column_] = std::max(widths_[column_], cells_.back().width);
+  widths_[column_] = std::max<size_t>(widths_[column_], cells_.back().width);
   ++column_;
 }
 
@@ -20,9 +21,9 @@ void Columns::end_row() {
   column_ = 0;
 }
 
-std::string Columns::text() const {
+void Columns::write(const std::function<void(std::string_view)>& take) const {
+  constexpr size_t piece_size = 32 * KiB;
   std::string text;
-  text.reserve(bytes_.size() + 4 * cells_.size());
   size_t at = 0;
   size_t column = 0;
   for (const Cell& cell : cells_) {
@@ -32,8 +33,11 @@ std::string Columns::text() const {
     text.resize(text.find_last_not_of(' ') + 1);
     text += '\n';
     column = 0;
+    if (text.size() < piece_size) continue;
+    take(text);
+    text.clear();
   }
-  return text;
+  take(text);
 }
 
 }  // namespace zero

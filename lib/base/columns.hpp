@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,19 +12,20 @@ namespace zero {
 /// Aligns cells that are added row by row. Each is made printable and kept to one line.
 class Columns {
  public:
-  void add(std::string_view cell, size_t most_cells = 1000);
+  void add(std::string_view cell, uint16_t most_cells = 1000);
   void end_row();
-  std::string text() const;
+  /// Hands over the text in pieces of whole lines.
+  void write(const std::function<void(std::string_view)>& take) const;
 
  private:
   struct Cell {
-    size_t size;
-    size_t width;
+    uint32_t size;
+    uint16_t width;
     bool ends_row = false;
   };
 
   std::string bytes_;  ///< of all cells, since a string for each is slow by the thousand
-  std::vector<Cell> cells_;
+  std::deque<Cell> cells_;
   std::vector<size_t> widths_;
   size_t column_ = 0;
 };

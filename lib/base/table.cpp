@@ -10,7 +10,9 @@ std::string format_table(const std::vector<Strings>& rows) {
     for (const std::string& cell : row) columns.add(cell);
     columns.end_row();
   }
-  return columns.text();
+  std::string text;
+  columns.write([&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 }  // namespace zero

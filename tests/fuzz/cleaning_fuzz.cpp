@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (c < std::size(tags)) {
       text += tags[c];
     } else {
-      text += c == '<' ? std::string("< ") : std::string(1, c);
+      text += c == '<' ? std::string("< ") : std::string(1, static_cast<char>(c));
     }
   }
   if (contains(lowercase(text), "\\u003c")) return 0;
