@@ -27,8 +27,8 @@ need_packages() {
   ((EUID == 0)) || as_root=(sudo)
   say "installing ${missing[*]}"
   # Two scripts may run at once, and apt doesn't wait for its own locks.
-  flock /var/lib/apt "${as_root[@]}" apt-get update -qq >&2
-  flock /var/lib/apt "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  flock -o /var/lib/apt "${as_root[@]}" apt-get update -qq >&2
+  flock -o /var/lib/apt "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
