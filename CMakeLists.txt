@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(zero VERSION 0.9.0 LANGUAGES CXX)
+project(zero VERSION 0.10.0 LANGUAGES CXX)
 
 option(ZERO_WERROR "Treat warnings as errors" OFF)
 option(ZERO_SANITIZE "Build with AddressSanitizer and UBSan, linked dynamically as they require" OFF)
@@ -26,6 +26,10 @@ if(MOLD AND NOT CMAKE_BUILD_TYPE STREQUAL Release)
   add_link_options(-fuse-ld=mold)
 endif()
 
+# A release is optimised for size, so that it starts sooner and in less memory. These are optimised for speed,
+# since every byte of a stream, a file or a log goes through them.
+set(hot_folders base mask model net protocol scan session tools usage workspace)
+
 # Each folder is compiled as one file. That is several times faster than a file at a
 # time, which instantiates nlohmann::json again and again; it needs file-local names to be unique in a folder.
 function(group_by_folder target)
@@ -49,11 +53,19 @@ foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 utf8proc seccomp gumbo cma
 endforeach()
 
 file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.cpp)
-add_library(zero_lib STATIC ${lib_sources})
-group_by_folder(zero_lib)
-target_include_directories(zero_lib PUBLIC lib)
-target_include_directories(zero_lib SYSTEM PUBLIC ${MBEDTLS_INCLUDE_DIR})
-target_link_libraries(zero_lib PUBLIC nlohmann_json::nlohmann_json PRIVATE Boost::url ${archives})
+set(hot_sources ${lib_sources})
+list(JOIN hot_folders "|" hot_pattern)
+list(FILTER hot_sources INCLUDE REGEX "/lib/(${hot_pattern})/[^/]+$")
+list(REMOVE_ITEM lib_sources ${hot_sources})
+add_library(zero_hot OBJECT ${hot_sources})
+add_library(zero_lib STATIC $<TARGET_OBJECTS:zero_hot> ${lib_sources})
+target_compile_options(zero_lib PRIVATE $<$<CONFIG:Release>:-Os>)
+foreach(target IN ITEMS zero_hot zero_lib)
+  group_by_folder(${target})
+  target_include_directories(${target} PUBLIC lib)
+  target_include_directories(${target} SYSTEM PUBLIC ${MBEDTLS_INCLUDE_DIR})
+  target_link_libraries(${target} PUBLIC nlohmann_json::nlohmann_json PRIVATE Boost::url ${archives})
+endforeach()
 set_source_files_properties(lib/base/version.cpp PROPERTIES COMPILE_DEFINITIONS ZERO_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE cmd_sources CONFIGURE_DEPENDS cmd/*.cpp)
@@ -61,10 +73,17 @@ add_executable(zero ${cmd_sources})
 group_by_folder(zero)
 file(GLOB one_file_commands cmd/*.cpp)
 set_source_files_properties(${one_file_commands} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(zero PRIVATE cmd)
+target_compile_options(zero PRIVATE $<$<CONFIG:Release>:-Os>)
+target_include_directories(zero PRIVATE cmd ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(zero PRIVATE zero_lib Boost::program_options)
 if(NOT ZERO_SANITIZE)
   target_link_options(zero PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
 endif()
 
+set(note_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/scripts/cmake/commit.cmake)
+execute_process(COMMAND ${note_commit} WORKING_DIRECTORY ${PROJECT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+add_custom_target(commit COMMAND ${note_commit} BYPRODUCTS generated/commit.hpp COMMENT "Noting the commit" VERBATIM)
+add_dependencies(zero commit)
+
+include(scripts/cmake/install.cmake)
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -23,6 +23,11 @@ struct Command {
   std::string_view alias;
 };
 
+std::span<const Command* const> all_commands();
+
+/// Under this name and a command's, the binary is that command.
+constexpr std::string_view link_prefix = "zero-";
+
 /// For a command with verbs, the help of them all.
 std::string help_text(const Command& command);
 

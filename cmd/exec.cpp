@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "exec.hpp"
+#include "exec_options.hpp"
 #include "session/store.hpp"
 #include "workspace/resolve.hpp"
 
@@ -11,68 +12,7 @@ namespace zero::cmd {
 namespace {
 
 // clang-format off
-constexpr Option options[]{
-  {"prompt",           'p', "TEXT...",  "a piece of the prompt, after those given as arguments"},
-  {"file",             'f', "FILE",     "add this file's text to the prompt"},
-  {"image",            0,   "FILE...",  "attach a PNG, JPEG, GIF or WebP image"},
-  {"no-stdin",         'n', "",         "don't read stdin"},
-  {"untrusted-input",  0,   "",         "stdin is from an outsider: screen it and mark it"},
-  {"input-format",     'i', "FORMAT",   "text (default) or stream-json"},
-  {"interactive",      0,   "",         "with -i and -o stream-json: stay open, take each\nmessage as a turn, and ask for what the level lacks"},
-  {"system",           0,   "TEXT",     "add to the system prompt"},
-  {"agent",            0,   "NAME",     "be this specialist; see zero specialist"},
-  {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current folder)"},
-
-  {"output-format",    'o', "FORMAT",   "text (default), json or stream-json"},
-  {"output-schema",    0,   "FILE",     "the answer must be JSON that fits this schema"},
-  {"verify",           0,   "COMMAND",  "go on until COMMAND passes; it decides the status"},
-  {"verbose",          'v', "",         "show progress on stderr, as on a terminal"},
-
-  {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
-  {"provider",         0,   "NAME",     "see zero providers"},
-  {"reasoning-effort", 'r', "EFFORT",   "none, minimal, low, medium, high, xhigh or max"},
-  {"replay",           0,   "FILE|ID",  "play a file of turns in place of a model; or a\nsession's, and report the results that differ"},
-
-  {"resume",           0,   "[ID]",     "go on with a session (default: this workspace's\nlatest); with no prompt, finish its task"},
-  {"continue",         0,   "",         "the same as --resume with no ID"},
-  {"fork",             0,   "ID",       "go on with a copy of a session"},
-  {"init-session-id",  0,   "ID",       "the new session's id"},
-  {"session-title",    0,   "TEXT",     "(default: the start of the prompt)"},
-  {"no-session",       0,   "",         "record the spend only: no resume, and no undo"},
-  {"job",              0,   "NAME",     "a label on the session and its spend"},
-  {"tag",              0,   "TEXT",     "a label on the session"},
-  {"calling-session-id", 0, "ID",       "record the session as a child of this one"},
-  {"calling-tool-use-id", 0, "ID",      "the call that it is the child of"},
-  {"depth",            0,   "N",        "how many agents stand above it"},
-  {"worktree",         'w', "[NAME]",   "work in a git worktree, on the branch zero/NAME"},
-  {"worktree-dir",     0,   "DIR",      "where worktrees go (default:\n~/.local/state/zero/worktrees)"},
-
-  {"auto",             0,   "LEVEL",    "read (default): change nothing\nlow: also write the workspace\n"
-                                        "medium: also use the network\nhigh: also destructive commands, host sockets"},
-  {"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"},
-  {"read-dir",         0,   "DIR...",   "another folder that the file tools may read"},
-  {"allow-secret",     0,   "FILE...",  "let this secret file through"},
-  {"env",              0,   "NAME...",  "pass this variable on to commands"},
-  {"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"},
-  {"allow-host",       0,   "HOST...",  "let web_fetch reach this private HOST or HOST:PORT"},
-  {"deny",             0,   "TOOL...",  "forbid a tool; this wins over --allow"},
-  {"enabled-tools",    0,   "LIST...",  "offer only these tools (commas or spaces between)"},
-  {"disabled-tools",   0,   "LIST...",  "offer all but these"},
-  {"list-tools",       0,   "",         "list the tools that would be offered, and exit"},
-  {"trust-project",    0,   "",         "for this run, as if you had run zero trust"},
-  {"project",          0,   "DIR",      "take config, trust and extensions from DIR, as\nfor a worktree of it (default: the workspace)"},
-  {"impersonal",       0,   "",         "for another person's task: leave out your ZERO.md,\nand the write roots of your config"},
-  {"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"},
-
-  {"max-turns",        0,   "N",        "stop after N model turns (default 80)"},
-  {"max-tokens",       0,   "N",        "the run's budget of tokens, in and out"},
-  {"max-cost",         0,   "DOLLARS",  "the run's budget of money"},
-  {"budget-daily",     0,   "DOLLARS",  "a cap on today's runs together: those of --job,\nor else all"},
-  {"timeout",          0,   "DURATION", "such as 90s or 15m (default 1h; 0 for none)"},
-  {"max-retries",      0,   "N",        "for each request to the model (default 5)"},
-};
-
-constexpr std::pair<std::string_view, std::string_view> lacking[]{
+constexpr NamePair lacking[]{
   {"--mode",                  "use -m, -r and --max-turns"},
   {"--exec-profile",          "use -r and --max-turns"},
   {"--profile",               "leave it out"},
@@ -89,7 +29,7 @@ constexpr std::pair<std::string_view, std::string_view> lacking[]{
   {"--trace",                 "use -o stream-json, or read the session log"},
 };
 
-constexpr std::pair<std::string_view, std::string_view> conflicts[]{
+constexpr NamePair conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
   {"no-stdin", "untrusted-input"}, {"project", "worktree"},
@@ -100,7 +40,7 @@ constexpr std::pair<std::string_view, std::string_view> conflicts[]{
   {"no-session", "session-title"}, {"no-session", "tag"}, {"no-session", "calling-session-id"},
 };
 
-constexpr std::pair<std::string_view, std::string_view> prerequisites[]{
+constexpr NamePair prerequisites[]{
   {"worktree-dir", "worktree"}, {"calling-tool-use-id", "calling-session-id"},
 };
 // clang-format on
@@ -182,15 +122,7 @@ run::InputOptions input_options(const Arguments& arguments) {
   return input;
 }
 
-void check_combinations(const Arguments& arguments, const run::Options& given) {
-  for (const auto& [one, other] : conflicts) {
-    if (arguments.has(one) && arguments.has(other))
-      throw Error(Exit::usage, concat("--", other, " cannot be used with --", one));
-  }
-  for (const auto& [one, other] : prerequisites) {
-    if (arguments.has(one) && !arguments.has(other))
-      throw Error(Exit::usage, concat("--", one, " needs --", other));
-  }
+void check_combinations(const run::Options& given) {
   if (given.input.interactive && !(given.input.stream_json && given.output == run::OutputFormat::stream_json))
     throw Error(Exit::usage,
                 "--interactive needs -i stream-json and -o stream-json; on a terminal, use zero chat");
@@ -245,7 +177,7 @@ run::Options options_given(const Arguments& arguments) {
       .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
       .agent = {arguments.value("agent").value_or("")},
   };
-  check_combinations(arguments, given);
+  check_combinations(given);
   return given;
 }
 
@@ -277,13 +209,15 @@ A prompt such as "/review HEAD~1" stands for a command file; see zero commands.
 
 Exit status: 0 done, 1 I/O failure, 2 wrong usage, 3 provider or set-up fault, 4 incomplete,
 5 needed a permission, 6 out of budget or time, 75 try later, 128+n signal n.)",
-         .options = options,
+         .options = exec_options,
          .examples = R"(git diff | zero exec "review this"
 zero exec --auto low --verify "make test" "fix the failing test"
 journalctl -b | zero exec --max-cost 0.10 "why did the backup fail?"
 zero exec --continue "now add a test for it"
 zero exec -n --output-schema todo.json "list the TODO comments" | jq .)",
          .operands = any_operands,
+         .conflicts = conflicts,
+         .prerequisites = prerequisites,
          .lacking = lacking},
     .run = exec,
     .on_usage_failure = report_usage_failure,

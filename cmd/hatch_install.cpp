@@ -20,21 +20,14 @@ constexpr Option options[]{
   {"uninstall",  0, "",         "stop and remove them; jobs, tasks and credentials stay"},
 };
 
-constexpr std::pair<std::string_view, std::string_view> conflicts[]{
+constexpr NamePair conflicts[]{
   {"verify", "uninstall"}, {"verify", "no-service"}, {"verify", "no-start"}, {"verify", "force"}, {"verify", "dry-run"},
   {"uninstall", "no-start"}, {"uninstall", "force"}, {"system", "no-service"}, {"no-service", "force"},
 };
+constexpr NamePair prerequisites[]{{"user", "system"}, {"json", "verify"}};
 // clang-format on
 
 service::Wishes wishes_given(const Arguments& arguments) {
-  for (const auto& [one, other] : conflicts) {
-    if (arguments.has(one) && arguments.has(other))
-      throw Error(Exit::usage, concat("--", other, " can't be used with --", one));
-  }
-  for (const auto& [one, needed] : {std::pair("user", "system"), std::pair("json", "verify")}) {
-    if (arguments.has(one) && !arguments.has(needed))
-      throw Error(Exit::usage, concat("--", one, " needs --", needed));
-  }
   if (arguments.value("user") == "") throw Error(Exit::usage, "--user takes the name of a user");
   if (arguments.duration("timeout") == 0ms) throw Error(Exit::usage, "--timeout must be more than 0");
   return {.scope = {arguments.has("system"), arguments.value("user").value_or("")},
@@ -86,7 +79,9 @@ Exit status: 0 seen at work (or --no-start), 1 not running, or a unit was kept t
          .options = options,
          .examples = R"(zero credential set anthropic && zero credential set gateway && zero hatch-install
 sudo zero hatch-install --system --user agent
-zero hatch-install --verify)"},
+zero hatch-install --verify)",
+         .conflicts = conflicts,
+         .prerequisites = prerequisites},
     .run = hatch_install,
 };
 

@@ -12,6 +12,7 @@ namespace zero::cmd {
 
 extern const Command chat_command;
 extern const Command commands_command;
+extern const Command completions_command;
 extern const Command config_command;
 extern const Command credential_command;
 extern const Command cron_command;
@@ -20,6 +21,7 @@ extern const Command exec_command;
 extern const Command gateway_command;
 extern const Command hatch_install_command;
 extern const Command hooks_command;
+extern const Command install_command;
 extern const Command mcp_command;
 extern const Command models_command;
 extern const Command plugins_command;
@@ -38,11 +40,12 @@ extern const Command version_command;
 namespace {
 
 constexpr std::array commands{
-    &exec_command,          &chat_command,     &sessions_command,  &usage_command,      &cron_command,
-    &hooks_command,         &mcp_command,      &serve_command,     &scan_command,       &specialist_command,
-    &skills_command,        &commands_command, &plugins_command,   &credential_command, &gateway_command,
-    &hatch_install_command, &doctor_command,   &providers_command, &models_command,     &config_command,
-    &sandbox_command,       &redact_command,   &trust_command,     &version_command,
+    &exec_command,          &chat_command,     &sessions_command,  &usage_command,       &cron_command,
+    &hooks_command,         &mcp_command,      &serve_command,     &scan_command,        &specialist_command,
+    &skills_command,        &commands_command, &plugins_command,   &credential_command,  &gateway_command,
+    &hatch_install_command, &doctor_command,   &providers_command, &models_command,      &config_command,
+    &sandbox_command,       &redact_command,   &trust_command,     &completions_command, &install_command,
+    &version_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,
@@ -78,7 +81,6 @@ Set one key, such as OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, and th
 
 /// Puts the command first, however it was given: by the name of a link, by a flag, or as "help COMMAND".
 Strings with_command_first(std::string_view program, Strings words) {
-  constexpr std::string_view link_prefix = "zero-";
   const std::string name = Path(program).filename();
   const auto links_to = [&](const Command* command) { return name == concat(link_prefix, command->name); };
   if (std::ranges::any_of(commands, links_to)) {
@@ -92,6 +94,8 @@ Strings with_command_first(std::string_view program, Strings words) {
     if (!words.empty()) words.emplace_back("--help");
   } else if (words[0] == "--version" || (words[0] == "-v" && words.size() == 1)) {
     words[0] = "version";
+  } else if (words[0] == "--install") {
+    words[0] = "install";
   } else if (words[0].starts_with('-')) {
     words.insert(words.begin(), "exec");
   }
@@ -143,6 +147,11 @@ Exit report(Exit exit, std::string_view message) {
 }
 
 }  // namespace
+
+std::span<const Command* const> all_commands() {
+  return commands;
+}
+
 }  // namespace zero::cmd
 
 int main(int argc, char** argv) {

@@ -35,7 +35,7 @@ std::vector<po::option> parse(const Syntax& syntax, const Strings& words) {
   for (const Option& option : options_of(syntax)) {
     const std::string names =
         option.letter ? concat(option.name, ",", option.letter) : std::string(option.name);
-    if (option.value.starts_with('[')) {
+    if (option.may_lack_value()) {
       known.add_options()(names.c_str(), po::value<std::string>()->implicit_value(""));
     } else {
       known.add_options()(names.c_str(), new po::untyped_value(option.value.empty()));
@@ -53,7 +53,7 @@ std::vector<po::option> parse(const Syntax& syntax, const Strings& words) {
 
 bool may_repeat(const Syntax& syntax, std::string_view name) {
   const auto option = std::ranges::find(syntax.options, name, &Option::name);
-  return option == syntax.options.end() || option->value.empty() || option->value.ends_with("...");
+  return option == syntax.options.end() || option->may_repeat();
 }
 
 }  // namespace
@@ -72,8 +72,19 @@ Arguments::Arguments(const Syntax& syntax, const Strings& words) {
     }
     values_[given.string_key].push_back(value);
   }
-  if (operands_.size() < syntax.operands.least && !has("help")) {
+  if (has("help")) return;
+  if (operands_.size() < syntax.operands.least) {
     throw Error(Exit::usage, concat("an argument is missing; usage: zero ", cut(syntax.usage, '\n').first));
+  }
+  check_combinations(syntax);
+}
+
+void Arguments::check_combinations(const Syntax& syntax) const {
+  for (const auto& [one, other] : syntax.conflicts) {
+    if (has(one) && has(other)) throw Error(Exit::usage, concat("--", other, " cannot be used with --", one));
+  }
+  for (const auto& [one, needed] : syntax.prerequisites) {
+    if (has(one) && !has(needed)) throw Error(Exit::usage, concat("--", one, " needs --", needed));
   }
 }
 
@@ -89,6 +100,18 @@ Strings Arguments::values(std::string_view option) const {
 std::vector<Path> Arguments::paths(std::string_view option) const {
   const Strings given = values(option);
   return {given.begin(), given.end()};
+}
+
+Strings Arguments::passed_on(std::span<const Option> among) const {
+  Strings words;
+  for (const Option& option : among) {
+    for (const std::string& value : values(option.name)) {
+      if (value.empty() && !option.value.empty() && !option.may_lack_value())
+        throw Error(Exit::usage, concat("--", option.name, " is empty"));
+      words.push_back(concat("--", option.name, value.empty() ? "" : "=", value));
+    }
+  }
+  return words;
 }
 
 std::optional<int64_t> Arguments::count(std::string_view option, int64_t least) const {

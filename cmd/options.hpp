@@ -13,7 +13,18 @@
 
 namespace zero::cmd {
 
-/// A row of a command's table of options. Parsing and help both come from the table.
+enum class Offered { nothing, words, files, folders, sessions, jobs };
+
+/// What a shell offers when it completes a value.
+struct Offer {
+  constexpr Offer(Offered offered = Offered::nothing) : kind(offered) {}
+  constexpr Offer(const char* choices) : kind(Offered::words), words(choices) {}
+
+  Offered kind;
+  std::string_view words;  ///< with spaces between
+};
+
+/// A row of a command's table of options. Parsing, help and completions all come from the table.
 struct Option {
   std::string_view name;  ///< without dashes
   char letter;            ///< 0 for none
@@ -21,22 +32,32 @@ struct Option {
   /// brackets if the value may be left out.
   std::string_view value;
   std::string_view help;
+  Offer offer = {};  ///< not needed for a value that is called FILE or DIR
+
+  bool may_repeat() const { return value.empty() || value.ends_with("..."); }
+  bool may_lack_value() const { return value.starts_with('['); }
 };
 
-struct OperandCount {
+struct Operands {
   size_t least = 0;
   size_t most = 0;
+  Offer offer = {};
 };
-constexpr OperandCount any_operands{0, SIZE_MAX};
+constexpr Operands any_operands{0, SIZE_MAX};
+constexpr Operands any_files{0, SIZE_MAX, Offered::files};
+
+using NamePair = std::pair<std::string_view, std::string_view>;
 
 struct Syntax {
   std::string_view usage;  ///< one form a line, each starting after "zero "
   std::string_view description;
   std::span<const Option> options;
   std::string_view examples;
-  OperandCount operands;
+  Operands operands;
+  std::span<const NamePair> conflicts;      ///< options that can't be used together
+  std::span<const NamePair> prerequisites;  ///< an option, and one that it needs
   /// Options of the Go program that we lack, refused by name, each with what to do in its place.
-  std::span<const std::pair<std::string_view, std::string_view>> lacking;
+  std::span<const NamePair> lacking;
 };
 
 /// A parsed command line. Whatever is wrong with it is an Error with Exit::usage.
@@ -49,6 +70,8 @@ class Arguments {
   Strings values(std::string_view option) const;
   std::vector<Path> paths(std::string_view option) const;
   const Strings& operands() const { return operands_; }
+  /// Those of `among` that were given, as words for another command line.
+  Strings passed_on(std::span<const Option> among) const;
 
   std::optional<int64_t> count(std::string_view option, int64_t least) const;
   std::optional<Duration> duration(std::string_view option) const;
@@ -64,11 +87,15 @@ class Arguments {
   }
 
  private:
+  void check_combinations(const Syntax& syntax) const;
   [[noreturn]] void reject(std::string_view option, std::string_view expected) const;
 
   std::map<std::string, Strings, std::less<>> values_;
   Strings operands_;
 };
+
+constexpr Offer levels = "read low medium high";
+constexpr Offer efforts = "none minimal low medium high xhigh max";
 
 constexpr Option help_option{"help", 'h', "", "show this help"};
 constexpr Option json_option{"json", 0, "", "print JSON"};

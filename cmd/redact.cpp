@@ -51,7 +51,7 @@ extern const Command redact_command{
          .options = options,
          .examples = "./deploy.sh 2>&1 | zero redact | tee deploy.log\n"
                      "zero redact -v -C /srv/app error.log > report.txt",
-         .operands = any_operands},
+         .operands = any_files},
     .run = redact,
 };
 

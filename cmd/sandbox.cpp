@@ -19,7 +19,7 @@ namespace {
 constexpr Option status_options[]{json_option};
 
 constexpr Option run_options[]{
-    {"auto", 0, "LEVEL", "read (the default), low, medium or high"},
+    {"auto", 0, "LEVEL", "read (the default), low, medium or high", levels},
     cwd_option,
     {"add-dir", 0, "DIR...", "another folder that may be written from low up"},
     {"read-dir", 0, "DIR...", "another folder to hide secrets in, or to keep in sight under /tmp"},
@@ -167,7 +167,7 @@ constexpr Command verbs[]{
      .summary = "run a command in the sandbox, and exit with its status (3 if no sandbox is possible)",
      .syntax = {.usage = "sandbox run [OPTION...] -- COMMAND [ARGUMENT...]",
                 .options = run_options,
-                .operands = any_operands},
+                .operands = any_files},
      .run = run_command},
     {.name = "grants",
      .summary = "manage what you have allowed always",

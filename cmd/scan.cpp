@@ -22,7 +22,8 @@ constexpr Option options[]{
     {"json", 0, "", "print a line of JSON for each input"},
     {"clean", 0, "FORM",
      "print the input without what is hidden in it, not a verdict\ntext: prose, Markdown or JSON\n"
-     "html: HTML, which stays so\npage: HTML, which becomes Markdown"},
+     "html: HTML, which stays so\npage: HTML, which becomes Markdown",
+     "text html page"},
     {"serve", 0, "", "be a classifier sidecar: answer JSON lines on stdin"},
 };
 
@@ -119,7 +120,7 @@ Exit status: 0 safe or log_only, 1 warn or block, 2 wrong usage, 3 bad config.)"
          .examples = R"(zero scan < ticket.txt && zero exec --untrusted-input "triage this" < ticket.txt
 zero scan --json docs/*.md | jq -r 'select(.verdict != "safe") | .file'
 curl -s https://example.org/ | zero scan --clean page)",
-         .operands = any_operands},
+         .operands = any_files},
     .run = scan_inputs,
 };
 

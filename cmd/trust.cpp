@@ -57,7 +57,7 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
 constexpr Command verbs[]{
     {.name = "add",
      .summary = "trust a project as it is now (the default)",
-     .syntax = {.usage = "trust [add [DIR]]", .operands = {0, 1}},
+     .syntax = {.usage = "trust [add [DIR]]", .operands = {0, 1, Offered::folders}},
      .run = add},
     {.name = "list",
      .summary = "list the trusted projects, and what has changed in them",
@@ -65,7 +65,7 @@ constexpr Command verbs[]{
      .run = list},
     {.name = "remove",
      .summary = "stop trusting a project",
-     .syntax = {.usage = "trust remove [DIR]", .operands = {0, 1}},
+     .syntax = {.usage = "trust remove [DIR]", .operands = {0, 1, Offered::folders}},
      .run = remove},
 };
 

@@ -19,25 +19,22 @@ constexpr size_t table_cells = 64;
 
 // clang-format off
 constexpr Option report_options[]{
-  {"by",         0, "GROUP", "day (default), month, model, project, job or session"},
+  {"by",         0, "GROUP", "day (default), month, model, project, job or session", "day month model project job session"},
   {"since",      0, "DAY",   "from this day on, as in 2026-12-01 (UTC)"},
   {"until",      0, "DAY",   "up to and including this day"},
   {"days",       0, "N",     "the last N days, today included"},
-  {"session",    0, "ID",    "only this session's requests"},
-  {"session-id", 0, "ID",    "the same"},
+  {"session",    0, "ID",    "only this session's requests", Offered::sessions},
+  {"session-id", 0, "ID",    "the same", Offered::sessions},
   {"check",      0, "",      "show the caps; exit 6 if they would refuse a run"},
   {"csv",        0, "",      "print CSV"},
   json_option,
 };
-// clang-format on
 
-void refuse_together(const Arguments& arguments, std::string_view one,
-                     std::initializer_list<std::string_view> others) {
-  for (const std::string_view other : others) {
-    if (arguments.has(one) && arguments.has(other))
-      throw Error(Exit::usage, concat("--", other, " cannot be used with --", one));
-  }
-}
+constexpr NamePair conflicts[]{
+  {"check", "by"}, {"check", "since"}, {"check", "until"}, {"check", "days"}, {"check", "session"},
+  {"check", "session-id"}, {"check", "csv"}, {"json", "csv"}, {"session", "session-id"},
+};
+// clang-format on
 
 void print_damage(const Strings& damage) {
   for (const std::string& sentence : damage) os::print_note("zero: " + sentence);
@@ -161,9 +158,6 @@ Exit report(const Arguments& arguments, const os::Environment& environment) {
   if (!arguments.operands().empty() && arguments.operands()[0] != "report") {
     throw Error(Exit::usage, concat("unexpected argument '", arguments.operands()[0], "'; see --help"));
   }
-  refuse_together(arguments, "check", {"by", "since", "until", "days", "session", "session-id", "csv"});
-  refuse_together(arguments, "json", {"csv"});
-  refuse_together(arguments, "session", {"session-id"});
   const Inspection inspection(arguments, environment);
   if (arguments.has("check")) return check(inspection);
   const session::Store store(inspection.setup().folders.data);
@@ -196,7 +190,8 @@ cache saved. To cap all runs together, put this in the config, in dollars:
          .options = report_options,
          .examples = "zero usage --days 7\nzero usage --by job --since 2026-12-01 --csv\nzero usage --check "
                      ">/dev/null || echo \"out of budget\"",
-         .operands = {0, 1}},
+         .operands = {0, 1},
+         .conflicts = conflicts},
     .run = report,
 };
 

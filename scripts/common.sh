@@ -46,7 +46,7 @@ need_conda() {
 configure() {
   local folder=$1 prefix=
   shift
-  need_packages g++ cmake ninja-build ccache mold libboost1.81-dev libboost-program-options1.81-dev \
+  need_packages g++ cmake ninja-build ccache mold lowdown libboost1.81-dev libboost-program-options1.81-dev \
     libboost-url1.81-dev nlohmann-json3-dev libre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev \
     libcmark-dev libyaml-cpp-dev catch2
   # TLS 1.3 needs mbedTLS 3.6, and Debian 12 has 2.28.

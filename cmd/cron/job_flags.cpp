@@ -4,13 +4,10 @@
 
 #include <algorithm>
 
-#include "command.hpp"
 #include "cron/prompts.hpp"
+#include "exec.hpp"
+#include "exec_options.hpp"
 #include "os/file.hpp"
-
-namespace zero::cmd {
-extern const Command exec_command;
-}
 
 namespace zero::cmd::cron_verbs {
 namespace {
@@ -115,15 +112,10 @@ Arguments parse_exec_flags(const Strings& words) {
 void apply_exec_flags(const Strings& words, Spec& spec) {
   const Arguments flags = parse_exec_flags(words);
   apply_values(flags, spec);
-  spec.exec_flags.clear();
-  for (const Option& option : exec_command.syntax.options) {
-    if (std::ranges::find(shared_options, option.name) != std::end(shared_options)) continue;
-    for (const std::string& value : flags.values(option.name)) {
-      if (value.empty() && !option.value.empty() && !option.value.starts_with('['))
-        throw Error(Exit::usage, concat("--", option.name, " is empty"));
-      spec.exec_flags.push_back(concat("--", option.name, value.empty() ? "" : "=", value));
-    }
-  }
+  std::vector<Option> others(std::begin(exec_options), std::end(exec_options));
+  for (const std::string_view shared : shared_options)
+    std::erase_if(others, [&](const Option& option) { return option.name == shared; });
+  spec.exec_flags = flags.passed_on(others);
 }
 
 void apply_options(const Arguments& arguments, Strings operands, Spec& spec) {

@@ -66,7 +66,7 @@ constexpr Command plugin_verbs[]{
      .summary = "copy a plugin from a folder or a git URL, and pin it",
      .syntax = {.usage = "plugins add DIR|URL[#TAG] [OPTION...]",
                 .options = shelve_options,
-                .operands = {1, 1}},
+                .operands = {1, 1, Offered::folders}},
      .run = add_plugin},
     {.name = "remove",
      .summary = "remove one of your plugins (also: rm)",

@@ -57,7 +57,7 @@ constexpr Command skill_verbs[]{
      .summary = "copy a skill from a folder or a git URL, and pin it",
      .syntax = {.usage = "skills add DIR|URL[#TAG] [OPTION...]",
                 .options = shelve_options,
-                .operands = {1, 1}},
+                .operands = {1, 1, Offered::folders}},
      .run = add_skill},
     {.name = "remove",
      .summary = "remove a skill that was added (also: rm)",

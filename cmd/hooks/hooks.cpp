@@ -8,7 +8,8 @@ constexpr Option user_option{"user", 0, "", "your own hooks.json, not the projec
 constexpr Option list_options[]{cwd_option, json_option};
 constexpr Option change_options[]{user_option, cwd_option, json_option};
 constexpr Option add_options[]{
-    {"event", 0, "EVENT", "when it runs"},
+    {"event", 0, "EVENT", "when it runs",
+     "sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd"},
     {"command", 0, "COMMAND", "the program; with no --arg, it may be a line for sh"},
     {"arg", 0, "TEXT...", "an argument, passed as it is"},
     {"matcher", 0, "TOOLS", "only for these tools: bash, 'Edit|Write', 'mcp_*' or a regular expression"},

@@ -15,10 +15,10 @@ constexpr Option request_options[]{json_option, patience_option, cwd_option, tru
 // clang-format off
 constexpr Option add_options[]{
   {"url",             0, "URL",           "a remote server, in place of a command"},
-  {"type",            0, "TYPE",          "stdio, http or sse; as a rule it is found out"},
+  {"type",            0, "TYPE",          "stdio, http or sse; as a rule it is found out", "stdio http sse"},
   {"env",             0, "NAME=VALUE...", "a variable for the command"},
   {"header",          0, "NAME=VALUE...", "a header for each request"},
-  {"auth",            0, "KIND",          "oauth or client_credentials"},
+  {"auth",            0, "KIND",          "oauth or client_credentials", "oauth client_credentials"},
   {"client-id",       0, "ID",            "an OAuth client that you registered"},
   {"client-secret",   0, "SECRET",        "its secret, best given as '${NAME}'"},
   {"scope",           0, "SCOPE...",      "an OAuth scope to ask for"},
@@ -43,7 +43,7 @@ constexpr Option call_options[]{
 constexpr Option serve_options[]{
   {"http",               0,   "ADDRESS",  "serve HTTP on PORT (loopback) or HOST:PORT, not stdio;\n"
                                           "the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token"},
-  {"auto",               0,   "LEVEL",    "read (default), low, medium or high, as for zero exec"},
+  {"auto",               0,   "LEVEL",    "read (default), low, medium or high, as for zero exec", levels},
   {"add-dir",            0,   "DIR...",   "another folder that counts as the workspace"},
   {"read-dir",           0,   "DIR...",   "another folder that the file tools may read"},
   {"allow-secret",       0,   "FILE...",  "let this secret file through"},

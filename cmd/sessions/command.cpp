@@ -7,9 +7,10 @@ namespace {
 constexpr Option in_folder {"cwd",    'C', "DIR",    "only this workspace's"};
 constexpr Option since     {"since",  0,   "DAY",    "only those used on or after this day (UTC)"};
 constexpr Option until     {"until",  0,   "DAY",    "only those begun on or before this day"};
-constexpr Option of_status {"status", 0,   "STATUS", "success, incomplete, blocked, over_budget,\ninterrupted, error, running, killed or unreadable"};
-constexpr Option of_job    {"job",    0,   "NAME",   "only this job's"};
-constexpr Option of_kind   {"kind",   0,   "KIND",   "fork or child"};
+constexpr Option of_status {"status", 0,   "STATUS", "success, incomplete, blocked, over_budget,\ninterrupted, error, running, killed or unreadable", 
+                            "success incomplete blocked over_budget interrupted error running killed unreadable"};
+constexpr Option of_job    {"job",    0,   "NAME",   "only this job's", Offered::jobs};
+constexpr Option of_kind   {"kind",   0,   "KIND",   "fork or child", "fork child"};
 constexpr Option dry_run   {"dry-run", 0,  "",       "say what would be done, and do nothing"};
 
 constexpr Option to_sequence   {"sequence",       0, "N",  "keep the records up to N, as show numbers them\n(default: none)"};
@@ -24,7 +25,7 @@ constexpr Option show_options[]{
   {"json",   0,   "", "print the records, one a line"},
 };
 constexpr Option search_options[]{{"regex", 'E', "", "TEXT is a regular expression"}, in_folder, since, until, of_status, of_job, json_option};
-constexpr Option export_options[]{{"format", 0, "FORMAT", "jsonl (default), md or html"}};
+constexpr Option export_options[]{{"format", 0, "FORMAT", "jsonl (default), md or html", "jsonl md html"}};
 constexpr Option rewind_options[]{to_sequence, to_event, exclude_target, {"force", 0, "", "overwrite what others have changed since"}, dry_run, json_option};
 constexpr Option rewind_plan_options[]{to_sequence, to_event, exclude_target, json_option};
 constexpr Option compact_plan_options[]{
@@ -35,11 +36,10 @@ constexpr Option compact_plan_options[]{
 constexpr Option prune_options[]{{"older-than", 0, "AGE", "unused for this long, such as 30d"}, in_folder, of_status, of_job, dry_run, json_option};
 // clang-format on
 
-constexpr OperandCount one{1, 1};
-constexpr OperandCount one_or_more{1, SIZE_MAX};
+constexpr Operands one{1, 1, Offered::sessions};
 
 constexpr Command verb(std::string_view name, std::string_view usage, std::string_view summary,
-                       std::span<const Option> options, OperandCount operands, decltype(Command::run) run,
+                       std::span<const Option> options, Operands operands, decltype(Command::run) run,
                        std::string_view alias = "") {
   return {.name = name,
           .summary = summary,
@@ -54,7 +54,7 @@ constexpr Command verbs[]{
     verb("show", "sessions show ID [OPTION...]", "print a session's transcript", show_options, one,
          sessions::show),
     verb("search", "sessions search TEXT... [OPTION...]",
-         "find text in transcripts, in any case; exit 1 if there is none", search_options, one_or_more,
+         "find text in transcripts, in any case; exit 1 if there is none", search_options, {1, SIZE_MAX},
          sessions::search),
     verb("diff", "sessions diff ID",
          "print what it changed, for git apply; exit 1 if that is masked or incomplete", {}, one,
@@ -76,11 +76,11 @@ constexpr Command verbs[]{
     verb("export", "sessions export ID [--format FORMAT]", "print it whole, to keep or to share",
          export_options, one, sessions::export_session),
     verb("rm", "sessions rm ID... [--json]", "remove sessions; their spend stays in the ledger", only_json,
-         one_or_more, sessions::remove, "remove"),
+         {1, SIZE_MAX, Offered::sessions}, sessions::remove, "remove"),
     verb("prune", "sessions prune --older-than AGE [OPTION...]", "remove old sessions", prune_options, {},
          sessions::prune),
     verb("check", "sessions check [ID...] [--json]", "look for damage, and exit 1 if there is any", only_json,
-         any_operands, sessions::check),
+         {0, SIZE_MAX, Offered::sessions}, sessions::check),
 };
 
 }  // namespace

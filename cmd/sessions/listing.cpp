@@ -37,14 +37,15 @@ class Listing {
   }
 
   void add_row(const session::Summary& session) {
-    std::string updated = session.updated_at.substr(0, 16);
-    std::ranges::replace(updated, 'T', ' ');
+    std::ranges::replace(minute_.assign(session.updated_at, 0, 16), 'T', ' ');
     const std::string_view folder = session.project.empty() ? session.cwd : session.project;
     for (const std::string_view cell : std::initializer_list<std::string_view>{
-             session.id, updated, session.status, session.job, folder.substr(folder.rfind('/') + 1)}) {
+             session.id, minute_, session.status, session.job, folder.substr(folder.rfind('/') + 1)}) {
       columns_.add(cell.empty() ? "-" : cell);
     }
-    columns_.add(session.title, widest_title);
+    // The piece of a secret that a cut leaves would not be known for one.
+    const bool is_whole = utf8::is_plain_line(session.title, widest_title);
+    is_whole ? columns_.add(session.title) : columns_.add(shelf_.masker.mask(session.title), widest_title);
     columns_.end_row();
   }
 
@@ -52,6 +53,7 @@ class Listing {
   bool as_json_;
   bool empty_ = true;
   std::string json_;
+  std::string minute_;
   Columns columns_;
 };
 
@@ -63,14 +65,14 @@ Exit print_sessions(const Shelf& shelf, const Summaries& sessions) {
 }
 
 /// Each session is taken out of `offspring` as it is reached, so a circle in a damaged store ends.
-Json branch_from(const session::Summary& session, Offspring& offspring, const std::string& indent,
-                 std::string& text) {
+Json branch_from(const Shelf& shelf, const session::Summary& session, Offspring& offspring,
+                 const std::string& indent, std::string& text) {
   text += concat(indent, session.id, "  ",
                  utf8::one_line(concat(session.kind, " ", session.status), widest_title), "  ",
-                 utf8::one_line(session.title, widest_title), "\n");
+                 utf8::one_line(shelf.masker.mask(session.title), widest_title), "\n");
   Json branch{{"session", json::parse(session.to_json())}};
   while (const auto child = offspring.extract(session.id))
-    branch["children"].push_back(branch_from(*child.mapped(), offspring, indent + "  ", text));
+    branch["children"].push_back(branch_from(shelf, *child.mapped(), offspring, indent + "  ", text));
   return branch;
 }
 
@@ -118,7 +120,7 @@ Exit tree(const Arguments& arguments, const os::Environment& environment) {
     if (!session->parent.empty() && session->id != top.id) offspring.emplace(session->parent, &*session);
   }
   std::string text;
-  const Json json = branch_from(top, offspring, "", text);
+  const Json json = branch_from(shelf, top, offspring, "", text);
   shelf.report(json, text);
   return Exit::done;
 }

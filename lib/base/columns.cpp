@@ -7,9 +7,14 @@
 namespace zero {
 
 void Columns::add(std::string_view cell, uint16_t most_cells) {
+  if (utf8::is_plain_line(cell, most_cells)) return add_line(cell, cell.size());
   const std::string line = utf8::one_line(cell, most_cells);
+  add_line(line, utf8::width(line));
+}
+
+void Columns::add_line(std::string_view line, size_t width) {
   bytes_ += line;
-  cells_.push_back({static_cast<uint32_t>(line.size()), static_cast<uint16_t>(utf8::width(line))});
+  cells_.push_back({static_cast<uint32_t>(line.size()), static_cast<uint16_t>(width)});
   if (column_ == widths_.size()) widths_.push_back(0);
   widths_[column_] = std::max<size_t>(widths_[column_], cells_.back().width);
   ++column_;

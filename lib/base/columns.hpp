@@ -24,6 +24,8 @@ class Columns {
     bool ends_row = false;
   };
 
+  void add_line(std::string_view line, size_t width);
+
   std::string bytes_;  ///< of all cells, since a string for each is slow by the thousand
   std::deque<Cell> cells_;
   std::vector<size_t> widths_;

@@ -1,8 +1,7 @@
 #include "base/flat_json.hpp"
 
 #include <charconv>
-#include <nlohmann/json.hpp>
-#include "base/json.hpp"
+#include "base/json_string.hpp"
 #include "base/text.hpp"
 
 namespace zero::json {
@@ -26,15 +25,11 @@ bool FlatReader::take(char expected) {
 
 /// From just after the opening quote.
 bool FlatReader::take_string(std::string_view& raw) {
-  for (size_t end = rest_.find('"'); end != npos; end = rest_.find('"', end + 1)) {
-    size_t backslashes = 0;
-    while (backslashes < end && rest_[end - backslashes - 1] == '\\') ++backslashes;
-    if (backslashes % 2 == 1) continue;
-    raw = rest_.substr(0, end);
-    rest_.remove_prefix(end + 1);
-    return true;
-  }
-  return false;
+  const size_t end = find_closing_quote(rest_);
+  if (end == npos) return false;
+  raw = rest_.substr(0, end);
+  rest_.remove_prefix(end + 1);
+  return true;
 }
 
 bool FlatReader::take_value() {
@@ -43,9 +38,9 @@ bool FlatReader::take_value() {
   if (take('"')) {
     if (!take_string(text_)) return false;
     if (text_.find('\\') == npos) return true;
-    const Json parsed = parse_or_null(concat('"', text_, '"'));
-    if (parsed.is_string()) text_ = unescaped_ = parsed.get<std::string>();
-    return parsed.is_string();
+    if (!unescape(text_, unescaped_)) return false;
+    text_ = unescaped_;
+    return true;
   }
   const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), number_);
   size_t size = error == std::errc() ? end - rest_.begin() : 0;
@@ -59,10 +54,7 @@ bool FlatReader::take_value() {
 }
 
 FlatWriter& FlatWriter::text(std::string_view key, std::string_view value) {
-  if (value.empty()) return *this;
-  bool plain = true;
-  for (const char c : value) plain &= c >= ' ' && c <= '~' && c != '"' && c != '\\';
-  plain ? (start(key) += '"').append(value) += '"' : start(key).append(dump(value));
+  if (!value.empty()) append_quoted(start(key), value);
   return *this;
 }
 
@@ -81,8 +73,7 @@ std::string FlatWriter::finish() {
 }
 
 std::string& FlatWriter::start(std::string_view key) {
-  constexpr size_t usual_line = 400;
-  out_.size() > 1 ? out_.push_back(',') : out_.reserve(usual_line);
+  if (out_.size() > 1) out_ += ',';
   return (out_ += '"').append(key).append("\":");
 }
 

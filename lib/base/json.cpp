@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/json_string.hpp"
 #include "base/text.hpp"
 
 namespace zero::json {
@@ -28,6 +29,24 @@ std::string describe(const Json::exception& error) {
   return std::string(message.substr(0, message.find("; last read")));
 }
 
+void append_value(std::string& out, const Json& value) {
+  if (value.is_string()) return append_quoted(out, value.get_ref<const std::string&>());
+  if (!value.is_structured() || value.empty()) {
+    out += value.dump();
+    return;
+  }
+  char separator = value.is_object() ? '{' : '[';
+  for (auto inner = value.begin(); inner != value.end(); ++inner) {
+    out += std::exchange(separator, ',');
+    if (value.is_object()) {
+      append_quoted(out, inner.key());
+      out += ':';
+    }
+    append_value(out, *inner);
+  }
+  out += value.is_object() ? '}' : ']';
+}
+
 }  // namespace
 
 Json parse(std::string_view text, Comments comments) {
@@ -51,7 +70,9 @@ Json parse_or_null(std::string_view text) {
 }
 
 std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string out;
+  append_value(out, value);
+  return out;
 }
 
 std::string pretty(const Json& value) {

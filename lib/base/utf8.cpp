@@ -46,10 +46,8 @@ bool is_control(int32_t code) {
   return (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
 }
 
-bool is_plain_ascii(std::string_view text) {
-  bool plain = true;
-  for (const char c : text) plain &= static_cast<unsigned char>(c - ' ') <= '~' - ' ';
-  return plain;
+bool is_plain(char c) {
+  return c >= ' ' && c <= '~';
 }
 
 }  // namespace
@@ -113,10 +111,17 @@ std::string printable(std::string_view text) {
   return out;
 }
 
+bool is_plain_line(std::string_view text, size_t cells) {
+  bool plain = text.size() <= cells && !text.ends_with(' ');
+  char before = ' ';
+  for (const char c : text.substr(0, cells))
+    plain &= is_plain(c) && (std::exchange(before, c) != ' ' || c != ' ');
+  return plain;
+}
+
 std::string one_line(std::string_view text, size_t cells) {
   if (cells == 0) return "";
-  if (text.size() <= cells && is_plain_ascii(text) && trim(text) == text && !contains(text, "  "))
-    return std::string(text);
+  if (is_plain_line(text, cells)) return std::string(text);
   constexpr size_t generous_bytes_per_cell = 16;
   const std::string_view start = head(text, std::min(cells, text.size()) * generous_bytes_per_cell);
   std::string line = printable(join(split(start, "\r\n\t "), " "));
@@ -133,7 +138,7 @@ std::string one_line(std::string_view text, size_t cells) {
 }
 
 size_t width(std::string_view text) {
-  if (is_plain_ascii(text)) return text.size();
+  if (std::ranges::all_of(text, is_plain)) return text.size();
   size_t cells = 0;
   while (!text.empty()) {
     const int32_t code = take_character(text).code;

@@ -23,6 +23,8 @@ std::string fold(std::string_view text);
 std::string printable(std::string_view text);
 /// Printable, on one line, and cut with an ellipsis to at most `cells` terminal columns.
 std::string one_line(std::string_view text, size_t cells);
+/// Whether `text` is ASCII that one_line() leaves as it is.
+bool is_plain_line(std::string_view text, size_t cells);
 /// How many terminal columns `text` takes.
 size_t width(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json_series.hpp"
 #include "net/sse.hpp"
 
 namespace zero::model {
@@ -29,13 +30,14 @@ bool is_error(const Json& frame) {
          json::first(frame).contains("error");
 }
 
-void take_event(std::string_view name, std::string_view data, Decoder& decoder, Draft& draft) {
+void take_event(std::string_view name, std::string_view data, json::SeriesParser& frames, Decoder& decoder,
+                Draft& draft) {
   if (draft.closed || name == "ping" || trim(data).empty()) return;
   if (trim(data) == "[DONE]") {
     draft.closed = true;
     return;
   }
-  const Json frame = json::parse_or_null(data);
+  const Json& frame = frames.parse(data);
   if (name == "error" || is_error(frame)) throw fault_from_frame(frame.is_null() ? Json(data) : frame);
   // Skipping it would lose a piece of the answer unnoticed.
   if (frame.is_null()) throw Fault(Fault::Kind::outage, "the stream held an event that is not JSON");
@@ -66,9 +68,10 @@ std::string_view read_piece(net::Response& response, const Draft& draft, Duratio
 void read_reply(net::Response& response, Decoder& decoder, Draft& draft, Duration patience) {
   if (response.status() / 100 != 2) throw fault_of(response, patience_for_trailer);
   bool any_event = false;
+  json::SeriesParser frames;
   net::SseParser parser([&](std::string_view name, std::string_view data) {
     any_event |= trim(data) != "[DONE]";
-    take_event(name, data, decoder, draft);
+    take_event(name, data, frames, decoder, draft);
   });
   size_t size = 0;
   for (std::string_view piece; !(piece = read_piece(response, draft, patience)).empty();) {

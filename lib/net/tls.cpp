@@ -163,6 +163,10 @@ std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::
   return stream;
 }
 
+std::string_view tls_library() {
+  return "mbedTLS " MBEDTLS_VERSION_STRING;
+}
+
 bool supports_tls_1_3() {
 #ifdef ZERO_TLS_1_3
   return true;

@@ -12,6 +12,8 @@ namespace zero::net {
 std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
                                   const TrustStore& trust, Duration patience);
 
+/// Its name and version.
+std::string_view tls_library();
 /// 1.3 needs mbedTLS 3.6.
 bool supports_tls_1_3();
 

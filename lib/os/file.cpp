@@ -25,6 +25,29 @@ EntryType type_of(const Fd& folder, const dirent& entry) {
   return S_ISLNK(status.st_mode) ? EntryType::link : EntryType::other;
 }
 
+Fd open_folder_if_there(const Path& folder) {
+  Fd fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!fd && errno != ENOENT) throw SystemError(concat("cannot list ", folder));
+  return fd;
+}
+
+void visit_entries(const Fd& folder, size_t limit, const EntryVisitor& take) {
+  const int listing = openat(folder.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (listing < 0) throw SystemError("cannot list the folder");
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(listing), closedir);
+  if (!stream) throw std::bad_alloc();
+  while (limit > 0) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (!entry && errno != 0 && errno != ENOENT) throw SystemError("cannot list the folder");
+    if (!entry) break;
+    const std::string_view name = entry->d_name;
+    if (name == "." || name == "..") continue;
+    take(name, type_of(folder, *entry));
+    --limit;
+  }
+}
+
 Fd open_without_blocking(const Path& path) {
   return Fd(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
 }
@@ -105,29 +128,22 @@ void sync_folder(int base, const Path& path) {
   if (folder && fsync(folder.get()) != 0 && errno != EINVAL) throw SystemError(concat("cannot sync ", path));
 }
 
+void visit_folder(const Path& folder, const EntryVisitor& take) {
+  if (const Fd fd = open_folder_if_there(folder)) visit_entries(fd, SIZE_MAX, take);
+}
+
 std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit) {
-  const int listing = openat(folder.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (listing < 0) throw SystemError("cannot list the folder");
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(listing), closedir);
-  if (!stream) throw std::bad_alloc();
   std::vector<FolderEntry> entries;
-  while (entries.size() < limit) {
-    errno = 0;
-    const dirent* entry = readdir(stream.get());
-    if (!entry && errno != 0 && errno != ENOENT) throw SystemError("cannot list the folder");
-    if (!entry) break;
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") entries.push_back({std::string(name), type_of(folder, *entry)});
-  }
+  visit_entries(folder, limit, [&](std::string_view name, EntryType type) {
+    entries.push_back({std::string(name), type});
+  });
   std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
 }
 
 std::vector<FolderEntry> list_folder(const Path& folder, size_t limit) {
-  const Fd fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!fd && errno == ENOENT) return {};
-  if (!fd) throw SystemError(concat("cannot list ", folder));
-  return list_folder(fd, limit);
+  const Fd fd = open_folder_if_there(folder);
+  return fd ? list_folder(fd, limit) : std::vector<FolderEntry>();
 }
 
 }  // namespace zero::os

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "base/path.hpp"
 #include "os/fd.hpp"
 
@@ -50,6 +51,10 @@ struct FolderEntry {
   EntryType type;
 };
 
+using EntryVisitor = std::function<void(std::string_view name, EntryType type)>;
+
+/// Hands over the entries of a folder in no order. There are none if there is no such folder.
+void visit_folder(const Path& folder, const EntryVisitor& take);
 /// At most `limit` entries of an open folder, sorted by name.
 std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit);
 /// None if there is no such folder.

@@ -1,7 +1,7 @@
 #include "session/index.hpp"
 
 #include <fcntl.h>
-#include <algorithm>
+#include <bit>
 #include "base/flat_json.hpp"
 #include "os/file.hpp"
 
@@ -27,30 +27,36 @@ Index::Row row_of(std::string_view line) {
   return is_inside(row.id) && is_inside(row.updated_at) ? row : Index::Row();
 }
 
+/// A hash table in one block, which stays in the processor's cache as a std::unordered_map would not.
+class RowsById {
+ public:
+  explicit RowsById(size_t count) : slots_(std::bit_ceil(4 * count + 1)) {}
+
+  /// Null for an id that it lacks.
+  Index::Row*& operator[](std::string_view id) {
+    for (size_t hash = std::hash<std::string_view>()(id);; ++hash) {
+      Index::Row*& slot = slots_[hash & (slots_.size() - 1)];
+      if (!slot || slot->id == id) return slot;
+    }
+  }
+
+ private:
+  std::vector<Index::Row*> slots_;
+};
+
 }  // namespace
 
 Index::Index(const Path& file, Strings ids) : ids_(std::move(ids)) {
   if (const os::Fd fd(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)); fd)
     text_ = os::read_at(fd, 0, os::status_of(fd).st_size, file.native());
-  // A sorted list of hashes stays in the processor's cache, as a map of strings would not.
-  const std::hash<std::string_view> hash;
-  std::vector<std::pair<size_t, size_t>> places;
   rows.reserve(ids_.size());
-  for (const std::string& id : ids_) {
-    places.emplace_back(hash(id), rows.size());
-    rows.push_back({id});
-  }
-  std::ranges::sort(places);
+  RowsById by_id(ids_.size());
+  for (const std::string& id : ids_) by_id[id] = &rows.emplace_back(Row{id});
   for (std::string_view rest = text_; !rest.empty(); ++lines_read) {
     const std::string_view line = take_line(rest);
     const Row row = line.ends_with("}\n") ? row_of(chomp(line)) : Row();
-    const size_t key = hash(row.id);
-    for (auto match = std::ranges::lower_bound(places, std::pair(key, size_t{0}));
-         match != places.end() && match->first == key; ++match) {
-      const size_t place = match->second;
-      // A listing may add its line after a run has added a newer one.
-      if (rows[place].id == row.id && row.updated_at >= rows[place].updated_at) rows[place] = row;
-    }
+    // A listing may add its line after a run has added a newer one.
+    if (Row* known = by_id[row.id]; known && row.updated_at >= known->updated_at) *known = row;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <algorithm>
+#include <array>
 #include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "os/atomic_file.hpp"
@@ -18,12 +19,18 @@ constexpr size_t spare_index_lines = 1000;
 constexpr std::string_view lock_name = "session.lock";
 /// No id starts like this, so a removal that is cut short leaves no half session.
 constexpr std::string_view removed_prefix = ".removed-";
+/// A table, since the branches of a test go astray on random ids.
+constexpr std::array<bool, 256> is_in_ids = [] {
+  std::array<bool, 256> allowed{};
+  for (int c = 0; c < 256; ++c) allowed.at(c) = ascii::is_alnum(c) || c == '_' || c == '-';
+  return allowed;
+}();
 
 }  // namespace
 
 bool is_valid_id(std::string_view id) {
   return !id.empty() && id.size() <= max_id_size && ascii::is_alnum(id[0]) &&
-         std::ranges::all_of(id, [](char c) { return ascii::is_alnum(c) || c == '_' || c == '-'; });
+         std::ranges::all_of(id, [](unsigned char c) { return is_in_ids[c]; });
 }
 
 Store::Store(const Path& data_folder)
@@ -32,11 +39,17 @@ Store::Store(const Path& data_folder)
   if (data_folder.empty()) throw Error(Exit::setup, "HOME is not set, so there is nowhere to keep sessions");
 }
 
-Strings Store::ids() const {
+Strings Store::unsorted_ids() const {
   Strings ids;
-  for (os::FolderEntry& entry : os::list_folder(folder_)) {
-    if (entry.type == os::EntryType::folder && is_valid_id(entry.name)) ids.push_back(std::move(entry.name));
-  }
+  os::visit_folder(folder_, [&](std::string_view name, os::EntryType type) {
+    if (type == os::EntryType::folder && is_valid_id(name)) ids.emplace_back(name);
+  });
+  return ids;
+}
+
+Strings Store::ids() const {
+  Strings ids = unsorted_ids();
+  std::ranges::sort(ids);
   return ids;
 }
 
@@ -75,10 +88,11 @@ std::optional<std::string> Store::latest(const std::function<bool(const Summary&
 }
 
 void Store::visit(const std::function<bool(const Summary&)>& take) const {
-  Index index(index_, ids());
+  Index index(index_, unsorted_ids());
   refresh(index);
   std::ranges::sort(index.rows, [](const Index::Row& a, const Index::Row& b) {
-    return std::tie(a.updated_at, a.id) > std::tie(b.updated_at, b.id);
+    const int order = a.updated_at.compare(b.updated_at);
+    return order != 0 ? order > 0 : a.id > b.id;
   });
   Summary summary;
   for (const Index::Row& row : index.rows) {
@@ -163,7 +177,7 @@ void Store::tidy_index() const {
     if (entry.name.starts_with(removed_prefix)) os::remove_tree(AT_FDCWD, (folder_ / entry.name).c_str());
   }
   const os::Lock lock = lock_index();
-  const Index index(index_, ids());
+  const Index index(index_, unsorted_ids());
   std::string text;
   for (const Index::Row& row : index.rows) {
     if (!row.updated_at.empty()) text.append(row.line) += '\n';

@@ -43,6 +43,7 @@ class Store {
   void drop_index() const;
 
  private:
+  Strings unsorted_ids() const;
   void refresh(Index& index) const;
   Summary summary_or_unreadable(const std::string& id) const;
   std::optional<std::string> latest(const std::function<bool(const Summary&)>& fits) const;

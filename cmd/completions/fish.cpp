@@ -1,0 +1,76 @@
+#include "completions/places.hpp"
+
+namespace zero::cmd::completions {
+namespace {
+
+constexpr std::string_view fish_driver = R"sh(
+# Whether the words before the cursor lead to this place.
+function __zero_at
+    set -l place zero
+    for word in (commandline -opc)[2..]
+        if contains -- "$place $word" $__zero_places
+            set place "$place $word"
+        else if set -l i (contains -i -- "$place $word" $__zero_aliases)
+            set place $__zero_aliases[(math $i + 1)]
+        end
+    end
+    test "$place" = "$argv"
+end
+
+function __zero_ids
+    set -l program (commandline -opc)[1]
+    set program (string replace -r '^~' -- $HOME $program)
+    $program completions $argv 2>/dev/null
+end
+
+complete -c zero -f
+)sh";
+
+std::string fish_quoted(std::string_view text) {
+  return concat("'", replace_all(replace_all(one_line(text), "\\", "\\\\"), "'", "\\'"), "'");
+}
+
+std::string fish_offer(const Offer& offer) {
+  switch (offer.kind) {
+    case Offered::nothing: return "";
+    case Offered::words: return " -a " + fish_quoted(offer.words);
+    case Offered::files: return " -F";
+    case Offered::folders: return " -a '(__fish_complete_directories)'";
+    default: return concat(" -ka '(__zero_ids ", name_of(offer.kind), ")'");
+  }
+}
+
+std::string fish_lines(const Place& place) {
+  const std::string start = concat("complete -c zero -n '__zero_at ", place.path, "'");
+  std::string lines = "\n";
+  for (const Place::Verb& verb : place.verbs)
+    lines += concat(start, " -a ", verb.name, " -d ", fish_quoted(verb.summary), "\n");
+  for (const Option& option : place.options) {
+    const char* value = option.value.empty() ? "" : option.offer.kind == Offered::files ? " -r" : " -x";
+    lines += concat(start, " -l ", option.name, option.letter ? concat(" -s ", option.letter) : "", value,
+                    fish_offer(option.offer), " -d ", fish_quoted(option.help), "\n");
+  }
+  if (place.operands.kind != Offered::nothing) lines += concat(start, fish_offer(place.operands), "\n");
+  return lines;
+}
+
+}  // namespace
+
+std::string fish_script(const std::vector<Place>& places) {
+  std::string paths;
+  std::string aliases;
+  std::string rules;
+  for (const Place& place : places) {
+    paths += concat(" \\\n    '", place.path, "'");
+    for (const Place::Verb& verb : place.verbs) {
+      if (!verb.alias.empty())
+        aliases += concat(" \\\n    '", place.path, " ", verb.alias, "' '", place.path, " ", verb.name, "'");
+    }
+    rules += fish_lines(place);
+  }
+  return concat("# Written by: zero completions fish\n\nset -g __zero_places", paths,
+                "\n\n# Each is followed by the place that it stands for.\nset -g __zero_aliases", aliases,
+                "\n", fish_driver, rules);
+}
+
+}  // namespace zero::cmd::completions

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include "options.hpp"
+
+namespace zero::cmd {
+
+// clang-format off
+inline constexpr Option exec_options[]{
+  {"prompt",           'p', "TEXT...",  "a piece of the prompt, after those given as arguments"},
+  {"file",             'f', "FILE",     "add this file's text to the prompt"},
+  {"image",            0,   "FILE...",  "attach a PNG, JPEG, GIF or WebP image"},
+  {"no-stdin",         'n', "",         "don't read stdin"},
+  {"untrusted-input",  0,   "",         "stdin is from an outsider: screen it and mark it"},
+  {"input-format",     'i', "FORMAT",   "text (default) or stream-json", "text stream-json"},
+  {"interactive",      0,   "",         "with -i and -o stream-json: stay open, take each\nmessage as a turn, and ask for what the level lacks"},
+  {"system",           0,   "TEXT",     "add to the system prompt"},
+  {"agent",            0,   "NAME",     "be this specialist; see zero specialist"},
+  {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current folder)"},
+
+  {"output-format",    'o', "FORMAT",   "text (default), json or stream-json", "text json stream-json"},
+  {"output-schema",    0,   "FILE",     "the answer must be JSON that fits this schema"},
+  {"verify",           0,   "COMMAND",  "go on until COMMAND passes; it decides the status"},
+  {"verbose",          'v', "",         "show progress on stderr, as on a terminal"},
+
+  {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
+  {"provider",         0,   "NAME",     "see zero providers"},
+  {"reasoning-effort", 'r', "EFFORT",   "none, minimal, low, medium, high, xhigh or max", efforts},
+  {"replay",           0,   "FILE|ID",  "play a file of turns in place of a model; or a\nsession's, and report the results that differ"},
+
+  {"resume",           0,   "[ID]",     "go on with a session (default: this workspace's\nlatest); with no prompt, finish its task", Offered::sessions},
+  {"continue",         0,   "",         "the same as --resume with no ID"},
+  {"fork",             0,   "ID",       "go on with a copy of a session", Offered::sessions},
+  {"init-session-id",  0,   "ID",       "the new session's id"},
+  {"session-title",    0,   "TEXT",     "(default: the start of the prompt)"},
+  {"no-session",       0,   "",         "record the spend only: no resume, and no undo"},
+  {"job",              0,   "NAME",     "a label on the session and its spend"},
+  {"tag",              0,   "TEXT",     "a label on the session"},
+  {"calling-session-id", 0, "ID",       "record the session as a child of this one", Offered::sessions},
+  {"calling-tool-use-id", 0, "ID",      "the call that it is the child of"},
+  {"depth",            0,   "N",        "how many agents stand above it"},
+  {"worktree",         'w', "[NAME]",   "work in a git worktree, on the branch zero/NAME"},
+  {"worktree-dir",     0,   "DIR",      "where worktrees go (default:\n~/.local/state/zero/worktrees)"},
+
+  {"auto",             0,   "LEVEL",    "read (default): change nothing\nlow: also write the workspace\n"
+                                        "medium: also use the network\nhigh: also destructive commands, host sockets", levels},
+  {"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"},
+  {"read-dir",         0,   "DIR...",   "another folder that the file tools may read"},
+  {"allow-secret",     0,   "FILE...",  "let this secret file through"},
+  {"env",              0,   "NAME...",  "pass this variable on to commands"},
+  {"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"},
+  {"allow-host",       0,   "HOST...",  "let web_fetch reach this private HOST or HOST:PORT"},
+  {"deny",             0,   "TOOL...",  "forbid a tool; this wins over --allow"},
+  {"enabled-tools",    0,   "LIST...",  "offer only these tools (commas or spaces between)"},
+  {"disabled-tools",   0,   "LIST...",  "offer all but these"},
+  {"list-tools",       0,   "",         "list the tools that would be offered, and exit"},
+  {"trust-project",    0,   "",         "for this run, as if you had run zero trust"},
+  {"project",          0,   "DIR",      "take config, trust and extensions from DIR, as\nfor a worktree of it (default: the workspace)"},
+  {"impersonal",       0,   "",         "for another person's task: leave out your ZERO.md,\nand the write roots of your config"},
+  {"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"},
+
+  {"max-turns",        0,   "N",        "stop after N model turns (default 80)"},
+  {"max-tokens",       0,   "N",        "the run's budget of tokens, in and out"},
+  {"max-cost",         0,   "DOLLARS",  "the run's budget of money"},
+  {"budget-daily",     0,   "DOLLARS",  "a cap on today's runs together: those of --job,\nor else all"},
+  {"timeout",          0,   "DURATION", "such as 90s or 15m (default 1h; 0 for none)"},
+  {"max-retries",      0,   "N",        "for each request to the model (default 5)"},
+};
+// clang-format on
+
+/// A row for the table of a command that passes the option on to `zero exec`.
+consteval Option exec_option(std::string_view name) {
+  return *std::ranges::find(exec_options, name, &Option::name);
+}
+
+}  // namespace zero::cmd

@@ -1,0 +1,59 @@
+#include "command.hpp"
+#include "os/process.hpp"
+
+namespace zero::cmd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A link to another copy of zero, or to one that is gone, is what an upgrade leaves behind.
+bool is_ours(const Path& link, const Path& program) {
+  if (!fs::is_symlink(link)) return false;
+  const Path name = fs::read_symlink(link).filename();
+  return name == "zero" || name == program.filename();
+}
+
+void link_commands(const Path& folder, const Path& program) {
+  fs::create_directories(folder);
+  std::vector<Path> links;
+  for (const Command* command : all_commands()) {
+    const Path& link = links.emplace_back(folder / concat(link_prefix, command->name));
+    if (fs::exists(fs::symlink_status(link)) && !is_ours(link, program))
+      throw Error(concat(link, " is there already, and is no link to zero; nothing was changed"));
+  }
+  // Links beside the binary go on working when their folder is moved.
+  const Path target = fs::equivalent(folder, program.parent_path()) ? program.filename() : program;
+  for (const Path& link : links) {
+    if (fs::is_symlink(link) && fs::read_symlink(link) == target) continue;
+    fs::remove(link);
+    fs::create_symlink(target, link);
+  }
+}
+
+Exit install(const Arguments& arguments, const os::Environment& /*environment*/) {
+  const Path folder = arguments.operands().front();
+  if (folder.empty()) throw Error(Exit::usage, "the folder's name is empty");
+  try {
+    link_commands(folder, fs::canonical(os::own_program()));
+  } catch (const fs::filesystem_error& error) {
+    throw SystemError(concat("cannot make links in ", folder), error.code().value());
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+extern const Command install_command{
+    .name = "install",
+    .summary = "link the commands into a folder, as zero-exec and so on",
+    .syntax =
+        {.usage = "--install DIR\ninstall DIR",
+         .description =
+             R"(Makes a symbolic link to this binary for each command: zero-exec, zero-cron and so on. Links to
+another zero are replaced; any other file in the way stops it. For services, see zero hatch-install.)",
+         .examples = "zero --install ~/.local/bin",
+         .operands = {1, 1, Offered::folders}},
+    .run = install,
+};
+
+}  // namespace zero::cmd
