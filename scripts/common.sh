@@ -42,13 +42,17 @@ need_conda() {
     touch "$cache/$1/.complete"
 }
 
+# The libraries that are linked into the binary, but for mbedTLS and those that come with the compiler.
+libraries=(libboost1.81-dev libboost-program-options1.81-dev libboost-url1.81-dev nlohmann-json3-dev libre2-dev
+  libutf8proc-dev libseccomp-dev libgumbo-dev libcmark-dev libyaml-cpp-dev)
+# shellcheck disable=SC2034  # for the scripts that source this
+release_options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG -D_FORTIFY_SOURCE=2')
+
 # configure FOLDER [CMAKE ARGUMENT...]: installs the compiler and libraries, and runs CMake.
 configure() {
   local folder=$1 prefix=
   shift
-  need_packages g++ cmake ninja-build ccache mold lowdown libboost1.81-dev libboost-program-options1.81-dev \
-    libboost-url1.81-dev nlohmann-json3-dev libre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev \
-    libcmark-dev libyaml-cpp-dev catch2
+  need_packages g++ cmake ninja-build ccache mold lowdown catch2 "${libraries[@]}"
   # TLS 1.3 needs mbedTLS 3.6, and Debian 12 has 2.28.
   if ! grep -qsE 'MBEDTLS_VERSION_STRING +"3\.6' /usr/include/mbedtls/build_info.h; then
     if need_conda mbedtls 'mbedtls=3.6'; then
@@ -59,7 +63,7 @@ configure() {
     fi
   fi
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -U 'MBEDTLS_*' -U 'mbed*_ARCHIVE' \
-    -DCMAKE_PREFIX_PATH="$prefix" "$@" >&2
+    -DCMAKE_PREFIX_PATH="$prefix" -DZERO_WERROR="${ZERO_WERROR:-OFF}" "$@" >&2
 }
 
 # run_scripts FOLDER [NAME...]: runs those programs in FOLDER, or all of them, with the binary's path in $ZERO.

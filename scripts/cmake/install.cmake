@@ -9,7 +9,7 @@ foreach(source IN LISTS page_sources)
   cmake_path(GET source STEM LAST_ONLY name)
   string(REGEX MATCH [0-9]$ section ${name})
   set(page ${PROJECT_BINARY_DIR}/man/${name})
-  add_custom_command(OUTPUT ${page} DEPENDS ${source} VERBATIM
+  add_custom_command(OUTPUT ${page} DEPENDS ${source} COMMENT "Rendering ${name}" VERBATIM
                      COMMAND ${LOWDOWN} -s -Tman --out-no-smarty -M date=${day} -M "source=zero ${PROJECT_VERSION}"
                              -o ${page} ${source})
   list(APPEND pages ${page})
@@ -21,12 +21,10 @@ add_dependencies(zero manual)
 install(TARGETS zero)
 install(FILES completions/zero.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME zero)
 install(FILES completions/zero.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-# Debian's zsh looks in one folder under /usr, and in another under /usr/local.
-if(CMAKE_INSTALL_PREFIX STREQUAL /usr)
-  install(FILES completions/zero.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _zero)
-else()
-  install(FILES completions/zero.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _zero)
-endif()
+# Debian's zsh looks in the first under /usr, and in the second under /usr/local.
+foreach(folder IN ITEMS vendor-completions site-functions)
+  install(FILES completions/zero.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _zero)
+endforeach()
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_BINARY_DIR}/NOTICES DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)  # from scripts/release
 

@@ -28,7 +28,6 @@ TEST_CASE("each command has a page that names each of its flags", "[manual]") {
   for (const std::string& command : commands) {
     INFO(command);
     CHECK(contains(man_page("zero.1.md"), "**" + command + "**"));
-    if (command == "version") continue;
     const std::string page = man_page(concat("zero-", command == "serve" ? "mcp" : command, ".1.md"));
     for (const std::string& option :
          all_matches(Regex(R"((?m)^  (-\w, |    )--[a-z-]+)"), scratch.zero({command, "--help"}).out)) {

@@ -110,5 +110,15 @@ TEST_CASE("damage is named, and the rest still reads", "[sessions]") {
   CHECK(json::parse(usage.out)["total"]["requests"] == 3);
 }
 
+TEST_CASE("a listing masks a title before it cuts it", "[sessions]") {
+  Scratch scratch;
+  scratch.write("turns", "{\"text\":\"ok\"}\n");
+  const std::string secret = "q81Zk40vLw7xPm35Rt62";
+  REQUIRE_THAT(scratch.zero({"exec", "--replay", "turns", std::string(45, 'x') + " " + secret}), Exits(0));
+  scratch.environment.set("DB_PASSWORD", secret);
+  CHECK_THAT(scratch.zero({"sessions", "list"}).out, Contains("x [REDACTED]"));
+  CHECK_THAT(scratch.zero({"sessions", "tree", "last"}).out, Contains("x [REDACTED]"));
+}
+
 }  // namespace
 }  // namespace zero::test
