@@ -44,11 +44,11 @@ script_calls() {
   jq -cs --arg name "$1" '{toolCalls: map({name: $name, arguments: .})}, {text: "done"}' >"$scratch/turns"
 }
 
-# start_model: serves one answer on loopback, at $model_url, and keeps the last request in $scratch/request.
+# start_model: serves one answer on loopback, and names it in $variables.
 start_model() {
   need_packages python3
   mkfifo "$scratch/port"
-  env -i /usr/bin/python3 "$support/one_answer.py" "$scratch/request" >"$scratch/port" &
-  model_url=http://127.0.0.1:$(head -n 1 "$scratch/port")/v1
-  variables+=(OPENAI_BASE_URL="$model_url" OPENAI_MODEL=mock OPENAI_API_KEY=made-up-key-7c41e09b55)
+  env -i /usr/bin/python3 "$support/one_answer.py" >"$scratch/port" &
+  variables+=(OPENAI_BASE_URL="http://127.0.0.1:$(head -n 1 "$scratch/port")/v1" OPENAI_MODEL=mock
+    OPENAI_API_KEY=made-up-key-7c41e09b55)
 }
