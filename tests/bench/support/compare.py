@@ -58,7 +58,7 @@ def find_programs(names: Sequence[str], limit: float) -> dict[str, Path]:
         print(f"{name:8}{ask(programs[name], ['--version'], limit)[:60] if name in programs else 'absent'}")
     if "zero" in programs:
         sandbox = json.loads(ask(programs["zero"], ["sandbox", "status", "--json"], limit))
-        print(f"zero's sandbox: Landlock ABI {sandbox['landlock_abi']}, {'with' if sandbox['namespaces'] else 'without'} namespaces")
+        print(f"zero's sandbox: Landlock ABI {sandbox['landlock_abi']}, namespaces: {sandbox['namespaces']}")
     return programs
 
 
@@ -76,16 +76,18 @@ def play_round(trials: Mapping[str, Trial], step: Callable[[Trial], None], numbe
 
 def play(work: Work, trials: Mapping[str, Trial], runs: int | None) -> None:
     os.sync()  # or an earlier work's writes are paid for by whoever syncs first
-    rounds = 0
+    rounds, memory_rounds = 0, min(work.memory_rounds, runs or work.memory_rounds)
     if work.timed_rounds:
         play_round(trials, Trial.warm_up)
         enough = time.monotonic() + (0 if runs else LEAST_SECONDS)
-        while any(not trial.failure for trial in trials.values()) and (rounds < (runs or work.timed_rounds) or time.monotonic() < enough):
+        while rounds < (runs or work.timed_rounds) or time.monotonic() < enough:
+            if all(trial.failure for trial in trials.values()):
+                break
             play_round(trials, Trial.measure_time, rounds)
             rounds += 1
-    for number in range(min(work.memory_rounds, runs or work.memory_rounds)):
+    for number in range(memory_rounds):
         play_round(trials, Trial.measure_memory, number)
-    print(f"{work.title}: {rounds} timed rounds", flush=True)
+    print(f"{work.title}: rounds for time {rounds}, for memory {memory_rounds}", flush=True)
     for name, trial in trials.items():
         if trial.failure:
             print(f"  {name} failed: {trial.failure}", flush=True)
@@ -107,7 +109,8 @@ def main() -> None:
         if trials:
             play(work, trials, runs)
             rows |= rows_of(work, trials)
-    rows["installed size"] = Row("MiB", {name: installed_bytes(program) for name, program in programs.items() if name != "curl"})
+    sizes = {name: installed_bytes(program) for name, program in programs.items() if name != "curl"}
+    rows["installed size"] = Row("MiB", sizes)
 
     print_figures(rows, list(programs))
     missed = print_targets(rows)

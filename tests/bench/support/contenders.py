@@ -81,7 +81,8 @@ PI = Contender(
 AICHAT = Contender(
     "aichat",
     home_files={".config/aichat/config.yaml": {"model": "mock:mock", "clients": [
-        {"type": "openai-compatible", "name": "mock", "api_base": f"{URL}/v1", "api_key": KEY, "models": [{"name": "mock"}]}]}})
+        {"type": "openai-compatible", "name": "mock", "api_base": f"{URL}/v1", "api_key": KEY,
+         "models": [{"name": "mock"}]}]}})
 
 CONTENDERS = {each.name: each for each in (ZERO, CURL, CODEX, CLAUDE, CRUSH, PI, AICHAT)}
 PEERS_WITH_TOOLS = [each.name for each in CONTENDERS.values() if each.shell and each is not ZERO]
@@ -94,7 +95,8 @@ def locate(name: str) -> Path | None:
 
 def installed_bytes(program: Path) -> int:
     """The executable, or the npm package that it is part of; and Node.js, if that runs it. No shared library counts."""
-    packages = [folder for folder in program.parents if "node_modules" in folder.parts and (folder / "package.json").exists()]
+    packages = [folder for folder in program.parents
+                if "node_modules" in folder.parts and (folder / "package.json").exists()]
     files = [path for path in packages[0].rglob("*") if path.is_file()] if packages else [program]
     if program.suffix == ".js" and (node := locate("node")):
         files.append(node)

@@ -13,7 +13,8 @@ NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n"
 class Model:
     """Serves until the process ends. `reply` maps a request's body to a whole HTTP response, and may be replaced."""
 
-    def __init__(self, reply: Callable[[bytes], bytes] = lambda _: NOT_FOUND, tls: ssl.SSLContext | None = None) -> None:
+    def __init__(self, reply: Callable[[bytes], bytes] = lambda _: NOT_FOUND,
+                 tls: ssl.SSLContext | None = None) -> None:
         self.reply = reply
         self._tls = tls
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=1024)

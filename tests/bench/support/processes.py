@@ -53,7 +53,8 @@ class Batch:
         return sum(sizes("RssAnon")) + max(sizes("RssFile"))
 
     def _spawn(self, out: int, err: int) -> int:
-        streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, out, 1), (os.POSIX_SPAWN_DUP2, err, 2)]
+        streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+                   (os.POSIX_SPAWN_DUP2, out, 1), (os.POSIX_SPAWN_DUP2, err, 2)]
         return os.posix_spawn(self._command[0], list(self._command), self._variables, file_actions=streams,
                               setsid=True, setsigdef=[signal.SIGPIPE, signal.SIGXFSZ])
 

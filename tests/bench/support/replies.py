@@ -30,11 +30,13 @@ def event(kind: str, **fields: object) -> str:
 
 def chat_completions(turn: Turn) -> list[str]:
     def chunk(delta: object, finish: str | None = None, **fields: object) -> str:
-        head = {"id": f"chatcmpl-{turn.number}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
-        return f"data: {json.dumps({**head, 'choices': [{'index': 0, 'delta': delta, 'finish_reason': finish}], **fields})}\n\n"
+        fields |= {"id": f"chatcmpl-{turn.number}", "object": "chat.completion.chunk", "created": 1, "model": "mock",
+                   "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+        return f"data: {json.dumps(fields)}\n\n"
 
     def piece(text: str) -> str:
-        call = {"index": 0, "id": f"call_{turn.number}", "type": "function", "function": {"name": turn.tool, "arguments": text}}
+        call = {"index": 0, "id": f"call_{turn.number}", "type": "function",
+                "function": {"name": turn.tool, "arguments": text}}
         return chunk({"tool_calls": [call]} if turn.tool else {"content": text})
 
     usage = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010}
@@ -47,25 +49,25 @@ def responses(turn: Turn) -> list[str]:
     begun: dict[str, object]
     if turn.tool:
         kind = "response.function_call_arguments.delta"
-        begun = {"id": name, "type": "function_call", "call_id": f"call_{turn.number}", "name": turn.tool, "arguments": ""}
-        done = {**begun, "arguments": whole}
+        begun = {"id": name, "type": "function_call", "call_id": name, "name": turn.tool, "arguments": ""}
+        done = begun | {"arguments": whole}
     else:
         kind = "response.output_text.delta"
         begun = {"id": name, "type": "message", "role": "assistant", "content": []}
-        done = {**begun, "content": [{"type": "output_text", "text": whole}]}
-    response = {"id": f"resp_{turn.number}", "model": "mock"}
+        done = begun | {"content": [{"type": "output_text", "text": whole}]}
+    response: dict[str, object] = {"id": f"resp_{turn.number}", "model": "mock"}
     usage = {"input_tokens": 1000, "output_tokens": 10, "total_tokens": 1010}
     return [event("response.created", response=response),
             event("response.output_item.added", output_index=0, item=begun),
             *each_delta(turn, lambda text: event(kind, item_id=name, output_index=0, content_index=0, delta=text)),
             event("response.output_item.done", output_index=0, item=done),
-            event("response.completed", response={**response, "status": "completed", "output": [done], "usage": usage})]
+            event("response.completed", response=response | {"status": "completed", "output": [done], "usage": usage})]
 
 
 def messages(turn: Turn) -> list[str]:
     def piece(text: str) -> str:
-        delta = {"type": "input_json_delta", "partial_json": text} if turn.tool else {"type": "text_delta", "text": text}
-        return event("content_block_delta", index=0, delta=delta)
+        kind, key = ("input_json_delta", "partial_json") if turn.tool else ("text_delta", "text")
+        return event("content_block_delta", index=0, delta={"type": kind, key: text})
 
     call = {"type": "tool_use", "id": f"toolu_{turn.number}", "name": turn.tool, "input": {}}
     message = {"id": f"msg_{turn.number}", "type": "message", "role": "assistant", "model": "mock", "content": [],
@@ -74,7 +76,8 @@ def messages(turn: Turn) -> list[str]:
             event("content_block_start", index=0, content_block=call if turn.tool else {"type": "text", "text": ""}),
             *each_delta(turn, piece),
             event("content_block_stop", index=0),
-            event("message_delta", delta={"stop_reason": "tool_use" if turn.tool else "end_turn"}, usage={"output_tokens": 10}),
+            event("message_delta", delta={"stop_reason": "tool_use" if turn.tool else "end_turn"},
+                  usage={"output_tokens": 10}),
             event("message_stop")]
 
 

@@ -1,8 +1,8 @@
 """The table of figures, and zero's targets beside those of the same run."""
 
-import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from contenders import PEERS_WITH_TOOLS
 from trial import Trial
@@ -50,16 +50,16 @@ REQUEST_ROWS = {"one-shot": "first request", "turns": "first request, shell allo
 
 
 def rows_of(work: Work, trials: Mapping[str, Trial]) -> dict[str, Row]:
-    def medians(samples: Mapping[str, Sequence[float]]) -> dict[str, float | None]:
-        return {name: None if trials[name].failure else statistics.median(each) for name, each in samples.items()}
+    def row(unit: str, samples: Callable[[Trial], Sequence[float]]) -> Row:
+        return Row(unit, {name: None if each.failure else median(samples(each)) for name, each in trials.items()})
 
     rows = {}
     if work.timed_rounds:
-        rows[f"{work.title}, wall"] = Row("ms", medians({name: trial.seconds for name, trial in trials.items()}))
+        rows[f"{work.title}, wall"] = row("ms", lambda trial: trial.seconds)
     if work.memory_rounds:
-        rows[f"{work.title}, memory"] = Row("MiB", medians({name: trial.peak_bytes for name, trial in trials.items()}))
+        rows[f"{work.title}, memory"] = row("MiB", lambda trial: trial.peak_bytes)
     if work.name in REQUEST_ROWS:
-        rows[REQUEST_ROWS[work.name]] = Row("KB", medians({name: trial.request_bytes for name, trial in trials.items()}))
+        rows[REQUEST_ROWS[work.name]] = row("KB", lambda trial: trial.request_bytes)
     return rows
 
 
@@ -77,7 +77,7 @@ def judge(target: Target, row: Row) -> tuple[str, str]:
         return target.wording, "met" if ours is not None and ours < target.bound else "MISSED"
     finished = [(figure, name) for name in target.rivals if (figure := row.figures.get(name)) is not None]
     if not finished:
-        return f"{target.wording} a rival, but none has a figure", "not judged"
+        return "no figure to compare with", "not judged"
     best, rival = min(finished)
     bound = best / target.divisor
     asked = f"{target.wording} {rival}'s {row.show(best)}: {row.show(bound)}"

@@ -18,8 +18,9 @@ def make_place(folder: Path) -> dict[str, str]:
     """Makes a home, a folder for temporary files and a workspace, and returns all the variables that go with them."""
     for name in ("home", "tmp", "work"):
         (folder / name).mkdir(parents=True)
-    node = locate("node")
-    variables = {"HOME": f"{folder}/home", "TMPDIR": f"{folder}/tmp", "PATH": "/usr/bin:/bin" + (f":{node.parent}" if node else "")}
+    variables = {"HOME": f"{folder}/home", "TMPDIR": f"{folder}/tmp", "PATH": "/usr/bin:/bin"}
+    if node := locate("node"):
+        variables["PATH"] += f":{node.parent}"
     subprocess.run(["git", "init", "--quiet", folder / "work"], env=variables, check=True)
     return variables
 
@@ -43,7 +44,8 @@ class Trial:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(content).replace(URL, model.url))
         flags = contender.shell.flags if contender.shell and work.shell_turns else []
-        self._command = [str(program), *(each.replace(URL, model.url) for each in contender.arguments), *flags, contender.prompt]
+        arguments = [each.replace(URL, model.url) for each in contender.arguments]
+        self._command = [str(program), *arguments, *flags, contender.prompt]
 
     def warm_up(self) -> None:
         self._run(self._batch())
