@@ -75,7 +75,6 @@ def play_round(trials: Mapping[str, Trial], step: Callable[[Trial], None], numbe
 
 
 def play(work: Work, trials: Mapping[str, Trial], runs: int | None) -> None:
-    os.sync()  # or an earlier work's writes are paid for by whoever syncs first
     rounds, memory_rounds = 0, min(work.memory_rounds, runs or work.memory_rounds)
     if work.timed_rounds:
         play_round(trials, Trial.warm_up)

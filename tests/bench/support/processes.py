@@ -27,6 +27,7 @@ class Batch:
         with contextlib.ExitStack() as stack:
             stack.enter_context(contextlib.chdir(self._folder / "work"))
             streams = [[stack.enter_context(path.open("wb")).fileno() for path in pair] for pair in self._files]
+            os.sync()  # or a run that syncs would pay for what the one before it wrote
             start = time.perf_counter()
             self._pids.extend(self._spawn(out, err) for out, err in streams)
             in_time = all(ends_by(pid, start + limit) for pid in self._pids)

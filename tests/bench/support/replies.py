@@ -37,7 +37,7 @@ def chat_completions(turn: Turn) -> list[str]:
     def piece(text: str) -> str:
         call = {"index": 0, "id": f"call_{turn.number}", "type": "function",
                 "function": {"name": turn.tool, "arguments": text}}
-        return chunk({"tool_calls": [call]} if turn.tool else {"content": text})
+        return chunk({"tool_calls": [call]}) if turn.tool else chunk({"content": text})
 
     usage = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010}
     return [chunk({"role": "assistant"}), *each_delta(turn, piece),
