@@ -2,6 +2,7 @@
 #include "agent/compaction_plan.hpp"
 #include "base/regex.hpp"
 #include "base/utf8.hpp"
+#include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
 #include "session/message_json.hpp"
@@ -33,18 +34,12 @@ std::string ends_of(std::string_view text) {
   return join(lines, "");
 }
 
-void mask_strings(Json& value, const mask::Masker& masker) {
-  if (value.is_string()) value = masker.mask(value.get_ref<const std::string&>());
-  if (!value.is_structured()) return;
-  for (Json& inner : value) mask_strings(inner, masker);
-}
-
 /// Without the provider's own form of a turn: its signed reasoning is stored unmasked.
 void print_record(const session::Record& record, const std::string& id, const Shelf& shelf) {
   Json line = reference_to(id, record);
   line.update({{"sessionId", id}, {"payload", record.payload}});
   if (line["payload"].is_object()) line["payload"].erase("native");
-  mask_strings(line["payload"], shelf.masker);
+  mask::mask_strings(line["payload"], shelf.masker);
   os::print(json::dump(line) + '\n');
 }
 

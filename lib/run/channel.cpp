@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json_lines.hpp"
+#include "mask/json_strings.hpp"
 #include "os/fd.hpp"
 #include "os/wait.hpp"
 
@@ -14,12 +15,6 @@ namespace zero::run {
 namespace {
 
 constexpr size_t max_waiting_orders = 100;
-
-void mask_texts(Json& value, const mask::Masker& masker) {
-  if (value.is_string()) value = masker.mask(value.get_ref<const std::string&>());
-  if (!value.is_structured()) return;
-  for (Json& inner : value) mask_texts(inner, masker);
-}
 
 void check_decision(const Json& reply) {
   json::allow_only(reply, {"schemaVersion", "type", "requestId", "decision", "reason"});
@@ -45,7 +40,7 @@ Channel::Channel(const JsonOutput& output, const mask::Masker& masker) : output_
 Channel::~Channel() = default;
 
 void Channel::tell(std::string_view type, Json fields) const {
-  mask_texts(fields, masker_);
+  mask::mask_strings(fields, masker_);
   output_.print(type, std::move(fields));
 }
 
