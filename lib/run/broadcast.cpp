@@ -1,39 +1,9 @@
 #include "run/broadcast.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "base/overloaded.hpp"
+#include "run/masked_messages.hpp"
 
 namespace zero::run {
-namespace {
-
-/// A provider checks a signed item byte for byte, so that is left as it is; the log is private.
-void mask_unsigned(Json& value, const mask::Masker& masker) {
-  for (const char* signature :
-       {"signature", "encrypted_content", "thoughtSignature", "thought_signature", "data"}) {
-    if (value.contains(signature)) return;
-  }
-  if (value.is_string()) value = masker.mask(value.get_ref<const std::string&>());
-  if (!value.is_structured()) return;
-  for (Json& inner : value) mask_unsigned(inner, masker);
-}
-
-ToolCall masked_call(const ToolCall& call, const mask::Masker& masker) {
-  return {call.id, masker.mask(call.name), masker.mask(call.arguments)};
-}
-
-}  // namespace
-
-AssistantMessage masked(const AssistantMessage& message, const mask::Masker& masker) {
-  AssistantMessage copy{masker.mask(message.text), {}, message.native};
-  for (const ToolCall& call : message.calls) copy.calls.push_back(masked_call(call, masker));
-  if (!masker.find(copy.native.json).empty()) {
-    Json native = json::parse(copy.native.json);
-    mask_unsigned(native, masker);
-    copy.native.json = json::dump(native);
-  }
-  return copy;
-}
 
 void Broadcast::emit(const Event& event) {
   std::visit(
@@ -55,7 +25,7 @@ void Broadcast::emit(const Event& event) {
             assistant ? send(event::MessageAdded{run::masked(*assistant, masker_)}) : send(event);
           },
           [&](const event::ToolStarted& started) {
-            send(event::ToolStarted{masked_call(started.call, masker_), started.effect});
+            send(event::ToolStarted{run::masked(started.call, masker_), started.effect});
           },
           [&](const event::ToolRefused& refusal) { send(masked(refusal)); },
           [&](const event::Retrying& retry) {

@@ -7,9 +7,6 @@
 
 namespace zero::run {
 
-/// A turn as it may be stored or shown.
-AssistantMessage masked(const AssistantMessage& message, const mask::Masker& masker);
-
 /// Masks each event and hands it to every sink, so that no sink ever holds a secret.
 class Broadcast : public EventSink {
  public:

@@ -1,5 +1,7 @@
 #include "run/console.hpp"
 
+#include <unistd.h>
+
 #include <nlohmann/json.hpp>
 
 #include "base/utf8.hpp"
@@ -9,6 +11,7 @@ namespace zero::run {
 namespace {
 
 constexpr size_t max_problem_cells = 2000;
+constexpr size_t unbounded_columns = 200;
 
 /// The argument that says most about a call.
 std::string gist_of(const ToolCall& call) {
@@ -20,6 +23,17 @@ std::string gist_of(const ToolCall& call) {
 }
 
 }  // namespace
+
+Console::Settings Console::settings_for(const Options& options, const os::Environment& environment) {
+  const bool text = options.output == OutputFormat::text;
+  const bool watched = os::is_terminal(STDERR_FILENO);
+  return {.prints_answer = text,
+          // With a schema, stdout must hold nothing that has not been validated.
+          .streams = text && !options.output_schema && os::is_terminal(STDOUT_FILENO),
+          .shows_progress = options.verbose || (text && watched),
+          .colour = watched && environment.get("NO_COLOR").empty() && environment.get("TERM") != "dumb",
+          .columns = watched ? os::terminal_columns(STDERR_FILENO) : unbounded_columns};
+}
 
 void Console::emit(const Event& event) {
   std::visit([this](const auto& kind) { this->show(kind); }, event);

@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include "os/environment.hpp"
 #include "protocol/event.hpp"
+#include "run/options.hpp"
 
 namespace zero::run {
 
@@ -10,6 +12,11 @@ namespace zero::run {
 /// on stdout. A pipe gets the final answer alone; a terminal gets the text as it streams.
 class Console : public EventSink {
  public:
+  Console(const Options& options, const os::Environment& environment)
+      : settings_(settings_for(options, environment)) {}
+  void emit(const Event& event) override;
+
+ private:
   struct Settings {
     bool prints_answer;  ///< false when stdout carries JSON events
     bool streams;
@@ -18,10 +25,8 @@ class Console : public EventSink {
     size_t columns;
   };
 
-  explicit Console(Settings settings) : settings_(settings) {}
-  void emit(const Event& event) override;
+  static Settings settings_for(const Options& options, const os::Environment& environment);
 
- private:
   void show(const event::RunStarted& start);
   void show(const event::Text& text);
   void show(const event::TextDiscarded& discarded);

@@ -2,22 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include <unistd.h>
-
 #include "agent/agent.hpp"
-#include "base/encoding.hpp"
-#include "base/utf8.hpp"
 #include "os/signals.hpp"
 #include "os/stdio.hpp"
 #include "run/broadcast.hpp"
 #include "run/console.hpp"
 #include "run/dialogue.hpp"
 #include "run/extensions.hpp"
-#include "run/instructions.hpp"
 #include "run/journal.hpp"
 #include "run/model_setup.hpp"
+#include "run/opening.hpp"
 #include "run/rehearsal.hpp"
-#include "run/system_prompt.hpp"
 #include "run/task.hpp"
 #include "run/tool_list.hpp"
 #include "run/workbench.hpp"
@@ -29,18 +24,6 @@ namespace zero::run {
 namespace {
 
 constexpr int64_t default_max_turns = 80;
-constexpr size_t unbounded_columns = 200;
-
-Console::Settings console_settings(const Options& options, const os::Environment& environment) {
-  const bool text = options.output == OutputFormat::text;
-  const bool watched = os::is_terminal(STDERR_FILENO);
-  return {.prints_answer = text,
-          // With a schema, stdout must hold nothing that has not been validated.
-          .streams = text && !options.output_schema && os::is_terminal(STDOUT_FILENO),
-          .shows_progress = options.verbose || (text && watched),
-          .colour = watched && environment.get("NO_COLOR").empty() && environment.get("TERM") != "dumb",
-          .columns = watched ? os::terminal_columns(STDERR_FILENO) : unbounded_columns};
-}
 
 JsonSchema load_schema(const Path& path) {
   const std::string text = read_option_file("--output-schema", path, MiB);
@@ -51,25 +34,12 @@ JsonSchema load_schema(const Path& path) {
   }
 }
 
-std::string today() {
-  return os::format_time(os::now(), "%Y-%m-%d");
-}
-
-/// A secret may have become known since it was recorded, or the Go program may have recorded it.
-void mask_again(Message& message, const mask::Masker& masker) {
-  if (auto* user = std::get_if<UserMessage>(&message)) user->text = masker.mask(user->text);
-  if (auto* assistant = std::get_if<AssistantMessage>(&message)) *assistant = masked(*assistant, masker);
-  if (auto* batch = std::get_if<ToolResults>(&message)) {
-    for (ToolResult& result : batch->results) result.output = masker.mask(result.output);
-  }
-}
-
 /// Wires the parts together. They are members, built in the order in which their faults should be reported,
 /// so that finish() can tell of as many as were built.
 class Run {
  public:
   Run(const Options& options, const os::Environment& environment)
-      : options_(options), environment_(environment), console_(console_settings(options, environment)) {
+      : options_(options), environment_(environment), console_(options, environment) {
     events_.add(console_);
     if (options.output != OutputFormat::text) events_.add(json_.emplace(options.output));
     if (options.input.interactive) channel_.emplace(*json_, masker_);
@@ -89,7 +59,8 @@ class Run {
     bench_->fit_results_to(chosen.info.context_window);
     std::optional<UserMessage> task = first_task(chosen);
     if (!task) return {};
-    Conversation conversation = conversation_so_far();
+    Conversation& conversation =
+        opening_.emplace(options_, *setup_, *bench_, *journal_, schema_ ? &*schema_ : nullptr).conversation();
     start(chosen, conversation, *task);
 
     const int64_t max_turns =
@@ -156,49 +127,12 @@ class Run {
     return rehearsal_ ? rehearsal_->task() : read_task(options_.input, chosen.info, bench_->context(), warn_);
   }
 
-  /// An earlier session keeps its system prompt while the set-up is the same, since the provider's cache and
-  /// the model's reasoning are bound to it.
-  Conversation conversation_so_far() {
-    const std::vector<ToolSpec> tools = bench_->toolbox().offered();
-    const std::string steady =
-        system_prompt({.level = bench_->level(),
-                       .tools = tools,
-                       .options = options_,
-                       .schema = schema_ ? json::dump(schema_->document()) : "",
-                       .instructions = load_instructions(
-                           bench_->workspace(), options_.impersonal ? Path() : setup_->folders.config, warn_),
-                       .workspace = bench_->workspace()});
-    std::string passing = "\nDate: " + today();
-    for (const auto& attachment : bench_->attachments()) passing += attachment->briefing();
-    std::string shape = concat(masker_.mask(steady), passing.size());
-    for (const ToolSpec& tool : tools) shape += tool.name;
-    setup_digest_ = sha256_hex(shape);
-    const std::string prompt = keeps_earlier_prompt() ? journal_->earlier_label("system") : steady + passing;
-
-    session::History& earlier = journal_->earlier();
-    if (!earlier.messages.empty())
-      bench_->workspace().secrets().in_roots();  // so that their values are masked
-    Conversation conversation(masker_.mask(utf8::repair(prompt)), tools);
-    for (Message& message : std::exchange(earlier.messages, {})) {
-      mask_again(message, masker_);
-      conversation.append(std::move(message));
-    }
-    for (UserMessage& task : earlier.essentials.tasks) task.text = masker_.mask(task.text);
-    return conversation;
-  }
-
-  bool keeps_earlier_prompt() const { return journal_->earlier_label("setupDigest") == setup_digest_; }
-
   void start(const ChosenModel& chosen, const Conversation& conversation, const UserMessage& task) {
     const std::optional<std::string> unrecorded = journal_->open(options_, *setup_, chosen);
     session::Log* log = journal_->log();
     for (const auto& attachment : bench_->attachments()) events_.add(*attachment);
-    if (log) events_.add(recorder_.emplace(*log, labels(task), options_.session.depth));
-    if (log)
-      events_.add(tracker_.emplace(*log, bench_->context(), setup_->folders,
-                                   options_.unsafe || channel_ || bench_->level() > Level::read, events_));
+    if (log) keep_records(*log, task);
     if (Approvals* approvals = bench_->approvals()) approvals->begin(log);
-    if (tracker_) tracker_->processes_run = [this] { return bench_->processes().any_runs(); };
     events_.add(budget_.emplace(options_.caps, chosen.info.price, journal_->account()));
     for (const auto& attachment : bench_->attachments()) attachment->learn_budget(*budget_);
     events_.emit(beginning(chosen, conversation));
@@ -207,10 +141,17 @@ class Run {
     for (const auto& attachment : bench_->attachments()) attachment->begin(conversation);
   }
 
+  void keep_records(session::Log& log, const UserMessage& task) {
+    const bool commands_write = options_.unsafe || channel_ || bench_->level() > Level::read;
+    events_.add(recorder_.emplace(log, labels(task), options_.session.depth));
+    events_.add(tracker_.emplace(log, bench_->context(), setup_->folders, commands_write, events_));
+    tracker_->processes_run = [this] { return bench_->processes().any_runs(); };
+  }
+
   session::Labels labels(const UserMessage& task) {
     session::Labels labels = journal_->labels(options_, task);
     for (auto& [name, value] : labels) value = masker_.mask(value);
-    labels.insert({{"setupDigest", setup_digest_}, {"date", today()}});
+    labels.merge(opening_->labels());
     if (setup_->folder != bench_->workspace().folder()) labels["project"] = setup_->folder;
     return labels;
   }
@@ -234,13 +175,10 @@ class Run {
   }
 
   agent::Outcome set_to_work(agent::Agent& agent, UserMessage task) {
-    const session::History& earlier = journal_->earlier();
     if (task.text.empty())
-      return earlier.finished ? agent.repeat_answer() : agent.go_on(still_lacking(earlier.needs));
+      return journal_->earlier().finished ? agent.repeat_answer() : agent.go_on(opening_->still_lacking());
     for (const auto& attachment : bench_->attachments()) attachment->review_task(task);
-    if (keeps_earlier_prompt() && journal_->earlier_label("date") != today() &&
-        !std::exchange(told_date_, true))
-      agent.tell("Today is " + today() + ".");
+    if (const std::optional<std::string> date = opening_->take_new_date()) agent.tell(*date);
     return agent.run(std::move(task));
   }
 
@@ -263,9 +201,6 @@ class Run {
         .hold();
   }
 
-  /// A run that is set up otherwise may have been given what the earlier one lacked.
-  Strings still_lacking(const Strings& needs) const { return keeps_earlier_prompt() ? needs : Strings(); }
-
   agent::Outcome rehearse(agent::Agent& agent, Conversation& conversation) {
     rehearsal_->play(conversation, *bench_, events_);
     return std::holds_alternative<AssistantMessage>(conversation.messages().back()) ? agent.repeat_answer()
@@ -285,8 +220,7 @@ class Run {
   std::optional<Workbench> bench_;
   std::optional<JsonSchema> schema_;
   std::optional<Rehearsal> rehearsal_;
-  std::string setup_digest_;
-  bool told_date_ = false;
+  std::optional<Opening> opening_;
   std::optional<usage::Budget> budget_;
   std::optional<session::Recorder> recorder_;
   std::optional<undo::Tracker> tracker_;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/json_schema.hpp"
+#include "run/journal.hpp"
+#include "run/workbench.hpp"
+
+namespace zero::run {
+
+/// How a run's conversation starts: with a system prompt, and with what an earlier session left. That session
+/// keeps its prompt while the set-up is the same, since the provider's cache and the model's reasoning are
+/// bound to it.
+class Opening {
+ public:
+  /// Takes the earlier messages out of `journal`. `schema` is null if there is none.
+  Opening(const Options& options, const Setup& setup, Workbench& bench, Journal& journal,
+          const JsonSchema* schema);
+
+  Conversation& conversation() { return *conversation_; }
+  /// What run_start should hold so that a later run can tell what has changed.
+  session::Labels labels() const;
+  /// The flags that the earlier run lacked; none if this one is set up otherwise, and so may have them.
+  Strings still_lacking() const;
+  /// Today's date for the model, once, if the prompt that was kept has another.
+  std::optional<std::string> take_new_date();
+
+ private:
+  bool keeps_earlier_prompt() const { return journal_.earlier_label("setupDigest") == setup_digest_; }
+
+  Journal& journal_;
+  std::string setup_digest_;
+  std::optional<Conversation> conversation_;
+  bool told_date_ = false;
+};
+
+}  // namespace zero::run
