@@ -15,7 +15,6 @@ class Broadcast : public EventSink {
   /// A sink that is added later hears each event sooner: the log must have it before it is printed.
   void add(EventSink& sink) { sinks_.insert(sinks_.begin(), &sink); }
   void emit(const Event& event) override;
-  void warn(const std::string& message) { emit(event::Warning{message}); }
 
  private:
   void send(const Event& event);

@@ -79,10 +79,16 @@ class Run {
     if (options_.list_tools && options_.output == OutputFormat::json && outcome.exit == Exit::done) return;
     event::RunEnded end = ending(outcome);
     if (bench_) end.refusals = bench_->toolbox().refusals();
+    has_ended_ = true;
     events_.emit(end);
   }
 
  private:
+  /// No event may follow the end, since the log is closed by then.
+  void warn(const std::string& message) {
+    has_ended_ ? os::print_note("zero: " + masker_.mask(message)) : events_.emit(event::Warning{message});
+  }
+
   event::RunStarted beginning(const ChosenModel& chosen, const Conversation& conversation) {
     const session::Log* log = journal_->log();
     return {log ? log->id() : "", bench_->workspace().folder(),
@@ -211,7 +217,8 @@ class Run {
   const os::Environment& environment_;
   mask::Masker masker_;
   Broadcast events_{masker_};
-  config::Warn warn_ = [this](const std::string& message) { events_.warn(message); };
+  bool has_ended_ = false;
+  config::Warn warn_ = [this](const std::string& message) { warn(message); };
   Console console_;
   std::optional<JsonOutput> json_;
   std::optional<Channel> channel_;

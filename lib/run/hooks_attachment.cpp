@@ -5,7 +5,6 @@
 #include "hooks/dispatcher.hpp"
 #include "hooks/health.hpp"
 #include "os/signals.hpp"
-#include "os/stdio.hpp"
 
 namespace zero::run {
 namespace {
@@ -48,7 +47,7 @@ class HooksAttachment : public Attachment {
     // A hook can read the secret files, so their values must be known to mask its output.
     workspace_.secrets().in_roots();
     for (const ToolSpec& tool : so_far.tools()) tools_.push_back(tool.name);
-    for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools_)) warn(problem.message());
+    for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools_)) setup_.warn(problem.message());
     const hooks::Outcome outcome = dispatcher_->session_start(!so_far.messages().empty());
     halt_if_asked(outcome);
     context_ = outcome.context;
@@ -93,23 +92,15 @@ class HooksAttachment : public Attachment {
 
  private:
   void start(const event::RunStarted& started) {
-    hooks::Host host = hook_host(setup_, workspace_.folder());
-    host.warn = [this](const std::string& message) { warn(message); };
-    dispatcher_.emplace(hooks_, std::move(host),
+    dispatcher_.emplace(hooks_, hook_host(setup_, workspace_.folder()),
                         hooks::Session{started.session_id, started.provider, started.model, started.level,
                                        started.sandboxed, labels_.title, labels_.tag, labels_.depth});
   }
 
   void end(const event::RunEnded& ended) {
     if (!dispatcher_) return;
-    has_ended_ = true;
     const os::Reprieve reprieve;
     dispatcher_->session_end(ended, answer_);
-  }
-
-  /// The log is closed by then, so no event may follow the end.
-  void warn(const std::string& message) const {
-    has_ended_ ? os::print_note("zero: " + setup_.masker.mask(message)) : setup_.warn(message);
   }
 
   /// A Stop, since the loop would hand an Error to the model and go on.
@@ -127,7 +118,6 @@ class HooksAttachment : public Attachment {
   std::string context_;  ///< waits for the next task or result, to reach the model with it
   std::string answer_;
   int send_backs_ = 0;
-  bool has_ended_ = false;
 };
 
 /// Hooks run unconfined, so an agent that could rewrite their scripts would be out of its sandbox.

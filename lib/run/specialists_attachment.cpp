@@ -5,7 +5,6 @@
 #include "hooks/dispatcher.hpp"
 #include "hooks/load.hpp"
 #include "os/signals.hpp"
-#include "os/stdio.hpp"
 #include "protocol/event_json.hpp"
 #include "run/delegation.hpp"
 #include "run/extensions.hpp"
@@ -233,12 +232,7 @@ class SpecialistsAttachment : public Attachment {
     site_.context.workspace.secrets().in_roots();  // so that their values are masked in what a hook prints
     hooks::Hooks all = hooks::load(setup.folder, setup.environment, setup.trust).hooks;
     std::erase_if(all, std::not_fn(&hooks::Hook::is_active));
-    hooks::Host host = hook_host(setup, site_.context.workspace.folder());
-    // The log is closed at the end, so no event may follow that.
-    host.warn = [this, &setup](const std::string& message) {
-      has_ended_ ? os::print_note("zero: " + setup.masker.mask(message)) : setup.warn(message);
-    };
-    return dispatcher_.emplace(std::move(all), std::move(host),
+    return dispatcher_.emplace(std::move(all), hook_host(site_.setup, site_.context.workspace.folder()),
                                hooks::Session{.id = caller_.session_id,
                                               .provider = caller_.provider,
                                               .model = caller_.model,
