@@ -5,6 +5,7 @@
 #include "hooks/load.hpp"
 #include "hooks/tool_names.hpp"
 #include "inspection.hpp"
+#include "run/extensions.hpp"
 #include "run/hooks_attachment.hpp"
 #include "run/known_secrets.hpp"
 #include "verbs.hpp"
@@ -28,7 +29,8 @@ constexpr std::string_view sample_arguments = R"({
   "grep": {"pattern": "hello"}})";
 
 hooks::Hook hook_to_test(const Arguments& arguments, const run::Setup& setup) {
-  const hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust);
+  const hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust,
+                                           extension::find_plugins(run::scene_of(setup)));
   try {
     loaded.require_sound();
   } catch (const Error& error) {

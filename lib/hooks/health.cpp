@@ -60,7 +60,8 @@ Loaded check_health(const Path& workspace, const os::Environment& environment) {
   Loaded loaded;
   try {
     const config::ProjectTrust trust(workspace, environment, false);
-    loaded = load(workspace, environment, trust);
+    const extension::Plugins plugins = extension::find_plugins({workspace, environment, trust});
+    loaded = load(workspace, environment, trust, plugins);
     const bool is_skipped = std::ranges::any_of(loaded.hooks, std::not_fn(&Hook::trusted));
     if (is_skipped && trust.changed_parts().empty()) {
       loaded.problems.push_back(

@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "config/load.hpp"
-#include "extension/plugin.hpp"
 #include "hooks/added.hpp"
 #include "hooks/document.hpp"
 #include "os/file.hpp"
@@ -74,8 +73,8 @@ void give_way_to_project(Loaded& loaded) {
   }
 }
 
-void add_plugins(const extension::Scene& scene, Loaded& loaded) {
-  for (const extension::Plugin& plugin : extension::find_plugins(scene)) {
+void add_plugins(const extension::Plugins& plugins, Loaded& loaded) {
+  for (const extension::Plugin& plugin : plugins) {
     if (!plugin.fault.empty() && !plugin.shadowed)
       loaded.problems.push_back({plugin.fault, "see zero plugins", true});
     if (plugin.is_usable())
@@ -100,7 +99,8 @@ void Loaded::require_sound() const {
   if (fatal != problems.end()) throw Error(Exit::setup, fatal->message());
 }
 
-Loaded load(const Path& workspace, const os::Environment& environment, const config::ProjectTrust& trust) {
+Loaded load(const Path& workspace, const os::Environment& environment, const config::ProjectTrust& trust,
+            const extension::Plugins& plugins) {
   Loaded loaded = load_project(workspace, environment, trust);
   const bool project_is_on = loaded.enabled;
   const Path file = file_of(Scope::user, workspace, environment);
@@ -115,7 +115,7 @@ Loaded load(const Path& workspace, const os::Environment& environment, const con
   std::ranges::stable_sort(loaded.hooks, {}, [](const Hook& hook) {
     return std::pair(hook.shared_format ? std::string_view() : std::string_view(hook.id), hook.scope);
   });
-  add_plugins({workspace, environment, trust}, loaded);
+  add_plugins(plugins, loaded);
   return loaded;
 }
 

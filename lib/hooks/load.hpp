@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/trust.hpp"
+#include "extension/plugin.hpp"
 #include "hooks/hook.hpp"
 
 namespace zero::hooks {
@@ -33,6 +34,7 @@ struct Loaded {
 
 /// `trust` has the project's file as it was checked. That the project is not trusted at all is left for its
 /// report() to say.
-Loaded load(const Path& workspace, const os::Environment& environment, const config::ProjectTrust& trust);
+Loaded load(const Path& workspace, const os::Environment& environment, const config::ProjectTrust& trust,
+            const extension::Plugins& plugins);
 
 }  // namespace zero::hooks

@@ -5,6 +5,7 @@
 #include "hooks/dispatcher.hpp"
 #include "hooks/health.hpp"
 #include "os/signals.hpp"
+#include "run/extensions.hpp"
 
 namespace zero::run {
 namespace {
@@ -140,13 +141,20 @@ void guard_scripts(const hooks::Hook& hook, const Setup& setup, workspace::Works
 
 }  // namespace
 
+hooks::Loaded load_hooks(const Site& site) {
+  const Setup& setup = site.setup;
+  const Extensions* known = site.options.extensions.get();  // to find a plugin is to hash all its files
+  return hooks::load(setup.folder, setup.environment, setup.trust,
+                     known ? known->plugins : extension::find_plugins(scene_of(setup)));
+}
+
 hooks::Host hook_host(const Setup& setup, const Path& workspace) {
   return {workspace, setup.folders.data, setup.environment_for_user_commands(), setup.masker, setup.warn};
 }
 
 std::unique_ptr<Attachment> attach_hooks(const Site& site) {
   const Setup& setup = site.setup;
-  hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust);
+  hooks::Loaded loaded = load_hooks(site);
   loaded.require_sound();
   for (const hooks::Problem& problem : loaded.problems) setup.warn(problem.message());
   for (const hooks::Hook& hook : loaded.hooks) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hooks/load.hpp"
 #include "hooks/runner.hpp"
 #include "run/attachment.hpp"
 
@@ -8,6 +9,7 @@ namespace zero::run {
 /// Null if no hook is active. A hooks file with a fault is an Error (Exit::setup).
 std::unique_ptr<Attachment> attach_hooks(const Site& site);
 
+hooks::Loaded load_hooks(const Site& site);
 /// `workspace` is not the folder of `setup` if the run is in a worktree.
 hooks::Host hook_host(const Setup& setup, const Path& workspace);
 

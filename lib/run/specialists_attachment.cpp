@@ -3,7 +3,6 @@
 
 #include "base/utf8.hpp"
 #include "hooks/dispatcher.hpp"
-#include "hooks/load.hpp"
 #include "os/signals.hpp"
 #include "protocol/event_json.hpp"
 #include "run/delegation.hpp"
@@ -228,9 +227,8 @@ class SpecialistsAttachment : public Attachment {
 
   hooks::Dispatcher& dispatcher() {
     if (dispatcher_) return *dispatcher_;
-    const Setup& setup = site_.setup;
     site_.context.workspace.secrets().in_roots();  // so that their values are masked in what a hook prints
-    hooks::Hooks all = hooks::load(setup.folder, setup.environment, setup.trust).hooks;
+    hooks::Hooks all = load_hooks(site_).hooks;
     std::erase_if(all, std::not_fn(&hooks::Hook::is_active));
     return dispatcher_.emplace(std::move(all), hook_host(site_.setup, site_.context.workspace.folder()),
                                hooks::Session{.id = caller_.session_id,
