@@ -28,13 +28,6 @@ constexpr ToolGroup tool_groups[]{
 };
 constexpr std::string_view ungrouped_tools = "web_fetch web_search give_up ask_user tool_search tool_call";
 
-Strings own_tool_names() {
-  Strings names = split(ungrouped_tools, " ");
-  for (const ToolGroup& group : tool_groups)
-    std::ranges::copy(split(group.tools, " "), std::back_inserter(names));
-  return names;
-}
-
 Item built_in(const char* name, const char* description, Strings tools, const char* prompt) {
   return {
       .name = name,
@@ -138,6 +131,13 @@ Specialist resolve_specialist(const Items& all, std::string_view name, const Plu
     if (Strings tools = spelt_out(**item, plugins, warn); !tools.empty()) specialist.tools = std::move(tools);
   }
   return specialist;
+}
+
+Strings own_tool_names() {
+  Strings names = split(ungrouped_tools, " ");
+  for (const ToolGroup& group : tool_groups)
+    std::ranges::copy(split(group.tools, " "), std::back_inserter(names));
+  return names;
 }
 
 bool is_reserved_tool_name(const std::string& name) {

@@ -21,7 +21,9 @@ Items find_specialists(const Scene& scene);
 Specialist resolve_specialist(const Items& all, std::string_view name, const Plugins& plugins,
                               const config::Warn& warn);
 
-/// Whether zero itself has, or may have, a tool of this name.
+/// Each tool that zero itself has in some run.
+Strings own_tool_names();
+/// Whether it is one of those, or may be that of an MCP server.
 bool is_reserved_tool_name(const std::string& name);
 
 }  // namespace zero::extension

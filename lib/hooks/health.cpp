@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "config/hook_scripts.hpp"
+#include "extension/specialist.hpp"
 #include "hooks/tool_names.hpp"
 
 namespace zero::hooks {
@@ -17,8 +18,8 @@ bool can_match(const Hook& hook, Strings tools) {
   if (subjects != tool_subjects) return hook.matcher.matches(split(subjects, " "));
   // Such tools may be deferred, or be those of another project.
   if (contains(hook.matcher.text(), "mcp")) return true;
-  tools.insert(tools.end(), {"Task", "TaskOutput", "TaskStop", "skill"});
-  std::ranges::copy(known_tools(), std::back_inserter(tools));
+  std::ranges::copy(extension::own_tool_names(), std::back_inserter(tools));
+  std::erase(tools, "tool_call");  // a hook sees the call that it stands for
   return std::ranges::any_of(
       tools, [&](const std::string& tool) { return hook.matcher.matches(names_of_tool(tool)); });
 }
@@ -58,10 +59,15 @@ std::optional<Problem> missing_program(const Hook& hook, const Path& workspace,
 
 Loaded check_health(const Path& workspace, const os::Environment& environment) {
   Loaded loaded;
+  Strings plugin_tools;
   try {
     const config::ProjectTrust trust(workspace, environment, false);
     const extension::Plugins plugins = extension::find_plugins({workspace, environment, trust});
     loaded = load(workspace, environment, trust, plugins);
+    for (const extension::Plugin& plugin : plugins) {
+      if (!plugin.is_usable()) continue;
+      for (const extension::PluginTool& tool : plugin.tools) plugin_tools.push_back(tool.name);
+    }
     const bool is_skipped = std::ranges::any_of(loaded.hooks, std::not_fn(&Hook::trusted));
     if (is_skipped && trust.changed_parts().empty()) {
       loaded.problems.push_back(
@@ -70,7 +76,7 @@ Loaded check_health(const Path& workspace, const os::Environment& environment) {
   } catch (const Error& error) {
     loaded.problems.push_back({error.what(), "correct the file", true});
   }
-  std::ranges::move(idle_matchers(loaded.hooks), std::back_inserter(loaded.problems));
+  std::ranges::move(idle_matchers(loaded.hooks, plugin_tools), std::back_inserter(loaded.problems));
   for (const Hook& hook : loaded.hooks) {
     if (!hook.is_active()) continue;
     if (std::optional<Problem> missing = missing_program(hook, workspace, environment))

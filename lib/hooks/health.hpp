@@ -9,6 +9,6 @@ namespace zero::hooks {
 Loaded check_health(const Path& workspace, const os::Environment& environment);
 
 /// One for each active hook whose matcher fits nothing, be it one of `more_tools`.
-Problems idle_matchers(const Hooks& hooks, const Strings& more_tools = {});
+Problems idle_matchers(const Hooks& hooks, const Strings& more_tools);
 
 }  // namespace zero::hooks

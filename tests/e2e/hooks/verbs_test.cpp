@@ -190,6 +190,17 @@ TEST_CASE("list names each problem with its fix", "[hooks]") {
   CHECK(listing_of(scratch)["diagnostics"].size() == 4);
 }
 
+TEST_CASE("a matcher of a tool that only some runs have is not called idle", "[hooks]") {
+  const Scratch scratch;
+  scratch.write(scratch.home / ".config/zero/plugins/p/plugin.json",
+                R"({"schemaVersion": 1, "id": "p", "tools": [{"name": "deploy_site", "command": "true"}]})");
+  Json hook = shell_hook("a", "beforeTool", "true");
+  hook["matcher"] = GENERATE(as<std::string>{}, "web_search", "ask_user", "deploy_site");
+  write_hooks(scratch, {hook});
+  CHECK(active_ids(scratch) == "a");
+  CHECK(listing_of(scratch)["diagnostics"].empty());
+}
+
 TEST_CASE("test shows a hook's decision on a sample, and log shows that it ran", "[hooks]") {
   const Scratch scratch;
   REQUIRE_THAT(scratch.zero({"hooks", "add", "no-push", "--event", "beforeTool", "--matcher", "Bash",
