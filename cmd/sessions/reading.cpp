@@ -1,10 +1,12 @@
 #include <nlohmann/json.hpp>
+#include <set>
 #include "agent/compaction_plan.hpp"
 #include "base/regex.hpp"
 #include "base/utf8.hpp"
 #include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
+#include "run/masked_messages.hpp"
 #include "session/message_json.hpp"
 #include "session/rendering.hpp"
 #include "sessions/verbs.hpp"
@@ -121,6 +123,7 @@ Exit search(const Arguments& arguments, const os::Environment& environment) {
   const Regex pattern = search_pattern(arguments);
   shelf.learn_secrets_of({});
   Json hits = Json::array();
+  std::set<std::string> known_workspaces;
   shelf.visit_selected([&](const session::Summary& session) {
     if (session.status == "unreadable") {
       shelf.print_notes({concat("the session ", session.id, " cannot be read; see zero sessions check")});
@@ -128,7 +131,13 @@ Exit search(const Arguments& arguments, const os::Environment& environment) {
     }
     session::RecordReader reader(shelf.store.folder_of(session.id));
     reader.read([&](const session::Record& record) {
-      const std::optional<session::Passage> passage = masked_passage(record, shelf);
+      std::optional<session::Passage> passage = masked_passage(record, shelf);
+      if (!passage || !pattern.found_in(passage->text)) return;
+      // Only a workspace with a hit is searched for its secrets.
+      if (known_workspaces.insert(session.cwd).second) {
+        shelf.learn_secrets_of(session);
+        passage = masked_passage(record, shelf);
+      }
       const std::optional<std::string> excerpt = passage ? excerpt_of(passage->text, pattern) : std::nullopt;
       if (!excerpt) return;
       hits.push_back({{"sessionId", session.id},
@@ -156,6 +165,7 @@ Exit compact_plan(const Arguments& arguments, const os::Environment& environment
   shelf.print_notes(
       session::read_live_records(shelf.store.folder_of(session.id), [&](const session::Record& record) {
         if (std::optional<Message> message = message_in(record)) {
+          run::mask_again(*message, shelf.masker);  // before it is cut: half a secret is not recognised
           messages.push_back(std::move(*message));
           records.push_back(reference_to(session.id, record));
         }

@@ -110,5 +110,18 @@ TEST_CASE("damage is named, and the rest still reads", "[sessions]") {
   CHECK(json::parse(usage.out)["total"]["requests"] == 3);
 }
 
+TEST_CASE("search and compact-plan show no part of a secret that became known since", "[sessions]") {
+  const Stage stage({says("ok")});
+  const std::string secret = "qzv81xk27wpd5hn40tbm63ycf92gs";
+  REQUIRE_THAT(stage.exec({concat("use ", secret, " and a good many more words after it")}), Exits(0));
+  stage.write("app/.env", "API_TOKEN=" + secret);
+  CHECK_THAT(stage.zero({"sessions", "search", "good many"}).out, Contains("use [REDACTED] and"));
+  CHECK_THAT(stage.zero({"sessions", "search", secret}), Exits(1));
+  CHECK_THAT(
+      stage.zero({"sessions", "compact-plan", "last", "--preserve-last", "0", "--max-prompt-chars", "500"})
+          .out,
+      Contains("use [REDACTED]") && !Contains("qzv81"));
+}
+
 }  // namespace
 }  // namespace zero::test
