@@ -43,11 +43,11 @@ bool Agent::cut_short() {
   return true;
 }
 
-Outcome Agent::go_on(Strings needs) {
+Outcome Agent::go_on(Strings needs, const Strings& news) {
   earlier_needs_ = std::move(needs);
-  if (std::holds_alternative<AssistantMessage>(parts_.conversation.messages().back())) {
-    tell("The run ended here. Finish the task, and give your whole answer.");
-  }
+  const bool spoke_last = std::holds_alternative<AssistantMessage>(parts_.conversation.messages().back());
+  for (const std::string& aside : news) tell(aside);
+  if (spoke_last) tell("The run ended here. Finish the task, and give your whole answer.");
   return work();
 }
 

@@ -38,8 +38,9 @@ class Agent {
   /// Adds a word of ours to the conversation.
   void tell(std::string_view aside);
   Outcome run(UserMessage task);
-  /// Takes up a conversation whose task is unfinished. `needs` are the flags that it has lacked so far.
-  Outcome go_on(Strings needs);
+  /// Takes up a conversation whose task is unfinished. `needs` are the flags that it has lacked so far, and
+  /// `news` are asides to tell it first.
+  Outcome go_on(Strings needs, const Strings& news);
   /// Gives a finished conversation's answer again, if it meets today's demands.
   Outcome repeat_answer();
 

@@ -181,10 +181,10 @@ class Run {
   }
 
   agent::Outcome set_to_work(agent::Agent& agent, UserMessage task) {
-    if (task.text.empty())
-      return journal_->earlier().finished ? agent.repeat_answer() : agent.go_on(opening_->still_lacking());
+    if (task.text.empty() && journal_->earlier().finished) return agent.repeat_answer();
+    if (task.text.empty()) return agent.go_on(opening_->still_lacking(), opening_->take_news());
     for (const auto& attachment : bench_->attachments()) attachment->review_task(task);
-    if (const std::optional<std::string> date = opening_->take_new_date()) agent.tell(*date);
+    for (const std::string& news : opening_->take_news()) agent.tell(news);
     return agent.run(std::move(task));
   }
 

@@ -20,8 +20,8 @@ class Opening {
   session::Labels labels() const;
   /// The flags that the earlier run lacked; none if this one is set up otherwise, and so may have them.
   Strings still_lacking() const;
-  /// Today's date for the model, once, if the prompt that was kept has another.
-  std::optional<std::string> take_new_date();
+  /// What has changed since the earlier run, for the model. Each piece is given once.
+  Strings take_news();
 
  private:
   bool keeps_earlier_prompt() const { return journal_.earlier_label("setupDigest") == setup_digest_; }
@@ -30,6 +30,7 @@ class Opening {
   std::string setup_digest_;
   std::optional<Conversation> conversation_;
   bool told_date_ = false;
+  bool has_lost_spool_ = false;
 };
 
 }  // namespace zero::run
