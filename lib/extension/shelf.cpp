@@ -76,8 +76,11 @@ class ShelfWork {
 
  private:
   void clear() const {
-    std::error_code left;
-    std::filesystem::remove_all(spare, left);
+    try {
+      os::remove_tree(AT_FDCWD, spare.c_str());
+    } catch (const Error&) {
+      // The next change removes what is left.
+    }
   }
 
   os::Lock lock_;

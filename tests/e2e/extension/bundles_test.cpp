@@ -1,6 +1,7 @@
 #include "e2e/hooks/hooked.hpp"
 #include "support/paths.hpp"
 #include "support/records.hpp"
+#include "support/skip.hpp"
 
 namespace zero::test {
 namespace {
@@ -168,6 +169,19 @@ TEST_CASE("a skill is pinned too, but not by the Go program's lock file", "[exte
   CHECK((info.at("state") == "ok" && info.at("origin") == "there"));
   CHECK_THAT(stage.zero({"skills", "rm", "release-notes"}), Exits(0));
   CHECK(!stage.exists(shelf / "release-notes"));
+}
+
+TEST_CASE("a skill with a read-only folder is removed whole", "[extension]") {
+  const Scratch scratch;
+  if (!can_test(scratch.shell("unshare -U true").status == 0, "user namespaces")) return;
+  const Path shelf = scratch.home / ".local/share/zero/skills";
+  scratch.write(shelf / "a/SKILL.md", "Text.");
+  scratch.write(shelf / "a/notes/file", "");
+  // In a namespace with no mapping, even root is held to a folder's mode.
+  REQUIRE_THAT(scratch.shell("chmod 555 ~/.local/share/zero/skills/a/notes; unshare -U zero skills rm a"),
+               Exits(0));
+  CHECK(!scratch.exists(shelf / "a"));
+  CHECK(!scratch.exists(shelf / ".staged"));
 }
 
 TEST_CASE("a faulty plugin is not added", "[extension]") {
