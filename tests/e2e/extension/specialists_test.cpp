@@ -238,6 +238,14 @@ TEST_CASE("specialists are bounded in depth", "[extension]") {
   CHECK(json_lines(result.out, "run_end").at(0)["usage"]["totalTokens"] == 8 * 110);
 }
 
+TEST_CASE("in a replay, Task says why it can't run, and asks no model", "[extension]") {
+  const Stage stage({says("unused")});
+  stage.write("turns.jsonl", R"({"toolCalls": [{"name": "Task", "arguments": {"prompt": "piece"}}]}
+{"text": "done"})");
+  CHECK_THAT(stage.exec({"-v", "--replay", "turns.jsonl", "go"}).err, Contains("no model for a specialist"));
+  CHECK(stage.model.request_count() == 0);
+}
+
 TEST_CASE("hooks see a specialist start and stop, and can speak to either side", "[extension]") {
   const Stage stage(
       {family(once({task_call({{"name", "explorer"}, {"description", "Look"}})}), says("found"))});
