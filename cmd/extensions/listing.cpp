@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/table.hpp"
 #include "base/utf8.hpp"
 #include "os/stdio.hpp"
 

@@ -12,6 +12,12 @@ constexpr int64_t least_room = 300;
 constexpr size_t shortest_piece = 80;
 constexpr std::string_view notes_heading = "\n\n# Notes on the work so far (do not redo what is finished)\n";
 
+/// The notes in a summary_message(), or the whole text of any other.
+std::string_view notes_in(const UserMessage& message) {
+  const size_t at = message.text.starts_with(aside_mark) ? message.text.rfind(notes_heading) : npos;
+  return std::string_view(message.text).substr(at == npos ? 0 : at + notes_heading.size());
+}
+
 Strings pieces_of(const Message& message) {
   Strings pieces;
   std::visit(Overloaded{
@@ -106,11 +112,6 @@ UserMessage summary_message(const std::vector<Message>& messages, const Essentia
   }
   summary.text += concat(notes_heading, abridged(notes, plan.notes_limit));
   return summary;
-}
-
-std::string_view notes_in(const UserMessage& message) {
-  const size_t at = message.text.starts_with(aside_mark) ? message.text.rfind(notes_heading) : npos;
-  return std::string_view(message.text).substr(at == npos ? 0 : at + notes_heading.size());
 }
 
 }  // namespace zero::agent

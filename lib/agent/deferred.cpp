@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include "base/utf8.hpp"
+#include "base/text.hpp"
 
 namespace zero::agent {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "hooks/tool_names.hpp"
 #include "protocol/event_json.hpp"
+#include "session/store.hpp"
 #include "tools/script_call.hpp"
 
 namespace zero::hooks {
@@ -23,6 +24,11 @@ std::string sentence_for(const Hook& hook, const Verdict& verdict) {
 
 std::string_view permission_mode(const Session& session) {
   return !session.sandboxed ? "bypassPermissions" : session.level == Level::read ? "default" : "acceptEdits";
+}
+
+Json transcript_path(const Host& host, const Session& run) {
+  if (run.id.empty()) return nullptr;
+  return session::log_in(session::Store(host.data_folder).folder_of(run.id)).native();
 }
 
 /// Words between two lines that pass for a private key are masked along with them, and would run unseen.
@@ -196,7 +202,6 @@ Json Dispatcher::rewritten(const Call& call, const Json& shown, const Json& want
 
 Json Dispatcher::payload(EventKind event, Json fields) const {
   const Host& host = runner_.host();
-  const Path log = host.data_folder / "sessions" / session_.id / "events.jsonl";
   fields.update({{"event", spec_of(event).name},
                  {"sessionId", session_.id},
                  {"cwd", host.workspace.native()},
@@ -206,7 +211,7 @@ Json Dispatcher::payload(EventKind event, Json fields) const {
                  {"depth", session_.depth},
                  {"hook_event_name", spec_of(event).shared_name},
                  {"session_id", session_.id},
-                 {"transcript_path", session_.id.empty() ? Json() : Json(log.native())},
+                 {"transcript_path", transcript_path(host, session_)},
                  {"permission_mode", permission_mode(session_)}});
   return fields;
 }

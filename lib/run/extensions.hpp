@@ -22,7 +22,7 @@ Options with_extensions(Options options, const Setup& setup);
 /// then.
 std::string expanded_message(std::string text, const Options& options, const Setup& setup);
 
-// Each gives null if the run has nothing of the kind.
+// Each gives null in a run that has no model, and attach_plugins also if there is no plugin.
 std::unique_ptr<Attachment> attach_skills(const Site& site);
 std::unique_ptr<Attachment> attach_plugins(const Site& site);
 std::unique_ptr<Attachment> attach_specialists(const Site& site);

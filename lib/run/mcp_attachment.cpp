@@ -121,8 +121,8 @@ class McpAttachment : public Attachment {
     tool.spec.description = mcp::quotation(setup_.masker.mask(tool.spec.description));
     tool.spec.parameters = setup_.masker.mask(tool.spec.parameters);
     tool.run = [this, &server, run = std::move(tool.run)](const Json& arguments) {
-      context_.workspace.secrets()
-          .in_roots();  // a server can read the secret files, so their values must be known
+      // A server can read the secret files, so their values must be known.
+      context_.workspace.secrets().in_roots();
       try {
         ToolOutput output = run(arguments);
         ToolOutput excerpt = tools::output_within_bounds(context_, output.text);

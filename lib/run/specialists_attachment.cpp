@@ -96,10 +96,9 @@ class SpecialistsAttachment : public Attachment {
   std::string task_description() const {
     std::string text =
         "Hand work to a specialist: an agent that sees only the prompt, and has at most the same "
-        "permissions. "
-        "With run_in_background, up to 4 run at once, and TaskOutput gives their answers. resume takes the "
-        "id of "
-        "an earlier task, to go on with it. description is a title. name is one of these (default worker):";
+        "permissions. With run_in_background, up to 4 run at once, and TaskOutput gives their answers. "
+        "resume takes the id of an earlier task, to go on with it. description is a title. name is one of "
+        "these (default worker):";
     for (const extension::Item& one : extensions_.specialists) {
       if (!one.is_usable()) continue;
       text += concat("\n- ", one.name, one.source == extension::Source::project ? " (the project's)" : "",
