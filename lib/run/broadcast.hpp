@@ -7,9 +7,6 @@
 
 namespace zero::run {
 
-/// A turn as it may be stored or shown.
-AssistantMessage masked(const AssistantMessage& message, const mask::Masker& masker);
-
 /// Masks each event and hands it to every sink, so that no sink ever holds a secret.
 class Broadcast : public EventSink {
  public:
@@ -18,7 +15,6 @@ class Broadcast : public EventSink {
   /// A sink that is added later hears each event sooner: the log must have it before it is printed.
   void add(EventSink& sink) { sinks_.insert(sinks_.begin(), &sink); }
   void emit(const Event& event) override;
-  void warn(const std::string& message) { emit(event::Warning{message}); }
 
  private:
   void send(const Event& event);

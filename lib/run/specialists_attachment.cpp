@@ -3,9 +3,7 @@
 
 #include "base/utf8.hpp"
 #include "hooks/dispatcher.hpp"
-#include "hooks/load.hpp"
 #include "os/signals.hpp"
-#include "os/stdio.hpp"
 #include "protocol/event_json.hpp"
 #include "run/delegation.hpp"
 #include "run/extensions.hpp"
@@ -98,10 +96,9 @@ class SpecialistsAttachment : public Attachment {
   std::string task_description() const {
     std::string text =
         "Hand work to a specialist: an agent that sees only the prompt, and has at most the same "
-        "permissions. "
-        "With run_in_background, up to 4 run at once, and TaskOutput gives their answers. resume takes the "
-        "id of "
-        "an earlier task, to go on with it. description is a title. name is one of these (default worker):";
+        "permissions. With run_in_background, up to 4 run at once, and TaskOutput gives their answers. "
+        "resume takes the id of an earlier task, to go on with it. description is a title. name is one of "
+        "these (default worker):";
     for (const extension::Item& one : extensions_.specialists) {
       if (!one.is_usable()) continue;
       text += concat("\n- ", one.name, one.source == extension::Source::project ? " (the project's)" : "",
@@ -229,16 +226,10 @@ class SpecialistsAttachment : public Attachment {
 
   hooks::Dispatcher& dispatcher() {
     if (dispatcher_) return *dispatcher_;
-    const Setup& setup = site_.setup;
     site_.context.workspace.secrets().in_roots();  // so that their values are masked in what a hook prints
-    hooks::Hooks all = hooks::load(setup.folder, setup.environment, setup.trust).hooks;
+    hooks::Hooks all = load_hooks(site_).hooks;
     std::erase_if(all, std::not_fn(&hooks::Hook::is_active));
-    hooks::Host host = hook_host(setup, site_.context.workspace.folder());
-    // The log is closed at the end, so no event may follow that.
-    host.warn = [this, &setup](const std::string& message) {
-      has_ended_ ? os::print_note("zero: " + setup.masker.mask(message)) : setup.warn(message);
-    };
-    return dispatcher_.emplace(std::move(all), std::move(host),
+    return dispatcher_.emplace(std::move(all), hook_host(site_.setup, site_.context.workspace.folder()),
                                hooks::Session{.id = caller_.session_id,
                                               .provider = caller_.provider,
                                               .model = caller_.model,
