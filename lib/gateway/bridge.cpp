@@ -107,6 +107,7 @@ class Bridge {
     spool_.gather_results();
     for (Worker& worker : workers_) worker.dispatch();
     for (Lane* lane : lanes_) lane->dispatch();
+    spool_.prune_if_due();
   }
 
   /// Waits for an event or the next tick, at which all pauses are looked at. Returns false if it is to stop.

@@ -1,12 +1,14 @@
 #include "gateway/spool.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "os/append_log.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 
@@ -16,6 +18,8 @@ namespace {
 constexpr int64_t record_version = 1;
 constexpr size_t largest_record = 256 * MiB;
 constexpr size_t largest_result = 8 * MiB;
+constexpr Duration kept_for = std::chrono::days(30);
+constexpr size_t most_pruned_at_once = 1000;
 
 Strings ids_in(const Path& folder, std::string_view suffix) {
   Strings ids;
@@ -23,6 +27,25 @@ Strings ids_in(const Path& folder, std::string_view suffix) {
     if (file.name.ends_with(suffix)) ids.push_back(file.name.substr(0, file.name.size() - suffix.size()));
   }
   return ids;
+}
+
+/// The folder is not listed whole, since a bridge that once held so many names would keep the memory.
+Strings ids_of_old_records(const Path& folder) {
+  const auto oldest_kept = std::filesystem::file_time_type::clock::now() - kept_for;
+  Strings ids;
+  std::error_code unreadable;
+  for (std::filesystem::directory_iterator files(folder, unreadable);
+       files != end(files) && ids.size() < most_pruned_at_once; files.increment(unreadable)) {
+    const Path& file = files->path();
+    if (file.extension() == ".json" && files->last_write_time(unreadable) < oldest_kept && !unreadable)
+      ids.push_back(file.stem());
+  }
+  return ids;
+}
+
+void remove_if_there(const Path& file) {
+  if (unlink(file.c_str()) != 0 && errno != ENOENT)
+    throw SystemError(concat("cannot remove a file in ", file.parent_path()));
 }
 
 /// A worker of the user's may have taken the file away.
@@ -84,7 +107,7 @@ Spool::Spool(Path folder, const mask::Masker& masker, config::Warn log)
     return std::pair(!a.runs, a.received) < std::pair(!b.runs, b.received);
   });
   for (const std::string& id : ids_in(folder_ / "tasks", ".txt")) {
-    if (is_finished(id)) archive(id, Fate::delivered);
+    if (!find(id) && is_finished(id)) archive(id, Fate::delivered);
   }
 }
 
@@ -173,6 +196,7 @@ void Spool::close(const Entry& entry, Fate fate) {
       save(entry);
       archive(id, fate);
     }
+    utimensat(AT_FDCWD, record(id).c_str(), nullptr, 0);  // its age counts from now
     move_if_there(record(id), finished_record(id));
     os::sync_folder(AT_FDCWD, finished_record(id).parent_path());
     archive(id, fate);
@@ -187,10 +211,38 @@ void Spool::archive(const std::string& id, Fate fate) const {
   move_if_there(task_file(id), folder_ / "tasks/archive" / name);
 }
 
+void Spool::prune_if_due() {
+  if (!next_pruning_.passed()) return;
+  next_pruning_ = os::Deadline::after(1h);
+  const Strings ids = ids_of_old_records(folder_ / "state/finished");
+  try {
+    if (!ids.empty()) prune(ids);
+    if (ids.size() == most_pruned_at_once) next_pruning_ = os::Deadline::after(0ms);
+  } catch (const Error& error) {
+    log_(concat("old tasks stay for now: ", error.what()));
+  }
+}
+
+/// A gateway may serve a task again at any time, so its id is durable in the list before its record goes.
+void Spool::prune(const Strings& ids) const {
+  os::AppendLog list(pruned_ids());
+  for (const std::string& id : ids) list.append(id);
+  list.sync();
+  for (const std::string& id : ids) {
+    for (const char* archive : {"tasks/archive", "results/archive"})
+      remove_if_there(folder_ / archive / (id + ".txt"));
+    remove_if_there(finished_record(id));
+  }
+}
+
 bool Spool::is_finished(const std::string& id) const {
   os::Stat status{};
   if (lstat(finished_record(id).c_str(), &status) == 0) return true;
   if (errno != ENOENT) throw SystemError(concat("cannot look in ", finished_record(id).parent_path()));
+  os::LogReader list(pruned_ids());
+  while (const std::optional<std::string_view> pruned = list.next()) {
+    if (*pruned == id) return true;
+  }
   return false;
 }
 

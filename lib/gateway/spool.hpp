@@ -55,12 +55,16 @@ class Spool {
 
   enum class Fate { delivered, undelivered };
   void close(const Entry& entry, Fate fate);
+  /// Now and then, removes all but the ids of the tasks that were closed long ago.
+  void prune_if_due();
 
  private:
   void take_up(const std::string& id);
   void store(const Entry& entry) const;
   void archive(const std::string& id, Fate fate) const;
+  void prune(const Strings& ids) const;
   bool is_finished(const std::string& id) const;
+  Path pruned_ids() const { return folder_ / "state/pruned-ids"; }
   Path record(const std::string& id) const { return folder_ / "state/open" / (id + ".json"); }
   Path finished_record(const std::string& id) const { return folder_ / "state/finished" / (id + ".json"); }
   Path task_file(const std::string& id) const { return folder_ / "tasks" / (id + ".txt"); }
@@ -71,6 +75,7 @@ class Spool {
   const mask::Masker& masker_;
   config::Warn log_;
   std::list<Entry> open_;
+  os::Deadline next_pruning_ = os::Deadline::after(0ms);
 };
 
 /// How many tasks are open, and how many results were given up. It only reads.

@@ -144,6 +144,40 @@ TEST_CASE("a task that is served again is acked again, and never run again", "[g
   CHECK(host.model.request_count() == 0);
 }
 
+TEST_CASE("of a task that was closed long ago only the id is kept, and it is not run again", "[gateway]") {
+  Outpost host;
+  const auto write_aged = [&](const Path& name, int days, std::string_view content) {
+    host.write(host.spool / name, content);
+    std::filesystem::last_write_time(host.spool / name,
+                                     std::filesystem::file_time_type::clock::now() - days * 24h);
+  };
+  for (const auto& [id, days] : {std::pair("old", 31), std::pair("young", 29)}) {
+    write_aged(concat("state/finished/", id, ".json"), days, R"({"version": 1})");
+    for (const char* folder : {"tasks/archive/", "results/archive/", "results/undelivered/"})
+      write_aged(concat(folder, id, ".txt"), days, "x");
+  }
+  write_aged("state/open/slow.json", 31, R"({"version": 1})");
+  host.write(host.spool / "results/slow.txt", "at last");
+  host.start({"--no-exec"});
+  host.gateway.await("/tasks?");
+  await_change(host.spool / "results/archive",
+               [&] { return host.exists(host.spool / "results/archive/slow.txt"); });
+  CHECK(host.stop(SIGTERM) == 0);
+  CHECK(host.read(host.spool / "state/pruned-ids") == "old\n");
+  for (const char* name : {"state/finished/@.json", "tasks/archive/@.txt", "results/archive/@.txt"}) {
+    CHECK(!host.exists(host.spool / replace_all(name, "@", "old")));
+    CHECK(host.exists(host.spool / replace_all(name, "@", "young")));
+  }
+  CHECK(host.exists(host.spool / "results/undelivered/old.txt"));
+
+  host.start();
+  for (const char* id : {"old", "ol"}) host.gateway.serve(id, "x");
+  CHECK(host.gateway.await_result("old")["no_send"] == true);
+  CHECK(host.gateway.await_result("ol")["body"] == "done");
+  CHECK(host.model.request_count() == 1);
+  CHECK(host.exists(host.spool / "state/finished/slow.json"));
+}
+
 TEST_CASE("whatever becomes of an ack, the task is run", "[gateway]") {
   const auto [status, body, acks] = GENERATE(table<int, std::string, size_t>(
       {{404, R"({"error": "not leased"})", 2}, {404, "", 1}, {405, "", 1}, {500, "", 3}}));
