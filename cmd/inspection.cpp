@@ -6,6 +6,13 @@
 
 namespace zero::cmd {
 
+std::string masked_table(std::vector<Strings> rows, const mask::Masker& masker) {
+  for (Strings& row : rows) {
+    for (std::string& cell : row) cell = masker.mask(cell);
+  }
+  return format_table(rows);
+}
+
 Inspection::Inspection(const Arguments& arguments, const os::Environment& environment)
     : as_json_(arguments.has("json")) {
   const auto warn = [this](const std::string& message) { os::print_note("zero: " + masker_.mask(message)); };
@@ -18,7 +25,7 @@ Inspection::Inspection(const Arguments& arguments, const os::Environment& enviro
 }
 
 void Inspection::print(const Json& json, const std::vector<Strings>& table) const {
-  os::print(masker_.mask(as_json_ ? json::pretty(json) + '\n' : format_table(table)));
+  os::print(masker_.mask(as_json_ ? json::pretty(json) + '\n' : masked_table(table, masker_)));
 }
 
 }  // namespace zero::cmd

@@ -8,6 +8,9 @@
 
 namespace zero::cmd {
 
+/// As format_table, with each cell masked first: a secret that was cut or put on one line is not found.
+std::string masked_table(std::vector<Strings> rows, const mask::Masker& masker);
+
 /// The set-up of the workspace in -C, for the commands that show it. All that they print is masked.
 class Inspection {
  public:

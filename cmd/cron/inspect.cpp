@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "base/table.hpp"
 #include "base/utf8.hpp"
 #include "cron/history.hpp"
+#include "inspection.hpp"
 #include "os/stdio.hpp"
 #include "printing.hpp"
 #include "verbs.hpp"
@@ -117,9 +117,9 @@ Exit list(const Arguments& arguments, const os::Environment& environment) {
 Exit show(const Arguments& arguments, const os::Environment& environment) {
   const cron::Store store(environment);
   const cron::Job job = store.get(arguments.operands().front());
-  Printer(arguments, environment)
-      .print(job_and_state(store, job),
-             concat(format_table(rows_of(store, job, environment)), "\n", job.spec.prompt, "\n"));
+  const Printer printer(arguments, environment);
+  const std::string table = masked_table(rows_of(store, job, environment), printer.masker());
+  printer.print(job_and_state(store, job), concat(table, "\n", job.spec.prompt, "\n"));
   return Exit::done;
 }
 
@@ -134,7 +134,8 @@ Exit runs(const Arguments& arguments, const os::Environment& environment) {
     records.push_back(cron::record_json(record, job.id));
     table.push_back(row_of(record, zone));
   }
-  Printer(arguments, environment).print({{"runs", records}}, format_table(table));
+  const Printer printer(arguments, environment);
+  printer.print({{"runs", records}}, masked_table(std::move(table), printer.masker()));
   return Exit::done;
 }
 

@@ -135,6 +135,17 @@ TEST_CASE("a secret in a job is not shown, nor exported unasked", "[cron]") {
   CHECK_THAT(tab.cron({"export", "--with-secrets"}).out, Contains("abc123"));
 }
 
+TEST_CASE("a secret at the place where a long cell is cut is masked whole", "[cron]") {
+  Crontab tab;
+  const std::string secret = "made0up0key0of0thirty0six0characters";
+  const std::string command = concat(": ", std::string(975, 'x'), " ", secret);
+  tab.environment.set("DEPLOY_API_KEY", secret);
+  tab.add("long", {"--then", command});
+  tab.configure(json::dump({{"scan", {{"command", command}}}}));
+  for (const Result& result : {tab.cron({"show", "long"}), tab.zero({"config"})})
+    CHECK_THAT(result.out, Contains("x [REDACTED]") && !Contains("made0up"));
+}
+
 TEST_CASE("exported jobs are imported elsewhere, and again without a second copy or a lost history",
           "[cron]") {
   const Crontab tab;
