@@ -88,6 +88,10 @@ bool is_our_unit(std::string_view text) {
   return chomp(take_line(text)) == unit_mark;
 }
 
+bool has_line_for(const Service& service, std::string_view block) {
+  return contains(block, concat(" ", service.verb, " run "));
+}
+
 Path bridge_log(const os::Environment& environment) {
   return gateway::folder_of(environment) / "bridge.log";
 }

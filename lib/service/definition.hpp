@@ -36,6 +36,8 @@ struct Definition {
 /// Changes with each version, so that an install after an upgrade restarts what runs.
 std::string version_comment();
 bool is_our_unit(std::string_view text);
+/// Whether our block in the crontab runs the service.
+bool has_line_for(const Service& service, std::string_view block);
 /// Where a bridge that cron started writes its log.
 Path bridge_log(const os::Environment& environment);
 

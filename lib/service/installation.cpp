@@ -124,7 +124,7 @@ Checks Installation::verify() const {
         std::ranges::find_if(all, [&](const Unit& one) { return &one.service == &service && one.text; });
     if (unit != all.end()) {
       std::ranges::move(verify_unit(*unit), std::back_inserter(checks));
-    } else if (contains(block, concat(" ", service.verb, " run "))) {
+    } else if (has_line_for(service, block)) {
       checks.push_back(check_from(service, glimpse_under_cron(service, os::now() - two_ticks),
                                   "start cron, and run zero doctor"));
     } else if (!checks.empty() && has_gateway_credential()) {

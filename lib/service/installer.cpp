@@ -59,7 +59,7 @@ class Installer {
       order({"daemon-reload"});
     }
     remove_block(crontab);
-    if (contains(crontab.block, " gateway run ")) dismiss_bridge();
+    if (has_line_for(bridge, crontab.block)) dismiss_bridge();
     if (steps_ == 0 && faults_.empty()) say("nothing to remove\n");
     conclude();
   }
@@ -153,7 +153,7 @@ class Installer {
       });
       if (has_unit) {
         say(concat("the ", service.name, " is left to ", service.unit, ", which is installed\n"));
-      } else if (is_wanted(service, contains(crontab->block, " gateway run "))) {
+      } else if (is_wanted(service, has_line_for(service, crontab->block))) {
         lines += definition_.crontab_line_for(service);
       } else {
         continue;
@@ -172,7 +172,7 @@ class Installer {
     if (changed)
       step("write the block in the crontab", [&] { write_crontab(found_.host, "", crontab.with(block)); });
     if (!changed) last_tick_counts_since_ -= 65s;
-    if (!wishes_.starts || !contains(block, " gateway run ")) return;
+    if (!wishes_.starts || !has_line_for(bridge, block)) return;
     if (changed || found_.glimpse_under_cron(bridge, began_).kind != Glimpse::Kind::working) dismiss_bridge();
   }
 
