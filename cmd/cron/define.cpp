@@ -69,7 +69,6 @@ void advise_newcomer(const Job& job, const os::Environment& environment) {
   if (!os::is_terminal(STDERR_FILENO)) return;
   os::print_note(concat("It runs in ", job.spec.folder, " at level ", name_of(*job.spec.level),
                         job.spec.provider.empty() ? "" : " with " + job.spec.provider,
-
                         ". Try it: zero cron trigger ", job.label()));
   const cron::Health health = cron::health(environment);
   if (health.scheduler_is_up || health.last_tick > os::now() - 1h) return;

@@ -17,8 +17,7 @@ constexpr size_t max_rewind_choices = 9;
 
 constexpr std::string_view keys_help =
     "Enter sends, and Alt-Enter or Ctrl-J starts a new line. Up and Down recall messages. Tab completes "
-    "commands and "
-    "paths. Ctrl-C cancels the turn, and Ctrl-D leaves.";
+    "commands and paths. Ctrl-C cancels the turn, and Ctrl-D leaves.";
 
 std::string choice_of(std::string_view text) {
   constexpr size_t number_cells = 4;

@@ -41,7 +41,6 @@ Job read_job(std::string id, const Json& object) {
   Job job{.id = std::move(id),
           .spec = read_spec(object, {"version", "id", "createdAt", "plannedAt", "fireCount", "lastRun",
                                      "nextRunAt", "latestSlot", "claim"}),
-
           .created = instant_at(object, "createdAt").value_or(Instant()),
           .next = instant_at(object, "nextRunAt"),
           .planned = instant_at(object, "plannedAt").value_or(Instant()),

@@ -3,7 +3,6 @@
 #include <cerrno>
 
 #include "base/error.hpp"
-#include "base/utf8.hpp"
 #include "os/process.hpp"
 
 namespace zero::service {

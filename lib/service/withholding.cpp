@@ -48,6 +48,21 @@ std::string letters_and_digits(std::string_view text) {
   return folded;
 }
 
+/// Whether a variable, flag, header or key of this name may hold a credential.
+bool may_name_credential(std::string_view name) {
+  constexpr const char* stems[]{"pass",   "pwd", "secret",  "token",  "key",  "auth", "cred",
+                                "bearer", "jwt", "session", "cookie", "priv", "sig",  "otp"};
+  const std::string folded = letters_and_digits(name);
+  if (std::ranges::any_of(stems, [&](const char* stem) { return contains(folded, stem); })) return true;
+  std::string segments = " ";
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (i > 0 && ascii::is_lower(name[i - 1]) && ascii::is_upper(name[i])) segments += ' ';
+    segments += ascii::is_letter(name[i]) ? static_cast<char>(ascii::to_lower(name[i])) : ' ';
+  }
+  return contains(segments += ' ', " pw ") || contains(segments, " pat ") || folded == "pw" ||
+         folded == "pat";
+}
+
 /// What stands before the `=` or `:` at `end`, back to a blank or another of those, or to its opening quote.
 std::string_view name_before(std::string_view line, size_t end) {
   while (end > 0 && ascii::is_blank(line[end - 1])) --end;
@@ -161,20 +176,6 @@ bool ends_in_path(std::string_view value) {
 }
 
 }  // namespace
-
-bool may_name_credential(std::string_view name) {
-  constexpr const char* stems[]{"pass",   "pwd", "secret",  "token",  "key",  "auth", "cred",
-                                "bearer", "jwt", "session", "cookie", "priv", "sig",  "otp"};
-  const std::string folded = letters_and_digits(name);
-  if (std::ranges::any_of(stems, [&](const char* stem) { return contains(folded, stem); })) return true;
-  std::string segments = " ";
-  for (size_t i = 0; i < name.size(); ++i) {
-    if (i > 0 && ascii::is_lower(name[i - 1]) && ascii::is_upper(name[i])) segments += ' ';
-    segments += ascii::is_letter(name[i]) ? static_cast<char>(ascii::to_lower(name[i])) : ' ';
-  }
-  return contains(segments += ' ', " pw ") || contains(segments, " pat ") || folded == "pw" ||
-         folded == "pat";
-}
 
 Withholder::Withholder(const Strings& secrets, const mask::Masker& masker) : masker_(masker) {
   for (const std::string& secret : secrets) note(secret);

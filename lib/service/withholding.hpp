@@ -10,9 +10,6 @@
 // text.
 namespace zero::service {
 
-/// Whether a variable, flag, header or key of this name may hold a credential.
-bool may_name_credential(std::string_view name);
-
 class Withholder {
  public:
   /// `secrets` are withheld however short they are, and so is whatever the masker finds.
