@@ -6,6 +6,7 @@
 #include "base/table.hpp"
 #include "base/utf8.hpp"
 #include "chat/asking.hpp"
+#include "chat/run_zero.hpp"
 #include "protocol/level.hpp"
 #include "session/store.hpp"
 #include "undo/conclusion.hpp"

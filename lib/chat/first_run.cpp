@@ -5,10 +5,11 @@
 #include "base/json_edit.hpp"
 #include "chat/asking.hpp"
 #include "chat/ink.hpp"
-#include "chat/link.hpp"
+#include "chat/run_zero.hpp"
 #include "config/load.hpp"
 #include "net/http_client.hpp"
 #include "os/atomic_file.hpp"
+#include "os/file.hpp"
 #include "os/lock.hpp"
 
 namespace zero::chat {

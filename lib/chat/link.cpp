@@ -7,8 +7,6 @@
 namespace zero::chat {
 namespace {
 
-constexpr Duration command_patience = 10min;
-
 Strings arguments_for(const Wishes& wishes) {
   Strings arguments = wishes.arguments;
   arguments.insert(arguments.end(), {"-i", "stream-json", "--interactive"});
@@ -89,21 +87,6 @@ void Link::take(const Json& event) {
     wishes_.session = json::text(event, "sessionId");
   if (type == "turn_end" || type == "input_error") busy_ = false;
   on_event_(event);
-}
-
-Printed run_zero(Strings arguments, const os::Environment& environment, const Path& folder,
-                 std::string_view input) {
-  arguments.insert(arguments.begin(), os::own_program());
-  Printed printed{};
-  const std::optional<int> status = os::run(
-      {arguments, environment, folder}, {.input = input,
-                                         .on_output = [&](std::string_view text) { printed.out += text; },
-                                         .on_error = [&](std::string_view text) { printed.errors += text; },
-                                         .deadline = os::Deadline::after(command_patience)});
-  if (!status) throw Error(concat("zero ", arguments[1], " took over ", format_duration(command_patience)));
-  printed.exit = static_cast<Exit>(*status);
-  printed.errors = trim(replace_all("\n" + printed.errors, "\nzero: ", "\n"));
-  return printed;
 }
 
 }  // namespace zero::chat

@@ -59,14 +59,4 @@ class Link {
   bool busy_ = false;
 };
 
-struct Printed {
-  Exit exit;
-  std::string out;
-  std::string errors;  ///< without the "zero: " of each line
-};
-
-/// Runs another command of this binary.
-Printed run_zero(Strings arguments, const os::Environment& environment, const Path& folder = {},
-                 std::string_view input = "");
-
 }  // namespace zero::chat
