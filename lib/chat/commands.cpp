@@ -6,6 +6,7 @@
 #include "base/table.hpp"
 #include "base/utf8.hpp"
 #include "chat/asking.hpp"
+#include "chat/run_zero.hpp"
 #include "protocol/level.hpp"
 #include "session/store.hpp"
 #include "undo/conclusion.hpp"
@@ -17,8 +18,7 @@ constexpr size_t max_rewind_choices = 9;
 
 constexpr std::string_view keys_help =
     "Enter sends, and Alt-Enter or Ctrl-J starts a new line. Up and Down recall messages. Tab completes "
-    "commands and "
-    "paths. Ctrl-C cancels the turn, and Ctrl-D leaves.";
+    "commands and paths. Ctrl-C cancels the turn, and Ctrl-D leaves.";
 
 std::string choice_of(std::string_view text) {
   constexpr size_t number_cells = 4;
