@@ -54,9 +54,10 @@ class Rules {
   }
 
   /// A name that this architecture lacks is skipped.
-  void add(uint32_t action, std::string_view names) {
+  void add(uint32_t action, std::string_view names, std::initializer_list<scmp_arg_cmp> conditions = {}) {
     for (const std::string& name : split(names, " ")) {
-      if (const int call = seccomp_syscall_resolve_name(name.c_str()); call >= 0) add(action, call);
+      if (const int call = seccomp_syscall_resolve_name(name.c_str()); call >= 0)
+        add(action, call, conditions);
     }
   }
 
@@ -138,7 +139,7 @@ void restrict_truncation(Rules& rules) {
   rules.add(denied, "truncate");
   rules.add(absent, "openat2");
   for (const uint32_t without_writing : {O_RDONLY, O_ACCMODE}) {
-    rules.add(denied, SCMP_SYS(open), {masked(1, O_ACCMODE | O_TRUNC, without_writing | O_TRUNC)});
+    rules.add(denied, "open", {masked(1, O_ACCMODE | O_TRUNC, without_writing | O_TRUNC)});
     rules.add(denied, SCMP_SYS(openat), {masked(2, O_ACCMODE | O_TRUNC, without_writing | O_TRUNC)});
   }
 }
