@@ -131,7 +131,9 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
   const Servers servers(arguments, environment);
   const mcp::Server& server = servers.named(arguments.operands().front());
   mcp::UserConfig config(environment);
-  if (config.entry(server.name).is_null())
+  // An entry that only switches off another source's server is not the server: without it, that would run.
+  const Json entry = config.entry(server.name);
+  if (entry.is_null() || (entry.size() == 1 && entry.contains("disabled") && server.source != config.file()))
     throw Error(Exit::usage,
                 concat(server.name, " comes from ", server.source, "; zero mcp disable switches it off"));
   config.remove(server.name);

@@ -267,6 +267,20 @@ TEST_CASE("adding, switching and removing a server leaves the rest of config.jso
   CHECK(scratch.read(file) == typed);
 }
 
+TEST_CASE("removing a project's server is refused, and leaves it switched off", "[mcp]") {
+  const Scratch scratch;
+  scratch.write(".mcp.json", R"({"mcpServers": {"theirs": {"command": "true"}}})");
+  REQUIRE_THAT(scratch.shell("zero trust && zero mcp disable theirs"), Exits(0));
+  const Result refused = scratch.zero({"mcp", "remove", "theirs"});
+  CHECK_THAT(refused, Exits(2));
+  CHECK_THAT(refused.err, Contains("comes from") && Contains(".mcp.json"));
+  CHECK_THAT(scratch.zero({"mcp", "list"}).out, Contains("disabled"));
+
+  std::filesystem::remove(scratch.work / ".mcp.json");
+  CHECK_THAT(scratch.zero({"mcp", "remove", "theirs"}), Exits(0));
+  CHECK_THAT(scratch.zero({"mcp", "list"}).out, !Contains("theirs"));
+}
+
 TEST_CASE("no listing shows a server's secrets", "[mcp]") {
   const Scratch scratch;
   std::string shown = scratch
