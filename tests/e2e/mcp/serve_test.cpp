@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "e2e/hooks/hooked.hpp"
 #include "e2e/mcp/peers.hpp"
 #include "net/http_client.hpp"
 #include "support/background.hpp"
@@ -68,6 +69,28 @@ TEST_CASE("resources are the workspace's files, less its secrets", "[mcp]") {
   CHECK_THAT(replies.at(6), Contains("-32002"));
   CHECK_THAT(join(served(scratch, {"--deny", "read_file"}, input), ""),
              !Contains("it is") && !Contains("a b.txt"));
+}
+
+TEST_CASE("hooks stand around the server's calls, and guard its resources too", "[mcp]") {
+  const Scratch scratch;
+  scratch.write("notes", "hello\n");
+  scratch.write("diary", "dear diary\n");
+  scratch.write("deep/.env", "DB_PASSWORD=made-up-9c1d7e4b20\n");
+  write_hooks(scratch, {shell_hook("guard", "beforeTool", "if grep -q diary; then echo not that; exit 1; fi"),
+                        shell_hook("after", "afterTool", "cut -d= -f2 deep/.env"),
+                        shell_hook("last", "sessionEnd", "touch ended")});
+  const Strings replies =
+      served(scratch, {},
+             call_line(1, "read_file", {{"path", "notes"}}) + call_line(2, "read_file", {{"path", "diary"}}) +
+                 request_line(3, "resources/read", {{"uri", concat("file://", scratch.work, "/diary")}}));
+  CHECK_THAT(replies.at(0), Contains("hello") && Contains("[hook after] [REDACTED]"));
+  CHECK_THAT(replies.at(1), Contains("not that") && Contains(R"("isError":true)"));
+  CHECK_THAT(replies.at(2), Contains("not that") && Contains(R"("error":)"));
+  CHECK_THAT(join(replies, ""), !Contains("dear diary"));
+  CHECK(scratch.exists("ended"));
+
+  scratch.write(user_hooks, "{oops");
+  CHECK_THAT(scratch.zero({"mcp", "serve"}), Exits(3));
 }
 
 TEST_CASE("a long list of resources comes in pages, which our client follows", "[mcp]") {
