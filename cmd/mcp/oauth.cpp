@@ -1,0 +1,80 @@
+#include <nlohmann/json.hpp>
+
+#include "mcp/login.hpp"
+#include "mcp/login_store.hpp"
+#include "os/stdio.hpp"
+#include "run/mcp_attachment.hpp"
+#include "verbs.hpp"
+
+namespace zero::cmd::mcp_verbs {
+namespace {
+
+bool takes_login(const mcp::Server& server) {
+  return server.transport != mcp::TransportKind::stdio &&
+         server.oauth.grant != mcp::Grant::client_credentials && !mcp::has_own_authorization(server);
+}
+
+std::string standing_of(const std::optional<mcp::Login>& login) {
+  if (!login) return "logged out";
+  return login->expires_within(0s) && login->refresh_token.empty() ? "expired" : "logged in";
+}
+
+}  // namespace
+
+Exit login(const Arguments& arguments, const os::Environment& environment) {
+  const Servers servers(arguments, environment);
+  const mcp::Server& server = servers.named(arguments.operands().front());
+  servers.guard(server, [&] {
+    if (!takes_login(server))
+      throw Error(Exit::usage, "it takes no login, since it is local or its config has its credentials");
+    const run::Setup& setup = servers.setup();
+    mcp::log_in(
+        run::resolved_server(server, setup), run::mcp_host(setup, setup.folder), [](const std::string& url) {
+          os::print_note("Open this address in a browser, on any machine:");
+          os::print(url + '\n');
+          os::print_note("If the browser ends at a page that does not load, paste that page's address here.");
+        });
+  });
+  os::print_note("Logged in to " + server.name);
+  return Exit::done;
+}
+
+Exit logout(const Arguments& arguments, const os::Environment& environment) {
+  const Servers servers(arguments, environment);
+  const std::string& name = arguments.operands().front();
+  const bool removed = mcp::LoginStore(servers.setup().folders.data, name).remove();
+  if (!removed) servers.named(name);
+  servers.print({{"serverName", name}, {"removed", removed}},
+                {{concat(removed ? "Logged out of " : "Not logged in to ", name)}});
+  return Exit::done;
+}
+
+Exit status(const Arguments& arguments, const os::Environment& environment) {
+  const Servers servers(arguments, environment);
+  Json logins = Json::array();
+  std::vector<Strings> table{{"SERVER", "STATE", "ISSUER", "SCOPE"}};
+  bool all_in = true;
+  for (const mcp::Server& server : servers.chosen(arguments.operands())) {
+    if (arguments.operands().empty() && (server.url.empty() || server.untrusted)) continue;
+    std::optional<mcp::Login> found;
+    servers.guard(server, [&] {
+      found = mcp::LoginStore(servers.setup().folders.data, server.name)
+                  .read(run::resolved_server(server, servers.setup()).url);
+    });
+    const mcp::Login login = found.value_or(mcp::Login());
+    const bool by_config = !takes_login(server);
+    const std::string state = by_config ? "needs no login" : standing_of(found);
+    all_in = all_in && (by_config || state == "logged in");
+    logins.push_back({{"serverName", server.name},
+                      {"state", state},
+                      {"issuer", login.issuer},
+                      {"scopes", login.scopes},
+                      {"renewable", !login.refresh_token.empty()},
+                      {"expiresAt", login.expiry ? Json(os::rfc3339(*login.expiry)) : Json()}});
+    table.push_back({server.name, state, login.issuer, join(login.scopes, " ")});
+  }
+  servers.print({{"logins", logins}}, table);
+  return all_in || arguments.operands().empty() ? Exit::done : Exit::failure;
+}
+
+}  // namespace zero::cmd::mcp_verbs
