@@ -1,7 +1,5 @@
 #include "tools/findings.hpp"
 
-#include <algorithm>
-
 namespace zero::tools {
 
 bool Findings::add(std::string_view line) {
@@ -29,16 +27,6 @@ ToolOutput Findings::finish(const workspace::WalkReport& walk, const Strings& sk
     all_skipped.push_back(count_of(walk.unreadable_folders, "unreadable folder"));
   if (!all_skipped.empty()) text += concat("[skipped ", join(all_skipped, ", "), "]\n");
   return std::move(output_);
-}
-
-Glob::Glob(std::string_view pattern) {
-  for (const std::string& one : expand_braces(pattern))
-    alternatives_.emplace_back(one.starts_with("./") ? one.substr(1) : one);
-}
-
-bool Glob::matches(std::string_view relative_path) const {
-  return std::ranges::any_of(alternatives_,
-                             [&](const PathPattern& pattern) { return pattern.matches(relative_path); });
 }
 
 }  // namespace zero::tools

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/wildcard.hpp"
 #include "protocol/tool.hpp"
 #include "workspace/walk.hpp"
 
@@ -25,16 +22,6 @@ class Findings {
   size_t max_bytes_;
   size_t lines_ = 0;
   ToolOutput output_;
-};
-
-/// A glob with braces, such as "src/**/*.{c,h}". With no slash it matches a name at any depth.
-class Glob {
- public:
-  explicit Glob(std::string_view pattern);
-  bool matches(std::string_view relative_path) const;
-
- private:
-  std::vector<PathPattern> alternatives_;
 };
 
 }  // namespace zero::tools

@@ -1,5 +1,6 @@
 #include "tools/builtin.hpp"
 #include "tools/findings.hpp"
+#include "tools/glob_pattern.hpp"
 
 namespace zero::tools {
 namespace {
@@ -16,7 +17,7 @@ std::pair<std::string, std::string> split_at_first_wildcard(const std::string& p
 
 ToolOutput glob(Context& context, const Json& arguments) {
   const auto [start, pattern] = split_at_first_wildcard(json::text(arguments, "pattern"));
-  const Glob wanted(pattern);
+  const GlobPattern wanted(pattern);
   const workspace::Location folder = context.workspace.locate(
       (Path(json::text(arguments, "cwd")) / start).native(), workspace::Access::read);
   const int64_t limit = json::count(arguments, "limit");

@@ -5,6 +5,7 @@
 #include "tools/block_reader.hpp"
 #include "tools/builtin.hpp"
 #include "tools/findings.hpp"
+#include "tools/glob_pattern.hpp"
 #include "tools/line_search.hpp"
 #include "tools/masked_text.hpp"
 
@@ -104,7 +105,7 @@ class Grep {
   LineSearch search_;
   std::string mode_;
   Findings findings_;
-  std::optional<Glob> only_;
+  std::optional<GlobPattern> only_;
   BlockReader reader_;
   int64_t line_number_ = 1;
   std::map<std::string, size_t> skipped_;
