@@ -3,24 +3,26 @@
 #include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "net/form.hpp"
 
 namespace zero::web {
+namespace {
+
+/// `text` with %XX for each byte that has no place in a URL.
+std::string with_strays_encoded(std::string_view text) {
+  std::string out;
+  for (const char c : text)
+    out += ascii::is_one_of(c, ":/?[]@!$&'()*+,;=%") ? std::string(1, c) : net::percent_encode({&c, 1});
+  return out;
+}
+
+}  // namespace
 
 net::Url web_url(std::string_view text, const std::optional<net::Url>& base) {
-  const std::string strict = percent_encoded(trim(cut(text, '#').first), "-._~:/?[]@!$&'()*+,;=%");
+  const std::string strict = with_strays_encoded(trim(cut(text, '#').first));
   net::Url url = base ? base->follow(strict) : net::Url::parse(strict);
   if (url.scheme != "http" && url.scheme != "https") throw Error("only http and https URLs can be fetched");
   return url;
-}
-
-std::string percent_encoded(std::string_view text, std::string_view kept) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
-  std::string out;
-  for (const unsigned char c : text) {
-    const bool stays = ascii::is_alnum(c) || ascii::is_one_of(c, kept);
-    out += stays ? std::string(1, static_cast<char>(c)) : std::string{'%', digits[c / 16], digits[c % 16]};
-  }
-  return out;
 }
 
 }  // namespace zero::web

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "credential/provider_key.hpp"
+#include "net/form.hpp"
 #include "net/http_client.hpp"
 #include "web/fetch.hpp"
 #include "web/links.hpp"
@@ -28,7 +29,7 @@ net::Url endpoint_of(const os::Environment& environment) {
 void aim_at_searxng(net::Url& url, const std::string& words) {
   if (url.path.ends_with('/')) url.path.pop_back();
   if (!url.path.ends_with("/search")) url.path += "/search";
-  url.query += concat(url.query.empty() ? "?" : "&", "format=json&q=", percent_encoded(words));
+  url.query += concat(url.query.empty() ? "?" : "&", "format=json&q=", net::percent_encode(words));
 }
 
 /// No redirect is followed, so the key goes nowhere else.
