@@ -27,7 +27,7 @@ Json value_at(const std::string& text, const Strings& path) {
   return value;
 }
 
-Path existing_user_file(const os::Environment& environment) {
+Path required_user_file(const os::Environment& environment) {
   Path file = config::user_file(environment);
   if (file.empty()) throw Error(Exit::setup, "there is nowhere to keep config.json; set HOME");
   return file;
@@ -36,7 +36,7 @@ Path existing_user_file(const os::Environment& environment) {
 }  // namespace
 
 UserConfig::UserConfig(const os::Environment& environment)
-    : file_(existing_user_file(environment)), lock_(os::Lock::take(concat(file_, ".lock"))) {
+    : file_(required_user_file(environment)), lock_(os::Lock::take(concat(file_, ".lock"))) {
   const Json document = config::read_json_file(file_);
   if (!document.is_null() && !document.is_object())
     throw Error(Exit::setup, concat(file_, " must hold an object"));

@@ -70,8 +70,8 @@ void Confinement::hook_into_namespaces(os::Command& command) const {
 
 void Confinement::hook_under_supervisor(os::Command& command) {
   command.before_fork = [this] {
-    drop_capabilities(
-        keep_reading_);  // in the keeper, so that it can do no more for the command than it could
+    // In the keeper, so that it can do no more for the command than the command could.
+    drop_capabilities(keep_reading_);
     to_supervisor_.emplace();
   };
   command.before_exec = [this, &ruleset = carving_->ruleset()] {

@@ -15,7 +15,6 @@
 #include "base/error.hpp"
 #include "sandbox/capabilities.hpp"
 #include "sandbox/channel.hpp"
-#include "sandbox/init.hpp"
 #include "sandbox/view.hpp"
 
 namespace zero::sandbox {

@@ -45,7 +45,7 @@ bool is_descendant(int64_t pid) {
 std::optional<int64_t> member_of(int64_t group) {
   const auto belongs = [&](int64_t pid) { return pid > 0 && kin_of(pid).value_or(Kin()).group == group; };
   if (belongs(group)) return group;
-  for (const os::FolderEntry& entry : os::list_folder(os::Fd(open("/proc", O_PATH | O_CLOEXEC)), SIZE_MAX)) {
+  for (const os::FolderEntry& entry : os::list_folder("/proc")) {
     if (const int64_t pid = parse_count(entry.name).value_or(0); belongs(pid)) return pid;
   }
   return std::nullopt;

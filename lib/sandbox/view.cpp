@@ -4,8 +4,6 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
-#include <cerrno>
-
 #include "base/error.hpp"
 #include "sandbox/stand_ins.hpp"
 

@@ -1,7 +1,5 @@
 #include "scan/marking.hpp"
 
-#include <algorithm>
-
 #include "base/ascii.hpp"
 #include "base/encoding.hpp"
 #include "base/regex.hpp"

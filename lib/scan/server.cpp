@@ -6,7 +6,6 @@
 
 #include <array>
 
-#include "base/error.hpp"
 #include "base/line_buffer.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"

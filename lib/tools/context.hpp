@@ -1,9 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
-#include <functional>
 #include "mask/masker.hpp"
 #include "os/temp_folder.hpp"
 #include "workspace/workspace.hpp"

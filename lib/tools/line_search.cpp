@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include "base/text.hpp"
 
 namespace zero::tools {
 namespace {

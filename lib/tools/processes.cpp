@@ -70,11 +70,10 @@ Processes::~Processes() = default;
 std::vector<Tool> Processes::tools() {
   std::vector<Tool> both{
       {{"exec_command",
-        "Start a shell command that keeps running across turns, such as a server, a REPL or a long build. "
-        "Waits "
-        "until it ends, or for yield_time_ms (default 10 s, at most 30), and gives its output and a "
-        "session_id "
-        "for write_stdin. Run it in the foreground: what it starts ends with it. tty gives it a terminal.",
+        "Start a shell command that keeps running across turns, such as a server, a REPL or a long "
+        "build. Waits until it ends, or for yield_time_ms (default 10 s, at most 30), and gives its "
+        "output and a session_id for write_stdin. Run it in the foreground: what it starts ends with it. "
+        "tty gives it a terminal.",
         R"({"properties": {"cmd": {"type": "string"}, "workdir": {"type": "string"}, "cwd": {"type": "string"},
                            "tty": {"type": "boolean"}, "yield_time_ms": {"type": "integer", "minimum": 0},
                            "max_output_tokens": {"type": "integer", "minimum": 1}},
@@ -83,10 +82,9 @@ std::vector<Tool> Processes::tools() {
        std::bind_front(&Processes::start, this)},
       {{"write_stdin",
         "Send chars to a process of exec_command, or none to poll it, and get its new output. End a line "
-        "with "
-        "\\n; \\u0003 is Ctrl-C and \\u0004 Ctrl-D. Waits until it ends, or for yield_time_ms (default 1 s, "
-        "or 10 "
-        "for a poll; at most 300). terminate ends it, which kill in another command may not.",
+        "with \\n; \\u0003 is Ctrl-C and \\u0004 Ctrl-D. Waits until it ends, or for yield_time_ms "
+        "(default 1 s, or 10 for a poll; at most 300). terminate ends it, which kill in another command "
+        "may not.",
         R"({"properties": {"session_id": {"type": "integer"}, "chars": {"type": "string"},
                            "terminate": {"type": "boolean"}, "yield_time_ms": {"type": "integer", "minimum": 0},
                            "max_output_tokens": {"type": "integer", "minimum": 1}},

@@ -1,7 +1,5 @@
 #include "web/charset.hpp"
 
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "base/regex.hpp"
 #include "base/text.hpp"

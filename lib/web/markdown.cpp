@@ -1,7 +1,5 @@
 #include "web/markdown.hpp"
 
-#include <algorithm>
-
 #include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
