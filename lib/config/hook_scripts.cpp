@@ -4,6 +4,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "base/error.hpp"
 #include "shell/expansion.hpp"
 #include "shell/launchers.hpp"
@@ -17,23 +20,53 @@ using shell::is_one_of;
 
 constexpr int max_wrappers = 8;
 
-/// The script among the arguments of `program`, if that is an interpreter.
-std::string script_given_to(std::string_view program, shell::Words words) {
-  using Options = shell::Arguments::Options;
+struct Interpreter {
+  std::string_view programs;
+  std::string_view valued_options;
+  std::string_view fileless_options;  ///< with one of these, it runs no script
+};
+constexpr Interpreter any_shell{"", "-o -O --rcfile --init-file", "-c"};
+constexpr Interpreter interpreters[]{
+    {"python", "-W -X", "-c -m"},
+    {"node nodejs tsx", "-r --require --import --loader --env-file --tsconfig", "-c -e --eval"},
+    {"ruby", "-I -r -W", "-c -e"},
+    {"perl", "-I -M -m", "-c -e"},
+    {"php", "-c -d", "-r"},
+    {"lua", "-l", "-e"},
+};
+
+const Interpreter* interpreter_named(std::string_view program) {
+  if (shell::is_shell(program) || is_one_of(program, "source .")) return &any_shell;
+  const std::string_view unversioned = program.substr(0, program.find_first_of("0123456789"));
+  for (const Interpreter& interpreter : interpreters) {
+    if (is_one_of(unversioned, interpreter.programs)) return &interpreter;
+  }
+  return nullptr;
+}
+
+/// An option's value may also be a module or a setting.
+bool looks_like_file(std::string_view value) {
+  return value.find_first_of("/.") != npos && value.find_first_of("=:") == npos;
+}
+
+/// The scripts among the arguments of `program`, if that is an interpreter.
+Strings scripts_given_to(std::string_view program, shell::Words words) {
   if (is_one_of(program, "awk gawk mawk sed jq"))
-    return shell::Arguments(words, "-f --file --from-file").value("-f --file --from-file").value_or("");
+    return shell::Arguments(words, "-f --file --from-file").values("-f --file --from-file");
   if (is_one_of(program, "uv deno bun npx")) {
     const auto script = std::ranges::find_if(words, [](const Path& word) {
       return word.has_extension() && is_one_of(word.extension().native(), ".py .js .mjs .ts");
     });
-    return script == words.end() ? "" : *script;
+    return script == words.end() ? Strings() : Strings{*script};
   }
-  const bool is_shell = is_one_of(program, "sh bash dash ksh zsh source .");
-  const std::string_view unversioned = program.substr(0, program.find_first_of("0123456789"));
-  if (!is_shell && !is_one_of(unversioned, "python node tsx ruby perl php lua")) return "";
-  const shell::Arguments arguments(words, is_shell ? "-o -O" : "-W -X", Options::first);
-  const bool has_no_file = arguments.has(is_shell ? "-c" : "-c -e -m --eval") || arguments.operands().empty();
-  return has_no_file ? "" : arguments.operands().front();
+  const Interpreter* interpreter = interpreter_named(program);
+  if (!interpreter) return {};
+  const shell::Arguments arguments(words, interpreter->valued_options, shell::Arguments::Options::first);
+  if (arguments.has(interpreter->fileless_options)) return {};
+  Strings scripts = arguments.values(interpreter->valued_options);
+  std::erase_if(scripts, std::not_fn(looks_like_file));
+  if (!arguments.operands().empty()) scripts.push_back(arguments.operands().front());
+  return scripts;
 }
 
 class ScriptFinder {
@@ -50,8 +83,8 @@ class ScriptFinder {
     words = shell::after(words, 1);
     if (const std::optional<shell::Launch> launch = shell::unwrap(program, words, ""))
       return add_command(launch->words, depth + 1);
-    if (const std::string script = script_given_to(program, words); !script.empty()) return add(script);
-    if (is_one_of(program, "sh bash dash ksh zsh"))
+    for (const std::string& script : scripts_given_to(program, words)) add(script);
+    if (shell::is_shell(program))
       add_script(shell::parse(shell::script_of_shell(words, "").text).value_or(shell::Script()), depth + 1);
   }
 

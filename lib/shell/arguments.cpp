@@ -45,6 +45,14 @@ std::optional<std::string> Arguments::value(std::string_view options) const {
   return std::nullopt;
 }
 
+Strings Arguments::values(std::string_view options) const {
+  Strings all;
+  for (const auto& [name, given] : options_) {
+    if (is_one_of(name, options)) all.push_back(given);
+  }
+  return all;
+}
+
 Words take_while(Words& words, bool (*wanted)(const std::string&)) {
   const Words taken(words.begin(), std::ranges::find_if_not(words, wanted));
   words = after(words, taken.size());

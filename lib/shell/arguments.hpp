@@ -21,6 +21,8 @@ class Arguments {
 
   /// The value of the last of `options` that was given.
   std::optional<std::string> value(std::string_view options) const;
+  /// The value of each of `options` that was given, in order.
+  Strings values(std::string_view options) const;
   bool has(std::string_view options) const { return value(options).has_value(); }
   const Strings& operands() const { return operands_; }
 

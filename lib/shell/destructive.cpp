@@ -16,7 +16,6 @@
 namespace zero::shell {
 namespace {
 
-constexpr std::string_view shells = "sh bash dash ash ksh zsh";
 constexpr std::string_view interpreters = "python python3 perl ruby node php";
 constexpr std::string_view runs_download = "running a download executes code that nobody has read";
 constexpr std::string_view too_intricate = "the command nests or expands too much to be judged";
@@ -192,7 +191,7 @@ class DryRun {
     if (change_state(program, arguments)) return "";
     if (program == "eval") return run_text(join({arguments.begin(), arguments.end()}, " "), input);
     if (program == "find") return run_find(read_find(arguments));
-    if (is_one_of(program, shells) || is_one_of(program, "source ."))
+    if (is_shell(program) || is_one_of(program, "source ."))
       return run_shell(script_of_shell(arguments, input), input);
     if (const std::optional<Launch> launch = unwrap(program, arguments, input))
       return run_launch(*launch, program == "xargs" ? "" : input);

@@ -74,6 +74,10 @@ std::optional<Launch> unwrap(std::string_view program, Words words, std::string_
   return launch;
 }
 
+bool is_shell(std::string_view program) {
+  return is_one_of(program, "sh bash dash ash ksh zsh");
+}
+
 ShellScript script_of_shell(Words words, std::string_view input) {
   const Arguments arguments(words, "-o -O --rcfile --init-file", Arguments::Options::first);
   if (arguments.has("-n --version --help")) return {};

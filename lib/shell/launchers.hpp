@@ -18,6 +18,8 @@ struct Launch {
 /// What `program` starts, if it is a wrapper such as sudo, env or xargs. `input` is its stdin.
 std::optional<Launch> unwrap(std::string_view program, Words words, std::string_view input);
 
+bool is_shell(std::string_view program);
+
 /// A script that a shell is told to run.
 struct ShellScript {
   std::string text;
