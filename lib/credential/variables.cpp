@@ -1,5 +1,6 @@
 #include "credential/variables.hpp"
 
+#include "base/path.hpp"
 #include "config/catalog.hpp"
 
 namespace zero::credential {

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string_view>
-#include <vector>
-
-#include "base/path.hpp"
 #include "config/settings.hpp"
 #include "os/environment.hpp"
 

@@ -1,8 +1,9 @@
 #include "net/http_client.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 
-#include <malloc.h>
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"

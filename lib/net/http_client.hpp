@@ -43,7 +43,6 @@ class HttpClient {
   /// The response is valid until the next call. A redirect is followed only if it keeps the method and the
   /// origin; any other is an Error, so that no credential or body goes where the user didn't send it.
   Response& send(Request request);
-  void set_timeouts(Timeouts timeouts) { timeouts_ = timeouts; }
 
  private:
   void exchange(const Request& request);

@@ -33,7 +33,7 @@ Lookup look_up(const std::string& host, uint16_t port, int flags) {
   return lookup;
 }
 
-/// getaddrinfo takes no deadline and outlasts signals, so it gets the program's only extra thread.
+/// getaddrinfo takes no deadline and outlasts signals, so it gets a thread that can be abandoned.
 Lookup look_up_name(const Url& url, os::Deadline deadline) {
   // Left alone, static glibc would load the host's NSS plug-ins, which were built for another glibc.
   [[maybe_unused]] static const int configured = __nss_configure_lookup("hosts", "files dns");

@@ -73,7 +73,6 @@ std::optional<std::string_view> LogReader::next() {
     lines_.feed(more);
   }
   // The next writer may drop a torn line, so it is read afresh next time.
-  torn_ = !lines_.rest().empty();
   read_ = offset();
   lines_ = LineBuffer(max_log_line);
   return std::nullopt;

@@ -44,15 +44,12 @@ class LogReader {
   std::optional<std::string_view> next();
   /// Where the next line starts.
   size_t offset() const { return read_ - lines_.rest().size(); }
-  /// After next() has given nothing: whether the log ends in part of a line.
-  bool is_torn() const { return torn_; }
 
  private:
   Path path_;
   Fd file_;
   LineBuffer lines_;
   size_t read_;
-  bool torn_ = false;
 };
 
 }  // namespace zero::os

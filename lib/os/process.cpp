@@ -1,12 +1,12 @@
 #include "os/process.hpp"
 
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 
-#include <sys/auxv.h>
 #include "base/error.hpp"
 #include "os/file.hpp"
 #include "os/keeper.hpp"

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/clock.hpp"
 #include "os/signals.hpp"

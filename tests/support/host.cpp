@@ -20,7 +20,6 @@
 #include "sandbox/landlock.hpp"
 #include "sandbox/namespaces.hpp"
 #include "support/host_entry.hpp"
-#include "support/paths.hpp"
 #include "support/skip.hpp"
 
 namespace zero::test {

@@ -38,7 +38,7 @@ TEST_CASE("a reader follows a log, and never gives a torn line", "[append_log]")
   os::LogReader reader(scratch.work / "log");
   CHECK(reader.next() == "one");
   CHECK_FALSE(reader.next());
-  CHECK(reader.is_torn());
+  CHECK(reader.offset() == 4);
   os::AppendLog(scratch.work / "log").append("two");
   CHECK(reader.next() == "two");
   CHECK(reader.offset() == 8);
