@@ -30,4 +30,8 @@ void signal_children(int signal) {
   }
 }
 
+int shell_status(int status) {
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 }  // namespace zero::os

@@ -11,13 +11,6 @@ namespace {
 
 constexpr size_t kept_errors = 4 * KiB;
 
-/// Closes the pipe at its end.
-std::string_view read_ready(Fd& pipe, std::span<char> buffer) {
-  const ssize_t size = pipe ? read(pipe.get(), buffer.data(), buffer.size()) : 0;
-  if (size == 0) pipe = Fd();
-  return {buffer.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
-}
-
 }  // namespace
 
 Coprocess::Coprocess(const Command& command, size_t max_line)
@@ -45,8 +38,7 @@ void Coprocess::add_awaited(std::vector<pollfd>& fds) const {
 void Coprocess::pump() {
   if (ended_) return;
   write_some();
-  pollfd tree{process_.ended_fd(), POLLIN, 0};
-  const bool gone = poll(&tree, 1, 0) > 0;
+  const bool gone = process_.has_ended();
   ended_ = !read_some() && gone;
   if (ended_ && !lines_.rest().empty() && !lines_.rest().ends_with('\n')) lines_.feed("\n");
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -39,6 +40,13 @@ std::string_view read_some(int fd, std::span<char> buffer, std::string_view name
   }
 }
 
+std::string_view read_ready(Fd& source, std::span<char> buffer) {
+  const ssize_t size = source ? read(source.get(), buffer.data(), buffer.size()) : 0;
+  if (size > 0) return {buffer.data(), static_cast<size_t>(size)};
+  if (size == 0 || (errno != EAGAIN && errno != EINTR)) source = Fd();
+  return {buffer.data(), 0};
+}
+
 void write_all(int fd, std::string_view bytes, std::string_view name) {
   while (!bytes.empty()) {
     const ssize_t size = write(fd, bytes.data(), bytes.size());
@@ -56,6 +64,22 @@ void write_all(int fd, std::string_view bytes, std::string_view name) {
 
 void set_nonblocking(int fd) {
   fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+}
+
+void close_other_descriptors(std::vector<int> kept) {
+  const auto close_between = [](unsigned first, unsigned last) {
+    if (first > last || close_range(first, last, 0) == 0) return;
+    constexpr unsigned most_on_old_kernels = 4096;  // close_range(2) came with Linux 5.9
+    for (unsigned fd = first; fd <= std::min(last, most_on_old_kernels); ++fd) close(static_cast<int>(fd));
+  };
+  std::ranges::sort(kept);
+  unsigned next = STDERR_FILENO + 1;
+  for (const int fd : kept) {
+    if (fd <= STDERR_FILENO) continue;
+    close_between(next, fd - 1);
+    next = fd + 1;
+  }
+  close_between(next, ~0U);
 }
 
 }  // namespace zero::os

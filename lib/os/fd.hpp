@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace zero::os {
 
@@ -33,7 +34,12 @@ struct Pipe {
 
 /// What one read gave, which is empty only at the end. `name` is for the error message.
 std::string_view read_some(int fd, std::span<char> buffer, std::string_view name);
+/// What a non-blocking descriptor has now, which may be nothing. It is closed at its end, or if it fails.
+std::string_view read_ready(Fd& source, std::span<char> buffer);
 void write_all(int fd, std::string_view bytes, std::string_view name);
 void set_nonblocking(int fd);
+
+/// Closes every descriptor above the standard three, except those in `kept`.
+void close_other_descriptors(std::vector<int> kept);
 
 }  // namespace zero::os

@@ -9,7 +9,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
-#include "os/keeper.hpp"
+#include "base/text.hpp"
 #include "os/signals.hpp"
 
 namespace zero::os {

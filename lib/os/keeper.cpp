@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -117,7 +116,7 @@ class Keeper {
     pid_t pid = 0;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
       if (pid != leader_) continue;
-      status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+      status_ = shell_status(status);
       leader_ = 0;
     }
     return pid == 0;
@@ -151,22 +150,6 @@ Fd take_over_signals() {
 }
 
 }  // namespace
-
-void close_other_descriptors(std::vector<int> kept) {
-  const auto close_between = [](unsigned first, unsigned last) {
-    if (first > last || close_range(first, last, 0) == 0) return;
-    constexpr unsigned most_on_old_kernels = 4096;  // close_range(2) came with Linux 5.9
-    for (unsigned fd = first; fd <= std::min(last, most_on_old_kernels); ++fd) close(static_cast<int>(fd));
-  };
-  std::ranges::sort(kept);
-  unsigned next = STDERR_FILENO + 1;
-  for (const int fd : kept) {
-    if (fd <= STDERR_FILENO) continue;
-    close_between(next, fd - 1);
-    next = fd + 1;
-  }
-  close_between(next, ~0U);
-}
 
 void become_keeper(const Command& command, StandardFds standard, KeeperFds fds) {
   try {

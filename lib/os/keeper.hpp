@@ -17,7 +17,4 @@ struct KeeperFds {
 /// Call in a new fork. Exits with the command's status.
 [[noreturn]] void become_keeper(const Command& command, StandardFds standard, KeeperFds fds);
 
-/// Closes every descriptor above the standard three, except those in `kept`.
-void close_other_descriptors(std::vector<int> kept);
-
 }  // namespace zero::os

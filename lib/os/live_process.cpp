@@ -56,11 +56,7 @@ void LiveProcess::end() {
 }
 
 void LiveProcess::attend() {
-  const auto has_ended = [this] {
-    pollfd tree{process_->ended_fd(), POLLIN, 0};
-    return poll(&tree, 1, 0) > 0;
-  };
-  while (!has_ended()) {
+  while (!process_->has_ended()) {
     const bool is_idle = queue_.empty();
     wait_until([&] { return queue_.empty() != is_idle; }, Deadline::never(),
                {{is_idle ? -1 : input_.get(), POLLOUT, 0},
@@ -82,11 +78,9 @@ void LiveProcess::write_queue() {
 
 size_t LiveProcess::relay_output() {
   std::array<char, 64 * KiB> buffer;
-  const ssize_t size = output_ ? read(output_.get(), buffer.data(), buffer.size()) : 0;
-  if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR)) output_ = Fd();
-  if (size <= 0) return 0;
-  on_output_({buffer.data(), static_cast<size_t>(size)});
-  return size;
+  const std::string_view bytes = read_ready(output_, buffer);
+  if (!bytes.empty()) on_output_(bytes);
+  return bytes.size();
 }
 
 }  // namespace zero::os

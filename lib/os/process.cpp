@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "os/children.hpp"
 #include "os/file.hpp"
 #include "os/keeper.hpp"
 #include "os/wait.hpp"
@@ -20,10 +21,9 @@ constexpr size_t pipe_capacity = 64 * KiB;
 /// Hands on one read's worth and returns whether there was any. Closes the pipe at its end.
 bool relay(Fd& pipe, const OutputHandler& handler) {
   std::array<char, pipe_capacity> buffer;
-  const ssize_t size = pipe ? read(pipe.get(), buffer.data(), buffer.size()) : 0;
-  if (size == 0) pipe = Fd();
-  if (size > 0 && handler) handler({buffer.data(), static_cast<size_t>(size)});
-  return size > 0;
+  const std::string_view bytes = read_ready(pipe, buffer);
+  if (!bytes.empty() && handler) handler(bytes);
+  return !bytes.empty();
 }
 
 /// Fills a child's stdin, and closes it when all is written or the child has stopped reading.
@@ -86,6 +86,11 @@ Process::~Process() {
   finish();
 }
 
+bool Process::has_ended() const {
+  pollfd tree{ended_fd(), POLLIN, 0};
+  return poll(&tree, 1, 0) > 0;
+}
+
 int Process::finish() {
   if (keeper_ < 0) return status_;
   lifeline_ = Fd();
@@ -93,7 +98,7 @@ int Process::finish() {
   // The keeper bounds this wait.
   while (waitpid(keeper_, &status, 0) < 0 && errno == EINTR) continue;
   keeper_ = -1;
-  return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return status_ = shell_status(status);
 }
 
 std::string own_program() {

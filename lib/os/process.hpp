@@ -53,6 +53,7 @@ class Process {
 
   /// Becomes readable once the whole tree has ended.
   int ended_fd() const { return ended_.get(); }
+  bool has_ended() const;
   /// Ends what still runs (SIGTERM, then SIGKILL) and gives the status as a shell does: 128 + n for signal n.
   int finish();
 

@@ -13,7 +13,7 @@
 #include <cerrno>
 
 #include "base/error.hpp"
-#include "os/keeper.hpp"
+#include "os/fd.hpp"
 #include "support/paths.hpp"
 
 namespace zero::test {
