@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "net/proxy.hpp"
-#include "net/public_address.hpp"
 #include "net/tcp.hpp"
 #include "net/timed_stream.hpp"
 #include "net/tls.hpp"

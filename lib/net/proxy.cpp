@@ -7,26 +7,25 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "net/address.hpp"
 
 namespace zero::net {
 namespace {
 
 /// The bytes of an IP address; empty for a name.
-std::string address_bytes(const std::string& host) {
-  std::array<char, 16> bytes{};
-  if (inet_pton(AF_INET, host.c_str(), bytes.data()) == 1) return {bytes.data(), 4};
-  return {bytes.data(), inet_pton(AF_INET6, host.c_str(), bytes.data()) == 1 ? bytes.size() : 0};
+std::vector<uint8_t> address_bytes(const std::string& host) {
+  std::array<uint8_t, 16> bytes{};
+  if (inet_pton(AF_INET, host.c_str(), bytes.data()) == 1) return {bytes.begin(), bytes.begin() + 4};
+  if (inet_pton(AF_INET6, host.c_str(), bytes.data()) == 1) return {bytes.begin(), bytes.end()};
+  return {};
 }
 
-bool is_in_block(const std::string& address, std::string_view block) {
+bool is_in_block(AddressBytes address, std::string_view block) {
   const auto [base_text, length_text] = cut(block, '/');
-  const std::string base = address_bytes(join(split(base_text, "[]"), ""));
+  const std::vector<uint8_t> base = address_bytes(join(split(base_text, "[]"), ""));
   const size_t length = parse_count(length_text).value_or(8 * base.size());
-  if (base.size() != address.size() || length > 8 * base.size()) return false;
-  for (size_t bit = 0; bit < length; ++bit) {
-    if ((address[bit / 8] ^ base[bit / 8]) & (0x80 >> bit % 8)) return false;
-  }
-  return true;
+  return base.size() == address.size() && length <= 8 * base.size() &&
+         share_first_bits(address, base, length);
 }
 
 bool is_in_domain(std::string_view host, std::string_view domain) {
@@ -35,7 +34,7 @@ bool is_in_domain(std::string_view host, std::string_view domain) {
 }
 
 bool is_exempt(const std::string& host, std::string_view no_proxy) {
-  const std::string address = address_bytes(host);
+  const std::vector<uint8_t> address = address_bytes(host);
   return no_proxy == "*" || std::ranges::any_of(split(no_proxy, ", \t"), [&](const std::string& entry) {
            return address.empty() ? is_in_domain(host, entry) : is_in_block(address, entry);
          });

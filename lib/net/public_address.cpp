@@ -1,26 +1,16 @@
 #include "net/public_address.hpp"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 #include <array>
-#include <span>
 
 namespace zero::net {
 namespace {
-
-using AddressBytes = std::span<const uint8_t>;
 
 struct AddressBlock {
   std::array<uint8_t, 12> start;
   size_t bits;
 
-  bool holds(AddressBytes address) const {
-    for (size_t bit = 0; bit < bits; ++bit) {
-      if ((address[bit / 8] ^ start[bit / 8]) & (0x80 >> bit % 8)) return false;
-    }
-    return true;
-  }
+  bool holds(AddressBytes address) const { return share_first_bits(address, start, bits); }
 };
 
 // From IANA's registries of special-purpose addresses. 168.63.129.16 is how a guest reaches its host on
@@ -39,13 +29,6 @@ constexpr AddressBlock global_v6{{0x20}, 3};
 constexpr AddressBlock mapped_v4{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF}, 96};
 constexpr AddressBlock translated_v4{{0, 0x64, 0xFF, 0x9B}, 96};
 
-AddressBytes bytes_in(const Address& address) {
-  if (address.storage.ss_family == AF_INET6)
-    return reinterpret_cast<const sockaddr_in6*>(&address.storage)->sin6_addr.s6_addr;
-  const in_addr& v4 = reinterpret_cast<const sockaddr_in*>(&address.storage)->sin_addr;
-  return {reinterpret_cast<const uint8_t*>(&v4), sizeof v4};
-}
-
 }  // namespace
 
 bool is_public(const Address& address) {
@@ -54,12 +37,6 @@ bool is_public(const Address& address) {
   const auto holds_it = [&](const AddressBlock& block) { return block.holds(bytes); };
   if (bytes.size() == 4) return std::ranges::none_of(special_v4, holds_it);
   return global_v6.holds(bytes) && std::ranges::none_of(special_v6, holds_it);
-}
-
-std::string to_text(const Address& address) {
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  inet_ntop(address.storage.ss_family, bytes_in(address).data(), text.data(), text.size());
-  return text.data();
 }
 
 }  // namespace zero::net

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "net/resolver.hpp"
 
 namespace zero::net {
@@ -9,8 +7,5 @@ namespace zero::net {
 /// False for this host, private and link-local networks, and all else that the Internet does not route, also
 /// when an IPv6 address wraps it.
 bool is_public(const Address& address);
-
-/// "127.0.0.1", "::1".
-std::string to_text(const Address& address);
 
 }  // namespace zero::net

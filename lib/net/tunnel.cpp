@@ -1,11 +1,10 @@
 #include "net/tunnel.hpp"
 
-#include <netinet/in.h>
-
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "net/resolver.hpp"
+#include "net/response.hpp"
 
 namespace zero::net {
 namespace {
@@ -58,13 +57,9 @@ class Socks5 {
   /// With socks5h the proxy resolves the name; with socks5 we do.
   std::string destination(const Url& url) const {
     if (proxy_.scheme == "socks5h") return "\3" + counted(url.host);
-    const sockaddr_storage address = resolve(url, os::Deadline::after_unless_zero(patience_)).front().storage;
-    const auto bytes = [](const auto& ip) {
-      return std::string(reinterpret_cast<const char*>(&ip), sizeof ip);
-    };
-    if (address.ss_family == AF_INET)
-      return "\1" + bytes(reinterpret_cast<const sockaddr_in*>(&address)->sin_addr);
-    return "\4" + bytes(reinterpret_cast<const sockaddr_in6*>(&address)->sin6_addr);
+    const Address address = resolve(url, os::Deadline::after_unless_zero(patience_)).front();
+    const AddressBytes bytes = bytes_in(address);
+    return (bytes.size() == 4 ? "\1" : "\4") + std::string(bytes.begin(), bytes.end());
   }
 
   std::string exchange(std::string_view message, size_t reply_size) {

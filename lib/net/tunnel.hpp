@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "net/response.hpp"
+#include "net/stream.hpp"
 #include "net/url.hpp"
 
 namespace zero::net {
