@@ -4,6 +4,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "base/ascii.hpp"
+
 namespace zero {
 namespace {
 
@@ -68,7 +70,7 @@ std::string_view trim(std::string_view text) {
 
 std::string lowercase(std::string_view text) {
   std::string out(text);
-  for (char& c : out) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (char& c : out) c = static_cast<char>(ascii::to_lower(c));
   return out;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -23,7 +24,7 @@ std::string bracketed(const std::string& host) {
 /// A host may be percent-encoded, and once decoded it goes into request lines as it is.
 bool is_plain_host(const boost::urls::url_view& url) {
   const std::string host = url.host_address();
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '.' || c == '-' || c == '_'; };
+  const auto is_plain = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, ".-_"); };
   return url.host_type() == boost::urls::host_type::ipv6 ||
          (url.host_type() != boost::urls::host_type::ipvfuture && !host.empty() &&
           std::ranges::all_of(host, is_plain));

@@ -1,12 +1,12 @@
 #include "protocol/tool.hpp"
 
-#include <array>
+#include "base/enum_names.hpp"
 
 namespace zero {
 
 std::string_view name_of(SideEffect effect) {
-  constexpr std::array<std::string_view, 6> names{"none", "read", "write", "shell", "network", "unknown"};
-  return names.at(static_cast<size_t>(effect));
+  constexpr EnumNames<SideEffect, 6> names{"none", "read", "write", "shell", "network", "unknown"};
+  return names.of(effect);
 }
 
 }  // namespace zero

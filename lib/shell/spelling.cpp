@@ -5,6 +5,7 @@
 #include <charconv>
 #include <optional>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 
 namespace zero::shell {
@@ -40,18 +41,14 @@ std::optional<char> take_escape(std::string_view& text) {
   return std::nullopt;
 }
 
-bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
 bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
+  return ascii::is_alnum(c) || c == '_';
 }
 
 }  // namespace
 
 size_t name_size(std::string_view text) {
-  if (text.empty() || is_digit(text[0])) return 0;
+  if (text.empty() || ascii::is_digit(text[0])) return 0;
   return std::ranges::find_if_not(text, is_name_character) - text.begin();
 }
 

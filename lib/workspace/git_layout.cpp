@@ -64,9 +64,8 @@ bool serves(const Path& git_folder, const Path& checkout) {
          is_present(common / "objects") && is_present(common / "refs");
 }
 
-Path enclosing_checkout(Path folder) {
-  while (folder.has_relative_path() && !is_present(folder / ".git")) folder = folder.parent_path();
-  return folder;
+Path enclosing_checkout(const Path& folder) {
+  return checkout_top(folder).value_or("/");
 }
 
 std::vector<GitSetting> settings_in(const Path& config) {

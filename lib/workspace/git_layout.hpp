@@ -12,7 +12,7 @@ namespace zero::workspace {
 Path followed(const Path& path);
 
 /// The nearest folder at or above `folder` that holds a .git, or else "/".
-Path enclosing_checkout(Path folder);
+Path enclosing_checkout(const Path& folder);
 /// Its .git folder, or the one that its .git file names.
 Path git_folder_of(const Path& checkout);
 /// Where the objects and config are: another folder for a linked worktree, else the same.
