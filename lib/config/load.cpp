@@ -167,11 +167,11 @@ Json read_json_file(const Path& path) {
   return !text || trim(utf8::without_bom(*text)).empty() ? Json() : parse_document(*text, path);
 }
 
-Path user_file(const os::Environment& environment) {
+Path user_file(const os::Environment& environment, std::string_view name) {
   const Path folder = Folders(environment).config;
   // cron and su can leave HOME pointing at a folder that this user may not enter.
   const bool reachable = !folder.empty() && (access(folder.c_str(), F_OK) == 0 || errno != EACCES);
-  return reachable ? folder / "config.json" : Path();
+  return reachable ? folder / name : Path();
 }
 
 Path project_file(const Path& workspace) {

@@ -14,8 +14,8 @@ Settings load(const Path& workspace, const os::Environment& environment, const W
 /// A JSON file as people save one, with comments or a BOM. Null if it is absent or blank.
 Json read_json_file(const Path& path);
 
-/// Empty when the environment names no home.
-Path user_file(const os::Environment& environment);
+/// A file in the user's config folder. Empty when the environment names no home.
+Path user_file(const os::Environment& environment, std::string_view name = "config.json");
 Path project_file(const Path& workspace);
 
 }  // namespace zero::config

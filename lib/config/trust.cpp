@@ -121,9 +121,7 @@ Digests digests_of(const Path& workspace) {
   return digests_with(workspace, read_hooks_text(workspace));
 }
 
-TrustStore::TrustStore(const os::Environment& environment) : file_(user_file(environment)) {
-  if (!file_.empty()) file_.replace_filename("trust.json");
-}
+TrustStore::TrustStore(const os::Environment& environment) : file_(user_file(environment, "trust.json")) {}
 
 std::map<Path, Digests> TrustStore::projects() const {
   const Json stored = read_json_file(file_);

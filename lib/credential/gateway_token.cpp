@@ -61,8 +61,7 @@ Table token_table(const config::Settings& settings, const os::Environment& envir
 
 Path stored_token_file(const os::Environment& environment) {
   if (Path named = environment.get(device_file_variable); !named.empty()) return named;
-  Path file = config::user_file(environment);
-  return file.empty() ? file : file.replace_filename("gateway.env");
+  return config::user_file(environment, "gateway.env");
 }
 
 GatewayToken::GatewayToken(const Finding& finding, const os::Environment& environment,

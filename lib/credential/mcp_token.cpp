@@ -14,10 +14,9 @@ namespace {
 constexpr size_t shortest_mcp_token = 16;
 
 McpToken stored_mcp_token(const os::Environment& environment) {
-  Path file = config::user_file(environment);
+  const Path file = config::user_file(environment, "mcp-token");
   if (file.empty())
     throw Error(Exit::setup, concat("set ", mcp_token_variable, ", or HOME so that a token can be kept"));
-  file.replace_filename("mcp-token");
   if (!os::read_small_file(file, MiB)) {
     const os::Lock lock = os::Lock::take(concat(file, ".lock"));
     if (!os::read_small_file(file, MiB)) os::write_private_file(file, os::random_hex(64) + '\n');

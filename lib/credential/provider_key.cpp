@@ -74,8 +74,7 @@ Strings variables_of(const config::Provider& provider) {
 }
 
 Path stored_keys_file(const os::Environment& environment) {
-  Path file = config::user_file(environment);
-  return file.empty() ? file : file.replace_filename("credentials.env");
+  return config::user_file(environment, "credentials.env");
 }
 
 std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment) {
