@@ -79,7 +79,8 @@ Provider provider_named(const Settings& settings, const std::string& name) {
 
   Provider provider{.name = name, .description = entry.text("description")};
   provider.base_url = net::Url::parse(entry.text("baseURL", row ? row->base_url : ""));
-  const bool at_own_address = row && provider.base_url.origin() == net::Url::parse(row->base_url).origin();
+  const bool at_own_address =
+      row && (!address || provider.base_url.origin() == net::Url::parse(row->base_url).origin());
   provider.catalog_id = at_own_address ? row->id : "";
   provider.format = format_of(entry, row, at_own_address);
   provider.model = entry.text("model", row ? row->default_model : "");

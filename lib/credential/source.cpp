@@ -63,6 +63,12 @@ Strings bare_values(std::string_view text, Kind kind) {
   return values;
 }
 
+std::string last_value_in(const std::vector<dotenv::Assignment>& assignments, std::string_view name) {
+  const auto last =
+      std::ranges::find(assignments.rbegin(), assignments.rend(), name, &dotenv::Assignment::name);
+  return last == assignments.rend() ? "" : last->value;
+}
+
 void take_from_text(Candidate& candidate) {
   const std::vector<dotenv::Assignment> assignments = dotenv::parse(candidate.text);
   for (const std::string& name : candidate.source.names) {
@@ -71,7 +77,7 @@ void take_from_text(Candidate& candidate) {
       candidate.secrets.push_back(assignment.value);
       if (assignment.written != assignment.value) candidate.secrets.push_back(assignment.written);
     }
-    if (candidate.value.empty()) candidate.value = trim(last_assigned(candidate.text, name));
+    if (candidate.value.empty()) candidate.value = trim(last_value_in(assignments, name));
   }
   const Kind kind = candidate.source.kind;
   if (kind == Kind::env_file || (kind != Kind::token_file && !candidate.secrets.empty())) return;
@@ -185,11 +191,7 @@ TokenParts split_token(std::string_view token) {
 }
 
 std::string last_assigned(std::string_view text, std::string_view name) {
-  std::string value;
-  for (const dotenv::Assignment& assignment : dotenv::parse(text)) {
-    if (assignment.name == name) value = assignment.value;
-  }
-  return value;
+  return last_value_in(dotenv::parse(text), name);
 }
 
 std::string unquoted(std::string_view value) {
