@@ -8,7 +8,8 @@ namespace zero::credential {
 namespace {
 
 /// The rows of a key's table that go by the names of its variables.
-void add_named_sources(Table& table, const Strings& names, const os::Environment& environment) {
+void add_named_sources(Table& table, const Strings& names, const os::Environment& environment,
+                       const Path& stored) {
   using enum Source::Kind;
   for (const std::string& name : names) table.push_back({variable, name, name});
   for (const std::string& name : names) {
@@ -24,14 +25,23 @@ void add_named_sources(Table& table, const Strings& names, const os::Environment
                        Source::Need::readable});
     }
   }
-  if (names.empty()) return;
-  const Path stored = stored_keys_file(environment);
-  table.push_back({env_file, stored, stored, names});
+  if (!names.empty()) table.push_back({env_file, stored, stored, names});
+}
+
+Table sources_of(const config::Provider& provider, const os::Environment& environment, const Path& stored) {
+  Table table;
+  for (const config::KeySource& source : provider.key_sources) {
+    if (!source.value.empty()) table.push_back({Source::Kind::setting, source.name, source.value});
+  }
+  add_named_sources(table, variables_of(provider), environment, stored);
+  table.push_back({Source::Kind::command, concat("providers.", provider.name, ".apiKeyCommand"),
+                   provider.key_command, variables_of(provider), Source::Need::filled});
+  return table;
 }
 
 Finding read_named_keys(const config::Settings& settings, const os::Environment& environment) {
   Table table;
-  add_named_sources(table, key_variables(settings), environment);
+  add_named_sources(table, key_variables(settings), environment, stored_keys_file(environment));
   return walk(table, host_readers(environment, Commands::assumed));
 }
 
@@ -55,14 +65,7 @@ std::optional<Key> key_from(const Candidate* candidate) {
 }  // namespace
 
 Table key_table(const config::Provider& provider, const os::Environment& environment) {
-  Table table;
-  for (const config::KeySource& source : provider.key_sources) {
-    if (!source.value.empty()) table.push_back({Source::Kind::setting, source.name, source.value});
-  }
-  add_named_sources(table, variables_of(provider), environment);
-  table.push_back({Source::Kind::command, concat("providers.", provider.name, ".apiKeyCommand"),
-                   provider.key_command, variables_of(provider), Source::Need::filled});
-  return table;
+  return sources_of(provider, environment, stored_keys_file(environment));
 }
 
 Strings variables_of(const config::Provider& provider) {
@@ -78,8 +81,19 @@ Path stored_keys_file(const os::Environment& environment) {
 }
 
 std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment) {
-  return key_from(
-      walk(key_table(provider, environment), host_readers(environment, Commands::assumed)).decisive());
+  return KeyFinder(environment).find(provider);
+}
+
+KeyFinder::KeyFinder(const os::Environment& environment)
+    : readers_(host_readers(environment, Commands::assumed)), stored_(stored_keys_file(environment)) {}
+
+std::optional<Key> KeyFinder::find(const config::Provider& provider) {
+  const auto read_once = [this](const Path& path) {
+    if (!files_.contains(path)) files_.emplace(path, readers_.read_file(path));
+    return files_.at(path);
+  };
+  const os::Environment& environment = readers_.environment;
+  return key_from(walk(sources_of(provider, environment, stored_), {environment, read_once}).decisive());
 }
 
 std::optional<Key> fetch_key(const config::Provider& provider, const os::Environment& environment,
@@ -92,7 +106,7 @@ std::optional<Key> fetch_key(const config::Provider& provider, const os::Environ
 
 std::optional<Key> search_key(const os::Environment& environment) {
   Table table;
-  add_named_sources(table, {search_key_variable}, environment);
+  add_named_sources(table, {search_key_variable}, environment, stored_keys_file(environment));
   return key_from(walk(table, host_readers(environment, Commands::assumed)).winner());
 }
 
@@ -114,7 +128,7 @@ void register_all(const config::Settings& settings, const os::Environment& envir
 
 std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {
   Table table = token_table(settings, environment);
-  add_named_sources(table, key_variables(settings), environment);
+  add_named_sources(table, key_variables(settings), environment, stored_keys_file(environment));
   std::vector<Path> paths;
   for (const Source& source : table) {
     if (source.is_file() && !source.where.empty()) paths.emplace_back(source.where);

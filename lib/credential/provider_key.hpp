@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,19 @@ Path stored_keys_file(const os::Environment& environment);
 
 /// Which source decides. It runs no command and reports no refusal, so the value of those is empty.
 std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment);
+
+/// find_key for many providers, reading each file once.
+class KeyFinder {
+ public:
+  explicit KeyFinder(const os::Environment& environment);
+  std::optional<Key> find(const config::Provider& provider);
+
+ private:
+  Readers readers_;
+  Path stored_;
+  std::map<Path, std::optional<std::string>> files_;
+};
+
 /// The key of the provider that will be used, registered in `masker`. A fatal refusal is an Error.
 std::optional<Key> fetch_key(const config::Provider& provider, const os::Environment& environment,
                              mask::Masker& masker);

@@ -28,12 +28,16 @@ int64_t window_of(const config::ModelInfo& model, const Provider& provider,
   return provider.context_window > 0 ? provider.context_window : usual_context_window;
 }
 
+bool has_needed_key(const Provider& provider, credential::KeyFinder& keys) {
+  return !provider.needs_key || keys.find(provider);
+}
+
 class Chooser {
  public:
-  Chooser(const config::Settings& settings, const os::Environment& environment, const Wishes& wishes)
+  Chooser(const config::Settings& settings, credential::KeyFinder& keys, const Wishes& wishes)
       : settings_(settings), wishes_(wishes), all_(config::providers(settings)) {
     for (const Provider& provider : all_) {
-      if (!provider.only_when_named && !lacks_trust(provider) && is_ready(provider, environment))
+      if (!provider.only_when_named && !lacks_trust(provider) && has_needed_key(provider, keys))
         ready_.push_back(&provider);
     }
   }
@@ -121,13 +125,15 @@ class Chooser {
 }  // namespace
 
 bool is_ready(const Provider& provider, const os::Environment& environment) {
-  return !provider.needs_key || credential::find_key(provider, environment);
+  credential::KeyFinder keys(environment);
+  return has_needed_key(provider, keys);
 }
 
 Selection select(const config::Settings& settings, const os::Environment& environment, const Wishes& wishes) {
-  Chooser chooser(settings, environment, wishes);
+  credential::KeyFinder keys(environment);
+  Chooser chooser(settings, keys, wishes);
   Provider provider = chooser.choose();
-  if (!is_ready(provider, environment)) {
+  if (!has_needed_key(provider, keys)) {
     throw Error(Exit::setup, concat("the provider ", provider.name, " has no key; set ",
                                     provider.key_sources.front().name));
   }
@@ -138,7 +144,7 @@ Selection select(const config::Settings& settings, const os::Environment& enviro
   }
   config::ModelInfo model = config::find_model(settings, provider.model);
   model.context_window = window_of(model, provider, settings);
-  return {provider, credential::find_key(provider, environment), model, chooser.notes};
+  return {provider, keys.find(provider), model, chooser.notes};
 }
 
 }  // namespace zero::model
