@@ -33,7 +33,7 @@ std::string streamed(const mask::Masker& masker, std::string_view text, size_t p
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  constexpr std::array file_names{".env", ".netrc", ".pgpass", "token.json", "tls.key"};
+  constexpr std::array file_names{".env", ".netrc", ".pgpass", ".htpasswd", "token.json", "tls.key"};
   const auto [secret, rest] = cut({reinterpret_cast<const char*>(data), size}, '\0');
   const auto [file, text] = cut(rest, '\0');
   mask::Masker masker;
