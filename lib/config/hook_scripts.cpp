@@ -44,9 +44,10 @@ const Interpreter* interpreter_named(std::string_view program) {
   return nullptr;
 }
 
-/// An option's value may also be a module or a setting.
+/// An option's value may also be a package such as dotenv/config, or a setting.
 bool looks_like_file(std::string_view value) {
-  return value.find_first_of("/.") != npos && value.find_first_of("=:") == npos;
+  const bool is_path = value.starts_with('/') || contains(value, "./") || value.starts_with("~/");
+  return (is_path || Path(value).has_extension()) && value.find_first_of("=:") == npos;
 }
 
 /// The scripts among the arguments of `program`, if that is an interpreter.

@@ -135,7 +135,7 @@ TEST_CASE("the scripts of a hook are found through shells, wrappers and interpre
       {"uv run --script a.py && sh ~/b.sh", "/w/a.py /h/b.sh"},
       {"if jq -e -f a.jq; then bash -c 'bin/b'; fi", "/w/a.jq /w/bin/b"},
       {"ash a.sh; busybox ash -c bin/b", "/w/a.sh /w/bin/b"},
-      {"node --import tsx -r ./a.js b.ts data.json", "/w/a.js /w/b.ts"},
+      {"node --import tsx -r dotenv/config -r ./a.js b.ts data.json", "/w/a.js /w/b.ts"},
       {"ruby -I lib -rtime a.rb; perl -Mstrict b.pl; php -d log=x.txt c.php", "/w/a.rb /w/b.pl /w/c.php"},
       {"awk -f a.awk -f b.awk data", "/w/a.awk /w/b.awk"},
       {"python3 -m pytest tests; grep -q x notes", ""},
