@@ -1,13 +1,13 @@
 #include "net/http_client.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 
-#include <malloc.h>
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "net/proxy.hpp"
-#include "net/public_address.hpp"
 #include "net/tcp.hpp"
 #include "net/timed_stream.hpp"
 #include "net/tls.hpp"
