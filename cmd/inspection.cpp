@@ -1,7 +1,9 @@
 #include "inspection.hpp"
 
+#include <nlohmann/json.hpp>
 #include "base/error.hpp"
 #include "base/table.hpp"
+#include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 
 namespace zero::cmd {
@@ -25,7 +27,7 @@ Inspection::Inspection(const Arguments& arguments, const os::Environment& enviro
 }
 
 void Inspection::print(const Json& json, const std::vector<Strings>& table) const {
-  os::print(masker_.mask(as_json_ ? json::pretty(json) + '\n' : masked_table(table, masker_)));
+  os::print(as_json_ ? mask::masked_report(json, masker_) : masker_.mask(masked_table(table, masker_)));
 }
 
 }  // namespace zero::cmd

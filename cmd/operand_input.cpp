@@ -18,6 +18,10 @@ void read_pieces(int fd, std::string_view name, const os::OutputHandler& take) {
 
 }  // namespace
 
+Strings inputs_of(const Arguments& arguments) {
+  return arguments.operands().empty() ? Strings{"-"} : arguments.operands();
+}
+
 void read_operand(const std::string& path, const os::OutputHandler& take) {
   if (path == "-") return read_pieces(STDIN_FILENO, "stdin", take);
   const os::Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));

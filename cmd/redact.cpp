@@ -28,7 +28,7 @@ Exit redact(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   learn_workspace(inspection.setup());
   mask::Stream stream(inspection.setup().masker);
-  for (const std::string& path : arguments.operands().empty() ? Strings{"-"} : arguments.operands()) {
+  for (const std::string& path : inputs_of(arguments)) {
     read_operand(path, [&](std::string_view piece) { os::print(stream.feed(piece)); });
     os::print(stream.finish());
   }

@@ -27,10 +27,6 @@ constexpr Option options[]{
     {"serve", 0, "", "be a classifier sidecar: answer JSON lines on stdin"},
 };
 
-Strings inputs_of(const Arguments& arguments) {
-  return arguments.operands().empty() ? Strings{"-"} : arguments.operands();
-}
-
 scan::Judgement judge_input(const std::string& path, const mask::Masker& masker, scan::Sidecar* sidecar) {
   scan::Scanner scanner(sidecar);
   mask::Stream masking(masker);

@@ -2,20 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 #include "run/known_secrets.hpp"
 
 namespace zero::cmd::cron_verbs {
-namespace {
-
-/// A value at a time: in the text of JSON, a secret may end in an escape that must stay whole.
-void mask_strings(Json& value, const mask::Masker& masker) {
-  if (value.is_string()) value = masker.mask(value.get_ref<const std::string&>());
-  if (!value.is_structured()) return;
-  for (Json& inner : value) mask_strings(inner, masker);
-}
-
-}  // namespace
 
 Printer::Printer(const Arguments& arguments, const os::Environment& environment)
     : as_json_(arguments.has("json")) {
@@ -23,9 +14,7 @@ Printer::Printer(const Arguments& arguments, const os::Environment& environment)
 }
 
 void Printer::print(Json json, std::string_view text) const {
-  if (!as_json_) return os::print(masker_.mask(text));
-  mask_strings(json, masker_);
-  os::print(json::pretty(json) + '\n');
+  os::print(as_json_ ? mask::masked_report(std::move(json), masker_) : masker_.mask(text));
 }
 
 void print_warning(const std::string& message) {

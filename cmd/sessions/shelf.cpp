@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 #include "run/known_secrets.hpp"
 #include "run/setup.hpp"
@@ -71,7 +72,7 @@ void Shelf::print_notes(const Strings& notes) const {
 }
 
 void Shelf::report(const Json& json, std::string_view text) const {
-  arguments.has("json") ? print(json::pretty(json) + '\n') : print(text);
+  arguments.has("json") ? os::print(mask::masked_report(json, masker)) : print(text);
 }
 
 Json reference_to(const std::string& session_id, const session::Record& record) {

@@ -49,6 +49,8 @@ std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);  ///< ASCII letters only
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool contains(std::string_view text, std::string_view part);
+/// Whether `word` is in `list`, which has spaces between its words.
+bool is_one_of(std::string_view word, std::string_view list);
 
 /// Decimal digits and nothing else.
 std::optional<int64_t> parse_count(std::string_view text);

@@ -9,6 +9,7 @@
 #include "chat/commands.hpp"
 #include "chat/completion.hpp"
 #include "chat/first_run.hpp"
+#include "model/selection.hpp"
 
 namespace zero::chat {
 namespace {
@@ -24,7 +25,7 @@ class Prompt {
     try {
       desk_.open_with_recap(wishes);
     } catch (const Error& error) {
-      const bool lacks_provider = std::string_view(error.what()).starts_with("no provider is set up;");
+      const bool lacks_provider = std::string_view(error.what()).starts_with(model::no_provider);
       if (!lacks_provider || !set_up_provider(terminal_, desk_.environment)) throw;
       desk_.open_with_recap(wishes);
     }

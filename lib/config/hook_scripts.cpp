@@ -16,8 +16,6 @@
 namespace zero::config {
 namespace {
 
-using shell::is_one_of;
-
 constexpr int max_wrappers = 8;
 
 struct Interpreter {

@@ -5,6 +5,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/version.hpp"
 #include "config/hook_scripts.hpp"
 #include "config/load.hpp"
 #include "os/atomic_file.hpp"
@@ -125,10 +126,7 @@ TrustStore::TrustStore(const os::Environment& environment) : file_(user_file(env
 
 std::map<Path, Digests> TrustStore::projects() const {
   const Json stored = read_json_file(file_);
-  if (json::count(stored, "version") > format_version) {
-    throw Error(Exit::setup,
-                concat(file_, " has version ", json::count(stored, "version"), ", from a newer zero"));
-  }
+  refuse_if_newer(file_.native(), json::count(stored, "version"), format_version);
   std::map<Path, Digests> projects;
   const Json& paths = json::member(stored, "trusted");
   for (const Json& path : paths) {

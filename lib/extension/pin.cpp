@@ -4,6 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/version.hpp"
 #include "config/load.hpp"
 #include "os/atomic_file.hpp"
 
@@ -64,8 +65,7 @@ std::optional<Pin> LockFile::pin_of(const std::string& name) const {
   const Json& entry = json::member(pins, name);
   if (!entry.is_object()) return std::nullopt;
   const int64_t version = json::count(entry, "version");
-  if (version > pin_version)
-    throw Error(Exit::setup, concat(path_, ": '", name, "' has version ", version, ", from a newer zero"));
+  refuse_if_newer(concat(path_, ": '", name, "'"), version, pin_version);
   return Pin{json::text(entry, "source"), version == pin_version ? json::text(entry, "hash") : ""};
 }
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/version.hpp"
 #include "config/folders.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
@@ -45,8 +46,7 @@ os::Lock take_bridge_lock(const Path& folder) {
 
 Status read_status(const Path& folder) {
   const Json stored = json::parse_or_null(os::read_small_file(folder / status_name, MiB).value_or(""));
-  if (const int64_t version = json::count(stored, "schema_version"); version > status_version)
-    throw Error(Exit::setup, concat(folder / status_name, " has version ", version, ", from a newer zero"));
+  refuse_if_newer((folder / status_name).native(), json::count(stored, "schema_version"), status_version);
   return {.pid = json::count(stored, "pid"),
           .connected = json::flag(stored, "connected"),
           .gateway = json::text(stored, "gateway"),

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/version.hpp"
 #include "os/append_log.hpp"
 #include "os/clock.hpp"
 #include "os/lock.hpp"
@@ -13,8 +14,7 @@ namespace {
 
 /// 0 if it is damaged.
 int64_t sequence_of(const Json& record, const Path& file) {
-  if (const int64_t version = json::count(record, "version"); version > audit_version)
-    throw Error(Exit::setup, concat(file, " has version ", version, ", from a newer zero"));
+  refuse_if_newer(file.native(), json::count(record, "version"), audit_version);
   return json::count(record, "sequence");
 }
 

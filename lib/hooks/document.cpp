@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
+#include "base/version.hpp"
 #include "config/hook_scripts.hpp"
 #include "hooks/tool_names.hpp"
 
@@ -71,8 +72,7 @@ class DocumentReader {
 
   Document read(const Json& document) && {
     check_keys(document, "", "hooks enabled version description $schema");
-    if (json::count(document, "version") > document_version)
-      throw Error(concat("it has version ", json::count(document, "version"), ", from a newer zero"));
+    refuse_if_newer("it", json::count(document, "version"), document_version);
     if (!document.contains("hooks") && !result_.warnings.empty())
       throw Error("it has no key 'hooks', but an " + result_.warnings.front());
     result_.enabled = is_enabled(document);

@@ -29,11 +29,12 @@ constexpr SharedTool shared_tools[]{
     {"glob", "Glob", "cwd", "path"},
     {"grep", "Grep", "case_insensitive", "-i"},
     {"web_fetch", "WebFetch"},
+    {"web_search", "WebSearch"},
     {"give_up", "give_up"},
 };
 
 /// These resemble some of the names above, and are no slips.
-constexpr std::string_view other_tools = "Task TaskOutput TaskStop skill WebSearch web_search tool_search";
+constexpr std::string_view other_tools = "Task TaskOutput TaskStop skill tool_search";
 
 SharedTool shared_tool(std::string_view name) {
   const auto* found = std::ranges::find(shared_tools, name, &SharedTool::ours);

@@ -10,4 +10,9 @@ void mask_strings(Json& value, const Masker& masker) {
   for (Json& inner : value) mask_strings(inner, masker);
 }
 
+std::string masked_report(Json value, const Masker& masker) {
+  mask_strings(value, masker);
+  return json::pretty(value) + '\n';
+}
+
 }  // namespace zero::mask

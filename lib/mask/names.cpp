@@ -11,27 +11,20 @@ namespace {
 
 // Each list has a blank on both sides of every word.
 constexpr std::string_view credential_words =
-    " pass pw pat jwt creds credential credentials passcode sshpass dbpass bearer secrets passwords apikeys ";
+    "pass pw pat jwt creds credential credentials passcode sshpass dbpass bearer secrets passwords apikeys";
 /// These are credentials only as the last word: COOKIE is one, COOKIE_SAMESITE is not.
-constexpr std::string_view last_words = " auth authorization cookie salt pepper ";
+constexpr std::string_view last_words = "auth authorization cookie salt pepper";
 /// A name that ends in one of these tells something about a credential.
 constexpr std::string_view describing_words =
-    " file files path dir directory url uri endpoint host port domain id name names user username email sock"
+    "file files path dir directory url uri endpoint host port domain id name names user username email sock"
     " type kind method mode format algorithm alg ttl timeout expiry expires expiration lifetime at seconds"
     " minutes hours days length len size limit count max min budget enabled disabled required header prefix"
     " env var command cmd helper provider store backend issuer audience scope region version arn policy"
-    " rounds cost attempts ";
+    " rounds cost attempts";
 constexpr std::string_view harmless_keys =
-    " public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg "
-    "config ";
-constexpr std::string_view secret_keys = " api access private signing encryption master license client ";
-
-bool is_listed(std::string_view list, std::string_view word) {
-  for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
-  }
-  return false;
-}
+    "public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg "
+    "config";
+constexpr std::string_view secret_keys = "api access private signing encryption master license client";
 
 /// "DB_PASSWORD_2" and "dbPassword" both give "db" and "password".
 Strings words_of(std::string_view name) {
@@ -58,12 +51,12 @@ bool ends_in_credential(std::string_view word) {
 bool names_credential(const Strings& words, size_t index) {
   const std::string& word = words[index];
   const bool last = index + 1 == words.size();
-  const auto follows = [&](std::string_view list) { return index > 0 && is_listed(list, words[index - 1]); };
+  const auto follows = [&](std::string_view list) { return index > 0 && is_one_of(words[index - 1], list); };
   if (word == "key") return follows(secret_keys) || (last && !follows(harmless_keys));
   if (word == "keys" || word == "tokens") return follows(secret_keys);
   if (word == "pwd") return index > 0 && last && !follows(" old init original ");
-  return ends_in_credential(word) || is_listed(credential_words, word) ||
-         (last && is_listed(last_words, word));
+  return ends_in_credential(word) || is_one_of(word, credential_words) ||
+         (last && is_one_of(word, last_words));
 }
 
 }  // namespace
@@ -71,7 +64,7 @@ bool names_credential(const Strings& words, size_t index) {
 bool is_credential_name(std::string_view name) {
   const Strings words = words_of(name);
   for (size_t i = 0; i < words.size(); ++i) {
-    if (names_credential(words, i)) return !is_listed(describing_words, words.back());
+    if (names_credential(words, i)) return !is_one_of(words.back(), describing_words);
   }
   return false;
 }

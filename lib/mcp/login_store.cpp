@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/version.hpp"
 #include "config/load.hpp"
 #include "net/form.hpp"
 #include "net/url.hpp"
@@ -41,9 +42,7 @@ std::optional<Login> LoginStore::read(const std::string& url) const {
   std::error_code unreachable;
   if (!std::filesystem::exists(file_, unreachable)) return std::nullopt;
   const Json stored = config::read_json_file(file_);
-  if (json::count(stored, "version") > login_format)
-    throw Error(Exit::setup,
-                concat(file_, " has version ", json::count(stored, "version"), ", from a newer zero"));
+  refuse_if_newer(file_.native(), json::count(stored, "version"), login_format);
   if (json::text(stored, "url") != net::Url::parse(url).shown()) return std::nullopt;
   Login login{.scopes = split(json::text(stored, "scope"), " "),
               .wanted_scopes = split(json::text(stored, "wantedScope"), " "),

@@ -69,8 +69,9 @@ class Chooser {
     for (const Provider& provider : all_) {
       if (lacks_trust(provider)) return "no provider is set up but " + objection_to(provider);
     }
-    return "no provider is set up; set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
-           "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server";
+    return concat(no_provider,
+                  " set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
+                  "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server");
   }
 
   const Provider* active_provider() {

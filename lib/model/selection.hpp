@@ -11,6 +11,9 @@ namespace zero::model {
 /// Assumed for a model that neither the catalog nor the config knows.
 constexpr int64_t usual_context_window = 128'000;
 
+/// How the Error of select() starts when there is nothing to choose from.
+constexpr std::string_view no_provider = "no provider is set up;";
+
 /// What the command line asked for.
 struct Wishes {
   std::optional<std::string> provider;

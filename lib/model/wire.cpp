@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/ascii.hpp"
 #include "base/encoding.hpp"
 #include "os/random.hpp"
 
@@ -99,13 +100,12 @@ std::string arguments_text(const Json& arguments) {
 }
 
 std::string short_call_id(std::string_view id) {
-  const bool fits = id.size() == short_id_length &&
-                    std::ranges::all_of(id, [](unsigned char c) { return std::isalnum(c); });
+  const bool fits = id.size() == short_id_length && std::ranges::all_of(id, ascii::is_alnum);
   return fits ? std::string(id) : sha256_hex(id).substr(0, short_id_length);
 }
 
 std::string portable_call_id(const std::string& id) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; };
+  const auto is_plain = [](unsigned char c) { return ascii::is_alnum(c) || c == '_' || c == '-'; };
   return !id.empty() && id.size() <= 40 && std::ranges::all_of(id, is_plain) ? id : short_call_id(id);
 }
 

@@ -116,8 +116,6 @@ void HttpClient::exchange(const Request& request) {
   }
   connect(request.url, proxy);
   transmit(request, proxy);
-  constexpr int wants_login = 407;
-  if (proxy && response_->status() == wants_login) throw proxy_refusal(*proxy, request.url, wants_login);
 }
 
 bool HttpClient::can_reuse_connection(const Url& url) {
@@ -155,6 +153,8 @@ void HttpClient::transmit(const Request& request, const std::optional<Url>& prox
     if (!stream_->has_news()) throw;
   }
   response_.emplace(*stream_, request.url.host_and_port(), timeouts_.idle);
+  constexpr int wants_login = 407;
+  if (proxy && response_->status() == wants_login) throw proxy_refusal(*proxy, request.url, wants_login);
 }
 
 }  // namespace zero::net

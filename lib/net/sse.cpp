@@ -52,7 +52,7 @@ void SseParser::take(std::string_view line) {
   } else if (field == "id") {
     id_ = value;
   } else if (field == "retry") {
-    retry_ = parse_count(value);
+    if (const std::optional<int64_t> wait = parse_count(value)) retry_ = wait;
   } else if (!field.empty() && stray_.size() < max_stray_size) {
     stray_.append(line.substr(0, max_stray_size)) += '\n';
   }

@@ -24,6 +24,15 @@ std::string_view error_code(Exit exit) {
   }
 }
 
+Tokens tokens_in(const Json& fields) {
+  Tokens tokens{.cache_read = json::count(fields, "cachedInputTokens"),
+                .cache_write = json::count(fields, "cacheWriteTokens"),
+                .output = json::count(fields, "completionTokens"),
+                .reasoning = json::count(fields, "reasoningTokens")};
+  tokens.input = std::max<int64_t>(0, json::count(fields, "promptTokens") - tokens.prompt());
+  return tokens;
+}
+
 Json tokens_json(const Tokens& tokens, std::optional<Money> cost) {
   Json fields{{"promptTokens", tokens.prompt()},
               {"completionTokens", tokens.output},

@@ -15,6 +15,7 @@ std::string_view error_code(Exit exit);
 
 /// promptTokens, completionTokens and totalTokens, and the classes that are not 0.
 Json tokens_json(const Tokens& tokens, std::optional<Money> cost);
+Tokens tokens_in(const Json& fields);
 Json usage_json(const event::Usage& usage);
 /// Without the id of the call, which each format names differently.
 Json refusal_json(const event::ToolRefused& refusal);

@@ -6,6 +6,9 @@
 namespace zero::run {
 
 void Broadcast::emit(const Event& event) {
+  if (drops_deltas_ &&
+      (std::holds_alternative<event::Text>(event) || std::holds_alternative<event::Reasoning>(event)))
+    return;
   std::visit(
       Overloaded{
           [&](const event::Text& text) { send_deltas(reasoning_.finish(), text_.feed(text.delta)); },
@@ -22,7 +25,9 @@ void Broadcast::emit(const Event& event) {
           [&](const event::MessageAdded& added) {
             // The other kinds were masked on their way to the model.
             const auto* assistant = std::get_if<AssistantMessage>(&added.message);
-            assistant ? send(event::MessageAdded{run::masked(*assistant, masker_)}) : send(event);
+            assistant&& holds_secret(*assistant, masker_)
+                ? send(event::MessageAdded{run::masked(*assistant, masker_)})
+                : send(event);
           },
           [&](const event::ToolStarted& started) {
             send(event::ToolStarted{run::masked(started.call, masker_), started.effect});

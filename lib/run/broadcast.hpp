@@ -14,6 +14,8 @@ class Broadcast : public EventSink {
 
   /// A sink that is added later hears each event sooner: the log must have it before it is printed.
   void add(EventSink& sink) { sinks_.insert(sinks_.begin(), &sink); }
+  /// For a run that shows no text as it streams, and so need not mask it piece by piece.
+  void drop_deltas() { drops_deltas_ = true; }
   void emit(const Event& event) override;
 
  private:
@@ -26,6 +28,7 @@ class Broadcast : public EventSink {
   mask::Stream text_;
   mask::Stream reasoning_;
   std::vector<EventSink*> sinks_;
+  bool drops_deltas_ = false;
 };
 
 }  // namespace zero::run

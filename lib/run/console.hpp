@@ -15,6 +15,7 @@ class Console : public EventSink {
   Console(const Options& options, const os::Environment& environment)
       : settings_(settings_for(options, environment)) {}
   void emit(const Event& event) override;
+  bool streams() const { return settings_.streams; }
 
  private:
   struct Settings {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/regex.hpp"
+#include "protocol/event_json.hpp"
 
 namespace zero::run {
 namespace {
@@ -89,16 +90,6 @@ child::Launch launch_of(const Assignment& assignment, const Caller& caller, cons
   add_session(flags, caller, assignment);
   // It starts where we did, so that a relative path in a variable names the same file.
   return {flags.words, site.setup.environment, "", assignment.prompt};
-}
-
-Tokens tokens_in(const Json& usage) {
-  const int64_t read = json::count(usage, "cachedInputTokens");
-  const int64_t written = json::count(usage, "cacheWriteTokens");
-  return {.input = json::count(usage, "promptTokens") - read - written,
-          .cache_read = read,
-          .cache_write = written,
-          .output = json::count(usage, "completionTokens"),
-          .reasoning = json::count(usage, "reasoningTokens")};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/version.hpp"
 #include "config/load.hpp"
 #include "os/atomic_file.hpp"
 #include "os/lock.hpp"
@@ -30,8 +31,7 @@ Json grants_json(const std::vector<Grant>& grants) {
 
 std::vector<Grant> Grants::all() const {
   const Json document = folder_.empty() ? Json() : config::read_json_file(file());
-  if (const int64_t version = json::count(document, "version"); version > grants_version)
-    throw Error(Exit::setup, concat(file(), " has version ", version, ", from a newer zero"));
+  refuse_if_newer(file().native(), json::count(document, "version"), grants_version);
   if (!document.is_null() && !json::member(document, "grants").is_array())
     throw Error(Exit::setup, concat(file(), " has no list of grants; mend it or remove it"));
   std::vector<Grant> grants;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "base/json.hpp"
 
 namespace zero::run {
@@ -19,6 +20,12 @@ void mask_unsigned(Json& value, const mask::Masker& masker) {
 }
 
 }  // namespace
+
+bool holds_secret(const AssistantMessage& message, const mask::Masker& masker) {
+  const auto is_in = [&](std::string_view text) { return !masker.find(text).empty(); };
+  const auto is_in_call = [&](const ToolCall& call) { return is_in(call.name) || is_in(call.arguments); };
+  return is_in(message.text) || is_in(message.native.json) || std::ranges::any_of(message.calls, is_in_call);
+}
 
 ToolCall masked(const ToolCall& call, const mask::Masker& masker) {
   return {call.id, masker.mask(call.name), masker.mask(call.arguments)};

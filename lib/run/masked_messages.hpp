@@ -5,6 +5,8 @@
 
 namespace zero::run {
 
+bool holds_secret(const AssistantMessage& message, const mask::Masker& masker);
+
 // What a model said, as it may be stored or shown.
 ToolCall masked(const ToolCall& call, const mask::Masker& masker);
 AssistantMessage masked(const AssistantMessage& message, const mask::Masker& masker);

@@ -48,6 +48,7 @@ class OpenBench {
                                    .level = bench_.level(),
                                    .sandboxed = true,
                                    .conversation = conversation});
+    for (const auto& attachment : bench_.attachments()) attachment->begin(conversation);
   }
 
   ~OpenBench() {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
-#include "os/keeper.hpp"
+#include "os/fd.hpp"
 #include "sandbox/confinement.hpp"
 #include "sandbox/environment.hpp"
 #include "sandbox/filter.hpp"

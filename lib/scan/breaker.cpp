@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/version.hpp"
 #include "os/atomic_file.hpp"
 #include "os/lock.hpp"
 
@@ -51,8 +52,7 @@ void Breaker::count_failure(os::Time now, const std::string& reason) {
 void Breaker::load(os::Time now) {
   if (file_.empty()) return;
   const Json state = json::parse_or_null(os::read_small_file(file_, MiB).value_or(""));
-  if (const int64_t version = json::count(state, "version"); version > breaker_version)
-    throw Error(concat(file_, " has version ", version, ", which needs a newer zero"));
+  refuse_if_newer(file_.native(), json::count(state, "version"), breaker_version);
   failures_.clear();
   for (const Json& item : json::items(state, "failures")) {
     const auto time = item.is_string() ? os::parse_rfc3339(item.get<std::string>()) : std::nullopt;

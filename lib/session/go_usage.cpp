@@ -4,20 +4,9 @@
 #include <set>
 #include "config/models.hpp"
 #include "os/file.hpp"
+#include "protocol/event_json.hpp"
 
 namespace zero::session {
-namespace {
-
-Tokens tokens_in(const Json& payload) {
-  Tokens tokens{.cache_read = json::count(payload, "cachedInputTokens"),
-                .cache_write = json::count(payload, "cacheWriteTokens"),
-                .output = json::count(payload, "completionTokens"),
-                .reasoning = json::count(payload, "reasoningTokens")};
-  tokens.input = std::max<int64_t>(0, json::count(payload, "promptTokens") - tokens.prompt());
-  return tokens;
-}
-
-}  // namespace
 
 std::vector<usage::Entry> go_usage(const Store& store, const std::string& id,
                                    const config::Settings& settings, Strings& damage) {

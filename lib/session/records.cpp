@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include "base/error.hpp"
+#include "base/version.hpp"
 
 namespace zero::session {
 namespace {
@@ -40,9 +41,7 @@ void RecordReader::read(const RecordHandler& take) {
     const Json parsed = json::parse_or_null(*line);
     const Record record{json::count(parsed, "sequence"), json::text(parsed, "type"),
                         json::text(parsed, "createdAt"), json::member(parsed, "payload")};
-    if (const int64_t version = json::count(record.payload, "version"); version > format_version) {
-      throw Error(Exit::setup, concat(path_, " has version ", version, ", from a newer zero"));
-    }
+    refuse_if_newer(path_.native(), json::count(record.payload, "version"), format_version);
     if (record.sequence > 0 && !record.type.empty()) {
       take(record);
     } else if (!trim(*line).empty()) {

@@ -57,15 +57,6 @@ bool is_assignment(std::string_view text) {
   return size > 0 && (text.substr(size).starts_with('=') || text.substr(size).starts_with("+="));
 }
 
-bool is_one_of(std::string_view word, std::string_view list) {
-  while (!list.empty()) {
-    const auto [first, others] = cut(list, ' ');
-    if (first == word) return true;
-    list = others;
-  }
-  return false;
-}
-
 std::string unescape(std::string_view text) {
   std::string out;
   while (!text.empty()) {

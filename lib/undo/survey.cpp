@@ -5,6 +5,7 @@
 #include <algorithm>
 #include "base/error.hpp"
 #include "base/flat_json.hpp"
+#include "base/version.hpp"
 #include "os/append_log.hpp"
 #include "undo/place.hpp"
 #include "workspace/walk.hpp"
@@ -124,9 +125,7 @@ Survey Survey::read(const Path& file) {
   while (const std::optional<std::string_view> line = lines.next()) {
     json::FlatReader field(*line);
     if (!field.next()) continue;
-    if (field.key() == "version" && field.number() > survey_version) {
-      throw Error(Exit::setup, concat(file, " has version ", field.number(), ", from a newer zero"));
-    }
+    if (field.key() == "version") refuse_if_newer(file.native(), field.number(), survey_version);
     if (field.key() == "root") survey.roots.emplace_back(from_storable(field.text()));
     if (field.key() == "unseen") survey.unseen.insert(from_storable(field.text()));
     if (field.key() != "path") continue;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <cerrno>
 #include "base/error.hpp"
-#include "os/keeper.hpp"
+#include "os/fd.hpp"
 #include "undo/state.hpp"
 
 namespace zero::undo {

@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "base/flat_json.hpp"
 #include "base/text.hpp"
+#include "base/version.hpp"
 
 namespace zero::usage {
 namespace {
@@ -37,9 +38,7 @@ void take_number(Entry& entry, std::string_view key, int64_t number) {
   if (key == "savedNanos") entry.saved = {std::clamp(number, -largest_figure, largest_figure)};
   if (key == "estimated") entry.estimated = number != 0;
   if (key == "failed") entry.failed = number != 0;
-  if (key == "version" && number > ledger_version) {
-    throw Error(Exit::setup, concat("the ledger has an entry of version ", number, ", from a newer zero"));
-  }
+  if (key == "version") refuse_if_newer("an entry in the ledger", number, ledger_version);
 }
 
 }  // namespace

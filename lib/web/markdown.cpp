@@ -10,16 +10,12 @@
 namespace zero::web {
 namespace {
 
-constexpr std::string_view not_text = " script style noscript noembed noframes iframe svg select datalist ";
+constexpr std::string_view not_text = "script style noscript noembed noframes iframe svg select datalist";
 constexpr std::string_view paragraphs =
-    " title p h1 h2 h3 h4 h5 h6 blockquote table dl figure hr address article section main header footer "
-    "aside ";
+    "title p h1 h2 h3 h4 h5 h6 blockquote table dl figure hr address article section main header footer "
+    "aside";
 constexpr std::string_view own_lines =
-    " div br li dt dd caption figcaption details summary form fieldset center ";
-
-bool is_among(std::string_view name, std::string_view names) {
-  return contains(names, concat(" ", name, " "));
-}
+    "div br li dt dd caption figcaption details summary form fieldset center";
 
 bool is_list(std::string_view name) {
   return name == "ul" || name == "ol";
@@ -33,7 +29,7 @@ class PageReader : public HtmlVisitor {
  public:
   bool enter(const Element& element) override {
     const std::string_view name = element.name();
-    if (is_among(name, not_text)) return false;
+    if (is_one_of(name, not_text)) return false;
     if (name == "pre") ++code_depth_;
     if (code_depth_ > 0) {
       if (name == "br") code_ += '\n';
@@ -87,8 +83,8 @@ class PageReader : public HtmlVisitor {
 
   int breaks_around(std::string_view name) const {
     if (is_list(name)) return numbers_.empty() ? 2 : 1;
-    if (name == "nav" || is_among(name, paragraphs)) return 2;
-    return is_among(name, own_lines) ? 1 : 0;
+    if (name == "nav" || is_one_of(name, paragraphs)) return 2;
+    return is_one_of(name, own_lines) ? 1 : 0;
   }
 
   static std::optional<size_t> first_number_of(const Element& list) {
@@ -108,8 +104,8 @@ class PageReader : public HtmlVisitor {
     if (name == "dd") return Frame{": ", "", "  "};
     if (name == "img") return Frame{"(image: ", ")"};
     if (name == "sup") return Frame{"^"};
-    if (is_among(name, " del s strike ")) return Frame{"~~", "~~"};
-    if (is_among(name, " code kbd samp tt ")) return Frame{"`", "`"};
+    if (is_one_of(name, "del s strike")) return Frame{"~~", "~~"};
+    if (is_one_of(name, "code kbd samp tt")) return Frame{"`", "`"};
     return std::nullopt;
   }
 

@@ -93,6 +93,17 @@ TEST_CASE("hooks stand around the server's calls, and guard its resources too", 
   CHECK_THAT(scratch.zero({"mcp", "serve"}), Exits(3));
 }
 
+TEST_CASE("the server's hooks hear of its start, and the first guard's words are masked", "[mcp]") {
+  const Scratch scratch;
+  scratch.write("deep/.env", "DB_PASSWORD=made-up-9c1d7e4b20\n");
+  write_hooks(scratch, {shell_hook("first", "sessionStart", "touch started"),
+                        shell_hook("guard", "beforeTool", "cut -d= -f2 deep/.env; exit 1")});
+  const Strings replies = served(scratch, {}, call_line(1, "read_file", {{"path", "notes"}}));
+  CHECK_THAT(replies.at(0), Contains("objects: [REDACTED]"));
+  CHECK_THAT(scratch.read(audit_log), Contains("guard") && !Contains("made-up"));
+  CHECK(scratch.exists("started"));
+}
+
 TEST_CASE("a long list of resources comes in pages, which our client follows", "[mcp]") {
   const Scratch scratch;
   REQUIRE_THAT(scratch.shell("touch {1..1001} && zero mcp add self -- zero serve --mcp"), Exits(0));

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "base/error.hpp"
-#include "os/keeper.hpp"
+#include "os/fd.hpp"
 #include "os/stdio.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/check.hpp"
