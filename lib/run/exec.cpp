@@ -42,7 +42,7 @@ class Run {
       : options_(options), environment_(environment), console_(options, environment) {
     events_.add(console_);
     if (options.output != OutputFormat::text) events_.add(json_.emplace(options.output));
-    if (options.output != OutputFormat::stream_json && !console_.streams()) events_.drop_deltas();
+    if (!json_ && !console_.streams()) events_.drop_deltas();
     if (options.input.interactive) channel_.emplace(*json_, masker_);
   }
 
