@@ -1,0 +1,609 @@
+# Written by: zero completions bash
+# shellcheck shell=bash
+
+# Sets what may follow at $place. A value that starts with ? may be left out.
+_zero_look() {
+  case $place in
+    'zero')
+      verbs='exec chat sessions usage cron hooks mcp serve scan specialist skills commands plugins credential gateway hatch-install doctor providers models config sandbox redact trust completions install version' aliases=([specialists]=specialist) operands='nothing'
+      options='--version --install --help'
+      values=([--install]='folders')
+      ;;
+    'zero exec')
+      verbs='' aliases=() operands='nothing'
+      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --verbose --model --provider --reasoning-effort --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='folders' [-C]='folders' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='folders' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='folders' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      ;;
+    'zero chat')
+      verbs='' aliases=() operands='nothing'
+      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --add-dir --read-dir --allow-secret --env --allow --allow-host --deny --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
+      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='folders' [-C]='folders' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
+      ;;
+    'zero sessions')
+      verbs='list show search diff rewind rewind-plan compact-plan tree children lineage export rm prune check' aliases=([ls]=list [remove]=rm) operands='nothing'
+      options='--cwd --since --until --status --job --kind --limit --json --help'
+      values=([--cwd]='folders' [-C]='folders' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
+      ;;
+    'zero sessions list')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --since --until --status --job --kind --limit --json --help'
+      values=([--cwd]='folders' [-C]='folders' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
+      ;;
+    'zero sessions show')
+      verbs='' aliases=() operands='sessions'
+      options='--follow --full --json --help'
+      values=()
+      ;;
+    'zero sessions search')
+      verbs='' aliases=() operands='nothing'
+      options='--regex --cwd --since --until --status --job --json --help'
+      values=([--cwd]='folders' [-C]='folders' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
+      ;;
+    'zero sessions diff')
+      verbs='' aliases=() operands='sessions'
+      options='--help'
+      values=()
+      ;;
+    'zero sessions rewind')
+      verbs='' aliases=() operands='sessions'
+      options='--sequence --event --exclude-target --force --dry-run --json --help'
+      values=([--sequence]='nothing' [--event]='nothing')
+      ;;
+    'zero sessions rewind-plan')
+      verbs='' aliases=() operands='sessions'
+      options='--sequence --event --exclude-target --json --help'
+      values=([--sequence]='nothing' [--event]='nothing')
+      ;;
+    'zero sessions compact-plan')
+      verbs='' aliases=() operands='sessions'
+      options='--preserve-last --max-prompt-chars --json --help'
+      values=([--preserve-last]='nothing' [--max-prompt-chars]='nothing')
+      ;;
+    'zero sessions tree')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sessions children')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sessions lineage')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sessions export')
+      verbs='' aliases=() operands='sessions'
+      options='--format --help'
+      values=([--format]='words jsonl md html')
+      ;;
+    'zero sessions rm')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sessions prune')
+      verbs='' aliases=() operands='nothing'
+      options='--older-than --cwd --status --job --dry-run --json --help'
+      values=([--older-than]='nothing' [--cwd]='folders' [-C]='folders' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
+      ;;
+    'zero sessions check')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero usage')
+      verbs='' aliases=() operands='nothing'
+      options='--by --since --until --days --session --session-id --check --csv --json --help'
+      values=([--by]='words day month model project job session' [--since]='nothing' [--until]='nothing' [--days]='nothing' [--session]='sessions' [--session-id]='sessions')
+      ;;
+    'zero cron')
+      verbs='add list show edit pause resume rm trigger run runs logs next export import' aliases=([ls]=list [remove]=rm) operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero cron add')
+      verbs='' aliases=() operands='nothing'
+      options='--run-now --prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --budget-daily --timeout --retries --retry-delay --json --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='folders' [-C]='folders' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing')
+      ;;
+    'zero cron list')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero cron show')
+      verbs='' aliases=() operands='jobs'
+      options='--json --help'
+      values=()
+      ;;
+    'zero cron edit')
+      verbs='' aliases=() operands='jobs'
+      options='--prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --budget-daily --timeout --retries --retry-delay --json --unset --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='folders' [-C]='folders' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--unset]='nothing')
+      ;;
+    'zero cron pause')
+      verbs='' aliases=() operands='jobs'
+      options='--help'
+      values=()
+      ;;
+    'zero cron resume')
+      verbs='' aliases=() operands='jobs'
+      options='--help'
+      values=()
+      ;;
+    'zero cron rm')
+      verbs='' aliases=() operands='jobs'
+      options='--help'
+      values=()
+      ;;
+    'zero cron trigger')
+      verbs='' aliases=() operands='jobs'
+      options='--help'
+      values=()
+      ;;
+    'zero cron run')
+      verbs='' aliases=() operands='jobs'
+      options='--once --catch-up --skip-before --jobs --now --help'
+      values=([--skip-before]='nothing' [--jobs]='nothing' [-j]='nothing' [--now]='nothing')
+      ;;
+    'zero cron runs')
+      verbs='' aliases=() operands='jobs'
+      options='--count --json --help'
+      values=([--count]='nothing' [-n]='nothing')
+      ;;
+    'zero cron logs')
+      verbs='' aliases=() operands='jobs'
+      options='--run --json --help'
+      values=([--run]='nothing')
+      ;;
+    'zero cron next')
+      verbs='' aliases=() operands='nothing'
+      options='--tz --from --count --json --help'
+      values=([--tz]='nothing' [--from]='nothing' [--count]='nothing' [-n]='nothing')
+      ;;
+    'zero cron export')
+      verbs='' aliases=() operands='jobs'
+      options='--with-secrets --help'
+      values=()
+      ;;
+    'zero cron import')
+      verbs='' aliases=() operands='files'
+      options='--help'
+      values=()
+      ;;
+    'zero hooks')
+      verbs='list add remove enable disable test log' aliases=([rm]=remove) operands='nothing'
+      options='--cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks list')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks add')
+      verbs='' aliases=() operands='nothing'
+      options='--event --command --arg --matcher --timeout --name --description --user --cwd --json --help'
+      values=([--event]='words sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' [--command]='nothing' [--arg]='nothing' [--matcher]='nothing' [--timeout]='nothing' [--name]='nothing' [--description]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks remove')
+      verbs='' aliases=() operands='nothing'
+      options='--user --cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks enable')
+      verbs='' aliases=() operands='nothing'
+      options='--user --cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks disable')
+      verbs='' aliases=() operands='nothing'
+      options='--user --cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks test')
+      verbs='' aliases=() operands='nothing'
+      options='--tool --args --text --user --cwd --json --help'
+      values=([--tool]='nothing' [--args]='nothing' [--text]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero hooks log')
+      verbs='' aliases=() operands='nothing'
+      options='--limit --json --help'
+      values=([--limit]='nothing' [-n]='nothing')
+      ;;
+    'zero mcp')
+      verbs='add remove enable disable list check tools call read prompt oauth serve permissions' aliases=([rm]=remove) operands='nothing'
+      options='--tools --json --cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp add')
+      verbs='' aliases=() operands='nothing'
+      options='--url --type --env --header --auth --client-id --client-secret --scope --startup-timeout --tool-timeout --required --disabled --force --json --help'
+      values=([--url]='nothing' [--type]='words stdio http sse' [--env]='nothing' [--header]='nothing' [--auth]='words oauth client_credentials' [--client-id]='nothing' [--client-secret]='nothing' [--scope]='nothing' [--startup-timeout]='nothing' [--tool-timeout]='nothing')
+      ;;
+    'zero mcp remove')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero mcp enable')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero mcp disable')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero mcp list')
+      verbs='' aliases=() operands='nothing'
+      options='--tools --json --cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp check')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp tools')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp call')
+      verbs='' aliases=() operands='nothing'
+      options='--args --json --timeout --cwd --trust-project --help'
+      values=([--args]='nothing' [--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp read')
+      verbs='' aliases=() operands='nothing'
+      options='--json --timeout --cwd --trust-project --help'
+      values=([--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp prompt')
+      verbs='' aliases=() operands='nothing'
+      options='--json --timeout --cwd --trust-project --help'
+      values=([--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp oauth')
+      verbs='login logout status' aliases=() operands='nothing'
+      options='--json --cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp oauth login')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp oauth logout')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero mcp oauth status')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --trust-project --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp serve')
+      verbs='' aliases=() operands='nothing'
+      options='--http --auto --add-dir --read-dir --allow-secret --env --allow --deny --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
+      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero mcp permissions')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero serve')
+      verbs='' aliases=() operands='nothing'
+      options='--http --auto --add-dir --read-dir --allow-secret --env --allow --deny --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
+      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero scan')
+      verbs='' aliases=() operands='files'
+      options='--json --clean --serve --help'
+      values=([--clean]='words text html page')
+      ;;
+    'zero specialist')
+      verbs='list show create edit delete path' aliases=([rm]=delete) operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero specialist list')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero specialist show')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero specialist create')
+      verbs='' aliases=() operands='nothing'
+      options='--description --prompt --tools --extends --model --reasoning-effort --force --user --project --cwd --json --help'
+      values=([--description]='nothing' [--prompt]='nothing' [--tools]='nothing' [--extends]='nothing' [--model]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [--cwd]='folders' [-C]='folders')
+      ;;
+    'zero specialist edit')
+      verbs='' aliases=() operands='nothing'
+      options='--user --project --cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero specialist delete')
+      verbs='' aliases=() operands='nothing'
+      options='--user --project --cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero specialist path')
+      verbs='' aliases=() operands='nothing'
+      options='--user --project --cwd --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero skills')
+      verbs='list info add remove' aliases=([rm]=remove) operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero skills list')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero skills info')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero skills add')
+      verbs='' aliases=() operands='folders'
+      options='--force --hash --json --help'
+      values=([--hash]='nothing')
+      ;;
+    'zero skills remove')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero commands')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero plugins')
+      verbs='list info add remove' aliases=([rm]=remove) operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero plugins list')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero plugins info')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --trust-project --json --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero plugins add')
+      verbs='' aliases=() operands='folders'
+      options='--force --hash --json --help'
+      values=([--hash]='nothing')
+      ;;
+    'zero plugins remove')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero credential')
+      verbs='check set rm' aliases=([remove]=rm) operands='nothing'
+      options='--live --json --cwd --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero credential check')
+      verbs='' aliases=() operands='nothing'
+      options='--live --json --cwd --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero credential set')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero credential rm')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero gateway')
+      verbs='run status' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero gateway run')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --no-exec --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero gateway status')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero hatch-install')
+      verbs='' aliases=() operands='nothing'
+      options='--system --user --no-service --no-start --force --dry-run --timeout --verify --json --uninstall --help'
+      values=([--user]='nothing' [--timeout]='nothing')
+      ;;
+    'zero doctor')
+      verbs='' aliases=() operands='nothing'
+      options='--live --json --cwd --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero providers')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero models')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero config')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero sandbox')
+      verbs='status run grants' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero sandbox status')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sandbox run')
+      verbs='' aliases=() operands='files'
+      options='--auto --cwd --add-dir --read-dir --allow-secret --env --help'
+      values=([--auto]='words read low medium high' [--cwd]='folders' [-C]='folders' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing')
+      ;;
+    'zero sandbox grants')
+      verbs='list revoke clear' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sandbox grants list')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sandbox grants revoke')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero sandbox grants clear')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero redact')
+      verbs='' aliases=() operands='files'
+      options='--cwd --verbose --help'
+      values=([--cwd]='folders' [-C]='folders')
+      ;;
+    'zero trust')
+      verbs='add list remove' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero trust add')
+      verbs='' aliases=() operands='folders'
+      options='--help'
+      values=()
+      ;;
+    'zero trust list')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero trust remove')
+      verbs='' aliases=() operands='folders'
+      options='--help'
+      values=()
+      ;;
+    'zero completions')
+      verbs='bash zsh fish sessions jobs' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero completions bash')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero completions zsh')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero completions fish')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero completions sessions')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero completions jobs')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero install')
+      verbs='' aliases=() operands='folders'
+      options='--help'
+      values=()
+      ;;
+    'zero version')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+  esac
+}
+
+# _zero_offer KIND [WORD...]
+_zero_offer() {
+  case $1 in
+    words) mapfile -t COMPREPLY < <(compgen -W "${*:2}" -- "$word") ;;
+    files) compopt -o default ;;
+    folders) compopt -o dirnames ;;
+    sessions | jobs)
+      # These are the user's text, which compgen would expand.
+      local id
+      while IFS=$'\t' read -r id _; do
+        [[ $id != "$word"* ]] || COMPREPLY+=("$(printf %q "$id")")
+      done < <("${COMP_WORDS[0]/#\~/$HOME}" completions "$1" 2>/dev/null)
+      ;;
+  esac
+}
+
+_zero() {
+  local place=zero word=$2 before=${COMP_WORDS[COMP_CWORD - 1]} verbs options operands i
+  local -A aliases values
+  COMPREPLY=()
+  _zero_look
+  for ((i = 1; i < COMP_CWORD; i++)); do
+    [[ ${COMP_WORDS[i]} != -- ]] || { _zero_offer files && return; }
+    [[ ${COMP_WORDS[i]} =~ ^[a-z-]+$ ]] || continue
+    local verb=${aliases[${COMP_WORDS[i]}]-${COMP_WORDS[i]}}
+    [[ " $verbs " != *" $verb "* ]] || { place+=" $verb" && _zero_look; }
+  done
+  # bash cuts --auto=low into three words.
+  [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
+  local value=
+  [[ ! $before =~ ^-[a-zA-Z-]+$ ]] || value=${values[$before]-}
+  [[ $value != \?* || $word != -* ]] || value=
+  # shellcheck disable=SC2086  # an offer is a list of words
+  if [[ $value ]]; then
+    _zero_offer ${value#\?}
+  elif [[ $word == -* ]]; then
+    _zero_offer words $options
+  elif [[ $verbs ]]; then
+    _zero_offer words $verbs
+  else
+    _zero_offer $operands
+  fi
+}
+
+complete -F _zero zero

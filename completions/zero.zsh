@@ -1,0 +1,1334 @@
+#compdef zero
+# Written by: zero completions zsh
+
+_zero_ids() {
+  local line
+  local -a ids
+  for line in ${(f)"$(${~program} completions $1 2>/dev/null)"}; do
+    ids+=("${${line%%$'\t'*}//:/\\:}:${line#*$'\t'}")
+  done
+  _describe -V $1 ids
+}
+
+# _zero_verbs PLACE: offers $verbs and $options, or goes on after the verb that was given.
+_zero_verbs() {
+  local curcontext=$curcontext state state_descr line
+  local -A opt_args
+  _arguments -C $options '1: :->verb' '*:: :->rest' && return
+  case $state in
+    verb) _describe command verbs ;;
+    rest) _zero_at "$1 ${synonyms[$words[1]]:-$words[1]}" ;;
+  esac
+}
+
+_zero_at() {
+  local -a verbs options
+  local -A synonyms
+  case $1 in
+    'zero')
+      options=(
+        '--version[print the version]'
+        '--install=[link the commands into a folder]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'exec:run an agent on a task, and print its answer'
+        'chat:work with an agent on a terminal (also: zero alone)'
+        'sessions:see what runs did, and undo it'
+        'usage:show what was spent, and check the caps'
+        'cron:run agents on a schedule'
+        'hooks:run your own commands around an agent'\''s steps'
+        'mcp:add, check and call MCP servers, or be one'
+        'serve:the same as zero mcp serve'
+        'scan:screen text for instructions aimed at an agent'
+        'specialist:define agents that others can hand work to'
+        'skills:keep instructions that an agent loads when it needs them'
+        'commands:list the prompts that you can run as /NAME'
+        'plugins:add bundles of tools, hooks, skills and commands'
+        'credential:store and check provider keys and the gateway token'
+        'gateway:answer the tasks of a remote gateway'
+        'hatch-install:keep the scheduler and the bridge running on this host'
+        'doctor:check the set-up, and say how to fix what is wrong'
+        'providers:list the model providers, and which one a run would use'
+        'models:list the models whose windows and prices are known'
+        'config:check the config, and show each setting with its source'
+        'sandbox:show what the sandbox guarantees here, or run a command in it'
+        'redact:copy text with its secrets masked'
+        'trust:let a project'\''s own set-up act for you'
+        'completions:print a completion script for bash, zsh or fish'
+        'install:link the commands into a folder, as zero-exec and so on'
+        'version:print the version, the commit and the TLS library'
+      )
+      synonyms=(specialists specialist) ;;
+    'zero exec')
+      options=(
+        '*--prompt=[a piece of the prompt, after those given as arguments]:TEXT...: '
+        '*-p+[a piece of the prompt, after those given as arguments]:TEXT...: '
+        '--file=[add this file'\''s text to the prompt]:FILE:_files'
+        '-f+[add this file'\''s text to the prompt]:FILE:_files'
+        '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
+        '--no-stdin[don'\''t read stdin]'
+        '-n[don'\''t read stdin]'
+        '--untrusted-input[stdin is from an outsider: screen it and mark it]'
+        '--input-format=[text (default) or stream-json]:FORMAT:(text stream-json)'
+        '-i+[text (default) or stream-json]:FORMAT:(text stream-json)'
+        '--interactive[with -i and -o stream-json: stay open, take each message as a turn, and ask for what the level lacks]'
+        '--system=[add to the system prompt]:TEXT: '
+        '--agent=[be this specialist; see zero specialist]:NAME: '
+        '--cwd=[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
+        '--output-format=[text (default), json or stream-json]:FORMAT:(text json stream-json)'
+        '-o+[text (default), json or stream-json]:FORMAT:(text json stream-json)'
+        '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
+        '--verify=[go on until COMMAND passes; it decides the status]:COMMAND: '
+        '--verbose[show progress on stderr, as on a terminal]'
+        '-v[show progress on stderr, as on a terminal]'
+        '--model=[a model'\''s id or alias; see zero models]:MODEL: '
+        '-m+[a model'\''s id or alias; see zero models]:MODEL: '
+        '--provider=[see zero providers]:NAME: '
+        '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '--replay=[play a file of turns in place of a model; or a session'\''s, and report the results that differ]:FILE|ID:_files'
+        '--resume=[go on with a session (default: this workspace'\''s latest); with no prompt, finish its task]::[ID]:{_zero_ids sessions}'
+        '--continue[the same as --resume with no ID]'
+        '--fork=[go on with a copy of a session]:ID:{_zero_ids sessions}'
+        '--init-session-id=[the new session'\''s id]:ID: '
+        '--session-title=[(default: the start of the prompt)]:TEXT: '
+        '--no-session[record the spend only: no resume, and no undo]'
+        '--job=[a label on the session and its spend]:NAME: '
+        '--tag=[a label on the session]:TEXT: '
+        '--calling-session-id=[record the session as a child of this one]:ID:{_zero_ids sessions}'
+        '--calling-tool-use-id=[the call that it is the child of]:ID: '
+        '--depth=[how many agents stand above it]:N: '
+        '--worktree=[work in a git worktree, on the branch zero/NAME]::[NAME]: '
+        '-w+[work in a git worktree, on the branch zero/NAME]::[NAME]: '
+        '--worktree-dir=[where worktrees go (default: ~/.local/state/zero/worktrees)]:DIR:_files -/'
+        '--auto=[read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets]:LEVEL:(read low medium high)'
+        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--allow-secret=[let this secret file through]:FILE...:_files'
+        '*--env=[pass this variable on to commands]:NAME...: '
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
+        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...: '
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '*--enabled-tools=[offer only these tools (commas or spaces between)]:LIST...: '
+        '*--disabled-tools=[offer all but these]:LIST...: '
+        '--list-tools[list the tools that would be offered, and exit]'
+        '--trust-project[for this run, as if you had run zero trust]'
+        '--project=[take config, trust and extensions from DIR, as for a worktree of it (default: the workspace)]:DIR:_files -/'
+        '--impersonal[for another person'\''s task: leave out your ZERO.md, and the write roots of your config]'
+        '--skip-permissions-unsafe[turn the sandbox off; the level defaults to high]'
+        '--max-turns=[stop after N model turns (default 80)]:N: '
+        '--max-tokens=[the run'\''s budget of tokens, in and out]:N: '
+        '--max-cost=[the run'\''s budget of money]:DOLLARS: '
+        '--budget-daily=[a cap on today'\''s runs together: those of --job, or else all]:DOLLARS: '
+        '--timeout=[such as 90s or 15m (default 1h; 0 for none)]:DURATION: '
+        '--max-retries=[for each request to the model (default 5)]:N: '
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero chat')
+      options=(
+        '--model=[a model'\''s id or alias; see zero models]:MODEL: '
+        '-m+[a model'\''s id or alias; see zero models]:MODEL: '
+        '--provider=[see zero providers]:NAME: '
+        '--continue[the same as --resume with no ID]'
+        '--resume=[go on with a session (default: this workspace'\''s latest)]::[ID]:{_zero_ids sessions}'
+        '--auto=[what needs no approval: read (default), low, medium or high]:LEVEL:(read low medium high)'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '--system=[add to the system prompt]:TEXT: '
+        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--allow-secret=[let this secret file through]:FILE...:_files'
+        '*--env=[pass this variable on to commands]:NAME...: '
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
+        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...: '
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '--trust-project[for this run, as if you had run zero trust]'
+        '--skip-permissions-unsafe[turn the sandbox off; the level defaults to high]'
+        '--max-turns=[model turns for each message (default 80)]:N: '
+        '--budget-daily=[a cap on today'\''s runs together]:DOLLARS: '
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sessions')
+      options=(
+        '--cwd=[only this workspace'\''s]:DIR:_files -/'
+        '-C+[only this workspace'\''s]:DIR:_files -/'
+        '--since=[only those used on or after this day (UTC)]:DAY: '
+        '--until=[only those begun on or before this day]:DAY: '
+        '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
+        '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
+        '--kind=[fork or child]:KIND:(fork child)'
+        '--limit=[only the newest N]:N: '
+        '-n+[only the newest N]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list sessions, newest first'
+        'show:print a session'\''s transcript'
+        'search:find text in transcripts, in any case; exit 1 if there is none'
+        'diff:print what it changed, for git apply; exit 1 if that is masked or incomplete'
+        'rewind:take back its changes to files, and its conversation'
+        'rewind-plan:show the records and files that a rewind would take back'
+        'compact-plan:show what a summary of its older records would be made from'
+        'tree:show it with all its forks and children'
+        'children:list its own forks and children'
+        'lineage:list its ancestors, and then itself'
+        'export:print it whole, to keep or to share'
+        'rm:remove sessions; their spend stays in the ledger'
+        'prune:remove old sessions'
+        'check:look for damage, and exit 1 if there is any'
+      )
+      synonyms=(ls list remove rm) ;;
+    'zero sessions list')
+      options=(
+        '--cwd=[only this workspace'\''s]:DIR:_files -/'
+        '-C+[only this workspace'\''s]:DIR:_files -/'
+        '--since=[only those used on or after this day (UTC)]:DAY: '
+        '--until=[only those begun on or before this day]:DAY: '
+        '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
+        '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
+        '--kind=[fork or child]:KIND:(fork child)'
+        '--limit=[only the newest N]:N: '
+        '-n+[only the newest N]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sessions show')
+      options=(
+        '--follow[go on showing a live run until it ends]'
+        '-f[go on showing a live run until it ends]'
+        '--full[don'\''t shorten long passages]'
+        '--json[print the records, one a line]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions search')
+      options=(
+        '--regex[TEXT is a regular expression]'
+        '-E[TEXT is a regular expression]'
+        '--cwd=[only this workspace'\''s]:DIR:_files -/'
+        '-C+[only this workspace'\''s]:DIR:_files -/'
+        '--since=[only those used on or after this day (UTC)]:DAY: '
+        '--until=[only those begun on or before this day]:DAY: '
+        '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
+        '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sessions diff')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions rewind')
+      options=(
+        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N: '
+        '--event=[the same, by a record'\''s id]:ID: '
+        '--exclude-target[take back that record too]'
+        '--force[overwrite what others have changed since]'
+        '--dry-run[say what would be done, and do nothing]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions rewind-plan')
+      options=(
+        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N: '
+        '--event=[the same, by a record'\''s id]:ID: '
+        '--exclude-target[take back that record too]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions compact-plan')
+      options=(
+        '--preserve-last=[keep the last N records (default 6)]:N: '
+        '--max-prompt-chars=[fit the request in N bytes (default 8000)]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions tree')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions children')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions lineage')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions export')
+      options=(
+        '--format=[jsonl (default), md or html]:FORMAT:(jsonl md html)'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions rm')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero sessions prune')
+      options=(
+        '--older-than=[unused for this long, such as 30d]:AGE: '
+        '--cwd=[only this workspace'\''s]:DIR:_files -/'
+        '-C+[only this workspace'\''s]:DIR:_files -/'
+        '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
+        '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
+        '--dry-run[say what would be done, and do nothing]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sessions check')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids sessions}'
+      ) ;;
+    'zero usage')
+      options=(
+        '--by=[day (default), month, model, project, job or session]:GROUP:(day month model project job session)'
+        '--since=[from this day on, as in 2026-12-01 (UTC)]:DAY: '
+        '--until=[up to and including this day]:DAY: '
+        '--days=[the last N days, today included]:N: '
+        '--session=[only this session'\''s requests]:ID:{_zero_ids sessions}'
+        '--session-id=[the same]:ID:{_zero_ids sessions}'
+        '--check[show the caps; exit 6 if they would refuse a run]'
+        '--csv[print CSV]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero cron')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'add:schedule a job; its folder, zone, PATH, provider and level are pinned now'
+        'list:list the jobs (also: ls)'
+        'show:show all of a job'
+        'edit:change what is given, and keep the rest; exec flags replace all earlier ones'
+        'pause:start no more runs of a job'
+        'resume:go on from a paused job'\''s next slot'
+        'rm:remove a job and its history (also: remove)'
+        'trigger:run a job now, even a paused one, and print its answer'
+        'run:be the scheduler, for all jobs or for those named'
+        'runs:list a job'\''s runs: time, exit, duration, cost, session and reason'
+        'logs:print a job'\''s latest answer'
+        'next:print the coming times of a schedule'
+        'export:print the jobs as JSON, without what changes as they run'
+        'import:add the jobs in FILE (default: stdin), and update those of the same name'
+      )
+      synonyms=(ls list remove rm) ;;
+    'zero cron add')
+      options=(
+        '--run-now[also fire at the next tick, however late that is]'
+        '--prompt=[the task (default: a loop.md, or else a check-up)]:TEXT: '
+        '-p+[the task (default: a loop.md, or else a check-up)]:TEXT: '
+        '--file=[take the task from FILE now; - is stdin]:FILE:_files'
+        '-f+[take the task from FILE now; - is stdin]:FILE:_files'
+        '--recipe=[git-recap, ci-watch, todo-pulse or daily-summary]:NAME:(git-recap ci-watch todo-pulse daily-summary)'
+        '--name=[serves wherever an ID is asked for]:NAME: '
+        '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--model=[a model'\''s id or alias]:MODEL: '
+        '-m+[a model'\''s id or alias]:MODEL: '
+        '--provider=[(default: the one that zero exec would use now)]:NAME: '
+        '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
+        '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND: '
+        '--then=[gets the answer on stdin]:COMMAND: '
+        '--on-failure=[gets the reason on stdin]:COMMAND: '
+        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS: '
+        '--timeout=[for the agent, and for each command (default 30m)]:DURATION: '
+        '--retries=[resume the session after an outage (default 2)]:N: '
+        '--retry-delay=[doubles with each retry (default 30s)]:DURATION: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero cron list')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero cron show')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron edit')
+      options=(
+        '--prompt=[the task (default: a loop.md, or else a check-up)]:TEXT: '
+        '-p+[the task (default: a loop.md, or else a check-up)]:TEXT: '
+        '--file=[take the task from FILE now; - is stdin]:FILE:_files'
+        '-f+[take the task from FILE now; - is stdin]:FILE:_files'
+        '--recipe=[git-recap, ci-watch, todo-pulse or daily-summary]:NAME:(git-recap ci-watch todo-pulse daily-summary)'
+        '--name=[serves wherever an ID is asked for]:NAME: '
+        '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--model=[a model'\''s id or alias]:MODEL: '
+        '-m+[a model'\''s id or alias]:MODEL: '
+        '--provider=[(default: the one that zero exec would use now)]:NAME: '
+        '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
+        '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND: '
+        '--then=[gets the answer on stdin]:COMMAND: '
+        '--on-failure=[gets the reason on stdin]:COMMAND: '
+        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS: '
+        '--timeout=[for the agent, and for each command (default 30m)]:DURATION: '
+        '--retries=[resume the session after an outage (default 2)]:N: '
+        '--retry-delay=[doubles with each retry (default 30s)]:DURATION: '
+        '--json[print JSON]'
+        '*--unset=[go back to the default for an option, or for exec-flags]:OPTION...: '
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron pause')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron resume')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron rm')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron trigger')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron run')
+      options=(
+        '--once[fire what is due, wait for it, and exit]'
+        '--catch-up[fire overdue jobs at the start, as --once does]'
+        '--skip-before=[record overdue slots before TIME as missed]:TIME: '
+        '--jobs=[run at most N jobs at a time (default 8)]:N: '
+        '-j+[run at most N jobs at a time (default 8)]:N: '
+        '--now=[act as if it were TIME (RFC 3339)]:TIME: '
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron runs')
+      options=(
+        '--count=[the newest N (default 20)]:N: '
+        '-n+[the newest N (default 20)]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron logs')
+      options=(
+        '--run=[that of run N, as numbered by zero cron runs]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron next')
+      options=(
+        '--tz=[(default: this shell'\''s)]:ZONE: '
+        '--from=[start after TIME (RFC 3339; default: now)]:TIME: '
+        '--count=[how many (default 5)]:N: '
+        '-n+[how many (default 5)]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero cron export')
+      options=(
+        '--with-secrets[even if a job holds what looks like a secret]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron import')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files'
+      ) ;;
+    'zero hooks')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list the hooks, and what is wrong with them (the default)'
+        'add:add a hook, or replace the one with this id, and trust it'
+        'remove:remove a hook (also: rm)'
+        'enable:turn a hook on'
+        'disable:turn a hook off, and keep it'
+        'test:run a hook on a sample event and show its decision; exit 1 unless it allows'
+        'log:show the latest executions of all hooks, or of one'
+      )
+      synonyms=(rm remove) ;;
+    'zero hooks list')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hooks add')
+      options=(
+        '--event=[when it runs]:EVENT:(sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd)'
+        '--command=[the program; with no --arg, it may be a line for sh]:COMMAND: '
+        '*--arg=[an argument, passed as it is]:TEXT...: '
+        '--matcher=[only for these tools: bash, '\''Edit|Write'\'', '\''mcp_*'\'' or a regular expression]:TOOLS: '
+        '--timeout=[how long it may take (default: 30s)]:DURATION: '
+        '--name=[a name to show]:TEXT: '
+        '--description=[what it is for]:TEXT: '
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hooks remove')
+      options=(
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hooks enable')
+      options=(
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hooks disable')
+      options=(
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hooks test')
+      options=(
+        '--tool=[the tool of the sample call (default: one that the hook matches)]:NAME: '
+        '--args=[its arguments]:JSON: '
+        '--text=[the sample prompt, tool result or answer]:TEXT: '
+        '--user[your own hook, if the project has one with the same id]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hooks log')
+      options=(
+        '--limit=[how many executions to show (default: 20)]:N: '
+        '-n+[how many executions to show (default: 20)]:N: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp')
+      options=(
+        '--tools[as zero mcp tools]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'add:add a server to your config.json'
+        'remove:remove a server from your config.json, and its login'
+        'enable:switch a server on again'
+        'disable:switch a server off'
+        'list:list the servers, without starting any (the default)'
+        'check:connect to one server or to all; exit 1 if any fails'
+        'tools:list the tools of one server or of all'
+        'call:call a tool and print its result; exit 1 if it fails'
+        'read:print a resource'\''s bytes, or list the resources'
+        'prompt:print a prompt, or list the prompts'
+        'oauth:log in to remote servers'
+        'serve:be an MCP server, with the agent'\''s confined tools'
+        'permissions:a verb of the Go program; use zero exec --allow'
+      )
+      synonyms=(rm remove) ;;
+    'zero mcp add')
+      options=(
+        '--url=[a remote server, in place of a command]:URL: '
+        '--type=[stdio, http or sse; as a rule it is found out]:TYPE:(stdio http sse)'
+        '*--env=[a variable for the command]:NAME=VALUE...: '
+        '*--header=[a header for each request]:NAME=VALUE...: '
+        '--auth=[oauth or client_credentials]:KIND:(oauth client_credentials)'
+        '--client-id=[an OAuth client that you registered]:ID: '
+        '--client-secret=[its secret, best given as '\''${NAME}'\'']:SECRET: '
+        '*--scope=[an OAuth scope to ask for]:SCOPE...: '
+        '--startup-timeout=[to connect, and to list (default 30s)]:DURATION: '
+        '--tool-timeout=[for a call that reports no progress (default 5m)]:DURATION: '
+        '--required[if it fails to start, stop the run with exit 3]'
+        '--disabled[add it switched off]'
+        '--force[replace a server of that name]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp remove')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp enable')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp disable')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp list')
+      options=(
+        '--tools[as zero mcp tools]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp check')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp tools')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp call')
+      options=(
+        '--args=[all the arguments, as one object]:JSON: '
+        '--json[print JSON]'
+        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp read')
+      options=(
+        '--json[print JSON]'
+        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp prompt')
+      options=(
+        '--json[print JSON]'
+        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp oauth')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'login:log in with a browser, on this machine or another'
+        'logout:forget a server'\''s tokens'
+        'status:show the logins; exit 1 if the named server lacks one'
+      )
+      synonyms=() ;;
+    'zero mcp oauth login')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp oauth logout')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp oauth status')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp serve')
+      options=(
+        '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS: '
+        '--auto=[read (default), low, medium or high, as for zero exec]:LEVEL:(read low medium high)'
+        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--allow-secret=[let this secret file through]:FILE...:_files'
+        '*--env=[pass this variable on to commands]:NAME...: '
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '--allow-unsafe-tools[the level defaults to medium]'
+        '--exec[also offer the tool exec, which runs a whole agent]'
+        '--model=[that agent'\''s model]:MODEL: '
+        '-m+[that agent'\''s model]:MODEL: '
+        '--max-cost=[its budget for each task]:DOLLARS: '
+        '--timeout=[its time for each task (default 1h)]:DURATION: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--mcp[speak MCP; zero serve needs it, and zero mcp serve implies it]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero mcp permissions')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero serve')
+      options=(
+        '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS: '
+        '--auto=[read (default), low, medium or high, as for zero exec]:LEVEL:(read low medium high)'
+        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--allow-secret=[let this secret file through]:FILE...:_files'
+        '*--env=[pass this variable on to commands]:NAME...: '
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '--allow-unsafe-tools[the level defaults to medium]'
+        '--exec[also offer the tool exec, which runs a whole agent]'
+        '--model=[that agent'\''s model]:MODEL: '
+        '-m+[that agent'\''s model]:MODEL: '
+        '--max-cost=[its budget for each task]:DOLLARS: '
+        '--timeout=[its time for each task (default 1h)]:DURATION: '
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[this once, as if you had run zero trust]'
+        '--mcp[speak MCP; zero serve needs it, and zero mcp serve implies it]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero scan')
+      options=(
+        '--json[print a line of JSON for each input]'
+        '--clean=[print the input without what is hidden in it, not a verdict text: prose, Markdown or JSON html: HTML, which stays so page: HTML, which becomes Markdown]:FORM:(text html page)'
+        '--serve[be a classifier sidecar: answer JSON lines on stdin]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files'
+      ) ;;
+    'zero specialist')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list the specialists, and what is wrong with them (the default)'
+        'show:show one, with all that it takes from those that it extends'
+        'create:write a manifest'
+        'edit:open a manifest in $VISUAL or $EDITOR, and check it'
+        'delete:delete a manifest (also: rm)'
+        'path:print the path of a manifest, or of their folder'
+      )
+      synonyms=(rm delete) ;;
+    'zero specialist list')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero specialist show')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero specialist create')
+      options=(
+        '--description=[when to use it, for the agent that chooses]:TEXT: '
+        '--prompt=[its system prompt]:TEXT: '
+        '*--tools=[names, or the groups read-only (default), edit, execute and plan]:LIST...: '
+        '--extends=[the specialist that it builds on]:NAME: '
+        '--model=[(default: that of its caller)]:MODEL: '
+        '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '--force[replace the one of that name]'
+        '-f[replace the one of that name]'
+        '--user[yours, in ~/.config/zero/specialists (the default)]'
+        '--project[the project'\''s, in .zero/specialists]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero specialist edit')
+      options=(
+        '--user[yours, in ~/.config/zero/specialists (the default)]'
+        '--project[the project'\''s, in .zero/specialists]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero specialist delete')
+      options=(
+        '--user[yours, in ~/.config/zero/specialists (the default)]'
+        '--project[the project'\''s, in .zero/specialists]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero specialist path')
+      options=(
+        '--user[yours, in ~/.config/zero/specialists (the default)]'
+        '--project[the project'\''s, in .zero/specialists]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero skills')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list the skills, and what is wrong with them (the default)'
+        'info:show a skill'\''s text, origin and hash'
+        'add:copy a skill from a folder or a git URL, and pin it'
+        'remove:remove a skill that was added (also: rm)'
+      )
+      synonyms=(rm remove) ;;
+    'zero skills list')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero skills info')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero skills add')
+      options=(
+        '--force[replace the one of that name]'
+        '-f[replace the one of that name]'
+        '--hash=[add it only if its files have this hash, as info shows it]:HASH: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files -/'
+      ) ;;
+    'zero skills remove')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero commands')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero plugins')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list the plugins, and what is wrong with them (the default)'
+        'info:show a plugin'\''s manifest, origin and hash'
+        'add:copy a plugin from a folder or a git URL, and pin it'
+        'remove:remove one of your plugins (also: rm)'
+      )
+      synonyms=(rm remove) ;;
+    'zero plugins list')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero plugins info')
+      options=(
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--trust-project[as if you had run zero trust]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero plugins add')
+      options=(
+        '--force[replace the one of that name]'
+        '-f[replace the one of that name]'
+        '--hash=[add it only if its files have this hash, as info shows it]:HASH: '
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files -/'
+      ) ;;
+    'zero plugins remove')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero credential')
+      options=(
+        '--live[also ask each server; this spends no tokens]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'check:show which source wins, and whether cron and systemd would find it (the default)'
+        'set:store a value from stdin, or from a prompt that doesn'\''t show it'
+        'rm:remove a stored value'
+      )
+      synonyms=(remove rm) ;;
+    'zero credential check')
+      options=(
+        '--live[also ask each server; this spends no tokens]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero credential set')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero credential rm')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero gateway')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'run:be the bridge until SIGTERM; a second one exits 75'
+        'status:exit 0 if the bridge is connected, 10 if it is down, 11 if it runs but is not connected'
+      )
+      synonyms=() ;;
+    'zero gateway run')
+      options=(
+        '--cwd=[the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)]:DIR:_files -/'
+        '-C+[the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)]:DIR:_files -/'
+        '--no-exec[run nothing: another program reads the task files and writes the results]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero gateway status')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero hatch-install')
+      options=(
+        '--system[system units, in /etc/systemd/system]'
+        '--user=[with --system: run them as this user, with their config]:NAME: '
+        '--no-service[use the crontab, also where there is systemd]'
+        '--no-start[install, but start nothing and wait for nothing]'
+        '--force[replace a unit that this command did not write]'
+        '--dry-run[show what would be done]'
+        '--timeout=[how long to wait to see them at work (default 2m)]:DURATION: '
+        '--verify[only check what is installed]'
+        '--json[with --verify: print JSON]'
+        '--uninstall[stop and remove them; jobs, tasks and credentials stay]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero doctor')
+      options=(
+        '--live[also ask each server whether it takes its credential]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero providers')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero models')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero config')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sandbox')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'status:try each guarantee on stand-ins, and print which hold here; exit 1 if no sandbox is possible'
+        'run:run a command in the sandbox, and exit with its status (3 if no sandbox is possible)'
+        'grants:manage what you have allowed always'
+      )
+      synonyms=() ;;
+    'zero sandbox status')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sandbox run')
+      options=(
+        '--auto=[read (the default), low, medium or high]:LEVEL:(read low medium high)'
+        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '*--add-dir=[another folder that may be written from low up]:DIR...:_files -/'
+        '*--read-dir=[another folder to hide secrets in, or to keep in sight under /tmp]:DIR...:_files -/'
+        '*--allow-secret=[let this secret file be read]:FILE...:_files'
+        '*--env=[pass this variable on]:NAME...: '
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files'
+      ) ;;
+    'zero sandbox grants')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list what you have allowed always, in zero chat or an editor'
+        'revoke:take back one grant, or all those of a tool'
+        'clear:take back every grant'
+      )
+      synonyms=() ;;
+    'zero sandbox grants list')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sandbox grants revoke')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero sandbox grants clear')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero redact')
+      options=(
+        '--cwd=[the workspace whose secret files are read (default: .)]:DIR:_files -/'
+        '-C+[the workspace whose secret files are read (default: .)]:DIR:_files -/'
+        '--verbose[say on stderr how many secrets were masked]'
+        '-v[say on stderr how many secrets were masked]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files'
+      ) ;;
+    'zero trust')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'add:trust a project as it is now (the default)'
+        'list:list the trusted projects, and what has changed in them'
+        'remove:stop trusting a project'
+      )
+      synonyms=() ;;
+    'zero trust add')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files -/'
+      ) ;;
+    'zero trust list')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero trust remove')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files -/'
+      ) ;;
+    'zero completions')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'bash:print the script for bash'
+        'zsh:print the script for zsh'
+        'fish:print the script for fish'
+        'sessions:for the scripts: list the newest sessions'\'' ids'
+        'jobs:for the scripts: list the jobs'\'' names and ids'
+      )
+      synonyms=() ;;
+    'zero completions bash')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero completions zsh')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero completions fish')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero completions sessions')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero completions jobs')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    'zero install')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files -/'
+      ) ;;
+    'zero version')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: : '
+      ) ;;
+    *) return 1 ;;
+  esac
+  if ((${#verbs})); then _zero_verbs $1; else _arguments -s -S $options; fi
+}
+
+_zero() {
+  local program=$words[1]
+  _zero_at zero
+}
+
+if [[ $funcstack[1] == _zero ]]; then _zero "$@"; else compdef _zero zero; fi
