@@ -83,6 +83,7 @@ Fault make_fault(int status, const std::string& prefix, const Json& error) {
   const std::string words = lowercase(json::dump(own_words));
   Fault fault(kind_of(status, words), prefix + message_of(error));
   fault.words = words;
+  fault.is_rate_limit = status == 429;
   // Gemini's daily quota comes back by itself, though not within the wait that its error names.
   if (contains(words, "perday")) fault.should_retry = false;
   for (const Json& detail : json::items(error, "details")) {

@@ -10,6 +10,9 @@
 
 namespace zero::model {
 
+/// A longer wait is for whoever scheduled the run to sit out.
+constexpr Duration longest_retry_after = 5min;
+
 /// Something wrong that a provider said or sent.
 class Fault : public Error {
  public:
@@ -27,6 +30,7 @@ class Fault : public Error {
 
   Kind kind;
   std::string words;  ///< all that the server said, in lower case, for recognising what it wants
+  bool is_rate_limit = false;
   std::optional<Duration> retry_after;
   std::optional<bool> should_retry;  ///< the server's own verdict
 };

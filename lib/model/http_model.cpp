@@ -13,8 +13,6 @@ namespace {
 
 constexpr Duration first_backoff = 500ms;
 constexpr Duration longest_backoff = 30s;
-/// A longer wait is for whoever scheduled the run to sit out.
-constexpr Duration longest_retry_after = 5min;
 /// A model that botches a turn this often will go on doing so, and each try is paid for.
 constexpr int64_t max_slip_retries = 2;
 constexpr size_t max_message_cells = 500;
@@ -47,11 +45,11 @@ void require_substance(const Draft& draft) {
 HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
                      const mask::Masker& masker)
     : selection_(std::move(selection)),
-      options_(options),
+      options_(std::move(options)),
       masker_(masker),
       wire_(wire_for(selection_.provider.format)),
       dialect_(selection_.provider),
-      client_(environment, options.timeouts) {
+      client_(environment, options_.timeouts) {
   if (!environment.get("ZERO_DISABLE_PROMPT_CACHE_KEY").empty()) dialect_.omitted.insert("prompt_cache_key");
 }
 
@@ -187,10 +185,12 @@ void HttpModel::wait_to_retry(const Error& error, Failures& failures, EventSink&
   if (slipped) ++failures.slips;
   const int64_t allowed = slipped ? std::min(retry + max_slip_retries - failures.slips, options_.max_retries)
                                   : options_.max_retries;
+  const Duration wait = fault && fault->retry_after ? *fault->retry_after : slipped ? 0ms : backoff(retry);
+  if (options_.on_rate_limit && fault && (fault->is_rate_limit || fault->retry_after))
+    options_.on_rate_limit(wait);
   if (retry > allowed) {
     throw Error(error.exit(), concat(describe(error), retry > 1 ? concat(" (tried ", retry, " times)") : ""));
   }
-  const Duration wait = fault && fault->retry_after ? *fault->retry_after : slipped ? 0ms : backoff(retry);
   if (wait > longest_retry_after) {
     throw Error(Exit::try_later,
                 concat(describe(error), " (it asks for a wait of ", format_duration(wait), ")"));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "mask/masker.hpp"
 #include "model/selection.hpp"
 #include "model/wire.hpp"
@@ -11,6 +13,8 @@ struct CallOptions {
   std::optional<Effort> effort;
   int64_t max_retries;
   net::Timeouts timeouts;
+  /// Hears how long the provider should be left alone, even when no retry follows.
+  std::function<void(Duration)> on_rate_limit;
 };
 
 /// A model behind an HTTP API. Every call goes through here, so every call retries alike.
