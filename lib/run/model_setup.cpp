@@ -3,6 +3,7 @@
 #include "model/http_model.hpp"
 #include "model/replay_model.hpp"
 #include "run/task.hpp"
+#include "usage/pooled_model.hpp"
 
 namespace zero::run {
 namespace {
@@ -28,6 +29,16 @@ model::CallOptions call_options(const Options& options, const config::Settings& 
            timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
 }
 
+std::unique_ptr<Model> connect_to(const model::Selection& selection, const Options& options,
+                                  const Setup& setup) {
+  model::CallOptions calls = call_options(options, setup.settings, setup.environment);
+  const std::optional<usage::Pool> pool = usage::Pool::named_in(setup.environment);
+  if (pool) calls.on_rate_limit = [pool](Duration wait) { pool->hold_back(wait); };
+  auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);
+  if (!pool) return model;
+  return std::make_unique<usage::PooledModel>(std::move(model), selection.model.price, *pool);
+}
+
 }  // namespace
 
 ChosenModel replay_of(std::string_view script, const std::string& name) {
@@ -51,10 +62,8 @@ ChosenModel choose_model(const Options& options, const Setup& setup) {
                 concat("--max-cost needs a price, and that of ", selection.model.id,
                        " is unknown; give it one under \"models\" in the config, or use --max-tokens"));
   }
-  return {
-      std::make_unique<model::HttpModel>(selection, call_options(options, setup.settings, setup.environment),
-                                         setup.environment, setup.masker),
-      selection.provider.name, selection.provider.model, selection.model};
+  return {connect_to(selection, options, setup), selection.provider.name, selection.provider.model,
+          selection.model};
 }
 
 }  // namespace zero::run

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "os/environment.hpp"
+#include "usage/budget.hpp"
+
+namespace zero::usage {
+
+/// What the runs of one map share: a budget, and a wait after a rate limit. It is a folder, which they find
+/// through their environment, so their specialists find it too. Unlike a cap on the ledger, it counts tokens,
+/// knows no days, and takes the same time to read however much has been spent.
+class Pool {
+ public:
+  struct State {
+    Caps caps;
+    /// A request counts here at the most that it can take, until it is settled.
+    int64_t tokens = 0;
+    Money cost;
+    os::Time held_until;
+
+    bool is_capped() const { return caps.tokens || caps.cost; }
+    void add(int64_t more_tokens, int64_t more_nanos);
+    /// How long requests must wait yet. A wait that is too long to sit out is an Error (Exit::try_later).
+    Duration hold() const;
+  };
+
+  explicit Pool(Path folder) : folder_(std::move(folder)) {}
+  static std::optional<Pool> named_in(const os::Environment& environment);
+  void name_in(os::Environment& environment) const;
+
+  /// Gives the state as `edit` left it. No other process comes between.
+  State change(const std::function<void(State&)>& edit) const;
+  State look() const;
+  void hold_back(Duration wait) const;
+
+  /// A run that has reserved something holds such a lock, which tells the others that money may come back.
+  /// Call these two inside change().
+  os::Lock mark_request() const;
+  bool has_requests() const;
+
+ private:
+  Path folder_;
+};
+
+}  // namespace zero::usage

@@ -1,0 +1,128 @@
+#include "usage/pooled_model.hpp"
+
+#include <algorithm>
+
+#include "os/random.hpp"
+#include "os/wait.hpp"
+
+namespace zero::usage {
+namespace {
+
+/// A request takes this part of what is left, so that others fit beside it, but no less than most turns need.
+constexpr int64_t parts_of_pool = 16;
+constexpr int64_t least_part = 8192;
+
+/// Stands between a model and its run for the requests of one turn.
+class Claim : public Meter, public EventSink {
+ public:
+  Claim(const Pool& pool, const Price& price, Meter& meter, EventSink& events)
+      : pool_(pool), price_(price), meter_(meter), events_(events) {}
+
+  int64_t admit(const Conversation& conversation, int64_t most) override {
+    reserve(dearest_prompt(conversation.estimated_tokens(), price_), most);
+    try {
+      const int64_t allowed = meter_.admit(conversation, granted_);
+      is_the_limit_ = allowed == granted_;
+      return allowed;
+    } catch (const Failure&) {
+      settle({});
+      throw;
+    }
+  }
+
+  void emit(const Event& event) override {
+    // The pool comes first: telling the run fails if its reader has gone.
+    if (const auto* usage = std::get_if<event::Usage>(&event)) settle(usage->tokens);
+    events_.emit(event);
+  }
+
+  /// Whether it was the pool, and not the run's own budget, that limited the last request.
+  bool is_the_limit() const { return is_the_limit_; }
+  /// After a turn that outgrew its part. Throws if it had all there is.
+  void ask_for_all() {
+    if (std::exchange(wants_all_, true) || got_all_) throw exhausted();
+  }
+
+ private:
+  void reserve(const Tokens& prompt, int64_t most) {
+    for (Duration pause = 2ms;; pause = std::min(2 * pause, 200ms)) {
+      Duration hold = 0ms;
+      pool_.change([&](Pool::State& state) {
+        hold = state.hold();
+        if (hold == 0ms) try_to_reserve(state, prompt, most);
+      });
+      if (request_) return;
+      // Runs that were held back together should not return together.
+      os::sleep_for(hold == 0ms ? pause : hold + Duration(os::random_below(hold.count() / 4 + 1)));
+    }
+  }
+
+  /// Does nothing while the room that it needs may still come back from other requests.
+  void try_to_reserve(Pool::State& state, const Tokens& prompt, int64_t most) {
+    const int64_t room = room_in(state, prompt);
+    const int64_t wanted = wants_all_ ? most : std::min(most, std::max(least_part, room / parts_of_pool));
+    if (room < wanted && pool_.has_requests()) return;
+    if (room < smallest_useful_output) throw exhausted();
+    got_all_ = room <= wanted;
+    granted_ = std::min(room, wanted);
+    reserved_ = prompt;
+    reserved_.output = state.is_capped() ? granted_ : 0;
+    request_ = pool_.mark_request();
+    state.add(reserved_.total(), price_.of(reserved_).nanos);
+  }
+
+  /// How much output fits after the prompt.
+  int64_t room_in(const Pool::State& state, const Tokens& prompt) {
+    caps_ = state.caps;
+    const int64_t by_tokens = caps_.tokens ? *caps_.tokens - state.tokens - prompt.total() : INT64_MAX;
+    int64_t by_cost = INT64_MAX;
+    if (caps_.cost) {
+      const Money left{caps_.cost->nanos - state.cost.nanos - price_.of(prompt).nanos};
+      by_cost = left.nanos > 0 ? price_.output_for(left, prompt.prompt()) : 0;
+    }
+    cost_is_tighter_ = by_cost < by_tokens;
+    return std::min(by_tokens, by_cost);
+  }
+
+  void settle(const Tokens& used) {
+    pool_.change([&](Pool::State& state) {
+      state.add(used.total() - reserved_.total(), price_.of(used).nanos - price_.of(reserved_).nanos);
+      request_.reset();
+    });
+  }
+
+  Error exhausted() const {
+    return {Exit::budget,
+            concat("the map's budget of ",
+                   cost_is_tighter_ ? caps_.cost->shown() : concat(caps_.tokens.value_or(0), " tokens"),
+                   " has too little left for a whole turn; raise ",
+                   cost_is_tighter_ ? "--max-cost" : "--max-tokens")};
+  }
+
+  const Pool& pool_;
+  const Price& price_;
+  Meter& meter_;
+  EventSink& events_;
+  std::optional<os::Lock> request_;
+  Tokens reserved_;
+  Caps caps_;
+  int64_t granted_ = 0;
+  bool wants_all_ = false;
+  bool got_all_ = false;
+  bool is_the_limit_ = false;
+  bool cost_is_tighter_ = false;
+};
+
+}  // namespace
+
+Reply PooledModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
+  Claim claim(pool_, price_, meter, events);
+  while (true) {
+    Reply reply = model_->complete(conversation, claim, claim);
+    if (reply.finish != Finish::capped || !claim.is_the_limit()) return reply;
+    claim.ask_for_all();
+    events.emit(event::TextDiscarded{});
+  }
+}
+
+}  // namespace zero::usage
