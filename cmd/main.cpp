@@ -20,6 +20,7 @@ extern const Command exec_command;
 extern const Command gateway_command;
 extern const Command hatch_install_command;
 extern const Command hooks_command;
+extern const Command map_command;
 extern const Command mcp_command;
 extern const Command models_command;
 extern const Command plugins_command;
@@ -38,11 +39,11 @@ extern const Command version_command;
 namespace {
 
 constexpr std::array commands{
-    &exec_command,          &chat_command,     &sessions_command,  &usage_command,      &cron_command,
-    &hooks_command,         &mcp_command,      &serve_command,     &scan_command,       &specialist_command,
-    &skills_command,        &commands_command, &plugins_command,   &credential_command, &gateway_command,
-    &hatch_install_command, &doctor_command,   &providers_command, &models_command,     &config_command,
-    &sandbox_command,       &redact_command,   &trust_command,     &version_command,
+    &exec_command,       &chat_command,          &map_command,      &sessions_command,  &usage_command,
+    &cron_command,       &hooks_command,         &mcp_command,      &serve_command,     &scan_command,
+    &specialist_command, &skills_command,        &commands_command, &plugins_command,   &credential_command,
+    &gateway_command,    &hatch_install_command, &doctor_command,   &providers_command, &models_command,
+    &config_command,     &sandbox_command,       &redact_command,   &trust_command,     &version_command,
 };
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

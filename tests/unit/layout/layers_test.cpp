@@ -17,7 +17,7 @@ const Strings layers{"base",
                      "config credential workspace",
                      "model mcp sandbox scan web child",
                      "agent tools hooks session usage undo extension",
-                     "run cron gateway service chat"};
+                     "run cron gateway service chat map"};
 
 size_t layer_of(const std::string& folder) {
   const auto layer = std::ranges::find_if(

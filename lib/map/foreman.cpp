@@ -1,0 +1,170 @@
+#include "map/foreman.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "map/result.hpp"
+#include "os/stdio.hpp"
+#include "os/wait.hpp"
+
+namespace zero::map {
+namespace {
+
+/// How far the others may get ahead of a slow record.
+constexpr size_t max_queue = 10'000;
+/// One fault may be the record's own, as when a provider rejects its content.
+constexpr size_t max_faults_in_a_row = 3;
+/// What a record is taken to need until one has shown it.
+constexpr Store::Spend guessed_spend{50'000, {250'000'000}};
+
+}  // namespace
+
+void Foreman::work() {
+  while (true) {
+    do {
+      take_records();
+      start_jobs();
+    } while (print_ready());
+    if (jobs_.empty() && !wants_records()) break;
+    wait(next_start_.or_sooner(parts_.progress.show(status())));
+  }
+  const std::string count = concat(done_, " done, ", failed_, " failed");
+  if (const std::optional<Error>& stop = bad_input_ ? bad_input_ : halt_)
+    throw Error(stop->exit(), concat("stopped with ", count, ": ", stop->what()));
+  if (!first_failure_) return;
+  const auto& [index, run] = *first_failure_;
+  // A signal's status would say that the map itself was interrupted.
+  throw Error(run.exit > exit_for_signal(0) ? Exit::failure : run.exit,
+              concat(count, "; the first at index ", index, ": ", run.reason));
+}
+
+bool Foreman::wants_records() const {
+  return !records_.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.max_jobs &&
+         queue_.size() < max_queue;
+}
+
+void Foreman::take_records() {
+  try {
+    while (wants_records()) {
+      std::optional<std::string> record = records_.next();
+      if (!record) return;
+      if (queue_.emplace_back(parts_.store.take_done(*record))) {
+        ++done_;
+      } else {
+        jobs_.emplace_back(next_index_ + queue_.size() - 1, std::move(*record));
+      }
+    }
+  } catch (const Error& error) {
+    bad_input_ = error;
+  }
+}
+
+/// In order, so that a record that is tried again goes before new ones.
+void Foreman::start_jobs() {
+  next_start_ = os::Deadline::never();
+  hold_ = 0ms;
+  try {
+    for (Job& job : jobs_) {
+      if (job.is_running() || halt_) continue;
+      const usage::Pool::State pool = parts_.pool.look();
+      hold_ = pool.hold();
+      if (hold_ > 0ms || !job.due().passed()) {
+        next_start_ = hold_ > 0ms ? os::Deadline::after(std::min<Duration>(hold_, 1s)) : job.due();
+        break;
+      }
+      if (!can_afford_another(pool)) break;
+      job.start(parts_.recipe, parts_.warn);
+    }
+  } catch (const Error& error) {
+    halt_ = error;
+  }
+  if (halt_) drop_waiting_jobs();
+}
+
+/// The pool holds the cap. This only keeps the last of it from going to many records, and finishing none.
+bool Foreman::can_afford_another(const usage::Pool::State& pool) const {
+  const Store::Spend& each = parts_.store.dearest().tokens > 0 ? parts_.store.dearest() : guessed_spend;
+  const auto runs = static_cast<int64_t>(running()) + 1;
+  return runs == 1 ||
+         ((!pool.caps.tokens || (*pool.caps.tokens - pool.tokens) / runs >= each.tokens) &&
+          (!pool.caps.cost || (pool.caps.cost->nanos - pool.cost.nanos) / runs >= each.cost.nanos));
+}
+
+void Foreman::wait(os::Deadline deadline) {
+  // With no events asked for, stdout reports only that its reader has gone.
+  std::vector<pollfd> fds{{wants_records() ? STDIN_FILENO : -1, POLLIN, 0},
+                          {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}};
+  for (const Job& job : jobs_) job.add_awaited(fds);
+  os::wait_for(fds, deadline);
+  if (fds[1].revents != 0) throw Stop(exit_for_signal(SIGPIPE), "");
+  if (fds[0].revents != 0) {
+    std::array<char, 64 * KiB> buffer;
+    records_.feed(os::read_some(STDIN_FILENO, buffer, "stdin"));
+  }
+  for (auto job = jobs_.begin(); job != jobs_.end();) {
+    if (!job->pump()) {
+      ++job;
+      continue;
+    }
+    conclude(*job);
+    consider_halting(*job);
+    job = jobs_.erase(job);
+  }
+}
+
+void Foreman::conclude(const Job& job) {
+  const child::Summary& run = job.summary();
+  queue_[job.index - next_index_] = parts_.store.add(
+      job.record, job.index, result_fields(job.record, run, parts_.answers_are_json, parts_.masker));
+  spent_.tokens += run.tokens;
+  spent_.cost.nanos += run.cost.value_or(Money()).nanos;
+  ++(run.exit == Exit::done ? done_ : failed_);
+  if (run.exit != Exit::done && (!first_failure_ || job.index < first_failure_->first))
+    first_failure_.emplace(job.index, run);
+}
+
+/// A fault that a record met before doesn't count, or a few bad records would stop every --resume.
+void Foreman::consider_halting(const Job& job) {
+  const child::Summary& run = job.summary();
+  if (!job.met_a_fault()) {
+    faults_in_a_row_ = 0;
+  } else if (!parts_.store.failed_before(job.record, run.exit)) {
+    ++faults_in_a_row_;
+  }
+  if (!halt_ && (job.ran_out_of_budget() || faults_in_a_row_ == max_faults_in_a_row))
+    halt_.emplace(run.exit, run.reason);
+}
+
+void Foreman::drop_waiting_jobs() {
+  for (const Job& job : jobs_) {
+    if (!job.is_running() && job.was_tried()) conclude(job);
+  }
+  jobs_.remove_if([](const Job& job) { return !job.is_running(); });
+}
+
+/// Whether the queue moved. With no job left, a place that is still empty is that of one which was dropped.
+bool Foreman::print_ready() {
+  const size_t first = next_index_;
+  for (; !queue_.empty() && (queue_.front() || jobs_.empty()); queue_.pop_front(), ++next_index_) {
+    if (!queue_.front()) continue;
+    parts_.progress.clear();
+    os::print(parts_.store.line_at(*queue_.front(), next_index_));
+  }
+  return next_index_ > first;
+}
+
+size_t Foreman::running() const {
+  return std::ranges::count_if(jobs_, &Job::is_running);
+}
+
+std::string Foreman::status() const {
+  return concat(
+      done_, " done, ", failed_ > 0 ? concat(failed_, " failed, ") : "", running(), " running, ",
+      count_of(spent_.tokens, "token"), spent_.cost.nanos > 0 ? ", " + spent_.cost.shown() : "",
+      hold_ > 0ms ? "; rate limit, waiting " + format_duration(std::chrono::ceil<std::chrono::seconds>(hold_))
+                  : "");
+}
+
+}  // namespace zero::map

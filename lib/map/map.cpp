@@ -1,0 +1,81 @@
+#include "map/map.hpp"
+
+#include <unistd.h>
+
+#include "base/encoding.hpp"
+#include "map/foreman.hpp"
+#include "map/home.hpp"
+#include "os/file.hpp"
+#include "os/stdio.hpp"
+#include "run/extensions.hpp"
+#include "run/known_secrets.hpp"
+
+namespace zero::map {
+namespace {
+
+constexpr size_t max_named_file_size = 64 * MiB;
+
+/// Every run reads the file for itself, so a pipe won't do.
+std::string content_of(std::string_view option, const Path& file) {
+  try {
+    if (std::optional<std::string> content = os::read_small_file(file, max_named_file_size)) return *content;
+    throw Error(concat(file, " does not exist"));
+  } catch (const Error& error) {
+    throw Error(Exit::usage, concat(option, ": ", error.what()));
+  }
+}
+
+/// Stands for all that is asked, and of whom. Limits and permissions are left out, since raising them is what
+/// one resumes for.
+std::string key_of(const run::Options& options, const Path& workspace) {
+  Strings parts{
+      workspace,
+      options.input.prompt,
+      options.input.file ? content_of("--file", workspace / *options.input.file) : "",
+      options.output_schema ? content_of("--output-schema", workspace / *options.output_schema) : "",
+      options.system,
+      options.agent.prompt,
+      options.verify.value_or(""),
+      options.provider.value_or(""),
+      options.model.value_or(""),
+      options.replay.value_or(""),
+      options.session.job};
+  for (const Path& image : options.input.images) parts.push_back(content_of("--image", workspace / image));
+  for (std::string& part : parts) part = sha256(part);
+  return sha256_hex(join(parts, "")).substr(0, 32);
+}
+
+}  // namespace
+
+void map_records(const Wishes& wishes, const os::Environment& environment) {
+  if (os::is_terminal(STDIN_FILENO))
+    throw Error(Exit::usage, "the records come on stdin, as in: ls *.md | zero map \"sum up this file\"");
+  mask::Masker masker;
+  Progress progress(environment);
+  const config::Warn warn = [&](const std::string& message) { progress.warn(masker.mask(message)); };
+  const run::Options& options = wishes.options;
+  const run::Setup setup(options.project.value_or(options.bounds.folder), options.trust_project, environment,
+                         masker, warn);
+  workspace::Workspace workspace(options.bounds, setup.folders);
+  run::learn_secret_files(masker, workspace.secrets().in_roots());
+
+  const Home home(key_of(run::with_extensions(options, setup), workspace.folder()), wishes.resumes,
+                  environment, warn);
+  Store store(home.folder() / "results.jsonl", warn);
+  if (wishes.resumes && store.is_empty())
+    warn("this map has no earlier results, so it starts from the beginning");
+  const usage::Pool pool(home.folder());
+  pool.change([&](usage::Pool::State& state) { state = {options.caps, state.tokens, state.cost}; });
+  Recipe recipe{wishes.task_flags, wishes.flags, environment, options.timeout};
+  pool.name_in(recipe.environment);
+
+  try {
+    Foreman({recipe, wishes.jobs, options.output_schema.has_value(), store, pool, masker, progress, warn})
+        .work();
+  } catch (const Failure& failure) {
+    if (!home.is_kept() || std::string_view(failure.what()).empty()) throw;
+    throw Failure(failure.exit(), concat(masker.mask(failure.what()), " (--resume keeps what is done)"));
+  }
+}
+
+}  // namespace zero::map

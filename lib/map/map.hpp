@@ -1,0 +1,20 @@
+#pragma once
+
+#include "os/environment.hpp"
+#include "run/options.hpp"
+
+namespace zero::map {
+
+struct Wishes {
+  Strings task_flags;  ///< as in Recipe
+  Strings flags;
+  run::Options options;  ///< what `zero exec` makes of them all
+  size_t jobs;
+  bool resumes;
+};
+
+/// Runs an agent for each record on stdin, and prints the results in order. Unless every record was done, it
+/// throws a Failure that says why.
+void map_records(const Wishes& wishes, const os::Environment& environment);
+
+}  // namespace zero::map
