@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "config/settings.hpp"
 #include "os/append_log.hpp"
 #include "protocol/money.hpp"
