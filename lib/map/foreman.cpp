@@ -74,7 +74,8 @@ void Foreman::start_jobs() {
         next_start_ = hold_ > 0ms ? os::Deadline::after(std::min<Duration>(hold_, 1s)) : job.due();
         break;
       }
-      if (!can_afford_another(pool)) break;
+      // A new run would take the turn of one that has been waiting, and could use up its retries.
+      if (std::ranges::any_of(jobs_, &Job::is_retrying) || !can_afford_another(pool)) break;
       job.start(parts_.recipe, parts_.warn);
     }
   } catch (const Error& error) {

@@ -17,8 +17,10 @@ void Job::start(const Recipe& recipe, const config::Warn& warn) {
   launch.arguments.insert(launch.arguments.end(), recipe.flags.begin(), recipe.flags.end());
   time_limit_ = os::Deadline::after_unless_zero(recipe.timeout);
   run_.emplace(launch).on_event = [this, &warn](const Json& event) {
-    has_begun_ |= json::text(event, "type") == "run_start";
-    if (json::text(event, "type") == "warning") warn(json::text(event, "message"));
+    const std::string& type = json::text(event, "type");
+    has_begun_ |= type == "run_start";
+    is_retrying_ = type == "retry";
+    if (type == "warning") warn(json::text(event, "message"));
   };
   ++tries_;
 }

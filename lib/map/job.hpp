@@ -22,6 +22,8 @@ class Job {
   const std::string record;
 
   bool is_running() const { return run_.has_value(); }
+  /// Whether its run's last request failed, and no other has been answered yet.
+  bool is_retrying() const { return run_ && is_retrying_; }
   bool was_tried() const { return tries_ > 0; }
   /// When it may be started.
   os::Deadline due() const { return due_; }
@@ -42,6 +44,7 @@ class Job {
   child::Summary summary_;
   int tries_ = 0;
   bool has_begun_ = false;
+  bool is_retrying_ = false;
   os::Deadline due_ = os::Deadline::after(0ms);
   os::Deadline time_limit_ = os::Deadline::never();
 };
