@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "os/file.hpp"
 #include "support/check.hpp"
 #include "support/paths.hpp"
@@ -152,9 +150,16 @@ TEST_CASE("recipe: Resolve a merge", "[recipes]") {
   kitchen.output_of(
       "echo good for them >code && git commit -qam theirs && git update-ref refs/remotes/origin/main HEAD && "
       "git reset -q --hard HEAD~ && echo good for us >code && git commit -qam ours");
-  CHECK_THAT(kitchen.paste(), Exits(resolves ? 0 : 1));
-  CHECK(kitchen.read("code") == (resolves ? "good for both\n" : "good for us\n"));
-  CHECK(kitchen.output_of("git status --porcelain").empty());
+
+  // git refuses to merge over unsaved work, which is no conflict.
+  kitchen.write("code", "good, and not committed\n");
+  CHECK_THAT(kitchen.paste(), Exits(1));
+  CHECK(kitchen.model.request_count() == 0);
+  kitchen.output_of("git checkout -q code");
+
+  CHECK_THAT(kitchen.paste(), Exits(resolves ? 0 : 4));
+  CHECK(kitchen.output_of("git show HEAD:code") == (resolves ? "good for both\n" : "good for us\n"));
+  CHECK(kitchen.exists(".git/MERGE_HEAD") == !resolves);
   CHECK(kitchen.output_of("git rev-list --merges --count HEAD") == (resolves ? "1\n" : "0\n"));
 }
 
@@ -173,6 +178,26 @@ TEST_CASE("recipe: Outlast a provider's outage", "[recipes]") {
   if (!outage) return;
   CHECK(result.out == "Up to date.\n");
   CHECK_THAT(backup.last_seen().results.at(0), Contains("a line"));
+}
+
+TEST_CASE("recipe: Label a thousand tickets", "[recipes]") {
+  std::atomic<bool> confused = true;
+  const Kitchen kitchen({decides([&](const Seen& seen) -> Turn {
+    if (contains(seen.user.at(0), "It crashes")) return {.text = R"("bug")"};
+    return {.text = confused ? R"("money")" : R"("billing")"};
+  })});
+  kitchen.write("tickets.jsonl", R"({"id": 7, "text": "It crashes."}
+{"id": 8, "text": "I was charged twice."}
+)");
+  CHECK_THAT(kitchen.paste(), Exits(4));
+
+  confused = false;
+  const size_t paid_for = kitchen.model.request_count();
+  const Result result = kitchen.paste();
+  CHECK_THAT(result, Exits(0));
+  CHECK(result.out == "7\tbug\n8\tbilling\n");
+  CHECK(kitchen.model.request_count() == paid_for + 1);
+  CHECK(kitchen.model.last_seen().tools.empty());
 }
 
 TEST_CASE("recipe: Explain a full disk", "[recipes]") {
