@@ -6,9 +6,6 @@
 #include "exec.hpp"
 
 namespace zero::cmd {
-
-extern const Command exec_command;
-
 namespace {
 
 constexpr int64_t default_jobs = 4;
@@ -21,7 +18,7 @@ constexpr Option own_options[]{
 };
 
 /// Flags of `exec` that a map can't have, and why.
-constexpr std::pair<std::string_view, std::string_view> refused_flags[]{
+constexpr NamePair refused_flags[]{
     {"no-stdin input-format interactive", "stdin holds the records"},
     {"output-format verbose list-tools", "it prints one JSON result for each record"},
     {"continue fork init-session-id", "each record gets a session of its own; see --resume"},
@@ -30,7 +27,7 @@ constexpr std::pair<std::string_view, std::string_view> refused_flags[]{
 
 std::string_view why_refused(const Option& option) {
   for (const auto& [names, why] : refused_flags) {
-    if (contains(concat(" ", names, " "), concat(" ", option.name, " "))) return why;
+    if (is_one_of(option.name, names)) return why;
   }
   return "";
 }
@@ -69,13 +66,8 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
     if (!piece.empty() && piece != "-") wishes.task_flags.push_back("--prompt=" + piece);
   }
   for (const Option& option : std::span(options).subspan(std::size(own_options))) {
-    const bool is_task = option.name == "prompt" || option.name == "file" || option.name == "image";
-    for (const std::string& value : arguments.values(option.name)) {
-      if (value.empty() && !option.value.empty())
-        throw Error(Exit::usage, concat("--", option.name, " is empty"));
-      (is_task ? wishes.task_flags : wishes.flags)
-          .push_back(concat("--", option.name, value.empty() ? "" : "=", value));
-    }
+    Strings& flags = is_one_of(option.name, "prompt file image") ? wishes.task_flags : wishes.flags;
+    std::ranges::move(arguments.passed_on({&option, 1}), std::back_inserter(flags));
   }
   Strings all = wishes.task_flags;
   all.insert(all.end(), wishes.flags.begin(), wishes.flags.end());

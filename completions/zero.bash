@@ -5,7 +5,7 @@
 _zero_look() {
   case $place in
     'zero')
-      verbs='exec chat sessions usage cron hooks mcp serve scan specialist skills commands plugins credential gateway hatch-install doctor providers models config sandbox redact trust completions install version' aliases=([specialists]=specialist) operands='nothing'
+      verbs='exec chat map sessions usage cron hooks mcp serve scan specialist skills commands plugins credential gateway hatch-install doctor providers models config sandbox redact trust completions install version' aliases=([specialists]=specialist) operands='nothing'
       options='--version --install --help'
       values=([--install]='folders')
       ;;
@@ -18,6 +18,11 @@ _zero_look() {
       verbs='' aliases=() operands='nothing'
       options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --add-dir --read-dir --allow-secret --env --allow --allow-host --deny --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
       values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='folders' [-C]='folders' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
+      ;;
+    'zero map')
+      verbs='' aliases=() operands='nothing'
+      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --model --provider --reasoning-effort --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
+      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='folders' [-C]='folders' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='files' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='folders' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero sessions')
       verbs='list show search diff rewind rewind-plan compact-plan tree children lineage export rm prune check' aliases=([ls]=list [remove]=rm) operands='nothing'

@@ -4,6 +4,7 @@ set -g __zero_places \
     'zero' \
     'zero exec' \
     'zero chat' \
+    'zero map' \
     'zero sessions' \
     'zero sessions list' \
     'zero sessions show' \
@@ -150,6 +151,7 @@ complete -c zero -f
 
 complete -c zero -n '__zero_at zero' -a exec -d 'run an agent on a task, and print its answer'
 complete -c zero -n '__zero_at zero' -a chat -d 'work with an agent on a terminal (also: zero alone)'
+complete -c zero -n '__zero_at zero' -a map -d 'run an agent for each line of stdin'
 complete -c zero -n '__zero_at zero' -a sessions -d 'see what runs did, and undo it'
 complete -c zero -n '__zero_at zero' -a usage -d 'show what was spent, and check the caps'
 complete -c zero -n '__zero_at zero' -a cron -d 'run agents on a schedule'
@@ -252,6 +254,50 @@ complete -c zero -n '__zero_at zero chat' -l skip-permissions-unsafe -d 'turn th
 complete -c zero -n '__zero_at zero chat' -l max-turns -x -d 'model turns for each message (default 80)'
 complete -c zero -n '__zero_at zero chat' -l budget-daily -x -d 'a cap on today\'s runs together'
 complete -c zero -n '__zero_at zero chat' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero map' -l jobs -s j -x -d 'how many records to run at once (default 4)'
+complete -c zero -n '__zero_at zero map' -l resume -d 'keep the results that this map has, and run the rest'
+complete -c zero -n '__zero_at zero map' -l prompt -s p -x -d 'a piece of the prompt, after those given as arguments'
+complete -c zero -n '__zero_at zero map' -l file -s f -r -F -d 'add this file\'s text to the prompt'
+complete -c zero -n '__zero_at zero map' -l image -r -F -d 'attach a PNG, JPEG, GIF or WebP image'
+complete -c zero -n '__zero_at zero map' -l untrusted-input -d 'stdin is from an outsider: screen it and mark it'
+complete -c zero -n '__zero_at zero map' -l system -x -d 'add to the system prompt'
+complete -c zero -n '__zero_at zero map' -l agent -x -d 'be this specialist; see zero specialist'
+complete -c zero -n '__zero_at zero map' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current folder)'
+complete -c zero -n '__zero_at zero map' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
+complete -c zero -n '__zero_at zero map' -l verify -x -d 'go on until COMMAND passes; it decides the status'
+complete -c zero -n '__zero_at zero map' -l model -s m -x -d 'a model\'s id or alias; see zero models'
+complete -c zero -n '__zero_at zero map' -l provider -x -d 'see zero providers'
+complete -c zero -n '__zero_at zero map' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
+complete -c zero -n '__zero_at zero map' -l replay -r -F -d 'play a file of turns in place of a model; or a session\'s, and report the results that differ'
+complete -c zero -n '__zero_at zero map' -l session-title -x -d '(default: the start of the prompt)'
+complete -c zero -n '__zero_at zero map' -l no-session -d 'record the spend only: no resume, and no undo'
+complete -c zero -n '__zero_at zero map' -l job -x -d 'a label on the session and its spend'
+complete -c zero -n '__zero_at zero map' -l tag -x -d 'a label on the session'
+complete -c zero -n '__zero_at zero map' -l calling-session-id -x -ka '(__zero_ids sessions)' -d 'record the session as a child of this one'
+complete -c zero -n '__zero_at zero map' -l calling-tool-use-id -x -d 'the call that it is the child of'
+complete -c zero -n '__zero_at zero map' -l depth -x -d 'how many agents stand above it'
+complete -c zero -n '__zero_at zero map' -l auto -x -a 'read low medium high' -d 'read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets'
+complete -c zero -n '__zero_at zero map' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that counts as the workspace'
+complete -c zero -n '__zero_at zero map' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder that the file tools may read'
+complete -c zero -n '__zero_at zero map' -l allow-secret -r -F -d 'let this secret file through'
+complete -c zero -n '__zero_at zero map' -l env -x -d 'pass this variable on to commands'
+complete -c zero -n '__zero_at zero map' -l allow -x -d 'allow a tool whatever the level; * matches many'
+complete -c zero -n '__zero_at zero map' -l allow-host -x -d 'let web_fetch reach this private HOST or HOST:PORT'
+complete -c zero -n '__zero_at zero map' -l deny -x -d 'forbid a tool; this wins over --allow'
+complete -c zero -n '__zero_at zero map' -l enabled-tools -x -d 'offer only these tools (commas or spaces between)'
+complete -c zero -n '__zero_at zero map' -l disabled-tools -x -d 'offer all but these'
+complete -c zero -n '__zero_at zero map' -l trust-project -d 'for this run, as if you had run zero trust'
+complete -c zero -n '__zero_at zero map' -l project -x -a '(__fish_complete_directories)' -d 'take config, trust and extensions from DIR, as for a worktree of it (default: the workspace)'
+complete -c zero -n '__zero_at zero map' -l impersonal -d 'for another person\'s task: leave out your ZERO.md, and the write roots of your config'
+complete -c zero -n '__zero_at zero map' -l skip-permissions-unsafe -d 'turn the sandbox off; the level defaults to high'
+complete -c zero -n '__zero_at zero map' -l max-turns -x -d 'stop after N model turns (default 80)'
+complete -c zero -n '__zero_at zero map' -l max-tokens -x -d 'the run\'s budget of tokens, in and out'
+complete -c zero -n '__zero_at zero map' -l max-cost -x -d 'the run\'s budget of money'
+complete -c zero -n '__zero_at zero map' -l budget-daily -x -d 'a cap on today\'s runs together: those of --job, or else all'
+complete -c zero -n '__zero_at zero map' -l timeout -x -d 'such as 90s or 15m (default 1h; 0 for none)'
+complete -c zero -n '__zero_at zero map' -l max-retries -x -d 'for each request to the model (default 5)'
+complete -c zero -n '__zero_at zero map' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero sessions' -a list -d 'list sessions, newest first'
 complete -c zero -n '__zero_at zero sessions' -a show -d 'print a session\'s transcript'

@@ -35,6 +35,7 @@ _zero_at() {
       verbs=(
         'exec:run an agent on a task, and print its answer'
         'chat:work with an agent on a terminal (also: zero alone)'
+        'map:run an agent for each line of stdin'
         'sessions:see what runs did, and undo it'
         'usage:show what was spent, and check the caps'
         'cron:run agents on a schedule'
@@ -63,8 +64,8 @@ _zero_at() {
       synonyms=(specialists specialist) ;;
     'zero exec')
       options=(
-        '*--prompt=[a piece of the prompt, after those given as arguments]:TEXT...: '
-        '*-p+[a piece of the prompt, after those given as arguments]:TEXT...: '
+        '*--prompt=[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
+        '*-p+[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
         '--file=[add this file'\''s text to the prompt]:FILE:_files'
         '-f+[add this file'\''s text to the prompt]:FILE:_files'
         '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
@@ -74,66 +75,66 @@ _zero_at() {
         '--input-format=[text (default) or stream-json]:FORMAT:(text stream-json)'
         '-i+[text (default) or stream-json]:FORMAT:(text stream-json)'
         '--interactive[with -i and -o stream-json: stay open, take each message as a turn, and ask for what the level lacks]'
-        '--system=[add to the system prompt]:TEXT: '
-        '--agent=[be this specialist; see zero specialist]:NAME: '
+        '--system=[add to the system prompt]:TEXT:_guard "^-*"'
+        '--agent=[be this specialist; see zero specialist]:NAME:_guard "^-*"'
         '--cwd=[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
         '--output-format=[text (default), json or stream-json]:FORMAT:(text json stream-json)'
         '-o+[text (default), json or stream-json]:FORMAT:(text json stream-json)'
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
-        '--verify=[go on until COMMAND passes; it decides the status]:COMMAND: '
+        '--verify=[go on until COMMAND passes; it decides the status]:COMMAND:_guard "^-*"'
         '--verbose[show progress on stderr, as on a terminal]'
         '-v[show progress on stderr, as on a terminal]'
-        '--model=[a model'\''s id or alias; see zero models]:MODEL: '
-        '-m+[a model'\''s id or alias; see zero models]:MODEL: '
-        '--provider=[see zero providers]:NAME: '
+        '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
+        '-m+[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
+        '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '--replay=[play a file of turns in place of a model; or a session'\''s, and report the results that differ]:FILE|ID:_files'
         '--resume=[go on with a session (default: this workspace'\''s latest); with no prompt, finish its task]::[ID]:{_zero_ids sessions}'
         '--continue[the same as --resume with no ID]'
         '--fork=[go on with a copy of a session]:ID:{_zero_ids sessions}'
-        '--init-session-id=[the new session'\''s id]:ID: '
-        '--session-title=[(default: the start of the prompt)]:TEXT: '
+        '--init-session-id=[the new session'\''s id]:ID:_guard "^-*"'
+        '--session-title=[(default: the start of the prompt)]:TEXT:_guard "^-*"'
         '--no-session[record the spend only: no resume, and no undo]'
-        '--job=[a label on the session and its spend]:NAME: '
-        '--tag=[a label on the session]:TEXT: '
+        '--job=[a label on the session and its spend]:NAME:_guard "^-*"'
+        '--tag=[a label on the session]:TEXT:_guard "^-*"'
         '--calling-session-id=[record the session as a child of this one]:ID:{_zero_ids sessions}'
-        '--calling-tool-use-id=[the call that it is the child of]:ID: '
-        '--depth=[how many agents stand above it]:N: '
-        '--worktree=[work in a git worktree, on the branch zero/NAME]::[NAME]: '
-        '-w+[work in a git worktree, on the branch zero/NAME]::[NAME]: '
+        '--calling-tool-use-id=[the call that it is the child of]:ID:_guard "^-*"'
+        '--depth=[how many agents stand above it]:N:_guard "^-*"'
+        '--worktree=[work in a git worktree, on the branch zero/NAME]::[NAME]:_guard "^-*"'
+        '-w+[work in a git worktree, on the branch zero/NAME]::[NAME]:_guard "^-*"'
         '--worktree-dir=[where worktrees go (default: ~/.local/state/zero/worktrees)]:DIR:_files -/'
         '--auto=[read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets]:LEVEL:(read low medium high)'
         '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
         '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
         '*--allow-secret=[let this secret file through]:FILE...:_files'
-        '*--env=[pass this variable on to commands]:NAME...: '
-        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
-        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...: '
-        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
-        '*--enabled-tools=[offer only these tools (commas or spaces between)]:LIST...: '
-        '*--disabled-tools=[offer all but these]:LIST...: '
+        '*--env=[pass this variable on to commands]:NAME...:_guard "^-*"'
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
+        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...:_guard "^-*"'
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
+        '*--enabled-tools=[offer only these tools (commas or spaces between)]:LIST...:_guard "^-*"'
+        '*--disabled-tools=[offer all but these]:LIST...:_guard "^-*"'
         '--list-tools[list the tools that would be offered, and exit]'
         '--trust-project[for this run, as if you had run zero trust]'
         '--project=[take config, trust and extensions from DIR, as for a worktree of it (default: the workspace)]:DIR:_files -/'
         '--impersonal[for another person'\''s task: leave out your ZERO.md, and the write roots of your config]'
         '--skip-permissions-unsafe[turn the sandbox off; the level defaults to high]'
-        '--max-turns=[stop after N model turns (default 80)]:N: '
-        '--max-tokens=[the run'\''s budget of tokens, in and out]:N: '
-        '--max-cost=[the run'\''s budget of money]:DOLLARS: '
-        '--budget-daily=[a cap on today'\''s runs together: those of --job, or else all]:DOLLARS: '
-        '--timeout=[such as 90s or 15m (default 1h; 0 for none)]:DURATION: '
-        '--max-retries=[for each request to the model (default 5)]:N: '
+        '--max-turns=[stop after N model turns (default 80)]:N:_guard "^-*"'
+        '--max-tokens=[the run'\''s budget of tokens, in and out]:N:_guard "^-*"'
+        '--max-cost=[the run'\''s budget of money]:DOLLARS:_guard "^-*"'
+        '--budget-daily=[a cap on today'\''s runs together: those of --job, or else all]:DOLLARS:_guard "^-*"'
+        '--timeout=[such as 90s or 15m (default 1h; 0 for none)]:DURATION:_guard "^-*"'
+        '--max-retries=[for each request to the model (default 5)]:N:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero chat')
       options=(
-        '--model=[a model'\''s id or alias; see zero models]:MODEL: '
-        '-m+[a model'\''s id or alias; see zero models]:MODEL: '
-        '--provider=[see zero providers]:NAME: '
+        '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
+        '-m+[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
+        '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--continue[the same as --resume with no ID]'
         '--resume=[go on with a session (default: this workspace'\''s latest)]::[ID]:{_zero_ids sessions}'
         '--auto=[what needs no approval: read (default), low, medium or high]:LEVEL:(read low medium high)'
@@ -141,33 +142,87 @@ _zero_at() {
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
-        '--system=[add to the system prompt]:TEXT: '
+        '--system=[add to the system prompt]:TEXT:_guard "^-*"'
         '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
         '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
         '*--allow-secret=[let this secret file through]:FILE...:_files'
-        '*--env=[pass this variable on to commands]:NAME...: '
-        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
-        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...: '
-        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '*--env=[pass this variable on to commands]:NAME...:_guard "^-*"'
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
+        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...:_guard "^-*"'
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
         '--trust-project[for this run, as if you had run zero trust]'
         '--skip-permissions-unsafe[turn the sandbox off; the level defaults to high]'
-        '--max-turns=[model turns for each message (default 80)]:N: '
-        '--budget-daily=[a cap on today'\''s runs together]:DOLLARS: '
+        '--max-turns=[model turns for each message (default 80)]:N:_guard "^-*"'
+        '--budget-daily=[a cap on today'\''s runs together]:DOLLARS:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero map')
+      options=(
+        '--jobs=[how many records to run at once (default 4)]:N:_guard "^-*"'
+        '-j+[how many records to run at once (default 4)]:N:_guard "^-*"'
+        '--resume[keep the results that this map has, and run the rest]'
+        '*--prompt=[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
+        '*-p+[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
+        '--file=[add this file'\''s text to the prompt]:FILE:_files'
+        '-f+[add this file'\''s text to the prompt]:FILE:_files'
+        '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
+        '--untrusted-input[stdin is from an outsider: screen it and mark it]'
+        '--system=[add to the system prompt]:TEXT:_guard "^-*"'
+        '--agent=[be this specialist; see zero specialist]:NAME:_guard "^-*"'
+        '--cwd=[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
+        '-C+[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
+        '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
+        '--verify=[go on until COMMAND passes; it decides the status]:COMMAND:_guard "^-*"'
+        '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
+        '-m+[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
+        '--provider=[see zero providers]:NAME:_guard "^-*"'
+        '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '--replay=[play a file of turns in place of a model; or a session'\''s, and report the results that differ]:FILE|ID:_files'
+        '--session-title=[(default: the start of the prompt)]:TEXT:_guard "^-*"'
+        '--no-session[record the spend only: no resume, and no undo]'
+        '--job=[a label on the session and its spend]:NAME:_guard "^-*"'
+        '--tag=[a label on the session]:TEXT:_guard "^-*"'
+        '--calling-session-id=[record the session as a child of this one]:ID:{_zero_ids sessions}'
+        '--calling-tool-use-id=[the call that it is the child of]:ID:_guard "^-*"'
+        '--depth=[how many agents stand above it]:N:_guard "^-*"'
+        '--auto=[read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets]:LEVEL:(read low medium high)'
+        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--allow-secret=[let this secret file through]:FILE...:_files'
+        '*--env=[pass this variable on to commands]:NAME...:_guard "^-*"'
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
+        '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...:_guard "^-*"'
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
+        '*--enabled-tools=[offer only these tools (commas or spaces between)]:LIST...:_guard "^-*"'
+        '*--disabled-tools=[offer all but these]:LIST...:_guard "^-*"'
+        '--trust-project[for this run, as if you had run zero trust]'
+        '--project=[take config, trust and extensions from DIR, as for a worktree of it (default: the workspace)]:DIR:_files -/'
+        '--impersonal[for another person'\''s task: leave out your ZERO.md, and the write roots of your config]'
+        '--skip-permissions-unsafe[turn the sandbox off; the level defaults to high]'
+        '--max-turns=[stop after N model turns (default 80)]:N:_guard "^-*"'
+        '--max-tokens=[the run'\''s budget of tokens, in and out]:N:_guard "^-*"'
+        '--max-cost=[the run'\''s budget of money]:DOLLARS:_guard "^-*"'
+        '--budget-daily=[a cap on today'\''s runs together: those of --job, or else all]:DOLLARS:_guard "^-*"'
+        '--timeout=[such as 90s or 15m (default 1h; 0 for none)]:DURATION:_guard "^-*"'
+        '--max-retries=[for each request to the model (default 5)]:N:_guard "^-*"'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
       ) ;;
     'zero sessions')
       options=(
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
-        '--since=[only those used on or after this day (UTC)]:DAY: '
-        '--until=[only those begun on or before this day]:DAY: '
+        '--since=[only those used on or after this day (UTC)]:DAY:_guard "^-*"'
+        '--until=[only those begun on or before this day]:DAY:_guard "^-*"'
         '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
         '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
         '--kind=[fork or child]:KIND:(fork child)'
-        '--limit=[only the newest N]:N: '
-        '-n+[only the newest N]:N: '
+        '--limit=[only the newest N]:N:_guard "^-*"'
+        '-n+[only the newest N]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -193,17 +248,17 @@ _zero_at() {
       options=(
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
-        '--since=[only those used on or after this day (UTC)]:DAY: '
-        '--until=[only those begun on or before this day]:DAY: '
+        '--since=[only those used on or after this day (UTC)]:DAY:_guard "^-*"'
+        '--until=[only those begun on or before this day]:DAY:_guard "^-*"'
         '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
         '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
         '--kind=[fork or child]:KIND:(fork child)'
-        '--limit=[only the newest N]:N: '
-        '-n+[only the newest N]:N: '
+        '--limit=[only the newest N]:N:_guard "^-*"'
+        '-n+[only the newest N]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sessions show')
       options=(
@@ -221,14 +276,14 @@ _zero_at() {
         '-E[TEXT is a regular expression]'
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
-        '--since=[only those used on or after this day (UTC)]:DAY: '
-        '--until=[only those begun on or before this day]:DAY: '
+        '--since=[only those used on or after this day (UTC)]:DAY:_guard "^-*"'
+        '--until=[only those begun on or before this day]:DAY:_guard "^-*"'
         '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
         '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sessions diff')
       options=(
@@ -238,8 +293,8 @@ _zero_at() {
       ) ;;
     'zero sessions rewind')
       options=(
-        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N: '
-        '--event=[the same, by a record'\''s id]:ID: '
+        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N:_guard "^-*"'
+        '--event=[the same, by a record'\''s id]:ID:_guard "^-*"'
         '--exclude-target[take back that record too]'
         '--force[overwrite what others have changed since]'
         '--dry-run[say what would be done, and do nothing]'
@@ -250,8 +305,8 @@ _zero_at() {
       ) ;;
     'zero sessions rewind-plan')
       options=(
-        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N: '
-        '--event=[the same, by a record'\''s id]:ID: '
+        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N:_guard "^-*"'
+        '--event=[the same, by a record'\''s id]:ID:_guard "^-*"'
         '--exclude-target[take back that record too]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -260,8 +315,8 @@ _zero_at() {
       ) ;;
     'zero sessions compact-plan')
       options=(
-        '--preserve-last=[keep the last N records (default 6)]:N: '
-        '--max-prompt-chars=[fit the request in N bytes (default 8000)]:N: '
+        '--preserve-last=[keep the last N records (default 6)]:N:_guard "^-*"'
+        '--max-prompt-chars=[fit the request in N bytes (default 8000)]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -304,7 +359,7 @@ _zero_at() {
       ) ;;
     'zero sessions prune')
       options=(
-        '--older-than=[unused for this long, such as 30d]:AGE: '
+        '--older-than=[unused for this long, such as 30d]:AGE:_guard "^-*"'
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
         '--status=[success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget interrupted error running killed unreadable)'
@@ -313,7 +368,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sessions check')
       options=(
@@ -325,9 +380,9 @@ _zero_at() {
     'zero usage')
       options=(
         '--by=[day (default), month, model, project, job or session]:GROUP:(day month model project job session)'
-        '--since=[from this day on, as in 2026-12-01 (UTC)]:DAY: '
-        '--until=[up to and including this day]:DAY: '
-        '--days=[the last N days, today included]:N: '
+        '--since=[from this day on, as in 2026-12-01 (UTC)]:DAY:_guard "^-*"'
+        '--until=[up to and including this day]:DAY:_guard "^-*"'
+        '--days=[the last N days, today included]:N:_guard "^-*"'
         '--session=[only this session'\''s requests]:ID:{_zero_ids sessions}'
         '--session-id=[the same]:ID:{_zero_ids sessions}'
         '--check[show the caps; exit 6 if they would refuse a run]'
@@ -335,7 +390,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero cron')
       options=(
@@ -363,37 +418,37 @@ _zero_at() {
     'zero cron add')
       options=(
         '--run-now[also fire at the next tick, however late that is]'
-        '--prompt=[the task (default: a loop.md, or else a check-up)]:TEXT: '
-        '-p+[the task (default: a loop.md, or else a check-up)]:TEXT: '
+        '--prompt=[the task (default: a loop.md, or else a check-up)]:TEXT:_guard "^-*"'
+        '-p+[the task (default: a loop.md, or else a check-up)]:TEXT:_guard "^-*"'
         '--file=[take the task from FILE now; - is stdin]:FILE:_files'
         '-f+[take the task from FILE now; - is stdin]:FILE:_files'
         '--recipe=[git-recap, ci-watch, todo-pulse or daily-summary]:NAME:(git-recap ci-watch todo-pulse daily-summary)'
-        '--name=[serves wherever an ID is asked for]:NAME: '
-        '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE: '
+        '--name=[serves wherever an ID is asked for]:NAME:_guard "^-*"'
+        '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--model=[a model'\''s id or alias]:MODEL: '
-        '-m+[a model'\''s id or alias]:MODEL: '
-        '--provider=[(default: the one that zero exec would use now)]:NAME: '
+        '--model=[a model'\''s id or alias]:MODEL:_guard "^-*"'
+        '-m+[a model'\''s id or alias]:MODEL:_guard "^-*"'
+        '--provider=[(default: the one that zero exec would use now)]:NAME:_guard "^-*"'
         '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
-        '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND: '
-        '--then=[gets the answer on stdin]:COMMAND: '
-        '--on-failure=[gets the reason on stdin]:COMMAND: '
-        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS: '
-        '--timeout=[for the agent, and for each command (default 30m)]:DURATION: '
-        '--retries=[resume the session after an outage (default 2)]:N: '
-        '--retry-delay=[doubles with each retry (default 30s)]:DURATION: '
+        '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND:_guard "^-*"'
+        '--then=[gets the answer on stdin]:COMMAND:_guard "^-*"'
+        '--on-failure=[gets the reason on stdin]:COMMAND:_guard "^-*"'
+        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS:_guard "^-*"'
+        '--timeout=[for the agent, and for each command (default 30m)]:DURATION:_guard "^-*"'
+        '--retries=[resume the session after an outage (default 2)]:N:_guard "^-*"'
+        '--retry-delay=[doubles with each retry (default 30s)]:DURATION:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero cron list')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero cron show')
       options=(
@@ -404,28 +459,28 @@ _zero_at() {
       ) ;;
     'zero cron edit')
       options=(
-        '--prompt=[the task (default: a loop.md, or else a check-up)]:TEXT: '
-        '-p+[the task (default: a loop.md, or else a check-up)]:TEXT: '
+        '--prompt=[the task (default: a loop.md, or else a check-up)]:TEXT:_guard "^-*"'
+        '-p+[the task (default: a loop.md, or else a check-up)]:TEXT:_guard "^-*"'
         '--file=[take the task from FILE now; - is stdin]:FILE:_files'
         '-f+[take the task from FILE now; - is stdin]:FILE:_files'
         '--recipe=[git-recap, ci-watch, todo-pulse or daily-summary]:NAME:(git-recap ci-watch todo-pulse daily-summary)'
-        '--name=[serves wherever an ID is asked for]:NAME: '
-        '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE: '
+        '--name=[serves wherever an ID is asked for]:NAME:_guard "^-*"'
+        '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--model=[a model'\''s id or alias]:MODEL: '
-        '-m+[a model'\''s id or alias]:MODEL: '
-        '--provider=[(default: the one that zero exec would use now)]:NAME: '
+        '--model=[a model'\''s id or alias]:MODEL:_guard "^-*"'
+        '-m+[a model'\''s id or alias]:MODEL:_guard "^-*"'
+        '--provider=[(default: the one that zero exec would use now)]:NAME:_guard "^-*"'
         '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
-        '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND: '
-        '--then=[gets the answer on stdin]:COMMAND: '
-        '--on-failure=[gets the reason on stdin]:COMMAND: '
-        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS: '
-        '--timeout=[for the agent, and for each command (default 30m)]:DURATION: '
-        '--retries=[resume the session after an outage (default 2)]:N: '
-        '--retry-delay=[doubles with each retry (default 30s)]:DURATION: '
+        '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND:_guard "^-*"'
+        '--then=[gets the answer on stdin]:COMMAND:_guard "^-*"'
+        '--on-failure=[gets the reason on stdin]:COMMAND:_guard "^-*"'
+        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS:_guard "^-*"'
+        '--timeout=[for the agent, and for each command (default 30m)]:DURATION:_guard "^-*"'
+        '--retries=[resume the session after an outage (default 2)]:N:_guard "^-*"'
+        '--retry-delay=[doubles with each retry (default 30s)]:DURATION:_guard "^-*"'
         '--json[print JSON]'
-        '*--unset=[go back to the default for an option, or for exec-flags]:OPTION...: '
+        '*--unset=[go back to the default for an option, or for exec-flags]:OPTION...:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
         '*: :{_zero_ids jobs}'
@@ -458,18 +513,18 @@ _zero_at() {
       options=(
         '--once[fire what is due, wait for it, and exit]'
         '--catch-up[fire overdue jobs at the start, as --once does]'
-        '--skip-before=[record overdue slots before TIME as missed]:TIME: '
-        '--jobs=[run at most N jobs at a time (default 8)]:N: '
-        '-j+[run at most N jobs at a time (default 8)]:N: '
-        '--now=[act as if it were TIME (RFC 3339)]:TIME: '
+        '--skip-before=[record overdue slots before TIME as missed]:TIME:_guard "^-*"'
+        '--jobs=[run at most N jobs at a time (default 8)]:N:_guard "^-*"'
+        '-j+[run at most N jobs at a time (default 8)]:N:_guard "^-*"'
+        '--now=[act as if it were TIME (RFC 3339)]:TIME:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
         '*: :{_zero_ids jobs}'
       ) ;;
     'zero cron runs')
       options=(
-        '--count=[the newest N (default 20)]:N: '
-        '-n+[the newest N (default 20)]:N: '
+        '--count=[the newest N (default 20)]:N:_guard "^-*"'
+        '-n+[the newest N (default 20)]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -477,7 +532,7 @@ _zero_at() {
       ) ;;
     'zero cron logs')
       options=(
-        '--run=[that of run N, as numbered by zero cron runs]:N: '
+        '--run=[that of run N, as numbered by zero cron runs]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -485,14 +540,14 @@ _zero_at() {
       ) ;;
     'zero cron next')
       options=(
-        '--tz=[(default: this shell'\''s)]:ZONE: '
-        '--from=[start after TIME (RFC 3339; default: now)]:TIME: '
-        '--count=[how many (default 5)]:N: '
-        '-n+[how many (default 5)]:N: '
+        '--tz=[(default: this shell'\''s)]:ZONE:_guard "^-*"'
+        '--from=[start after TIME (RFC 3339; default: now)]:TIME:_guard "^-*"'
+        '--count=[how many (default 5)]:N:_guard "^-*"'
+        '-n+[how many (default 5)]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero cron export')
       options=(
@@ -532,24 +587,24 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hooks add')
       options=(
         '--event=[when it runs]:EVENT:(sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd)'
-        '--command=[the program; with no --arg, it may be a line for sh]:COMMAND: '
-        '*--arg=[an argument, passed as it is]:TEXT...: '
-        '--matcher=[only for these tools: bash, '\''Edit|Write'\'', '\''mcp_*'\'' or a regular expression]:TOOLS: '
-        '--timeout=[how long it may take (default: 30s)]:DURATION: '
-        '--name=[a name to show]:TEXT: '
-        '--description=[what it is for]:TEXT: '
+        '--command=[the program; with no --arg, it may be a line for sh]:COMMAND:_guard "^-*"'
+        '*--arg=[an argument, passed as it is]:TEXT...:_guard "^-*"'
+        '--matcher=[only for these tools: bash, '\''Edit|Write'\'', '\''mcp_*'\'' or a regular expression]:TOOLS:_guard "^-*"'
+        '--timeout=[how long it may take (default: 30s)]:DURATION:_guard "^-*"'
+        '--name=[a name to show]:TEXT:_guard "^-*"'
+        '--description=[what it is for]:TEXT:_guard "^-*"'
         '--user[your own hooks.json, not the project'\''s]'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hooks remove')
       options=(
@@ -559,7 +614,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hooks enable')
       options=(
@@ -569,7 +624,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hooks disable')
       options=(
@@ -579,29 +634,29 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hooks test')
       options=(
-        '--tool=[the tool of the sample call (default: one that the hook matches)]:NAME: '
-        '--args=[its arguments]:JSON: '
-        '--text=[the sample prompt, tool result or answer]:TEXT: '
+        '--tool=[the tool of the sample call (default: one that the hook matches)]:NAME:_guard "^-*"'
+        '--args=[its arguments]:JSON:_guard "^-*"'
+        '--text=[the sample prompt, tool result or answer]:TEXT:_guard "^-*"'
         '--user[your own hook, if the project has one with the same id]'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hooks log')
       options=(
-        '--limit=[how many executions to show (default: 20)]:N: '
-        '-n+[how many executions to show (default: 20)]:N: '
+        '--limit=[how many executions to show (default: 20)]:N:_guard "^-*"'
+        '-n+[how many executions to show (default: 20)]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp')
       options=(
@@ -631,44 +686,44 @@ _zero_at() {
       synonyms=(rm remove) ;;
     'zero mcp add')
       options=(
-        '--url=[a remote server, in place of a command]:URL: '
+        '--url=[a remote server, in place of a command]:URL:_guard "^-*"'
         '--type=[stdio, http or sse; as a rule it is found out]:TYPE:(stdio http sse)'
-        '*--env=[a variable for the command]:NAME=VALUE...: '
-        '*--header=[a header for each request]:NAME=VALUE...: '
+        '*--env=[a variable for the command]:NAME=VALUE...:_guard "^-*"'
+        '*--header=[a header for each request]:NAME=VALUE...:_guard "^-*"'
         '--auth=[oauth or client_credentials]:KIND:(oauth client_credentials)'
-        '--client-id=[an OAuth client that you registered]:ID: '
-        '--client-secret=[its secret, best given as '\''${NAME}'\'']:SECRET: '
-        '*--scope=[an OAuth scope to ask for]:SCOPE...: '
-        '--startup-timeout=[to connect, and to list (default 30s)]:DURATION: '
-        '--tool-timeout=[for a call that reports no progress (default 5m)]:DURATION: '
+        '--client-id=[an OAuth client that you registered]:ID:_guard "^-*"'
+        '--client-secret=[its secret, best given as '\''${NAME}'\'']:SECRET:_guard "^-*"'
+        '*--scope=[an OAuth scope to ask for]:SCOPE...:_guard "^-*"'
+        '--startup-timeout=[to connect, and to list (default 30s)]:DURATION:_guard "^-*"'
+        '--tool-timeout=[for a call that reports no progress (default 5m)]:DURATION:_guard "^-*"'
         '--required[if it fails to start, stop the run with exit 3]'
         '--disabled[add it switched off]'
         '--force[replace a server of that name]'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp remove')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp enable')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp disable')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp list')
       options=(
@@ -679,7 +734,7 @@ _zero_at() {
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp check')
       options=(
@@ -689,7 +744,7 @@ _zero_at() {
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp tools')
       options=(
@@ -699,41 +754,41 @@ _zero_at() {
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp call')
       options=(
-        '--args=[all the arguments, as one object]:JSON: '
+        '--args=[all the arguments, as one object]:JSON:_guard "^-*"'
         '--json[print JSON]'
-        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION: '
+        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp read')
       options=(
         '--json[print JSON]'
-        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION: '
+        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp prompt')
       options=(
         '--json[print JSON]'
-        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION: '
+        '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp oauth')
       options=(
@@ -757,14 +812,14 @@ _zero_at() {
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp oauth logout')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp oauth status')
       options=(
@@ -774,61 +829,61 @@ _zero_at() {
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp serve')
       options=(
-        '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS: '
+        '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS:_guard "^-*"'
         '--auto=[read (default), low, medium or high, as for zero exec]:LEVEL:(read low medium high)'
         '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
         '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
         '*--allow-secret=[let this secret file through]:FILE...:_files'
-        '*--env=[pass this variable on to commands]:NAME...: '
-        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
-        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '*--env=[pass this variable on to commands]:NAME...:_guard "^-*"'
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
         '--allow-unsafe-tools[the level defaults to medium]'
         '--exec[also offer the tool exec, which runs a whole agent]'
-        '--model=[that agent'\''s model]:MODEL: '
-        '-m+[that agent'\''s model]:MODEL: '
-        '--max-cost=[its budget for each task]:DOLLARS: '
-        '--timeout=[its time for each task (default 1h)]:DURATION: '
+        '--model=[that agent'\''s model]:MODEL:_guard "^-*"'
+        '-m+[that agent'\''s model]:MODEL:_guard "^-*"'
+        '--max-cost=[its budget for each task]:DOLLARS:_guard "^-*"'
+        '--timeout=[its time for each task (default 1h)]:DURATION:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--mcp[speak MCP; zero serve needs it, and zero mcp serve implies it]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero mcp permissions')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero serve')
       options=(
-        '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS: '
+        '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS:_guard "^-*"'
         '--auto=[read (default), low, medium or high, as for zero exec]:LEVEL:(read low medium high)'
         '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
         '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
         '*--allow-secret=[let this secret file through]:FILE...:_files'
-        '*--env=[pass this variable on to commands]:NAME...: '
-        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...: '
-        '*--deny=[forbid a tool; this wins over --allow]:TOOL...: '
+        '*--env=[pass this variable on to commands]:NAME...:_guard "^-*"'
+        '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
+        '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
         '--allow-unsafe-tools[the level defaults to medium]'
         '--exec[also offer the tool exec, which runs a whole agent]'
-        '--model=[that agent'\''s model]:MODEL: '
-        '-m+[that agent'\''s model]:MODEL: '
-        '--max-cost=[its budget for each task]:DOLLARS: '
-        '--timeout=[its time for each task (default 1h)]:DURATION: '
+        '--model=[that agent'\''s model]:MODEL:_guard "^-*"'
+        '-m+[that agent'\''s model]:MODEL:_guard "^-*"'
+        '--max-cost=[its budget for each task]:DOLLARS:_guard "^-*"'
+        '--timeout=[its time for each task (default 1h)]:DURATION:_guard "^-*"'
         '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--mcp[speak MCP; zero serve needs it, and zero mcp serve implies it]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero scan')
       options=(
@@ -865,7 +920,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero specialist show')
       options=(
@@ -875,15 +930,15 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero specialist create')
       options=(
-        '--description=[when to use it, for the agent that chooses]:TEXT: '
-        '--prompt=[its system prompt]:TEXT: '
-        '*--tools=[names, or the groups read-only (default), edit, execute and plan]:LIST...: '
-        '--extends=[the specialist that it builds on]:NAME: '
-        '--model=[(default: that of its caller)]:MODEL: '
+        '--description=[when to use it, for the agent that chooses]:TEXT:_guard "^-*"'
+        '--prompt=[its system prompt]:TEXT:_guard "^-*"'
+        '*--tools=[names, or the groups read-only (default), edit, execute and plan]:LIST...:_guard "^-*"'
+        '--extends=[the specialist that it builds on]:NAME:_guard "^-*"'
+        '--model=[(default: that of its caller)]:MODEL:_guard "^-*"'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '--force[replace the one of that name]'
         '-f[replace the one of that name]'
@@ -894,7 +949,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero specialist edit')
       options=(
@@ -905,7 +960,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero specialist delete')
       options=(
@@ -916,7 +971,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero specialist path')
       options=(
@@ -927,7 +982,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero skills')
       options=(
@@ -953,7 +1008,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero skills info')
       options=(
@@ -963,13 +1018,13 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero skills add')
       options=(
         '--force[replace the one of that name]'
         '-f[replace the one of that name]'
-        '--hash=[add it only if its files have this hash, as info shows it]:HASH: '
+        '--hash=[add it only if its files have this hash, as info shows it]:HASH:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -980,7 +1035,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero commands')
       options=(
@@ -990,7 +1045,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero plugins')
       options=(
@@ -1016,7 +1071,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero plugins info')
       options=(
@@ -1026,13 +1081,13 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero plugins add')
       options=(
         '--force[replace the one of that name]'
         '-f[replace the one of that name]'
-        '--hash=[add it only if its files have this hash, as info shows it]:HASH: '
+        '--hash=[add it only if its files have this hash, as info shows it]:HASH:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -1043,7 +1098,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero credential')
       options=(
@@ -1068,19 +1123,19 @@ _zero_at() {
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero credential set')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero credential rm')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero gateway')
       options=(
@@ -1099,30 +1154,30 @@ _zero_at() {
         '--no-exec[run nothing: another program reads the task files and writes the results]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero gateway status')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero hatch-install')
       options=(
         '--system[system units, in /etc/systemd/system]'
-        '--user=[with --system: run them as this user, with their config]:NAME: '
+        '--user=[with --system: run them as this user, with their config]:NAME:_guard "^-*"'
         '--no-service[use the crontab, also where there is systemd]'
         '--no-start[install, but start nothing and wait for nothing]'
         '--force[replace a unit that this command did not write]'
         '--dry-run[show what would be done]'
-        '--timeout=[how long to wait to see them at work (default 2m)]:DURATION: '
+        '--timeout=[how long to wait to see them at work (default 2m)]:DURATION:_guard "^-*"'
         '--verify[only check what is installed]'
         '--json[with --verify: print JSON]'
         '--uninstall[stop and remove them; jobs, tasks and credentials stay]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero doctor')
       options=(
@@ -1132,7 +1187,7 @@ _zero_at() {
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero providers')
       options=(
@@ -1141,7 +1196,7 @@ _zero_at() {
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero models')
       options=(
@@ -1150,7 +1205,7 @@ _zero_at() {
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero config')
       options=(
@@ -1159,7 +1214,7 @@ _zero_at() {
         '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sandbox')
       options=(
@@ -1177,7 +1232,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sandbox run')
       options=(
@@ -1187,7 +1242,7 @@ _zero_at() {
         '*--add-dir=[another folder that may be written from low up]:DIR...:_files -/'
         '*--read-dir=[another folder to hide secrets in, or to keep in sight under /tmp]:DIR...:_files -/'
         '*--allow-secret=[let this secret file be read]:FILE...:_files'
-        '*--env=[pass this variable on]:NAME...: '
+        '*--env=[pass this variable on]:NAME...:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_files'
@@ -1209,21 +1264,21 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sandbox grants revoke')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero sandbox grants clear')
       options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero redact')
       options=(
@@ -1257,7 +1312,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero trust remove')
       options=(
@@ -1282,31 +1337,31 @@ _zero_at() {
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero completions zsh')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero completions fish')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero completions sessions')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero completions jobs')
       options=(
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     'zero install')
       options=(
@@ -1319,7 +1374,7 @@ _zero_at() {
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: : '
+        '*: :_guard "^-*"'
       ) ;;
     *) return 1 ;;
   esac

@@ -51,7 +51,7 @@ std::string zsh_line(std::string_view text) {
 
 std::string zsh_action(const Offer& offer) {
   switch (offer.kind) {
-    case Offered::nothing: return " ";
+    case Offered::nothing: return R"(_guard "^-*")";
     case Offered::words: return concat("(", offer.words, ")");
     case Offered::files: return "_files";
     case Offered::folders: return "_files -/";

@@ -9,6 +9,7 @@
 #include "cron/prompts.hpp"
 #include "exec.hpp"
 #include "job_flags.hpp"
+#include "os/process.hpp"
 #include "os/stdio.hpp"
 #include "printing.hpp"
 #include "verbs.hpp"
@@ -72,10 +73,9 @@ void advise_newcomer(const Job& job, const os::Environment& environment) {
                         ". Try it: zero cron trigger ", job.label()));
   const cron::Health health = cron::health(environment);
   if (health.scheduler_is_up || health.last_tick > os::now() - 1h) return;
-  std::error_code unknown;
   os::print_note(
-      concat("No scheduler has run in the last hour. Keep `zero cron run` up, or add with crontab -e:\n",
-             "  * * * * * ", std::filesystem::canonical("/proc/self/exe", unknown), " cron run --once"));
+      concat("No scheduler has run in the last hour. Run zero hatch-install, or add with crontab -e:\n",
+             "  * * * * * ", std::filesystem::canonical(os::own_program()), " cron run --once"));
 }
 
 /// A job from a file, and what it was before; its id is empty if it is new.

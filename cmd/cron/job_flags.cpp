@@ -18,7 +18,7 @@ using cron::Spec;
 constexpr std::string_view shared_options[]{"cwd", "model", "provider", "auto", "timeout", "budget-daily"};
 
 /// Flags of `exec` that a job can't have, and why.
-constexpr std::pair<std::string_view, std::string_view> refused_flags[]{
+constexpr NamePair refused_flags[]{
     {"prompt file no-stdin input-format", "give the task with --prompt or -f before the --"},
     {"output-format verbose list-tools help", "read the answer with zero cron logs, or with --then"},
     {"resume continue fork init-session-id session-title no-session job",

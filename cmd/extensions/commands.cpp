@@ -29,7 +29,10 @@ Its front matter may give a description, a model, and an agent (see zero special
   ---
   Run git show $1, and list the faults that you find.)",
          .options = survey_options,
-         .examples = "zero commands\nzero exec /review HEAD~1"},
+         .examples = R"(mkdir -p ~/.config/zero/commands
+echo 'Review the commit $ARGUMENTS.' >~/.config/zero/commands/review.md
+zero commands
+zero exec /review HEAD~1)"},
     .run = list_commands,
 };
 

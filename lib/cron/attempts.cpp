@@ -1,5 +1,8 @@
 #include "cron/attempts.hpp"
 
+#include <algorithm>
+#include "os/atomic_file.hpp"
+#include "os/temp_folder.hpp"
 #include "os/wait.hpp"
 
 namespace zero::cron {
@@ -30,6 +33,20 @@ Strings arguments_for(const Job& job, const Record& record, Duration time_left) 
   return arguments;
 }
 
+/// All goes on stdin, since arguments show in process listings, unless stdin is to be taken for an
+/// outsider's.
+void give_task(child::Launch& launch, const std::string& prompt, const std::string& input,
+               os::TempFolder& temp) {
+  if (std::ranges::find(launch.arguments, "--untrusted-input") == launch.arguments.end()) {
+    launch.input = input.empty() ? prompt : concat(prompt, "\n\n<stdin>\n", input, "</stdin>");
+    return;
+  }
+  const Path file = temp.path() / "prompt";
+  os::write_private_file(file, prompt);
+  launch.arguments.push_back(concat("--file=", file));
+  launch.input = input;
+}
+
 child::Summary attempt(const child::Launch& launch, Record& record,
                        const std::function<void(const Json&)>& on_event) {
   ++record.attempts;
@@ -47,13 +64,14 @@ child::Summary attempt(const child::Launch& launch, Record& record,
 
 }  // namespace
 
-child::Summary run_agent(const Job& job, const os::Environment& environment, const std::string& task,
+child::Summary run_agent(const Job& job, const os::Environment& environment, const std::string& input,
                          Record& record, const std::function<void(const Json&)>& on_event) {
   const os::Deadline deadline = os::Deadline::after(job.spec.timeout);
   Duration time_left = job.spec.timeout;
+  os::TempFolder temp(environment);
   for (Duration delay = job.spec.retry_delay;; delay *= 2) {
-    const child::Launch launch{arguments_for(job, record, time_left), environment, job.spec.folder,
-                               record.session.empty() ? task : ""};
+    child::Launch launch{arguments_for(job, record, time_left), environment, job.spec.folder};
+    if (record.session.empty()) give_task(launch, job.spec.prompt, input, temp);
     child::Summary summary = attempt(launch, record, on_event);
     time_left = Duration(deadline.poll_timeout()) - delay;
     if (summary.exit != Exit::try_later || record.attempts > job.spec.retries || time_left < 1s)

@@ -69,10 +69,10 @@ class ClaimedRun {
 
   void work(const config::Warn& warn) {
     surroundings_.check();
-    const std::optional<std::string> task = task_if_wanted();
-    if (!task) return;
+    const std::optional<std::string> input = input_if_wanted();
+    if (!input) return;
     const child::Summary summary =
-        run_agent(firing_.job, surroundings_.for_agent(), *task, record_, [&](const Json& event) {
+        run_agent(firing_.job, surroundings_.for_agent(), *input, record_, [&](const Json& event) {
           const std::string& type = json::text(event, "type");
           if (type == "run_start") update([&](Job& job) { job.claim = record_; });
           if (type == "warning" && warn) warn(json::text(event, "message"));
@@ -86,8 +86,9 @@ class ClaimedRun {
     end(Status::ok, Exit::done, "");
   }
 
-  std::optional<std::string> task_if_wanted() {
-    if (spec().condition.empty()) return spec().prompt;
+  /// What --if printed; nothing if it says that the slot is to be skipped.
+  std::optional<std::string> input_if_wanted() {
+    if (spec().condition.empty()) return "";
     const CommandResult result = surroundings_.run("--if", spec().condition, "", record_);
     // A condition that hangs, or that the shell can't run, would otherwise silence the job for good.
     if (!result.status || result.status == 126 || result.status == 127) throw Error(result.complaint);
@@ -95,8 +96,7 @@ class ClaimedRun {
       end(Status::skipped, std::nullopt, result.complaint);
       return std::nullopt;
     }
-    if (trim(result.output).empty()) return spec().prompt;
-    return concat(spec().prompt, "\n\n<stdin>\n", with_final_newline(result.output), "</stdin>");
+    return trim(result.output).empty() ? "" : with_final_newline(result.output);
   }
 
   /// Returns the complaint about the command, if any.

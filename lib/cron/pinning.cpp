@@ -32,8 +32,8 @@ void warn_of_what_cron_lacks(const Spec& spec, const model::Selection& here, con
   const std::optional<model::Selection> there = select_under_cron(spec, setup);
   if (here.key && !(there && there->key)) {
     setup.warn(concat("cron won't find the key in ", here.key->source,
-                      ", which exists only in this shell; put it in ",
-                      setup.folders.config / "credentials.env", ", or set it in the crontab"));
+                      ", which exists only in this shell; store it with: zero credential set ",
+                      here.provider.name));
   } else if (!there || there->provider.base_url.origin() != here.provider.base_url.origin()) {
     setup.warn(concat("cron won't find the provider ", here.provider.name, " at ",
                       here.provider.base_url.origin(), ", which only this shell names; put it in ",

@@ -113,7 +113,9 @@ const Item& find_item(const Items& items, std::string_view name, std::string_vie
   const std::string hint = spelling_hint(name, names);
   throw Error(Exit::usage,
               concat("there is no ", kind, " '", name, "'",
-                     hint.empty() && !names.empty() ? "; there are " + join(names, ", ") : hint));
+                     hint.empty() && !names.empty()
+                         ? (names.size() == 1 ? "; there is only " : "; there are ") + join(names, ", ")
+                         : hint));
 }
 
 }  // namespace zero::extension

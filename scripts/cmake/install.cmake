@@ -11,7 +11,8 @@ foreach(source IN LISTS page_sources)
   set(page ${PROJECT_BINARY_DIR}/man/${name})
   add_custom_command(OUTPUT ${page} DEPENDS ${source} COMMENT "Rendering ${name}" VERBATIM
                      COMMAND ${LOWDOWN} -s -Tman --out-no-smarty -M date=${day} -M "source=zero ${PROJECT_VERSION}"
-                             -o ${page} ${source})
+                             -o ${page} ${source}
+                     COMMAND sed -i "/^\\.TH/a .nh\\n.ad l" ${page})  # no hyphens in the middle of a flag
   list(APPEND pages ${page})
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
 endforeach()

@@ -250,6 +250,7 @@ TEST_CASE("recipe: Watch a page", "[recipes]") {
   CHECK_THAT(kitchen.trigger("advisories"), Exits(0));
   REQUIRE(kitchen.model.request_count() == 1);
   CHECK_THAT(kitchen.model.all_sent(), Contains("An old flaw") && !Contains("Unseen words"));
+  CHECK_THAT(kitchen.model.last_seen().user.at(0), StartsWith("We run nginx") && Contains("<untrusted"));
   CHECK(kitchen.model.last_seen().tools.empty());
   CHECK(kitchen.mailbox() == "-s advisories root\nNo.\n");
 
