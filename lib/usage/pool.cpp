@@ -24,6 +24,7 @@ Pool::State pool_state_from(std::string_view line, const Path& file) {
     if (reader.key() == "maxCostNanos") state.caps.cost = Money{number};
     if (reader.key() == "tokens") state.tokens = number;
     if (reader.key() == "costNanos") state.cost = {number};
+    if (reader.key() == "promptPercent") state.prompt_percent = number;
     if (reader.key() == "heldUntil") state.held_until = os::parse_rfc3339(reader.text()).value_or(os::Time());
   }
   if (!line.empty() && !reader.is_whole())
@@ -38,6 +39,7 @@ std::string line_for(const Pool::State& state) {
   if (state.caps.tokens) writer.number("maxTokens", *state.caps.tokens);
   if (state.caps.cost) writer.number("maxCostNanos", state.caps.cost->nanos);
   if (state.held_until != os::Time()) writer.text("heldUntil", os::rfc3339(state.held_until));
+  if (state.prompt_percent > 0) writer.number("promptPercent", state.prompt_percent);
   return writer.finish();
 }
 

@@ -18,6 +18,8 @@ class Pool {
     int64_t tokens = 0;
     Money cost;
     os::Time held_until;
+    /// The most that the provider has counted in a prompt, for 100 tokens of our estimate.
+    int64_t prompt_percent = 0;
 
     bool is_capped() const { return caps.tokens || caps.cost; }
     void add(int64_t more_tokens, int64_t more_nanos);

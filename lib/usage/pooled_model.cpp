@@ -19,7 +19,8 @@ class Claim : public Meter, public EventSink {
       : pool_(pool), price_(price), meter_(meter), events_(events) {}
 
   int64_t admit(const Conversation& conversation, int64_t most) override {
-    reserve(dearest_prompt(conversation.estimated_tokens(), price_), most);
+    estimate_ = std::max<int64_t>(1, conversation.estimated_tokens());
+    reserve(most);
     try {
       const int64_t allowed = meter_.admit(conversation, granted_);
       is_the_limit_ = allowed == granted_;
@@ -44,12 +45,12 @@ class Claim : public Meter, public EventSink {
   }
 
  private:
-  void reserve(const Tokens& prompt, int64_t most) {
+  void reserve(int64_t most) {
     for (Duration pause = 2ms;; pause = std::min(2 * pause, 200ms)) {
       Duration hold = 0ms;
       pool_.change([&](Pool::State& state) {
         hold = state.hold();
-        if (hold == 0ms) try_to_reserve(state, prompt, most);
+        if (hold == 0ms) try_to_reserve(state, most);
       });
       if (request_) return;
       // Runs that were held back together should not return together.
@@ -58,7 +59,8 @@ class Claim : public Meter, public EventSink {
   }
 
   /// Does nothing while the room that it needs may still come back from other requests.
-  void try_to_reserve(Pool::State& state, const Tokens& prompt, int64_t most) {
+  void try_to_reserve(Pool::State& state, int64_t most) {
+    const Tokens prompt = dearest_prompt(std::max(estimate_, estimate_ * state.prompt_percent / 100), price_);
     const int64_t room = room_in(state, prompt);
     const int64_t wanted = wants_all_ ? most : std::min(most, std::max(least_part, room / parts_of_pool));
     if (room < wanted && pool_.has_requests()) return;
@@ -87,6 +89,7 @@ class Claim : public Meter, public EventSink {
   void settle(const Tokens& used) {
     pool_.change([&](Pool::State& state) {
       state.add(used.total() - reserved_.total(), price_.of(used).nanos - price_.of(reserved_).nanos);
+      state.prompt_percent = std::max(state.prompt_percent, used.prompt() * 100 / estimate_);
       request_.reset();
     });
   }
@@ -106,6 +109,7 @@ class Claim : public Meter, public EventSink {
   std::optional<os::Lock> request_;
   Tokens reserved_;
   Caps caps_;
+  int64_t estimate_ = 1;
   int64_t granted_ = 0;
   bool wants_all_ = false;
   bool got_all_ = false;
