@@ -65,7 +65,10 @@ void map_records(const Wishes& wishes, const os::Environment& environment) {
   if (wishes.resumes && store.is_empty())
     warn("this map has no earlier results, so it starts from the beginning");
   const usage::Pool pool(home.folder());
-  pool.change([&](usage::Pool::State& state) { state = {options.caps, state.tokens, state.cost}; });
+  pool.change([&](usage::Pool::State& state) {
+    state.caps = options.caps;
+    state.held_until = {};  // the key may be another by now
+  });
   Recipe recipe{wishes.task_flags, wishes.flags, environment, options.timeout};
   pool.name_in(recipe.environment);
 

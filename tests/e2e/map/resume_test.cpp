@@ -59,8 +59,9 @@ TEST_CASE("a map takes no result that was given to another question", "[map]") {
 TEST_CASE("a map's stored state of version 1 is read", "[map]") {
   const Stage stage({echoes()});
   REQUIRE_THAT(stage.zero({"map", "task"}), Exits(0));
-  std::filesystem::copy(source_folder() / "tests/samples/map-1", map_folders(stage).at(0),
-                        std::filesystem::copy_options::overwrite_existing);
+  std::filesystem::copy(
+      source_folder() / "tests/samples/map-1", map_folders(stage).at(0),
+      std::filesystem::copy_options::overwrite_existing | std::filesystem::copy_options::recursive);
   const Result result =
       stage.zero({"map", "--resume", "--max-tokens", "80100", "task"}, "{\"id\": 7}\npear\n");
   CHECK_THAT(result, Exits(6));
