@@ -17,7 +17,9 @@ constexpr size_t max_queue = 10'000;
 /// One fault may be the record's own, as when a provider rejects its content.
 constexpr size_t max_faults_in_a_row = 3;
 /// What a record is taken to need until one has shown it.
-constexpr Store::Spend guessed_spend{50'000, {250'000'000}};
+constexpr int64_t guessed_tokens = 50'000;
+/// The runs change the pool without telling the map.
+constexpr Duration pause_between_looks = 100ms;
 
 }  // namespace
 
@@ -75,7 +77,10 @@ void Foreman::start_jobs() {
         break;
       }
       // A new run would take the turn of one that has been waiting, and could use up its retries.
-      if (std::ranges::any_of(jobs_, &Job::is_retrying) || !can_afford_another(pool)) break;
+      if (std::ranges::any_of(jobs_, &Job::is_retrying) || !can_afford_another(pool)) {
+        next_start_ = os::Deadline::after(pause_between_looks);
+        break;
+      }
       job.start(parts_.recipe, parts_.warn);
     }
   } catch (const Error& error) {
@@ -86,11 +91,15 @@ void Foreman::start_jobs() {
 
 /// The pool holds the cap. This only keeps the last of it from going to many records, and finishing none.
 bool Foreman::can_afford_another(const usage::Pool::State& pool) const {
-  const Store::Spend& each = parts_.store.dearest().tokens > 0 ? parts_.store.dearest() : guessed_spend;
   const auto runs = static_cast<int64_t>(running()) + 1;
-  return runs == 1 ||
-         ((!pool.caps.tokens || (*pool.caps.tokens - pool.tokens) / runs >= each.tokens) &&
-          (!pool.caps.cost || (pool.caps.cost->nanos - pool.cost.nanos) / runs >= each.cost.nanos));
+  if (runs == 1) return true;
+  Store::Spend each = parts_.store.dearest();
+  if (each.tokens == 0) {
+    if (pool.caps.cost && pool.tokens == 0) return false;  // the first request will show the price
+    each = {guessed_tokens, {guessed_tokens * (pool.cost.nanos / std::max<int64_t>(1, pool.tokens))}};
+  }
+  return (!pool.caps.tokens || (*pool.caps.tokens - pool.tokens) / runs >= each.tokens) &&
+         (!pool.caps.cost || (pool.caps.cost->nanos - pool.cost.nanos) / runs >= each.cost.nanos);
 }
 
 void Foreman::wait(os::Deadline deadline) {
