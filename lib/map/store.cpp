@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/encoding.hpp"
+#include "base/version.hpp"
 #include "os/file.hpp"
 
 namespace zero::map {
@@ -32,8 +33,7 @@ Store::Store(const Path& file, const config::Warn& warn)
 
 bool Store::load(std::string_view line, size_t offset) {
   const Json result = json::parse_or_null(line);
-  if (const int64_t version = json::count(result, "version"); version > results_version)
-    throw Error(Exit::setup, concat(file_, " has version ", version, ", from a newer zero"));
+  refuse_if_newer(file_.native(), json::count(result, "version"), results_version);
   const std::string& digest = json::text(result, "record");
   const int64_t exit = json::count(result, "exit", -1);
   if (digest.size() != Digest().size() || exit < 0 || !contains(line, first_field)) return false;

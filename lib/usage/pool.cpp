@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/flat_json.hpp"
+#include "base/version.hpp"
 #include "model/fault.hpp"
 #include "os/append_log.hpp"
 #include "os/file.hpp"
@@ -18,8 +19,7 @@ Pool::State pool_state_from(std::string_view line, const Path& file) {
   json::FlatReader reader(line);
   while (reader.next()) {
     const int64_t number = reader.number();
-    if (reader.key() == "version" && number > pool_version)
-      throw Error(Exit::setup, concat(file, " has version ", number, ", from a newer zero"));
+    if (reader.key() == "version") refuse_if_newer(file.native(), number, pool_version);
     if (reader.key() == "maxTokens") state.caps.tokens = number;
     if (reader.key() == "maxCostNanos") state.caps.cost = Money{number};
     if (reader.key() == "tokens") state.tokens = number;
