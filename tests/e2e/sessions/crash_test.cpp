@@ -126,7 +126,10 @@ TEST_CASE("a run killed at any of 200 seeded system calls loses nothing that it 
     const Result resumed = stage.exec({"-n", "--resume", id, "--auto", "low"});
     REQUIRE_THAT(resumed, Exits(0));
     REQUIRE(resumed.out == "done\n");
-    REQUIRE((!stage.exists("count") || stage.read("count") == "x\n"));
+    // The command ran once at most. The kill may have come between its opening the file and writing to it.
+    const std::string count = stage.exists("count") ? stage.read("count") : "";
+    INFO(count);
+    REQUIRE((count.empty() || count == "x\n"));
     REQUIRE_THAT(stage.zero({"sessions", "rewind", id}), Exits(0));
     REQUIRE(tree_of(stage) == before);
   }
