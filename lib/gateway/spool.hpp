@@ -64,7 +64,7 @@ class Spool {
   void archive(const std::string& id, Fate fate) const;
   void prune(const Strings& ids) const;
   bool is_finished(const std::string& id) const;
-  Path pruned_ids() const { return folder_ / "state/pruned-ids"; }
+  Path pruned_ids() const { return folder_ / "state/pruned-ids-v1"; }
   Path record(const std::string& id) const { return folder_ / "state/open" / (id + ".json"); }
   Path finished_record(const std::string& id) const { return folder_ / "state/finished" / (id + ".json"); }
   Path task_file(const std::string& id) const { return folder_ / "tasks" / (id + ".txt"); }

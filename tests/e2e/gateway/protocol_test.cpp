@@ -163,7 +163,7 @@ TEST_CASE("of a task that was closed long ago only the id is kept, and it is not
   await_change(host.spool / "results/archive",
                [&] { return host.exists(host.spool / "results/archive/slow.txt"); });
   CHECK(host.stop(SIGTERM) == 0);
-  CHECK(host.read(host.spool / "state/pruned-ids") == "old\n");
+  CHECK(host.read(host.spool / "state/pruned-ids-v1") == "old\n");
   for (const char* name : {"state/finished/@.json", "tasks/archive/@.txt", "results/archive/@.txt"}) {
     CHECK(!host.exists(host.spool / replace_all(name, "@", "old")));
     CHECK(host.exists(host.spool / replace_all(name, "@", "young")));
