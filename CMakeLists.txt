@@ -77,6 +77,8 @@ set_source_files_properties(${one_file_commands} PROPERTIES SKIP_UNITY_BUILD_INC
 target_compile_options(zero PRIVATE $<$<CONFIG:Release>:-Os>)
 target_include_directories(zero PRIVATE cmd ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(zero PRIVATE zero_lib Boost::program_options)
+# Of each template's copies the linker keeps the first, and that should be one which is optimised for speed.
+target_link_options(zero PRIVATE $<TARGET_OBJECTS:zero_hot>)
 if(NOT ZERO_SANITIZE)
   target_link_options(zero PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
 endif()

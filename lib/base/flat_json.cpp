@@ -6,7 +6,7 @@
 
 namespace zero::json {
 
-FlatReader::FlatReader(std::string_view line) : rest_(line) {}
+FlatReader::FlatReader(std::string_view line) : rest_(line), has_escapes_(line.find('\\') != npos) {}
 
 bool FlatReader::next() {
   if (separator_ == ',' && take('}')) {
@@ -16,7 +16,7 @@ bool FlatReader::next() {
   return take(std::exchange(separator_, ',')) && take('"') && take_string(key_) && take(':') && take_value();
 }
 
-bool FlatReader::take(char expected) {
+inline bool FlatReader::take(char expected) {
   while (rest_.starts_with(' ')) rest_.remove_prefix(1);
   if (!rest_.starts_with(expected)) return false;
   rest_.remove_prefix(1);
@@ -24,20 +24,20 @@ bool FlatReader::take(char expected) {
 }
 
 /// From just after the opening quote.
-bool FlatReader::take_string(std::string_view& raw) {
-  const size_t end = find_closing_quote(rest_);
+inline bool FlatReader::take_string(std::string_view& raw) {
+  const size_t end = has_escapes_ ? find_closing_quote(rest_) : rest_.find('"');
   if (end == npos) return false;
-  raw = rest_.substr(0, end);
+  raw = {rest_.data(), end};
   rest_.remove_prefix(end + 1);
   return true;
 }
 
-bool FlatReader::take_value() {
+inline bool FlatReader::take_value() {
   text_ = {};
   number_ = 0;
   if (take('"')) {
     if (!take_string(text_)) return false;
-    if (text_.find('\\') == npos) return true;
+    if (!has_escapes_ || text_.find('\\') == npos) return true;
     if (!unescape(text_, unescaped_)) return false;
     text_ = unescaped_;
     return true;

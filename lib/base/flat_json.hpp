@@ -30,6 +30,7 @@ class FlatReader {
   bool take_value();
 
   std::string_view rest_;
+  bool has_escapes_;
   char separator_ = '{';
   bool whole_ = false;
   std::string_view key_;

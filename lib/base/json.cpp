@@ -80,8 +80,10 @@ std::string pretty(const Json& value) {
 }
 
 const Json& member(const Json& object, std::string_view key) {
-  const auto found = object.find(key);
-  return found == object.end() ? null() : *found;
+  const auto* members = object.get_ptr<const Json::object_t*>();
+  if (!members) return null();
+  const auto found = members->find(key);
+  return found == members->end() ? null() : found->second;
 }
 
 const Json& first(const Json& array) {
