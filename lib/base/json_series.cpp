@@ -45,55 +45,51 @@ SeriesParser::SeriesParser() : tree_(std::make_unique<Json>()) {}
 SeriesParser::~SeriesParser() = default;
 
 const Json& SeriesParser::parse(std::string_view text) {
-  cut_out_scalars(text, Blanks::alike, shape_);
-  if (shape_ != shape_of_tree_) build_tree(text);
-  if (tree_->is_null() || !fill_slots()) {
-    *tree_ = nullptr;
-    shape_of_tree_.clear();
-  }
+  if (fill_slots(text)) return *tree_;
+  learn_shape(text);
+  if (!fill_slots(text)) *tree_ = nullptr;
   return *tree_;
 }
 
-/// Keys stay, and so does a string that doesn't end.
-void SeriesParser::cut_out_scalars(std::string_view text, Blanks blanks, std::string& shape) {
-  scalars_.clear();
-  shape.clear();
+/// The library parses the text with each string or number replaced by its index. Keys stay as they are, and
+/// so does a string that doesn't end.
+void SeriesParser::learn_shape(std::string_view text) {
+  slots_.clear();
+  std::string numbered;
   size_t copied = 0;
   for (size_t at = 0, size = 0; at < text.size(); at += size) {
     size = 1;
     if (!starts_scalar(text[at])) continue;
     size = scalar_size(text.substr(at));
     if (at + size > text.size() || starts_with_colon(text.substr(at + size))) continue;
-    shape.append(text, copied, at - copied) += ' ';
-    blanks == Blanks::numbered ? shape += std::to_string(scalars_.size()) : shape += '0';
-    shape += ' ';
-    scalars_.push_back(text.substr(at, size));
+    slots_.push_back({std::string(text.substr(copied, at - copied))});
+    numbered += concat(slots_.back().lead, " ", slots_.size() - 1, " ");
     copied = at + size;
   }
-  shape.append(text, copied);
-}
-
-void SeriesParser::build_tree(std::string_view text) {
-  std::string numbered;
-  cut_out_scalars(text, Blanks::numbered, numbered);
-  *tree_ = parse_or_null(numbered);
-  shape_of_tree_ = shape_;
-  slots_.assign(scalars_.size(), nullptr);
+  tail_ = text.substr(copied);
+  *tree_ = parse_or_null(numbered += tail_);
   find_slots(*tree_);
 }
 
 void SeriesParser::find_slots(Json& value) {
-  if (value.is_number()) slots_.at(value.get<size_t>()) = &value;
+  if (value.is_number()) slots_.at(value.get<size_t>()).value = &value;
   if (!value.is_structured()) return;
   for (Json& inner : value) find_slots(inner);
 }
 
-bool SeriesParser::fill_slots() {
+/// False if the text has another shape, or a scalar that is wrong.
+bool SeriesParser::fill_slots(std::string_view text) {
+  if (tree_->is_null()) return false;
   Json ousted;
-  for (size_t i = 0; i < slots_.size(); ++i) {
-    if (!fill(slots_[i] ? *slots_[i] : ousted, scalars_[i])) return false;
+  for (const Slot& slot : slots_) {
+    if (!text.starts_with(slot.lead)) return false;
+    text.remove_prefix(slot.lead.size());
+    if (text.empty() || !starts_scalar(text[0])) return false;
+    const size_t size = scalar_size(text);
+    if (size > text.size() || !fill(slot.value ? *slot.value : ousted, {text.data(), size})) return false;
+    text.remove_prefix(size);
   }
-  return true;
+  return text == tail_;
 }
 
 }  // namespace zero::json

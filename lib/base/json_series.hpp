@@ -17,18 +17,18 @@ class SeriesParser {
   const Json& parse(std::string_view text);
 
  private:
-  enum class Blanks { alike, numbered };
+  struct Slot {
+    std::string lead;       ///< the text between the scalar before and this one
+    Json* value = nullptr;  ///< null if a later key of the same name has ousted it
+  };
 
-  void cut_out_scalars(std::string_view text, Blanks blanks, std::string& shape);
-  void build_tree(std::string_view text);
+  void learn_shape(std::string_view text);
   void find_slots(Json& value);
-  bool fill_slots();
+  bool fill_slots(std::string_view text);
 
-  std::vector<std::string_view> scalars_;  ///< of the current text, in order
-  std::string shape_;                      ///< the current text with a blank for each
-  std::string shape_of_tree_;
-  std::unique_ptr<Json> tree_;
-  std::vector<Json*> slots_;  ///< where each scalar goes; null if a later key of the same name has ousted it
+  std::unique_ptr<Json> tree_;  ///< a JSON null if no shape is known
+  std::vector<Slot> slots_;
+  std::string tail_;
 };
 
 }  // namespace zero::json

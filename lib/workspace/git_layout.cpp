@@ -15,6 +15,8 @@ bool is_present(const Path& path) {
 
 /// What we can't read, git can't either.
 std::string text_of(const Path& file) {
+  // .git is a folder as a rule, and the first exception of a static program takes milliseconds.
+  if (std::error_code absent; std::filesystem::is_directory(file, absent)) return "";
   try {
     return os::read_small_file(file, 16 * MiB).value_or("");
   } catch (const Error&) {
