@@ -4,13 +4,14 @@
     loopback_gateway.py SECRET_FILE KEY_FILE [CERTIFICATE_AND_KEY]
 
 Both files are read for each request. GET /ask?count=N&tier=T serves N new tasks, and returns when each
-has the model's answer as its result.
+has the model's answer as its result. With &ps=1 it also lists the processes that ran while the model was asked.
 """
 
 import collections
 import itertools
 import json
 import ssl
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +27,8 @@ numbers = itertools.count()
 
 class Handler(BaseHTTPRequestHandler):
     latest_poll: object = None
+    lists_processes = False
+    listing = ""
 
     def log_message(self, format: str, *args: object) -> None:
         pass
@@ -50,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
             queue.extend({"id": name, "task": "Say something.", "access_tier": tier} for name in ids)
             changed.notify_all()
             good = all(changed.wait_for(lambda: name in results, 30) and results[name] == ANSWER for name in ids)
-        self.respond(200 if good else 500, json.dumps(results.get(ids[-1], "no result")) + "\n")
+        self.respond(200 if good else 500, json.dumps(results.get(ids[-1], "no result")) + "\n" + Handler.listing)
 
     def poll(self) -> None:
         with changed:
@@ -65,6 +68,7 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         query = dict(parse_qsl(url.query))
         if url.path == "/ask":
+            Handler.lists_processes, Handler.listing = "ps" in query, ""
             self.ask(int(query.get("count", 1)), query.get("tier", "owner"))
         elif url.path == "/relay/v1/tasks" and self.is_authorised():
             self.poll()
@@ -76,6 +80,8 @@ class Handler(BaseHTTPRequestHandler):
         if not self.is_authorised():
             self.respond(401, json.dumps({"error": f"unknown: {self.headers['Authorization']}"}))
         elif self.path == "/v1/chat/completions":
+            if Handler.lists_processes:
+                Handler.listing = subprocess.check_output(["ps", "axww", "-o", "args"], text=True)
             chunk = {"choices": [{"index": 0, "delta": {"content": ANSWER}, "finish_reason": "stop"}]}
             self.respond(200, f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n", "text/event-stream")
         else:

@@ -51,6 +51,10 @@ class Window:
         """Enters a line, and waits for the prompt to be idle after what follows from it."""
         self.enter(line, f"{then}.*{IDLE}")
 
+    def leave(self) -> None:
+        """Once its window is closed, nothing could wait for zero's last writes."""
+        self.enter("/exit", "status 0 sane")
+
 
 @contextmanager
 def window(root: Path, columns: int, command: str) -> Iterator[Window]:
@@ -137,7 +141,7 @@ def resumed(it: Window) -> None:
     it.ask("\t", "I heard you")
     assert model.requests[-1]["model"] == "other"
     assert [message["content"] for message in model.requests[-1]["messages"][1:]] == ["two\nlines of stats.c "]
-    it.enter("/exit", "status 0 sane")
+    it.leave()
 
 
 def narrow_and_plain(it: Window) -> None:
@@ -155,6 +159,7 @@ def narrow_and_plain(it: Window) -> None:
     answer = it.screen().split("> wide")[1]
     assert answer == it.screen("-J").split("> wide")[1], "the terminal had to wrap a row"
     assert "\x1b" not in it.screen("-e") and "a title" not in it.tmux("display", "-p", "#{pane_title}")
+    it.leave()
 
 
 def with_a_key(it: Window) -> None:
@@ -166,6 +171,7 @@ def with_a_key(it: Window) -> None:
     assert "made-up" not in it.screen()
     assert "made-up" in (it.root / "other/zero/credentials.env").read_text()
     it.ask("hello", "I heard you")
+    it.leave()
 
 
 def main() -> None:

@@ -59,10 +59,11 @@ await() {
 # A task goes from the gateway to the model and back, while the processes are listed.
 ask() {
   local asking
-  curl -sS --fail-with-body "$url/ask" >/run/answer &
+  curl -sS --fail-with-body "$url/ask?ps=1" >/run/answer &
   asking=$!
   while kill -0 "$asking" 2>/dev/null; do ps axww -o args >>/run/printed; done
-  wait "$asking" || die "the task came back as $(</run/answer); $(zero gateway status)"
+  wait "$asking" || die "the task came back as $(head -n 1 /run/answer); $(zero gateway status)"
+  cat /run/answer >>/run/printed
 }
 
 # find_no_secret PATH...: there, in what zero printed, in the process listings and in the data folder.
