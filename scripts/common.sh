@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Programs and libraries that Debian lacks are kept here, outside the tree, so that checkouts share them.
 cache=${ZERO_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/zero-build}
-export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=locale
 
 say() { echo "${0##*/}: $*" >&2; }
 die() {
