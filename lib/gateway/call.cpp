@@ -32,10 +32,10 @@ std::string exchange(const net::Request& request, const os::Environment& environ
         throw Error(concat("an answer of over ", largest_answer / MiB, " MiB"));
     }
     return answer;
+  } catch (const net::RedirectRefused&) {
+    return "0\na redirect, which is not followed";  // its own words may hold a task's id
   } catch (const Error& error) {
-    // Only these errors quote the server, or our own request, which may hold an id.
-    return concat("0\n",
-                  contains(error.what(), " redirects ") ? "a redirect, which is not followed" : error.what());
+    return concat("0\n", error.what());
   }
 }
 

@@ -94,13 +94,13 @@ Response& HttpClient::send(Request request) {
     const bool keeps_method =
         request.method == "GET" || response_->status() == 307 || response_->status() == 308;
     if (!keeps_method || next.origin() != request.url.origin()) {
-      throw Error(Exit::setup, concat(request.url.shown(), " redirects to ", next.shown(),
-                                      ", which is not followed; if it is right, configure that address"));
+      throw RedirectRefused(concat(request.url.shown(), " redirects to ", next.shown(),
+                                   ", which is not followed; if it is right, configure that address"));
     }
     request.url.path = next.path;
     request.url.query = next.query;
   }
-  throw Error(Exit::setup, concat(request.url.origin(), " redirects more than ", max_redirects, " times"));
+  throw RedirectRefused(concat(request.url.origin(), " redirects more than ", max_redirects, " times"));
 }
 
 void HttpClient::exchange(const Request& request) {

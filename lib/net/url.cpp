@@ -65,7 +65,7 @@ Url Url::follow(std::string_view location) const {
   const auto reference = boost::urls::parse_uri_reference(there);
   boost::urls::url next;
   if (!reference || !boost::urls::resolve(boost::urls::url_view(here), *reference, next)) {
-    throw Error(Exit::setup, origin() + " redirects to something that is not a URL");
+    throw RedirectRefused(origin() + " redirects to something that is not a URL");
   }
   return parse(next.buffer());
 }

@@ -4,7 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
+
 namespace zero::net {
+
+/// A redirect that is not followed. Unlike other errors of a request, it may quote the server, or a path.
+class RedirectRefused : public Error {
+ public:
+  explicit RedirectRefused(const std::string& message) : Error(Exit::setup, message) {}
+};
 
 struct Url {
   std::string scheme;  ///< in lower case

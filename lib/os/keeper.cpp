@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 
 #include "base/error.hpp"
@@ -19,7 +20,6 @@ namespace {
 
 constexpr Duration time_to_obey_sigterm = 500ms;
 constexpr Duration time_to_obey_sigkill = 5s;
-constexpr int cannot_start = 127;
 
 std::vector<char*> c_strings(Strings& strings) {
   std::vector<char*> pointers;
@@ -47,12 +47,15 @@ void adopt_standard_fds(StandardFds fds) {
   std::vector<char*> new_environ = c_strings(variables);
   environ = new_environ.data();  // execvp looks in this PATH
   execvp(arguments.at(0).c_str(), c_strings(arguments).data());
-  throw SystemError("cannot run " + arguments[0]);
+  const SystemError error("cannot run " + arguments[0]);
+  if (error.number() == ENOENT) throw MissingProgram(error.what());
+  throw Error(error.what());
 }
 
-[[noreturn]] void report_start_error(int fd, std::string_view reason) {
+[[noreturn]] void report_start_error(int fd, const std::exception& error) {
+  const std::string_view reason = error.what();
   std::ignore = write(fd, reason.data(), reason.size());
-  _exit(cannot_start);
+  _exit(dynamic_cast<const MissingProgram*>(&error) ? program_missing : cannot_start);
 }
 
 [[noreturn]] void become_command(const Command& command, StandardFds standard, int start_error) {
@@ -65,7 +68,7 @@ void adopt_standard_fds(StandardFds fds) {
     close_other_descriptors({start_error});
     execute(command);
   } catch (const std::exception& error) {
-    report_start_error(start_error, error.what());
+    report_start_error(start_error, error);
   }
 }
 
@@ -166,7 +169,7 @@ void become_keeper(const Command& command, StandardFds standard, KeeperFds fds) 
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) dup2(fds.lifeline, fd);  // hold no pipe open
     _exit(Keeper(leader, std::move(signals), std::move(chore)).keep(fds.lifeline));
   } catch (const std::exception& error) {
-    report_start_error(fds.start_error, error.what());
+    report_start_error(fds.start_error, error);
   }
 }
 

@@ -8,6 +8,10 @@
 // them all. It signals only its own unreaped children and their groups, whose ids can't have been reused.
 namespace zero::os {
 
+/// The statuses that go with a reason in `start_error`, as a shell has them.
+constexpr int cannot_start = 126;
+constexpr int program_missing = 127;
+
 struct KeeperFds {
   int lifeline;     ///< read end; its end of file means "end everything"
   int ended;        ///< write end, held until the keeper exits

@@ -75,7 +75,9 @@ Process::Process(const Command& command, StandardFds fds) {
   start_error.writer = Fd();
   try {
     const std::string reason = read_all(start_error.reader.get(), pipe_capacity, "from a child");
-    if (!reason.empty()) throw Error(reason);
+    if (reason.empty()) return;
+    if (finish() == program_missing) throw MissingProgram(reason);
+    throw Error(reason);
   } catch (...) {
     finish();
     throw;

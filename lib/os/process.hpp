@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "os/clock.hpp"
@@ -34,6 +35,11 @@ struct Command {
   std::function<Chore()> after_fork;
 };
 
+class MissingProgram : public Error {
+ public:
+  using Error::Error;
+};
+
 /// What a child gets as stdin, stdout and stderr; -1 gives /dev/null.
 struct StandardFds {
   int in = -1;
@@ -45,7 +51,7 @@ struct StandardFds {
 /// is destroyed, and when this process dies, even by SIGKILL. See keeper.hpp for how.
 class Process {
  public:
-  /// Throws if the program can't be started.
+  /// Throws if the program can't be started: MissingProgram if there is none of that name.
   Process(const Command& command, StandardFds fds);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

@@ -1,7 +1,5 @@
 #include "service/host.hpp"
 
-#include <cerrno>
-
 #include "base/error.hpp"
 #include "os/process.hpp"
 
@@ -29,8 +27,7 @@ std::optional<Said> Host::run(const Strings& arguments, std::string_view input) 
   try {
     said.status = os::run({arguments, environment_}, {input, keep_in(said.output), keep_in(said.errors),
                                                       os::Deadline::after(patience_)});
-  } catch (const Error& error) {
-    if (error.what() != std::string(SystemError("cannot run " + arguments.front(), ENOENT).what())) throw;
+  } catch (const os::MissingProgram&) {
     return std::nullopt;
   }
   return said;

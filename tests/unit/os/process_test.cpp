@@ -25,6 +25,20 @@ TEST_CASE("a program that can't start is an error that names it", "[process]") {
                     "cannot run no-such-program: No such file or directory");
 }
 
+TEST_CASE("a missing program is told from one that can't start for another reason", "[process]") {
+  const auto is_missing = [](const os::Command& command) {
+    try {
+      os::run(command, {});
+    } catch (const Error& error) {
+      return dynamic_cast<const os::MissingProgram*>(&error) != nullptr;
+    }
+    throw std::logic_error("it started");
+  };
+  CHECK(is_missing({{"/no/such/program"}}));
+  CHECK_FALSE(is_missing({{"/dev/null"}}));
+  CHECK_FALSE(is_missing({.arguments = {"/bin/sh"}, .folder = "/no/such/folder"}));
+}
+
 TEST_CASE("a child gets no stray descriptor and no ignored signal", "[process]") {
   const os::Fd stray(dup(STDERR_FILENO));
   const Result result =
