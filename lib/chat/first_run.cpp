@@ -2,15 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/json_edit.hpp"
 #include "chat/asking.hpp"
 #include "chat/ink.hpp"
 #include "chat/run_zero.hpp"
-#include "config/load.hpp"
+#include "config/user_file.hpp"
 #include "net/http_client.hpp"
-#include "os/atomic_file.hpp"
-#include "os/file.hpp"
-#include "os/lock.hpp"
 
 namespace zero::chat {
 namespace {
@@ -113,17 +109,14 @@ class FirstRun {
   }
 
   void save_provider(const Json& entry) {
-    const Path file = config::user_file(environment_);
-    if (file.empty()) throw Error(Exit::setup, "there is nowhere to keep config.json; set HOME");
-    const os::Lock lock = os::Lock::take(concat(file, ".lock"));
-    const Json document = config::read_json_file(file);
+    config::UserFile file(environment_);
     Json providers = Json::array({entry});
-    for (const Json& other : json::items(document, "providers")) {
+    for (const Json& other : file.get({"providers"})) {
       if (json::text(other, "name") != json::text(entry, "name")) providers.push_back(other);
     }
-    const std::string text = document.is_null() ? "{}\n" : os::read_small_file(file, MiB).value_or("{}\n");
-    os::write_private_file(file, json::with_member(text, {"providers"}, providers));
-    terminal_.say(concat("Saved in ", file), ink::dim);
+    file.set({"providers"}, providers);
+    file.save();
+    terminal_.say(concat("Saved in ", file.path()), ink::dim);
   }
 
   Terminal& terminal_;

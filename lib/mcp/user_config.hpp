@@ -2,21 +2,16 @@
 
 #include <string>
 
-#include "base/json.hpp"
-#include "base/path.hpp"
-#include "base/text.hpp"
-#include "os/environment.hpp"
-#include "os/lock.hpp"
+#include "config/user_file.hpp"
 
 namespace zero::mcp {
 
-/// The servers in the user's config.json, locked for a change. Each change is written at once, and leaves the
-/// rest of the file as it was typed.
+/// The servers in the user's config.json, locked for a change. Each change is written at once.
 class UserConfig {
  public:
-  explicit UserConfig(const os::Environment& environment);
+  explicit UserConfig(const os::Environment& environment) : file_(environment) {}
 
-  const Path& file() const { return file_; }
+  const Path& file() const { return file_.path(); }
   /// Null if there is none.
   Json entry(const std::string& name) const;
   void put(const std::string& name, const Json& entry);
@@ -27,11 +22,8 @@ class UserConfig {
  private:
   /// Where the entry is, or else where it belongs.
   Strings path_of(const std::string& name) const;
-  void save(std::string text);
 
-  Path file_;
-  os::Lock lock_;
-  std::string text_;
+  config::UserFile file_;
 };
 
 }  // namespace zero::mcp
