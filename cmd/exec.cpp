@@ -144,8 +144,7 @@ run::Options options_given(const Arguments& arguments) {
       .list_tools = arguments.has("list-tools"),
       .provider = arguments.value("provider"),
       .model = arguments.value("model"),
-      .effort = arguments.parsed("reasoning-effort", parse_effort,
-                                 "none, minimal, low, medium, high, xhigh or max"),
+      .effort = arguments.parsed("reasoning-effort", parse_effort, any_effort),
       .replay = arguments.value("replay"),
       .session = session_options(arguments),
       .bounds = {arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
@@ -155,7 +154,7 @@ run::Options options_given(const Arguments& arguments) {
       .project = arguments.has("project")
                      ? std::optional(workspace::existing_folder(arguments.paths("project").front()))
                      : std::nullopt,
-      .level = arguments.parsed("auto", parse_level, "read, low, medium or high"),
+      .level = arguments.parsed("auto", parse_level, any_level),
       .unsafe = arguments.has("skip-permissions-unsafe"),
       .trust_project = arguments.has("trust-project"),
       .impersonal = arguments.has("impersonal"),

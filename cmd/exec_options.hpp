@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "options.hpp"
+#include "protocol/effort.hpp"
 
 namespace zero::cmd {
 
@@ -25,7 +26,7 @@ inline constexpr Option exec_options[]{
 
   {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
   {"provider",         0,   "NAME",     "see zero providers"},
-  {"reasoning-effort", 'r', "EFFORT",   "none, minimal, low, medium, high, xhigh or max", efforts},
+  {"reasoning-effort", 'r', "EFFORT",   any_effort, efforts},
   {"replay",           0,   "FILE|ID",  "play a file of turns in place of a model; or a\nsession's, and report the results that differ"},
 
   {"resume",           0,   "[ID]",     "go on with a session (default: this workspace's\nlatest); with no prompt, finish its task", Offered::sessions},

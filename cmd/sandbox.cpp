@@ -64,8 +64,7 @@ Exit print_status(const Arguments& arguments, const os::Environment& environment
 }
 
 sandbox::Policy policy_given(const Arguments& arguments) {
-  return {arguments.parsed("auto", parse_level, "read, low, medium or high").value_or(Level::read),
-          arguments.values("env")};
+  return {arguments.parsed("auto", parse_level, any_level).value_or(Level::read), arguments.values("env")};
 }
 
 /// Unlike os::print, this leaves the bytes as they are.

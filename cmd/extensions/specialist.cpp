@@ -7,6 +7,7 @@
 #include "os/atomic_file.hpp"
 #include "os/process.hpp"
 #include "os/wait.hpp"
+#include "protocol/effort.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -22,7 +23,7 @@ constexpr Option create_options[]{
     {"tools", 0, "LIST...", "names, or the groups read-only (default), edit, execute and plan"},
     {"extends", 0, "NAME", "the specialist that it builds on"},
     {"model", 0, "MODEL", "(default: that of its caller)"},
-    {"reasoning-effort", 0, "EFFORT", "none, minimal, low, medium, high, xhigh or max", efforts},
+    {"reasoning-effort", 0, "EFFORT", any_effort, efforts},
     {"force", 'f', "", "replace the one of that name"},
     of_user,
     of_project,

@@ -17,7 +17,7 @@ Strings rules_given(const Arguments& arguments, std::string_view option) {
 
 /// The level is never left to the config: a client should get only what its own command line shows.
 Level level_given(const Arguments& arguments) {
-  return arguments.parsed("auto", parse_level, "read, low, medium or high")
+  return arguments.parsed("auto", parse_level, any_level)
       .value_or(arguments.has("allow-unsafe-tools") ? Level::medium : Level::read);
 }
 

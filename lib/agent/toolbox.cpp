@@ -121,6 +121,7 @@ ToolOutput Toolbox::output_of(const ToolCall& call, const Tool* tool) {
   Json arguments = parse_arguments(call);
   admit(call, tool->spec, arguments);
   ToolOutput output = output_or_error([&] { return tool->run(arguments); });
+  // A filter may hand the text to a hook. What it adds is masked by run().
   if (!filters_.empty()) output.text = masker_.mask(utf8::repair(output.text));
   for (CallFilter* filter : filters_) filter->after_call(call.id, tool->spec, arguments, output);
   return output;

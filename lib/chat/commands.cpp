@@ -53,8 +53,7 @@ void change_level(Desk& desk, const Strings& words) {
                ". You are asked for whatever needs more.\nread: change nothing\nlow: also write the "
                "workspace\nmedium: also use the network\nhigh: also destructive commands"));
   }
-  if (!parse_level(words[0]))
-    throw Error(concat("/auto takes read, low, medium or high, not '", words[0], "'"));
+  if (!parse_level(words[0])) throw Error(concat("/auto takes ", any_level, ", not '", words[0], "'"));
   Wishes wishes = desk.link.wishes();
   wishes.level = words[0];
   desk.open(wishes);

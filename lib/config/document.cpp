@@ -32,9 +32,8 @@ std::string checked_text(Type type, const Json& value) {
   expect(value.is_string(), "a string");
   std::string text(trim(value.get_ref<const std::string&>()));
   if (type == Type::url) expect(is_http_url(text), "a URL that starts with http:// or https://");
-  if (type == Type::level) expect(parse_level(text).has_value(), "read, low, medium or high");
-  if (type == Type::effort)
-    expect(parse_effort(text).has_value(), "none, minimal, low, medium, high, xhigh or max");
+  if (type == Type::level) expect(parse_level(text).has_value(), any_level);
+  if (type == Type::effort) expect(parse_effort(text).has_value(), any_effort);
   if (type == Type::format) {
     expect(parse_wire_format(text).has_value(), "chat-completions, responses, messages or generate-content");
   }

@@ -32,10 +32,8 @@ bool is_permitted_on_server(const Setting& setting, const Settings& user) {
 
 bool is_permitted(const Setting& setting, const Settings& user, const std::vector<Setting>& project) {
   if (setting.section == Section::mcp_servers) return is_permitted_on_server(setting, user);
-  if (setting.key == "autonomy") {
-    return parse_level(std::get<std::string>(setting.value)) <=
-           parse_level(user.get<std::string>("autonomy").value_or("read"));
-  }
+  if (setting.key == "autonomy")
+    return parse_level(std::get<std::string>(setting.value)) <= user.level("autonomy");
   // "gemini" is the user's word for google, and an entry of that name would take its place.
   if (setting.section == Section::providers && setting.entry == "gemini" &&
       !user.find(Section::providers, setting.entry, "name")) {

@@ -21,6 +21,10 @@ const Setting* Settings::find(Section section, std::string_view entry, std::stri
   return found == all_.rend() ? nullptr : &*found;
 }
 
+Level Settings::level(std::string_view key) const {
+  return parse_level(get<std::string>(key).value_or("")).value_or(Level::read);
+}
+
 Strings Settings::entries(Section section) const {
   Strings names;
   for (const Setting& setting : all_) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "protocol/level.hpp"
 
 namespace zero::config {
 
@@ -52,6 +53,9 @@ class Settings {
   std::optional<Type> get(std::string_view key) const {
     return get<Type>(Section::top, "", key);
   }
+
+  /// That of a key such as "autonomy". Unset, it is the lowest.
+  Level level(std::string_view key) const;
 
   /// The entries of a list, in the order of their first mention.
   Strings entries(Section section) const;

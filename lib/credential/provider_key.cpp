@@ -1,8 +1,6 @@
 #include "credential/provider_key.hpp"
 
-#include "config/keys.hpp"
 #include "config/load.hpp"
-#include "credential/gateway_token.hpp"
 
 namespace zero::credential {
 namespace {
@@ -39,25 +37,6 @@ Table sources_of(const config::Provider& provider, const os::Environment& enviro
   return table;
 }
 
-Finding read_named_keys(const config::Settings& settings, const os::Environment& environment) {
-  Table table;
-  add_named_sources(table, key_variables(settings), environment, stored_keys_file(environment));
-  return walk(table, host_readers(environment, Commands::assumed));
-}
-
-void register_setting(const config::Setting& setting, mask::Masker& masker) {
-  if (const auto* headers = std::get_if<config::TextMap>(&setting.value)) {
-    for (const auto& [name, value] : *headers) masker.add_variable(name, value);
-  } else if (setting.key == "baseURL") {
-    masker.add_variable(setting.key, std::get<std::string>(setting.value));
-  } else if (config::find_key(setting.section, setting.key)->secret) {
-    // "Bearer abc" may be echoed whole, or as its last word.
-    const auto& value = std::get<std::string>(setting.value);
-    masker.add_secret(value);
-    masker.add_secret(cut(value, ' ').second);
-  }
-}
-
 std::optional<Key> key_from(const Candidate* candidate) {
   return candidate ? std::optional(Key{candidate->value, candidate->source.label}) : std::nullopt;
 }
@@ -66,6 +45,12 @@ std::optional<Key> key_from(const Candidate* candidate) {
 
 Table key_table(const config::Provider& provider, const os::Environment& environment) {
   return sources_of(provider, environment, stored_keys_file(environment));
+}
+
+Table named_table(const Strings& variables, const os::Environment& environment) {
+  Table table;
+  add_named_sources(table, variables, environment, stored_keys_file(environment));
+  return table;
 }
 
 Strings variables_of(const config::Provider& provider) {
@@ -105,36 +90,8 @@ std::optional<Key> fetch_key(const config::Provider& provider, const os::Environ
 }
 
 std::optional<Key> search_key(const os::Environment& environment) {
-  Table table;
-  add_named_sources(table, {search_key_variable}, environment, stored_keys_file(environment));
+  const Table table = named_table({search_key_variable}, environment);
   return key_from(walk(table, host_readers(environment, Commands::assumed)).winner());
-}
-
-Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands) {
-  Finding all = walk(token_table(settings, environment), host_readers(environment, commands));
-  for (Candidate& candidate : read_named_keys(settings, environment).candidates)
-    all.candidates.push_back(std::move(candidate));
-  return all;
-}
-
-void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
-                  const config::Warn& warn) {
-  walk(token_table(settings, environment), host_readers(environment, Commands::assumed)).register_in(masker);
-  const Finding keys = read_named_keys(settings, environment);
-  keys.register_in(masker);
-  for (const config::Setting& setting : settings.all()) register_setting(setting, masker);
-  keys.name_skipped(warn);
-}
-
-std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {
-  Table table = token_table(settings, environment);
-  add_named_sources(table, key_variables(settings), environment, stored_keys_file(environment));
-  std::vector<Path> paths;
-  for (const Source& source : table) {
-    if (source.is_file() && !source.where.empty()) paths.emplace_back(source.where);
-  }
-  if (const Path folder = environment.get(systemd_folder_variable); !folder.empty()) paths.push_back(folder);
-  return paths;
 }
 
 }  // namespace zero::credential

@@ -17,6 +17,8 @@ struct Key {
 
 /// Where a provider's key may be, in the order of precedence.
 Table key_table(const config::Provider& provider, const os::Environment& environment);
+/// The rows of such a table that go by the names of variables.
+Table named_table(const Strings& variables, const os::Environment& environment);
 /// The variables that stand for its key, the best first.
 Strings variables_of(const config::Provider& provider);
 /// Where `zero credential set` keeps keys. Empty without a home.
@@ -43,14 +45,5 @@ std::optional<Key> fetch_key(const config::Provider& provider, const os::Environ
 
 /// That of the endpoint for web_search.
 std::optional<Key> search_key(const os::Environment& environment);
-
-/// Every source of every credential, the gateway's too, but for settings and the providers' commands.
-Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands);
-/// Registers every credential that can be had without running a command, also those that another shadows.
-/// It warns if the stored keys can't be read.
-void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
-                  const config::Warn& warn);
-/// The files and folders that hold them, which an agent must not reach.
-std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment);
 
 }  // namespace zero::credential

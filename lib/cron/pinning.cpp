@@ -92,8 +92,7 @@ void pin(Spec& spec, const run::Options& options, const os::Environment& environ
     const run::Setup setup(spec.folder.empty() ? "." : spec.folder, options.trust_project, environment,
                            masker, [&](const std::string& message) { warn(masker.mask(message)); });
     spec.folder = setup.folder;
-    const auto configured = parse_level(setup.settings.get<std::string>("autonomy").value_or(""));
-    if (!spec.level) spec.level = options.unsafe ? Level::high : configured.value_or(Level::read);
+    if (!spec.level) spec.level = options.unsafe ? Level::high : setup.settings.level("autonomy");
     spec.check();
     try_flags(spec, options, setup);
     if (!options.replay) pin_provider(spec, options, setup);

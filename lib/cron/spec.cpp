@@ -62,7 +62,7 @@ bool read_field(Spec& spec, std::string_view key, const Json& value) {
   } else if (key == "dayRule") {
     spec.day_rule = is_second_of(key, value, "vixie", "go") ? DayRule::go_program : DayRule::vixie;
   } else if (key == "auto") {
-    spec.level = required(parse_level(text_of(key, value)), key, "read, low, medium or high");
+    spec.level = required(parse_level(text_of(key, value)), key, any_level);
   } else if (key == "timeout" || key == "retryDelay") {
     (key == "timeout" ? spec.timeout : spec.retry_delay) =
         required(parse_duration(text_of(key, value)), key, "a duration such as 90s or 15m");

@@ -95,9 +95,7 @@ void apply_manifest(const Item& item, Specialist& specialist) {
   if (effort.empty()) return;
   specialist.effort = parse_effort(effort);
   if (!specialist.effort)
-    throw Error(
-        Exit::setup,
-        concat(item.path, ": reasoningEffort must be none, minimal, low, medium, high, xhigh or max"));
+    throw Error(Exit::setup, concat(item.path, ": reasoningEffort must be ", any_effort));
 }
 
 }  // namespace

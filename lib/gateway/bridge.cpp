@@ -84,8 +84,7 @@ class Bridge {
         outbox_(link_, spool_, setup.warn),
         heartbeat_(link_, spool_, tuning_.terms, setup.warn) {
     if (!orders.runs_tasks) return;
-    const auto autonomy = parse_level(setup.settings.get<std::string>("gateway.autonomy").value_or(""));
-    workplace_ = {workspace_of(orders, setup), autonomy.value_or(Level::read),
+    workplace_ = {workspace_of(orders, setup), setup.settings.level("gateway.autonomy"),
                   credential::without_token(setup.environment)};
     for (const Tier tier : {Tier::owner, Tier::team, Tier::guest})
       workers_.emplace_back(tier, workplace_, spool_, setup.warn);

@@ -13,6 +13,9 @@ enum class Level {
   high,    ///< also destructive commands and the host's Unix sockets
 };
 
+/// For an error that says what was expected.
+constexpr const char* any_level = "read, low, medium or high";
+
 std::string_view name_of(Level level);
 std::optional<Level> parse_level(std::string_view name);
 

@@ -1,7 +1,8 @@
 #include "run/setup.hpp"
 
 #include "config/load.hpp"
-#include "credential/provider_key.hpp"
+#include "credential/inventory.hpp"
+#include "credential/variables.hpp"
 #include "mcp/server.hpp"
 #include "run/known_secrets.hpp"
 #include "workspace/resolve.hpp"

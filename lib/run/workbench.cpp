@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
-#include "credential/provider_key.hpp"
+#include "credential/inventory.hpp"
 #include "mask/values.hpp"
 #include "run/known_secrets.hpp"
 #include "run/shells.hpp"
@@ -27,12 +27,17 @@ workspace::Bounds bounds_of(const Options& options, const Setup& setup) {
 }
 
 tools::Rules rules_of(const Options& options, const config::Settings& settings) {
-  const Level configured =
-      parse_level(settings.get<std::string>("autonomy").value_or("")).value_or(Level::read);
-  tools::Rules rules{options.level.value_or(options.unsafe ? Level::high : configured), options.allow,
-                     options.deny, options.only_tools()};
+  tools::Rules rules{options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy")),
+                     options.allow, options.deny, options.only_tools()};
   rules.deny.insert(rules.deny.end(), options.disabled_tools.begin(), options.disabled_tools.end());
   return rules;
+}
+
+std::optional<Refusal> why_no_shell(const Options& options) {
+  if (!tools::find_interpreter()) return Refusal("this host has no /bin/sh");
+  if (const auto reason = options.unsafe ? std::nullopt : sandbox::unavailable_reason())
+    return Refusal("commands cannot be confined here: " + *reason, std::string(tools::unsafe_flag));
+  return std::nullopt;
 }
 
 void require_known(std::string_view option, const Strings& patterns, const Strings& tools,
@@ -77,8 +82,7 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
       workspace_(bounds_of(options, setup), setup.folders),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
-      permissions_(rules_of(options, setup.settings),
-                   options.unsafe ? std::nullopt : sandbox::unavailable_reason(), workspace_.folder(),
+      permissions_(rules_of(options, setup.settings), why_no_shell(options), workspace_.folder(),
                    setup.folders.home),
       shell_(options.unsafe
                  ? unconfined_shell(sandbox::allowed_environment(setup.environment, options.passed_variables))
@@ -95,12 +99,12 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
     workspace_.secrets().in_roots();
   const std::vector<ToolSpec> available = toolbox_.available();
   for (const auto& attachment : attachments_) attachment->learn_tools(available);
-  if (permissions_.has_shell()) return;
+  const std::optional<Refusal>& no_shell = permissions_.no_shell();
+  if (!no_shell) return;
   const std::string reason =
-      "commands cannot be confined here: " + sandbox::unavailable_reason().value_or("");
-  if (options.verify)
-    throw Error(Exit::setup, concat("--verify cannot run, since ", reason, "; see ", tools::unsafe_flag));
-  warn_(concat("the model gets no shell, since ", reason, "; see ", tools::unsafe_flag));
+      concat(no_shell->what(), no_shell->flag().empty() ? "" : "; see " + no_shell->flag());
+  if (options.verify) throw Error(Exit::setup, "--verify cannot run, since " + reason);
+  warn_("the model gets no shell, since " + reason);
 }
 
 sandbox::Policy Workbench::policy_of(const Options& options) const {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "credential/provider_key.hpp"
+#include "credential/inventory.hpp"
 #include "cron/health.hpp"
 #include "gateway/status.hpp"
 #include "os/atomic_file.hpp"

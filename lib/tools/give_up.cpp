@@ -5,7 +5,7 @@ namespace {
 
 /// Empty if the run has what the model asks for, in which case permissions are not the cause.
 std::string flag_that_grants(const std::string& need, const Permissions& permissions) {
-  if (need == "shell") return std::string(permissions.has_shell() ? "" : unsafe_flag);
+  if (need == "shell") return permissions.no_shell() ? permissions.no_shell()->flag() : "";
   const Level needed = need == "write"         ? Level::low
                        : need == "network"     ? Level::medium
                        : need == "destructive" ? Level::high

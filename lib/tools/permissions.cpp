@@ -25,7 +25,7 @@ Level level_for(SideEffect effect) {
 
 }  // namespace
 
-Permissions::Permissions(Rules rules, std::optional<std::string> no_shell, Path workspace, Path home)
+Permissions::Permissions(Rules rules, std::optional<Refusal> no_shell, Path workspace, Path home)
     : rules_(std::move(rules)),
       no_shell_(std::move(no_shell)),
       workspace_(std::move(workspace)),
@@ -41,9 +41,7 @@ std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
   }
   if (reaches_shell(tool.name) && names(rules_.deny, {.name = "bash"}))
     return Refusal(concat("the user has ruled out bash, and so ", tool.name));
-  if (tool.effect == SideEffect::shell && no_shell_) {
-    return Refusal("commands cannot be confined here: " + *no_shell_, std::string(unsafe_flag));
-  }
+  if (tool.effect == SideEffect::shell && no_shell_) return no_shell_;
   const Level needed = level_for(tool.effect);
   if (needed <= rules_.level || names(rules_.allow, tool)) return std::nullopt;
   return Refusal(concat(tool.name, " is not allowed at the level ", name_of(rules_.level)), flag_for(needed));

@@ -5,6 +5,7 @@
 
 #include "base/path.hpp"
 #include "protocol/level.hpp"
+#include "protocol/refusal.hpp"
 #include "protocol/tool.hpp"
 
 namespace zero::tools {
@@ -21,19 +22,19 @@ struct Rules {
 class Permissions : public Gate {
  public:
   /// `no_shell` says why commands can't be run here, if so.
-  Permissions(Rules rules, std::optional<std::string> no_shell, Path workspace, Path home);
+  Permissions(Rules rules, std::optional<Refusal> no_shell, Path workspace, Path home);
 
   bool offers(const ToolSpec& tool) const override;
   void admit(const ToolSpec& tool, const Json& arguments) const override;
 
   Level level() const { return rules_.level; }
-  bool has_shell() const { return !no_shell_; }
+  const std::optional<Refusal>& no_shell() const { return no_shell_; }
   /// Why the tool is not offered.
   std::optional<Refusal> refusal_of(const ToolSpec& tool) const;
 
  private:
   Rules rules_;
-  std::optional<std::string> no_shell_;
+  std::optional<Refusal> no_shell_;
   Path workspace_;
   Path home_;
 };

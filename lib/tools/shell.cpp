@@ -9,19 +9,21 @@ constexpr size_t max_command_output = 128 * MiB;
 
 struct Flood : std::exception {};
 
-std::string interpreter() {
-  for (const char* bash : {"/bin/bash", "/usr/bin/bash", "/run/current-system/sw/bin/bash"}) {
-    if (access(bash, X_OK) == 0) return bash;
-  }
-  return "/bin/sh";
-}
-
 }  // namespace
+
+std::optional<std::string> find_interpreter() {
+  for (const char* path : {"/bin/bash", "/usr/bin/bash", "/run/current-system/sw/bin/bash", "/bin/sh"}) {
+    if (access(path, X_OK) == 0) return path;
+  }
+  return std::nullopt;
+}
 
 Strings prepare_script(Context& context, const std::string& script) {
   if (contains(script, std::string_view("\0", 1))) throw Error("a command cannot hold a NUL character");
+  const std::optional<std::string> interpreter = find_interpreter();
+  if (!interpreter) throw Error("this host has no /bin/sh");
   context.workspace.secrets().in_roots();  // so that their values are known before any output is masked
-  return {interpreter(), "-c", script};
+  return {*interpreter, "-c", script};
 }
 
 ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerpt, ShellOutcome outcome,

@@ -34,7 +34,9 @@ class Shell {
   virtual std::string hint(std::string_view output) const = 0;
 };
 
-/// The arguments that run a script with bash, or sh where there is none.
+/// bash, or sh where there is none. A bare container has neither.
+std::optional<std::string> find_interpreter();
+/// The arguments that run a script with it.
 Strings prepare_script(Context& context, const std::string& script);
 /// A command's output and status as the model should see them.
 ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerpt, ShellOutcome outcome,

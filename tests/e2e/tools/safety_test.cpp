@@ -182,6 +182,22 @@ TEST_CASE("where no sandbox is possible the shell is not offered, and the run sa
   CHECK_FALSE(host.exists("made"));
 }
 
+TEST_CASE("on a host with no /bin/sh the shell is not offered either", "[tools]") {
+  if (!can_make_hosts()) return;
+  const Stage stage({says("ok")});
+  const auto run_bare = [&](const std::string& flags) {
+    return stage.run(
+        {"unshare", "--mount", "bash", "-ec",
+         "for sh in /bin/sh /bin/bash; do mount --bind /dev/null $sh; done; exec zero exec task " + flags});
+  };
+  CHECK_THAT(run_bare("--verify true"), Exits(3));
+  CHECK(stage.model.request_count() == 0);
+  const Result result = run_bare("");
+  CHECK_THAT(result, Exits(0));
+  CHECK(result.err == "zero: the model gets no shell, since this host has no /bin/sh\n");
+  CHECK_THAT(stage.model.seen(0).tools, !Catch::VectorContains(std::string("bash")));
+}
+
 TEST_CASE(
     "past the bound of the search for secrets, names still guard them and the run says what it left out",
     "[tools]") {

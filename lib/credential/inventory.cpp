@@ -1,0 +1,57 @@
+#include "credential/inventory.hpp"
+
+#include "config/keys.hpp"
+#include "credential/gateway_token.hpp"
+#include "credential/provider_key.hpp"
+
+namespace zero::credential {
+namespace {
+
+Finding read_named_keys(const config::Settings& settings, const os::Environment& environment) {
+  return walk(named_table(key_variables(settings), environment),
+              host_readers(environment, Commands::assumed));
+}
+
+void register_setting(const config::Setting& setting, mask::Masker& masker) {
+  if (const auto* headers = std::get_if<config::TextMap>(&setting.value)) {
+    for (const auto& [name, value] : *headers) masker.add_variable(name, value);
+  } else if (setting.key == "baseURL") {
+    masker.add_variable(setting.key, std::get<std::string>(setting.value));
+  } else if (config::find_key(setting.section, setting.key)->secret) {
+    // "Bearer abc" may be echoed whole, or as its last word.
+    const auto& value = std::get<std::string>(setting.value);
+    masker.add_secret(value);
+    masker.add_secret(cut(value, ' ').second);
+  }
+}
+
+}  // namespace
+
+Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands) {
+  Finding all = walk(token_table(settings, environment), host_readers(environment, commands));
+  for (Candidate& candidate : read_named_keys(settings, environment).candidates)
+    all.candidates.push_back(std::move(candidate));
+  return all;
+}
+
+void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
+                  const config::Warn& warn) {
+  walk(token_table(settings, environment), host_readers(environment, Commands::assumed)).register_in(masker);
+  const Finding keys = read_named_keys(settings, environment);
+  keys.register_in(masker);
+  for (const config::Setting& setting : settings.all()) register_setting(setting, masker);
+  keys.name_skipped(warn);
+}
+
+std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {
+  Table table = token_table(settings, environment);
+  for (Source& source : named_table(key_variables(settings), environment)) table.push_back(std::move(source));
+  std::vector<Path> paths;
+  for (const Source& source : table) {
+    if (source.is_file() && !source.where.empty()) paths.emplace_back(source.where);
+  }
+  if (const Path folder = environment.get(systemd_folder_variable); !folder.empty()) paths.push_back(folder);
+  return paths;
+}
+
+}  // namespace zero::credential
