@@ -10,7 +10,12 @@ namespace zero::map {
 
 void Records::feed(std::string_view bytes) {
   is_all_fed_ = bytes.empty();
-  lines_.feed(is_all_fed_ ? "\n" : bytes);
+  std::string text;
+  for (const char byte : is_all_fed_ ? "\n" : bytes) {
+    const bool ends_crlf = std::exchange(is_after_cr_, byte == '\r') && byte == '\n';
+    if (!ends_crlf) text += byte == '\r' ? '\n' : byte;
+  }
+  lines_.feed(text);
 }
 
 std::optional<std::string> Records::next() {

@@ -26,6 +26,7 @@ class Records {
   size_t line_number_ = 0;
   std::string spread_;  ///< the lines so far of a value that is spread
   size_t spread_start_ = 0;
+  bool is_after_cr_ = false;
   bool is_all_fed_ = false;
   bool has_ended_ = false;
 };

@@ -99,13 +99,17 @@ TEST_CASE("three background specialists run at once, and each is counted once", 
   }
 }
 
+Step searches_for_ever() {
+  return decides([](const Seen& seen) {
+    const Json pattern{{"pattern", concat("x", seen.results.size())}};
+    return Turn{.calls = {{"glob", json::dump(pattern)}}, .prompt_tokens = 1200};
+  });
+}
+
 TEST_CASE("specialists stop at their parent's budget", "[extension]") {
   const auto [flag, cap, field] = GENERATE(table<std::string, double, std::string>(
       {{"--max-tokens=20000", 20'000, "totalTokens"}, {"--max-cost=25", 25, "totalCost"}}));
-  const Stage stage({family(three_in_background, decides([](const Seen& seen) {
-                              const Json pattern{{"pattern", concat("x", seen.results.size())}};
-                              return Turn{.calls = {{"glob", json::dump(pattern)}}, .prompt_tokens = 1200};
-                            }))});
+  const Stage stage({family(three_in_background, searches_for_ever())});
   stage.configure(priced_config());
   const Result result = stage.exec({flag, "go"});
   REQUIRE_THAT(result, Exits(0));
@@ -114,6 +118,13 @@ TEST_CASE("specialists stop at their parent's budget", "[extension]") {
   for (const std::string& ending : endings) CHECK_THAT(ending, Contains("over_budget"));
   const double spent = json_from(stage, {"usage", "--json"})["total"][field];
   CHECK((spent > cap / 4 && spent <= cap));
+}
+
+TEST_CASE("the specialists of a map's runs share its budget", "[extension]") {
+  const Stage stage({family(three_in_background, searches_for_ever())});
+  CHECK_THAT(stage.zero({"map", "--max-tokens=20000", "go"}, "a\nb\nc\nd\ne\nf\ng\nh\n"), Exits(6));
+  const int64_t spent = json_from(stage, {"usage", "--json"})["total"]["totalTokens"];
+  CHECK((spent > 10'000 && spent <= 20'000));
 }
 
 TEST_CASE("what specialists spend is gone for their parent", "[extension]") {

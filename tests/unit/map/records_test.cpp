@@ -20,7 +20,7 @@ TEST_CASE("records are the same however the input is cut into pieces", "[map]") 
   const size_t piece_size = GENERATE(1, 2, 7, 1000);
   CHECK(
       records_in(
-          "\xEF\xBB\xBFone\r\n\r\n \t\n  two \n{\"a\": 1}\n{\r\n  \"b\": {\r\n  }\r\n}\r\n[\n  1\n]\n}\nlast",
+          "\xEF\xBB\xBFone\r\n\r\n \t\n  two \r{\"a\": 1}\r{\r\n  \"b\": {\r\n  }\r\n}\r\n[\n  1\n]\n}\nlast",
           piece_size) ==
       Strings{"one", "  two ", "{\"a\": 1}", "{\n  \"b\": {\n  }\n}", "[\n  1\n]", "}", "last"});
   CHECK(records_in("", piece_size).empty());
