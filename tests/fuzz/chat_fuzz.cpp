@@ -20,6 +20,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const char& byte : text) {
     keys.feed({&byte, 1});
     while (const std::optional<chat::Key> key = keys.next()) editor.press(*key);
+    // A cut that is put back twice doubles the text, as its typist asks, so a few keys can fill any memory.
+    if (editor.text().size() > 40 * KiB) break;
   }
   if (!utf8::is_valid(editor.text())) std::abort();
   editor.draw("> ", columns, live);
