@@ -5,14 +5,16 @@
 
 #include <cstdlib>
 
+#include "base/text.hpp"
 #include "support/paths.hpp"
 
 namespace zero::test {
 
 bool can_test(bool available, std::string_view what) {
   if (available) return true;
-  if (std::getenv("CI")) FAIL("in CI no test may be skipped, and this one needs " << what);
-  skipped().push_back(concat(Catch::getResultCapture().getCurrentTestName(), ": needs ", what));
+  INFO("in CI no test may be skipped, and this one needs " << what);
+  REQUIRE(std::getenv("CI") == nullptr);
+  skipped().insert(concat(Catch::getResultCapture().getCurrentTestName(), ": needs ", what));
   return false;
 }
 
@@ -23,8 +25,8 @@ bool have_program(const std::string& name) {
   return can_test(std::ranges::any_of(split(system_path, ":"), holds_it), name);
 }
 
-Strings& skipped() {
-  static Strings reasons;
+std::set<std::string>& skipped() {
+  static std::set<std::string> reasons;
   return reasons;
 }
 

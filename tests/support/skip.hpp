@@ -1,9 +1,8 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
-
-#include "base/text.hpp"
 
 namespace zero::test {
 
@@ -11,6 +10,6 @@ namespace zero::test {
 bool can_test(bool available, std::string_view what);
 /// can_test for a program in the system's folders.
 bool have_program(const std::string& name);
-Strings& skipped();
+std::set<std::string>& skipped();
 
 }  // namespace zero::test

@@ -157,7 +157,8 @@ TEST_CASE("a full disk stops the run before an unrecorded write", "[sessions]") 
     const Result result =
         stage.run({"unshare", "-rm", "sh", "-c", concat("mount -t tmpfs -o size=", kib, R"(k none ~ || exit 99
       zero exec -n --auto low work; status=$?
-      mount -o remount,size=9m ~; zero sessions rewind last >/dev/null 2>&1; exit $status)")});
+      mount -o remount,size=9m none ~ || exit 99
+      zero sessions rewind last >/dev/null 2>&1; exit $status)")});
     ++statuses[result.status];
     if (result.status != 0) CHECK_THAT(result.err, Contains("No space left"));
     CHECK(stage.read("file") == content);
