@@ -52,7 +52,8 @@ release_options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDE
 configure() {
   local folder=$1 prefix=
   shift
-  need_packages g++ cmake ninja-build ccache mold lowdown catch2 "${libraries[@]}"
+  # Without ca-certificates the binary would build, but trust no model's server.
+  need_packages g++ cmake ninja-build ccache mold lowdown catch2 ca-certificates "${libraries[@]}"
   # TLS 1.3 needs mbedTLS 3.6, and Debian 12 has 2.28.
   if ! grep -qsE 'MBEDTLS_VERSION_STRING +"3\.6' /usr/include/mbedtls/build_info.h; then
     if need_conda mbedtls 'mbedtls=3.6'; then
