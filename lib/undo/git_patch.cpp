@@ -3,7 +3,7 @@
 #include <algorithm>
 #include "base/line_diff.hpp"
 #include "tools/masked_text.hpp"
-#include "undo/git_objects.hpp"
+#include "workspace/git_objects.hpp"
 
 namespace zero::undo {
 namespace {
@@ -125,7 +125,7 @@ std::string mode_lines(const FileState& before, const FileState& after) {
 void add_binary(const Version& before, const Version& after, const mask::Masker& masker, FilePatch& patch) {
   patch.masked = !masker.find(before.content).empty() || !masker.find(after.content).empty();
   const auto id = [](const Version& version) {
-    return version.state.has_content() ? git_object_id(version.content) : std::string(40, '0');
+    return version.state.has_content() ? workspace::git_object_id(version.content) : std::string(40, '0');
   };
   patch.text += patch.masked ? "Binary files differ\n"
                              : concat("index ", id(before), "..", id(after), "\nGIT binary patch\n",

@@ -8,12 +8,15 @@
 #include "os/atomic_file.hpp"
 #include "os/signals.hpp"
 #include "os/temp_folder.hpp"
-#include "undo/git_objects.hpp"
 #include "undo/place.hpp"
+#include "workspace/git_objects.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::undo {
 namespace {
+
+using workspace::git_object_id;
+using workspace::GitObjects;
 
 /// For a snapshot's own copies, and again for a run's changes.
 constexpr int64_t most_copied = 512 * MiB;

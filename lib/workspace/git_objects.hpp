@@ -5,7 +5,7 @@
 #include "base/path.hpp"
 #include "os/process.hpp"
 
-namespace zero::undo {
+namespace zero::workspace {
 
 /// The name that git gives to a file of this content.
 std::string git_object_id(std::string_view content);
@@ -32,4 +32,4 @@ class GitObjects {
   os::Command git_;
 };
 
-}  // namespace zero::undo
+}  // namespace zero::workspace

@@ -1,4 +1,4 @@
-#include "undo/git_objects.hpp"
+#include "workspace/git_objects.hpp"
 
 #include <fcntl.h>
 #include <mbedtls/md.h>
@@ -7,7 +7,7 @@
 #include "os/file.hpp"
 #include "workspace/git_layout.hpp"
 
-namespace zero::undo {
+namespace zero::workspace {
 namespace {
 
 constexpr Duration longest_git_run = 5min;
@@ -27,7 +27,7 @@ std::string git_object_id(std::string_view content) {
 
 GitObjects::GitObjects(const Path& checkout, const Path& scratch) : checkout_(checkout) {
   const Path own = scratch / "git";
-  const Path real = workspace::git_folder_of(checkout);
+  const Path real = git_folder_of(checkout);
   std::error_code exists;
   std::filesystem::create_directories(own / "refs", exists);
   os::write_all(os::open_private_file(own / "HEAD", O_WRONLY | O_TRUNC).get(), "ref: refs/heads/none\n",
@@ -37,7 +37,7 @@ GitObjects::GitObjects(const Path& checkout, const Path& scratch) : checkout_(ch
                            {"GIT_DIR", own},
                            {"GIT_CONFIG_NOSYSTEM", "1"},
                            {"GIT_INDEX_FILE", real / "index"},
-                           {"GIT_OBJECT_DIRECTORY", workspace::common_folder_of(real) / "objects"}}),
+                           {"GIT_OBJECT_DIRECTORY", common_folder_of(real) / "objects"}}),
           own};
 }
 
@@ -95,4 +95,4 @@ void GitObjects::ask_git(const Strings& arguments, const Strings& lines,
   }
 }
 
-}  // namespace zero::undo
+}  // namespace zero::workspace
