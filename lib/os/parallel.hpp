@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace zero::os {
+
+/// Calls `work` once for each index below `count`, in no order, and returns when all calls have. A large
+/// count is spread over a few threads, so `work` must not throw or wait, and calls must not share what they
+/// write.
+void parallel_for(size_t count, const std::function<void(size_t)>& work);
+
+}  // namespace zero::os
