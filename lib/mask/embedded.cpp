@@ -12,8 +12,8 @@ namespace zero::mask {
 namespace {
 
 void add_raw_and_decoded(std::vector<Credential>& out, std::string_view name, std::string_view value) {
-  out.push_back({std::string(name), std::string(value)});
-  if (contains(value, "%")) out.push_back({std::string(name), percent_decoded(value)});
+  out.push_back({std::string(name), std::string(value), value});
+  if (contains(value, "%")) out.push_back({std::string(name), percent_decoded(value), value});
 }
 
 /// The "user:password" of a URL, given what follows its "://".
@@ -26,20 +26,37 @@ std::string_view userinfo_of(std::string_view rest) {
   return broken && contains(rest, "@") ? rest.substr(0, rest.rfind('@')) : "";
 }
 
+/// A gateway's token is given as `URL|token`. A `|` in a query separates the items of a list.
+void add_gateway_token(std::vector<Credential>& out, std::string_view url) {
+  const size_t bar = std::min({url.find('|'), url.find("%7C"), url.find("%7c")});
+  if (bar == npos || contains(url.substr(0, bar), "?")) return;
+  std::string_view token = url.substr(bar + (url[bar] == '|' ? 1 : 3));
+  token = token.substr(0, token.find_first_of("\"'<>,;"));
+  if (!is_commonplace(token)) add_raw_and_decoded(out, "", token);
+}
+
 void add_from_urls(std::vector<Credential>& out, std::string_view text) {
   for (size_t at = 0; (at = text.find("://")) != npos;) {
     text.remove_prefix(at + 3);
-    const std::string_view url = text.substr(0, text.find("://"));
-    const auto [user, password] = cut(userinfo_of(url.substr(0, url.find_first_of(" \t\r\n"))), ':');
+    std::string_view url = text.substr(0, text.find("://"));
+    url = url.substr(0, url.find_first_of(" \t\r\n"));
+    const auto [user, password] = cut(userinfo_of(url), ':');
     if (!password.empty()) add_raw_and_decoded(out, concat("//", user), password);
-    if (is_opaque(user)) out.push_back({"", std::string(user)});
+    if (is_opaque(user)) out.push_back({"", std::string(user), user});
+    // A `|` before the host is part of the password.
+    add_gateway_token(out, url.substr(userinfo_of(url).size()));
   }
 }
 
 void add_from_parameters(std::vector<Credential>& out, std::string_view text) {
   if (!contains(text, "=")) return;
-  for (const std::string& parameter : split(text, contains(text, "://") ? "?&;, \t\r\n" : ";, \t\r\n")) {
-    const auto [name, value] = cut(parameter, '=');
+  const std::string_view separators = contains(text, "://") ? "?&;, \t\r\n" : ";, \t\r\n";
+  while (!text.empty()) {
+    const std::string_view parameter = text.substr(0, text.find_first_of(separators));
+    text.remove_prefix(std::min(text.size(), parameter.size() + 1));
+    auto [name, value] = cut(parameter, '=');
+    while (!value.empty() && ascii::is_one_of(value.front(), "\"'")) value.remove_prefix(1);
+    while (!value.empty() && ascii::is_one_of(value.back(), "\"'\\")) value.remove_suffix(1);
     const std::string folded = lowercase(name);
     // The name must be a name: LS_COLORS has "*.key=01".
     const auto in_name = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "_.-"); };
@@ -54,7 +71,6 @@ std::vector<Credential> credentials_inside(std::string_view value) {
   std::vector<Credential> out;
   add_from_urls(out, value);
   add_from_parameters(out, value);
-  for (std::string& line : private_key_lines(value)) out.push_back({"", std::move(line)});
   return out;
 }
 
@@ -69,23 +85,6 @@ Strings pieces_of_credential(std::string_view value) {
     if (word != value && is_opaque(word)) pieces.push_back(std::move(word));
   }
   return pieces;
-}
-
-Strings private_key_lines(std::string_view text) {
-  constexpr std::string_view dashes = "-----";
-  Strings lines;
-  const auto in_base64 = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "+/="); };
-  for (size_t at = 0; (at = text.find("-----BEGIN ")) != npos;) {
-    text.remove_prefix(at + dashes.size());
-    const std::string_view label = text.substr(0, text.find(dashes));
-    if (!contains(label, "PRIVATE KEY") || label.size() == text.size()) continue;
-    text.remove_prefix(label.size() + dashes.size());
-    const std::string body = replace_all(text.substr(0, text.find(dashes)), "\\n", "\n");
-    for (std::string& line : split(body, " \t\r\n\"'")) {
-      if (!is_commonplace(line) && std::ranges::all_of(line, in_base64)) lines.push_back(std::move(line));
-    }
-  }
-  return lines;
 }
 
 }  // namespace zero::mask

@@ -12,15 +12,14 @@ namespace zero::mask {
 struct Credential {
   std::string name;  ///< what stands before the value, which matters if that is commonplace
   std::string value;
+  std::string_view written;  ///< where it stands in the larger value
 };
 
-/// Those in any value: a URL's password, `password=...` in a query or connection string, the lines of a
-/// private key.
+/// Those in any value: a URL's password, the token in `URL|token`, and `password=...` in a query or
+/// connection string.
 std::vector<Credential> credentials_inside(std::string_view value);
 /// The pieces of a value that is a credential as a whole: what follows "Bearer", the keys in a list, the
 /// long words of a URL.
 Strings pieces_of_credential(std::string_view value);
-/// The base64 lines of the private keys in `text`.
-Strings private_key_lines(std::string_view text);
 
 }  // namespace zero::mask

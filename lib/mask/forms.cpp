@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "mask/stand_in.hpp"
 #include "mask/values.hpp"
 
 namespace zero::mask {
@@ -58,7 +59,8 @@ bool is_more_than_a_word(std::string_view token) {
 /// What documents and templates write in a password's place.
 bool is_stand_in(std::string_view password) {
   const auto in_name = [](char c) { return ascii::is_letter(c) || c == '_'; };
-  return password.empty() || password.find_first_not_of("*xX.") == std::string_view::npos ||
+  return password.empty() || password == stand_in_value ||
+         password.find_first_not_of("*xX.") == std::string_view::npos ||
          (password.starts_with('$') && std::ranges::all_of(password.substr(1), in_name)) ||
          password.starts_with("$(") || password.starts_with("%(") ||
          is_listed(password, {"password", "passwd", "pass", "pwd", "pw", "secret", "token", "%s", "%v"});

@@ -4,9 +4,13 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "mask/colours.hpp"
 #include "mask/patterns.hpp"
+#include "mask/pem.hpp"
 #include "mask/registry.hpp"
 #include "mask/secret_files.hpp"
+#include "mask/sightings.hpp"
+#include "mask/values.hpp"
 
 namespace zero::mask {
 namespace {
@@ -22,58 +26,121 @@ size_t end_of_whole_characters(std::string_view text) {
   return text.size();
 }
 
-}  // namespace
-
-Masker::Masker() : registry_(std::make_unique<Registry>()) {}
-Masker::~Masker() = default;
-
-void Masker::add_secret(std::string_view value) {
-  registry_->add_credential("", value);
-}
-
-void Masker::add_variable(std::string_view name, std::string_view value) {
-  registry_->add_variable(name, value);
-}
-
-void Masker::add_file(std::string_view file_name, std::string_view content) {
-  learn_file(*registry_, file_name, content);
-}
-
-size_t Masker::scan(std::string_view text, bool finished, size_t from, Spans& found) const {
+size_t scan_as_it_is(const Registry& registry, const Input& input, size_t from, Spans& found) {
   constexpr size_t block = 32 * KiB;  // stays in the cache for all the passes, and bounds their lists
-  const Input input(text, finished);
-  while (from < text.size()) {
-    const size_t end = std::min(text.size(), from + block);
-    from = find_patterns(input, {from, registry_->find(input, {from, end}, found)}, found);
+  while (from < input.text().size()) {
+    const size_t end = std::min(input.text().size(), from + block);
+    from = find_patterns(input, {from, registry.find(input, {from, end}, found)}, found);
     if (from < end) break;
   }
   return from;
 }
 
+/// As scan_as_it_is(), with `from`, `found` and the result in the positions of the original.
+size_t scan_visible(const Registry& registry, const VisibleText& visible, bool finished, size_t from,
+                    Spans& found) {
+  Spans seen;
+  for (const Span& span : found.in_order()) {
+    const Span there{visible.from_original(span.begin), visible.from_original(span.end)};
+    if (span.begin < from && there.begin < there.end) seen.add(there);
+  }
+  const size_t settled =
+      scan_as_it_is(registry, {visible.text(), finished}, visible.from_original(from), seen);
+  for (const Span& span : seen.in_order())
+    found.add({visible.to_original(span.begin), visible.to_original(span.end - 1) + 1});
+  return visible.to_original(settled);
+}
+
+/// How much of a stream's start no rule will look back at, once it is released up to `released`.
+size_t needless_start(std::string_view held, size_t released) {
+  constexpr size_t most_kept = 8 * KiB;
+  if (held.find(escape_character) == npos) return released - std::min(released, Input::max_look_back);
+  const VisibleText visible(held, false, {removed_colour, added_colour});
+  const size_t position = visible.from_original(released);
+  const size_t start =
+      position > Input::max_look_back ? visible.to_original(position - Input::max_look_back) : 0;
+  return std::max(std::min(start, released), released - std::min(released, most_kept));
+}
+
+}  // namespace
+
+struct Masker::Shared {
+  Registry registry;
+  Sightings sightings{registry};
+};
+
+Masker::Masker() : shared_(std::make_shared<Shared>()), known_(new Masker(shared_)) {}
+Masker::Masker(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
+Masker::~Masker() = default;
+
+void Masker::add_secret(std::string_view value) {
+  shared_->registry.add_credential("", value, Exposure::hidden);
+}
+
+void Masker::add_variable(std::string_view name, std::string_view value) {
+  shared_->registry.add_variable(name, value);
+}
+
+void Masker::add_file(std::string_view file_name, std::string_view content, Exposure exposure) {
+  constexpr size_t longest_value = 16 * KiB;
+  Registry& registry = shared_->registry;
+  for (const FileSecret& secret : secrets_in_file(file_name, content, exposure == Exposure::listed)) {
+    for (const Credential& credential : secret.values) {
+      if (credential.value.size() <= longest_value)
+        registry.add_credential(credential.name, credential.value, exposure);
+    }
+    if (!secret.is_private_key || exposure == Exposure::readable) continue;
+    for (const std::string& line : lines_of_key(secret.written)) registry.add_credential("", line, exposure);
+  }
+}
+
+Sightings& Masker::sightings() const {
+  return shared_->sightings;
+}
+
+void Masker::prepare_for(std::string_view text) const {
+  if (before_use && !text.empty()) before_use(may_hold_known_secret(text));
+}
+
+size_t Masker::scan(std::string_view text, bool finished, size_t from, Spans& found) const {
+  const Registry& registry = shared_->registry;
+  size_t settled = scan_as_it_is(registry, {text, finished}, from, found);
+  if (text.find(escape_character) == npos) return settled;
+  const auto scan_without = [&](std::initializer_list<std::string_view> colours) {
+    settled = std::min(settled, scan_visible(registry, {text, finished, colours}, finished, from, found));
+  };
+  scan_without({});
+  for (const std::string_view colour : {removed_colour, added_colour}) {
+    if (contains(text, colour)) scan_without({colour});
+  }
+  // Endless escape sequences after the start of a secret must not be held without bound.
+  constexpr size_t most_held = 256 * KiB;
+  return std::max(settled, text.size() - std::min(text.size(), most_held));
+}
+
 std::vector<Span> Masker::find(std::string_view text) const {
+  prepare_for(text);
   Spans found;
   scan(text, true, 0, found);
   return found.in_order();
 }
 
 std::string Masker::mask(std::string_view text) const {
-  std::string out;
-  out.reserve(text.size());
-  size_t copied = 0;
-  for (const Span& span : find(text)) {
-    out.append(text, copied, span.begin - copied).append(placeholder);
-    copied = span.end;
-  }
-  out.append(text, copied);
-  return out;
+  prepare_for(text);
+  Stream stream(*this);
+  std::string shown = stream.release(text, scan(text, true, 0, stream.found_));
+  for (size_t at = 0; known_ && (at = shown.find(stand_in_value, at)) != npos; ++at)
+    sightings().add(sighting_in(shown, {at, at + stand_in_value.size()}, stand_in_value, Origin::elsewhere));
+  return shown;
 }
 
 std::string Stream::feed(std::string_view piece) {
+  if (masker_.before_use && !piece.empty()) masker_.before_use(true);
   held_ += piece;
   const std::string_view whole = std::string_view(held_).substr(0, end_of_whole_characters(held_));
   const size_t settled = masker_.scan(whole, false, released_, found_);
-  std::string out = release(std::max(released_, utf8::head(whole, settled).size()));
-  const size_t needless = released_ - std::min(released_, Input::max_look_back);
+  std::string out = release(held_, std::max(released_, utf8::head(whole, settled).size()));
+  const size_t needless = needless_start(held_, released_);
   held_.erase(0, needless);
   found_.drop_front(needless);
   released_ -= needless;
@@ -81,28 +148,47 @@ std::string Stream::feed(std::string_view piece) {
 }
 
 std::string Stream::finish() {
-  std::string out = release(masker_.scan(held_, true, released_, found_));
+  std::string out = release(held_, masker_.scan(held_, true, released_, found_));
   held_.clear();
+  shown_.clear();
   found_ = {};
   released_ = 0;
   return out;
 }
 
+bool Stream::holds_back() const {
+  return released_ < held_.size();
+}
+
 /// A placeholder goes out as soon as its secret starts; later calls drop what remains of the secret.
-std::string Stream::release(size_t end) {
+std::string Stream::release(std::string_view text, size_t end) {
   std::string out;
   out.reserve(end - released_);
+  std::vector<std::pair<size_t, Span>> secrets;  // by where their masks are in `out`
   size_t copied = released_;
   for (const Span& span : found_.in_order()) {
     if (span.begin >= end) break;
+    if (span.end <= released_) continue;
     if (span.begin >= released_) {
-      out.append(held_, copied, span.begin - copied).append(placeholder);
-      ++masked_;
+      secrets.emplace_back(out.append(text, copied, span.begin - copied).size(), span);
+      out += placeholder;
     }
-    copied = std::max(copied, span.end);
+    out += colours_in(text, {std::max(span.begin, released_), std::min(span.end, end)}, span.end);
+    copied = span.end;
   }
-  if (copied < end) out.append(held_, copied, end - copied);
+  if (copied < end) out.append(text, copied, end - copied);
   released_ = end;
+  masked_ += secrets.size();
+  if (!masker_.known_) return out;
+
+  for (const auto& [at, span] : secrets) {
+    Sighting sighting = sighting_in(out, {at, at + placeholder.size()},
+                                    text.substr(span.begin, span.end - span.begin), origin_);
+    if (at < Sighting::context_size) sighting.before.insert(0, shown_);
+    masker_.sightings().add(std::move(sighting));
+  }
+  shown_ += utf8::tail(out, Sighting::context_size);
+  shown_.erase(0, shown_.size() - std::min(shown_.size(), Sighting::context_size));
   return out;
 }
 

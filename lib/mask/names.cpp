@@ -20,7 +20,12 @@ constexpr std::string_view describing_words =
     " type kind method mode format algorithm alg ttl timeout expiry expires expiration lifetime at seconds"
     " minutes hours days length len size limit count max min budget enabled disabled required header prefix"
     " env var command cmd helper provider store backend issuer audience scope region version arn policy"
-    " rounds cost attempts";
+    " rounds cost attempts function func fn handler callback class tag image sha commit digest fingerprint";
+/// A name with one of these holds something that looks like a key and is none.
+constexpr std::string_view public_words =
+    "sha commit rev revision ref hash digest checksum md integrity fingerprint thumbprint tag image version"
+    " release build branch function func fn handler class name id uuid guid public pub publishable gpg"
+    " certificate cert ca host hostname bucket path dir file";
 constexpr std::string_view harmless_keys =
     "public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg "
     "config";
@@ -67,6 +72,11 @@ bool is_credential_name(std::string_view name) {
     if (names_credential(words, i)) return !is_one_of(words.back(), describing_words);
   }
   return false;
+}
+
+bool is_public_name(std::string_view name) {
+  return std::ranges::any_of(words_of(name),
+                             [](const std::string& word) { return is_one_of(word, public_words); });
 }
 
 }  // namespace zero::mask

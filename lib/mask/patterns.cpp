@@ -169,4 +169,13 @@ size_t find_patterns(Input input, Span range, Spans& found) {
   return range.end;
 }
 
+std::vector<std::string_view> values_of_known_form(std::string_view text) {
+  const Input input(text, true);
+  Spans found;
+  find_patterns(input, {0, text.size()}, found);
+  std::vector<std::string_view> values;
+  for (const Span& span : found.in_order()) values.push_back(input.text(span));
+  return values;
+}
+
 }  // namespace zero::mask

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "mask/values.hpp"
 
 namespace zero::mask {
 namespace {
@@ -47,6 +47,26 @@ bool is_body_line(Input& input, Span line, size_t key_end) {
          (next == Input::end || ascii::is_one_of(next, "\r\n\\"));
 }
 
+/// Without the line breaks, raw or escaped, and the quotes and `+` of a string that is set in several lines.
+std::string_view without_edges(std::string_view body) {
+  constexpr std::string_view edges = " \t\r\n\\\"'#";
+  while (!body.empty()) {
+    if (body.starts_with("\\n") || body.starts_with("\\r") || body.starts_with("+\n") ||
+        body.starts_with("+ ")) {
+      body.remove_prefix(2);
+    } else if (body.ends_with("\\n") || body.ends_with("\\r") || body.ends_with(" +")) {
+      body.remove_suffix(2);
+    } else if (ascii::is_one_of(body.front(), edges)) {
+      body.remove_prefix(1);
+    } else if (ascii::is_one_of(body.back(), edges)) {
+      body.remove_suffix(1);
+    } else {
+      break;
+    }
+  }
+  return body;
+}
+
 }  // namespace
 
 std::optional<Span> private_key_block(Input& input, Span mark) {
@@ -66,6 +86,42 @@ std::optional<Span> private_key_block(Input& input, Span mark) {
     at = std::max(word.end, at + 1);
   }
   return end > *body ? std::optional(Span{mark.begin, end}) : std::nullopt;
+}
+
+std::vector<PemBlock> pem_blocks_in(std::string_view text) {
+  constexpr std::string_view opening = "-----BEGIN ";
+  std::vector<PemBlock> blocks;
+  for (size_t at = 0; (at = text.find(opening)) != npos;) {
+    text.remove_prefix(at);
+    const std::string_view block = text.substr(0, text.find(opening, opening.size()));
+    text.remove_prefix(block.size());
+    const size_t label_end = block.find(dashes, opening.size());
+    if (label_end == npos) continue;
+    const std::string_view label = block.substr(0, label_end);
+    const size_t begin = label_end + dashes.size();
+    Input input(block, true);
+    const std::optional<Span> key = private_key_block(input, {0, opening.size()});
+    const size_t closing = block.find("-----END ", begin);
+    const size_t end = closing != npos ? closing : key ? key->end : begin;
+    const std::string_view body = without_edges(block.substr(begin, end - begin));
+    // Source code may mention both lines with no key between them.
+    if (longest_alnum_run(body) == 0 || (body.find_first_of("\"'") != npos && longest_alnum_run(body) < 16))
+      continue;
+    const bool is_private = contains(label, "PRIVATE KEY");
+    const bool is_public = contains(label, "CERTIFICATE") || contains(label, "PUBLIC KEY") ||
+                           label.ends_with(" PARAMETERS") || label.ends_with(" CRL") ||
+                           label.ends_with(" PKCS7");
+    blocks.push_back({block.substr(0, end), body, is_private, is_public && !is_private});
+  }
+  return blocks;
+}
+
+Strings lines_of_key(std::string_view body) {
+  Strings lines = split(replace_all(body, "\\n", "\n"), " \t\r\n\"'");
+  std::erase_if(lines, [](const std::string& line) {
+    return is_commonplace(line) || !std::ranges::all_of(line, in_base64);
+  });
+  return lines;
 }
 
 }  // namespace zero::mask

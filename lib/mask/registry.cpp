@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "mask/embedded.hpp"
 #include "mask/names.hpp"
+#include "mask/patterns.hpp"
+#include "mask/pem.hpp"
 #include "mask/renderings.hpp"
 #include "mask/values.hpp"
 
@@ -27,80 +29,97 @@ bool continues_value(int c) {
 
 }  // namespace
 
-void Registry::add_credential(std::string_view name, std::string_view value) {
+void Registry::add_credential(std::string_view name, std::string_view value, Exposure exposure) {
   value = trim(value);
   if (is_no_value(value)) return;
   // No search reads through a placeholder, so what lies round one is found piece by piece.
   for (size_t at = 0; (at = value.find(placeholder)) != std::string_view::npos;) {
-    add_credential(name, value.substr(0, at));
+    add_credential(name, value.substr(0, at), exposure);
     value.remove_prefix(at + placeholder.size());
   }
   if (value.empty()) return;
-  add(name, value);
-  add_parts(value);
+  const Wanted by = exposure == Exposure::readable ? Wanted::all : Wanted::hidden;
+  if (!holds_stand_in(value)) add(name, value, by);
+  add_parts(value, by);
   for (const std::string& part : pieces_of_credential(value)) {
-    if (!is_commonplace(part)) add(name, part);
+    if (!is_commonplace(part) && !holds_stand_in(part)) add(name, part, by);
   }
 }
 
 void Registry::add_variable(std::string_view name, std::string_view value) {
-  is_credential_name(name) ? add_credential(name, value) : add_parts(value);
+  if (is_credential_name(name)) return add_credential(name, value, Exposure::hidden);
+  add_parts(value, Wanted::hidden);
+  // Its form would mask such a value anyway, but only a known one is never restored.
+  for (const std::string_view key : values_of_known_form(value)) {
+    if (!is_commonplace(key)) add(name, key, Wanted::hidden);
+  }
 }
 
-void Registry::add_parts(std::string_view value) {
+void Registry::add_parts(std::string_view value, Wanted by) {
   for (const Credential& part : credentials_inside(value)) {
-    if (!is_no_value(part.value)) add(part.name, part.value);
+    if (!is_no_value(part.value) && !holds_stand_in(part.value)) add(part.name, part.value, by);
+  }
+  for (const PemBlock& block : pem_blocks_in(value)) {
+    if (!block.is_private) continue;
+    for (const std::string& line : lines_of_key(block.body)) add("", line, by);
   }
 }
 
-void Registry::add(std::string_view name, std::string_view value) {
+void Registry::add(std::string_view name, std::string_view value, Wanted by) {
   if (!is_commonplace(value)) {
-    for (const std::string& quoted : quotings_of(value)) add_anywhere(quoted);
-    for (const std::string& encoded : encodings_of(value)) add_anywhere(encoded);
+    for (const std::string& quoted : quotings_of(value)) add_anywhere(quoted, by);
+    for (const std::string& encoded : encodings_of(value)) add_anywhere(encoded, by);
   } else if (!name.empty()) {
-    add_beside(name, value);
+    add_beside(name, value, by);
   } else {
-    for (const char* usual_name : {"api_key", "api-key", "apikey", "bearer"}) add_beside(usual_name, value);
+    for (const char* usual_name : {"api_key", "api-key", "apikey", "bearer"})
+      add_beside(usual_name, value, by);
   }
 }
 
-void Registry::add_anywhere(std::string_view rendering) {
+void Registry::add_anywhere(std::string_view rendering, Wanted by) {
   const Needles::Id id = main_.needles.add(rendering);
-  if (id >= main_.is_secret.size()) main_.is_secret.resize(id + 1);
-  main_.is_secret[id] = true;
+  if (id >= main_.secrets.size()) main_.secrets.resize(id + 1);
+  main_.secrets[id] = std::max(main_.secrets[id], by);
 }
 
-void Registry::add_beside(std::string_view name, std::string_view value) {
+void Registry::add_beside(std::string_view name, std::string_view value, Wanted by) {
   constexpr size_t shortest_in_main = 6;
   Index& index = name.size() < shortest_in_main ? short_names_ : main_;
-  std::set<Needles::Id>& values = index.values_by_name[index.needles.add(name)];
-  for (const std::string& quoted : quotings_of(value)) values.insert(commonplace_values_.add(quoted));
+  Values& values = index.values_by_name[index.needles.add(name)];
+  for (const std::string& quoted : quotings_of(value)) {
+    Wanted& known = values[commonplace_values_.add(quoted)];
+    known = std::max(known, by);
+  }
 }
 
-size_t Registry::find(Input input, Span range, Spans& found) const {
-  return find_in(short_names_, input, {range.begin, find_in(main_, input, range, found)}, found);
+size_t Registry::find(Input input, Span range, Spans& found, Wanted wanted) const {
+  const size_t settled = find_in(main_, input, range, wanted, found);
+  return find_in(short_names_, input, {range.begin, settled}, wanted, found);
 }
 
-size_t Registry::find_in(const Index& index, Input input, Span range, Spans& found) const {
+size_t Registry::find_in(const Index& index, Input input, Span range, Wanted wanted, Spans& found) const {
   for (const size_t position : index.needles.candidates(input, range)) {
     for (const auto& [id, end] : index.needles.matches_at(input, position)) {
       if (input.starved()) break;
-      if (id < index.is_secret.size() && index.is_secret[id]) found.add({position, end});
+      if (id < index.secrets.size() && index.secrets[id] >= wanted) found.add({position, end});
       const auto named = index.values_by_name.find(id);
-      if (named != index.values_by_name.end()) find_value(input, end, named->second, found);
+      if (named != index.values_by_name.end()) find_value(input, end, named->second, wanted, found);
     }
     if (input.starved()) return position;
   }
   return range.end;
 }
 
-void Registry::find_value(Input& input, size_t name_end, const std::set<Needles::Id>& wanted,
+void Registry::find_value(Input& input, size_t name_end, const Values& values, Wanted wanted,
                           Spans& found) const {
   // A value may itself start with what looks like more of the separator.
   const size_t latest = skip_separator(input, name_end);
   for (size_t begin = name_end + 1; begin <= latest; ++begin) {
     for (const auto& [id, end] : commonplace_values_.matches_at(input, begin)) {
-      if (wanted.contains(id) && !continues_value(input.at(end)) && !input.starved()) found.add({begin, end});
+      const auto value = values.find(id);
+      if (value == values.end() || value->second < wanted) continue;
+      if (!continues_value(input.at(end)) && !input.starved()) found.add({begin, end});
     }
   }
 }

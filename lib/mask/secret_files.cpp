@@ -1,153 +1,181 @@
 #include "mask/secret_files.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
+#include <map>
 
-#include "base/dotenv.hpp"
 #include "base/encoding.hpp"
-#include "base/json.hpp"
-#include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "mask/embedded.hpp"
+#include "mask/file_kind.hpp"
 #include "mask/names.hpp"
+#include "mask/patterns.hpp"
+#include "mask/pem.hpp"
+#include "mask/settings.hpp"
 #include "mask/values.hpp"
 
 namespace zero::mask {
 namespace {
 
-constexpr size_t longest_key = 16 * KiB;
-
-/// In a secret file, what looks like a key is taken for one under any name.
-void learn_setting(Registry& registry, std::string_view name, std::string_view value) {
-  if (value.size() > longest_key) return;
-  is_opaque(value) ? registry.add_credential(name, value) : registry.add_variable(name, value);
-  if (name != "auth" && name != "_auth") return;
-  // Docker and npm keep "user:password" in base64.
-  if (const auto login = from_base64(value)) registry.add_credential("password", cut(*login, ':').second);
+/// Docker and npm keep "user:password" in base64, and Kubernetes any value whose name ends in "-data".
+void keep_base64(const Setting& setting, FileSecret& secret) {
+  const bool is_login = is_one_of(setting.name, "auth _auth");
+  if (!is_login && !setting.name.ends_with("-data") && setting.name != "_password") return;
+  const std::string decoded = from_base64(setting.value).value_or("");
+  const auto [user, password] = cut(decoded, ':');
+  if (decoded.empty() || (is_login && password.empty())) return;
+  secret.stand_in = to_base64(is_login ? concat(user, ":", stand_in_value) : std::string(stand_in_value));
+  if (!contains(decoded, "\n"))
+    secret.values.push_back({"password", is_login ? std::string(password) : decoded});
 }
 
-void learn_json(Registry& registry, std::string_view name, const Json& value) {
-  if (value.is_string()) learn_setting(registry, name, value.get_ref<const std::string&>());
-  if (!value.is_structured()) return;
-  for (const auto& item : value.items())
-    learn_json(registry, value.is_object() ? item.key() : name, item.value());
-}
+class SecretFinder {
+ public:
+  SecretFinder(const FileKind& kind, std::string_view text) : kind_(kind), text_(text) {}
 
-void learn_assignments(Registry& registry, std::string_view text) {
-  for (const dotenv::Assignment& assignment : dotenv::parse(text)) {
-    learn_setting(registry, assignment.name, assignment.value);
+  std::vector<FileSecret> find() && {
+    const std::vector<PemBlock> blocks = pem_blocks_in(text_);
+    for (const PemBlock& block : blocks) take_block(block);
+    // What stands beside a certificate describes it.
+    const Format format = kind_.is_key_file && !blocks.empty() ? Format::words : kind_.format;
+    for (const Setting& setting : settings_in(text_, format)) take_setting(setting);
+    for (const std::string_view value : values_of_known_form(text_))
+      take_part({"", std::string(value), value});
+    std::vector<FileSecret> secrets;
+    for (auto& [begin, secret] : secrets_) secrets.push_back(std::move(secret));
+    return secrets;
+  }
+
+ private:
+  void take_block(const PemBlock& block) {
+    const bool is_example = kind_.is_template && longest_alnum_run(block.body) < 16;
+    if (block.is_private && !is_example && !contains(block.body, stand_in_value))
+      take({.written = block.body, .is_private_key = true});
+    if (block.is_private || block.is_public) taken_.add(span_of(block.whole));
+  }
+
+  void take_setting(const Setting& setting, bool is_nested = false) {
+    if (setting.written.empty()) return;
+    if (is_secret(setting) && take(whole_value(setting))) return;
+    for (const Credential& part : credentials_inside(setting.written)) take_part(part);
+    if (is_nested || !setting.value.starts_with('{')) return;
+    // A variable may hold a JSON document. If that was escaped, only the whole of it can be replaced.
+    const bool is_escaped = setting.value != setting.written;
+    FileSecret whole{.written = setting.written};
+    for (const Setting& inner : settings_in(is_escaped ? setting.value : setting.written, Format::json)) {
+      if (!is_escaped) take_setting(inner, true);
+      if (is_escaped && is_secret(inner)) whole.values.push_back({inner.name, inner.value});
+    }
+    if (!whole.values.empty()) take(std::move(whole));
+  }
+
+  bool is_secret(const Setting& setting) const {
+    const std::string_view value = trim(setting.value);
+    if (!may_be_secret(value)) return false;
+    // In a secret file, what looks like a key is taken for one under any name that doesn't say otherwise.
+    if (!setting.is_credential && !is_credential_name(setting.name))
+      return is_opaque(value) && !is_public_name(setting.name);
+    if (is_path(value) && !contains(lowercase(setting.name), "pass")) return false;
+    // An old key that is commented out may still work, but most comments are prose.
+    const bool is_prose = value.find_first_of(" \t") != npos || contains(value, "://");
+    return !setting.is_comment || !is_prose;
+  }
+
+  bool may_be_secret(std::string_view value) const {
+    if (is_no_value(value) || is_placeholder(value) || holds_mask(value)) return false;
+    return !kind_.is_template || looks_real(value);
+  }
+
+  static FileSecret whole_value(const Setting& setting) {
+    FileSecret secret{setting.written, {{setting.name, setting.value}}};
     // Programs disagree on escapes, and on whether a `#` with no blank before it starts a comment.
-    if (assignment.written != assignment.value) learn_setting(registry, assignment.name, assignment.written);
-    if (contains(assignment.value, "#"))
-      learn_setting(registry, assignment.name, cut(assignment.value, '#').first);
+    if (setting.written != setting.value)
+      secret.values.push_back({setting.name, std::string(setting.written)});
+    if (contains(setting.value, "#"))
+      secret.values.push_back({setting.name, std::string(cut(setting.value, '#').first)});
+    if (setting.needs_quotes) secret.stand_in = concat('"', stand_in_value, '"');
+    keep_base64(setting, secret);
+    return secret;
   }
-}
 
-std::string_view without_any_of(std::string_view text, std::string_view edges) {
-  text.remove_prefix(std::min(text.find_first_not_of(edges), text.size()));
-  return text.substr(0, text.find_last_not_of(edges) + 1);
-}
-
-/// A line of INI, YAML, .npmrc or broken JSON, a URL, or a token alone. An old key that is commented out may
-/// still work, so comments count too.
-void learn_line(Registry& registry, std::string_view line) {
-  line = trim(line.substr(std::min(line.find_first_not_of(" \t#;-"), line.size())));
-  if (line.size() > longest_key) return;
-  const size_t separator = std::min({line.find('='), line.find(": "), line.find(":\t"), line.find("\":")});
-  if (separator == npos || line.find_first_not_of('=', separator) == npos)
-    return learn_setting(registry, "", line);
-  std::string_view name = without_any_of(line.substr(0, separator), " \t\"'{");
-  if (contains(name, "://")) return learn_setting(registry, "", line);
-  name.remove_prefix(name.find_last_of(" :") + 1);  // "export NAME", "//registry/:_authToken"
-  const std::string_view value = trim(line.substr(line.find_first_of("=:", separator) + 1));
-  const auto parsed = dotenv::parse(concat("value=", value.substr(0, value.size() - value.ends_with("\","))));
-  learn_setting(registry, name, parsed.front().value);
-}
-
-/// Certificates are public, and the lines of private keys are learnt by themselves.
-void learn_lines(Registry& registry, std::string_view text) {
-  for (bool in_pem_block = false; !text.empty();) {
-    const std::string_view line = take_line(text);
-    if (contains(line, "-----BEGIN ")) in_pem_block = true;
-    if (!in_pem_block) learn_line(registry, line);
-    if (contains(line, "-----END ")) in_pem_block = false;
+  void take_part(const Credential& part) {
+    if (!may_be_secret(part.value)) return;
+    const Span span = span_of(part.written);
+    const auto same = secrets_.find(span.begin);
+    if (same != secrets_.end() && same->second.written.size() == part.written.size())
+      same->second.values.push_back(part);
+    take({part.written, {part}});
   }
-}
 
-void learn_netrc(Registry& registry, std::string_view text) {
-  const auto take_word = [&] {
-    text = trim(text);
-    const bool quoted = text.starts_with('"');
-    size_t end = quoted;
-    while (end < text.size() && !ascii::is_one_of(text[end], quoted ? "\"" : " \t\r\n")) {
-      end += quoted && text[end] == '\\' ? 2 : 1;
-    }
-    const std::string_view word = text.substr(0, end + quoted);
-    text.remove_prefix(word.size());
-    return quoted ? dotenv::parse(concat("word=", word)).front().value : std::string(word);
-  };
-  while (!text.empty()) {
-    const std::string keyword = take_word();
-    if (keyword == "password" || keyword == "account") registry.add_credential(keyword, take_word());
+  /// Returns false if some of it belongs to an earlier secret or to a PEM block.
+  bool take(FileSecret secret) {
+    const Span span = span_of(secret.written);
+    if (secret.written.empty() || taken_.overlaps(span)) return false;
+    taken_.add(span);
+    secrets_.emplace(span.begin, std::move(secret));
+    return true;
   }
-}
 
-/// Lines of fields between colons, of which the last is the secret and the others serve as its name.
-void learn_table(Registry& registry, std::string_view text, size_t fields) {
-  while (!text.empty()) {
-    const std::string_view line = chomp(take_line(text));
-    Strings row(1);
-    for (size_t i = 0; i < line.size(); ++i) {
-      if (line[i] == ':' && row.size() < fields) {
-        row.emplace_back();
-      } else {
-        row.back() += line[i] == '\\' && i + 1 < line.size() ? line[++i] : line[i];
-      }
-    }
-    if (row.size() < fields) continue;
-    const std::string secret = std::move(row.back());
-    row.pop_back();
-    registry.add_credential(join(row, ":"), secret);
+  Span span_of(std::string_view part) const {
+    const size_t begin = part.data() - text_.data();
+    return {begin, begin + part.size()};
   }
+
+  const FileKind& kind_;
+  std::string_view text_;
+  Spans taken_;
+  std::map<size_t, FileSecret> secrets_;
+};
+
+bool is_binary(std::string_view text, const FileKind& kind) {
+  const auto is_control = [](char c) { return c >= 0 && c < ' ' && !ascii::is_one_of(c, "\t\n\r\f\x1b"); };
+  return std::ranges::any_of(text, is_control) || (kind.is_key_file && !utf8::is_valid(text));
 }
 
-bool holds_public_keys(std::string_view name) {
-  return name.ends_with(".pub") || name.starts_with("known_hosts") || name.starts_with("authorized_keys");
+/// Whether a key file holds nothing secret but for what the parser replaces.
+bool has_known_key_format(std::string_view text) {
+  const std::vector<PemBlock> blocks = pem_blocks_in(text);
+  if (!blocks.empty())
+    return std::ranges::all_of(blocks, [](const PemBlock& one) { return one.is_private || one.is_public; });
+  return std::ranges::all_of(split(text, "\r\n"), [](std::string_view line) {
+    const bool names_type = line.starts_with("ssh-") || line.starts_with("ecdsa-") || line.starts_with("sk-");
+    return line.starts_with('#') || (names_type && contains(line, " AAAA"));
+  });
 }
 
-/// A file such as access-token or master.key, whose one word may have any form.
-bool is_bare_token(std::string_view name, std::string_view text) {
-  if (text.size() > longest_key || text.find_first_of(" \t\n") != npos || contains(text, "://")) return false;
-  const bool assigns = contains(text.substr(0, text.find_last_not_of('=')), "=");
-  return !assigns && (is_credential_name(name) || name == "credentials");
+/// A file such as db_password or secret.txt, whose one word may have any form.
+bool is_bare_token(std::string_view text, const FileKind& kind) {
+  if (!kind.has_credential_name || text.find_first_of(" \t\n") != npos || contains(text, "://")) return false;
+  if (ascii::is_one_of(text[0], "{[<#") || text == "---" || is_no_value(text)) return false;
+  return !contains(text.substr(0, text.find_last_not_of('=')), "=") && !text.ends_with(':');
+}
+
+FileSecret whole_file(std::string_view content, std::string_view text, bool binary) {
+  FileSecret secret{content, {}, concat(stand_in_value, "\n")};
+  if (binary || !contains(text, "\n")) {
+    secret.values.push_back({"", std::string(text)});
+    return secret;
+  }
+  for (const std::string& line : split(text, "\r\n")) {
+    if (!line.starts_with("-----") && !is_commonplace(trim(line))) secret.values.push_back({"", line});
+  }
+  for (const Setting& setting : settings_in(text, Format::lines)) {
+    if (is_credential_name(setting.name) || is_opaque(setting.value))
+      secret.values.push_back({setting.name, setting.value});
+  }
+  return secret;
 }
 
 }  // namespace
 
-void learn_file(Registry& registry, std::string_view file_name, std::string_view content) {
-  const std::string name = lowercase(file_name.substr(file_name.rfind('/') + 1));
+std::vector<FileSecret> secrets_in_file(std::string_view path, std::string_view content, bool is_listed) {
   const std::string_view text = trim(utf8::without_bom(content));
-  if (holds_public_keys(name)) return;
-  // Some loaders of such files end a line at a lone CR.
-  if (contains(text, "\r") && !contains(text, "\n"))
-    learn_file(registry, name, replace_all(text, "\r", "\n"));
-  if (name.ends_with("netrc")) return learn_netrc(registry, text);
-  if (name.ends_with("pgpass")) return learn_table(registry, text, 5);
-  if (name.ends_with("htpasswd")) return learn_table(registry, text, 2);
-  if (text.starts_with('{') || text.starts_with('[')) {
-    const Json document = json::parse_or_null(text);
-    if (document.is_structured()) return learn_json(registry, "", document);
-  }
-  const bool binary_key = name.ends_with(".key") || name.ends_with(".p12") || name.ends_with(".pfx");
-  if (binary_key && !utf8::is_valid(text)) {
-    if (text.size() <= longest_key) registry.add_credential("", text);
-    return;
-  }
-  if (is_bare_token(name, text)) registry.add_credential("", text);
-  for (const std::string& line : private_key_lines(text)) registry.add_credential("", line);
-  learn_assignments(registry, text);
-  learn_lines(registry, text);
+  if (text.empty() || text == stand_in_value) return {};
+  const FileKind kind = kind_of_file(path, text);
+  if (is_binary(text, kind)) return {whole_file(content, text, true)};
+  const bool is_whole = kind.is_key_file ? !has_known_key_format(text) : is_bare_token(text, kind);
+  if (is_whole && (!kind.is_template || looks_real(text))) return {whole_file(content, text, false)};
+  std::vector<FileSecret> secrets = SecretFinder(kind, text).find();
+  if (secrets.empty() && is_listed && !holds_stand_in(text)) return {whole_file(content, text, false)};
+  return secrets;
 }
 
 }  // namespace zero::mask

@@ -18,6 +18,11 @@ bool Spans::covers(size_t position) const {
   return next != end_by_begin_.begin() && std::prev(next)->second > position;
 }
 
+bool Spans::overlaps(Span span) const {
+  const auto next = end_by_begin_.lower_bound(span.end);
+  return next != end_by_begin_.begin() && std::prev(next)->second > span.begin;
+}
+
 std::vector<Span> Spans::in_order() const {
   std::vector<Span> spans;
   spans.reserve(end_by_begin_.size());

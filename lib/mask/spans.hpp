@@ -20,6 +20,7 @@ class Spans {
  public:
   void add(Span span);
   bool covers(size_t position) const;
+  bool overlaps(Span span) const;
   std::vector<Span> in_order() const;
   /// Follows the text when its first `size` bytes are dropped.
   void drop_front(size_t size);

@@ -22,7 +22,7 @@ class Backlog {
   /// Call once no more will come.
   void finish() { text_ += masking_.finish(); }
   /// Whether its end is kept back, as the possible start of a secret.
-  bool holds_back() const { return !mask::Stream(masking_).finish().empty(); }
+  bool holds_back() const { return masking_.holds_back(); }
 
   struct Unread {
     std::string text;
