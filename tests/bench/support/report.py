@@ -41,6 +41,7 @@ TARGETS = (
     Target("50 shell turns, wall", "a third of", PEERS_WITH_TOOLS, 3),
     Target("5 MB answer, wall", "a third of", PEERS_WITH_TOOLS, 3),
     Target("5 MB answer, memory", "an eighth of", PEERS_WITH_TOOLS, 8),
+    Target("large checkout, wall", "half of", PEERS_WITH_TOOLS, 2),
     Target("first request", "under 4 KB", bound=4000),
     Target("first request, shell allowed", "under 6 KB", bound=6000),
     Target("installed size", "under 8 MiB", bound=8 * MIB),

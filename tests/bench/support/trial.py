@@ -1,6 +1,7 @@
 """One contender at one work: a home and a git repository of its own, and runs that are checked."""
 
 import json
+import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from contenders import URL, Contender, locate
 from model import Model
 from processes import Batch, Failure
 from script import Script
+from trees import make_trees
 from works import Work
 
 LOG_LINE = "Dec 31 09:00:00 web nginx[812]: GET /index.html 200"
@@ -36,6 +38,8 @@ class Trial:
         self._folder = Path.cwd() / "places" / work.name / contender.name
 
         self._variables = make_place(self._folder)
+        if work.in_trees:
+            make_trees(self._folder, float(os.environ["SCALE"]))
         self._variables |= {name: value.replace(URL, model.url) for name, value in contender.variables.items()}
         if work.tls:
             self._variables["SSL_CERT_FILE"] = str(Path.cwd() / "bundle.pem")

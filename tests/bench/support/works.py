@@ -18,6 +18,7 @@ class Work:
     copies: int = 1  # runs at once
     stdin_bytes: int = 0
     tls: bool = False
+    in_trees: bool = False  # a large checkout and home folder, in place of empty ones
 
     def suits(self, contender: Contender) -> bool:
         return (not self.only or contender.name in self.only) and (contender.shell is not None or not self.shell_turns)
@@ -35,4 +36,5 @@ WORKS = {each.name: each for each in (
     Work("long", "500 shell turns", timed_rounds=3, memory_rounds=1, only=["zero"], shell_turns=500),
     Work("crowd", "200 runs at once", timed_rounds=3, memory_rounds=1, only=["zero"], copies=200),
     Work("stdin", "200 MB of stdin", timed_rounds=0, memory_rounds=1, only=["zero"], stdin_bytes=200_000_000),
+    Work("checkout", "large checkout", timed_rounds=7, memory_rounds=1, shell_turns=1, in_trees=True),
 )}
