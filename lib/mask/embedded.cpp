@@ -19,6 +19,7 @@ void add_raw_and_decoded(std::vector<Credential>& out, std::string_view name, st
 /// The "user:password" of a URL, given what follows its "://".
 std::string_view userinfo_of(std::string_view rest) {
   const std::string_view authority = rest.substr(0, rest.find_first_of("/?#"));
+  if (contains(rest, "@sha256:")) return rest.substr(0, 0);  // an image, with its tag and its digest
   if (contains(authority, "@")) return authority.substr(0, authority.rfind('@'));
   // People leave a `/` or `#` in a password unescaped. What would be the port is then no number.
   const std::string_view port = authority.substr(authority.rfind(':') + 1);
@@ -48,6 +49,28 @@ void add_from_urls(std::vector<Credential>& out, std::string_view text) {
   }
 }
 
+/// Go's MySQL driver takes `user:password@tcp(host)/database`.
+void add_from_data_source(std::vector<Credential>& out, std::string_view text) {
+  const size_t at = std::min(text.find("@tcp("), text.find("@unix("));
+  if (at == npos || contains(text, "://")) return;
+  const auto [user, password] = cut(text.substr(0, at), ':');
+  if (!user.empty() && !password.empty()) out.push_back({std::string(user), std::string(password), password});
+}
+
+/// A command line with `--password value`.
+void add_from_options(std::vector<Credential>& out, std::string_view text) {
+  for (size_t at = 0; (at = text.find("--")) != npos;) {
+    const auto [option, rest] = cut(text.substr(at), ' ');
+    const std::string_view value = cut(rest, ' ').first;
+    text = rest;
+    if (contains(option, "=") || value.empty() || ascii::is_one_of(value[0], "-\"'") ||
+        option.starts_with("--no-"))
+      continue;
+    if (option.ends_with("password") || option.ends_with("token") || option.ends_with("api-key"))
+      out.push_back({std::string(option), std::string(value), value});
+  }
+}
+
 void add_from_parameters(std::vector<Credential>& out, std::string_view text) {
   if (!contains(text, "=")) return;
   const std::string_view separators = contains(text, "://") ? "?&;, \t\r\n" : ";, \t\r\n";
@@ -70,6 +93,8 @@ void add_from_parameters(std::vector<Credential>& out, std::string_view text) {
 std::vector<Credential> credentials_inside(std::string_view value) {
   std::vector<Credential> out;
   add_from_urls(out, value);
+  add_from_data_source(out, value);
+  add_from_options(out, value);
   add_from_parameters(out, value);
   return out;
 }

@@ -15,8 +15,8 @@ struct Credential {
   std::string_view written;  ///< where it stands in the larger value
 };
 
-/// Those in any value: a URL's password, the token in `URL|token`, and `password=...` in a query or
-/// connection string.
+/// Those in any value: a URL's password, the token in `URL|token`, and `password=...` in a query, a
+/// connection string or a command line.
 std::vector<Credential> credentials_inside(std::string_view value);
 /// The pieces of a value that is a credential as a whole: what follows "Bearer", the keys in a list, the
 /// long words of a URL.

@@ -16,5 +16,7 @@ std::optional<Span> header_value(Input& input, Span mark);
 std::optional<Span> bearer_token(Input& input, Span mark);
 /// After "://".
 std::optional<Span> url_password(Input& input, Span mark);
+/// After "://": the token in `URL|token`.
+std::optional<Span> gateway_token(Input& input, Span mark);
 
 }  // namespace zero::mask

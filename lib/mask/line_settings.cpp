@@ -45,7 +45,6 @@ std::optional<std::string_view> inside_quotes(std::string_view text) {
 
 /// The list or table that `text` starts with, if it is the whole value.
 std::optional<std::string_view> bracketed(std::string_view text) {
-  if (text.empty() || !ascii::is_one_of(text[0], "[{") || text.starts_with("{{")) return std::nullopt;
   size_t depth = 0;
   char quote = 0;
   for (size_t i = 0; i < std::min(text.size(), longest_value); ++i) {
@@ -97,7 +96,7 @@ class LineReader {
     do {
       move_to(start.data());
       read_setting(start, indent);
-      start = without_leading(first_line(rest_), " \t;");
+      start = without_leading(rest_of_line(), " \t;");
     } while (starts_assignment(start) || (start.starts_with("export ") && contains(start, "=")));
   }
 
@@ -145,7 +144,7 @@ class LineReader {
 
   /// Skips an anchor or a tag. Returns true if no value follows on this line.
   bool read_yaml_marks(std::string_view name, size_t indent) {
-    std::string_view value = first_line(rest_);
+    std::string_view value = rest_of_line();
     while (!value.empty() && ascii::is_one_of(value[0], "&!") && contains(value, " "))
       value = without_leading(value.substr(value.find(' ')), " ");
     move_to(value.data());
@@ -156,10 +155,14 @@ class LineReader {
   }
 
   void read_value(std::string_view name, bool is_yaml) {
-    const std::string_view text = is_comment_ ? first_line(rest_) : rest_;
+    const std::string_view text = is_comment_ ? rest_of_line() : rest_;
     const bool may_nest =
         is_yaml || format_ == Format::toml || text.starts_with("[\"") || text.starts_with("{\"");
-    if (const auto nested = may_nest ? bracketed(text) : std::nullopt) {
+    const bool opens =
+        may_nest && (text.starts_with('[') || text.starts_with('{')) && !text.starts_with("{{");
+    const auto nested = opens && failures_left_ > 0 ? bracketed(text) : std::nullopt;
+    if (opens && !nested && failures_left_ > 0) --failures_left_;
+    if (nested) {
       read_nested(*nested, is_yaml ? Format::lines : Format::toml, name, out_);
       return rest_.remove_prefix(nested->size());
     }
@@ -173,8 +176,8 @@ class LineReader {
     out_.back().needs_quotes = format_ == Format::toml && !is_comment_;
   }
 
-  std::string_view unquoted_value(std::string_view text) const {
-    size_t end = first_line(text).size();
+  std::string_view unquoted_value(std::string_view text) {
+    size_t end = rest_of_line().size();
     // A backslash continues the line, unless the next one is a setting of its own.
     while (end > 0 && text[end - 1] == '\\' && end < text.size()) {
       const size_t next = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
@@ -199,8 +202,16 @@ class LineReader {
         written.starts_with("${") && written.ends_with('}') && at != npos)
       written = written.substr(at + 2, written.size() - at - 3);
     const std::string value = replace_all(written, "\r\n", "\n");
-    out_.push_back({std::string(name), written, has_escapes ? without_escapes(value) : value,
-                    is_kubernetes_secret_ && is_one_of(parent_.name, "data stringData"), is_comment_});
+    const bool is_credential = (is_kubernetes_secret_ && is_one_of(parent_.name, "data stringData")) ||
+                               names_many_credentials(parent_.name);
+    out_.push_back({std::string(name), written, has_escapes ? without_escapes(value) : value, is_credential,
+                    is_comment_});
+  }
+
+  /// Doesn't search again for the end of a line that has many settings.
+  std::string_view rest_of_line() {
+    if (rest_.data() > line_.data() + line_.size()) line_ = first_line(rest_);
+    return line_.substr(rest_.data() - line_.data());
   }
 
   void move_to(const char* position) { rest_.remove_prefix(position - rest_.data()); }
@@ -212,6 +223,7 @@ class LineReader {
   std::string_view line_;
   bool is_comment_ = false;
   Parent parent_;
+  size_t failures_left_ = 100;  ///< bounds the time that goes into brackets which never close
 };
 
 }  // namespace

@@ -23,9 +23,11 @@ constexpr std::string_view describing_words =
     " rounds cost attempts function func fn handler callback class tag image sha commit digest fingerprint";
 /// A name with one of these holds something that looks like a key and is none.
 constexpr std::string_view public_words =
-    "sha commit rev revision ref hash digest checksum md integrity fingerprint thumbprint tag image version"
-    " release build branch function func fn handler class name id uuid guid public pub publishable gpg"
-    " certificate cert ca host hostname bucket path dir file";
+    "sha md commit digest checksum fingerprint public publishable gpg certificate";
+/// These say the same only as the last word: BUILD_ID does, and BUILD_SIGNATURE doesn't.
+constexpr std::string_view public_last_words =
+    "rev revision ref hash integrity thumbprint tag image version release build branch function func fn"
+    " handler class name id uuid guid pub cert ca host hostname bucket path dir file";
 constexpr std::string_view harmless_keys =
     "public pub publishable primary foreign sort partition cache hash map host hot meta idempotency gpg "
     "config";
@@ -74,9 +76,17 @@ bool is_credential_name(std::string_view name) {
   return false;
 }
 
+bool names_many_credentials(std::string_view name) {
+  const Strings words = words_of(name);
+  return !words.empty() && is_one_of(words.back(), "passwords secrets keys apikeys tokens") &&
+         is_credential_name(name);
+}
+
 bool is_public_name(std::string_view name) {
-  return std::ranges::any_of(words_of(name),
-                             [](const std::string& word) { return is_one_of(word, public_words); });
+  const Strings words = words_of(name);
+  const auto is_public = [](const std::string& word) { return is_one_of(word, public_words); };
+  return std::ranges::any_of(words, is_public) ||
+         (!words.empty() && is_one_of(words.back(), public_last_words));
 }
 
 }  // namespace zero::mask

@@ -2,6 +2,7 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
+#include "mask/names.hpp"
 #include "mask/settings.hpp"
 
 namespace zero::mask {
@@ -35,11 +36,13 @@ class NestedReader {
 
   void read_punctuation(char c) {
     if (ascii::is_one_of(c, "[{(")) {
+      holds_credentials_ = c == '{' && names_many_credentials(name_);
       // In `env["TOKEN"]` and `getenv("TOKEN")` the brackets hold no value.
       lists_.push_back(c == '[' && (follows_name_ || format_ != Format::source) ? name_ : "");
       name_ = lists_.back();
     } else if (ascii::is_one_of(c, "]})") && !lists_.empty()) {
       lists_.pop_back();
+      holds_credentials_ = false;
     }
     if (ascii::is_one_of(c, ",;]}") || (c == '\n' && !follows_name_))
       name_ = lists_.empty() ? "" : lists_.back();
@@ -54,7 +57,8 @@ class NestedReader {
     const std::string_view written = rest_.substr(1, end - 1);
     rest_.remove_prefix(std::min(rest_.size(), end + 1));
     if (format_ == Format::source && rest_.starts_with("] =")) rest_.remove_prefix(1);
-    if (!take_name(written)) out_.push_back({std::string(name_), written, without_escapes(written)});
+    if (!take_name(written))
+      out_.push_back({std::string(name_), written, without_escapes(written), holds_credentials_});
   }
 
   void read_word() {
@@ -71,6 +75,7 @@ class NestedReader {
     out_.push_back({.name = std::string(name_),
                     .written = written,
                     .value = std::string(written),
+                    .is_credential = holds_credentials_,
                     .needs_quotes = format_ != Format::lines});
   }
 
@@ -90,6 +95,7 @@ class NestedReader {
   Format format_;
   std::string_view name_;
   bool follows_name_ = true;
+  bool holds_credentials_ = false;       ///< the name of the open table says that all its values are
   std::vector<std::string_view> lists_;  ///< for each open bracket, the name that its values have
   Settings& out_;
 };

@@ -36,7 +36,17 @@ std::optional<Span> key(Input& input, Span prefix) {
   const auto has = [&](bool (*kind)(int)) { return std::ranges::any_of(start, kind); };
   const bool mixed = has(ascii::is_upper) && has(ascii::is_lower) && has(ascii::is_digit);
   if (!mixed && longest_alnum_run(start) < 16) return std::nullopt;
+  if (start.find_first_not_of("xX", start.size() - 16) == npos) return std::nullopt;  // still to be filled in
   return Span{prefix.begin, input.skip(prefix.end, longest, Belongs)};
+}
+
+/// The same after a prefix that names in source code have too, as in hf_downloadModelSnapshotFromTheHub.
+template <size_t Shortest, bool (*Belongs)(int) = ascii::is_alnum>
+std::optional<Span> key_unless_name(Input& input, Span prefix) {
+  const std::optional<Span> found = key<Shortest, Belongs>(input, prefix);
+  if (!found || input.at(found->end) == '(' || is_made_of_words(input.text({prefix.end, found->end})))
+    return std::nullopt;
+  return found;
 }
 
 enum class Mark {
@@ -60,7 +70,7 @@ constexpr auto patterns = std::to_array<Pattern>({
     {"xai-", key<40>},
     {"pplx-", key<40>},  // Perplexity
     {"nvapi-", key<40, in_name>},
-    {"hf_", key<30>},              // Hugging Face
+    {"hf_", key_unless_name<30>},  // Hugging Face
     {"AKIA", key<16, in_base32>},  // AWS
     {"ASIA", key<16, in_base32>},
     {"ghp_", key<30>},  // GitHub
@@ -79,18 +89,21 @@ constexpr auto patterns = std::to_array<Pattern>({
     {"sk_test_", key<16>},
     {"rk_live_", key<16>},
     {"whsec_", key<24>},
-    {"SG.", key<60, in_dotted_name>},  // SendGrid
-    {"npm_", key<36>},
+    {"SG.", key_unless_name<60, in_dotted_name>},  // SendGrid
+    {"npm_", key_unless_name<36>},
     {"pypi-AgE", key<40, in_name>},
-    {"dckr_pat_", key<20, in_name>},  // Docker Hub
-    {"dop_v1_", key<40>},             // DigitalOcean
-    {"shpat_", key<32>},              // Shopify
-    {"hvs.", key<24, in_name>},       // Vault
+    {"dckr_pat_", key<20, in_name>},         // Docker Hub
+    {"dop_v1_", key<40>},                    // DigitalOcean
+    {"shpat_", key<32>},                     // Shopify
+    {"hvs.", key_unless_name<24, in_name>},  // Vault
     {"AGE-SECRET-KEY-1", key<50>},
     {"eyJ", web_token},
     {"-----BEGIN ", private_key_block, Mark::anywhere},
     {"://", url_password, Mark::anywhere},
     {":\\/\\/", url_password, Mark::anywhere},
+    {"://", gateway_token, Mark::anywhere},
+    {":\\/\\/", gateway_token, Mark::anywhere},
+    {"%3a%2f%2f", gateway_token, Mark::any_case},
     {"authorization", header_value, Mark::any_case},
     {"api-key", header_value, Mark::any_case},
     {"private-token", header_value, Mark::any_case},

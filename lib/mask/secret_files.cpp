@@ -56,6 +56,10 @@ class SecretFinder {
     if (setting.written.empty()) return;
     if (is_secret(setting) && take(whole_value(setting))) return;
     for (const Credential& part : credentials_inside(setting.written)) take_part(part);
+    // Whoever knows the last part of a webhook's URL can call it.
+    const std::string_view last = setting.written.substr(setting.written.rfind('/') + 1);
+    if (contains(lowercase(setting.name), "webhook") && is_opaque(last))
+      take_part({"", std::string(last), last});
     if (is_nested || !setting.value.starts_with('{')) return;
     // A variable may hold a JSON document. If that was escaped, only the whole of it can be replaced.
     const bool is_escaped = setting.value != setting.written;
@@ -69,7 +73,7 @@ class SecretFinder {
 
   bool is_secret(const Setting& setting) const {
     const std::string_view value = trim(setting.value);
-    if (!may_be_secret(value)) return false;
+    if (!may_be_secret(value) || is_one_of(value, "Bearer Basic")) return false;
     // In a secret file, what looks like a key is taken for one under any name that doesn't say otherwise.
     if (!setting.is_credential && !is_credential_name(setting.name))
       return is_opaque(value) && !is_public_name(setting.name);

@@ -40,6 +40,15 @@ TEST_CASE("authorization values and passwords in URLs are masked", "[mask]") {
       {"x-api-key: <>", filler(24)},
       {"sent Bearer <> today", filler(24)},
       {"postgres://app:<>@db:5432/main", "hunter2"},
+      {"Authorization: token <>", filler(40, "9fceb02d")},
+      {"x-api-key: <>", filler(40, "9fceb02d")},
+      {"Bearer <>", filler(40, "9fceb02d")},
+      {R"(set("Authorization", "<>"))", filler(24)},
+      {R"({"apiAuthorization": "<>"})", filler(24)},
+      {"mysql://root:<>@db.internal", "sesame"},
+      {"GW=https://gw.test:8443/relay|<>\n", filler(24)},
+      {"see https://gw.test%7C<>.", filler(24)},
+      {"?to=https%3A%2F%2Fgw.test%7c<>&a=1", filler(24)},
       {"redis://:<>@cache", "p@ss%2Fword"},
       {R"("https:\/\/app:<>@host")", "hunter2"},
   }));
@@ -57,6 +66,26 @@ TEST_CASE("prose and source code pass unchanged", "[mask]") {
                "https://user:password@host https://u:${PASS}@host https://u:$PASS@host",
                "http://host:8080/a@b", "ssh://git@host:22/repo", "ASIA and AKIA", "[REDACTED] [RED");
   CHECK(masked(text) == text);
+}
+
+TEST_CASE("examples, names, tags and hashes are not taken for secrets", "[mask]") {
+  const std::string text = GENERATE(
+      "http://u:p@host", "https://abc:123@example.com", "http://jane:p%40ssword@host",
+      "amqp://guest:guest@mq", "http://me:p4ssw0rd@example.com", "http://me:my_password@a.test",
+      "ftp://joe:sesame@localhost:21", "docker://alpine:3.19-slim@sha256:<>",
+      "image: registry.test/authorization:main-<>", "image: authorization:v1.2-20240101",
+      "fix authorization: <>", "Authorization: <>", "drop the api-key: <>", "authorization: reverts <>",
+      "remove bearer <>", "authorization, <>", "Authorization: make_v4_sig2a_header(request)",
+      "authorization = buildOAuth2Ec2AuthorizationHeader", "Authorization: Bearer currentAccessTokenValue",
+      R"({"Authorization": "", "x509v3Ec2p256Authorization": 1})",
+      R"({"Authorization":["a1b2c3Ec2Authorization":)",
+      R"({"lastAuthorization": "2024-01-01T10:20:30Z", "idAuthorization": "123e4567-e89b-12d3-a456-426614174000"})",
+      "hf_downloadModelSnapshotFromTheHubV2", "sk-xxxxxxxxxxxxxxxxxxxxxxxx",
+      "<https://a.test/b|the-release-notes-2024>",
+      "https://fonts.test/css?family=Lato|Roboto100300400700Mono",
+      "//u:REDACTED_BY_ZERO@db https://gw|REDACTED_BY_ZERO");
+  const std::string with_hash = replace_all(text, "<>", "9fceb02d0ae598e95dc970b74767f19372d61af8");
+  CHECK(masked(with_hash) == with_hash);
 }
 
 TEST_CASE("a private key is masked whole, however its lines are set", "[mask]") {

@@ -2,6 +2,7 @@
 
 #include "base/encoding.hpp"
 #include "mask/masker.hpp"
+#include "mask/stand_in.hpp"
 #include "support/check.hpp"
 
 namespace zero::test {
@@ -64,6 +65,12 @@ std::string jumble(Dice& dice, const std::string& secret) {
                        "@",
                        concat("-----BEGIN ", "PRIVATE KEY-----"),
                        concat("-----END ", "PRIVATE KEY-----"),
+                       "://gw|",
+                       "\x1b[31m",
+                       "\x1b[32m",
+                       "\x1b[m",
+                       "\x1b]8;;",
+                       "\a",
                        "DB_PASS",
                        "=",
                        "abc",
@@ -89,6 +96,60 @@ TEST_CASE("a secret is masked under any mix of escapes", "[mask]") {
     Masker masker;
     masker.add_secret(secret);
     REQUIRE(masker.mask(text) == "( [REDACTED] )");
+  }
+}
+
+TEST_CASE("a secret is masked wherever escape sequences split it, and the colours stay", "[mask]") {
+  Dice dice(5);
+  for (int round = 0; round < 500; ++round) {
+    const std::string known = dice.secret();
+    const std::string secret = dice.one_of({known, "ghp_a1B" + dice.text(33, "abAB12")});
+    std::string text = "\x1b[1m( ";
+    std::string colours;
+    for (const char c : secret) {
+      const std::string sequence =
+          dice.one_of({"\x1b[01;31m\x1b[K", "\x1b[m", "\x1b]8;;file:///a\x1b\\", "\x1b]0;t\a", "\x1b(B"});
+      if (text.size() > 6 && dice.below(5) == 0) {
+        text += sequence;
+        if (sequence[1] == '[') colours += sequence;
+      }
+      text += c;
+    }
+    CAPTURE(known, text);
+    Masker masker;
+    masker.add_secret(known);
+    mask::Stream stream(masker);
+    std::string out;
+    for (const char c : text + "\x1b[0m )") out += stream.feed({&c, 1});
+    REQUIRE(out + stream.finish() == concat("\x1b[1m( [REDACTED]", colours, "\x1b[0m )"));
+  }
+}
+
+TEST_CASE("both halves of a secret that a word diff changes are masked", "[mask]") {
+  Masker masker;
+  masker.add_secret("front-old111-back");
+  masker.add_secret("front-new222-back");
+  CHECK(masker.mask("k=front-\x1b[31mold111\x1b[m\x1b[32mnew222\x1b[m-back\n") ==
+        "k=[REDACTED]\x1b[31m\x1b[m\x1b[32m\x1b[m\n");
+}
+
+TEST_CASE("what a stand-in lacks is masked, and a stand-in has no stand-in", "[mask]") {
+  Dice dice(6);
+  for (int round = 0; round < 500; ++round) {
+    const std::string secret = concat("7", dice.text(8 + dice.below(30), "abcXYZ0125+-_"), "7");
+    const std::string quote = dice.one_of({"", "'", "\""});
+    const std::string before =
+        concat(dice.one_of({"", "A=1\n", "# note\r\n", "[a]\n", "a:\n  "}),
+               dice.one_of({"DB_PASS", "apiKey"}), dice.one_of({"=", " = ", ": "}), quote);
+    const std::string after = quote + dice.one_of({"", "\n", "\r\nB=2\r\n", " # note\n"});
+    const std::string content = concat(before, secret, after);
+    CAPTURE(content);
+    const std::string expected = concat(before, mask::stand_in_value, after);
+    REQUIRE(mask::stand_in_for(".env", content) == expected);
+    REQUIRE_FALSE(mask::stand_in_for(".env", expected));
+    Masker masker;
+    masker.add_file(".env", content);
+    REQUIRE(masker.mask(secret) == "[REDACTED]");
   }
 }
 
