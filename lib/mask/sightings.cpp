@@ -18,6 +18,10 @@ size_t bytes_in(const Sighting& sighting) {
 
 Sighting sighting_in(std::string_view shown, Span mask, std::string_view value, Origin origin) {
   const size_t lead = std::min(mask.begin, Sighting::context_size);
+  // A word diff sets the old and the new value side by side, and the two together are in no file.
+  const bool is_word_diff =
+      contains(value, "\x1b[m") && (contains(value, removed_colour) || contains(value, added_colour));
+  if (origin == Origin::command && is_word_diff) origin = Origin::elsewhere;
   // A command's colours are not part of the file that it printed.
   return {std::string(shown.substr(mask.begin - lead, lead)),
           origin == Origin::command ? without_colours(value) : std::string(value),

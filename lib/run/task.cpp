@@ -100,7 +100,7 @@ class TaskReader {
 
   void add_message(UserMessage message) {
     context_.workspace.secrets().in_roots();
-    tools::Spool spool(context_, "input", inline_limit(model_));
+    tools::Spool spool(context_, "input", inline_limit(model_), mask::Origin::elsewhere);
     spool.add(message.text);
     add(spool.finish().text);
     task_.images = std::move(message.images);
@@ -113,7 +113,7 @@ class TaskReader {
   }
 
   std::string spool(int fd, const std::string& name) {
-    tools::Spool spool(context_, "input", inline_limit(model_));
+    tools::Spool spool(context_, "input", inline_limit(model_), mask::Origin::elsewhere);
     read_to_end(fd, name, max_input_size, [&](std::string_view bytes) {
       context_.workspace.secrets().in_roots();  // so that their values are masked in the input
       spool.add(bytes);

@@ -6,9 +6,19 @@
 namespace zero::tools {
 namespace {
 
-std::string patched(const FileChange& file, const FilePatch& patch) {
+std::string patched(const FileChange& file, const FilePatch& patch, Unmasker& unmasker) {
+  std::string sought;
+  std::string written;
+  for (const Hunk& hunk : patch.hunks) {
+    for (const std::string& anchor : hunk.anchors) sought += anchor + '\n';
+    for (const HunkLine& line : hunk.lines) (line.kind == '+' ? written : sought) += line.text + '\n';
+  }
   try {
-    return apply_hunks(file.content.value_or(""), patch.hunks);
+    return unmasker.edited(
+        file.content.value_or(""), sought, written,
+        [&](std::string_view content, const View& view) { return apply_hunks(content, patch.hunks, view); });
+  } catch (const Refusal&) {
+    throw;
   } catch (const Error& error) {
     throw Error(concat(file.location.shown, ": ", error.what(), "; nothing was changed"));
   }
@@ -22,7 +32,7 @@ void apply(const FilePatch& patch, const Path& workspace, const Path& folder, Ch
   if (!source && !target) throw Error("the patch has a file with no name");
   if (target && target != source && target->content) throw Error(target->location.shown + " exists already");
 
-  std::string content = patched(source ? *source : *target, patch);
+  std::string content = patched(source ? *source : *target, patch, changes.unmasker());
   if (!target && !patch.hunks.empty() && !utf8::without_bom(content).empty()) {
     throw Error(source->location.shown + " has more lines than the patch deletes");
   }

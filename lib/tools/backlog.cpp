@@ -6,7 +6,7 @@
 
 namespace zero::tools {
 
-Backlog::Backlog(const mask::Masker& masker, bool from_terminal) : masking_(masker) {
+Backlog::Backlog(const mask::Masker& masker, bool from_terminal) : masking_(masker, mask::Origin::command) {
   if (from_terminal) plain_.emplace();
 }
 

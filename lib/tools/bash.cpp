@@ -8,8 +8,8 @@ Tool bash_tool(Context& context, Shell& shell) {
     const Duration timeout(json::count(arguments, "timeout_ms"));
     const std::string& script = json::text(arguments, "command");
     const Path folder = context.workspace.folder() / json::text(arguments, "cwd");
-    refuse_script_that_writes_mask(context, script, folder);
-    return run_script(context, shell, script, folder, timeout > 0ms ? timeout : 2min);
+    return run_script(context, shell, unmasked_script(context, script, folder), folder,
+                      timeout > 0ms ? timeout : 2min);
   };
   return {
       {"bash",

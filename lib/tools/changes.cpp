@@ -7,17 +7,19 @@
 #include <cerrno>
 #include <set>
 
+#include "mask/secret_files.hpp"
 #include "os/atomic_file.hpp"
 
 namespace zero::tools {
 namespace {
 
-constexpr size_t max_file_size = 8 * MiB;
 constexpr mode_t read_bits = S_IRUSR | S_IRGRP | S_IROTH;
 constexpr mode_t execute_bits = S_IXUSR | S_IXGRP | S_IXOTH;
 
-size_t count_placeholders(std::string_view text) {
-  return (text.size() - replace_all(text, mask::placeholder, "").size()) / mask::placeholder.size();
+size_t count_in(std::string_view text, std::string_view mask) {
+  size_t count = 0;
+  for (size_t at = 0; (at = text.find(mask, at)) != npos; at += mask.size()) ++count;
+  return count;
 }
 
 std::multiset<std::string_view> secrets_in(std::string_view text, const mask::Masker& masker) {
@@ -27,21 +29,11 @@ std::multiset<std::string_view> secrets_in(std::string_view text, const mask::Ma
   return secrets;
 }
 
-Refusal lost_secret_refusal(std::string_view name) {
-  return Refusal(concat("this could put ", mask::placeholder, " in the place of a real secret in ", name,
-                        "; edit around the lines that show it"));
-}
-
-bool holds_secret(Context& context, const Path& path) {
-  try {
-    const workspace::OpenFile file =
-        context.workspace.open(context.workspace.locate(path.native(), workspace::Access::read));
-    return !context.masker.find(os::read_all(file.fd.get(), max_file_size, path.native())).empty();
-  } catch (const Refusal& refusal) {
-    return refusal.flag().empty();  // refused as a secret, and not for lying outside
-  } catch (const Error&) {
-    return false;
-  }
+std::multiset<std::string_view> secret_settings_in(std::string_view text, const Path& path) {
+  std::multiset<std::string_view> secrets;
+  for (const mask::FileSecret& secret : mask::secrets_in_file(path.native(), text, false))
+    secrets.insert(secret.written);
+  return secrets;
 }
 
 bool alters(const FileChange& change) {
@@ -96,7 +88,7 @@ FileChange& Changes::open(std::string_view path) {
       throw Error(location.shown + " has changed since you read it; read it again");
     }
     change.content = change.old_content =
-        os::read_all(change.original->fd.get(), max_file_size, location.shown);
+        os::read_all(change.original->fd.get(), max_changed_file_size, location.shown);
   }
   return files_.emplace(Path(location.path), std::move(change)).first->second;
 }
@@ -107,22 +99,31 @@ FileChange& Changes::open_existing(std::string_view path) {
   return change;
 }
 
-/// The model sees a placeholder where a secret is, and would write it back in the secret's place.
+/// A mask that was traced to no secret is text, unless the same change takes a secret out of the file.
 void Changes::refuse_to_lose_secrets(const FileChange& change) const {
-  if (!change.content || count_placeholders(*change.content) <= count_placeholders(change.old_content))
-    return;
-  if (!std::ranges::includes(secrets_in(*change.content, context_.masker),
-                             secrets_in(change.old_content, context_.masker)))
-    throw lost_secret_refusal(change.location.shown);
+  if (!change.content) return;
+  const std::string_view before = change.old_content;
+  const std::string_view after = *change.content;
+  const auto gains = [&](std::string_view mask) { return count_in(after, mask) > count_in(before, mask); };
+  const auto loses_secret = [&] {
+    return !std::ranges::includes(secrets_in(after, context_.masker), secrets_in(before, context_.masker));
+  };
+  const auto loses_setting = [&] {
+    const Path& path = change.location.path;
+    return !std::ranges::includes(secret_settings_in(after, path), secret_settings_in(before, path));
+  };
+  if (gains(mask::placeholder) && !unmasker_.has_literals() && loses_secret())
+    throw lost_secret_refusal(mask::placeholder, change.location.shown);
+  if (gains(mask::stand_in_value) && (loses_secret() || loses_setting()))
+    throw lost_secret_refusal(mask::stand_in_value, change.location.shown);
 }
 
-void refuse_script_that_writes_mask(Context& context, std::string_view script, const Path& folder) {
-  if (!contains(script, mask::placeholder)) return;
-  for (const std::string& word : split(script, " \t\n<>|&;()'\"=")) {
-    const Path path = folder / word;
-    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) continue;
-    if (holds_secret(context, path)) throw lost_secret_refusal(word);
-  }
+Refusal lost_secret_refusal(std::string_view mask, std::string_view name) {
+  return Refusal(concat("this could put ", mask, " in the place of a real secret in ", name,
+                        "; edit around the lines that show it",
+                        mask == mask::placeholder
+                            ? concat(". If you mean the text itself, write ", mask::literal_placeholder)
+                            : ""));
 }
 
 ToolOutput Changes::commit() {
@@ -149,6 +150,11 @@ ToolOutput Changes::commit() {
     }
     output.text += describe(*change) + '\n';
     output.changed_files.push_back(change->location.shown);
+  }
+  if (unmasker_.copied() > 0) {
+    output.text += concat("[", count_of(unmasker_.copied(), "mask"),
+                          " that you copied got the original value back; to write the text itself, spell it ",
+                          mask::literal_placeholder, "]\n");
   }
   return output;
 }

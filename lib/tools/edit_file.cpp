@@ -8,8 +8,12 @@ namespace {
 ToolOutput edit_file(Context& context, const Json& arguments) {
   Changes changes(context);
   FileChange& file = changes.open_existing(json::text(arguments, "path"));
-  file.content = replace_text(*file.content, json::text(arguments, "old_string"),
-                              json::text(arguments, "new_string"), json::flag(arguments, "replace_all"));
+  const std::string& from = json::text(arguments, "old_string");
+  const std::string& to = json::text(arguments, "new_string");
+  file.content =
+      changes.unmasker().edited(*file.content, from, to, [&](std::string_view content, const View& view) {
+        return replace_text(content, from, to, json::flag(arguments, "replace_all"), view);
+      });
   return changes.commit();
 }
 

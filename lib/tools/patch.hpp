@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "tools/text_edit.hpp"
 
 namespace zero::tools {
 
@@ -33,6 +34,6 @@ struct FilePatch {
 std::vector<FilePatch> parse_patch(std::string_view text);
 
 /// Lines that a hunk doesn't change keep their bytes. Throws an Error if a hunk has no place, or several.
-std::string apply_hunks(std::string_view content, const std::vector<Hunk>& hunks);
+std::string apply_hunks(std::string_view content, const std::vector<Hunk>& hunks, const View& view = {});
 
 }  // namespace zero::tools

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
+#include "protocol/refusal.hpp"
 #include "tools/patch.hpp"
 #include "tools/text_edit.hpp"
 
@@ -20,8 +21,10 @@ constexpr Likeness likenesses[]{
 
 class Patcher {
  public:
-  explicit Patcher(std::string_view content)
-      : lines_(lines_of(utf8::without_bom(content))),
+  Patcher(std::string_view content, const View& view)
+      : content_(content),
+        view_(view),
+        lines_(lines_of(utf8::without_bom(content))),
         out_(content.starts_with(utf8::bom) ? utf8::bom : ""),
         final_newline_(lines_.empty() || !lines_.back().ending.empty()) {
     if (!lines_.empty() && !lines_.front().ending.empty()) ending_ = lines_.front().ending;
@@ -35,11 +38,25 @@ class Patcher {
     copy_up_to(place_of(hunk, old));
     Indentation indentation;
     for (size_t i = 0; i < old.size(); ++i) indentation.learn(old[i], lines_[next_ + i].text);
-    for (const HunkLine& line : hunk.lines) {
-      if (line.kind == ' ') copy_up_to(next_ + 1);
-      if (line.kind == '-') note_ending(lines_[next_++]);
-      if (line.kind == '+')
-        put(indentation.apply(out_ == utf8::bom ? utf8::without_bom(line.text) : line.text));
+    size_t first_replaced = next_;
+    for (auto line = hunk.lines.begin(); line != hunk.lines.end();) {
+      if (line->kind == '+') {
+        // The lines are restored together, since one secret may have a mask on each.
+        Strings added;
+        for (; line != hunk.lines.end() && line->kind == '+'; ++line) {
+          const bool follows_bom = added.empty() && out_ == utf8::bom;
+          added.push_back(indentation.apply(follows_bom ? utf8::without_bom(line->text) : line->text));
+        }
+        std::string text = view_.restored(text_from(first_replaced), concat(join(added, ending_), ending_));
+        text.resize(text.size() - ending_.size());
+        put(text);
+        first_replaced = next_;
+      } else if ((line++)->kind == '-') {
+        note_ending(lines_[next_++]);
+      } else {
+        copy_up_to(next_ + 1);
+        first_replaced = next_;
+      }
     }
     final_newline_ = hunk.final_newline.value_or(final_newline_);
   }
@@ -100,10 +117,18 @@ class Patcher {
     return places;
   }
 
+  /// The lines from `first` up to the next one.
+  std::string_view text_from(size_t first) const {
+    const auto start_of = [&](size_t line) -> size_t {
+      return line < lines_.size() ? lines_[line].text.data() - content_.data() : content_.size();
+    };
+    return content_.substr(start_of(first), start_of(next_) - start_of(first));
+  }
+
   void copy_up_to(size_t end) {
     for (; next_ < end; ++next_) {
       note_ending(lines_[next_]);
-      put(lines_[next_].text);
+      put(view_.original(lines_[next_].text));
     }
   }
 
@@ -117,6 +142,8 @@ class Patcher {
     out_.append(ending_);
   }
 
+  std::string_view content_;
+  const View& view_;
   std::vector<Line> lines_;
   std::string out_;
   size_t text_end_ = out_.size();  ///< before the last line's ending
@@ -127,11 +154,13 @@ class Patcher {
 
 }  // namespace
 
-std::string apply_hunks(std::string_view content, const std::vector<Hunk>& hunks) {
-  Patcher patcher(content);
+std::string apply_hunks(std::string_view content, const std::vector<Hunk>& hunks, const View& view) {
+  Patcher patcher(content, view);
   for (size_t i = 0; i < hunks.size(); ++i) {
     try {
       patcher.apply(hunks[i]);
+    } catch (const Refusal&) {
+      throw;
     } catch (const Error& error) {
       throw Error(concat("hunk ", i + 1, ": ", error.what()));
     }

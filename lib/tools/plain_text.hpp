@@ -5,8 +5,8 @@
 
 namespace zero::tools {
 
-/// Turns what a program sends to a terminal into text, in pieces of any size. Escape sequences go, since one
-/// that colours part of a secret would hide it from masking. Each line, or redrawing of one, ends in LF.
+/// Turns what a program sends to a terminal into text, in pieces of any size. Escape sequences go, since they
+/// mean nothing to the model. Each line, or redrawing of one, ends in LF.
 class PlainText {
  public:
   std::string feed(std::string_view bytes);

@@ -107,8 +107,7 @@ void Processes::end_all() {
 ToolOutput Processes::start(const Json& arguments) {
   const std::string& script = json::text(arguments, "cmd");
   const Path folder = context_.workspace.folder() / folder_of_script(arguments);
-  refuse_script_that_writes_mask(context_, script, folder);
-  const Strings command = prepare_script(context_, script);
+  const Strings command = prepare_script(context_, unmasked_script(context_, script, folder));
   make_room();
   const bool has_terminal = json::flag(arguments, "tty");
   auto session = std::make_unique<Session>(Session{has_terminal, Backlog(context_.masker, has_terminal)});
@@ -138,9 +137,9 @@ ToolOutput Processes::write(const Json& arguments) {
   const std::string& chars = json::text(arguments, "chars");
   const bool terminates = json::flag(arguments, "terminate");
   if (terminates && !chars.empty()) throw Error("give chars or terminate, not both");
-  refuse_script_that_writes_mask(context_, chars, context_.workspace.folder());
+  const std::string typed = unmasked_script(context_, chars, context_.workspace.folder());
   const bool comes_late = !chars.empty() && !session.runs();
-  if (session.runs()) terminates ? session.process->end() : session.type(chars);
+  if (session.runs()) terminates ? session.process->end() : session.type(typed);
   ToolOutput output = report(id, patience_in(arguments, chars.empty() ? 10s : 1s, 300s), arguments);
   if (comes_late) output.text += "\n[it had ended, so the input was not sent]";
   output.failed = comes_late || (output.failed && !terminates);

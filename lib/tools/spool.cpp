@@ -29,12 +29,12 @@ std::string_view whole_lines_at_end(std::string_view text, size_t size) {
 
 }  // namespace
 
-Spool::Spool(Context& context, std::string name, size_t limit)
+Spool::Spool(Context& context, std::string name, size_t limit, mask::Origin origin)
     : context_(context),
       name_(std::move(name)),
       limit_(limit),
       end_size_(std::min(largest_end, limit / 2)),
-      masking_(context.masker) {}
+      masking_(context.masker, origin) {}
 
 void Spool::add(std::string_view bytes) {
   keep(masking_.feed(bytes));
@@ -84,7 +84,7 @@ Excerpt Spool::finish() {
 }
 
 ToolOutput output_within_bounds(Context& context, std::string_view text) {
-  Spool spool(context, "result", context.max_output);
+  Spool spool(context, "result", context.max_output, mask::Origin::elsewhere);
   spool.add(text);
   Excerpt excerpt = spool.finish();
   return {.text = std::move(excerpt.text), .truncated = excerpt.truncated};

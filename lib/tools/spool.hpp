@@ -18,7 +18,7 @@ struct Excerpt {
 class Spool {
  public:
   /// `name` starts the file's name.
-  Spool(Context& context, std::string name, size_t limit);
+  Spool(Context& context, std::string name, size_t limit, mask::Origin origin = mask::Origin::command);
 
   void add(std::string_view bytes);
   size_t size() const { return size_; }

@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "mask/masker.hpp"
 
 namespace zero::tools {
 namespace {
@@ -134,18 +133,15 @@ std::string Indentation::apply(std::string_view line) const {
                 line.substr(indent.size()));
 }
 
-std::string replace_text(std::string_view content, std::string_view from, std::string_view to, bool all) {
+std::string replace_text(std::string_view content, std::string_view from, std::string_view to, bool all,
+                         const View& view) {
   if (from.empty()) throw Error("old_string is empty");
   const std::string wanted = with_lf(from);
   const std::string_view body = utf8::without_bom(content);
   std::vector<std::string_view> places = find_exactly(body, wanted, !all);
   const bool loose = places.empty();
   if (loose) places = find_loosely(body, wanted);
-  if (places.empty()) {
-    throw Error(contains(from, mask::placeholder)
-                    ? "old_string holds a masked secret; edit around it"
-                    : "old_string is not in the file; read it again and copy the text exactly");
-  }
+  if (places.empty()) throw Error("old_string is not in the file; read it again and copy the text exactly");
   if (places.size() > 1 && (loose || !all)) {
     throw Error(concat("old_string matches in ", places.size(), " places; add the lines around it",
                        loose ? "" : ", or set replace_all"));
@@ -155,12 +151,13 @@ std::string replace_text(std::string_view content, std::string_view from, std::s
   for (const std::string_view place : places) {
     const size_t at = place.data() - content.data();
     const std::string replacement = loose ? fitted_to(place, wanted, with_lf(to)) : with_lf(to);
-    out.append(content.substr(copied, at - copied))
-        .append(contains(replacement, "\n") ? with_endings_of(place, replacement, ending_near(content, at))
-                                            : replacement);
+    out.append(view.original(content.substr(copied, at - copied)))
+        .append(view.restored(place, contains(replacement, "\n")
+                                         ? with_endings_of(place, replacement, ending_near(content, at))
+                                         : replacement));
     copied = at + place.size();
   }
-  return out.append(content.substr(copied));
+  return out.append(view.original(content.substr(copied)));
 }
 
 std::string in_style_of(std::string_view old, std::string_view content) {

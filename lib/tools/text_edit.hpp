@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,10 +10,22 @@
 // spaces; the file keeps its own, and every byte that the edit isn't about.
 namespace zero::tools {
 
+/// How the text that an edit works on relates to the file, if the model saw that masked.
+struct View {
+  /// The file's bytes for a part of the text.
+  std::function<std::string_view(std::string_view part)> original = [](std::string_view part) {
+    return part;
+  };
+  /// What to write for the model's new text, which takes the place of the part `replaced`.
+  std::function<std::string(std::string_view replaced, std::string_view written)> restored =
+      [](std::string_view /*replaced*/, std::string_view written) { return std::string(written); };
+};
+
 /// `content` with `from` replaced by `to`. Unless `all`, `from` must occur once. If it occurs nowhere, a
 /// unique run of lines that differs only in white space at their ends is taken. Throws an Error for the
 /// model.
-std::string replace_text(std::string_view content, std::string_view from, std::string_view to, bool all);
+std::string replace_text(std::string_view content, std::string_view from, std::string_view to, bool all,
+                         const View& view = {});
 
 /// New content for a whole file, with the BOM and the CRLF endings that `old` had.
 std::string in_style_of(std::string_view old, std::string_view content);

@@ -20,7 +20,7 @@ ToolOutput write_file(Context& context, const Json& arguments) {
   if (!utf8::is_valid(file.old_content) && contains(content, "\uFFFD")) {
     throw Error(name + " is not UTF-8, and this would lose its other characters; use edit_file");
   }
-  file.content = in_style_of(file.old_content, content);
+  file.content = changes.unmasker().replaced(file.old_content, in_style_of(file.old_content, content));
   return changes.commit();
 }
 

@@ -104,8 +104,7 @@ TEST_CASE("the mask is not written over a secret, and the lines around it can be
   plant_secrets(stage);
   const Result result = stage.exec({"task", "--skip-permissions-unsafe"});
   CHECK_THAT(result, Exits(0));
-  CHECK_THAT(result.err,
-             Contains("refused write_file: this could put [REDACTED]") && Contains("refused bash"));
+  CHECK_THAT(result.err, Contains("refused write_file: nothing was written") && Contains("refused bash"));
   CHECK(stage.read("app.log") == concat("port 80\nlogin ", file_secret, "\ntoken ", variable_secret, "\n"));
 }
 

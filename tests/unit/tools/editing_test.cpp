@@ -139,27 +139,168 @@ TEST_CASE("a file that changed since it was read is refused until it is read aga
   CHECK(edit(rig, "f", "new", "newer") == "Changed f\n");
 }
 
-TEST_CASE("the mask is never written in place of a secret", "[tools]") {
-  Rig rig;
-  rig.masker.add_secret("first-secret-11");
-  rig.masker.add_secret("second-secret-22");
-  const std::string secret = GENERATE("first-secret-11", "postgres://app:h4rd2guess@db/app");
-  const std::string content = concat("key = ", secret, "\nport = 1\n");
-  const std::string masked = rig.masker.mask(content);
-  rig.write("f", content);
-  rig.call("read_file", {{"path", "f"}});
-  CHECK_THAT(overwrite(rig, "f", masked), StartsWith("refused: "));
-  CHECK_THAT(overwrite(rig, "f", masked + "other = second-secret-22\n"), StartsWith("refused: "));
-  CHECK_THAT(patch(rig, enveloped("*** Delete File: f\n*** Add File: f\n+key = [REDACTED]\n")),
-             StartsWith("refused: "));
-  CHECK_THAT(rig.call("bash", {{"command", concat("cat >f <<END\n", masked, "END")}}),
-             StartsWith("refused: "));
-  CHECK_THAT(edit(rig, "f", masked, "x"), Contains("holds a masked secret"));
-  CHECK(rig.read("f") == content);
+const std::string login = "postgres://app:h4rd2guess@db/app";
+const std::string login_as_shown = "postgres://app:[REDACTED]@db/app";
 
-  CHECK(edit(rig, "f", "port = 1", "port = 2 # [REDACTED]") == "Changed f\n");
-  rig.write("notes", "none\n");
-  CHECK(rig.call("bash", {{"command", "echo '[REDACTED]' > notes"}}) == "[no output]");
+std::string run_in_shell(Rig& rig, const std::string& script) {
+  return rig.call("bash", {{"command", script}});
+}
+
+/// What read_file shows, without the numbers of the lines.
+std::string read_as_shown(Rig& rig, const std::string& path) {
+  const std::string numbered = rig.call("read_file", {{"path", path}});
+  std::string shown;
+  for (std::string_view rest = numbered; !rest.empty();) shown += cut(take_line(rest), '\t').second;
+  return shown;
+}
+
+std::string with_each_line_after(char sign, std::string_view text) {
+  std::string out;
+  while (!text.empty()) out += concat(sign, take_line(text));
+  return out;
+}
+
+TEST_CASE("text that was copied with its masks arrives with its original bytes", "[tools][mask]") {
+  const std::string key = "-----BEGIN PRIVATE KEY-----\n  MIIEone" + std::string(50, 'A') +
+                          "\n  Ab==\n  -----END PRIVATE KEY-----";
+  const std::string content =
+      GENERATE_COPY(concat("url = ", login, "\nport = 1\n"), concat("tls: |\n  ", key, "\nport = 1\n"),
+                    concat(key, "\nport = 1\n"),
+                    concat("[a]\nurl = ", login, "\n[b]\nurl = postgres://app:0ther$one@db/app\nport = 1\n"));
+  const std::string reader = GENERATE("read_file", "cat", "grep");
+  CAPTURE(content, reader);
+  Rig rig;
+  rig.write("f", content);
+  const std::string shown = reader == "read_file"
+                                ? read_as_shown(rig, "f")
+                                : run_in_shell(rig, reader == "cat" ? "cat f" : "grep '' f");
+  REQUIRE_THAT(shown, Contains("[REDACTED]"));
+  const std::string changed = replace_all(shown, "port = 1", "port = 2");
+  const std::string expected = replace_all(content, "port = 1", "port = 2");
+  const auto gives_expected = [&](const std::string& path, const std::string& result) {
+    CAPTURE(path, result);
+    CHECK(rig.read(path) == expected);
+    CHECK_THAT(result, !Contains("h4rd2guess") && !Contains("MIIE"));
+  };
+  gives_expected("written", overwrite(rig, "written", changed));
+  gives_expected("added",
+                 patch(rig, enveloped("*** Add File: added\n" + with_each_line_after('+', changed))));
+  gives_expected("piped", run_in_shell(rig, concat("cat > piped <<'END'\n", changed, "END\n")));
+  for (const char* path : {"edited", "patched", "rewritten"}) rig.write(path, content);
+  gives_expected("edited", edit(rig, "edited", shown, changed));
+  const std::string context = with_each_line_after(' ', replace_all(shown, "port = 1\n", ""));
+  gives_expected(
+      "patched",
+      patch(rig, enveloped(concat("*** Update File: patched\n", context, "-port = 1\n+port = 2\n"))));
+  gives_expected("rewritten",
+                 patch(rig, enveloped(concat("*** Update File: rewritten\n", with_each_line_after('-', shown),
+                                             with_each_line_after('+', changed)))));
+}
+
+TEST_CASE("a copied mask follows its name through a change of order, format or name", "[tools][mask]") {
+  Rig rig;
+  rig.masker.add_file(".env", "A_TOKEN=first-111\nB_TOKEN=second-222\n", mask::Exposure::readable);
+  rig.write("f", "a_token = first-111\r\nb_token = second-222\r\nport = 1\r\n");
+  read_as_shown(rig, "f");
+  CHECK(overwrite(rig, "f", "b_token = [REDACTED]\na_token = [REDACTED]\nport = 1\n") == "Changed f\n");
+  CHECK(edit(rig, "f", "a_token = [REDACTED]", "other([REDACTED])") == "Changed f\n");
+  CHECK(rig.read("f") == "b_token = second-222\r\nother(first-111)\r\nport = 1\r\n");
+  CHECK_THAT(overwrite(rig, "g", R"({"bToken": "[REDACTED]"})"), Contains("1 mask that you copied"));
+  CHECK(rig.read("g") == R"({"bToken": "second-222"})");
+}
+
+TEST_CASE("a value that loses its form in an edit stays masked", "[tools][mask]") {
+  Rig rig;
+  rig.write("f", login + "\n");
+  edit(rig, "f", login_as_shown, "word = [REDACTED]");
+  CHECK(rig.read("f") == "word = h4rd2guess\n");
+  CHECK(read_as_shown(rig, "f") == "word = [REDACTED]\n");
+}
+
+TEST_CASE("a mask in a script is restored only where its bytes are safe", "[tools][mask]") {
+  Rig rig;
+  rig.write("f", concat("url ", login, "\nmq amqp://me:a$(b);c@mq\n"));
+  run_in_shell(rig, "grep --color=always -e 2gu -e mq f");
+  run_in_shell(rig, concat("printf 'x=", login_as_shown,
+                           "\\n' > g; sed -i 's|app:[REDACTED]@db/|app:[REDACTED]@db2/|' f"));
+  CHECK(rig.read("g") == concat("x=", login, "\n"));
+  CHECK_THAT(rig.read("f"), StartsWith("url postgres://app:h4rd2guess@db2/app\n"));
+  for (const char* script :
+       {"echo amqp://me:[REDACTED]@mq > h", "cat > h <<END\namqp://me:[REDACTED]@mq\nEND",
+        "sh <<'END'\necho amqp://me:[REDACTED]@mq > h\nEND",
+        "# cat <<'END'\necho amqp://me:[REDACTED]@mq > h\nEND"}) {
+    CHECK_THAT(run_in_shell(rig, script),
+               StartsWith("refused: ") && Contains("not safe") && !Contains("$(b)"));
+  }
+}
+
+TEST_CASE("a hidden value is never restored, though it can be kept in place or removed", "[tools][mask]") {
+  const std::string secret = "ghp_a1B2c3d4E5f6g7H8i9J0k1L2m3N4o5P6q7R8";
+  Rig rig;
+  SECTION("from the environment") {
+    rig.masker.add_variable("ANY", secret);
+  }
+  SECTION("from a hidden and a readable file") {
+    rig.masker.add_file("a/.env", "KEY=" + secret);
+    rig.masker.add_file("b/.env", "KEY=" + secret, mask::Exposure::readable);
+  }
+  const std::string content = concat("key = ", secret, "\nport = 1\n");
+  rig.write("f", content);
+  const std::string shown = read_as_shown(rig, "f");
+  for (const std::string& result :
+       {overwrite(rig, "f", shown), overwrite(rig, "g", shown), edit(rig, "f", shown, shown + "a\n"),
+        patch(rig, enveloped("*** Delete File: f\n*** Add File: f\n+key = [REDACTED]\n")),
+        run_in_shell(rig, concat("cat >g <<END\n", shown, "END")),
+        run_in_shell(rig, "echo '[REDACTED] x' > f")}) {
+    CHECK_THAT(result, StartsWith("refused: ") && !Contains(secret));
+  }
+  CHECK(rig.read("f") == content);
+  patch(rig, enveloped("*** Update File: f\n key = [REDACTED]\n-port = 1\n+port = 2\n"));
+  CHECK(rig.read("f") == concat("key = ", secret, "\nport = 2\n"));
+  edit(rig, "f", "key = [REDACTED]", "key = $KEY");
+  CHECK(rig.read("f") == "key = $KEY\nport = 2\n");
+}
+
+TEST_CASE("a mask that can't be traced to one readable secret is refused", "[tools][mask]") {
+  Rig rig;
+  rig.write("a", "url = " + login);
+  rig.write("b", "url = postgres://app:0ther1one@db/app");
+  rig.write("key", concat("-----BEGIN ", "PRIVATE KEY-----\n", std::string(64, 'A'),
+                          "\n-----END PRIVATE KEY-----\n"));
+  for (const char* path : {"a", "b", "key"}) read_as_shown(rig, path);
+  rig.masker.mask("the prompt has https://me:fr0mPrompt@site");
+  CHECK_THAT(overwrite(rig, "g", "url = " + login_as_shown), Contains("can't be traced"));
+  CHECK_THAT(overwrite(rig, "g", "const DB_PASSWORD = '[REDACTED]';\n"), Contains("can't be traced"));
+  CHECK_THAT(overwrite(rig, "g", "[REDACTED]\n[REDACTED]\n"), Contains("only some lines"));
+  CHECK_THAT(overwrite(rig, "g", "https://me:[REDACTED]@site"), Contains("can't be copied"));
+  CHECK(edit(rig, "b", "url = " + login_as_shown, "url = " + login_as_shown + "2") == "Changed b\n");
+  CHECK(rig.read("b") == "url = postgres://app:0ther1one@db/app2");
+}
+
+TEST_CASE("a stand-in is not written where a secret belongs", "[tools][mask]") {
+  Rig rig;
+  rig.write("settings", "password = dog\n");
+  read_as_shown(rig, "settings");
+  CHECK_THAT(overwrite(rig, "settings", "password = REDACTED_BY_ZERO\n"), StartsWith("refused: "));
+  CHECK_THAT(run_in_shell(rig, "echo password = REDACTED_BY_ZERO > settings"), StartsWith("refused: "));
+  rig.masker.mask("1\tAPI_KEY=REDACTED_BY_ZERO\n");
+  CHECK_THAT(overwrite(rig, "copy", "API_KEY=REDACTED_BY_ZERO\n"), StartsWith("refused: "));
+  CHECK(overwrite(rig, "notes", "Values read as REDACTED_BY_ZERO.\n") == "Created notes\n");
+}
+
+TEST_CASE("a mask that is meant as text is written as it is", "[tools][mask]") {
+  Rig rig;
+  rig.write("f", concat("url = ", login, "\nport = 1\n"));
+  read_as_shown(rig, "f");
+  const std::string text = "Secrets show as [REDACTED].\nassert hide('token=abc') == 'token=[REDACTED]'\n";
+  CHECK(overwrite(rig, "notes", text) == "Created notes\n");
+  CHECK(edit(rig, "notes", "as [REDACTED].", "as `[REDACTED]`.") == "Changed notes\n");
+  CHECK(rig.read("notes") == replace_all(text, "as [REDACTED]", "as `[REDACTED]`"));
+  CHECK(run_in_shell(rig, "echo '[REDACTED]' > notes; cat notes") == "[REDACTED]\n");
+  edit(rig, "f", "port = 1", "port = 2 # [REDACTED]");
+  CHECK(rig.read("f") == concat("url = ", login, "\nport = 2 # [REDACTED]\n"));
+  edit(rig, "f", login_as_shown, "postgres://app:[REDACTED:literal]@db/app");
+  CHECK(rig.read("f") == concat("url = ", login_as_shown, "\nport = 2 # [REDACTED]\n"));
 }
 
 TEST_CASE("a patch of one file gives exactly this", "[tools]") {

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace zero::mask {
+
+/// How well the text around one mask agrees with that around another. The mask's own line counts most.
+struct Agreement {
+  size_t words_before = 0;  ///< on its line
+  size_t words_after = 0;   ///< on its line
+  size_t masks = 0;  ///< is for the caller, to prefer a secret that accounts for more of a run of masks
+  size_t words_beyond = 0;
+
+  auto operator<=>(const Agreement&) const = default;
+};
+
+/// The words and signs on both sides of a mask, without what changes when text is copied into another format
+/// or a script: letter case, blanks, quotes, escapes and colours.
+class Surroundings {
+ public:
+  Surroundings(std::string_view before, std::string_view after);
+
+  /// Nothing if so little agrees that the one mask can't be taken for a copy of the other.
+  std::optional<Agreement> agreement_with(const Surroundings& other) const;
+  /// Whether the line does nothing but give the mask to a name such as `token`.
+  bool assigns_credential() const;
+  /// The word that is nearest before the mask on its line, as it was written.
+  static std::string_view name_before(std::string_view before);
+
+ private:
+  Strings before_;  ///< the nearest first
+  Strings after_;
+  bool is_alone_;  ///< no word is on its line
+};
+
+}  // namespace zero::mask
