@@ -4,6 +4,7 @@
 #include "session/go_usage.hpp"
 #include "sessions/verbs.hpp"
 #include "undo/blobs.hpp"
+#include "undo/garbage.hpp"
 
 namespace zero::cmd::sessions {
 namespace {
@@ -26,6 +27,7 @@ class Remover {
   void finish() const {
     const bool dry = shelf_.arguments.has("dry-run");
     if (!dry && !removed_.empty()) shelf_.store.tidy_index();
+    if (!dry) undo::collect_garbage(shelf_.folders.data);
     std::string text;
     for (const std::string& id : removed_) text += concat(dry ? "Would remove " : "Removed ", id, "\n");
     shelf_.report({{dry ? "wouldRemove" : "removed", removed_}}, text);

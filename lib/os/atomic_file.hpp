@@ -22,6 +22,8 @@ class AtomicFile {
   /// Takes the owner and extended attributes (ACLs among them) of the file that it replaces, and exactly
   /// `mode`.
   void inherit_from(const Fd& original, mode_t mode);
+  /// Adds to the content, for what is too large to be joined in memory first.
+  void append(std::string_view more) { write_all(staged_.get(), more, name_); }
   void commit();
 
  private:

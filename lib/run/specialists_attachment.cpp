@@ -33,7 +33,10 @@ class SpecialistsAttachment : public Attachment {
           R"({"properties": {"prompt": {"type": "string"}, "name": {"type": "string"}, "description": {"type": "string"},
               "resume": {"type": "string"}, "run_in_background": {"type": "boolean"}}, "required": ["prompt"]})",
           SideEffect::shell, true},
-         [this](const Json& arguments) { return start(arguments); }},
+         [this](const Json& arguments) {
+           if (site_.context.before_command) site_.context.before_command();
+           return start(arguments);
+         }},
         {{"TaskOutput",
           "Get the answer of a background Task. Unless block is false, it waits up to timeout milliseconds "
           "(default 10 minutes).",

@@ -85,6 +85,7 @@ std::optional<Passage> passage_of(const Record& record) {
     return note(concat(field("name"), json::flag(payload, "passed") ? " passed" : " failed"));
   if (type == "session_fork") return note("forked from " + field("parentSessionId"));
   if (type == "session_checkpoint") return note("checkpoint", paths_in(payload));
+  if (type == "session_displaced") return note("displaced", paths_in(payload));
   if (type == "session_changes" && !json::items(payload, "files").empty())
     return note("files changed", paths_in(payload));
   if (type == "session_rewind")

@@ -35,6 +35,12 @@ struct Context {
   SeenFiles seen;
   /// Hears of the changes that a call is about to make. What it throws keeps them from being made.
   std::function<void(const std::vector<const FileChange*>&)> before_changes;
+  /// Call it, if it is set, before a command starts that may write. What it throws keeps that from starting.
+  std::function<void()> before_command;
+  /// Call it, if it is set, after a guarded `path` was put back to how it was before a command, though the
+  /// change may have been the user's. The displaced version lies at `copy`, where nothing is after a
+  /// deletion.
+  std::function<void(const Path& path, const Path& copy)> on_displaced;
 };
 
 }  // namespace zero::tools

@@ -23,6 +23,7 @@ Strings prepare_script(Context& context, const std::string& script) {
   const std::optional<std::string> interpreter = find_interpreter();
   if (!interpreter) throw Error("this host has no /bin/sh");
   context.workspace.secrets().in_roots();  // so that their values are known before any output is masked
+  if (context.before_command) context.before_command();
   return {*interpreter, "-c", script};
 }
 
@@ -49,6 +50,7 @@ ToolOutput run_script(Context& context, Shell& shell, const std::string& script,
 ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
                        Duration timeout, std::string_view input) {
   context.workspace.secrets().in_roots();
+  if (context.before_command) context.before_command();
   Spool spool(context, "output", context.max_output / 2);
   const auto take = [&](std::string_view bytes) {
     spool.add(bytes);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include "os/atomic_file.hpp"
+#include "undo/garbage.hpp"
 #include "undo/place.hpp"
 #include "undo/snapshot.hpp"
 #include "undo/witness.hpp"
@@ -13,7 +14,7 @@ namespace {
 struct LooseEnds {
   Path folder;
   std::set<Path> checkpointed;
-  bool ran_commands = false;
+  std::optional<Coverage> coverage;  ///< if it ran commands
   os::Time last_record;
 
   explicit LooseEnds(const Path& session_folder) {
@@ -25,9 +26,9 @@ struct LooseEnds {
     if (record.type == "run_start") folder = json::text(record.payload, "cwd");
     if (record.type == "run_start" || record.type == "session_changes") {
       checkpointed.clear();
-      ran_commands = false;
+      coverage.reset();
     }
-    ran_commands |= record.type == "session_snapshot";
+    if (record.type == "session_snapshot") coverage = Coverage::from_json(record.payload);
     if (record.type != "session_checkpoint") return;
     for (const Change& change : changes_in(record.payload, folder)) checkpointed.insert(change.path);
   }
@@ -47,19 +48,30 @@ void remove_staged_files(const LooseEnds& ends) {
   }
 }
 
+/// What a run stored and was killed before it could record. A damaged record may have named any blob.
+void remove_unrecorded_blobs(const Path& session_folder) {
+  std::set<std::string> recorded;
+  session::RecordReader reader(session_folder);
+  reader.read([&](const session::Record& record) {
+    for (const Json& file : json::items(record.payload, "files"))
+      recorded.insert({json::text(file, "blob"), json::text(json::member(file, "after"), "blob")});
+  });
+  if (reader.damage().empty()) Blobs(session_folder).keep_only(recorded);
+}
+
 void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace,
                     os::Time ended) {
   const Snapshot snapshot(log.folder());
-  if (!ends.ran_commands) snapshot.forget();
-  if (ends.ran_commands || !ends.checkpointed.empty()) {
+  if (ends.coverage || !ends.checkpointed.empty()) {
     Blobs blobs(log.folder());
-    const std::vector<Change> changes = snapshot.compare(workspace, ends.checkpointed, blobs);
+    const auto [changes, gaps] = snapshot.compare(ends.coverage, workspace, ends.checkpointed, blobs);
     blobs.sync();
-    log.append("session_changes",
-               {{"endedAt", os::rfc3339(ended)}, {"files", files_json(changes, ends.folder)}});
+    Json payload{{"endedAt", os::rfc3339(ended)}, {"files", files_json(changes, ends.folder)}};
+    if (!gaps.empty()) payload["gaps"] = gaps;
+    log.append("session_changes", std::move(payload));
     log.sync();
   }
-  snapshot.discard();
+  snapshot.discard(ends.coverage.value_or(Coverage()));
 }
 
 }  // namespace
@@ -77,7 +89,8 @@ void conclude_late(session::Log& log, const config::Folders& folders) {
   if (!snapshot.exists()) return;
   const LooseEnds ends(log.folder());
   remove_staged_files(ends);
-  std::vector<Path> roots = snapshot.roots();
+  remove_unrecorded_blobs(log.folder());
+  std::vector<Path> roots = ends.coverage ? snapshot.roots(*ends.coverage) : std::vector<Path>();
   std::erase_if(roots, [](const Path& root) {
     std::error_code gone;
     return !std::filesystem::is_directory(root, gone);
@@ -88,6 +101,8 @@ void conclude_late(session::Log& log, const config::Folders& folders) {
   const os::Time ended =
       std::max(ends.last_record, Witness::time_of_death(snapshot.folder()).value_or(os::Time()));
   record_changes(log, ends, workspace ? &*workspace : nullptr, ended);
+  // The run may have pinned a manifest that it never recorded.
+  collect_garbage(folders.data);
 }
 
 }  // namespace zero::undo

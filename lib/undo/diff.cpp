@@ -5,7 +5,6 @@
 #include "undo/blobs.hpp"
 #include "undo/git_patch.hpp"
 #include "workspace/resolve.hpp"
-#include "workspace/secret_names.hpp"
 
 namespace zero::undo {
 namespace {
@@ -20,6 +19,14 @@ class DiffWriter {
 
   std::string patch_of(const Path& path) {
     std::vector<Transition> all = timeline_.of(path, timeline_.present_state(path));
+    // To bring back what was displaced, or to undo that, is no change of the session's.
+    for (const Displacement& displacement : timeline_.displacements_of(path)) {
+      std::erase_if(all, [&](const Transition& transition) {
+        return transition.author == Transition::Author::rewind &&
+               (transition.after.same_as(displacement.displaced) ||
+                transition.before.same_as(displacement.displaced));
+      });
+    }
     const std::string name = shown(path, top_);
     const auto first = std::ranges::find_if(all, &Transition::is_ours);
     const auto end = std::find_if(all.rbegin(), all.rend(), std::mem_fn(&Transition::is_ours)).base();
@@ -46,9 +53,8 @@ class DiffWriter {
   std::string patch_between(const std::string& name, const FileState& before, const FileState& after) {
     if (!before.has_content() && !after.has_content()) return "";
     if (name.starts_with('/')) return leave_out(name, concat("it is outside ", top_));
-    if (!before.is_kept() || !after.is_kept()) return leave_out(name, "it is a secret, or too large to keep");
-    if (workspace::secrecy_of_path(name, false) == workspace::Secrecy::secret)
-      return leave_out(name, "it is a secret");
+    if (!before.is_kept() || !after.is_kept())
+      return leave_out(name, concat("it was not kept (", reasons_not_kept, ")"));
     const std::optional<std::string> old_content = before.has_content() ? blobs_.get(before.blob) : "";
     const std::optional<std::string> new_content = after.has_content() ? blobs_.get(after.blob) : "";
     if (!old_content || !new_content) return leave_out(name, "its checkpoint is missing or damaged");

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 #include <cerrno>
-#include <climits>
 #include "base/error.hpp"
 #include "os/atomic_file.hpp"
 
@@ -37,19 +36,13 @@ FileState Place::state() const {
   return absence;
 }
 
+std::optional<Source> Place::source() const {
+  return has_parent_ ? Source::open(folder_.get(), name_.c_str()) : std::nullopt;
+}
+
 std::optional<std::string> Place::content() const {
-  os::Stat status{};
-  if (!has_parent_ || fstatat(folder_.get(), name_.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0)
-    return std::nullopt;
-  if (S_ISLNK(status.st_mode)) {
-    std::string target(PATH_MAX, '\0');
-    target.resize(
-        std::max<ssize_t>(0, readlinkat(folder_.get(), name_.c_str(), target.data(), target.size())));
-    return target;
-  }
-  const auto size = static_cast<size_t>(status.st_size);
-  const os::Fd file = S_ISREG(status.st_mode) && size <= largest_kept_file ? open_itself() : os::Fd();
-  return file ? std::optional(os::read_at(file, 0, size, path_.native())) : std::nullopt;
+  const std::optional<Source> file = source();
+  return file && file->size() <= largest_kept_file ? std::optional(file->read_all()) : std::nullopt;
 }
 
 bool Place::remove() const {

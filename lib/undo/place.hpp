@@ -1,5 +1,6 @@
 #pragma once
 
+#include "undo/source.hpp"
 #include "undo/state.hpp"
 
 namespace zero::undo {
@@ -13,7 +14,9 @@ class Place {
 
   /// Without its content. Throws if it can't be told whether there is anything.
   FileState state() const;
-  /// A file's bytes or a link's target. Nothing if it is too large, unreadable or of another kind.
+  /// A file's bytes or a link's target. Nothing if it is unreadable or of another kind.
+  std::optional<Source> source() const;
+  /// The same in memory, and nothing if it is too large for that.
   std::optional<std::string> content() const;
 
   /// False for a folder that is not empty.

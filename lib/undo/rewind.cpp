@@ -40,6 +40,9 @@ class Planner {
     const FileState now = timeline.present_state(path);
     std::vector<Transition> since = timeline.of(path, now);
     std::erase_if(since, [&](const Transition& transition) { return transition.sequence <= plan_.target; });
+    const std::vector<Displacement> displacements = timeline.displacements_of(path);
+    if (!displacements.empty() && displacements.back().sequence > plan_.target)
+      return bring_back(path, displacements.back(), now, !since.empty() && since.back().is_ours());
     const auto is_doubtful = [](const Transition& transition) {
       return transition.author == Transition::Author::meanwhile;
     };
@@ -63,15 +66,35 @@ class Planner {
   }
 
  private:
-  void add_step(Change step, bool conflicts) {
-    if (!step.after->is_kept()) return skip(step.path, "it was a secret, or too large to keep");
-    if (step.after->has_content() && !blobs_.get(step.after->blob))
-      return skip(step.path, "its checkpoint is missing or damaged");
-    if (!step.before->is_kept() && !force_)
-      return skip(step.path,
-                  "it is a secret or too large to keep, so this could not be undone; --force does it anyway");
+  /// A later edit doesn't hold up the whole rewind, since files such as .git/config change all the time.
+  void bring_back(const Path& path, const Displacement& last, const FileState& now, bool is_now_ours) {
+    if (now.same_as(last.displaced)) return;
+    if (!force_ && !is_now_ours && !now.same_as(last.put_back))
+      return skip(path, "it has changed since a version of it was displaced; --force brings that back");
+    if (!add_step({path, now, last.displaced}, false)) return;
+    plan_.notes.push_back(
+        concat(shown(path, plan_.folder),
+               " goes back to a change that was displaced during the run; that may have been "
+               "the agent's and not yours, so look at it"));
+  }
+
+  bool add_step(Change step, bool conflicts) {
+    if (const std::string obstacle = obstacle_to(step); !obstacle.empty()) {
+      skip(step.path, obstacle);
+      return false;
+    }
     if (conflicts && !force_) plan_.conflicts.push_back(shown(step.path, plan_.folder));
     plan_.steps.push_back(std::move(step));
+    return true;
+  }
+
+  std::string obstacle_to(const Change& step) const {
+    if (!step.after->is_kept()) return concat("it was not kept (", reasons_not_kept, ")");
+    if (step.after->has_content() && !blobs_.get(step.after->blob))
+      return "its checkpoint is missing or damaged";
+    if (step.before->is_kept() || force_) return "";
+    return concat("what it holds now was not kept (", reasons_not_kept,
+                  "), so this could not be undone; --force does it anyway");
   }
 
   RewindPlan& plan_;

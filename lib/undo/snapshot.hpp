@@ -1,31 +1,53 @@
 #pragma once
 
 #include "undo/blobs.hpp"
-#include "undo/survey.hpp"
+#include "workspace/workspace.hpp"
 
 namespace zero::undo {
 
-/// The state of a run's git work trees before its first command. It lies in the session's folder until the
-/// run's changes are recorded. Only what git doesn't have is copied, and no secret.
+/// What a session_snapshot record says.
+struct Coverage {
+  struct Root {
+    Path path;
+    std::string store;
+  };
+
+  std::vector<Root> roots;
+  Strings gaps;  ///< a sentence for each writable root that is not covered
+
+  Json to_json() const;
+  static Coverage from_json(const Json& payload);
+};
+
+/// The state of a run's git work trees before its first command, pinned in the store of each. Its directory
+/// in the session's exists until the run's changes are recorded. Only what git doesn't have is copied, and no
+/// secret.
 class Snapshot {
  public:
-  explicit Snapshot(const Path& session_folder) : folder_(session_folder / "snapshot") {}
+  explicit Snapshot(const Path& session_folder);
 
   const Path& folder() const { return folder_; }
   bool exists() const;
-  /// Gives a sentence for each writable root that it can't cover. `cache` keeps hashes from run to run.
-  Strings take(workspace::Workspace& workspace, const Path& cache) const;
-  std::vector<Path> roots() const;
+  Coverage take(workspace::Workspace& workspace) const;
+  /// Those that compare() will look at.
+  std::vector<Path> roots(const Coverage& coverage) const;
+
+  struct Outcome {
+    std::vector<Change> changes;
+    Strings gaps;
+  };
   /// What differs now, and the state of each of `also` in any case. Their contents go into `blobs`.
-  /// `workspace` is null if no root is left.
-  std::vector<Change> compare(workspace::Workspace* workspace, const std::set<Path>& also,
-                              Blobs& blobs) const;
-  /// For one that was taken but never recorded, and so has no place among the checkpoints.
-  void forget() const;
-  void discard() const;
+  /// There is no `coverage` if no snapshot was recorded, and no `workspace` if no root is left.
+  Outcome compare(const std::optional<Coverage>& coverage, workspace::Workspace* workspace,
+                  const std::set<Path>& also, Blobs& blobs) const;
+  void discard(const Coverage& coverage) const;
 
  private:
+  void cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const;
+
   Path folder_;
+  Path shared_;
+  std::string session_;
 };
 
 }  // namespace zero::undo

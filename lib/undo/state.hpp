@@ -10,6 +10,7 @@
 namespace zero::undo {
 
 constexpr size_t largest_kept_file = 64 * MiB;
+constexpr std::string_view reasons_not_kept = "a secret, too large, or no room on the disk";
 
 /// What is at a path.
 struct FileState {

@@ -41,28 +41,41 @@ void Timeline::take(const session::Record& record) {
   run.last = record.sequence;
   run.ended =
       os::parse_rfc3339(json::text(payload, "endedAt")).value_or(run.by_go ? time + go_clock_step : time);
-  if (record.type == "session_snapshot") {
-    run.snapshot = record.sequence;
+  if (record.type == "session_snapshot" || record.type == "session_changes") {
     for (const Json& gap : json::items(payload, "gaps"))
       run.gaps.push_back(gap.is_string() ? gap.get<std::string>() : "");
   }
   if ((record.type == "provider_usage" || record.type == "user_reply") && !run.by_go)
     run.waits.push_back({record.sequence, run.has_processes ? time : last_time_, time - file_clock_lag});
   if (record.type == "session_processes") run.has_processes = json::flag(payload, "running");
-  if (record.type == "tool_result" && !run.commands.empty())
-    run.commands.back().until = std::min(run.commands.back().until, time);
-  if (const std::string& effect = json::text(payload, "sideEffect"); record.type == "tool_call" &&
-                                                                     run.snapshot > 0 && effect != "read" &&
-                                                                     effect != "write" && effect != "none") {
-    run.commands.push_back({record.sequence, time, os::Time::max()});
-  }
+  take_commands(record, time);
   take_files(record);
   last_time_ = time;
+}
+
+void Timeline::take_commands(const session::Record& record, os::Time time) {
+  Run& run = runs_.back();
+  if (record.type == "tool_call" && !is_one_of(json::text(record.payload, "sideEffect"), "none read write")) {
+    run.open_command = {record.sequence, time, os::Time::max()};
+    if (run.snapshot > 0) run.commands.push_back(*run.open_command);
+  } else if (record.type == "tool_result") {
+    run.open_command.reset();
+    if (!run.commands.empty()) run.commands.back().until = std::min(run.commands.back().until, time);
+  } else if (record.type == "session_snapshot") {
+    // The shell asks for the snapshot once its call is recorded, but it shows the state before that call.
+    run.snapshot = run.open_command ? run.open_command->sequence - 1 : record.sequence;
+    if (run.open_command) run.commands.push_back(*run.open_command);
+  }
 }
 
 void Timeline::take_files(const session::Record& record) {
   const size_t run = runs_.size() - 1;
   for (const Change& change : changes_in(record.payload, folder_)) {
+    if (record.type == "session_displaced") {
+      if (change.before && change.after)
+        displacements_[change.path].push_back({record.sequence, *change.before, *change.after});
+      continue;
+    }
     std::vector<Sighting>& sightings = sightings_[change.path];
     if (record.type == "session_changes") {
       if (change.before) sightings.push_back({runs_[run].snapshot, run, *change.before});
@@ -79,10 +92,19 @@ void Timeline::take_files(const session::Record& record) {
 std::vector<Path> Timeline::paths() const {
   std::vector<Path> paths;
   for (const auto& [path, sightings] : sightings_) paths.push_back(path);
+  for (const auto& [path, displacements] : displacements_) {
+    if (!sightings_.contains(path)) paths.push_back(path);
+  }
+  std::ranges::sort(paths);
   return paths;
 }
 
+std::vector<Displacement> Timeline::displacements_of(const Path& path) const {
+  return displacements_.contains(path) ? displacements_.at(path) : std::vector<Displacement>();
+}
+
 std::vector<Transition> Timeline::of(const Path& path, const FileState& now) const {
+  if (!sightings_.contains(path)) return {};
   std::vector<Sighting> sightings = sightings_.at(path);
   sightings.push_back({INT64_MAX, runs_.size(), now});
   std::vector<Transition> transitions;
@@ -122,8 +144,8 @@ Transition Timeline::between(const Sighting& earlier, const Sighting& later) con
 FileState Timeline::present_state(const Path& path) const {
   const Place place(path);
   FileState state = place.state();
-  const std::optional<std::string> content =
-      sightings_.at(path).back().state.is_kept() ? place.content() : std::nullopt;
+  const bool was_kept = displacements_.contains(path) || sightings_.at(path).back().state.is_kept();
+  const std::optional<std::string> content = was_kept ? place.content() : std::nullopt;
   if (content) state.blob = sha256_hex(*content);
   return state;
 }

@@ -23,6 +23,13 @@ struct Transition {
   bool is_ours() const { return author == Author::run || author == Author::rewind; }
 };
 
+/// A guarded path was put back after a command, though the change may have been the user's.
+struct Displacement {
+  int64_t sequence;
+  FileState displaced;
+  FileState put_back;
+};
+
 /// What became of each file that a session touched. A log holds sightings of files; who changed a file
 /// between two of them is told from its change time.
 class Timeline {
@@ -34,6 +41,8 @@ class Timeline {
   std::vector<Path> paths() const;
   /// In order, and ending in `now`.
   std::vector<Transition> of(const Path& path, const FileState& now) const;
+  /// In order. They are no part of the transitions.
+  std::vector<Displacement> displacements_of(const Path& path) const;
   /// What is at the path now. Its content is hashed, unless it was too large or too secret to keep before.
   FileState present_state(const Path& path) const;
   /// Sentences on what the records after `sequence` leave out.
@@ -65,9 +74,11 @@ class Timeline {
     bool has_processes = false;  ///< that live on between calls, as of the last record
     std::vector<Span> waits;     ///< for the model, when nothing of ours runs
     std::vector<Span> commands;
+    std::optional<Span> open_command;  ///< one that has started and has no result yet
   };
 
   void take(const session::Record& record);
+  void take_commands(const session::Record& record, os::Time time);
   void take_files(const session::Record& record);
   Transition between(const Sighting& earlier, const Sighting& later) const;
 
@@ -75,6 +86,7 @@ class Timeline {
   std::vector<Run> runs_{Run{.by_go = true}};  ///< a rewind counts as one; the Go program marked none
   os::Time last_time_;
   std::map<Path, std::vector<Sighting>> sightings_;
+  std::map<Path, std::vector<Displacement>> displacements_;
   Strings damage_;
 };
 

@@ -4,6 +4,7 @@
 #include "session/recorder.hpp"
 #include "tools/changes.hpp"
 #include "undo/conclusion.hpp"
+#include "undo/displaced.hpp"
 #include "undo/place.hpp"
 #include "undo/snapshot.hpp"
 
@@ -41,11 +42,22 @@ void add_missing_folders(const Path& file, std::map<Path, Change>& changes) {
 Tracker::Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
                  EventSink& events)
     : log_(log),
+      context_(context),
       workspace_(context.workspace),
       folders_(std::move(folders)),
       commands_write_(commands_write),
       events_(events) {
   context.before_changes = [this](const auto& files) { session::record_or_stop([&] { checkpoint(files); }); };
+  context.before_command = [this] { before_command(); };
+  context.on_displaced = [this](const Path& path, const Path& copy) {
+    session::record_or_stop([&] { record_displaced(path, copy); });
+  };
+}
+
+Tracker::~Tracker() {
+  context_.before_changes = nullptr;
+  context_.before_command = nullptr;
+  context_.on_displaced = nullptr;
 }
 
 void Tracker::emit(const Event& event) {
@@ -58,7 +70,8 @@ void Tracker::emit(const Event& event) {
     note_processes();
   if (const auto* started = std::get_if<event::ToolStarted>(&event)) {
     tool_ = started->call.name;
-    if (started->effect > SideEffect::write) before_command();
+    // The shell knows which of its commands may write, and nobody knows that of these.
+    if (started->effect > SideEffect::shell) before_command();
   }
   if (std::holds_alternative<event::RunEnded>(event) && (witness_ || checkpointed_)) {
     session::record_or_stop([&] { conclude(log_, workspace_); });
@@ -71,7 +84,7 @@ void Tracker::before_command() {
   if (witness_ || !commands_write_) return;
   session::record_or_stop([&] {
     const Snapshot snapshot(log_.folder());
-    log_.append("session_snapshot", {{"gaps", snapshot.take(workspace_, folders_.data / "cache/hashes")}});
+    log_.append("session_snapshot", snapshot.take(workspace_).to_json());
     log_.sync();
     witness_.emplace(snapshot.folder());
   });
@@ -107,6 +120,15 @@ void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
   log_.sync();
   checkpointed_ = true;
   events_.emit(event::Checkpointed{sequence, tool_, std::move(names)});
+}
+
+void Tracker::record_displaced(const Path& path, const Path& copy) {
+  Blobs blobs(log_.folder());
+  const std::vector<Change> changes = displacement_of(path, copy, blobs);
+  if (changes.empty()) return;
+  blobs.sync();
+  log_.append("session_displaced", {{"files", files_json(changes, workspace_.folder())}});
+  log_.sync();
 }
 
 }  // namespace zero::undo

@@ -8,25 +8,30 @@
 namespace zero::undo {
 
 /// Keeps what is needed to undo a run: a checkpoint before each write of a file tool, a snapshot before the
-/// first command, and the changes at the end. It must hear each event before the log does. If it can't write,
-/// the run stops.
+/// first command that may write, and the changes at the end. It must hear each event before the log does. If
+/// it can't write, the run stops.
 class Tracker : public EventSink {
  public:
   Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
           EventSink& events);
+  Tracker(const Tracker&) = delete;
+  Tracker& operator=(const Tracker&) = delete;
+  ~Tracker() override;
 
   /// Whether any process lives on between calls.
   std::function<bool()> processes_run = [] { return false; };
 
   void emit(const Event& event) override;
-  /// For a command that is not a tool call.
+  /// Call it before anything runs that may write. The shell does, through the Context.
   void before_command();
 
  private:
   void note_processes();
   void checkpoint(const std::vector<const tools::FileChange*>& files);
+  void record_displaced(const Path& path, const Path& copy);
 
   session::Log& log_;
+  tools::Context& context_;
   workspace::Workspace& workspace_;
   config::Folders folders_;
   bool commands_write_;

@@ -25,7 +25,7 @@ std::string git_object_id(std::string_view content) {
   return to_hex(digest);
 }
 
-GitObjects::GitObjects(const Path& checkout, const Path& scratch) : checkout_(checkout) {
+GitObjects::GitObjects(const Path& checkout, const Path& scratch) {
   const Path own = scratch / "git";
   const Path real = git_folder_of(checkout);
   std::error_code exists;
@@ -36,35 +36,28 @@ GitObjects::GitObjects(const Path& checkout, const Path& scratch) : checkout_(ch
           os::Environment({{"PATH", system_path},
                            {"GIT_DIR", own},
                            {"GIT_CONFIG_NOSYSTEM", "1"},
-                           {"GIT_INDEX_FILE", real / "index"},
                            {"GIT_OBJECT_DIRECTORY", common_folder_of(real) / "objects"}}),
           own};
 }
 
-std::vector<Path> GitObjects::tracked_files() const {
-  std::string names;
-  ask_git({"ls-files", "-z"}, {}, [&](std::string_view more) { names += more; });
-  std::vector<Path> files;
-  for (const std::string& name : split(names, std::string_view("\0", 1)))
-    files.push_back((checkout_ / name).lexically_normal());
-  return files;
-}
-
-std::set<std::string> GitObjects::existing(const Strings& ids) const {
+std::vector<int64_t> GitObjects::sizes(size_t count, const std::function<std::string(size_t)>& id_of) const {
+  std::string input;
+  input.reserve(count * 41);
+  for (size_t i = 0; i < count; ++i) input.append(id_of(i)).push_back('\n');
   std::string lines;
-  ask_git({"cat-file", "--buffer", "--batch-check=%(objectname)"}, ids,
+  ask_git({"cat-file", "--buffer", "--batch-check=%(objectsize)"}, input,
           [&](std::string_view more) { lines += more; });
-  std::set<std::string> found;
-  for (std::string& line : split(lines, "\n")) {
-    if (!line.ends_with(" missing")) found.insert(std::move(line));
-  }
-  return found;
+  std::vector<int64_t> sizes(count);
+  std::string_view rest = std::string_view(lines).substr(0, lines.rfind('\n') + 1);
+  for (int64_t& size : sizes) size = parse_count(chomp(take_line(rest))).value_or(-1);
+  return sizes;
 }
 
 void GitObjects::read(const Strings& ids, const std::function<void(std::string_view)>& take) const {
+  const std::string input = ids.empty() ? "" : join(ids, "\n") + '\n';
   std::string pending;
   // An object is its size on a line, its bytes and a line end. For a missing one there is a line of words.
-  ask_git({"cat-file", "--buffer", "--batch=%(objectsize)"}, ids, [&](std::string_view more) {
+  ask_git({"cat-file", "--buffer", "--batch=%(objectsize)"}, input, [&](std::string_view more) {
     std::string_view rest = pending.append(more);
     for (size_t header; (header = rest.find('\n')) != npos;) {
       const std::optional<int64_t> size = parse_count(rest.substr(0, header));
@@ -77,12 +70,11 @@ void GitObjects::read(const Strings& ids, const std::function<void(std::string_v
   });
 }
 
-void GitObjects::ask_git(const Strings& arguments, const Strings& lines,
+void GitObjects::ask_git(const Strings& arguments, std::string_view input,
                          const os::OutputHandler& take) const {
-  if (arguments[0] == "cat-file" && lines.empty()) return;
+  if (input.empty()) return;
   os::Command command = git_;
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  const std::string input = lines.empty() ? "" : join(lines, "\n") + '\n';
   bool started = false;
   const auto pass_on = [&](std::string_view bytes) {
     started = true;

@@ -196,6 +196,85 @@ TEST_CASE("a killed run's changes are told from what someone did afterwards", "[
   CHECK(!stage.exists("done"));
 }
 
+TEST_CASE("a command belongs to its call, though the snapshot is recorded after that", "[sessions]") {
+  if (!have_program("git")) return;
+  const Stage stage({runs("echo first >a"), says("done")});
+  stage.write("a", "old\n");
+  commit_all(stage);
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  const Json call = records_of(stage, "s", "tool_call").at(0)["sequence"];
+  REQUIRE(records_of(stage, "s", "session_snapshot").at(0)["sequence"] > call);
+  REQUIRE_THAT(rewind_s(stage, {"--sequence", call.dump()}), Exits(0));
+  CHECK(stage.read("a") == "first\n");
+  REQUIRE_THAT(rewind_s(stage, {"--sequence", call.dump(), "--exclude-target"}), Exits(0));
+  CHECK(stage.read("a") == "old\n");
+}
+
+TEST_CASE("a run of 0.10 that was killed in a command still has a diff and a rewind", "[sessions]") {
+  if (!have_program("git")) return;
+  const Scratch scratch;
+  REQUIRE_THAT(scratch.shell("umask 022; mkdir src build; echo committed >src/tracked; echo same >src/same; "
+                             "echo build >.gitignore; echo out >build/out"),
+               Exits(0));
+  commit_all(scratch);
+  REQUIRE_THAT(scratch.shell("umask 022; echo first >also; echo draft >untracked"), Exits(0));
+  const std::string before = tree_of(scratch);
+  REQUIRE_THAT(scratch.shell("echo changed >src/tracked; rm untracked; echo new >src/new"), Exits(0));
+  install_sample(scratch, "sessions-killed-0.10");
+
+  CHECK_THAT(scratch.zero({"sessions", "diff", "s"}).out,
+             Contains("-committed\n+changed\n") && Contains("-draft\n") && Contains("+new\n") &&
+                 !Contains("same") && !Contains("also") && !Contains("build"));
+  CHECK_THAT(rewind_s(scratch), Exits(0));
+  CHECK(tree_of(scratch) == before);
+  CHECK(!scratch.exists(session_folder(scratch, "s") / "snapshot"));
+}
+
+TEST_CASE("runs that start at once share one first snapshot", "[sessions]") {
+  if (!have_program("git")) return;
+  const Scratch scratch;
+  scratch.write("file", "");
+  commit_all(scratch);
+  scratch.write("untracked", "draft");
+  scratch.write("../turns", R"({"toolCalls": [{"name": "bash", "arguments": {"command": "touch file"}}]})"
+                            "\n{\"text\": \"done\"}\n");
+  REQUIRE_THAT(scratch.shell("seq 12 | xargs -P12 -I{} zero exec -n --auto low --init-session-id s{} "
+                             "--replay ../turns work"),
+               Exits(0));
+  CHECK(scratch.shell("cat ~/.local/share/zero/undo/*/copies/*").out == "draft");
+  for (int i = 1; i <= 12; ++i)
+    CHECK(records_of(scratch, concat('s', i), "session_snapshot").at(0)["payload"]["roots"].size() == 1);
+}
+
+TEST_CASE("what doesn't fit on the disk is named, and the run goes on", "[sessions]") {
+  if (!have_program("git")) return;
+  const Stage stage(
+      {runs("echo new >small; echo new >large; head -c 3000000 /dev/zero >made"), says("done")});
+  if (!can_test(stage.shell("unshare -rm true").status == 0, "user namespaces")) return;
+  stage.write("file", "");
+  commit_all(stage);
+  stage.write("small", "old\n");
+  stage.write("large", std::string(1'950'000, 'x'));
+  const Result result = stage.run({"unshare", "-rm", "sh", "-c", R"(mount -t tmpfs -o size=2m none ~ &&
+      zero exec -n --auto low work && du -sk ~ | cut -f1 >../used && zero sessions rewind last)"});
+  CHECK_THAT(result, Exits(1));
+  CHECK_THAT(result.err, Contains("large cannot be rewound") && Contains("made cannot be rewound"));
+  CHECK(stage.read("small") == "old\n");
+  CHECK(parse_count(trim(stage.read("../used"))).value() < 200);
+}
+
+TEST_CASE("removing sessions frees what only they needed", "[sessions]") {
+  if (!have_program("git")) return;
+  const Stage stage({runs("head -c 300000 /dev/zero >large"), says("done")});
+  stage.write("file", "");
+  commit_all(stage);
+  stage.write("untracked", "draft");
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  const std::string count = "find ~/.local/share/zero/undo -type f -size +0 | wc -l";
+  CHECK(stage.shell(count).out == "3\n");
+  CHECK(stage.shell("cd; rm -r ../work; zero sessions rm s >/dev/null; " + count).out == "0\n");
+}
+
 TEST_CASE("a rewind doesn't write through a link that has taken a folder's place", "[sessions]") {
   const Stage stage({edits("src/file", "old", "new"), says("done")});
   stage.write("src/file", "old");

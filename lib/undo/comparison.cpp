@@ -1,0 +1,166 @@
+#include "undo/comparison.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include "base/encoding.hpp"
+#include "os/signals.hpp"
+#include "undo/copies.hpp"
+#include "undo/disk.hpp"
+#include "undo/place.hpp"
+#include "undo/scan.hpp"
+#include "undo/secret.hpp"
+#include "workspace/git_objects.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::undo {
+namespace {
+
+/// A manifest that has been scanned again, with what it said before of each entry that may have changed.
+class Rescan {
+ public:
+  Rescan(Manifest& manifest, const Path& data) : manifest_(manifest), known_(manifest.entries.size()) {
+    const auto remember = [this](uint32_t index) {
+      if (index < known_) earlier_.try_emplace(index, manifest_.entries[index]);
+    };
+    for (uint32_t i = 0; i < known_; ++i) {
+      if (manifest.entries[i].racy) remember(i);
+    }
+    manifest.before_update = remember;
+    scan(manifest, data, os::now());
+    manifest.before_update = nullptr;
+  }
+
+  std::set<Path> suspects() const {
+    std::set<Path> paths;
+    for (const auto& [index, entry] : earlier_) {
+      if (index > 0 && entry.is_covered()) paths.insert(manifest_.path_of(index));
+    }
+    for (auto i = static_cast<uint32_t>(known_); i < manifest_.entries.size(); ++i) {
+      if (manifest_.entries[i].is_covered()) paths.insert(manifest_.path_of(i));
+    }
+    return paths;
+  }
+
+  /// For a path beneath the root. It is `gone` if there was no such name, and nothing if that is not known.
+  std::optional<Entry> earlier_entry(const Path& path) const {
+    uint32_t index = 0;
+    for (const std::string& name : split(path.native().substr(manifest_.root.native().size()), "/")) {
+      const Entry& parent = earlier_at(index);
+      const std::optional<uint32_t> child = manifest_.find(index, name);
+      if (!child || *child >= known_)
+        return parent.listed || !parent.is_directory() ? std::optional(Entry{.gone = true}) : std::nullopt;
+      index = *child;
+      if (!earlier_at(index).is_covered()) return std::nullopt;
+    }
+    return earlier_at(index);
+  }
+
+ private:
+  const Entry& earlier_at(uint32_t index) const {
+    const auto found = earlier_.find(index);
+    return found == earlier_.end() ? manifest_.entries[index] : found->second;
+  }
+
+  Manifest& manifest_;
+  size_t known_;
+  std::map<uint32_t, Entry> earlier_;
+};
+
+bool is_unchanged(const Entry& then, const Place& place, const FileState& now, const Baseline& baseline) {
+  const FileState before = then.gone ? FileState() : then.state();
+  if (before.kind != now.kind || before.mode != now.mode) return false;
+  if (!now.has_content()) return true;
+  if (before.size != now.size) return false;
+  const std::optional<Source> file = then.content == Entry::Content::none ? std::nullopt : place.source();
+  if (!file) return before.same_as(now);
+  if (!then.racy && then.matches(file->status())) return true;
+  if (then.content == Entry::Content::in_git)
+    return workspace::git_object_id(file->read(0, largest_kept_file)) == to_hex(then.object());
+  const std::optional<Source> copy = baseline.open_copy(then);
+  return copy ? copy->same_as(*file) : before.same_as(now);
+}
+
+/// What lies in a directory that we may not enter can't be told, and is passed over.
+void unless_denied(const std::function<void()>& examine) {
+  os::throw_if_stopped();
+  try {
+    examine();
+  } catch (const SystemError& error) {
+    if (error.number() != EACCES) throw;
+  }
+}
+
+}  // namespace
+
+void Comparison::add_root(Baseline baseline) {
+  const Path& root = baseline.manifest.root;
+  const Rescan rescan(baseline.manifest, shared_directory_for(snapshot_folder_.parent_path()).parent_path());
+  std::set<Path> paths = rescan.suspects();
+  for (const Path& path : also_) {
+    if (is_within(path, root)) paths.insert(path);
+  }
+  for (const Path& path : paths) {
+    // One root may lie in another.
+    if (!changes_.contains(path))
+      unless_denied([&] { consider(path, rescan.earlier_entry(path), baseline); });
+  }
+  keep_contents_from_git(root);
+}
+
+void Comparison::consider(const Path& path, const std::optional<Entry>& then, const Baseline& baseline) {
+  if (!then) return;
+  const Place place(path);
+  const FileState now = place.state();
+  if (!also_.contains(path) && is_unchanged(*then, place, now, baseline)) return;
+  FileState before = then->gone ? FileState() : then->state();
+  if (then->content == Entry::Content::none && then->secret) secrets_.insert(path);
+  if (then->content == Entry::Content::in_git) from_git_.emplace(to_hex(then->object()), path);
+  if (then->content == Entry::Content::copied) {
+    if (const std::optional<Source> copy = baseline.open_copy(*then)) before.blob = blobs_.put_if_room(*copy);
+  }
+  changes_[path] = {path, before, now};
+}
+
+void Comparison::keep_contents_from_git(const Path& root) {
+  if (from_git_.empty()) return;
+  Strings objects;
+  for (const auto& [object, path] : from_git_) {
+    if (objects.empty() || objects.back() != object) objects.push_back(object);
+  }
+  workspace::GitObjects(workspace::checkout_top(root).value_or(root), snapshot_folder_)
+      .read(objects, [&](std::string_view content) {
+        const auto [first, end] = from_git_.equal_range(workspace::git_object_id(content));
+        const std::string blob = first == end ? "" : blobs_.put_if_room(content);
+        for (auto wanted = first; wanted != end; ++wanted) changes_[wanted->second].before->blob = blob;
+      });
+  from_git_.clear();
+}
+
+std::vector<Change> Comparison::finish(workspace::Workspace* workspace) && {
+  for (const Path& path : also_) {
+    if (!changes_.contains(path))
+      unless_denied([&] { changes_.emplace(path, Change{path, std::nullopt, Place(path).state()}); });
+  }
+  std::vector<Change> changes;
+  changes.reserve(changes_.size());
+  for (auto& [path, change] : changes_) changes.push_back(std::move(change));
+  // Smallest first, so that a bound leaves out a few large files, and not many small ones.
+  std::ranges::stable_sort(changes, {}, [](const Change& change) { return change.after->size; });
+  int64_t copied = 0;
+  for (Change& change : changes) {
+    if (!change.after->has_content() || copied + change.after->size > most_copied) continue;
+    unless_denied([&] {
+      const std::optional<Source> file = Place(change.path).source();
+      // If a file tool has written it, its content is in a checkpoint already.
+      if (file &&
+          (also_.contains(change.path) || (workspace && !secrets_.contains(change.path) &&
+                                           !must_not_be_copied(*workspace, change.path, file->status()))))
+        change.after->blob = blobs_.put_if_room(*file);
+    });
+    if (change.after->is_kept()) copied += change.after->size;
+  }
+  std::ranges::sort(changes, {}, &Change::path);
+  return changes;
+}
+
+}  // namespace zero::undo

@@ -1,0 +1,100 @@
+#include "undo/copies.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <algorithm>
+#include "os/random.hpp"
+#include "os/signals.hpp"
+#include "undo/cursor.hpp"
+#include "undo/disk.hpp"
+#include "undo/manifest_file.hpp"
+#include "undo/secret.hpp"
+
+namespace zero::undo {
+namespace {
+
+/// Smallest first, so that a bound leaves out a few large files, and not many small ones.
+std::vector<uint32_t> files_that_git_lacks(const Manifest& manifest) {
+  std::vector<uint32_t> files;
+  for (uint32_t i = 0; i < manifest.entries.size(); ++i) {
+    const Entry& entry = manifest.entries[i];
+    if (entry.content != Entry::Content::in_git && entry.is_covered() && entry.has_content() &&
+        static_cast<size_t>(entry.size) <= largest_kept_file)
+      files.push_back(i);
+  }
+  std::ranges::stable_sort(files, {}, [&](uint32_t index) { return manifest.entries[index].size; });
+  return files;
+}
+
+}  // namespace
+
+void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, os::Time started,
+                      const std::function<void()>& before_writing) const {
+  const std::vector<uint64_t> present = numbers();
+  DirectoryCursor cursor(manifest);
+  Strings added;
+  const auto keep = [&](uint32_t index, Entry& entry) {
+    os::throw_if_stopped();
+    const std::optional<Source> file = Source::open(cursor.enter(entry.parent), manifest.name_of(index));
+    if (file) entry.observe(file->status(), started);
+    if (file && entry.content == Entry::Content::copied && still_holds(entry.copy(), *file)) return;
+    entry.content = Entry::Content::none;
+    if (!file || file->size() > largest_kept_file) return;
+    entry.secret = must_not_be_copied(workspace, manifest.path_of(index), file->status());
+    // The manifest must still fit afterwards.
+    if (entry.secret || !has_room(directory_, file->size() + stored_size(manifest))) return;
+    if (added.empty()) before_writing();
+    if (const std::optional<uint64_t> number = add(*file)) {
+      entry.set_copy(*number);
+      added.push_back(concat(*number));
+    }
+  };
+  int64_t total = 0;
+  for (const uint32_t index : files_that_git_lacks(manifest)) {
+    Entry entry = manifest.entries[index];
+    const bool fits = total + entry.size <= most_copied;
+    if (!fits || !std::ranges::binary_search(present, entry.copy())) entry.content = Entry::Content::none;
+    if (fits && (entry.content == Entry::Content::none || entry.racy)) keep(index, entry);
+    if (entry.content == Entry::Content::copied) total += entry.size;
+    manifest.update(index, entry);
+  }
+  sync_files(directory_, added);
+}
+
+bool Copies::still_holds(uint64_t number, const Source& file) const {
+  const std::optional<Source> copy = open(number);
+  return copy && copy->same_as(file);
+}
+
+std::optional<uint64_t> Copies::add(const Source& file) const {
+  const uint64_t number = os::random_below(INT64_MAX);
+  try {
+    const os::Fd copy = os::open_private_file(directory_ / concat(number), O_WRONLY | O_EXCL);
+    file.copy_to(copy);
+    // The disk can work on a large one while the next is copied.
+    if (file.size() > MiB) sync_file_range(copy.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    return number;
+  } catch (const SystemError&) {
+    remove(number);
+    return std::nullopt;
+  }
+}
+
+std::optional<Source> Copies::open(uint64_t number) const {
+  return Source::open(AT_FDCWD, (directory_ / concat(number)).c_str());
+}
+
+std::vector<uint64_t> Copies::numbers() const {
+  std::vector<uint64_t> numbers;
+  os::visit_folder(directory_, [&](std::string_view name, os::EntryType) {
+    if (const std::optional<int64_t> number = parse_count(name)) numbers.push_back(*number);
+  });
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+void Copies::remove(uint64_t number) const {
+  unlink((directory_ / concat(number)).c_str());
+}
+
+}  // namespace zero::undo
