@@ -20,7 +20,7 @@ std::optional<size_t> end_of_sequence(Input& input, size_t position) {
     if (input.at(end) == '\a') return end + 1;
     return input.has(end, "\x1b\\") ? std::optional(end + 2) : std::nullopt;
   }
-  const int last_parameter = kind == '[' ? '?' : '/';
+  const char last_parameter = kind == '[' ? '?' : '/';
   const size_t end = input.skip(position + (kind == '[' ? 2 : 1), longest_parameters,
                                 [&](int c) { return c >= ' ' && c <= last_parameter; });
   const int last = input.at(end);

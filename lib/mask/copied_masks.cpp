@@ -89,7 +89,7 @@ class Tracer {
     const std::vector<size_t> ends = ends_of_run(span);
     const Surroundings around(text_.substr(0, span.begin), text_.substr(span.end));
     const Candidate* best = nullptr;
-    std::pair<Agreement, Place> best_rank;
+    std::pair<std::array<size_t, 4>, Place> best_rank;
     bool is_tied = false;
     for (const Candidate& candidate : candidates_) {
       if (candidate.is_stand_in() != (mask == stand_in_value)) continue;
@@ -101,7 +101,7 @@ class Tracer {
                            .agreement_with(candidate.surroundings);
       if (!agreement) continue;
       agreement->masks = 2 * taken + (taken == needed ? 1 : 0);
-      const std::pair rank{*agreement, candidate.place};
+      const std::pair rank{agreement->rank(), candidate.place};
       if (best && rank == best_rank) is_tied |= best->sighting->value != candidate.sighting->value;
       if (best && rank <= best_rank) continue;
       best = &candidate;

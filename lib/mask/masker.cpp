@@ -55,11 +55,14 @@ size_t scan_visible(const Registry& registry, const VisibleText& visible, bool f
 size_t needless_start(std::string_view held, size_t released) {
   constexpr size_t most_kept = 8 * KiB;
   if (held.find(escape_character) == npos) return released - std::min(released, Input::max_look_back);
-  const VisibleText visible(held, false, {removed_colour, added_colour});
-  const size_t position = visible.from_original(released);
+  // No escape sequence spans lines, so they can be read from the start of any.
+  const size_t earliest = released - std::min(released, most_kept);
+  const size_t line = held.substr(0, earliest).rfind('\n') + 1;
+  const VisibleText visible(held.substr(line), false, {removed_colour, added_colour});
+  const size_t position = visible.from_original(released - line);
   const size_t start =
       position > Input::max_look_back ? visible.to_original(position - Input::max_look_back) : 0;
-  return std::max(std::min(start, released), released - std::min(released, most_kept));
+  return std::clamp(line + start, earliest, released);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ class NestedReader {
   void read_punctuation(char c) {
     if (ascii::is_one_of(c, "[{(")) {
       holds_credentials_ = c == '{' && names_many_credentials(name_);
-      // In `env["TOKEN"]` and `getenv("TOKEN")` the brackets hold no value.
+      // In `env["TOKEN"]` and `read("TOKEN")` the brackets hold no value.
       lists_.push_back(c == '[' && (follows_name_ || format_ != Format::source) ? name_ : "");
       name_ = lists_.back();
     } else if (ascii::is_one_of(c, "]})") && !lists_.empty()) {

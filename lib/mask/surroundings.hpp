@@ -1,6 +1,6 @@
 #pragma once
 
-#include <compare>
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -15,7 +15,8 @@ struct Agreement {
   size_t masks = 0;  ///< is for the caller, to prefer a secret that accounts for more of a run of masks
   size_t words_beyond = 0;
 
-  auto operator<=>(const Agreement&) const = default;
+  /// A higher one is better.
+  std::array<size_t, 4> rank() const { return {words_before, words_after, masks, words_beyond}; }
 };
 
 /// The words and signs on both sides of a mask, without what changes when text is copied into another format
