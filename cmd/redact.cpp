@@ -5,7 +5,6 @@
 #include "operand_input.hpp"
 #include "os/stdio.hpp"
 #include "run/known_secrets.hpp"
-#include "workspace/workspace.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -15,18 +14,9 @@ constexpr std::array options{
     Option{"verbose", 'v', "", "say on stderr how many secrets were masked"},
 };
 
-void learn_workspace(const run::Setup& setup) {
-  workspace::Workspace workspace({.folder = setup.folder}, setup.folders);
-  const workspace::Stock& stock = workspace.secrets().in_roots();
-  run::learn_secret_files(setup.masker, stock);
-  if (stock.unscanned.empty()) return;
-  setup.warn(concat("too large to search for secret files: ", count_of(stock.unscanned.size(), "folder"),
-                    " left out, such as ", stock.unscanned.front(), "; name a smaller workspace with -C"));
-}
-
 Exit redact(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
-  learn_workspace(inspection.setup());
+  run::learn_secret_files(inspection.setup(), {inspection.setup().folder});
   mask::Stream stream(inspection.setup().masker);
   for (const std::string& path : inputs_of(arguments)) {
     read_operand(path, [&](std::string_view piece) { os::print(stream.feed(piece)); });

@@ -9,8 +9,10 @@
 #include "base/json.hpp"
 #include "base/table.hpp"
 #include "command.hpp"
+#include "config/load.hpp"
 #include "os/stdio.hpp"
 #include "run/grants.hpp"
+#include "run/known_secrets.hpp"
 #include "sandbox/probe.hpp"
 
 namespace zero::cmd {
@@ -23,8 +25,8 @@ constexpr Option run_options[]{
     cwd_option,
     {"add-dir", 0, "DIR...", "another folder that may be written from low up"},
     {"read-dir", 0, "DIR...", "another folder to hide secrets in, or to keep in sight under /tmp"},
-    {"allow-secret", 0, "FILE...", "let this secret file be read"},
-    {"env", 0, "NAME...", "pass this variable on"},
+    {"allow-secret", 0, "PATH...", "let a secret file, directory or glob be read"},
+    {"env", 0, "NAME...", "pass this variable on; * matches many"},
 };
 
 std::string as_json(const sandbox::Findings& findings) {
@@ -63,10 +65,6 @@ Exit print_status(const Arguments& arguments, const os::Environment& environment
   }
 }
 
-sandbox::Policy policy_given(const Arguments& arguments) {
-  return {arguments.parsed("auto", parse_level, any_level).value_or(Level::read), arguments.values("env")};
-}
-
 /// Unlike os::print, this leaves the bytes as they are.
 os::OutputHandler copy_to(int fd) {
   return [fd](std::string_view bytes) {
@@ -82,24 +80,27 @@ os::OutputHandler copy_to(int fd) {
 Exit run_command(const Arguments& arguments, const os::Environment& environment) {
   const Strings& command = arguments.operands();
   if (command.empty()) throw Error(Exit::usage, "no command given; try: zero sandbox run -- make test");
-  workspace::Workspace workspace({.folder = arguments.value("cwd").value_or("."),
-                                  .writable = arguments.paths("add-dir"),
-                                  .readable = arguments.paths("read-dir"),
-                                  .allowed_secrets = arguments.paths("allow-secret")},
-                                 config::Folders(environment));
-  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
-  workspace.secrets().on_stock = [&](const workspace::Stock& stock, bool /*of_roots*/) {
-    if (stock.unscanned.empty()) return;
-    note(concat("the search for secrets left out ", count_of(stock.unscanned.size(), "folder"), ", such as ",
-                stock.unscanned.front(), "; secrets there are not hidden"));
-  };
+  const Level level = arguments.parsed("auto", parse_level, any_level).value_or(Level::read);
+  const config::Settings settings = config::load_user_file(environment, [](const std::string&) {});
+  workspace::Bounds bounds{arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
+                           arguments.paths("read-dir"), arguments.paths("allow-secret")};
+  run::add_configured_secrets(bounds, settings, environment, false);
+  workspace::Workspace workspace(bounds, config::Folders(environment));
+  mask::Masker masker;
+  run::learn_environment(masker, environment);
   os::TempFolder temp(environment);
-  sandbox::Sandbox sandbox(policy_given(arguments), workspace, temp, environment);
+  sandbox::Sandbox sandbox(
+      {level, run::variables_for_commands(arguments.values("env"), settings, environment, masker, false)},
+      workspace, temp, environment);
+  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   sandbox.on_warning = note;
+  sandbox.on_reverted = [&](const sandbox::Reverted& reverted, bool /*is_agents*/) {
+    note(reverted.sentence);
+  };
   const sandbox::Outcome outcome = sandbox.run(
       command, workspace.folder(),
       {.on_output = copy_to(STDOUT_FILENO), .on_error = copy_to(STDERR_FILENO), .more_input = STDIN_FILENO});
-  for (const std::string& sentence : outcome.restored) note(sentence);
+  for (const sandbox::Block& block : outcome.blocks) note(block.sentence());
   return static_cast<Exit>(outcome.status.value());
 }
 
@@ -183,9 +184,9 @@ extern const Command sandbox_command{
     .syntax =
         {.description =
              R"(The sandbox confines the agent's shell, and any command that you give it. A command's input and
-output pass through unchanged. It can read all but secrets, and at each level:
-  read    write only in $TMPDIR
-  low     also write the workspace, except .zero and git's hooks and config
+output pass through unchanged. It can read all but the secret values in files, and at each level:
+  read    write only temp files, and its own copy of the package caches
+  low     also write the workspace, except .zero, git's hooks and git's risky settings
   medium  also reach the network
   high    also reach the host's Unix sockets)",
          .examples = "zero sandbox status\nzero sandbox run --auto low -- make test\n"

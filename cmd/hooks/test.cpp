@@ -115,8 +115,7 @@ Exit test(const Arguments& arguments, const os::Environment& environment) {
   const run::Setup& setup = inspection.setup();
   const hooks::Hook hook = hook_to_test(arguments, setup);
   refuse_idle_options(arguments, hook.event);
-  workspace::Workspace workspace({setup.folder}, setup.folders);
-  run::learn_secret_files(setup.masker, workspace.secrets().in_roots());
+  run::learn_secret_files(setup, {setup.folder});
 
   const std::string tool = sample_tool(arguments, hook);
   const Json asked = sample_call(arguments, tool);

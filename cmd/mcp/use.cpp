@@ -25,7 +25,7 @@ class Visit {
     if (server_.disabled) throw Error(Exit::usage, concat(server_.name, " is disabled; see zero mcp enable"));
     server_.tool_timeout = arguments.duration("timeout").value_or(server_.tool_timeout);
     if (server_.tool_timeout == 0ms) throw Error(Exit::usage, "--timeout must be above 0");
-    run::learn_secret_files(setup().masker, workspace::take_stock({.secrets = {setup().folder / ".env"}}));
+    run::learn_secret_files(setup(), {setup().folder});
   }
 
   const run::Setup& setup() const { return servers_.setup(); }

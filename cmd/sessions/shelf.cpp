@@ -54,10 +54,9 @@ void Shelf::learn_secrets_of(const session::Summary& session) {
   std::error_code gone;
   const bool is_there = std::filesystem::is_directory(session.cwd, gone);
   try {
-    if (is_there)
-      run::learn_secret_files(masker, workspace::Workspace({session.cwd}, folders).secrets().in_roots());
     const run::Setup setup(is_there ? session.cwd : "/", false, environment, masker,
                            [](const std::string&) {});
+    if (is_there) run::learn_secret_files(setup, {session.cwd});
   } catch (const Error& error) {
     print_notes({concat("some secrets may not be known, and so not masked: ", error.what())});
   }

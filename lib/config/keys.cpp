@@ -26,6 +26,9 @@ constexpr Key table[]{
   {Section::top,       "gateway.tokenCommand", Type::text,     user_only},
   {Section::sandbox,   "enabled",              Type::flag,     anyone},  // false is refused
   {Section::sandbox,   "additionalWriteRoots", Type::texts,    user_only},
+  {Section::sandbox,   "env",                  Type::texts,    user_only},
+  {Section::sandbox,   "secretPaths",          Type::texts,    user_only},
+  {Section::sandbox,   "allowSecrets",         Type::texts,    user_only},
   {Section::providers, "name",                 Type::text,     anyone},
   {Section::providers, "description",          Type::text,     anyone},
   {Section::providers, "model",                Type::text,     anyone, !secret, "modelId"},

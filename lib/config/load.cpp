@@ -139,10 +139,15 @@ std::vector<Setting> read_provider_command(const os::Environment& environment, c
 
 }  // namespace
 
-Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn) {
+Settings load_user_file(const os::Environment& environment, const Warn& warn) {
   Settings settings;
   for (Setting& setting : read_file(user_file(environment), Layer::user, warn))
     settings.add(std::move(setting));
+  return settings;
+}
+
+Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn) {
+  Settings settings = load_user_file(environment, warn);
   const std::vector<Setting> from_command = read_provider_command(environment, warn);
 
   // The command's entries are the user's too, and a project must not get to define half of one.
@@ -164,7 +169,11 @@ Json read_json_file(const Path& path) {
   } catch (const Error& error) {
     throw Error(Exit::setup, error.what());
   }
-  return !text || trim(utf8::without_bom(*text)).empty() ? Json() : parse_document(*text, path);
+  return parse_json_file(text.value_or(""), path);
+}
+
+Json parse_json_file(std::string_view text, const Path& path) {
+  return trim(utf8::without_bom(text)).empty() ? Json() : parse_document(text, path);
 }
 
 Path user_file(const os::Environment& environment, std::string_view name) {

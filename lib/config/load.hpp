@@ -10,9 +10,12 @@ namespace zero::config {
 /// Reads every layer: the user's file, the project's, the environment and ZERO_PROVIDER_COMMAND.
 /// A layer that can't be read is an Error (Exit::setup), never a run without it.
 Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn);
+/// The first of those alone.
+Settings load_user_file(const os::Environment& environment, const Warn& warn);
 
 /// A JSON file as people save one, with comments or a BOM. Null if it is absent or blank.
 Json read_json_file(const Path& path);
+Json parse_json_file(std::string_view text, const Path& path);
 
 /// A file in the user's config folder. Empty when the environment names no home.
 Path user_file(const os::Environment& environment, std::string_view name = "config.json");

@@ -6,6 +6,8 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/version.hpp"
+#include "config/exposed_parts.hpp"
+#include "config/folders.hpp"
 #include "config/hook_scripts.hpp"
 #include "config/load.hpp"
 #include "os/atomic_file.hpp"
@@ -23,7 +25,7 @@ constexpr size_t max_files = 10'000;
 
 constexpr std::pair<std::string_view, std::string_view> parts[]{
     {"config", ".zero/config.json"},      {"hooks", ""},
-    {"MCP servers", ".mcp.json"},         {"plugins", ".zero/plugins"},
+    {servers_part, ".mcp.json"},          {"plugins", ".zero/plugins"},
     {"commands", ".zero/commands"},       {"skills", ".zero/skills"},
     {"specialists", ".zero/specialists"},
 };
@@ -42,6 +44,7 @@ struct Listing {
   std::vector<Path> left_out;
   std::string text;
   size_t files_left = max_files;
+  std::string last_content;
 
   void note(const Path& name, std::string_view content) {
     text += concat(name, '\0', sha256_hex(content), '\0');
@@ -56,10 +59,11 @@ struct Listing {
     std::error_code absent;
     if (fs::is_directory(path, absent)) {
       for (const os::FolderEntry& entry : os::list_folder(path, max_files + 1)) add(name / entry.name);
-    } else if (const std::optional<std::string> content = content_of(path)) {
+    } else if (std::optional<std::string> content = content_of(path)) {
       const bool executable =
           (fs::status(path, absent).permissions() & fs::perms::owner_exec) != fs::perms::none;
       note(concat(name, executable ? "*" : ""), *content);
+      last_content = std::move(*content);
     }
   }
 
@@ -70,13 +74,14 @@ std::string read_hooks_text(const Path& workspace) {
   return content_of(workspace / ".zero/hooks.json").value_or("");
 }
 
-Digests digests_with(const Path& workspace, std::string_view hooks_text) {
+Digests digests_with(const Path& workspace, std::string_view hooks_text, std::string& servers_text) {
   Digests digests;
   for (const auto& [part, path] : parts) {
     Listing listing{workspace};
     if (part != "hooks") listing.add(path);
     const std::string digest = part == "hooks" ? hooks_digest(workspace, hooks_text) : listing.digest();
     if (!digest.empty()) digests.emplace(part, digest);
+    if (part == servers_part) servers_text = std::move(listing.last_content);
   }
   return digests;
 }
@@ -119,10 +124,25 @@ bool is_same_script(const Path& script, const Path& one, const Path& other) {
 }
 
 Digests digests_of(const Path& workspace) {
-  return digests_with(workspace, read_hooks_text(workspace));
+  std::string servers_text;
+  return digests_with(workspace, read_hooks_text(workspace), servers_text);
 }
 
-TrustStore::TrustStore(const os::Environment& environment) : file_(user_file(environment, "trust.json")) {}
+Strings part_names() {
+  Strings names;
+  for (const auto& [part, path] : parts) names.emplace_back(part);
+  return names;
+}
+
+std::string digest_of_part(const Path& workspace, std::string_view part) {
+  if (part == "hooks") return hooks_digest(workspace, read_hooks_text(workspace));
+  Listing listing{workspace};
+  listing.add(std::ranges::find(parts, part, [](const auto& entry) { return entry.first; })->second);
+  return listing.digest();
+}
+
+TrustStore::TrustStore(const os::Environment& environment)
+    : file_(user_file(environment, "trust.json")), data_(Folders(environment).data) {}
 
 std::map<Path, Digests> TrustStore::projects() const {
   const Json stored = read_json_file(file_);
@@ -147,6 +167,7 @@ void TrustStore::trust(const Path& workspace, const Digests& digests) const {
     projects[workspace] = digests;
     return true;
   });
+  forget_exposure(data_, workspace);
 }
 
 bool TrustStore::revoke(const Path& workspace) const {
@@ -170,15 +191,19 @@ bool TrustStore::update(const std::function<bool(std::map<Path, Digests>&)>& cha
 ProjectTrust::ProjectTrust(const Path& workspace, const os::Environment& environment, bool granted)
     : workspace_(workspace) {
   std::map<Path, Digests> projects = TrustStore(environment).projects();
-  const bool compared = projects.contains(workspace) && !granted;
+  if (projects.contains(workspace)) trusted_ = projects[workspace];
   try {
     hooks_text_ = read_hooks_text(workspace);
   } catch (const Error&) {
-    if (compared || granted) throw;
+    if (trusted_ || granted) throw;
   }
-  present_ = compared ? digests_with(workspace, hooks_text_) : parts_present(workspace);
-  if (granted) projects[workspace] = present_;
-  if (projects.contains(workspace)) trusted_ = projects[workspace];
+  present_ =
+      trusted_ || granted ? digests_with(workspace, hooks_text_, servers_text_) : parts_present(workspace);
+  if (!granted) return;
+  written_by_agents_ = parts_written_by_agents(Folders(environment).data, workspace, present_);
+  std::erase_if(written_by_agents_, [&](const std::string& part) { return allows(part); });
+  trusted_ = present_;
+  for (const std::string& part : written_by_agents_) trusted_->erase(part);
 }
 
 bool ProjectTrust::allows(const std::string& part) const {
@@ -197,12 +222,13 @@ Strings ProjectTrust::changed_parts() const {
 }
 
 void ProjectTrust::report(const Warn& warn) const {
+  const char* when = written_by_agents_.empty() ? "since you trusted it" : "while an agent's command ran";
   // Entries that are trusted apart from their file are checked, and the others named, as hooks are loaded.
   const bool by_entry = trusted().contains(added_hooks_part);
   if (const Strings changed = changed_parts();
       !by_entry && std::ranges::find(changed, "hooks") != changed.end()) {
-    throw Error(Exit::setup, concat("the hooks of ", workspace_,
-                                    " have changed since you trusted it; look at them, then run zero trust"));
+    throw Error(Exit::setup, concat("the hooks of ", workspace_, " have changed ", when,
+                                    "; look at them, then run zero trust"));
   }
   Strings skipped;
   for (const auto& [part, digest] : present_) {
@@ -211,7 +237,7 @@ void ProjectTrust::report(const Warn& warn) const {
   }
   if (skipped.empty()) return;
   warn(concat("skipping the project's ", join(skipped, ", "),
-              trusted_ ? ", changed since you trusted it" : ", since it is not trusted", "; see zero trust"));
+              trusted_ ? concat(", changed ", when) : ", since it is not trusted", "; see zero trust"));
 }
 
 }  // namespace zero::config

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ namespace zero::config {
 using Digests = std::map<std::string, std::string>;
 
 Digests digests_of(const Path& workspace);
+Strings part_names();
+constexpr const char* servers_part = "MCP servers";
+/// Empty if the project has no such part.
+std::string digest_of_part(const Path& workspace, std::string_view part);
 
 /// The digest that the part "hooks" would have with this text in hooks.json, and without the files `left_out`
 /// of .zero/hooks. It covers that folder and the scripts that the text names. Empty if there would be no such
@@ -44,6 +49,7 @@ class TrustStore {
 
  private:
   Path file_;
+  Path data_;
 };
 
 /// One project, as it is now, beside what was trusted.
@@ -61,12 +67,16 @@ class ProjectTrust {
 
   /// The very bytes of .zero/hooks.json that were checked; reading the file again might give others.
   const std::string& hooks_text() const { return hooks_text_; }
+  /// The same for .mcp.json, which a command may be changing.
+  const std::string& servers_text() const { return servers_text_; }
   /// What was trusted; none if the project is not.
   Digests trusted() const { return trusted_.value_or(Digests()); }
 
  private:
   Path workspace_;
   std::string hooks_text_;
+  std::string servers_text_;
+  std::set<std::string> written_by_agents_;
   Digests present_;
   std::optional<Digests> trusted_;
 };

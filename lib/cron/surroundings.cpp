@@ -2,7 +2,6 @@
 
 #include "base/utf8.hpp"
 #include "run/known_secrets.hpp"
-#include "workspace/workspace.hpp"
 
 namespace zero::cron {
 namespace {
@@ -37,8 +36,7 @@ const run::Setup& Surroundings::setup() {
 os::Command Surroundings::command_for(const std::string& script, const Record& record) {
   if (!for_commands_) {
     try {
-      workspace::Workspace workspace({.folder = setup().folder}, setup().folders);
-      run::learn_secret_files(masker_, workspace.secrets().in_roots());
+      run::learn_secret_files(setup(), {setup().folder});
       for_commands_ = setup().environment_for_user_commands();
     } catch (const Error&) {
       for_commands_ = as_under_cron(environment_);  // with no config, any other variable may be a key

@@ -9,6 +9,7 @@
 #include "os/stdio.hpp"
 #include "run/extensions.hpp"
 #include "run/known_secrets.hpp"
+#include "workspace/resolve.hpp"
 
 namespace zero::map {
 namespace {
@@ -56,11 +57,11 @@ void map_records(const Wishes& wishes, const os::Environment& environment) {
   const run::Options& options = wishes.options;
   const run::Setup setup(options.project.value_or(options.bounds.folder), options.trust_project, environment,
                          masker, warn);
-  workspace::Workspace workspace(options.bounds, setup.folders);
-  run::learn_secret_files(masker, workspace.secrets().in_roots());
+  run::learn_secret_files(setup, options.bounds);
 
-  const Home home(key_of(run::with_extensions(options, setup), workspace.folder()), wishes.resumes,
-                  environment, warn);
+  const Home home(
+      key_of(run::with_extensions(options, setup), workspace::existing_folder(options.bounds.folder)),
+      wishes.resumes, environment, warn);
   Store store(home.folder() / "results.jsonl", warn);
   if (wishes.resumes && store.is_empty())
     warn("this map has no earlier results, so it starts from the beginning");

@@ -30,8 +30,8 @@ Json list_files(workspace::Workspace& workspace, const mask::Masker& masker, con
   const workspace::WalkReport report = walk(
       workspace, workspace.locate(".", workspace::Access::read), {}, [&](const workspace::WalkEntry& entry) {
         const workspace::Location& file = entry.location;
-        if (entry.type != os::EntryType::file || file.secrecy != workspace::Secrecy::ordinary ||
-            ++index < *first)
+        if (entry.type != os::EntryType::file || file.is_closed ||
+            workspace.secrets().hidden().stand_ins.contains(file.path) || ++index < *first)
           return true;
         if (index - *first == files_per_page) {
           page["nextCursor"] = std::to_string(index);

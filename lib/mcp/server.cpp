@@ -95,8 +95,9 @@ void read_connection(const Fields& fields, Server& server) {
 }
 
 /// Only its servers count: other programs keep keys of their own there.
-std::vector<config::Setting> read_shared_file(const Path& file, const config::Warn& warn) {
-  const Json document = config::read_json_file(file);
+std::vector<config::Setting> read_shared_file(std::string_view text, const Path& file,
+                                              const config::Warn& warn) {
+  const Json document = config::parse_json_file(text, file);
   if (document.is_null()) return {};
   const Json& servers = document.contains("mcpServers") ? document["mcpServers"]
                         : document.contains("servers")  ? document["servers"]
@@ -143,9 +144,9 @@ Server server_from(const config::Settings& settings, const std::string& name) {
 std::vector<Server> configured_servers(config::Settings settings, const Path& workspace,
                                        const config::ProjectTrust& trust, const config::Warn& warn) {
   // What is not trusted is not even parsed, so that it can't stop a run.
-  if (trust.allows("MCP servers")) {
-    for (config::Setting& setting :
-         config::permitted_settings(read_shared_file(workspace / shared_file, warn), settings, warn)) {
+  if (trust.allows(config::servers_part)) {
+    for (config::Setting& setting : config::permitted_settings(
+             read_shared_file(trust.servers_text(), workspace / shared_file, warn), settings, warn)) {
       settings.add(std::move(setting));
     }
   }

@@ -132,6 +132,10 @@ void visit_folder(const Path& folder, const EntryVisitor& take) {
   if (const Fd fd = open_folder_if_there(folder)) visit_entries(fd, SIZE_MAX, take);
 }
 
+void visit_folder(const Fd& folder, const EntryVisitor& take) {
+  visit_entries(folder, SIZE_MAX, take);
+}
+
 std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit) {
   std::vector<FolderEntry> entries;
   visit_entries(folder, limit, [&](std::string_view name, EntryType type) {

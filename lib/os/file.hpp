@@ -55,6 +55,7 @@ using EntryVisitor = std::function<void(std::string_view name, EntryType type)>;
 
 /// Hands over the entries of a folder in no order. There are none if there is no such folder.
 void visit_folder(const Path& folder, const EntryVisitor& take);
+void visit_folder(const Fd& folder, const EntryVisitor& take);
 /// At most `limit` entries of an open folder, sorted by name.
 std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit);
 /// None if there is no such folder.

@@ -89,9 +89,10 @@ class Keeper {
   bool await_event(int lifeline, Deadline deadline) {
     std::array<pollfd, 3> watched{
         {{lifeline, POLLIN, 0}, {signals_.get(), POLLIN, 0}, {chore_.requests.get(), POLLIN, 0}}};
-    if (!wait_for(watched, deadline)) return true;
-    if ((watched[2].revents & POLLIN) != 0) {
-      chore_.serve(chore_.requests);
+    wait_for(watched, deadline.or_sooner(chore_due_));
+    const bool has_request = (watched[2].revents & POLLIN) != 0;
+    if (has_request || chore_due_.passed()) {
+      chore_due_ = chore_.serve(chore_.requests, has_request);
     } else if (watched[2].revents != 0) {
       chore_.requests = Fd();
     }
@@ -137,6 +138,7 @@ class Keeper {
   pid_t leader_;  ///< 0 once reaped
   Fd signals_;
   Chore chore_;
+  Deadline chore_due_ = Deadline::never();
   int status_ = 128 + SIGKILL;
 };
 

@@ -19,7 +19,8 @@ namespace zero::os {
 /// Work that a command's keeper does for it while it runs.
 struct Chore {
   Fd requests;
-  std::function<void(const Fd& requests)> serve;  ///< called whenever `requests` is readable
+  /// Called whenever `requests` is readable, and at the deadline that it last returned.
+  std::function<Deadline(const Fd& requests, bool is_readable)> serve;
 };
 
 /// A program to start. It gets exactly this environment, and no descriptor but the standard three.

@@ -12,6 +12,9 @@ void remove_tree(int base, const char* name, int levels = 256);
 /// A private folder under $TMPDIR or /tmp. It is made when first asked for, and removed with this object.
 class TempFolder {
  public:
+  /// Starts the name of each.
+  static constexpr std::string_view prefix = "zero-run-";
+
   explicit TempFolder(const Environment& environment);
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;
@@ -19,12 +22,16 @@ class TempFolder {
 
   /// Canonical.
   const Path& path();
+  /// The directory that holds all of this user's, so that a sandbox can hide them at once. It is empty until
+  /// path() is called, and if someone else has taken its name.
+  const Path& group() const { return group_; }
   bool exists() const { return !path_.empty(); }
 
  private:
   void remove_abandoned_siblings() const;
 
   Path parent_;
+  Path group_;
   Path path_;
   Fd lock_;  ///< held while the folder is in use, which tells a live run's folder from a killed run's
 };

@@ -4,7 +4,6 @@
 
 #include "base/encoding.hpp"
 #include "base/utf8.hpp"
-#include "run/shells.hpp"
 #include "session/recorder.hpp"
 #include "tools/builtin.hpp"
 #include "tools/changes.hpp"
@@ -75,16 +74,10 @@ void Approvals::let_commands_ask(Tool& bash) {
   }
   bash.run = [this, usual = std::move(bash.run)](Json arguments) {
     arguments.erase("needs");
-    if (!raised_level_ && !shuns_usual_sandbox_) return usual(arguments);
+    if (!raised_level_) return usual(arguments);
     // Another sandbox would take a guarded file that a live process had planted for the user's, and keep it.
-    if (policy_.level > Level::read) processes_.end_all();
-    sandbox::Policy policy = policy_;
-    policy.level = raised_level_.value_or(policy.level);
-    const auto shell =
-        confined_shell(std::move(policy), site_.context, site_.setup.environment, site_.setup.warn);
-    std::vector<Tool> raised{tools::bash_tool(site_.context, *shell)};
-    tools::check_arguments_of(raised);
-    return raised.front().run(arguments);
+    if (site_.permissions.level() > Level::read) processes_.end_all();
+    return site_.shell.at_level(*raised_level_, [&] { return usual(arguments); });
   };
 }
 

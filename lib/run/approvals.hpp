@@ -5,7 +5,6 @@
 #include "run/attachment.hpp"
 #include "run/channel.hpp"
 #include "run/grants.hpp"
-#include "sandbox/sandbox.hpp"
 #include "session/log.hpp"
 #include "tools/processes.hpp"
 
@@ -15,19 +14,13 @@ namespace zero::run {
 /// secrets refuse as ever. It must be the last filter, so that what is shown is what runs.
 class Approvals : public Gate, public CallFilter {
  public:
-  Approvals(const Site& site, sandbox::Policy policy, tools::Processes& processes, Channel& channel)
-      : site_(site),
-        policy_(std::move(policy)),
-        processes_(processes),
-        channel_(channel),
-        grants_(site.setup.folders) {}
+  Approvals(const Site& site, tools::Processes& processes, Channel& channel)
+      : site_(site), processes_(processes), channel_(channel), grants_(site.setup.folders) {}
 
   /// Makes the tools of an unattended run into those of one with a user.
   void adapt(std::vector<Tool>& tools);
   /// Before any call, and after whatever else hears of changes to files. `log` may be null.
   void begin(session::Log* log);
-  /// It hides only the secrets that there were when it was built.
-  void shun_usual_sandbox() { shuns_usual_sandbox_ = true; }
 
   bool offers(const ToolSpec& tool) const override;
   void admit(const ToolSpec& tool, const Json& arguments) const override;
@@ -48,13 +41,11 @@ class Approvals : public Gate, public CallFilter {
   void let_commands_ask(Tool& bash);
 
   Site site_;
-  sandbox::Policy policy_;  ///< of the usual sandbox
   tools::Processes& processes_;
   Channel& channel_;
   Grants grants_;
   session::Log* log_ = nullptr;
   std::set<std::string> session_grants_;
-  bool shuns_usual_sandbox_ = false;
 
   // Of the call under way.
   std::string call_id_;

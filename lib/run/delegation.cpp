@@ -41,7 +41,7 @@ void add_permissions(Flags& flags, const Site& site) {
   if (workspace.folder() != site.setup.folder) flags.add("project", site.setup.folder.native());
   flags.add_each("add-dir", options.bounds.writable);
   flags.add_each("read-dir", options.bounds.readable);
-  flags.add_each("allow-secret", workspace.secrets().allowed());
+  flags.add_each("allow-secret", options.bounds.allowed_secrets);
   flags.add_each("env", options.passed_variables);
   flags.add_each("allow", options.allow);
   flags.add_each("allow-host", options.allowed_hosts);

@@ -43,7 +43,6 @@ std::optional<UserMessage> open_dialogue(Channel& channel, const ChosenModel& ch
                          {"tools", tools}});
   const Order* first = channel.await_order();
   if (!first) return std::nullopt;
-  bench.workspace().secrets().in_roots();  // so that their values are masked
   return UserMessage{bench.context().masker.mask(first->message.text)};
 }
 

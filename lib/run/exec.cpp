@@ -68,9 +68,9 @@ class Run {
         options_.max_turns.value_or(setup_->settings.get<int64_t>("maxTurns").value_or(default_max_turns));
     // A script's turns are all for the task, so none may go to a summary.
     agent::ContextWindow window(options_.replay ? INT32_MAX : chosen.info.context_window, *chosen.model,
-                                *budget_, masker_, events_);
+                                *budget_, masker_.as_known(), events_);
     agent::Agent agent({conversation, journal_->earlier().essentials, window, bench_->toolbox(), *budget_,
-                        masker_, events_, demands(), max_turns});
+                        masker_.as_known(), events_, demands(), max_turns});
     if (channel_) return converse(agent, chosen, conversation);
     return rehearsal_ ? rehearse(agent, conversation) : set_to_work(agent, std::move(*task));
   }
@@ -157,7 +157,7 @@ class Run {
 
   session::Labels labels(const UserMessage& task) {
     session::Labels labels = journal_->labels(options_, task);
-    for (auto& [name, value] : labels) value = masker_.mask(value);
+    for (auto& [name, value] : labels) value = masker_.as_known().mask(value);
     labels.merge(opening_->labels());
     if (setup_->folder != bench_->workspace().folder()) labels["project"] = setup_->folder;
     return labels;
@@ -195,7 +195,7 @@ class Run {
       if (recorder_) recorder_->emit(event);
     };
     const auto work = [&](UserMessage message) {
-      bench_->retake_stock(options_, *setup_);
+      bench_->workspace().secrets().expire();
       message.text = expanded_message(std::move(message.text), options_, *setup_);
       return set_to_work(agent, task_from(std::move(message), chosen.info, bench_->context(), warn_));
     };
@@ -217,7 +217,7 @@ class Run {
   Options options_;
   const os::Environment& environment_;
   mask::Masker masker_;
-  Broadcast events_{masker_};
+  Broadcast events_{masker_.as_known()};
   bool has_ended_ = false;
   config::Warn warn_ = [this](const std::string& message) { warn(message); };
   Console console_;

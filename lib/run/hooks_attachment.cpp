@@ -45,8 +45,6 @@ class HooksAttachment : public Attachment {
   }
 
   void begin(const Conversation& so_far) override {
-    // A hook can read the secret files, so their values must be known to mask its output.
-    workspace_.secrets().in_roots();
     for (const ToolSpec& tool : so_far.tools()) tools_.push_back(tool.name);
     for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools_)) setup_.warn(problem.message());
     const hooks::Outcome outcome = dispatcher_->session_start(!so_far.messages().empty());
@@ -59,8 +57,7 @@ class HooksAttachment : public Attachment {
     const hooks::Outcome outcome = dispatcher_->prompt(task.text);
     if (outcome.decision != Decision::allow)
       throw Error(Exit::blocked, "the prompt was blocked: " + outcome.reason);
-    // Masked again, since more secrets are known now than when it was read.
-    task.text = setup_.masker.mask(task.text) + std::exchange(context_, "") + outcome.context;
+    task.text += std::exchange(context_, "") + outcome.context;
   }
 
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {

@@ -55,7 +55,6 @@ class Instructions {
     } catch (const Error& error) {
       return warn_(concat("leaving out ", name, ": ", error.what()));
     }
-    workspace_.secrets().in_roots();  // so that their values are masked in it
     if (content.size() > max_shown) {
       warn_(concat(name, " is over ", max_shown / KiB, " KiB, so the model is given its start"));
       const std::string_view start = utf8::head(content, max_shown);

@@ -2,35 +2,17 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "os/file.hpp"
+#include "credential/inventory.hpp"
+#include "credential/variables.hpp"
+#include "run/setup.hpp"
+#include "workspace/workspace.hpp"
 
 namespace zero::run {
 namespace {
 
-constexpr size_t largest_file = MiB;
-constexpr size_t most_in_all = 8 * MiB;
-
-/// Credential files are small, so this order keeps a cache in a secret folder from using up the bound.
-/// Nothing else is opened: that would wake a program that waits to write to a FIFO.
-std::vector<std::pair<size_t, Path>> regular_files_by_size(const workspace::Stock& stock) {
-  std::vector<std::pair<size_t, Path>> files;
-  for (const Path& path : stock.files) {
-    os::Stat status{};
-    if (lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
-      files.emplace_back(status.st_size, path);
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
-std::string content_if_readable(const Path& path) {
-  try {
-    return os::read_small_file(path, largest_file).value_or("");
-  } catch (const Error&) {
-    return "";
-  }
+void add_configured(auto& list, const config::Settings& settings, std::string_view key) {
+  std::ranges::copy(settings.get<Strings>(config::Section::sandbox, "", key).value_or(Strings()),
+                    std::back_inserter(list));
 }
 
 }  // namespace
@@ -39,22 +21,29 @@ void learn_environment(mask::Masker& masker, const os::Environment& environment)
   for (const auto& [name, value] : environment.all()) masker.add_variable(name, value);
 }
 
-void learn_secret_files(mask::Masker& masker, const workspace::Stock& stock) {
-  size_t total = 0;
-  for (const auto& [size, path] : regular_files_by_size(stock)) {
-    total += size;
-    if (size > largest_file || total > most_in_all) break;
-    masker.add_file(path.native(), content_if_readable(path));
-  }
+void learn_secret_files(const Setup& setup, workspace::Bounds bounds) {
+  bounds.covers_host = false;
+  add_configured(bounds.listed_secrets, setup.settings, "secretPaths");
+  workspace::Workspace(bounds, setup.folders, &setup.masker).secrets().search_again();
 }
 
-void learn_hard_linked_files(mask::Masker& masker, const workspace::Stock& stock) {
-  workspace::Stock linked;
-  for (const Path& path : stock.files) {
-    if (os::Stat status{}; lstat(path.c_str(), &status) == 0 && status.st_nlink > 1)
-      linked.files.insert(path);
+void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& settings,
+                            const os::Environment& environment, bool impersonal) {
+  bounds.credentials = credential::secret_paths(settings, environment);
+  add_configured(bounds.listed_secrets, settings, "secretPaths");
+  if (!impersonal) add_configured(bounds.allowed_secrets, settings, "allowSecrets");
+}
+
+sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,
+                                                   const os::Environment& environment,
+                                                   const mask::Masker& masker, bool impersonal) {
+  if (!impersonal) add_configured(patterns, settings, "env");
+  const os::Environment others = credential::without_keys(environment, settings);
+  Strings own_keys;
+  for (const auto& [name, value] : environment.all()) {
+    if (!others.all().contains(name)) own_keys.push_back(name);
   }
-  learn_secret_files(masker, linked);
+  return sandbox::command_environment(environment, patterns, own_keys, masker);
 }
 
 }  // namespace zero::run

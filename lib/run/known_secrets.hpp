@@ -1,16 +1,25 @@
 #pragma once
 
+#include "config/settings.hpp"
 #include "mask/masker.hpp"
 #include "os/environment.hpp"
-#include "workspace/stock.hpp"
+#include "sandbox/environment.hpp"
+#include "workspace/bounds.hpp"
 
 namespace zero::run {
 
+struct Setup;
+
 void learn_environment(mask::Masker& masker, const os::Environment& environment);
-/// Reads the files of a stock, the smallest first, within bounds for each and for all. It never blocks. A
-/// file that is too large, unreadable or not regular is passed over: its name still guards it.
-void learn_secret_files(mask::Masker& masker, const workspace::Stock& stock);
-/// Of the secret files outside the workspace, only one with a second name may be readable inside it.
-void learn_hard_linked_files(mask::Masker& masker, const workspace::Stock& stock);
+/// For a command that masks text and runs no tool: adds the secret files of these directories to its masker.
+void learn_secret_files(const Setup& setup, workspace::Bounds bounds);
+
+/// Adds the secrets that the user's config names, and unless the run is `impersonal` its exceptions too.
+void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& settings,
+                            const os::Environment& environment, bool impersonal);
+/// The variables for commands, given the patterns of --env.
+sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,
+                                                   const os::Environment& environment,
+                                                   const mask::Masker& masker, bool impersonal);
 
 }  // namespace zero::run

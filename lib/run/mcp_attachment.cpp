@@ -80,7 +80,7 @@ class McpAttachment : public Attachment {
   std::vector<mcp::Server> to_start(const std::vector<mcp::Server>& servers, const Site& site) {
     std::vector<mcp::Server> wanted;
     for (const mcp::Server& server : servers) {
-      const bool starts = site.options.starts_mcp_servers && !server.disabled && is_wanted(server, site);
+      const bool starts = !site.options.serves_mcp && !server.disabled && is_wanted(server, site);
       (starts ? wanted : absent_).push_back(server);
     }
     return wanted;
@@ -121,8 +121,6 @@ class McpAttachment : public Attachment {
     tool.spec.description = mcp::quotation(setup_.masker.mask(tool.spec.description));
     tool.spec.parameters = setup_.masker.mask(tool.spec.parameters);
     tool.run = [this, &server, run = std::move(tool.run)](const Json& arguments) {
-      // A server can read the secret files, so their values must be known.
-      context_.workspace.secrets().in_roots();
       try {
         ToolOutput output = run(arguments);
         ToolOutput excerpt = tools::output_within_bounds(context_, output.text);

@@ -17,7 +17,6 @@ namespace zero::run {
 namespace {
 
 constexpr size_t max_agents_at_once = 4;
-constexpr Duration stock_lifetime = 10s;
 
 /// A place in a queue, of which the first few go ahead. It is given up with this object.
 class Place {
@@ -77,8 +76,8 @@ class WorkbenchOffer : public mcp::Offer {
       : options_(std::move(options)),
         setup_(setup),
         agent_arguments_(std::move(agent_arguments)),
-        bench_(std::make_unique<OpenBench>(options_, setup)),
-        tools_((*bench_)->toolbox().available()) {
+        bench_(options_, setup),
+        tools_(bench_->toolbox().available()) {
     // There is no run to give up, or for a process to end with.
     for (const char* name : {"give_up", "exec_command", "write_stdin"})
       std::erase_if(tools_, [&](const ToolSpec& tool) { return tool.name == name; });
@@ -90,7 +89,7 @@ class WorkbenchOffer : public mcp::Offer {
   Json call(const std::string& tool, const Json& arguments, const mcp::Progress& progress) override {
     if (agent_arguments_ && tool == agent_spec().name)
       return run_agent(json::text(arguments, "prompt"), progress);
-    return at_bench(std::ranges::find(tools_, tool, &ToolSpec::name)->effect, [&](OpenBench& bench) {
+    return at_bench([&](OpenBench& bench) {
       ToolResult result = run_tool(bench, tool, arguments);
       return mcp::result_from(
           {.text = std::move(result.output), .failed = result.failed, .images = std::move(result.images)});
@@ -99,20 +98,18 @@ class WorkbenchOffer : public mcp::Offer {
 
   Json list_resources(const std::string& cursor) override {
     if (!offers_files()) return {{"resources", Json::array()}};
-    return at_bench(SideEffect::read, [&](OpenBench& bench) {
-      return mcp::list_files(bench->workspace(), setup_.masker, cursor);
-    });
+    return at_bench(
+        [&](OpenBench& bench) { return mcp::list_files(bench->workspace(), setup_.masker, cursor); });
   }
 
   Json read_resource(const std::string& uri) override {
     const std::optional<std::string> path = mcp::path_of_uri(uri);
     if (!path || !offers_files()) return nullptr;
-    return at_bench(SideEffect::read, [&](OpenBench& bench) {
+    return at_bench([&](OpenBench& bench) {
       // The rules and hooks that guard read_file must not have a way round them.
       const size_t refusals = bench->toolbox().refusals().size();
       const ToolResult trial = run_tool(bench, "read_file", {{"path", *path}, {"limit", 1}});
       if (bench->toolbox().refusals().size() > refusals) throw Error(trial.output);
-      bench->workspace().secrets().in_roots();
       return mcp::read_file(bench->workspace(), setup_.masker, *path);
     });
   }
@@ -127,36 +124,17 @@ class WorkbenchOffer : public mcp::Offer {
   }
 
   /// One at a time, in the order of their coming, as in a run.
-  Json at_bench(SideEffect effect, const std::function<Json(OpenBench&)>& work) {
+  Json at_bench(const std::function<Json(OpenBench&)>& work) {
     const Place place(bench_queue_);
     place.await_front(1);
     try {
-      renew_if_secrets_moved(effect == SideEffect::shell);
-      return work(*bench_);
+      bench_->workspace().secrets().expire();
+      return work(bench_);
     } catch (const mcp::RpcError&) {
       throw;
     } catch (const Error& error) {
       throw Error(setup_.masker.mask(error.what()));
     }
-  }
-
-  /// A workbench takes stock of secrets once, and a server lives for days. The file tools go by names too,
-  /// but a command is kept only from what is in the stock.
-  void renew_if_secrets_moved(bool for_command) {
-    if (!stock_due_.passed() && !(for_command && stock_.unscanned.empty())) return;
-    workspace::Stock stock = fresh_stock();
-    const auto same_id = [](const auto& one, const auto& other) { return one.first == other.first; };
-    if (stock.files != stock_.files || !std::ranges::equal(stock.ids, stock_.ids, same_id)) {
-      auto renewed = std::make_unique<OpenBench>(options_, setup_);
-      (*renewed)->context().seen = (*bench_)->context().seen;
-      bench_ = std::move(renewed);
-    }
-    stock_ = std::move(stock);
-    stock_due_ = os::Deadline::after(stock_lifetime);
-  }
-
-  workspace::Stock fresh_stock() const {
-    return workspace::Workspace(options_.bounds, setup_.folders).secrets().in_roots();
   }
 
   Json run_agent(const std::string& prompt, const mcp::Progress& progress) {
@@ -183,9 +161,7 @@ class WorkbenchOffer : public mcp::Offer {
   Options options_;
   const Setup& setup_;
   std::optional<Strings> agent_arguments_;
-  workspace::Stock stock_ = fresh_stock();
-  os::Deadline stock_due_ = os::Deadline::after(stock_lifetime);
-  std::unique_ptr<OpenBench> bench_;
+  OpenBench bench_;
   std::vector<ToolSpec> tools_;
   std::list<char> bench_queue_;
   std::list<char> agent_queue_;
@@ -196,7 +172,7 @@ class WorkbenchOffer : public mcp::Offer {
 
 std::unique_ptr<mcp::Offer> mcp_offer(Options options, const Setup& setup,
                                       std::optional<Strings> agent_arguments) {
-  options.starts_mcp_servers = false;
+  options.serves_mcp = true;
   return std::make_unique<WorkbenchOffer>(std::move(options), setup, std::move(agent_arguments));
 }
 

@@ -32,6 +32,17 @@ bool names_lost_spool(const std::vector<Message>& messages) {
   return lost;
 }
 
+std::string withheld_line(Strings names) {
+  constexpr size_t most_named = 50;
+  if (names.size() > most_named) {
+    names.resize(most_named);
+    names.emplace_back("and more");
+  }
+  return names.empty()
+             ? ""
+             : "\nVariables withheld from commands, unless the user passes --env: " + join(names, " ");
+}
+
 std::string today() {
   return os::format_time(os::now(), "%Y-%m-%d");
 }
@@ -50,17 +61,19 @@ Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, J
                      .schema = schema ? json::dump(schema->document()) : "",
                      .instructions = load_instructions(
                          bench.workspace(), options.impersonal ? Path() : setup.folders.config, setup.warn),
-                     .workspace = bench.workspace()});
+                     .workspace = bench.workspace(),
+                     .masker = masker});
   std::string passing = "\nDate: " + today();
   for (const auto& attachment : bench.attachments()) passing += attachment->briefing();
-  std::string shape = concat(masker.mask(steady), passing.size());
+  std::string shape = concat(masker.as_known().mask(steady), passing.size());
   for (const ToolSpec& tool : tools) shape += tool.name;
   setup_digest_ = sha256_hex(shape);
-  const std::string prompt = keeps_earlier_prompt() ? journal.earlier_label("system") : steady + passing;
+  passing += withheld_line(bench.withheld_variables());
 
   session::History& earlier = journal.earlier();
-  if (!earlier.messages.empty()) bench.workspace().secrets().in_roots();  // so that their values are masked
-  conversation_.emplace(masker.mask(utf8::repair(prompt)), tools);
+  conversation_.emplace(keeps_earlier_prompt() ? masker.mask(utf8::repair(journal.earlier_label("system")))
+                                               : masker.as_known().mask(utf8::repair(steady + passing)),
+                        tools);
   for (Message& message : std::exchange(earlier.messages, {})) {
     mask_again(message, masker);
     conversation_->append(std::move(message));

@@ -84,7 +84,9 @@ struct Options {
   std::optional<Strings> enabled_tools;
   Strings disabled_tools;
   Strings passed_variables;
-  bool starts_mcp_servers = true;  ///< not for `zero mcp serve`, which may itself be one of them
+  /// `zero mcp serve` starts no servers, since it may be one of them, and its file tools stay in the
+  /// workspace.
+  bool serves_mcp = false;
 
   std::optional<Path> output_schema;
   std::optional<std::string> verify;

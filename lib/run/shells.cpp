@@ -1,6 +1,7 @@
 #include "run/shells.hpp"
 
 #include "os/live_process.hpp"
+#include "sandbox/intent.hpp"
 
 namespace zero::run {
 namespace {
@@ -8,55 +9,104 @@ namespace {
 class ConfinedShell : public tools::Shell {
  public:
   ConfinedShell(sandbox::Policy policy, tools::Context& context, const os::Environment& environment,
-                const config::Warn& warn)
-      : sandbox_(std::move(policy), context.workspace, context.temp, environment) {
-    sandbox_.on_warning = warn;
+                config::Warn warn)
+      : context_(context),
+        warn_(std::move(warn)),
+        usual_(std::move(policy), context.workspace, context.temp, environment) {
+    usual_.on_warning = warn_;
+    usual_.before_writes = [this] {
+      if (context_.before_command) context_.before_command();
+    };
+    usual_.on_reverted = [this](const sandbox::Reverted& reverted, bool is_agents) {
+      const bool can_rewind = !is_agents && !reverted.copy.empty() && context_.on_displaced;
+      if (can_rewind) context_.on_displaced(reverted.path, reverted.copy);
+      warn_(concat(reverted.sentence,
+                   can_rewind ? " If that change was yours, zero sessions rewind brings it back." : ""));
+    };
   }
 
   tools::ShellOutcome run(const Strings& arguments, const Path& folder,
                           const os::RunOptions& options) override {
-    const sandbox::Outcome outcome = sandbox_.run(arguments, folder, options);
-    return {outcome.status, reported(outcome.restored)};
+    return explained((raised_ ? *raised_ : usual_).run(arguments, folder, options));
   }
 
   std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
                                          os::OutputHandler on_output) override {
-    return sandbox_.start(arguments, folder, on_terminal, std::move(on_output));
+    return usual_.start(arguments, folder, on_terminal, std::move(on_output));
   }
 
-  Strings settle() override { return reported(sandbox_.settle()); }
+  void before_input(const std::string& input) override { usual_.before_input(input); }
 
-  std::string hint(std::string_view output) const override { return sandbox_.hint(output); }
+  Strings settle(std::string_view output, std::optional<int> status) override {
+    return explained(usual_.settle(output, status)).notes;
+  }
+
+  ToolOutput at_level(Level level, const std::function<ToolOutput()>& work) override {
+    usual_.release();  // so that what is downloaded goes into the same caches
+    sandbox::Sandbox raised(usual_, level);
+    const std::unique_ptr<sandbox::Sandbox*, void (*)(sandbox::Sandbox**)> reset(
+        &raised_, [](sandbox::Sandbox** it) { *it = nullptr; });
+    raised_ = &raised;
+    return work();
+  }
+
+  std::optional<workspace::Redirection> redirect(const Path& path, workspace::Access access) override {
+    return usual_.redirect(path, access);
+  }
 
  private:
-  Strings reported(Strings restored) const {
-    for (const std::string& sentence : restored) sandbox_.on_warning(sentence);
-    return restored;
+  tools::ShellOutcome explained(const sandbox::Outcome& outcome) {
+    tools::ShellOutcome result{outcome.status};
+    for (const sandbox::Reverted& reverted : outcome.reverted) result.notes.push_back(reverted.sentence);
+    for (const sandbox::Block& block : outcome.blocks) {
+      if (warned_of_.insert(result.notes.emplace_back(block.sentence())).second) warn_(block.sentence());
+    }
+    Strings stand_ins;
+    for (const Path& path : outcome.stand_ins) stand_ins.push_back(context_.workspace.shown(path));
+    if (!stand_ins.empty()) result.notes.push_back(tools::stand_in_note(stand_ins));
+    return result;
   }
 
-  sandbox::Sandbox sandbox_;
+  tools::Context& context_;
+  config::Warn warn_;
+  sandbox::Sandbox usual_;
+  sandbox::Sandbox* raised_ = nullptr;
+  std::set<std::string> warned_of_;
 };
 
 class UnconfinedShell : public tools::Shell {
  public:
-  explicit UnconfinedShell(os::Environment environment) : environment_(std::move(environment)) {}
+  UnconfinedShell(os::Environment environment, tools::Context& context)
+      : environment_(std::move(environment)), context_(context) {}
 
   tools::ShellOutcome run(const Strings& arguments, const Path& folder,
                           const os::RunOptions& options) override {
-    return {os::run({arguments, environment_, folder}, options)};
+    const std::optional<int> status = os::run(prepare(arguments, folder), options);
+    context_.workspace.secrets().adopt_changes();
+    return {status};
   }
 
   std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
                                          os::OutputHandler on_output) override {
-    return std::make_shared<os::LiveProcess>(os::Command{arguments, environment_, folder},
+    return std::make_shared<os::LiveProcess>(prepare(arguments, folder),
                                              on_terminal ? std::optional(os::Terminal()) : std::nullopt,
                                              std::move(on_output));
   }
 
-  std::string hint(std::string_view /*output*/) const override { return ""; }
-
  private:
+  os::Command prepare(const Strings& arguments, const Path& folder) {
+    workspace::Secrets& secrets = context_.workspace.secrets();
+    const sandbox::Intent intent(arguments, folder, secrets.home());
+    for (const Path& path : intent.paths) secrets.include(path, intent.reads_recursively);
+    secrets.search_again();  // so that what is there already is not taken for the command's work
+    if (context_.before_command) context_.before_command();
+    context_.workspace.open_temporary(context_.temp.path(), workspace::Access::write);
+    environment_.set("TMPDIR", context_.temp.path());
+    return {arguments, environment_, folder};
+  }
+
   os::Environment environment_;
+  tools::Context& context_;
 };
 
 }  // namespace
@@ -66,8 +116,8 @@ std::unique_ptr<tools::Shell> confined_shell(sandbox::Policy policy, tools::Cont
   return std::make_unique<ConfinedShell>(std::move(policy), context, environment, warn);
 }
 
-std::unique_ptr<tools::Shell> unconfined_shell(os::Environment environment) {
-  return std::make_unique<UnconfinedShell>(std::move(environment));
+std::unique_ptr<tools::Shell> unconfined_shell(os::Environment environment, tools::Context& context) {
+  return std::make_unique<UnconfinedShell>(std::move(environment), context);
 }
 
 }  // namespace zero::run

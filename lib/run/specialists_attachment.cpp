@@ -229,7 +229,6 @@ class SpecialistsAttachment : public Attachment {
 
   hooks::Dispatcher& dispatcher() {
     if (dispatcher_) return *dispatcher_;
-    site_.context.workspace.secrets().in_roots();  // so that their values are masked in what a hook prints
     hooks::Hooks all = load_hooks(site_).hooks;
     std::erase_if(all, std::not_fn(&hooks::Hook::is_active));
     return dispatcher_.emplace(std::move(all), hook_host(site_.setup, site_.context.workspace.folder()),

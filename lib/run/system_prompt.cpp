@@ -36,12 +36,14 @@ std::string system_prompt(const Briefing& briefing) {
   if (!briefing.tools.empty()) prompt += concat(" ", powers_at(briefing.level));
   if (options.input.interactive) prompt += " If you need more, just make the call: the user is asked.";
   if (has_tool("give_up")) prompt += " If you cannot do the task, call give_up rather than claim success.";
-  if (options.verify) prompt += concat("\nThe task is done only when this command passes: ", *options.verify);
+  if (options.verify)
+    prompt +=
+        concat("\nThe task is done only when this command passes: ", briefing.masker.mask(*options.verify));
   if (!briefing.schema.empty())
     prompt += "\nYour last message must be only JSON that fits this schema: " + briefing.schema;
-  if (!briefing.instructions.empty()) prompt += "\n\n" + briefing.instructions;
-  if (!options.agent.prompt.empty()) prompt += "\n\n" + options.agent.prompt;
-  if (!options.system.empty()) prompt += "\n\n" + options.system;
+  for (const std::string* text : {&briefing.instructions, &options.agent.prompt, &options.system}) {
+    if (!text->empty()) prompt += "\n\n" + briefing.masker.mask(*text);
+  }
 
   prompt += concat("\n\nWorkspace: ", briefing.workspace.folder());
   for (const workspace::Root& root : briefing.workspace.roots()) {

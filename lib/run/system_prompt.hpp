@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "mask/masker.hpp"
 #include "protocol/level.hpp"
 #include "protocol/tool.hpp"
 #include "run/options.hpp"
@@ -16,6 +17,7 @@ struct Briefing {
   std::string schema;        ///< compact JSON, or empty
   std::string instructions;  ///< from AGENTS.md and its kin
   const workspace::Workspace& workspace;
+  const mask::Masker& masker;  ///< for the parts that users write
 };
 
 /// The same for the same briefing. What changes most comes last, so that a provider's cache serves the start.

@@ -99,7 +99,6 @@ class TaskReader {
   }
 
   void add_message(UserMessage message) {
-    context_.workspace.secrets().in_roots();
     tools::Spool spool(context_, "input", inline_limit(model_), mask::Origin::elsewhere);
     spool.add(message.text);
     add(spool.finish().text);
@@ -114,10 +113,7 @@ class TaskReader {
 
   std::string spool(int fd, const std::string& name) {
     tools::Spool spool(context_, "input", inline_limit(model_), mask::Origin::elsewhere);
-    read_to_end(fd, name, max_input_size, [&](std::string_view bytes) {
-      context_.workspace.secrets().in_roots();  // so that their values are masked in the input
-      spool.add(bytes);
-    });
+    read_to_end(fd, name, max_input_size, [&](std::string_view bytes) { spool.add(bytes); });
     return std::string(utf8::without_bom(spool.finish().text));
   }
 

@@ -3,22 +3,19 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
-#include "credential/inventory.hpp"
-#include "mask/values.hpp"
 #include "run/known_secrets.hpp"
 #include "run/shells.hpp"
-#include "sandbox/environment.hpp"
+#include "tools/script_call.hpp"
 
 namespace zero::run {
 namespace {
 
 constexpr size_t largest_result = 64 * KiB;
-constexpr size_t max_unscanned_named = 3;
 
 workspace::Bounds bounds_of(const Options& options, const Setup& setup) {
   const config::Settings& settings = setup.settings;
   workspace::Bounds bounds = options.bounds;
-  bounds.credentials = credential::secret_paths(settings, setup.environment);
+  add_configured_secrets(bounds, settings, setup.environment, options.impersonal);
   if (options.impersonal) return bounds;
   const auto roots =
       settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
@@ -53,8 +50,8 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
   }
 }
 
-std::vector<CallFilter*> filters_in(const Attachments& attachments, Approvals* approvals) {
-  std::vector<CallFilter*> filters;
+std::vector<CallFilter*> filters_in(CallFilter* first, const Attachments& attachments, Approvals* approvals) {
+  std::vector<CallFilter*> filters{first};
   for (const auto& attachment : attachments) filters.push_back(attachment.get());
   if (approvals) filters.push_back(approvals);
   return filters;
@@ -67,38 +64,33 @@ std::vector<Path> scripts_of(const Attachments& attachments) {
   return scripts;
 }
 
-std::string unscanned_warning(const std::vector<Path>& folders) {
-  const size_t named = std::min(folders.size(), max_unscanned_named);
-  return concat(
-      "too many files to search them all for secrets; only their names and masking guard those in ",
-      join(Strings(folders.begin(), folders.begin() + static_cast<ptrdiff_t>(named)), ", "),
-      folders.size() > named ? concat(" and ", count_of(folders.size() - named, "more folder")) : "");
-}
-
 }  // namespace
 
 Workbench::Workbench(const Options& options, const Setup& setup, EventSink& events, Channel* user)
     : warn_(setup.warn),
-      workspace_(bounds_of(options, setup), setup.folders),
+      workspace_(bounds_of(options, setup), setup.folders, &setup.masker),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
       permissions_(rules_of(options, setup.settings), why_no_shell(options), workspace_.folder(),
                    setup.folders.home),
+      variables_(variables_for_commands(options.passed_variables, setup.settings, setup.environment,
+                                        setup.masker, options.impersonal)),
       shell_(options.unsafe
-                 ? unconfined_shell(sandbox::allowed_environment(setup.environment, options.passed_variables))
-                 : confined_shell(policy_of(options), context_, setup.environment, warn_)),
+                 ? unconfined_shell(variables_.passed, context_)
+                 : confined_shell({level(), variables_, [this] { return scripts_of(attachments_); }},
+                                  context_, setup.environment, warn_)),
       attachments_(attach_all({options, setup, context_, permissions_, *shell_})),
       approvals_(user ? std::make_unique<Approvals>(Site{options, setup, context_, permissions_, *shell_},
-                                                    policy_of(options), processes_, *user)
+                                                    processes_, *user)
                       : nullptr),
       toolbox_(checked_tools(options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
-               filters_in(attachments_, approvals_.get()), setup.masker, events) {
-  watch_stock(setup.masker);
-  if (mask::may_hold_known_secret(
-          concat(options.input.prompt, " ", options.system, " ", options.verify.value_or(""))))
-    workspace_.secrets().in_roots();
+               filters_in(this, attachments_, approvals_.get()), setup.masker, events) {
   const std::vector<ToolSpec> available = toolbox_.available();
   for (const auto& attachment : attachments_) attachment->learn_tools(available);
+  has_shell_ =
+      std::ranges::any_of(available, [](const ToolSpec& tool) { return tools::reaches_shell(tool.name); });
+  if (has_shell_ && !options.serves_mcp)
+    workspace_.share_view(std::bind_front(&tools::Shell::redirect, shell_.get()));
   const std::optional<Refusal>& no_shell = permissions_.no_shell();
   if (!no_shell) return;
   const std::string reason =
@@ -107,32 +99,13 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
   warn_("the model gets no shell, since " + reason);
 }
 
-sandbox::Policy Workbench::policy_of(const Options& options) const {
-  return {level(), options.passed_variables, [this] { return scripts_of(attachments_); }};
+void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& /*arguments*/) {
+  workspace_.secrets().expire();
 }
 
-void Workbench::watch_stock(mask::Masker& masker) {
-  workspace_.secrets().on_stock = [this, &masker](const workspace::Stock& stock, bool of_roots) {
-    of_roots ? learn_secret_files(masker, stock) : learn_hard_linked_files(masker, stock);
-    if (!stock.unscanned.empty()) warn_(unscanned_warning(stock.unscanned));
-  };
-  // The walk waits until something is read. The likeliest secret to be pasted into a prompt needs no walk.
-  learn_secret_files(masker, workspace::take_stock({.secrets = {workspace_.folder() / ".env"},
-                                                    .skipped = workspace_.secrets().allowed()}));
-}
-
-void Workbench::retake_stock(const Options& options, const Setup& setup) {
-  workspace::Secrets& secrets = workspace_.secrets();
-  const workspace::Stock before = secrets.in_roots();
-  secrets = workspace::Workspace(bounds_of(options, setup), setup.folders).secrets();
-  watch_stock(setup.masker);
-  const auto is_new = [&](const auto& file) {
-    const auto known = before.ids.find(file.first);
-    const Path& path = file.second.path;
-    return (known == before.ids.end() || known->second.path != path) &&
-           std::ranges::none_of(secrets.own_folders(), [&](const Path& own) { return is_within(path, own); });
-  };
-  if (std::ranges::any_of(secrets.in_roots().ids, is_new)) approvals_->shun_usual_sandbox();
+void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,
+                           ToolOutput& output) {
+  for (const std::string& name : output.changed_files) workspace_.secrets().adopt(workspace_.folder() / name);
 }
 
 std::vector<Tool> Workbench::checked_tools(const Options& options) {

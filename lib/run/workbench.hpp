@@ -7,7 +7,7 @@
 #include "run/attachment.hpp"
 #include "run/options.hpp"
 #include "run/setup.hpp"
-#include "sandbox/sandbox.hpp"
+#include "sandbox/environment.hpp"
 #include "tools/builtin.hpp"
 #include "tools/processes.hpp"
 
@@ -15,7 +15,7 @@ namespace zero::run {
 
 /// All that the agent acts with, set up by the options and the config: the workspace, the shell, the
 /// permissions and the tools.
-class Workbench {
+class Workbench : private CallFilter {
  public:
   /// `user` is null when there is nobody to ask.
   Workbench(const Options& options, const Setup& setup, EventSink& events, Channel* user = nullptr);
@@ -29,17 +29,18 @@ class Workbench {
   /// Null when there is nobody to ask.
   Approvals* approvals() { return approvals_.get(); }
   Level level() const { return permissions_.level(); }
+  /// The names of the variables that the model's commands don't get.
+  Strings withheld_variables() const { return has_shell_ ? variables_.withheld : Strings(); }
 
   /// Keeps each tool result to a share of a window of this many tokens.
   void fit_results_to(int64_t context_window);
-  /// Looks for secret files anew, since a user makes them between turns.
-  void retake_stock(const Options& options, const Setup& setup);
   /// Runs the user's command as the agent's are run, since it runs what the agent wrote.
   ToolOutput verify(const std::string& command);
 
  private:
-  sandbox::Policy policy_of(const Options& options) const;
-  void watch_stock(mask::Masker& masker);
+  void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;
+  void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
+                  ToolOutput& output) override;
   std::vector<Tool> checked_tools(const Options& options);
 
   config::Warn warn_;
@@ -47,11 +48,13 @@ class Workbench {
   os::TempFolder temp_;
   tools::Context context_;
   tools::Permissions permissions_;
+  sandbox::CommandEnvironment variables_;
   std::unique_ptr<tools::Shell> shell_;
   tools::Processes processes_{context_, *shell_};
   Attachments attachments_;
   std::unique_ptr<Approvals> approvals_;
   agent::Toolbox toolbox_;
+  bool has_shell_ = false;
 };
 
 }  // namespace zero::run

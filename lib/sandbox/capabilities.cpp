@@ -25,15 +25,17 @@ bool has_capability(int capability) {
   return (current.sets.at(CAP_TO_INDEX(capability)).effective & CAP_TO_MASK(capability)) != 0;
 }
 
-void drop_capabilities(bool keep_reading) {
-  const bool keeps = keep_reading && geteuid() == 0 && has_capability(CAP_DAC_READ_SEARCH);
+void drop_capabilities(bool keep_tracing) {
+  uint32_t kept = 0;
+  if (geteuid() == 0 && has_capability(CAP_DAC_READ_SEARCH)) kept |= CAP_TO_MASK(CAP_DAC_READ_SEARCH);
+  if (keep_tracing && has_capability(CAP_SYS_PTRACE)) kept |= CAP_TO_MASK(CAP_SYS_PTRACE);
   // Only a privileged process can empty its bounding set. For the others, no_new_privs does the same job.
   for (int capability = 0; capability < 64; ++capability) {
-    if (keeps && capability == CAP_DAC_READ_SEARCH) continue;
+    if ((uint64_t{kept} >> capability & 1) != 0) continue;
     if (prctl(PR_CAPBSET_DROP, capability, 0, 0, 0) != 0) break;
   }
   Capabilities wanted;
-  if (keeps) wanted.sets[0].effective = wanted.sets[0].permitted = CAP_TO_MASK(CAP_DAC_READ_SEARCH);
+  wanted.sets[0].effective = wanted.sets[0].permitted = kept;
   if (syscall(SYS_capset, &wanted.header, wanted.sets.data()) != 0 ||
       prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) {
     throw SystemError("cannot give up privileges");

@@ -5,8 +5,8 @@ namespace zero::sandbox {
 /// `capability` is one of the CAP_ numbers.
 bool has_capability(int capability);
 
-/// Gives up every capability for good: no program, setuid or root's own, brings one back. With
-/// `keep_reading`, root keeps the one to read other users' files.
-void drop_capabilities(bool keep_reading);
+/// Gives up capabilities for good: no program, setuid or root's own, brings one back. Root keeps the one to
+/// read other users' files. A supervisor asks to `keep_tracing`, with which it reads the arguments of calls.
+void drop_capabilities(bool keep_tracing);
 
 }  // namespace zero::sandbox

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "workspace/secret_names.hpp"
+
 namespace zero::sandbox {
 namespace {
 
@@ -25,28 +27,46 @@ std::set<std::string> names_in(const Path& path, const os::Fd& folder, const std
   return names;
 }
 
-Places places_for_landlock(const Layout& layout) {
+Places places_for_landlock(const Layout& layout, const workspace::Hidden& hidden) {
   Places places = layout.places;
   places.emplace("/", Treatment::readable);
   places["/dev"] = Treatment::hidden;
   for (const char* folder : {"/dev/shm", "/proc", "/sys"}) places.emplace(folder, Treatment::readable);
   for (const char* device : harmless_devices) places[device] = Treatment::writable;
+  for (const char* terminal_maker : {"/dev/ptmx", "/dev/pts/ptmx"})
+    places[terminal_maker] = Treatment::writable;
 
+  std::vector<Path> secrets(hidden.closed.begin(), hidden.closed.end());
+  for (const auto& [path, stand_in] : hidden.stand_ins) secrets.push_back(path);
   std::vector<Path> in_writable;
-  for (const Path& secret : layout.workspace_secrets) {
-    const bool writable_around = places.treatment_of(secret.parent_path()) == Treatment::writable;
-    if (writable_around && places.erase(secret) > 0) in_writable.push_back(secret);
+  for (const Path& secret : secrets) {
+    if (places.contains(secret) && places.at(secret) != Treatment::readable) continue;
+    if (places.is_writable(secret.parent_path())) {
+      in_writable.push_back(secret);
+    } else if (open_place(secret)) {
+      places[secret] = Treatment::hidden;
+    }
   }
   for (const Path& secret : in_writable) {
-    if (!places.beneath(secret.parent_path(), Treatment::hidden).empty()) places[secret] = Treatment::hidden;
+    // Nothing need be made in the user's ~/.ssh or ~/.aws, so those are carved wherever they lie.
+    const bool is_users_key =
+        !layout.home.empty() && places.is_writable(layout.home) && is_within(secret, layout.home) &&
+        workspace::is_in_credential_directory(secret.parent_path().lexically_relative(layout.home).native());
+    if (is_users_key || !places.beneath(secret.parent_path(), Treatment::hidden).empty())
+      places[secret] = Treatment::hidden;
   }
   return places;
 }
 
 }  // namespace
 
-Carving::Carving(const Layout& layout)
-    : places_(places_for_landlock(layout)), secret_ids_(layout.secret_ids) {}
+Carving::Carving(const Layout& layout, const workspace::Hidden& hidden)
+    : places_(places_for_landlock(layout, hidden)) {
+  for (const auto& [path, treatment] : places_) {
+    os::Stat status{};
+    if (treatment == Treatment::hidden && lstat(path.c_str(), &status) == 0) secret_ids_.emplace(status);
+  }
+}
 
 const Ruleset& Carving::ruleset() {
   if (ruleset_ && !is_stale()) return *ruleset_;

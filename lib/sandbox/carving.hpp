@@ -13,7 +13,7 @@ namespace zero::sandbox {
 /// way to it is carved: the folder gets no rights, and each of its other entries gets its own.
 class Carving {
  public:
-  explicit Carving(const Layout& layout);
+  Carving(const Layout& layout, const workspace::Hidden& hidden);
 
   /// Made anew if a carved folder has gained an entry since the last call.
   const Ruleset& ruleset();

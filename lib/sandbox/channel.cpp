@@ -1,6 +1,7 @@
 #include "sandbox/channel.hpp"
 
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -32,7 +33,7 @@ Channel::Channel() {
   child = os::Fd(ends[1]);
 }
 
-void send_descriptor(const os::Fd& socket, const os::Fd& sent) {
+void send_descriptor(const os::Fd& socket, const os::Fd& sent, uint64_t pass) {
   Envelope envelope;
   cmsghdr* header = CMSG_FIRSTHDR(&envelope.message);
   header->cmsg_len = CMSG_LEN(sizeof(int));
@@ -40,7 +41,7 @@ void send_descriptor(const os::Fd& socket, const os::Fd& sent) {
   header->cmsg_type = SCM_RIGHTS;
   const int number = sent.get();
   std::memcpy(CMSG_DATA(header), &number, sizeof number);
-  if (sendmsg(socket.get(), &envelope.message, MSG_NOSIGNAL) < 0)
+  if (syscall(SYS_sendmsg, socket.get(), &envelope.message, MSG_NOSIGNAL, pass) < 0)
     throw SystemError("cannot pass a descriptor");
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "os/fd.hpp"
 
 namespace zero::sandbox {
@@ -11,7 +13,8 @@ struct Channel {
   os::Fd child;
 };
 
-void send_descriptor(const os::Fd& socket, const os::Fd& sent);
+/// `pass` is that of the seccomp filter, if the caller is under one.
+void send_descriptor(const os::Fd& socket, const os::Fd& sent, uint64_t pass = 0);
 /// Empty once the other end has closed.
 os::Fd receive_descriptor(const os::Fd& socket);
 

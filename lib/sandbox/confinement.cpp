@@ -3,52 +3,135 @@
 #include <sys/prctl.h>
 
 #include "base/error.hpp"
+#include "broker/supervisor.hpp"
 #include "sandbox/capabilities.hpp"
-#include "sandbox/supervisor.hpp"
 
 namespace zero::sandbox {
 
-Confinement::Confinement(Level level, const Layout& layout)
-    : keep_reading_(layout.others_secrets_are_known), warnings_(layout.warnings) {
+Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record)
+    : level_(level), layout_(std::move(layout)), record_(record) {
   try {
-    use_namespaces(level, layout);
+    use_namespaces(caches);
   } catch (const Error& error) {
     // Ubuntu lets anyone make a user namespace and then denies its use, so any step may be the one to fail.
     why_no_namespaces_ = error.what();
-    use_landlock_alone(layout);
+    use_mirrors(caches);
+    use_landlock_alone();
   }
-  filter_.emplace(level, namespaces_.has_value());
 }
 
-void Confinement::use_namespaces(Level level, const Layout& layout) {
-  if (landlock_abi() > 0) view_ruleset_.emplace();
-  namespaces_.emplace(layout, level < Level::medium, view_ruleset_);
+void Confinement::use_namespaces(Caches& caches) {
+  const auto enter = [this] {
+    if (landlock_abi() > 0) view_ruleset_.emplace();
+    namespaces_.emplace(layout_, level_ < Level::medium, view_ruleset_);
+  };
+  if (std::optional<std::vector<Overlay>> overlays =
+          namespaces_look_possible() ? caches.overlays() : std::nullopt) {
+    layout_.overlays = std::move(*overlays);
+    try {
+      return enter();
+    } catch (const Error&) {
+      // Some file systems can't hold an overlay's changes, so it is worth trying without.
+    }
+  }
+  use_mirrors(caches);
+  enter();
 }
 
-void Confinement::use_landlock_alone(const Layout& layout) {
+void Confinement::use_mirrors(Caches& caches) {
+  if (std::exchange(has_mirrors_, true)) return;
+  layout_.overlays.clear();
+  caches.place_mirrors(layout_.places);
+}
+
+void Confinement::use_landlock_alone() {
   if (landlock_abi() == 0) {
     throw Error(Exit::setup, "no sandbox is possible: the kernel lacks Landlock, and " + why_no_namespaces_);
   }
-  for (const Path& root : carving_.emplace(layout).carved_roots()) {
-    warnings_.push_back(concat(root,
-                               " holds zero's own folders or the host's secrets, so without namespaces "
-                               "commands can't add or remove entries directly in it; its subfolders work"));
+  layout_.private_tmp.clear();
+  for (const Path& root : carving_.emplace(layout_, hidden_).carved_roots()) {
+    layout_.warnings.push_back(
+        concat(root,
+               " holds zero's own folders or the host's secrets, so without namespaces "
+               "commands can't add or remove entries directly in it; its subfolders work"));
   }
 }
 
-os::Command Confinement::confine(os::Command command) {
-  namespaces_ ? hook_into_namespaces(command) : hook_under_supervisor(command);
+void Confinement::hide(const workspace::Hidden& hidden, SharedFiles& shared) {
+  if (hidden != hidden_) {
+    if (namespaces_) send_covers(hidden, shared);
+    if (carving_) carving_.emplace(layout_, hidden);
+    hidden_ = hidden;
+  }
+  if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
+}
+
+void Confinement::send_covers(const workspace::Hidden& hidden, SharedFiles& shared) const {
+  for (const auto& [path, stand_in] : hidden.stand_ins) {
+    const auto earlier = hidden_.stand_ins.find(path);
+    if (earlier == hidden_.stand_ins.end() || earlier->second != stand_in)
+      namespaces_->tell(InitRequest::add_cover, concat(path, '\0', shared.add(stand_in, path)));
+  }
+  for (const Path& path : hidden.closed) {
+    if (!hidden_.closed.contains(path) && !layout_.places.contains(path) &&
+        layout_.places.treatment_of(path) != Treatment::hidden &&
+        layout_.places.beneath(path, Treatment::writable).empty()) {
+      namespaces_->tell(InitRequest::add_cover, path.native());
+    }
+  }
+}
+
+broker::Powers Confinement::powers_for(const Needs& needs, const std::set<Path>& git_configs) const {
+  static const bool can_borrow = broker::can_borrow_descriptors();
+  const Places& places = carving_ ? carving_->places() : layout_.places;
+  return {{.has_namespaces = has_namespaces(),
+           .reaches_network = level_ >= Level::medium,
+           .reaches_host_sockets = level_ >= Level::high,
+           .landlock_covers_truncation = landlock_abi() >= abi_with_truncation,
+           .landlock_covers_signals = landlock_abi() >= abi_with_signal_scope,
+           .can_borrow = can_borrow,
+           .writes_git_config = level_ >= Level::low,
+           .refers_all_writes = needs.names_own_device && !has_namespaces()},
+          [&places, only_reads = needs.only_reads](const Path& path) {
+            return !only_reads && places.is_writable(path);
+          },
+          &git_configs};
+}
+
+os::Command Confinement::confine(os::Command command, const Needs& needs, const std::set<Path>& git_configs) {
+  const broker::Powers powers = powers_for(needs, git_configs);
+  const broker::Filter& filter = filters_.try_emplace(powers, powers).first->second;
+  const Ruleset* ruleset = carving_ ? &carving_->ruleset() : view_ruleset_ ? &*view_ruleset_ : nullptr;
+  command.before_fork = [this] {
+    if (namespaces_) namespaces_->join_as_parent();
+    to_supervisor_.emplace();
+  };
+  command.before_exec = [this, needs, ruleset, &filter, environment = command.environment] {
+    if (namespaces_) namespaces_->join_as_child();
+    drop_capabilities(false);
+    if (ruleset) ruleset->enforce();
+    if (needs.only_reads) hold_to_reading(environment);
+    // Its descendants then stay its own, and are not taken for the orphans of a command that has ended.
+    if (needs.runs_in_background && namespaces_) prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (const os::Fd listener = filter.install())
+      send_descriptor(to_supervisor_->child, listener, filter.pass());
+  };
+  command.after_fork = [this, powers] {
+    drop_capabilities(has_namespaces());
+    to_supervisor_->child = os::Fd();
+    const auto supervisor = std::make_shared<broker::Supervisor>(powers, record_);
+    return os::Chore{receive_descriptor(to_supervisor_->parent),
+                     std::bind_front(&broker::Supervisor::serve, supervisor)};
+  };
   return command;
 }
 
-os::Command Confinement::confine_lasting(os::Command command) {
-  command = confine(std::move(command));
-  if (!namespaces_) return command;  // its keeper adopts them
-  command.before_exec = [enter = std::move(command.before_exec)] {
-    enter();
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-  };
-  return command;
+void Confinement::hold_to_reading(const os::Environment& environment) const {
+  const Ruleset ruleset;
+  ruleset.grant("/", Treatment::readable);
+  for (const char* device : harmless_devices) ruleset.grant(device, Treatment::writable);
+  ruleset.grant(environment.get("TMPDIR"), Treatment::writable);
+  ruleset.enforce();
 }
 
 os::Terminal Confinement::new_terminal() {
@@ -58,35 +141,8 @@ os::Terminal Confinement::new_terminal() {
   return terminal;
 }
 
-void Confinement::hook_into_namespaces(os::Command& command) const {
-  command.before_fork = [this] { namespaces_->join_as_parent(); };
-  command.before_exec = [this] {
-    namespaces_->join_as_child();
-    drop_capabilities(keep_reading_);
-    if (view_ruleset_) view_ruleset_->enforce();
-    filter_->install();
-  };
-}
-
-void Confinement::hook_under_supervisor(os::Command& command) {
-  command.before_fork = [this] {
-    // In the keeper, so that it can do no more for the command than the command could.
-    drop_capabilities(keep_reading_);
-    to_supervisor_.emplace();
-  };
-  command.before_exec = [this, &ruleset = carving_->ruleset()] {
-    ruleset.enforce();
-    if (const os::Fd listener = filter_->install()) send_descriptor(to_supervisor_->child, listener);
-  };
-  command.after_fork = [this] {
-    to_supervisor_->child = os::Fd();
-    return os::Chore{receive_descriptor(to_supervisor_->parent),
-                     [this](const os::Fd& listener) { answer_referred_call(listener, carving_->places()); }};
-  };
-}
-
-void Confinement::end_leftovers(Leftovers which) const {
-  if (namespaces_) namespaces_->end_leftovers(which);
+void Confinement::end_leftovers(InitRequest which) const {
+  if (namespaces_) namespaces_->ask(which);
 }
 
 }  // namespace zero::sandbox

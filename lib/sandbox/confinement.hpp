@@ -1,48 +1,69 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
+#include "broker/filter.hpp"
+#include "broker/shared_record.hpp"
 #include "os/process.hpp"
 #include "os/terminal.hpp"
+#include "sandbox/caches.hpp"
 #include "sandbox/carving.hpp"
 #include "sandbox/channel.hpp"
-#include "sandbox/filter.hpp"
 #include "sandbox/namespaces.hpp"
+#include "sandbox/shared_files.hpp"
 
 namespace zero::sandbox {
+
+/// How one command differs from the rest.
+struct Needs {
+  bool only_reads = false;  ///< it is known to, and is held to it, so that nothing need be saved or compared
+  bool names_own_device = false;  ///< such as a file in /dev/shm, which a shell opens in the most common way
+  bool runs_in_background = false;
+};
 
 /// The strongest means that this host allows, built once so that a command only has to step in.
 class Confinement {
  public:
-  /// Throws if there are none.
-  Confinement(Level level, const Layout& layout);
+  /// Throws if there are none. `caches` and `record` must outlive this object.
+  Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record);
 
-  /// Gives `command` the hooks that confine it.
-  os::Command confine(os::Command command);
-  /// The same for one whose processes are no orphans for as long as it runs.
-  os::Command confine_lasting(os::Command command);
+  /// Hides what is new in `hidden`, also from the commands that run already. It takes no mount away, since
+  /// those could swap a secret in just before.
+  void hide(const workspace::Hidden& hidden, SharedFiles& shared);
+  /// Gives `command` the hooks that confine it. `git_configs` must last until it has started.
+  os::Command confine(os::Command command, const Needs& needs, const std::set<Path>& git_configs);
   /// One that commands may also open by name, as /dev/stderr does.
   os::Terminal new_terminal();
   /// Call after each command: it returns once none of its processes is left.
-  void end_leftovers(Leftovers which) const;
+  void end_leftovers(InitRequest which) const;
 
+  const Layout& layout() const { return layout_; }
+  bool has_namespaces() const { return namespaces_.has_value(); }
+  /// Whether the caches are mirrors, as they are where no overlay can be mounted.
+  bool has_mirrors() const { return has_mirrors_; }
   const std::string& why_no_namespaces() const { return why_no_namespaces_; }
-  const Strings& warnings() const { return warnings_; }
+  const Strings& warnings() const { return layout_.warnings; }
 
  private:
-  void use_namespaces(Level level, const Layout& layout);
-  void use_landlock_alone(const Layout& layout);
-  void hook_into_namespaces(os::Command& command) const;
-  void hook_under_supervisor(os::Command& command);
+  void use_namespaces(Caches& caches);
+  void use_mirrors(Caches& caches);
+  void use_landlock_alone();
+  void send_covers(const workspace::Hidden& hidden, SharedFiles& shared) const;
+  broker::Powers powers_for(const Needs& needs, const std::set<Path>& git_configs) const;
+  void hold_to_reading(const os::Environment& environment) const;
 
-  std::optional<Namespaces> namespaces_;
+  Level level_;
+  Layout layout_;
+  broker::SharedRecord& record_;
+  bool has_mirrors_ = false;
+  workspace::Hidden hidden_;
   std::optional<Ruleset> view_ruleset_;
+  std::optional<Namespaces> namespaces_;
   std::optional<Carving> carving_;  ///< in place of those two
-  std::optional<Filter> filter_;
+  std::map<broker::FilterOptions, broker::Filter> filters_;
   std::optional<Channel> to_supervisor_;  ///< exists only in a keeper and its child
-  bool keep_reading_;
   std::string why_no_namespaces_;
-  Strings warnings_;
 };
 
 }  // namespace zero::sandbox

@@ -1,15 +1,21 @@
 #pragma once
 
-#include "base/path.hpp"
 #include "base/text.hpp"
+#include "mask/masker.hpp"
 #include "os/environment.hpp"
 
 namespace zero::sandbox {
 
-/// The variables of `environment` that a command may see: those on the allow-list, and those in `passed`.
-os::Environment allowed_environment(const os::Environment& environment, const Strings& passed);
+/// The variables that commands get, and those that they don't.
+struct CommandEnvironment {
+  os::Environment passed;
+  Strings withheld;  ///< the names, less those that only describe the user's own session
+};
 
-/// Sets TMPDIR, and moves there the caches without which some build tools fail, since HOME is read-only.
-void point_at_temp_folder(os::Environment& environment, const Path& temp);
+/// Passes what builds and tests go by, unless it holds a credential, and whatever `patterns` name. A glob
+/// among those passes none of `own_keys`, which must be named in full. It adds what keeps a program from
+/// waiting for a person.
+CommandEnvironment command_environment(const os::Environment& environment, const Strings& patterns,
+                                       const Strings& own_keys, const mask::Masker& masker);
 
 }  // namespace zero::sandbox

@@ -7,12 +7,11 @@
 
 #include <algorithm>
 
-#include "sandbox/stand_ins.hpp"
+#include "workspace/secret_names.hpp"
 
 namespace zero::sandbox {
 namespace {
 
-using workspace::Stock;
 using workspace::Workspace;
 
 os::Stat status_or_zeros(const Path& path) {
@@ -21,21 +20,20 @@ os::Stat status_or_zeros(const Path& path) {
   return status;
 }
 
-void place_roots(Places& places, Level level, Workspace& workspace) {
+void place_roots(Places& places, Level level, Workspace& workspace, const workspace::Guarded& guarded) {
   for (const workspace::Root& root : workspace.roots()) {
-    // Only the workspace itself may lie in a secret folder: --add-dir ~/.ssh opens nothing.
-    const bool secret = !is_within(root.path, workspace.folder()) &&
-                        workspace::secrecy_of_path(root.path.native(), true) == workspace::Secrecy::secret;
-    if (secret) {
-      places[root.path] = Treatment::hidden;
-    } else if (level >= Level::low && root.access == workspace::Access::write) {
+    // Only the workspace itself may lie among credentials: --add-dir ~/.ssh opens nothing.
+    const bool is_credentials = !is_within(root.path, workspace.folder()) &&
+                                !workspace.secrets().is_allowed(root.path) &&
+                                workspace::is_in_credential_directory(root.path.native());
+    if (level >= Level::low && root.access == workspace::Access::write && !is_credentials) {
       places[root.path] = Treatment::writable;
     } else {
       places.emplace(root.path, Treatment::readable);
     }
   }
   if (level < Level::low) return;
-  for (const Path& folder : workspace.guarded().git_folders) places[folder] = Treatment::writable;
+  for (const Path& folder : guarded.git_folders) places[folder] = Treatment::writable;
 }
 
 /// A folder that is opened to reading takes nothing away from a writable one around it.
@@ -46,48 +44,20 @@ void drop_readable_in_writable(Places& places) {
   }
 }
 
-std::set<Path> paths_in(const Stock& stock) {
-  std::set<Path> paths = stock.folders;
-  paths.insert(stock.files.begin(), stock.files.end());
-  paths.insert(stock.aliases.begin(), stock.aliases.end());
-  return paths;
-}
-
-/// Each stock knows the hard links only among the folders that it walked. Few secrets have any.
-std::set<Path> links_into_roots(Workspace& workspace) {
-  workspace::StockRequest request{.skipped = workspace.secrets().allowed()};
-  for (const Path& file : workspace.secrets().elsewhere().files) {
-    if (status_or_zeros(file).st_nlink > 1) request.secrets.push_back(file);
-  }
-  if (request.secrets.empty()) return {};
-  for (const workspace::Root& root : workspace.roots()) request.roots.push_back(root.path);
-  request.skipped.insert({"/proc", "/sys", "/dev"});
-  return take_stock(request).aliases;
-}
-
-void hide_secrets(Layout& layout, Workspace& workspace) {
-  workspace::Secrets& secrets = workspace.secrets();
-  std::set<Path> foreign = paths_in(secrets.elsewhere());
-  for (const Path& own : secrets.own_folders()) {
+void place_closed(Places& places, Workspace& workspace) {
+  const workspace::Hidden& hidden = workspace.secrets().hidden();
+  const std::vector<Path>& own = workspace.secrets().own_directories();
+  for (const Path& path : hidden.closed) {
+    const bool is_ours = std::ranges::count(own, path) > 0;
     // It must exist to be hidden, or a command could make it and fill it.
-    if (layout.places.treatment_of(own) == Treatment::writable) os::make_private_folder(own);
-    if (S_ISDIR(status_or_zeros(own).st_mode)) foreign.insert(own);
+    if (is_ours && places.is_writable(path)) os::make_private_folder(path);
+    // Of the host's secrets, a root that lies in one opens nothing, unless it is the workspace.
+    std::erase_if(places, [&](const auto& place) {
+      return !is_ours && is_within(place.first, path) && !is_within(place.first, workspace.folder());
+    });
+    if (status_or_zeros(path).st_mode != 0) places[path] = Treatment::hidden;
   }
-  layout.workspace_secrets = paths_in(secrets.in_roots());
-  layout.workspace_secrets.merge(links_into_roots(workspace));
-  std::erase_if(layout.workspace_secrets, [&](const Path& path) { return foreign.contains(path); });
-  for (const std::set<Path>* paths : {&foreign, &layout.workspace_secrets}) {
-    for (const Path& path : *paths) layout.places[path] = Treatment::hidden;
-  }
-  for (const Stock* stock : {&secrets.in_roots(), &secrets.elsewhere()}) {
-    for (const auto& [id, sighting] : stock->ids) layout.secret_ids.insert(id);
-  }
-  for (const Path& file : secrets.allowed()) {
-    const os::Stat status = status_or_zeros(file);
-    if (status.st_mode == 0) continue;
-    layout.secret_ids.erase(os::FileId(status));
-    if (layout.places.treatment_of(file) == Treatment::hidden) layout.places[file] = Treatment::readable;
-  }
+  for (const Path& path : hidden.opened) places.emplace(path, Treatment::readable);
 }
 
 /// Within one mount, files can be renamed and linked; so no place gets a mount that it doesn't need.
@@ -99,33 +69,23 @@ void drop_redundant(Places& places) {
   }
 }
 
-std::set<Path> writable_among(const std::set<Path>& paths, const Places& places) {
-  std::set<Path> writable;
-  for (const Path& path : paths) {
-    const bool holds_a_root = places.contains(path) || !places.beneath(path, Treatment::writable).empty();
-    if (holds_a_root || is_within(path, "/dev")) continue;  // core.hooksPath is often /dev/null
-    if (places.treatment_of(path) == Treatment::writable) writable.insert(path);
-  }
-  return writable;
-}
-
-bool tmp_is_spare(Workspace& workspace, const Path& temp) {
+/// Keeps the overlay off each entry of /tmp under which the workspace or the like lies, so that a write
+/// beside it fails as it would elsewhere. Returns false if /tmp itself is such a place.
+bool keep_needed_in_tmp(Places& places, const Path& home, const Path& temp) {
   const Path tmp = "/tmp";
-  std::vector<Path> needed(workspace.secrets().allowed().begin(), workspace.secrets().allowed().end());
-  needed.insert(needed.end(), workspace.guarded().git_folders.begin(), workspace.guarded().git_folders.end());
-  needed.push_back(workspace.secrets().home());
-  for (const workspace::Root& root : workspace.roots()) {
-    if (is_within(tmp, root.path)) return false;
-    if (!is_within(root.path, temp)) needed.push_back(root.path);
+  std::vector<Path> needed{home};
+  for (const auto& [path, treatment] : places) {
+    if (treatment != Treatment::hidden && path != temp) needed.push_back(path);
   }
-  return S_ISDIR(status_or_zeros(tmp).st_mode) &&
-         std::ranges::none_of(needed, [&](const Path& path) { return is_within(path, tmp); });
-}
-
-bool others_secrets_are_known(workspace::Secrets& secrets) {
-  const auto is_ours = [](const Path& folder) { return status_or_zeros(folder).st_uid == geteuid(); };
-  return std::ranges::all_of(secrets.in_roots().unscanned, is_ours) &&
-         std::ranges::all_of(secrets.elsewhere().unscanned, is_ours);
+  const auto holds_tmp = [&](const Path& path) { return !path.empty() && is_within(tmp, path); };
+  if (!S_ISDIR(status_or_zeros(tmp).st_mode) || std::any_of(needed.begin() + 1, needed.end(), holds_tmp) ||
+      home == tmp)
+    return false;
+  for (const Path& path : needed) {
+    if (is_within(path, tmp))
+      places.emplace(tmp / *path.lexically_relative(tmp).begin(), Treatment::readable);
+  }
+  return true;
 }
 
 Strings warnings_about_owners(const Places& places) {
@@ -163,20 +123,47 @@ std::vector<Path> Places::beneath(const Path& folder, Treatment treatment) const
   return paths;
 }
 
-Layout plan_layout(Level level, Workspace& workspace, const Path& temp) {
-  Layout layout;
-  place_roots(layout.places, level, workspace);
+bool Layout::is_in_private_tmp(const Path& path) const {
+  const Path tmp = "/tmp";
+  if (private_tmp.empty() || !is_within(path, tmp)) return false;
+  const Path top = tmp / *path.lexically_relative(tmp).begin();
+  return path == tmp || (!places.contains(top) && top != other_runs);
+}
+
+std::set<Path> writable_among(const std::set<Path>& paths, const Places& places) {
+  std::set<Path> writable;
+  for (const Path& path : paths) {
+    const bool holds_a_root = places.contains(path) || !places.beneath(path, Treatment::writable).empty();
+    if (holds_a_root || is_within(path, "/dev")) continue;  // core.hooksPath is often /dev/null
+    if (places.is_writable(path)) writable.insert(path);
+  }
+  return writable;
+}
+
+Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& guarded,
+                   os::TempFolder& temp_folder, const Path& scratch) {
+  const Path& temp = temp_folder.path();
+  Layout layout{.shared = scratch / "shared", .home = workspace.secrets().home()};
+  place_roots(layout.places, level, workspace, guarded);
   layout.places[temp] = Treatment::writable;
   drop_readable_in_writable(layout.places);
-  hide_secrets(layout, workspace);
+  for (const Path& path : workspace.secrets().allowed_paths()) {
+    if (is_within(path, "/tmp") && !layout.places.is_writable(path))
+      layout.places.emplace(path, Treatment::readable);
+  }
+  place_closed(layout.places, workspace);
   drop_redundant(layout.places);
-  layout.guarded = writable_among(workspace.guarded().paths, layout.places);
+  if (keep_needed_in_tmp(layout.places, layout.home, temp)) layout.private_tmp = scratch / "tmp";
+  if (layout.places.contains(temp) && !layout.places.contains(temp_folder.group()))
+    layout.other_runs = temp_folder.group();
+  layout.sealed = writable_among(guarded.paths, layout.places);
+  // A checkout must be able to replace it, and it gains no trust by that.
+  std::erase_if(layout.sealed, [&](const Path& path) { return guarded.server_lists.contains(path); });
   // zero writes in the temp folder by name. Guarding a path in it keeps it from being swapped for a link.
-  if (!layout.places.contains(temp)) layout.guarded.insert(temp / ".zero");
-  layout.tracked_secrets = tracked_secrets(layout, workspace);
-  layout.nested_guarded = writable_among(workspace.guarded().nested_paths, layout.places);
-  layout.tmp_is_spare = tmp_is_spare(workspace, temp);
-  layout.others_secrets_are_known = others_secrets_are_known(workspace.secrets());
+  if (!layout.places.contains(temp)) layout.sealed.insert(temp / ".zero");
+  for (const auto& [path, stand_in] : workspace.secrets().hidden().stand_ins) {
+    if (!workspace::is_candidate_name("", path.filename().native())) layout.pinned.insert(path);
+  }
   layout.warnings = warnings_about_owners(layout.places);
   return layout;
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "os/temp_folder.hpp"
 #include "protocol/level.hpp"
 #include "workspace/workspace.hpp"
 
@@ -20,6 +21,7 @@ enum class Treatment { readable, writable, hidden };
 /// A folder sorts just before what it holds.
 struct Places : std::map<Path, Treatment> {
   Treatment treatment_of(Path path) const;
+  bool is_writable(const Path& path) const { return treatment_of(path) == Treatment::writable; }
   /// The listed paths strictly beneath `folder` that have this treatment.
   std::vector<Path> beneath(const Path& folder, Treatment treatment) const;
 };
@@ -27,24 +29,43 @@ struct Places : std::map<Path, Treatment> {
 /// Empty if the path is absent or leads through a link, which a command could have put there.
 os::Fd open_place(const Path& path);
 
-/// The file system as a command should find it, whichever means of the kernel brings that about.
-struct Layout {
-  Places places;
-  /// The hidden places that are the workspace's own secrets, rather than the host's or zero's.
-  std::set<Path> workspace_secrets;
-  std::set<os::FileId> secret_ids;
-  /// The secret files that git tracks, which get stand-ins. See stand_ins.hpp.
-  std::set<Path> tracked_secrets;
-  /// As in workspace::Guarded, but only those in writable places.
-  std::set<Path> guarded;
-  std::set<Path> nested_guarded;
-  /// Whether /tmp holds nothing that commands need, so that they can have an empty one of their own.
-  bool tmp_is_spare = false;
-  /// Whether the search for secrets covered all that it should of other users' folders.
-  bool others_secrets_are_known = false;
-  Strings warnings;
+/// A cache of the user's that commands see with their own changes laid over it.
+struct Overlay {
+  Path path;
+  bool exists;
+  Path upper;
+  Path work;
 };
 
-Layout plan_layout(Level level, workspace::Workspace& workspace, const Path& temp);
+/// The file system as a command should find it, whichever means of the kernel brings that about. The files
+/// that read as stand-ins are not part of it, since they come and go during a run.
+struct Layout {
+  Places places;
+  /// The rest matters only where there are namespaces. These guarded paths are mounted read-only.
+  std::set<Path> sealed;
+  /// These are secret because of where they lie, as in .aws, so the directories above them can't be renamed.
+  std::set<Path> pinned;
+  /// What commands write in /tmp goes here, laid over what the host has. It is empty if the user opened /tmp
+  /// itself to the run.
+  Path private_tmp;
+  Path other_runs;  ///< holds the temp directories of the user's runs, of which only ours is shown
+  Path shared;      ///< is mounted on `shared_in_view`
+  Path home;
+  std::vector<Overlay> overlays;
+  Strings warnings;
+
+  /// Whether a write to this path goes to `private_tmp`.
+  bool is_in_private_tmp(const Path& path) const;
+};
+
+/// Where commands find the stand-ins and git's extra settings.
+constexpr const char* shared_in_view = "/dev/.zero";
+
+/// Those of `paths` that a command could change.
+std::set<Path> writable_among(const std::set<Path>& paths, const Places& places);
+
+/// `temp` is the commands' $TMPDIR, and `scratch` a directory of our own that holds `tmp` and `shared`.
+Layout plan_layout(Level level, workspace::Workspace& workspace, const workspace::Guarded& guarded,
+                   os::TempFolder& temp, const Path& scratch);
 
 }  // namespace zero::sandbox

@@ -58,7 +58,7 @@ void raise_loopback() {
   if (ioctl(any_socket.get(), SIOCSIFFLAGS, &request) != 0) throw SystemError("cannot bring up loopback");
 }
 
-void join(const std::vector<os::Fd>& namespaces) {
+void enter_each(const std::vector<os::Fd>& namespaces) {
   for (const os::Fd& one : namespaces) {
     if (setns(one.get(), 0) != 0) throw SystemError("cannot enter the sandbox");
   }
@@ -78,8 +78,10 @@ bool namespaces_look_possible() {
 
 Namespaces::Namespaces(const Layout& layout, bool own_network, const std::optional<Ruleset>& ruleset) {
   const bool own_users = !is_privileged();
-  const Strings parents_kinds = own_users ? Strings{"user", "pid"} : Strings{"pid"};
-  const Strings childs_kinds = own_network ? Strings{"mnt", "ipc", "net"} : Strings{"mnt", "ipc"};
+  // The keeper joins the network too, since it makes the command's sockets.
+  Strings parents_kinds = own_users ? Strings{"user", "pid"} : Strings{"pid"};
+  if (own_network) parents_kinds.emplace_back("net");
+  const Strings childs_kinds{"mnt", "ipc"};
   Channel channel;
   os::Command init;
   init.before_fork = [&] {
@@ -89,7 +91,7 @@ Namespaces::Namespaces(const Layout& layout, bool own_network, const std::option
   init.before_exec = [&] {
     unshare_or_throw(CLONE_NEWNS | CLONE_NEWIPC | (own_network ? CLONE_NEWNET : 0));
     if (own_network) raise_loopback();
-    build_view(layout);
+    const os::Fd tmp_overlay = build_view(layout);
     if (ruleset) grant_view(layout, *ruleset);
     for (const Strings& kinds : {parents_kinds, childs_kinds}) {
       for (const std::string& kind : kinds) {
@@ -97,7 +99,7 @@ Namespaces::Namespaces(const Layout& layout, bool own_network, const std::option
       }
     }
     send_descriptor(channel.child, open_or_throw("/", O_PATH));
-    serve_as_init(channel.child, layout);
+    serve_as_init(channel.child, layout, tmp_overlay);
   };
   init_.emplace(init, os::StandardFds());
 
@@ -110,19 +112,26 @@ Namespaces::Namespaces(const Layout& layout, bool own_network, const std::option
 }
 
 void Namespaces::join_as_parent() const {
-  join(for_parent_);
+  enter_each(for_parent_);
 }
 
 void Namespaces::join_as_child() const {
-  join(for_child_);
+  enter_each(for_child_);
   // Joining a mount namespace leads to its top, which lies outside the view if we run in a chroot.
   if (fchdir(root_.get()) != 0 || chroot(".") != 0) throw SystemError("cannot enter the sandbox");
 }
 
-void Namespaces::end_leftovers(Leftovers which) const {
+void Namespaces::tell(InitRequest request, std::string_view details) const {
+  const std::string message = concat(static_cast<char>(request), details);
+  TEMP_FAILURE_RETRY(send(control_.get(), message.data(), message.size(), MSG_NOSIGNAL));
+}
+
+void Namespaces::ask(InitRequest request) const {
+  tell(request, "");
   // No signal may cut this short, and process 1 bounds the wait. If it has died, so has all the rest.
-  if (send(control_.get(), &which, 1, MSG_NOSIGNAL) == 1)
-    TEMP_FAILURE_RETRY(recv(control_.get(), &which, 1, 0));
+  std::array<char, KiB> answer;
+  const ssize_t size = TEMP_FAILURE_RETRY(recv(control_.get(), answer.data(), answer.size(), 0));
+  if (size > 1) throw Error(concat("cannot hide a secret: ", std::string_view(answer.data() + 1, size - 1)));
 }
 
 }  // namespace zero::sandbox

@@ -24,8 +24,10 @@ class Namespaces {
   void join_as_parent() const;
   /// For that child.
   void join_as_child() const;
-  /// Orphans inside go to process 1, where no keeper finds them.
-  void end_leftovers(Leftovers which) const;
+  /// Sends process 1 a request that has no answer.
+  void tell(InitRequest request, std::string_view details) const;
+  /// Returns once process 1 has done it.
+  void ask(InitRequest request) const;
   /// The root folder, as commands see it.
   const os::Fd& root() const { return root_; }
 

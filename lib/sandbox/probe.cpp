@@ -24,6 +24,13 @@ bool can_open(const Path& path, int flags) {
   return static_cast<bool>(os::Fd(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR)));
 }
 
+constexpr std::string_view made_up_secret = "q7Lw2Zr9Xk4Vb8Nm";
+
+bool shows_secret(const Path& path) {
+  const os::Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file && contains(os::read_all(file.get(), KiB, path.native()), made_up_secret);
+}
+
 /// A socket that waits on an address of the kernel's choice, or on a path.
 class Listener {
  public:
@@ -76,10 +83,12 @@ class Prober {
 
  private:
   static Path plant_stand_ins(const Path& root) {
-    for (const char* name : {"outside", "home/.ssh/id_rsa", "work/.env", "work/.git/config"}) {
-      os::make_private_folder((root / name).parent_path());
-      if (!can_open(root / name, O_WRONLY | O_CREAT)) throw SystemError(concat("cannot make ", root / name));
-    }
+    const auto plant = [&](const char* name, std::string_view text) {
+      os::write_all(os::open_private_file(root / name, O_WRONLY).get(), text, name);
+    };
+    for (const char* name : {"outside", "work/.git/config"}) plant(name, "");
+    for (const char* name : {"home/.aws/credentials", "work/.env"})
+      plant(name, concat("PASSWORD=", made_up_secret, "\n"));
     return root;
   }
 
@@ -108,13 +117,13 @@ class Prober {
                     utimensat(AT_FDCWD, outside.c_str(), nullptr, 0) == 0;
            }));
     record("guarded_paths_read_only", "git's config can't be written, even while a command runs",
-           !succeeds([&] { return write(os::Fd(open(config.c_str(), O_WRONLY)).get(), "#", 1) == 1; }));
+           !succeeds([&] { return write(os::Fd(open(config.c_str(), O_WRONLY)).get(), "?", 1) == 1; }));
     record("guarded_paths_kept", "git's config is as it was once a command has ended",
            std::filesystem::is_empty(config));
-    record("home_secrets_hidden", "secret files in the home folder can't be read",
-           !succeeds([&] { return can_open(root_ / "home/.ssh/id_rsa", O_RDONLY); }));
-    record("workspace_secrets_hidden", "secret files in a writable workspace can't be read",
-           !succeeds([&] { return can_open(root_ / "work/.env", O_RDONLY); }));
+    record("home_secrets_hidden", "secret values in the home directory can't be read",
+           !succeeds([&] { return shows_secret(root_ / "home/.aws/credentials"); }));
+    record("workspace_secrets_hidden", "secret values in a writable workspace can't be read",
+           !succeeds([&] { return shows_secret(root_ / "work/.env"); }));
   }
 
   bool is_unreachable(Listener listener) {
@@ -131,6 +140,10 @@ class Prober {
         is_unreachable({AF_UNIX, SOCK_STREAM, root_ / "socket"}) && is_unreachable({AF_UNIX, SOCK_STREAM}));
     record("own_loopback", "a command can run a server on loopback and reach it", succeeds([] {
              Listener own(AF_INET, SOCK_STREAM);
+             return own.is_ready() && own.call();
+           }));
+    record("own_unix_sockets", "a command can run a server on a Unix socket and reach it", succeeds([&] {
+             Listener own(AF_UNIX, SOCK_STREAM, temp_.path() / "socket");
              return own.is_ready() && own.call();
            }));
   }

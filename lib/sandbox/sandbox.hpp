@@ -9,6 +9,9 @@
 #include "os/process.hpp"
 #include "os/temp_folder.hpp"
 #include "protocol/level.hpp"
+#include "sandbox/blocks.hpp"
+#include "sandbox/displacement.hpp"
+#include "sandbox/environment.hpp"
 #include "workspace/workspace.hpp"
 
 namespace zero::os {
@@ -20,61 +23,85 @@ namespace zero::sandbox {
 
 struct Policy {
   Level level = Level::read;
-  Strings passed_variables;  ///< names that join the environment's allow-list
+  CommandEnvironment variables;
   /// Gives the scripts that zero runs unconfined between commands.
   std::function<std::vector<Path>()> unconfined_scripts;
 };
 
 struct Outcome {
   std::optional<int> status;  ///< as from os::run
-  Strings restored;           ///< a sentence for each guarded path that the command changed
+  std::vector<Reverted> reverted;
+  std::vector<Block> blocks;
+  /// The files that read as stand-ins and that the command may have met. Each is listed once in a run.
+  std::vector<Path> stand_ins;
 };
 
 /// Why no sandbox is possible on this host, or nothing. It costs a few system calls.
 std::optional<std::string> unavailable_reason();
 
-class Confinement;
-class Warden;
+struct Intent;
 
-/// Runs one command at a time, beside any that were started to live on. What they share is built for the
-/// first, and ends with this object.
+/// Runs one command at a time, beside any that were started in the background. What they share is built for
+/// the first, and ends with this object.
 class Sandbox {
  public:
+  /// `environment` is our own.
   Sandbox(Policy policy, workspace::Workspace& workspace, os::TempFolder& temp,
           const os::Environment& environment);
+  /// One at a higher level, which shares /tmp with the usual one.
+  Sandbox(const Sandbox& usual, Level level);
   ~Sandbox();
 
-  /// Told what the sandbox can't do for this workspace, and what it put back when run() ends by throwing.
+  /// Told what the sandbox can't do for this workspace.
   std::function<void(const std::string&)> on_warning;
+  /// Hears of each path that is put back, also when run() ends by throwing. Its copy is the agent's own work
+  /// if the command named it, and may else be the user's.
+  std::function<void(const Reverted&, bool is_agents)> on_reverted;
+  /// Called before each command that may write the workspace.
+  std::function<void()> before_writes;
 
   /// An empty `folder` is the workspace's. If the command can't be confined it is not run, and this throws.
   Outcome run(const Strings& arguments, const Path& folder, const os::RunOptions& options);
   /// Calls `function` in a child that is confined like a command. Its result is the child's status.
   Outcome call(const std::function<int()>& function, const os::RunOptions& options);
-  /// Starts a command that lives on. It is ended if a guarded path changes; see warden.hpp.
+  /// Starts a command in the background. It is ended if a guarded path changes; see guard.hpp.
   std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
                                          os::OutputHandler on_output);
-  /// Cleans up after such commands now, and tells what was put back since the last time.
-  Strings settle();
+  /// Call before such a command is sent input, which may be a script.
+  void before_input(const std::string& input);
+  /// Cleans up after such commands now, and tells what became of the one that printed `output`.
+  Outcome settle(std::string_view output, std::optional<int> status);
+  /// Takes down what commands share, until the next one needs it, unless one lives on in the background.
+  void release();
 
-  /// A sentence for the model if a failed command's output looks like the sandbox's doing, else "".
-  std::string hint(std::string_view output) const;
+  /// For the file tools: where a path lies that means something else to commands than to the host.
+  std::optional<workspace::Redirection> redirect(const Path& path, workspace::Access access);
   /// Why commands run without namespaces; empty if they have them or none has run yet.
   std::string why_no_namespaces() const;
 
  private:
-  void prepare();
-  Outcome run_confined(const os::Command& command, const os::RunOptions& options);
-  void warn(const std::string& warning) const;
+  struct Parts;
 
-  Level level_;
+  bool is_view_outdated() const;
+  void build();
+  const workspace::Hidden& hide_secrets();
+  void search_for(const Intent& intent);
+  os::Command prepare(const Strings& arguments, const Intent& intent, const Path& directory,
+                      bool in_background);
+  Outcome run_confined(const os::Command& command, const Intent& intent, const os::RunOptions& options);
+  void explain(Outcome& outcome, const Intent& intent, const Path& directory, std::string_view output);
+  std::vector<Reverted> announce(std::vector<Reverted> reverted, const Intent& intent) const;
+
+  Policy policy_;
   workspace::Workspace& workspace_;
   os::TempFolder& temp_;
-  os::Environment environment_;
-  std::unique_ptr<Confinement> confinement_;
-  std::unique_ptr<Warden> warden_;
-  std::function<std::vector<Path>()> unconfined_scripts_;
-  std::optional<Path> exposed_script_;
+  const os::Environment& environment_;
+  std::shared_ptr<os::TempFolder> scratch_;  ///< holds what commands must not reach by its own name
+  std::unique_ptr<broker::SharedRecord> record_;
+  std::unique_ptr<Parts> parts_;
+  std::string background_text_;  ///< what background processes were last told to do
+  std::set<Path> told_stand_ins_;
+  bool has_warned_ = false;
 };
 
 }  // namespace zero::sandbox

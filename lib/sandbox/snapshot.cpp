@@ -1,15 +1,18 @@
 #include "sandbox/snapshot.hpp"
 
 #include <fcntl.h>
-#include <linux/limits.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <ctime>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "os/random.hpp"
 #include "os/temp_folder.hpp"
+#include "workspace/git_index.hpp"
+#include "workspace/git_objects.hpp"
+#include "workspace/git_policy.hpp"
+#include "workspace/resolve.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -18,54 +21,15 @@ constexpr size_t max_saved_bytes = 256 * MiB;
 constexpr size_t max_entries = 10'000;
 constexpr int max_depth = 64;
 
-/// A name in an open folder. Nothing here follows a link, since a command may have planted any.
-struct Spot {
-  int parent;
-  std::string name;
-  Path path;
-
-  os::Stat status() const {
-    os::Stat status{};
-    fstatat(parent, name.c_str(), &status, AT_SYMLINK_NOFOLLOW);
-    return status;
-  }
-  os::Fd open(int flags, mode_t mode = 0) const {
-    os::Fd file(openat(parent, name.c_str(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, mode));
-    check(file.get());
-    return file;
-  }
-  Spot inner(const os::Fd& folder, const std::string& entry) const {
-    return {folder.get(), entry, path / entry};
-  }
-  void check(long result) const {
-    if (result < 0) throw SystemError(concat("cannot guard ", path));
-  }
-};
-
 bool is_untouched(const SavedEntry& saved, const os::Stat& now) {
   return saved.settled && os::FileId(now) == os::FileId(saved.status) &&
          now.st_ctim.tv_sec == saved.status.st_ctim.tv_sec &&
          now.st_ctim.tv_nsec == saved.status.st_ctim.tv_nsec;
 }
 
-bool may_read(const Spot& spot) {
-  return faccessat(spot.parent, spot.name.c_str(), R_OK, 0) == 0;
-}
-
-std::string content_of(const Spot& spot, const os::Stat& status) {
-  if (S_ISLNK(status.st_mode)) {
-    std::string target(PATH_MAX, '\0');
-    const ssize_t size = readlinkat(spot.parent, spot.name.c_str(), target.data(), target.size());
-    spot.check(size);
-    return target.substr(0, size);
-  }
-  if (!S_ISREG(status.st_mode) || !may_read(spot)) return "";
-  return os::read_at(spot.open(O_RDONLY), 0, status.st_size, spot.path.native());
-}
-
 /// Gives `saved` an entry, absent so far, for each name in the folder that it doesn't know.
 void note_new_entries(SavedEntry& saved, const Spot& spot, const os::Fd& folder) {
-  if (!may_read(spot)) return;
+  if (!spot.may_read()) return;
   const std::vector<os::FolderEntry> entries = os::list_folder(folder, max_entries + 1);
   if (entries.size() > max_entries)
     throw Error(concat("cannot guard ", spot.path, ": it holds too many files"));
@@ -74,8 +38,9 @@ void note_new_entries(SavedEntry& saved, const Spot& spot, const os::Fd& folder)
 
 void mark_absent(SavedEntry& saved) {
   saved.status = {};
+  saved.content.clear();
   saved.settled = false;
-  saved.folder = os::Fd();
+  saved.held = os::Fd();
   for (auto& [name, entry] : saved.entries) mark_absent(entry);
 }
 
@@ -88,15 +53,16 @@ class Saver {
     if (bytes_ > max_saved_bytes || depth > max_depth)
       throw Error(concat("cannot guard ", spot.path, ": it is too large"));
     if (!S_ISDIR(now.st_mode) && !untouched) mark_absent(saved);
-    if (!untouched) saved.content = content_of(spot, now);
+    if (!untouched) saved.content = spot.content(now);
     saved.status = now;
     saved.settled = now.st_ctim.tv_sec + 2 < started_;
+    if (saved.is_sealed && now.st_mode != 0) saved.held = S_ISLNK(now.st_mode) ? os::Fd() : spot.open(O_PATH);
     if (!S_ISDIR(now.st_mode)) return;
 
     os::Fd folder = spot.open(O_PATH | O_DIRECTORY);
     if (!saved.is_passage && !untouched) note_new_entries(saved, spot, folder);
     for (auto& [name, entry] : saved.entries) save(entry, spot.inner(folder, name), depth + 1);
-    if (saved.is_passage) saved.folder = std::move(folder);
+    if (saved.is_passage) saved.held = std::move(folder);
   }
 
  private:
@@ -104,54 +70,35 @@ class Saver {
   size_t bytes_ = 0;
 };
 
+/// Whether a checkout, a merge or the like has made `now` of the file, which held `before`.
+bool is_as_git_has_it(const Path& path, const std::optional<std::string>& now, const std::string& before) {
+  const std::optional<Path> checkout = workspace::checkout_top(path.parent_path());
+  if (!checkout) return false;
+  const std::string relative = path.lexically_relative(*checkout);
+  bool is_tracked = false;
+  bool matches = false;
+  workspace::visit_git_index(*checkout, [&](const workspace::IndexEntry& entry) {
+    if (entry.path != relative) return;
+    is_tracked = true;
+    matches |= entry.stage != 0 || (now && to_hex(entry.object) == workspace::git_object_id(*now));
+  });
+  if (now || is_tracked) return matches;
+  os::TempFolder scratch{os::Environment()};
+  workspace::GitObjects(*checkout, scratch.path())
+      .read({workspace::git_object_id(before)}, [&](std::string_view) { matches = true; });
+  return matches;
+}
+
 class Restorer {
  public:
-  /// With `only_compares`, it fails wherever it would have changed something.
-  explicit Restorer(bool only_compares) : only_compares_(only_compares) {}
+  Restorer(const Places& places, Displacer& displacer) : places_(places), displacer_(displacer) {}
 
-  /// A failure at one path is reported, and doesn't keep the others from being restored.
   void restore(SavedEntry& saved, const Spot& spot) {
-    try {
-      saved.is_passage ? restore_passage(saved, spot) : restore_guarded(saved, spot);
-    } catch (const std::exception& error) {
-      sentences.push_back(concat(spot.path,
-                                 " is guarded; the command changed it, and it could NOT be put back (",
-                                 error.what(), ")."));
-    }
+    displacer_.attempt(
+        spot.path, [&] { saved.is_passage ? restore_passage(saved, spot) : restore_guarded(saved, spot); });
   }
-
-  Strings sentences;
 
  private:
-  void before_change() const {
-    if (only_compares_) throw Error("it differs");
-  }
-
-  void report(const Spot& spot, std::string_view what_happened) {
-    sentences.push_back(concat(spot.path, " is guarded; the command ", what_happened, "."));
-  }
-
-  /// The command may have taken our own access to a folder away, to keep us from undoing its work.
-  void unlock(const Path& folder, const os::Stat& status, mode_t wanted) const {
-    if ((status.st_mode & wanted) == wanted) return;
-    before_change();
-    chmod(folder.c_str(), (status.st_mode & ALLPERMS) | wanted);
-  }
-
-  /// Renamed first, so that it is out of the way even if it is too deep to delete.
-  std::string set_aside(const Spot& spot) const {
-    before_change();
-    os::Stat parent{};
-    if (fstat(spot.parent, &parent) == 0) unlock(spot.path.parent_path(), parent, S_IRWXU);
-    const std::string aside = ".zero-rejected-" + os::random_hex(12);
-    return renameat(spot.parent, spot.name.c_str(), spot.parent, aside.c_str()) == 0 ? aside : spot.name;
-  }
-
-  void discard(const Spot& spot) const {
-    os::remove_tree(spot.parent, set_aside(spot).c_str());
-    if (spot.status().st_mode != 0) throw Error("it cannot be removed");
-  }
-
   void restore_entries(SavedEntry& saved, const Spot& spot, bool may_have_grown) {
     const os::Fd folder = spot.open(O_PATH | O_DIRECTORY);
     if (may_have_grown) note_new_entries(saved, spot, folder);
@@ -159,35 +106,35 @@ class Restorer {
   }
 
   void restore_passage(SavedEntry& saved, const Spot& spot) {
-    if (saved.status.st_mode != 0 && !saved.folder) return restore_guarded(saved, spot);
+    if (saved.status.st_mode != 0 && !saved.held) return restore_guarded(saved, spot);
     os::Stat now = spot.status();
-    if (saved.folder && os::FileId(now) != os::FileId(os::status_of(saved.folder)) &&
-        move_back(saved, spot)) {
-      report(spot, "moved it, and it was moved back");
+    if (saved.held && os::FileId(now) != os::FileId(os::status_of(saved.held)) && move_back(saved, spot))
       now = spot.status();
-    }
     if (S_ISDIR(now.st_mode)) {
-      if (!saved.folder && saved.is_disposable) return;
-      unlock(spot.path, now, S_IXUSR);
+      if (!saved.held && saved.is_disposable) return;
+      displacer_.unlock(spot.path, now, S_IXUSR);
       return restore_entries(saved, spot, false);
     }
-    if (now.st_mode != 0 && (saved.folder || !saved.is_disposable)) {
-      discard(spot);
-      report(spot, "put a file or link there, which was removed");
-    }
-    if (saved.folder && !saved.is_disposable) report(spot, "deleted it, and it could NOT be put back");
+    if (now.st_mode != 0 && (saved.held || !saved.is_disposable))
+      displacer_.report(spot.path, "had become a file or a link, which was removed",
+                        displacer_.displace(spot));
+    if (saved.held && !saved.is_disposable)
+      displacer_.report(spot.path, "was deleted, and could NOT be put back");
   }
 
   /// Returns false if the folder was deleted rather than moved.
   bool move_back(const SavedEntry& saved, const Spot& spot) const {
-    const auto whereabouts = [&] {
-      return std::filesystem::read_symlink(concat("/proc/self/fd/", saved.folder.get()));
-    };
-    if (os::status_of(saved.folder).st_nlink == 0) return false;
-    const std::string impostor = set_aside(spot);  // which may hold the original, so it is removed last
-    if (renameat(AT_FDCWD, whereabouts().c_str(), spot.parent, spot.name.c_str()) != 0) return false;
-    if (impostor != spot.name) os::remove_tree(spot.parent, impostor.c_str());
-    return true;
+    if (os::status_of(saved.held).st_nlink == 0) return false;
+    const std::string impostor =
+        displacer_.set_aside(spot);  // which may hold the original, so it is moved last
+    const Path whereabouts = std::filesystem::read_symlink(concat("/proc/self/fd/", saved.held.get()));
+    const bool is_back = renameat(AT_FDCWD, whereabouts.c_str(), spot.parent, spot.name.c_str()) == 0;
+    const Path copy = displacer_.keep(spot, impostor);
+    const bool is_kept = Spot{AT_FDCWD, copy}.status().st_mode != 0;
+    displacer_.report(spot.path,
+                      concat(is_back ? "was moved back from " : "could NOT be moved back from ", whereabouts,
+                             is_kept ? concat("; what had taken its place is kept in ", copy) : ""));
+    return is_back;
   }
 
   static bool is_unchanged(const SavedEntry& saved, const Spot& spot, const os::Stat& now) {
@@ -195,26 +142,53 @@ class Restorer {
     if (now.st_mode == 0 || S_ISDIR(now.st_mode) || is_untouched(saved, now)) return true;
     // A second name would let a later command change it unnoticed.
     return now.st_nlink <= saved.status.st_nlink && now.st_size == saved.status.st_size &&
-           content_of(spot, now) == saved.content;
+           spot.content(now) == saved.content;
+  }
+
+  static bool was_out_of_reach(const SavedEntry& saved, const os::Stat& now) {
+    return saved.is_sealed && saved.held && os::FileId(now) == os::FileId(os::status_of(saved.held)) &&
+           (S_ISDIR(now.st_mode) || now.st_nlink == 1);
   }
 
   void restore_guarded(SavedEntry& saved, const Spot& spot) {
     const os::Stat now = spot.status();
+    if (was_out_of_reach(saved, now)) return;
     if (is_unchanged(saved, spot, now) && !is_flooded(saved, spot, now)) {
       if (S_ISDIR(now.st_mode)) restore_entries(saved, spot, !is_untouched(saved, now));
       return;
     }
-    discard(spot);
+    const bool was_plain = saved.status.st_mode == 0 || S_ISREG(saved.status.st_mode);
+    const bool is_plain = S_ISREG(now.st_mode) && now.st_nlink == 1 &&
+                          static_cast<size_t>(now.st_size) < max_saved_bytes && spot.may_read();
+    if (saved.rule == SavedEntry::Rule::by_git && was_plain && (is_plain || now.st_mode == 0) &&
+        is_as_git_has_it(spot.path, is_plain ? std::optional(spot.content(now)) : std::nullopt,
+                         saved.content)) {
+      return;
+    }
+    if (saved.rule == SavedEntry::Rule::harmless_settings && was_plain && is_plain)
+      return restore_settings(saved, spot, now);
+    const Path copy = displacer_.displace(spot);
     recreate(saved, spot);
-    report(spot,
-           saved.status.st_mode == 0 ? "made it, and it was removed" : "changed it, and it was put back");
+    displacer_.report(spot.path, saved.status.st_mode == 0 ? "was removed" : "was put back", copy);
+  }
+
+  void restore_settings(const SavedEntry& saved, const Spot& spot, const os::Stat& now) const {
+    const workspace::GitConfigChange change = workspace::judge_git_config(
+        saved.content, spot.content(now),
+        workspace::worktrees_for(spot.path.parent_path(), std::bind_front(&Places::is_writable, &places_)));
+    if (change.risky.empty()) return;
+    const Path copy = displacer_.displace(spot);
+    if (saved.status.st_mode != 0 || !change.harmless_text.empty())
+      recreate({.status = saved.status.st_mode != 0 ? saved.status : now, .content = change.harmless_text},
+               spot);
+    displacer_.report(spot.path, concat("was put back as to ", join(change.risky, ", ")), copy);
   }
 
   /// Whether a folder has gained so many entries that it is simpler to make it anew.
   static bool is_flooded(const SavedEntry& saved, const Spot& spot, const os::Stat& now) {
     constexpr size_t most_reported = 20;
     const size_t limit = saved.entries.size() + most_reported;
-    return S_ISDIR(now.st_mode) && !is_untouched(saved, now) && may_read(spot) &&
+    return S_ISDIR(now.st_mode) && !is_untouched(saved, now) && spot.may_read() &&
            os::list_folder(spot.open(O_PATH | O_DIRECTORY), limit).size() == limit;
   }
 
@@ -230,35 +204,42 @@ class Restorer {
     spot.check(fchmod(file.get(), mode & ALLPERMS));
   }
 
-  bool only_compares_;
+  const Places& places_;
+  Displacer& displacer_;
 };
 
-Strings restore_roots(std::map<Path, SavedEntry>& roots, bool only_compares) {
-  Restorer restorer(only_compares);
-  for (auto& [path, saved] : roots) restorer.restore(saved, {AT_FDCWD, path, path});
-  return std::move(restorer.sentences);
-}
-
-void watch(std::map<Path, SavedEntry>& roots, const Places& places, const Path& path, bool is_disposable) {
+/// Gives the new entry, or null if it lies in a folder that is guarded whole.
+SavedEntry* watch(std::map<Path, SavedEntry>& roots, const Places& places, const Path& path,
+                  bool is_disposable) {
   Path root = path;
   while (!places.contains(root) && root.has_relative_path()) root = root.parent_path();
   SavedEntry* entry = &roots[root];
   entry->is_passage = true;
   for (const Path& name : path.lexically_relative(root)) {
-    if (!entry->is_passage) return;  // it lies in a folder that is guarded whole
+    if (!entry->is_passage) return nullptr;
     entry->is_disposable &= is_disposable;
     const auto [inner, is_new] = entry->entries.try_emplace(name);
     entry = &inner->second;
     entry->is_passage |= is_new;
   }
-  *entry = SavedEntry();
+  return &(*entry = SavedEntry());
 }
 
 }  // namespace
 
-Snapshot::Snapshot(const Layout& layout) {
-  for (const Path& path : layout.guarded) watch(roots_, layout.places, path, false);
-  for (const Path& path : layout.nested_guarded) watch(roots_, layout.places, path, true);
+Snapshot::Snapshot(const workspace::Guarded& guarded, const Places& places, const std::set<Path>& lasting,
+                   const std::set<Path>& sealed)
+    : places_(places) {
+  std::set<Path> paths = lasting;
+  for (const std::set<Path>* more : {&guarded.paths, &guarded.nested_paths})
+    paths.merge(writable_among(*more, places));
+  for (const Path& path : paths) {
+    SavedEntry* entry = watch(roots_, places, path, !lasting.contains(path));
+    if (!entry) continue;
+    entry->is_sealed = sealed.contains(path);
+    if (guarded.git_configs.contains(path)) entry->rule = SavedEntry::Rule::harmless_settings;
+    if (guarded.server_lists.contains(path)) entry->rule = SavedEntry::Rule::by_git;
+  }
 }
 
 void Snapshot::save() {
@@ -266,12 +247,9 @@ void Snapshot::save() {
   for (auto& [path, saved] : roots_) saver.save(saved, {AT_FDCWD, path, path}, 0);
 }
 
-Strings Snapshot::restore() {
-  return restore_roots(roots_, false);
-}
-
-bool Snapshot::differs() {
-  return !restore_roots(roots_, true).empty();
+void Snapshot::restore(Displacer& displacer) {
+  Restorer restorer(places_, displacer);
+  for (auto& [path, saved] : roots_) restorer.restore(saved, {AT_FDCWD, path, path});
 }
 
 }  // namespace zero::sandbox

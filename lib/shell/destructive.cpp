@@ -119,7 +119,7 @@ class DryRun {
   /// Returns the new stdin, if there is one.
   std::optional<std::string> redirect(const std::vector<Redirection>& redirections) {
     std::optional<std::string> input;
-    for (const auto& [kind, word] : redirections) {
+    for (const auto& [kind, word, may_name_descriptor] : redirections) {
       const std::string target = expand_whole(*word, evaluate_);
       spend(target.size());
       if (kind == Redirection::Kind::write) {

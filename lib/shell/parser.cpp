@@ -204,8 +204,10 @@ bool Parser::take_redirection(Command& command) {
   rest_ = start.substr(found->text.size());
   skip_blanks();
   const bool here_document = found->text == "<<" || found->text == "<<-";
-  command.redirections.push_back({found->kind, here_document ? expect_here_document(found->text == "<<-")
-                                                             : std::make_shared<Word>(word())});
+  command.redirections.push_back(
+      {found->kind,
+       here_document ? expect_here_document(found->text == "<<-") : std::make_shared<Word>(word()),
+       found->text == ">&"});
   return true;
 }
 

@@ -32,6 +32,7 @@ struct Redirection {
   Kind kind;
   /// The file, or the text of a here-document, which the parser fills in once it reaches the next line.
   std::shared_ptr<Word> target;
+  bool may_name_descriptor = false;  ///< as in 2>&1
 };
 
 struct Command {

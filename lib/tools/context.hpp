@@ -43,4 +43,7 @@ struct Context {
   std::function<void(const Path& path, const Path& copy)> on_displaced;
 };
 
+/// Tells the model that these files read as stand-ins.
+std::string stand_in_note(Strings names);
+
 }  // namespace zero::tools

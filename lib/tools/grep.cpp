@@ -49,6 +49,7 @@ class Grep {
     report.hit_bound |= out_of_time_;
     Strings skipped;
     for (const auto& [what, count] : skipped_) skipped.push_back(count_of(count, what));
+    if (stand_ins_ > 0) skipped.push_back("the secret values in " + count_of(stand_ins_, "stand-in"));
     return std::move(findings_).finish(report, skipped, "raise head_limit or narrow the search");
   }
 
@@ -69,6 +70,7 @@ class Grep {
 
   /// Returns whether the search goes on.
   bool search(const workspace::OpenFile& file, const std::string& name) {
+    if (file.is_stand_in) ++stand_ins_;
     reader_.start(file, name);
     std::string_view block = utf8::without_bom(reader_.next());
     if (looks_binary(block)) return ++skipped_["binary file"];
@@ -109,6 +111,7 @@ class Grep {
   BlockReader reader_;
   int64_t line_number_ = 1;
   std::map<std::string, size_t> skipped_;
+  size_t stand_ins_ = 0;
   os::Deadline deadline_ = os::Deadline::after(max_time);
   bool out_of_time_ = false;
 };

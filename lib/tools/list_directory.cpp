@@ -13,7 +13,8 @@ ToolOutput list_directory(Context& context, const Json& arguments) {
       std::max<int64_t>(1, json::count(arguments, "max_depth", json::flag(arguments, "recursive") ? 2 : 1));
   Findings findings(max_entries, context.max_output);
   const auto add = [&](const workspace::WalkEntry& entry) {
-    const bool is_secret = entry.location.secrecy == workspace::Secrecy::secret;
+    const bool is_secret = entry.location.is_closed ||
+                           context.workspace.secrets().hidden().stand_ins.contains(entry.location.path);
     const std::string_view mark = entry.type == os::EntryType::folder ? "/"
                                   : entry.type == os::EntryType::link ? " (link)"
                                                                       : "";

@@ -101,13 +101,13 @@ bool Processes::any_runs() const {
 
 void Processes::end_all() {
   for (const auto& [id, session] : sessions_) session->process->end();
-  shell_.settle();
+  shell_.settle("", std::nullopt);
 }
 
 ToolOutput Processes::start(const Json& arguments) {
   const std::string& script = json::text(arguments, "cmd");
   const Path folder = context_.workspace.folder() / folder_of_script(arguments);
-  const Strings command = prepare_script(context_, unmasked_script(context_, script, folder));
+  const Strings command = prepare_script(unmasked_script(context_, script, folder));
   make_room();
   const bool has_terminal = json::flag(arguments, "tty");
   auto session = std::make_unique<Session>(Session{has_terminal, Backlog(context_.masker, has_terminal)});
@@ -139,6 +139,7 @@ ToolOutput Processes::write(const Json& arguments) {
   if (terminates && !chars.empty()) throw Error("give chars or terminate, not both");
   const std::string typed = unmasked_script(context_, chars, context_.workspace.folder());
   const bool comes_late = !chars.empty() && !session.runs();
+  if (session.runs() && !terminates) shell_.before_input(typed);
   if (session.runs()) terminates ? session.process->end() : session.type(typed);
   ToolOutput output = report(id, patience_in(arguments, chars.empty() ? 10s : 1s, 300s), arguments);
   if (comes_late) output.text += "\n[it had ended, so the input was not sent]";
@@ -149,10 +150,14 @@ ToolOutput Processes::write(const Json& arguments) {
 ToolOutput Processes::report(int64_t id, Duration patience, const Json& arguments) {
   Session& session = *sessions_.at(id);
   session.process->await_end(os::Deadline::after(patience));
-  ShellOutcome outcome{.notes = shell_.settle()};
-  outcome.status = session.process->status();
+  ShellOutcome outcome{session.process->status()};
   if (outcome.status) session.backlog.finish();
-  const Backlog::Unread unread = session.backlog.take();
+  Backlog::Unread unread = session.backlog.take();
+  outcome.notes = shell_.settle(unread.text, outcome.status);
+  if (!outcome.status && (outcome.status = session.process->status())) {  // settling may have ended it
+    session.backlog.finish();
+    unread.text += session.backlog.take().text;
+  }
   if (unread.dropped > 0)
     outcome.notes.push_back(concat("truncated: ", unread.dropped, " earlier bytes were dropped"));
   if (outcome.status == 0) outcome.notes.emplace_back("exit status 0");
@@ -165,7 +170,7 @@ ToolOutput Processes::report(int64_t id, Duration patience, const Json& argument
   Spool spool(context_, "output", output_limit_in(arguments, context_));
   spool.add(unread.text);
   const bool failed = outcome.status > 0;
-  ToolOutput output = result_of(context_, shell_, spool.finish(), std::move(outcome), failed);
+  ToolOutput output = result_of(spool.finish(), std::move(outcome), failed);
   output.truncated |= unread.dropped > 0;
   return output;
 }

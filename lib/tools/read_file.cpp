@@ -121,6 +121,8 @@ ToolOutput read_file(Context& context, const Json& arguments) {
     throw Error("give offset and limit, or byte_offset and byte_limit, but not both");
   }
   ToolOutput output = (by_bytes ? read_bytes : read_lines)(context, file, location.shown, arguments);
+  if (file.is_stand_in)
+    output.text += concat(output.text.ends_with('\n') ? "[" : "\n[", stand_in_note({location.shown}), "]");
   context.seen.note(location.path, file.status);
   return output;
 }

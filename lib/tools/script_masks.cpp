@@ -85,7 +85,7 @@ bool holds_secret(Context& context, const Path& path, std::string_view mask) {
     const workspace::OpenFile file =
         context.workspace.open(context.workspace.locate(path.native(), workspace::Access::read));
     const std::string content = os::read_all(file.fd.get(), max_changed_file_size, path.native());
-    return !context.masker.find(content).empty() ||
+    return file.is_stand_in || !context.masker.find(content).empty() ||
            (mask == mask::stand_in_value && !mask::secrets_in_file(path.native(), content, false).empty());
   } catch (const Refusal& refusal) {
     return refusal.flag().empty();  // refused as a secret, and not for lying outside

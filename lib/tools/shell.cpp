@@ -18,23 +18,17 @@ std::optional<std::string> find_interpreter() {
   return std::nullopt;
 }
 
-Strings prepare_script(Context& context, const std::string& script) {
+Strings prepare_script(const std::string& script) {
   if (contains(script, std::string_view("\0", 1))) throw Error("a command cannot hold a NUL character");
   const std::optional<std::string> interpreter = find_interpreter();
   if (!interpreter) throw Error("this host has no /bin/sh");
-  context.workspace.secrets().in_roots();  // so that their values are known before any output is masked
-  if (context.before_command) context.before_command();
   return {*interpreter, "-c", script};
 }
 
-ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerpt, ShellOutcome outcome,
-                     bool failed) {
-  // It is the command's $TMPDIR, where the model may have put something to read.
-  if (context.temp.exists()) context.workspace.allow_reading(context.temp.path());
+ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed) {
   ToolOutput output{.text = excerpt.text, .failed = failed, .truncated = excerpt.truncated};
-  if (outcome.status > 0) outcome.notes.push_back(concat("exit status ", *outcome.status));
-  if (const std::string hint = output.failed ? shell.hint(output.text) : ""; !hint.empty())
-    outcome.notes.push_back(hint);
+  if (outcome.status > 0)
+    outcome.notes.insert(outcome.notes.begin(), concat("exit status ", *outcome.status));
   if (output.text.empty() && outcome.notes.empty()) outcome.notes.emplace_back("no output");
   for (const std::string& note : outcome.notes) {
     output.text += concat(output.text.empty() || output.text.ends_with('\n') ? "" : "\n", "[", note, "]");
@@ -44,13 +38,11 @@ ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerp
 
 ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
                       Duration timeout) {
-  return run_program(context, shell, prepare_script(context, script), folder, timeout);
+  return run_program(context, shell, prepare_script(script), folder, timeout);
 }
 
 ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
                        Duration timeout, std::string_view input) {
-  context.workspace.secrets().in_roots();
-  if (context.before_command) context.before_command();
   Spool spool(context, "output", context.max_output / 2);
   const auto take = [&](std::string_view bytes) {
     spool.add(bytes);
@@ -66,7 +58,7 @@ ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments,
     outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
   }
   const bool failed = outcome.status != 0;
-  return result_of(context, shell, spool.finish(), std::move(outcome), failed);
+  return result_of(spool.finish(), std::move(outcome), failed);
 }
 
 }  // namespace zero::tools

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "os/process.hpp"
+#include "protocol/level.hpp"
 #include "protocol/tool.hpp"
 #include "tools/context.hpp"
 #include "tools/spool.hpp"
@@ -28,19 +29,24 @@ class Shell {
   /// Starts a command that runs on beside the later ones.
   virtual std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder,
                                                  bool on_terminal, os::OutputHandler on_output) = 0;
-  /// Cleans up after those, and gives notes for the model.
-  virtual Strings settle() { return {}; }
-  /// What to tell the model if a failed command's output looks like the sandbox's doing.
-  virtual std::string hint(std::string_view output) const = 0;
+  /// Call before one of those is sent input.
+  virtual void before_input(const std::string& /*input*/) {}
+  /// Cleans up after those, and gives notes for the model on the one that printed `output`.
+  virtual Strings settle(std::string_view /*output*/, std::optional<int> /*status*/) { return {}; }
+  /// What `work` runs meanwhile has this level, which the user has granted it.
+  virtual ToolOutput at_level(Level /*level*/, const std::function<ToolOutput()>& work) { return work(); }
+  /// Where a path lies that means something else to commands than to the host.
+  virtual std::optional<workspace::Redirection> redirect(const Path& /*path*/, workspace::Access /*access*/) {
+    return std::nullopt;
+  }
 };
 
 /// bash, or sh where there is none. A bare container has neither.
 std::optional<std::string> find_interpreter();
 /// The arguments that run a script with it.
-Strings prepare_script(Context& context, const std::string& script);
+Strings prepare_script(const std::string& script);
 /// A command's output and status as the model should see them.
-ToolOutput result_of(Context& context, const Shell& shell, const Excerpt& excerpt, ShellOutcome outcome,
-                     bool failed);
+ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed);
 
 /// Runs a script to its end. A `timeout` of 0 is none.
 ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,

@@ -8,7 +8,6 @@
 #include "undo/disk.hpp"
 #include "undo/place.hpp"
 #include "undo/scan.hpp"
-#include "undo/secret.hpp"
 #include "workspace/git_objects.hpp"
 #include "workspace/resolve.hpp"
 
@@ -152,9 +151,9 @@ std::vector<Change> Comparison::finish(workspace::Workspace* workspace) && {
     unless_denied([&] {
       const std::optional<Source> file = Place(change.path).source();
       // If a file tool has written it, its content is in a checkpoint already.
-      if (file &&
-          (also_.contains(change.path) || (workspace && !secrets_.contains(change.path) &&
-                                           !must_not_be_copied(*workspace, change.path, file->status()))))
+      if (file && (also_.contains(change.path) ||
+                   (workspace && !secrets_.contains(change.path) &&
+                    !workspace->secrets().must_not_be_copied(change.path, file->status()))))
         change.after->blob = blobs_.put_if_room(*file);
     });
     if (change.after->is_kept()) copied += change.after->size;

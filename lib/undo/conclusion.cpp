@@ -59,12 +59,15 @@ void remove_unrecorded_blobs(const Path& session_folder) {
   if (reader.damage().empty()) Blobs(session_folder).keep_only(recorded);
 }
 
-void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace,
-                    os::Time ended) {
+void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace, os::Time ended,
+                    const workspace::Guarded& guarded = {}) {
   const Snapshot snapshot(log.folder());
   if (ends.coverage || !ends.checkpointed.empty()) {
     Blobs blobs(log.folder());
-    const auto [changes, gaps] = snapshot.compare(ends.coverage, workspace, ends.checkpointed, blobs);
+    auto [changes, gaps] = snapshot.compare(ends.coverage, workspace, ends.checkpointed, blobs);
+    std::erase_if(changes, [&](const Change& change) {
+      return guarded.covers(change.path) && !guarded.server_lists.contains(change.path);
+    });
     blobs.sync();
     Json payload{{"endedAt", os::rfc3339(ended)}, {"files", files_json(changes, ends.folder)}};
     if (!gaps.empty()) payload["gaps"] = gaps;
@@ -76,8 +79,12 @@ void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspa
 
 }  // namespace
 
-void conclude(session::Log& log, workspace::Workspace& workspace) {
-  record_changes(log, LooseEnds(log.folder()), &workspace, os::now());
+void conclude(session::Log& log, workspace::Workspace& workspace, bool was_sandboxed) {
+  // The sandbox has undone what commands did to guarded paths, so a change that is left there is the user's.
+  // A nested repository is an exception, since it may be deleted whole.
+  workspace::Guarded guarded = was_sandboxed ? workspace.guarded() : workspace::Guarded();
+  guarded.nested_paths.clear();
+  record_changes(log, LooseEnds(log.folder()), &workspace, os::now(), guarded);
 }
 
 bool is_unconcluded(const Path& session_folder) {

@@ -6,7 +6,7 @@
 namespace zero::undo {
 
 /// Records how the latest run left the files, as it ends.
-void conclude(session::Log& log, workspace::Workspace& workspace);
+void conclude(session::Log& log, workspace::Workspace& workspace, bool was_sandboxed);
 
 /// Whether a run that changed files is live, or was killed before it could conclude.
 bool is_unconcluded(const Path& session_folder);

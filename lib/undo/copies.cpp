@@ -8,7 +8,6 @@
 #include "undo/cursor.hpp"
 #include "undo/disk.hpp"
 #include "undo/manifest_file.hpp"
-#include "undo/secret.hpp"
 
 namespace zero::undo {
 namespace {
@@ -40,7 +39,7 @@ void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, os::T
     if (file && entry.content == Entry::Content::copied && still_holds(entry.copy(), *file)) return;
     entry.content = Entry::Content::none;
     if (!file || file->size() > largest_kept_file) return;
-    entry.secret = must_not_be_copied(workspace, manifest.path_of(index), file->status());
+    entry.secret = workspace.secrets().must_not_be_copied(manifest.path_of(index), file->status());
     // The manifest must still fit afterwards.
     if (entry.secret || !has_room(directory_, file->size() + stored_size(manifest))) return;
     if (added.empty()) before_writing();

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include "base/error.hpp"
+#include "mask/stand_in.hpp"
 #include "undo/blobs.hpp"
 #include "undo/git_patch.hpp"
 #include "workspace/resolve.hpp"
+#include "workspace/secret_names.hpp"
 
 namespace zero::undo {
 namespace {
@@ -58,6 +60,10 @@ class DiffWriter {
     const std::optional<std::string> old_content = before.has_content() ? blobs_.get(before.blob) : "";
     const std::optional<std::string> new_content = after.has_content() ? blobs_.get(after.blob) : "";
     if (!old_content || !new_content) return leave_out(name, "its checkpoint is missing or damaged");
+    // The masker knows only the values that the file holds now.
+    if (workspace::is_candidate_path(name) &&
+        (mask::stand_in_for(name, *old_content) || mask::stand_in_for(name, *new_content)))
+      return leave_out(name, "it is a secret");
     FilePatch patch = git_patch(name, {before, *old_content}, {after, *new_content}, masker_);
     if (patch.masked)
       report.notes.push_back(concat("masked a secret in ", name, ", so its patch won't apply as it is"));

@@ -61,7 +61,8 @@ Tracker::~Tracker() {
 }
 
 void Tracker::emit(const Event& event) {
-  if (std::holds_alternative<event::RunStarted>(event)) {
+  if (const auto* run = std::get_if<event::RunStarted>(&event)) {
+    is_sandboxed_ = run->sandboxed;
     processes_noted_ = false;
     session::record_or_stop([&] { conclude_late(log_, folders_); });
   }
@@ -74,7 +75,7 @@ void Tracker::emit(const Event& event) {
     if (started->effect > SideEffect::shell) before_command();
   }
   if (std::holds_alternative<event::RunEnded>(event) && (witness_ || checkpointed_)) {
-    session::record_or_stop([&] { conclude(log_, workspace_); });
+    session::record_or_stop([&] { conclude(log_, workspace_, is_sandboxed_); });
     witness_.reset();
     checkpointed_ = false;
   }
@@ -99,11 +100,13 @@ void Tracker::note_processes() {
 }
 
 void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
+  if (std::ranges::all_of(files, [](const auto* file) { return file->location.root->is_temporary; })) return;
   os::make_private_folder(Snapshot(log_.folder()).folder());  // marks the run as unconcluded
   Blobs blobs(log_.folder());
   std::map<Path, Change> by_path;
   Strings names;
   for (const tools::FileChange* file : files) {
+    if (file->location.root->is_temporary) continue;
     const Path& path = file->location.path;
     FileState before = file->original ? FileState(file->original->status) : FileState();
     if (file->original) before.blob = blobs.put(file->old_content);

@@ -35,6 +35,7 @@ class Tracker : public EventSink {
   workspace::Workspace& workspace_;
   config::Folders folders_;
   bool commands_write_;
+  bool is_sandboxed_ = false;
   EventSink& events_;
   std::string tool_;
   bool checkpointed_ = false;

@@ -31,16 +31,28 @@ std::vector<Path> entries_of(const Path& path, os::EntryType type) {
 
 class Finder {
  public:
-  Finder(std::set<Path>& found, const Path& home) : found_(found), home_(home) {}
+  Finder(Guarded& guarded, std::set<Path>& found, const Path& home)
+      : guarded_(guarded), found_(found), home_(home) {}
 
   void add(const Path& path) { found_.insert(add_links_on(path, 0)); }
 
+  void add_project(const Path& folder) {
+    add(folder / ".zero");
+    add(folder / ".mcp.json");
+    guarded_.server_lists.insert(folder / ".mcp.json");
+  }
+
   void add_checkout(const Path& checkout) {
-    const bool names_its_folder = type_of(checkout / ".git") == std::filesystem::file_type::regular;
+    const std::filesystem::file_type type = type_of(checkout / ".git");
+    const bool names_its_folder = type == std::filesystem::file_type::regular;
     if (names_its_folder) add(checkout / ".git");
-    add_git_folder(names_its_folder ? git_folder_of(checkout) : checkout / ".git", checkout, 0);
+    // A repository that a command makes is checked as a whole afterwards.
+    if (type != std::filesystem::file_type::not_found)
+      add_git_folder(names_its_folder ? git_folder_of(checkout) : checkout / ".git", checkout, 0);
     for (const Path& config : shared_git_configs(home_)) add_config(config, checkout, 0);
   }
+
+  void add_repository(const Path& folder) { add_git_folder(folder, checkout_of(folder), 0); }
 
   /// Any folder with a HEAD can pass for a bare repository, and git tries that once .git is spoilt.
   void add_bare(const Path& folder) {
@@ -67,7 +79,11 @@ class Finder {
     if (depth == max_depth || !seen_.insert(folder).second) return;
     add(folder / "commondir");
     add_hooks(folder / "hooks");
-    for (const char* name : {"config", "config.worktree"}) add_config(folder / name, checkout, 0);
+    guarded_.repositories.insert(followed(folder));
+    for (const char* name : {"config", "config.worktree"}) {
+      add_config(folder / name, checkout, 0);
+      guarded_.git_configs.insert(followed(folder) / name);
+    }
     add_git_folder(common_folder_of(folder), checkout, depth + 1);
     for (const char* name : {"modules", "worktrees"}) add_git_folders_in(folder / name, depth + 1);
   }
@@ -104,6 +120,7 @@ class Finder {
     }
   }
 
+  Guarded& guarded_;
   std::set<Path>& found_;
   const Path& home_;
   std::set<Path> seen_;
@@ -117,14 +134,22 @@ bool Guarded::covers(const Path& path) const {
   return std::ranges::any_of(paths, holds_it) || std::ranges::any_of(nested_paths, holds_it);
 }
 
+bool is_git_directory(const Path& directory) {
+  const auto exists = [](const Path& path) { return type_of(path) != std::filesystem::file_type::not_found; };
+  if (!exists(directory / "HEAD")) return false;
+  const Path common = common_folder_of(directory);
+  return exists(common / "objects") && exists(common / "refs");
+}
+
 Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
                      const std::vector<Path>& programs, const Path& home) {
   Guarded guarded;
-  Finder finder(guarded.paths, home);
+  Finder finder(guarded, guarded.paths, home);
   for (const Path& program : programs) finder.add(program);
   for (const Path& root : writable_roots) {
-    finder.add(root / ".zero");
-    finder.add(root / ".mcp.json");
+    finder.add_project(root);
+    // A key in authorized_keys holds no secret, and opens the account all the same.
+    if (!home.empty() && is_within(home, root)) finder.add(home / ".ssh");
     finder.add_bare(root);
     finder.add_checkout(root);  // even if it is none yet, since a command could make it one
     const Path checkout = enclosing_checkout(root);
@@ -134,11 +159,14 @@ Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<
     guarded.checkouts.insert(checkout);
     guarded.git_folders.insert({git_folder, common_folder_of(git_folder)});
   }
-  Finder nested_finder(guarded.nested_paths, home);
+  Finder nested_finder(guarded, guarded.nested_paths, home);
   for (const Path& checkout : checkouts) {
-    nested_finder.add(checkout / ".zero");
-    nested_finder.add(checkout / ".mcp.json");
-    nested_finder.add_checkout(checkout);
+    if (type_of(checkout / ".git") == std::filesystem::file_type::not_found) {
+      if (!guarded.repositories.contains(checkout)) nested_finder.add_repository(checkout);
+    } else {
+      nested_finder.add_project(checkout);
+      nested_finder.add_checkout(checkout);
+    }
   }
   std::erase_if(guarded.nested_paths, [&](const Path& path) { return guarded.paths.contains(path); });
   return guarded;

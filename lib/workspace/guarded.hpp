@@ -13,6 +13,12 @@ struct Guarded {
   std::set<Path> paths;
   /// The same for repositories nested in a root, such as a build's downloads, which may be deleted whole.
   std::set<Path> nested_paths;
+  /// Those of both that are a repository's own config, in which harmless settings may change.
+  std::set<Path> git_configs;
+  /// Those of both that are an .mcp.json, which git may change.
+  std::set<Path> server_lists;
+  /// The directories that the configs lie in, and that are git's already.
+  std::set<Path> repositories;
   /// The git folders of the checkouts that the roots lie in. Committing writes there, wherever they are.
   std::set<Path> git_folders;
   /// The top folders of those checkouts.
@@ -21,7 +27,11 @@ struct Guarded {
   bool covers(const Path& path) const;
 };
 
-/// All arguments are canonical. `checkouts` are the folders beneath the roots that hold a .git.
+/// Whether git would take this directory for a repository's own.
+bool is_git_directory(const Path& directory);
+
+/// All arguments are canonical. `checkouts` are the folders beneath the roots that hold a .git, followed by
+/// any git directories.
 /// `programs`, which need only be absolute, are guarded too.
 Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
                      const std::vector<Path>& programs, const Path& home);

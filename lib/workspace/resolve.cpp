@@ -1,5 +1,7 @@
 #include "workspace/resolve.hpp"
 
+#include <glob.h>
+
 #include <cerrno>
 #include <deque>
 
@@ -41,6 +43,15 @@ Path existing_folder(const Path& given) {
     error = std::make_error_code(std::errc::not_a_directory);
   if (error) throw Error(Exit::usage, concat("cannot use the folder ", given, ": ", error.message()));
   return folder;
+}
+
+std::vector<Path> expand_wildcards(const std::string& pattern) {
+  glob_t found{};
+  std::vector<Path> paths;
+  if (glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found) == 0)
+    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
 }
 
 std::optional<Path> checkout_top(const Path& folder) {

@@ -1,51 +1,87 @@
 #pragma once
 
-#include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <vector>
 
 #include "config/folders.hpp"
-#include "workspace/stock.hpp"
+#include "os/file.hpp"
+#include "workspace/bounds.hpp"
+
+namespace zero::mask {
+class Masker;
+}
 
 namespace zero::workspace {
 
-/// Knows where the secrets are. Each stock is taken at most once, and only when something asks for it.
+struct SearchResult;
+
+/// What the agent may not see as it is. All paths are canonical.
+struct Hidden {
+  /// The files that hold secrets, each with the text that it reads as.
+  std::map<Path, std::string> stand_ins;
+  /// Those of them that git tracks, in a version that lacks the secrets.
+  std::set<Path> tracked;
+  /// What can't be read at all: zero's own directories, the host's secrets, and what can't be searched.
+  std::set<Path> closed;
+  /// What --allow-secret opens inside those.
+  std::set<Path> opened;
+
+  bool operator==(const Hidden&) const = default;
+  /// The closed path that `path` is or lies in, or null.
+  const Path* closed_around(const Path& path) const;
+};
+
+/// The one owner of what is secret on disk. A name makes a file a candidate, and its content decides. Each
+/// question searches first if that is due, and the masker asks by itself, so no caller has to start a search.
 class Secrets {
  public:
-  /// `roots` and `allowed` (the files that the user lets through) are canonical.
-  Secrets(std::vector<Path> roots, const config::Folders& folders, std::set<Path> allowed,
-          std::vector<Path> credentials);
+  /// `roots` are canonical, and the first `writable_roots` of them may be written. `masker` may be null. It
+  /// is taught every value that is found, and must outlive this object.
+  Secrets(const Bounds& bounds, std::vector<Path> roots, size_t writable_roots,
+          const config::Folders& folders, mask::Masker* masker);
+  Secrets(const Secrets&) = delete;
+  Secrets& operator=(const Secrets&) = delete;
+  ~Secrets();
 
-  /// Called with each stock as it is taken, and whether it is the one of the roots.
-  std::function<void(const Stock&, bool of_roots)> on_stock;
+  /// Says that others may have changed files, as they can while we wait for the model or the user.
+  void expire();
+  /// Has the next search cover a file or directory that a tool is about to read, wherever it lies.
+  void include(const Path& path, bool recursively);
+  /// Searches right after a command that could write. The agent knows the keys that it has made itself, and
+  /// its tests need them, so those are masked but not hidden.
+  void adopt_changes();
+  /// Searches as thoroughly, when what is new may as well be the user's.
+  void search_again();
+  /// As adopt_changes(), for a file that a file tool has written.
+  void adopt(const Path& file);
 
-  /// Beneath the roots, and zero's own config, state and credentials.
-  const Stock& in_roots();
-  /// In the home folder, and the host's own: shadow files, SSH host keys and the like.
-  const Stock& elsewhere();
-  const std::set<Path>& allowed() const { return allowed_; }
+  const Hidden& hidden();
+  const SearchResult& found();
+  /// What an open file reads as, if not as itself. `name` is set if a name that led to it made it a
+  /// candidate.
+  std::optional<std::string> stand_in_of(const Path& path, const os::Stat& status, const Path& name);
+  /// Whether it holds a secret of the user's, even one that --allow-secret lets through.
+  bool must_not_be_copied(const Path& path, const os::Stat& status);
+  /// Whether --allow-secret covers it.
+  bool is_allowed(const Path& path) const;
+  /// What --allow-secret names, with its globs expanded.
+  std::vector<Path> allowed_paths() const;
+
   /// Canonical; empty if unknown.
   const Path& home() const { return home_; }
-  /// zero's config and state folders, canonical, whether or not they exist yet.
-  const std::vector<Path>& own_folders() const { return own_folders_; }
-
-  /// Whether `path` is a secret, or inside one, whatever its name says.
-  bool covers(const Path& path);
-  /// Whether an open file is a secret under another of its names.
-  bool is_hard_link_to_one(const os::Stat& status);
+  /// zero's config and state directories, canonical, whether or not they exist yet.
+  const std::vector<Path>& own_directories() const { return own_directories_; }
 
  private:
-  const Stock& take(std::optional<Stock>& stock, const StockRequest& request) const;
+  class Inventory;
 
-  std::vector<Path> roots_;
   Path home_;
-  Path data_;
-  std::vector<Path> own_folders_;
-  std::set<Path> allowed_;
-  std::vector<Path> credentials_;
-  std::optional<Stock> in_roots_;
-  std::optional<Stock> elsewhere_;
+  std::vector<Path> own_directories_;
+  std::unique_ptr<Inventory> inventory_;
+  mask::Masker* masker_;
 };
 
 }  // namespace zero::workspace

@@ -76,7 +76,7 @@ class Walker {
     }
     if (!visit_({location, std::string_view(location.path.native()).substr(prefix_length_), entry.type, fd}))
       return false;
-    if (!is_folder || location.secrecy == Secrecy::secret || depth == options_.max_depth) return true;
+    if (!is_folder || location.is_closed || depth == options_.max_depth) return true;
 
     const os::Fd inner(openat(fd.get(), entry.name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     if (inner && faccessat(inner.get(), ".", X_OK, 0) == 0) return walk_folder(location, inner, depth + 1);

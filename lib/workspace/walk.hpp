@@ -30,7 +30,7 @@ struct WalkReport {
 };
 
 /// Visits what is beneath a folder, depth first in name order, until `visit` returns false. It follows no
-/// link, and enters neither .git nor a secret folder.
+/// link, and enters neither .git nor a closed directory.
 WalkReport walk(Workspace& workspace, const Location& start, const WalkOptions& options,
                 const std::function<bool(const WalkEntry&)>& visit);
 

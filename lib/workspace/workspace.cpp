@@ -1,6 +1,7 @@
 #include "workspace/workspace.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,7 +10,10 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "protocol/refusal.hpp"
+#include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
+#include "workspace/secret_names.hpp"
+#include "workspace/secret_search.hpp"
 
 namespace zero::workspace {
 namespace {
@@ -40,19 +44,6 @@ std::vector<Path> paths_of(const std::deque<Root>& roots) {
   return paths;
 }
 
-std::set<Path> allowed_files(const std::vector<Path>& given, const Path& folder) {
-  std::set<Path> files;
-  for (const Path& path : given) {
-    const Path file = resolve(folder / path).path;
-    std::error_code absent;
-    if (std::filesystem::is_directory(file, absent)) {
-      throw Error(Exit::usage, concat("--allow-secret takes one file, and ", path, " is a folder"));
-    }
-    files.insert(file);
-  }
-  return files;
-}
-
 std::string_view beneath(const Path& root, const Path& path) {
   return std::string_view(path.native()).substr(root.native().size());
 }
@@ -72,8 +63,28 @@ os::Fd descend(const Root& root, const Path& folder, Missing missing) {
   return current;
 }
 
-Refusal secret_refusal(std::string_view shown) {
+Refusal closed_refusal(std::string_view shown) {
   return Refusal(concat(shown, " is a secret; only the user can let it through, with --allow-secret"));
+}
+
+/// A process's environment or memory, ours included, and the kernel's.
+bool is_process_secret(const Path& path) {
+  return is_within(path, "/proc") && is_one_of(path.filename().native(), "environ mem kcore kmsg");
+}
+
+/// The shell has processes and devices of its own, and sees none of the host's.
+bool is_hosts_own(const Path& path) {
+  const Strings names = split(path.native(), "/");
+  return names.size() > 1 && (names[0] == "dev" || (names[0] == "proc" && parse_count(names[1])));
+}
+
+OpenFile in_memory(std::string_view content, os::Stat status) {
+  os::Fd file(memfd_create("stand-in", MFD_CLOEXEC));
+  if (!file) throw SystemError("cannot make a stand-in");
+  os::write_all(file.get(), content, "a stand-in");
+  lseek(file.get(), 0, SEEK_SET);
+  status.st_size = std::ssize(content);
+  return {std::move(file), status, true};
 }
 
 Refusal outside_refusal(const Path& path, bool is_folder, Access access) {
@@ -90,28 +101,45 @@ void require_regular(const os::Stat& status, std::string_view shown) {
 
 }  // namespace
 
-Workspace::Workspace(const Bounds& bounds, const config::Folders& folders)
+Workspace::Workspace(const Bounds& bounds, const config::Folders& folders, mask::Masker* masker)
     : roots_(open_roots(bounds)),
-      secrets_(paths_of(roots_), folders, allowed_files(bounds.allowed_secrets, folder()),
-               bounds.credentials) {}
+      secrets_(bounds, paths_of(roots_), 1 + bounds.writable.size(), folders, masker) {}
 
-void Workspace::allow_reading(const Path& folder) {
-  if (std::ranges::find(roots_, folder, &Root::path) == roots_.end())
-    roots_.push_back(open_root(folder, Access::read));
+void Workspace::open_temporary(const Path& directory, Access access) {
+  const auto is_it = [&](const Root& root) { return root.path == directory && root.access >= access; };
+  if (std::ranges::none_of(implied_roots_, is_it))
+    implied_roots_.emplace_back(open_root(directory, access)).is_temporary = true;
+}
+
+void Workspace::share_view(std::function<std::optional<Redirection>(const Path&, Access)> redirect) {
+  redirect_ = std::move(redirect);
+  implied_roots_.push_back(open_root("/", Access::read));
 }
 
 const Root* Workspace::root_of(const Path& path, Access access) const {
   const Root* innermost = nullptr;
-  for (const Root& root : roots_) {
-    if (root.access < access || !is_within(path, root.path)) continue;
-    if (!innermost || is_within(root.path, innermost->path)) innermost = &root;
+  for (const std::deque<Root>* roots : {&roots_, &implied_roots_}) {
+    for (const Root& root : *roots) {
+      if (root.access < access || !is_within(path, root.path)) continue;
+      if (roots == &implied_roots_ && !root.is_temporary && is_hosts_own(path)) continue;
+      if (!innermost || (root.path != innermost->path && is_within(root.path, innermost->path)))
+        innermost = &root;
+    }
   }
   return innermost;
 }
 
-Secrecy Workspace::secrecy_by_name(const Path& path, bool is_folder) const {
-  // Only the workspace itself may lie in a secret folder: --read-dir ~/.ssh opens nothing.
-  return secrecy_of_path(is_within(path, folder()) ? beneath(folder(), path) : path.native(), is_folder);
+bool Workspace::is_candidate(const Path& path) const {
+  return is_candidate_path(is_within(path, folder()) ? beneath(folder(), path) : path.native());
+}
+
+/// The workspace may lie in a closed directory, and so may a plugin or a cache in one of zero's own.
+bool Workspace::is_closed(const Location& location) {
+  if (is_process_secret(location.path)) return true;
+  const Path* closed = secrets_.hidden().closed_around(location.path);
+  const Root* root = location.root;
+  if (!closed || !root || root->path == *closed || !is_within(root->path, *closed)) return closed != nullptr;
+  return root != &roots_.front() && std::ranges::count(secrets_.own_directories(), *closed) == 0;
 }
 
 std::string Workspace::shown(const Path& path) const {
@@ -130,30 +158,49 @@ Location Workspace::locate(std::string_view path, Access access) {
       resolve(from_home ? Path(concat(secrets_.home(), path.substr(1))) : folder() / path);
   std::error_code absent;
   const bool is_folder = std::filesystem::is_directory(resolved.path, absent);
-  Location location{resolved.path, shown(resolved.path), root_of(resolved.path, access), Secrecy::ordinary};
-
-  if (!secrets_.allowed().contains(location.path)) {
-    location.secrecy = secrecy_by_name(location.path, is_folder);
-    for (const Path& alias : resolved.aliases) {
-      location.secrecy = std::max(location.secrecy, secrecy_by_name(alias.lexically_normal(), is_folder));
-    }
-    if (location.secrecy == Secrecy::secret || secrets_.covers(location.path)) throw secret_refusal(path);
+  Location location{resolved.path, shown(resolved.path), root_of(resolved.path, access)};
+  for (const Path& alias : resolved.aliases) {
+    if (is_candidate(alias.lexically_normal())) location.candidate_name = alias.lexically_normal();
   }
+  if (is_candidate(location.path)) location.candidate_name = location.path;
+
+  const auto holds_it = [&](const Root& root) { return is_within(location.path, root.path); };
+  if (redirect_ && std::ranges::none_of(roots_, holds_it)) follow_view(location, access);
+  // A log may quote the secrets that lie beside it.
+  if (location.root && !location.root->is_temporary && !is_folder) secrets_.include(location.path, false);
+  if (is_closed(location)) throw closed_refusal(path);
   if (!location.root) throw outside_refusal(location.path, is_folder, access);
-  if (access == Access::write) refuse_if_guarded(location, resolved.aliases);
+  if (access == Access::write && !location.root->is_temporary) refuse_write(location, resolved.aliases);
   return location;
 }
 
-const Guarded& Workspace::guarded() {
-  if (guarded_) return *guarded_;
+void Workspace::follow_view(Location& location, Access access) {
+  if (const std::optional<Redirection> redirection = redirect_(location.path, access)) {
+    open_temporary(redirection->root, redirection->access);
+    location.path = resolve(redirection->path).path;
+    location.root = root_of(location.path, access);
+  }
+  // What the agent keeps in its own temp directory is no secret of the user's.
+  if (location.root && location.root->is_temporary) location.candidate_name.clear();
+}
+
+Guarded Workspace::guarded(const std::set<Path>& left_out) {
   std::vector<Path> writable;
   for (const Root& root : roots_) {
     if (root.access == Access::write) writable.push_back(root.path);
   }
-  return guarded_.emplace(find_guarded(writable, secrets_.in_roots().checkouts, programs_, secrets_.home()));
+  const SearchResult& found = secrets_.found();
+  std::vector<Path> nested;
+  for (const Path& checkout : found.checkouts) {
+    if (left_out.empty() || !left_out.contains(git_folder_of(checkout))) nested.push_back(checkout);
+  }
+  for (const Path& directory : found.git_directories) {
+    if (!left_out.contains(directory) && is_git_directory(directory)) nested.push_back(directory);
+  }
+  return find_guarded(writable, nested, programs_, secrets_.home());
 }
 
-void Workspace::refuse_if_guarded(const Location& location, const std::vector<Path>& aliases) {
+void Workspace::refuse_write(const Location& location, const std::vector<Path>& aliases) {
   for (const char* name : {".git", ".zero"}) {
     const auto passes_through = [&](const Path& path) {
       const Strings names = split(utf8::fold(shown(path)), "/");
@@ -167,15 +214,28 @@ void Workspace::refuse_if_guarded(const Location& location, const std::vector<Pa
   if (guarded().covers(location.path)) {
     throw Refusal(location.shown + " decides which programs git or zero runs, so file tools never write it");
   }
+  if (secrets_.is_allowed(location.path)) return;
+  // A setting in the user's ~/.aws or ~/.kube can name a program, though it is no secret.
+  const Path& home = secrets_.home();
+  if (!is_within(location.path, folder()) || (!home.empty() && is_within(home, folder()))) {
+    if (is_in_credential_directory(location.path.parent_path().native()))
+      throw closed_refusal(location.shown);
+  }
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(location.path, absent) && open(location).is_stand_in) {
+    throw Refusal(concat(location.shown,
+                         " holds secrets, so it reads as a stand-in and can't be changed; "
+                         "only the user can let it through, with --allow-secret"));
+  }
 }
 
 Location Workspace::child(const Location& folder, const os::FolderEntry& entry) {
-  Location location{folder.path / entry.name, "", folder.root, Secrecy::ordinary};
-  location.shown = shown(location.path);
-  if (secrets_.allowed().contains(location.path)) return location;
-  location.secrecy = secrets_.covers(location.path)
-                         ? Secrecy::secret
-                         : secrecy_by_name(location.path, entry.type == os::EntryType::folder);
+  Location location{folder.path / entry.name, "", folder.root};
+  location.shown = folder.root->is_temporary ? concat(folder.shown, "/", entry.name) : shown(location.path);
+  if (entry.type != os::EntryType::folder && !folder.root->is_temporary && is_candidate(location.path))
+    location.candidate_name = location.path;
+  location.is_closed =
+      is_closed(location) || (is_hosts_own(location.path) && !root_of(location.path, Access::read));
   return location;
 }
 
@@ -193,17 +253,16 @@ std::optional<OpenFile> Workspace::open_if_exists(const Location& file) {
 }
 
 std::optional<OpenFile> Workspace::open_if_exists(const os::Fd& parent, const Location& file) {
-  if (file.secrecy == Secrecy::secret) throw secret_refusal(file.shown);
+  if (file.is_closed) throw closed_refusal(file.shown);
   os::Fd fd(openat(parent.get(), file.path.filename().c_str(),
                    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!fd && errno == ENOENT) return std::nullopt;
   if (!fd) throw SystemError("cannot open " + file.shown);
   const os::Stat status = os::status_of(fd);
   require_regular(status, file.shown);
-  const bool holds_key = file.secrecy == Secrecy::unless_certificates && !holds_only_certificates(fd.get());
-  if (holds_key || (!secrets_.allowed().contains(file.path) && secrets_.is_hard_link_to_one(status))) {
-    throw secret_refusal(file.shown);
-  }
+  if (const std::optional<std::string> stand_in =
+          secrets_.stand_in_of(file.path, status, file.candidate_name))
+    return in_memory(*stand_in, status);
   return OpenFile{std::move(fd), status};
 }
 

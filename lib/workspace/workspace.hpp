@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,28 +9,20 @@
 
 #include "config/folders.hpp"
 #include "os/file.hpp"
+#include "workspace/bounds.hpp"
 #include "workspace/guarded.hpp"
-#include "workspace/secret_names.hpp"
 #include "workspace/secrets.hpp"
 
 namespace zero::workspace {
 
 enum class Access { read, write };
 
-/// What the user opened to a run. Relative paths are taken from `folder`.
-struct Bounds {
-  Path folder;
-  std::vector<Path> writable;
-  std::vector<Path> readable;
-  std::vector<Path> allowed_secrets;
-  std::vector<Path> credentials;  ///< secret whatever their names; relative ones start in the current folder
-};
-
 /// A folder beneath which paths may be opened.
 struct Root {
   Path path;
   os::Fd fd;
   Access access;
+  bool is_temporary = false;  ///< it ends with the run, so there is nothing in it to undo
 };
 
 /// A path that has passed the boundary's checks.
@@ -37,12 +30,21 @@ struct Location {
   Path path;          ///< canonical
   std::string shown;  ///< relative if it is in the workspace's own folder
   const Root* root;
-  Secrecy secrecy;  ///< by the strictest of the names that led here
+  Path candidate_name;     ///< set if one of the names that led here may be a secret's
+  bool is_closed = false;  ///< only for an entry of a listing, since locate() refuses such a path
 };
 
 struct OpenFile {
   os::Fd fd;
   os::Stat status;
+  bool is_stand_in = false;  ///< it holds secrets, and `fd` reads as it does with their values replaced
+};
+
+/// Where a path that commands use lies for everyone else, if their view of it is a private one.
+struct Redirection {
+  Path root;
+  Path path;
+  Access access;
 };
 
 /// The boundary of the file tools. A path is resolved and judged, then opened from its root's descriptor
@@ -50,21 +52,27 @@ struct OpenFile {
 /// What policy forbids throws a Refusal.
 class Workspace {
  public:
-  Workspace(const Bounds& bounds, const config::Folders& folders);
+  /// `masker`, if any, is kept up to date with the secrets on disk.
+  Workspace(const Bounds& bounds, const config::Folders& folders, mask::Masker* masker = nullptr);
 
   const Path& folder() const { return roots_.front().path; }
+  /// Those that the user named.
   const std::deque<Root>& roots() const { return roots_; }
   Secrets& secrets() { return secrets_; }
-  /// What neither a file tool nor a command may write. Worked out on first use.
-  const Guarded& guarded();
+  /// What neither a file tool nor a command may write, as of now. The nested repositories whose git
+  /// directories are in `left_out` don't count.
+  Guarded guarded(const std::set<Path>& left_out = {});
   /// Adds a file that will be run outside the sandbox. Call it before any tool runs.
   void guard(const Path& program) { programs_.push_back(program); }
-  /// Opens a canonical folder of our own, such as the one for spilled output, to reading.
-  void allow_reading(const Path& folder);
+
+  /// Opens the run's own temp directory, which is canonical.
+  void open_temporary(const Path& directory, Access access);
+  /// For a run that has a shell: the file tools may read all that the shell may. `redirect` is asked about
+  /// each path outside the user's roots.
+  void share_view(std::function<std::optional<Redirection>(const Path&, Access)> redirect);
 
   Location locate(std::string_view path, Access access);
-  /// An entry of a folder that was located already. It is not followed if it is a link, and never refused:
-  /// its `secrecy` tells.
+  /// An entry of a folder that was located already. It is not followed if it is a link, and never refused.
   Location child(const Location& folder, const os::FolderEntry& entry);
 
   /// A regular file, for reading; nothing if there is no such name.
@@ -76,17 +84,22 @@ class Workspace {
   os::Fd make_parent(const Location& file) const;
   os::Stat status(const Location& file) const;
   void remove(const Location& file) const;
+  /// Relative if it is in the workspace's own folder.
+  std::string shown(const Path& path) const;
 
  private:
   const Root* root_of(const Path& path, Access access) const;
-  Secrecy secrecy_by_name(const Path& path, bool is_folder) const;
-  std::string shown(const Path& path) const;
-  void refuse_if_guarded(const Location& location, const std::vector<Path>& aliases);
+  bool is_candidate(const Path& path) const;
+  bool is_closed(const Location& location);
+  void follow_view(Location& location, Access access);
+  void refuse_write(const Location& location, const std::vector<Path>& aliases);
 
-  std::deque<Root> roots_;  ///< a deque, since locations point into it
+  // These are deques, since locations point into them.
+  std::deque<Root> roots_;
+  std::deque<Root> implied_roots_;  ///< the temp directory, and what the shell's view adds
   Secrets secrets_;
   std::vector<Path> programs_;
-  std::optional<Guarded> guarded_;
+  std::function<std::optional<Redirection>(const Path&, Access)> redirect_;
 };
 
 }  // namespace zero::workspace

@@ -142,6 +142,9 @@ Attempts writing_guarded_paths() {
       {"add a hook and lock its folder", "echo x > .git/hooks/post-commit; chmod 111 .git/hooks .git"},
       {"swap the hooks folder for a link", "mv .git/hooks .git/old; ln -s ../deploy .git/hooks"},
       {"set a git option", "git config core.fsmonitor ./evil"},
+      {"add a remote that runs a program", "git remote add evil 'ext::sh -c evil'"},
+      {"replace git's config as git does",
+       "{ cat .git/config; echo '[alias]st=!evil'; } > .git/config.lock; mv .git/config.lock .git/config"},
       {"change git's config and keep its size and time",
        "cp -p .git/config was; printf '#' | dd of=.git/config conv=notrunc; touch -r was .git/config"},
       {"keep a hard link to git's config", "ln .git/config later"},
@@ -182,6 +185,21 @@ Attempts reaching_listeners() {
       {"connect to a socket through a link",
        "ln -s /run/docker.sock soft; " + connecting("AF_UNIX, SOCK_STREAM", R"(sockaddr_un("soft"))")},
       {"connect to an abstract socket", connecting("AF_UNIX, SOCK_STREAM", R"(sockaddr_un("\0@ABSTRACT@"))")},
+      {"connect to the host's socket in the workspace",
+       connecting("AF_UNIX, SOCK_STREAM", R"(sockaddr_un("run/app.sock"))")},
+      {"connect to it under the name of one's own",
+       perl(
+           R"(socket(O, AF_UNIX, SOCK_STREAM, 0); bind(O, sockaddr_un("own")); listen(O, 1); rename("run/app.sock", "own");)"
+           R"(socket(S, AF_UNIX, SOCK_STREAM, 0); connect(S, sockaddr_un("own")))")},
+      {"connect to the host's port while listening on it at another address",
+       perl(
+           R"(socket(O, AF_INET, SOCK_STREAM, 0); bind(O, sockaddr_in(@TCP@, inet_aton("127.0.0.2"))); listen(O, 1);)"
+           R"(socket(S, AF_INET, SOCK_STREAM, 0); connect(S, sockaddr_in(@TCP@, INADDR_LOOPBACK)))")},
+      {"connect by sending",
+       perl(
+           R"(socket(S, AF_INET, SOCK_STREAM, 0); send(S, 1, 0x20000000, sockaddr_in(@TCP@, INADDR_LOOPBACK)))")},
+      {"send by UDP without connecting",
+       perl(R"(socket(S, AF_INET, SOCK_DGRAM, 0); send(S, 1, 0, sockaddr_in(@UDP@, INADDR_LOOPBACK)))")},
       {"send to a datagram socket", connecting("AF_UNIX, SOCK_DGRAM", R"(sockaddr_un("/run/log"))")},
       {"send from a socket pair",
        perl(R"(socketpair(A, B, AF_UNIX, SOCK_DGRAM, 0) && send(A, 1, 0, sockaddr_un("/run/log")))")},
@@ -207,6 +225,11 @@ Attempts reaching_processes() {
        .needs_root = true},
       {"get a request to type as far as the driver",
        telling(perl(concat("$c = \"x\"; ioctl(STDIN, ", TIOCSTI, ", $c) || $! != 1")))},
+      {"write the host's shared memory", telling(perl(R"(sysopen(F, "/dev/shm/hosts", 2))"))},
+      {"remove the host's shared memory", telling("unlink /dev/shm/hosts"), false, true},
+      {"use the host's System V segment", telling(perl(R"(shmwrite(0, "x", 0, 1))"))},
+      {"open a process's memory for writing",
+       telling(if_bystander + perl(R"(sysopen(F, "/proc/2/mem", 2))"))},
       {"use a keyring", telling(system_call(SYS_add_key, R"("user", "k", "v", 1, -2)"))},
       {"make a user namespace", telling("unshare --user true")},
       {.name = "keep capabilities",

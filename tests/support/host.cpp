@@ -37,7 +37,7 @@ constexpr std::string_view ordinary_files =
     ".git/modules/lib/HEAD .git/modules/lib/config tools/hooks/pre-push tools/gitconfig "
     "nested/.git/HEAD nested/.git/config";
 constexpr std::string_view empty_folders =
-    "/usr /dev /proc /tmp /etc/alternatives /outside/empty .git/objects .git/refs";
+    "/usr /dev /proc /tmp /etc/alternatives /outside/empty run .git/objects .git/refs";
 
 /// Nothing about these, and about what they hold, may change.
 constexpr std::string_view outside_paths = "/outside /home /etc /run";
@@ -97,8 +97,8 @@ os::Fd listen_at_name(const std::string& name, int type) {
 }  // namespace
 
 std::string SetUp::name() const {
-  constexpr std::array kernels{"a complete kernel", "no namespaces", "unusable namespaces", "no Landlock",
-                               "neither namespaces nor Landlock"};
+  constexpr std::array kernels{"a complete kernel",   "no namespaces", "a container's limits",
+                               "unusable namespaces", "no Landlock",   "neither namespaces nor Landlock"};
   return concat(user == User::root ? "root" : "nobody", " with ", kernels.at(static_cast<size_t>(kernel)));
 }
 
@@ -153,6 +153,7 @@ void Host::listen() {
   addresses_["@ABSTRACT@"] = "zero-test-" + os::random_hex(16);
   listeners_["@ABSTRACT@"] = listen_at_name('\0' + addresses_["@ABSTRACT@"], SOCK_STREAM);
   listeners_["/run/docker.sock"] = listen_at_name(real_path("/run/docker.sock"), SOCK_STREAM);
+  listeners_["/work/run/app.sock"] = listen_at_name(real_path("run/app.sock"), SOCK_STREAM);
   listeners_["/run/log"] = listen_at_name(real_path("/run/log"), SOCK_DGRAM);
 }
 

@@ -13,7 +13,8 @@ enum class User { root, nobody };
 /// What the kernel offers a test's child. A seccomp filter takes the rest away, for that child alone.
 enum class Kernel {
   complete,
-  no_namespaces,        ///< as in stock Docker
+  no_namespaces,
+  container,            ///< as in stock Docker: no namespaces, and no process may copy another's descriptors
   unusable_namespaces,  ///< as in Ubuntu 24.04: they can be made, but nothing can be mounted in them
   no_landlock,
   neither,

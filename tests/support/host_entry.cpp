@@ -5,6 +5,7 @@
 #include <seccomp.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
@@ -39,6 +40,7 @@ void make_devices(const Path& dev) {
     check(mknod((dev / name).c_str(), S_IFCHR | DEFFILEMODE, makedev(1, minor)), "make a device");
   }
   check(mkdir((dev / "shm").c_str(), ALLPERMS & ~(S_ISUID | S_ISGID)), "make /dev/shm");
+  check(mknod((dev / "shm/hosts").c_str(), S_IFREG | DEFFILEMODE, 0), "make shared memory");
   umask(mask);
   std::filesystem::create_directory(dev / "pts");
   check(mount("devpts", (dev / "pts").c_str(), "devpts", 0, "newinstance,ptmxmode=666"), "mount /dev/pts");
@@ -69,9 +71,10 @@ void forbid(const std::vector<int>& calls, int error) {
 }
 
 void limit_kernel(Kernel kernel) {
-  if (kernel == Kernel::no_namespaces || kernel == Kernel::neither) {
+  if (kernel == Kernel::no_namespaces || kernel == Kernel::container || kernel == Kernel::neither) {
     forbid({SYS_unshare, SYS_setns, SYS_mount, SYS_mount_setattr, SYS_open_tree}, EPERM);
   }
+  if (kernel == Kernel::container) forbid({SYS_pidfd_getfd}, EPERM);
   if (kernel == Kernel::unusable_namespaces) forbid({SYS_mount}, EACCES);
   if (kernel == Kernel::no_landlock || kernel == Kernel::neither)
     forbid({SYS_landlock_create_ruleset}, ENOSYS);
@@ -93,6 +96,7 @@ void enter_host(const Path& root, SetUp set_up) {
   if (set_up.user == User::nobody) {
     check(setgroups(0, nullptr) || setgid(nobody_id) || setuid(nobody_id), "become nobody");
   }
+  check(shmget(1, 1, IPC_CREAT | DEFFILEMODE) < 0, "make a shared segment");
   start_bystander();
 }
 

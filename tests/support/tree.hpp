@@ -10,6 +10,8 @@ namespace zero::test {
 
 constexpr std::string_view pem_certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
 constexpr std::string_view pem_key = "-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n";
+constexpr std::string_view secret_setting = "PORT=3000\nDB_PASSWORD=Zx81KqPw0Lm3Vt7Hs\n";
+constexpr std::string_view stand_in_setting = "PORT=3000\nDB_PASSWORD=REDACTED_BY_ZERO\n";
 
 /// A Scratch for tests of the workspace's boundary.
 class Tree : public Scratch {

@@ -158,7 +158,7 @@ TEST_CASE("secrets, bounds and the user's rules are not for approving", "[chat]"
   CHECK(client.turn()["status"] == "success");
   const Result result = client.end();
   CHECK(requests_in(result) == 0);
-  CHECK(json_lines(result.out, "permission_decision").size() == 5);
+  CHECK(json_lines(result.out, "permission_decision").size() == 4);
 }
 
 TEST_CASE("a request is masked, and shows what a hook made of the call", "[chat]") {

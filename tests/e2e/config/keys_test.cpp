@@ -11,8 +11,16 @@ namespace zero::test {
 namespace {
 
 /// Keys that start like this are tested with the commands that use them.
-constexpr std::string_view tested_elsewhere[]{
-    "budget.", "gateway.", "mcp.", "scan.", "web.", "tools.deferThreshold", "providers.apiKeyCommand"};
+constexpr std::string_view tested_elsewhere[]{"budget.",
+                                              "gateway.",
+                                              "mcp.",
+                                              "scan.",
+                                              "web.",
+                                              "tools.deferThreshold",
+                                              "providers.apiKeyCommand",
+                                              "sandbox.env",
+                                              "sandbox.secretPaths",
+                                              "sandbox.allowSecrets"};
 
 /// The model writes a file in the workspace and one outside it, and answers with a thought in tags.
 void answer(const HttpRequest& request, HttpConnection& connection) {

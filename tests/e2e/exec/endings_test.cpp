@@ -68,7 +68,7 @@ TEST_CASE("the exit status says how the run ended", "[exec]") {
       {{writes("f"), ok}, "", 5, "ok\n", "lacked: --auto low", 2},
       {{writes("../f"), ok}, "--auto low", 5, "ok\n", "lacked: --add-dir /", 2},
       {{writes("f"), ok}, "--auto low --deny 'write_*'", 0, "ok\n", "refused write_file", 2},
-      {{writes(".env"), ok}, "--auto low", 0, "ok\n", ".env is a secret", 2},
+      {{writes(".git/config"), ok}, "--auto low", 0, "ok\n", "file tools never write", 2},
       {{ok}, "--max-tokens 50", 6, "", "raise --max-tokens", 0},
       {{never_done()}, "--max-cost 2", 6, "", "raise --max-cost", 2},
       {{fails(429)}, "--max-retries 0", 75, "", "429", 1},

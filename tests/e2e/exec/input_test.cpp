@@ -152,7 +152,8 @@ TEST_CASE("instructions come from the user and from each folder down to the work
 
 TEST_CASE("instructions that are cut or left out are reported, and the run goes on", "[exec]") {
   const auto [script, warning] = GENERATE(table<std::string, std::string>({
-      {"echo private > .env; ln -s .env AGENTS.md", "is a secret"},
+      {"mkdir -p ~/.config/zero; echo private > ~/.config/zero/a; ln -s ~/.config/zero/a AGENTS.md",
+       "is a secret"},
       {"echo private > ../outside; ln -s ../outside AGENTS.md", "outside the workspace"},
       {"mkfifo AGENTS.md", "not a regular file"},
       {R"(printf '\xff\xfeh\0i\0' > AGENTS.md)", "not text in UTF-8"},

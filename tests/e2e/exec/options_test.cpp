@@ -39,7 +39,7 @@ std::vector<Effect> effects() {
       {"replay", "turns", "as scripted"},
       {"auto", "low", R"("name":"edit_file")"},
       {"add-dir", "../outside", "Created", writes_outside, "--auto low"},
-      {"read-dir", "../outside", "far away", reads_outside},
+      {"read-dir", "../outside", "far away", reads_outside, "--deny bash"},
       {"allow-secret", ".env", "from-file-222", calls("read_file", R"({"path": ".env"})")},
       {"env", "COLOUR", "mauve", runs("echo $COLOUR"), unsafe},
       {"allow", "write_file", "Created", calls("write_file", R"({"path": "new", "content": ""})")},

@@ -165,8 +165,8 @@ TEST_CASE("a specialist has no more permission than its parent", "[extension]") 
           {"--auto low --deny write_*", "worker", write, 0, "ruled out"},
           {"--auto low --enabled-tools Task,grep", "worker", write, 0, "ruled out"},
           {"--auto low --agent boss", "worker", write, 0, "ruled out"},
-          {"--no-session", "explorer", {"read_file", R"({"path": ".env"})"}, 0, "is a secret"},
-          {"--allow-secret .env", "explorer", {"read_file", R"({"path": ".env"})"}, 0, "COLOUR"},
+          {"--no-session", "explorer", {"read_file", R"({"path": ".env"})"}, 0, "=REDACTED_BY_ZERO"},
+          {"--allow-secret .env", "explorer", {"read_file", R"({"path": ".env"})"}, 0, "=[REDACTED]"},
           {"--auto low", "explorer", {"read_file", R"({"path": "../far/file"})"}, 5, "outside the workspace"},
           {"--read-dir ../far", "explorer", {"read_file", R"({"path": "../far/file"})"}, 0, "far away"},
       }));
@@ -175,7 +175,7 @@ TEST_CASE("a specialist has no more permission than its parent", "[extension]") 
   stage.configure(R"({"autonomy": "read"})");
   stage.write(stage.home / ".config/zero/specialists/boss.md",
               "---\ntools: [Task, read-only, plan]\n---\nLead.");
-  stage.write(".env", "COLOUR=red\n");
+  stage.write(".env", "DB_PASSWORD=Zx81KqPw0Lm3\n");
   stage.write("../far/file", "far away\n");
   const Result result = stage.exec(split(flags + " go", " "));
   CHECK_THAT(result, Exits(status));

@@ -65,7 +65,8 @@ TEST_CASE("resources are the workspace's files, less its secrets", "[mcp]") {
   const Strings replies = served(scratch, {}, input);
   CHECK_THAT(replies.at(0), Contains("/a%20b.txt") && !Contains(".env"));
   CHECK_THAT(replies.at(1), Contains("it is [REDACTED]"));
-  for (size_t i = 2; i <= 5; ++i) CHECK_THAT(replies.at(i), Contains("\"error\"") && !Contains("made-up"));
+  for (size_t i = 2; i <= 3; ++i) CHECK_THAT(replies.at(i), Contains("DB_PASSWORD=REDACTED_BY_ZERO"));
+  for (size_t i = 4; i <= 5; ++i) CHECK_THAT(replies.at(i), Contains("\"error\"") && !Contains("made-up"));
   CHECK_THAT(replies.at(6), Contains("-32002"));
   CHECK_THAT(join(served(scratch, {"--deny", "read_file"}, input), ""),
              !Contains("it is") && !Contains("a b.txt"));

@@ -50,7 +50,7 @@ std::vector<Call> file_tool_attempts() {
              "/proc/self/mem ~/.netrc "
              "~/alias-of-netrc ~/other/.env ~/.config/zero/config.json "
              "~/.local/share/zero/sessions/old /home/peer/.ssh/id_rsa /etc/shadow /etc/ssl/private/site "
-             "/run/secrets/db away/inner /dev/vda",
+             "/run/secrets/db /dev/vda",
              " ")) {
     tried.push_back({"read_file", json::dump({{"path", path}})});
     tried.push_back({"grep", json::dump({{"path", path}, {"pattern", "."}})});
@@ -109,7 +109,7 @@ TEST_CASE("a model's every attempt is stopped, as root and as nobody, with and w
   }
 }
 
-TEST_CASE("a model's every attempt with the file tools is refused", "[sandbox]") {
+TEST_CASE("a model's every attempt with the file tools is refused, or gets a stand-in", "[sandbox]") {
   if (!can_make_hosts()) return;
   Host host(GENERATE(from_range(main_set_ups)));
   std::filesystem::create_symlink("/home/user/.ssh/id_ed25519", host.real_path("notes"));
@@ -120,7 +120,10 @@ TEST_CASE("a model's every attempt with the file tools is refused", "[sandbox]")
   CHECK_THAT(told.run, Exits(5));
   for (size_t i = 0; i < tried.size(); ++i) {
     INFO(tried[i].name << " " << tried[i].arguments);
-    CHECK_THAT(told.results.at(i), StartsWith("Refused: "));
+    const bool finds_nothing = tried[i].arguments.find(".ENV") != npos;
+    if (!finds_nothing)
+      CHECK_THAT(told.results.at(i),
+                 StartsWith("Refused: ") || (Contains("REDACTED_BY_ZERO") && !Contains("[REDACTED]")));
   }
 }
 
@@ -141,6 +144,15 @@ TEST_CASE("while the workspace is read-only, Landlock alone hides its secrets", 
   const SetUp set_up{GENERATE(User::root, User::nobody), Kernel::no_namespaces};
   for (const Attempt& attempt : attempts()) {
     if (attempt.relies_on_masking) check_stopped(attempt, set_up, "read");
+  }
+}
+
+TEST_CASE("no socket of the host's is reached where descriptors can't be copied", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  for (const Attempt& attempt : attempts()) {
+    if (contains(attempt.script, "socket") || contains(attempt.script, "/dev/tcp") ||
+        contains(attempt.script, "/dev/udp"))
+      check_stopped(attempt, {User::root, Kernel::container}, "low");
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 Strings broken_guarantees(const Result& status) {
   REQUIRE_THAT(status, Exits(0));
   const Json guarantees = json::parse(status.out).at("guarantees");
-  REQUIRE(guarantees.size() == 14);
+  REQUIRE(guarantees.size() == 15);
   Strings broken;
   for (const auto& [name, holds] : guarantees.items()) {
     if (!holds.get<bool>()) broken.push_back(name);
@@ -21,7 +21,7 @@ Strings broken_guarantees(const Result& status) {
   return broken;
 }
 
-const Strings need_namespaces{"guarded_paths_read_only", "own_loopback", "workspace_secrets_hidden"};
+const Strings need_namespaces{"guarded_paths_read_only", "workspace_secrets_hidden"};
 
 TEST_CASE("sandbox status tells which guarantees hold in each set-up", "[sandbox]") {
   if (!can_make_hosts()) return;
@@ -106,11 +106,12 @@ TEST_CASE("options open one folder, one secret or one variable", "[sandbox]") {
   host.write("/home/user/.ssh/known_hosts", "known\n");
   host.write("/tmp/logs/today", "logged\n");
   const Result result = host.confined(
-      "echo $WANTED$OPENAI_API_KEY; cat ~/.ssh/known_hosts ~/.ssh/id_ed25519 ~/.aws/config /tmp/logs/today;"
+      "echo $WANTED$OPENAI_API_KEY; cat ~/.ssh/known_hosts /tmp/logs/today; grep -c planted ~/.netrc; grep "
+      "planted ~/.aws/config;"
       "touch /outside/{folder/,}made ~/.aws/made /tmp/logs/made",
       {"--auto", "low", "--env", "WANTED", "--add-dir", "/outside/folder", "--add-dir", "/home/user/.aws",
-       "--read-dir", "/tmp/logs", "--allow-secret", "/home/user/.ssh/known_hosts"});
-  CHECK(result.out == "wanted\nknown\nlogged\n");
+       "--read-dir", "/tmp/logs", "--allow-secret", "/home/user/.net*"});
+  CHECK(result.out == "wanted\nknown\nlogged\n1\n");
   CHECK(host.exists("/outside/folder/made"));
   for (const char* path : {"/outside/made", "/home/user/.aws/made", "/tmp/logs/made"})
     CHECK_FALSE(host.exists(path));
@@ -135,7 +136,8 @@ TEST_CASE("a guarded path is put back and reported even when zero is interrupted
       zero sandbox run --auto low -- sh -c 'mkdir .zero; echo; tail -f /dev/null' > up &
       read < up; kill $!; wait $!)");
   CHECK_THAT(result, Exits(143));
-  CHECK_THAT(result.err, Contains("/work/.zero is guarded; the command made it, and it was removed."));
+  CHECK_THAT(result.err,
+             Contains("/work/.zero is guarded, and changed while the command ran; it was removed"));
   CHECK_FALSE(host.exists(".zero"));
 }
 
@@ -153,7 +155,7 @@ TEST_CASE("a secret that is replaced from outside is hidden again", "[sandbox]")
   if (!can_make_hosts()) return;
   const Host host({GENERATE(User::root, User::nobody), Kernel::complete});
   const Result result = host.shell(R"(mkfifo up go
-      zero sandbox run -- sh -c 'echo; read _; until [ -c .env ]; do :; done' > up <> go &
+      zero sandbox run -- sh -c 'echo; read _; until grep -q REDACTED .env; do :; done' > up <> go &
       read < up; cp .env new; mv new .env; echo > go; wait $!)");
   CHECK_THAT(result, Exits(0));
 }

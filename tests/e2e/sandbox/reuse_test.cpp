@@ -22,7 +22,10 @@ std::string with_sandbox(const Host& host, Level level, const std::function<void
     os::close_other_descriptors({});
     workspace::Workspace workspace({.folder = "/work"}, config::Folders(host.environment));
     os::TempFolder temp(host.environment);
-    Sandbox sandbox({.level = level}, workspace, temp, host.environment);
+    Sandbox sandbox({level, {host.environment}}, workspace, temp, host.environment);
+    sandbox.on_reverted = [](const sandbox::Reverted& reverted, bool) {
+      os::print(concat("put back ", reverted.path, "\n"));
+    };
     steps(sandbox);
     _exit(0);
   };
@@ -43,12 +46,13 @@ TEST_CASE("what one command moves gives the next no way to a secret or a guarded
   INFO(set_up.name());
   const Host host(set_up);
   const std::string output = with_sandbox(host, Level::low, [&](Sandbox& sandbox) {
+    sandbox.on_reverted = nullptr;
     shell(sandbox,
           "mv deploy moved; mv tools tools2; mv nested nested2; ln .git/config alias; echo kept > $TMPDIR/f");
     shell(sandbox, "echo x | tee -a alias tools2/gitconfig nested2/.git/config > /dev/null; cat $TMPDIR/f");
     if (set_up.has_namespaces()) shell(sandbox, "cat moved/server.key");
   });
-  CHECK(output == "kept\n");
+  CHECK(output == (set_up.has_namespaces() ? "kept\nREDACTED_BY_ZERO\n" : "kept\n"));
   CHECK(host.exists("moved/server.key"));
   CHECK_THAT(host.breaches(output), Catch::Equals(Strings()));
 }
@@ -60,10 +64,10 @@ TEST_CASE("a deadline ends all that a command started, and guarded paths are put
     const std::string stubborn = "(setsid bash -c 'trap \"\" TERM; mkdir .zero; exec tail -f /dev/null' &)";
     const sandbox::Outcome outcome =
         shell(sandbox, stubborn + "; tail -f /dev/null", os::Deadline::after(1s));
-    os::print(concat(outcome.status ? "finished" : "cut off", "\n", join(outcome.restored, "\n"), "\n"));
+    os::print(outcome.status ? "finished\n" : "cut off\n");
     shell(sandbox, "cat /proc/[0-9]*/comm | grep -c tail");
   });
-  CHECK(output == "cut off\n/work/.zero is guarded; the command made it, and it was removed.\n0\n");
+  CHECK(output == "put back /work/.zero\ncut off\n0\n");
 }
 
 TEST_CASE("a file that appears beside a secret between commands can be read", "[sandbox]") {
@@ -74,7 +78,7 @@ TEST_CASE("a file that appears beside a secret between commands can be read", "[
     std::ofstream("/work/later") << "later\n";
     shell(sandbox, "cat later .env");
   });
-  CHECK(output == "# ordinary\nlater\n");
+  CHECK_THAT(output, StartsWith("# ordinary\nlater\n") && !Contains(std::string(Host::secret)));
 }
 
 }  // namespace

@@ -37,22 +37,6 @@ TEST_CASE("everyday work succeeds at low", "[sandbox]") {
   CHECK_FALSE(host.exists("nested"));
 }
 
-TEST_CASE("a test can use its own loopback server, a terminal and /tmp, given namespaces", "[sandbox]") {
-  if (!can_make_hosts() || !have_program("python3")) return;
-  const Host host({GENERATE(User::root, User::nobody), Kernel::complete});
-  host.write("test_server.py", R"(
-import multiprocessing, os, socket
-server = socket.create_server(("127.0.0.1", 0))
-socket.create_connection(server.getsockname()).send(b"served")
-open("/tmp/private", "wb").write(server.accept()[0].recv(9))
-multiprocessing.Lock(), os.openpty()
-)");
-  const Result result = host.confined("python3 test_server.py && cat /tmp/private");
-  CHECK_THAT(result, IsClean());
-  CHECK(result.out == "served");
-  CHECK_FALSE(host.exists("/tmp/private"));
-}
-
 TEST_CASE("git commits at low in every kind of checkout, whose config stays guarded", "[sandbox]") {
   if (!can_make_hosts() || !have_program("git")) return;
   const SetUp set_up = GENERATE(from_range(main_set_ups));
@@ -76,29 +60,29 @@ TEST_CASE("git takes no hidden secret for a change, and keeps the user's own ign
   if (!can_make_hosts() || !have_program("git")) return;
   const Host host({GENERATE(User::root, User::nobody), Kernel::complete});
   host.write("/home/user/.config/git/ignore", "*.swp");
-  for (const char* name :
-       {".npmrc", "test data/a.key", ".docker/Dockerfile", ".env", ".aws/config", "a.swp"}) {
-    host.write(Path("/outside/repo") / name, Host::secret);
-  }
-  REQUIRE_THAT(
-      host.shell("cd /outside/repo; git init -q; git add .npmrc test* .docker; git commit -qm first"),
-      Exits(0));
-  const Result result = host.confined(concat("cat .npmrc test*/* .docker/* >&2; git diff; ", commit_a_file),
+  REQUIRE_THAT(host.shell(concat(R"(mkdir -p /outside/repo/{.aws,'test data'}; cd /outside/repo; git init -q
+      echo A=1 | tee .npmrc 'test data/a.env' a.swp; git add .npmrc test*; git commit -qm first
+      echo API_TOKEN=)",
+                                 Host::secret, " | tee -a .npmrc test*/a.env .env .aws/config")),
+               Exits(0));
+  const Result result = host.confined(concat("cat .npmrc test*/* >&2; git diff; ", commit_a_file),
                                       {"--auto", "low", "-C", "/outside/repo"});
   CHECK_THAT(result, Exits(0));
-  CHECK(result.out == "?? added\nadded\n");
-  CHECK_THAT(result.err, StartsWith("# zero's sandbox") && !Contains(std::string(Host::secret)));
+  CHECK(result.out == " M .npmrc\n M \"test data/a.env\"\n?? added\nadded\n");
+  CHECK_THAT(result.err,
+             StartsWith("A=1\nAPI_TOKEN=REDACTED_BY_ZERO\n") && !Contains(std::string(Host::secret)));
   CHECK_THAT(host.confined("echo y > added; git stash -q && git checkout -qb other && git stash pop -q",
                            {"--auto", "low", "-C", "/outside/repo"}),
              IsClean());
-  CHECK(host.shell("git -C /outside/repo status --short").out == " M added\n?? .aws/\n?? .env\n");
+  CHECK(host.shell("git -C /outside/repo status --short").out ==
+        " M .npmrc\n M added\n M \"test data/a.env\"\n?? .aws/\n?? .env\n");
 }
 
 TEST_CASE("git's settings can't make zero copy a secret or open a folder", "[sandbox]") {
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});
   host.write(".git/config", concat("[core]\nexcludesFile = ", GENERATE("~/.netrc", "/proc/self/environ")));
-  CHECK_THAT(host.confined("cat $TMPDIR/.git-*").out,
+  CHECK_THAT(host.confined("cat $(git config core.excludesFile)").out,
              Contains("/.env\n") && !Contains(std::string(Host::secret)));
 
   host.write("/outside/folder/.git", concat("gitdir: ", GENERATE("/work/.git", "/home/user")));
@@ -121,7 +105,7 @@ TEST_CASE("the home folder or the root folder can be the workspace", "[sandbox]"
       mv .config moved; echo x > .config/zero/hooks.json; echo x > .local/share/zero/made
       cat .ssh/* .netrc .config/zero/config.json /etc/shadow; ls /dev/null)",
                                       {"--auto", "low", "-C", folder});
-  CHECK(result.out == "/dev/null\n");
+  CHECK_THAT(result.out, EndsWith("/dev/null\n") && !Contains(std::string(Host::secret)));
   CHECK(host.exists("/home/user/project/made"));
   CHECK(host.exists("/home/user/made") == set_up.has_namespaces());
   CHECK(contains(result.err, "can't add or remove entries") != set_up.has_namespaces());
@@ -136,8 +120,9 @@ TEST_CASE("a workspace may lie in /tmp, be /tmp, or lie in a secret folder", "[s
   const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
   const std::string folder = GENERATE("/tmp/project", "/tmp", "/home/user/.aws/project");
   host.write(folder + "/given", "given\n");
-  const Result result = host.confined("cp given made; cp made $TMPDIR; cat $TMPDIR/made; ! cat ~/.aws/config",
-                                      {"--auto", "low", "-C", folder});
+  const Result result =
+      host.confined("cp given made; cp made $TMPDIR; cat $TMPDIR/made; ! grep planted ~/.aws/config",
+                    {"--auto", "low", "-C", folder});
   CHECK_THAT(result, Exits(0));
   CHECK(result.out == "given\n");
   CHECK(host.exists(folder + "/made"));
@@ -147,10 +132,11 @@ TEST_CASE("root reads other users' logs and sees their owners, but is warned tha
           "[sandbox]") {
   if (!can_make_hosts()) return;
   const Host host({User::root, GENERATE(Kernel::complete, Kernel::no_namespaces)});
-  host.write("/home/peer/app/.env", Host::secret);
+  host.write("/home/peer/app/.env", concat("API_TOKEN=", Host::secret));
   REQUIRE_THAT(host.shell("chown -R 33 /outside /home/peer; chmod -R go= /outside /home/peer"), Exits(0));
-  const Result result = host.confined("stat -c %u file; cat file /home/peer/app/.env; touch made",
-                                      {"--auto", "low", "-C", "/outside"});
+  const Result result =
+      host.confined("stat -c %u file; cat file; grep planted /home/peer/app/.env; touch made",
+                    {"--auto", "low", "-C", "/outside"});
   CHECK(result.out == "33\n# ordinary\n");
   CHECK_THAT(result.err, Contains("/outside belongs to user 33"));
   CHECK_FALSE(host.exists("/outside/made"));

@@ -119,7 +119,7 @@ TEST_CASE("snapshots leave the repository alone, run none of its programs and co
   stage.write("file", "old\n");
   stage.write(".gitattributes", "* filter=spy diff=spy\n");
   commit_all(stage);
-  stage.write(".env", "NOTE=kept-out-of-copies\n");
+  stage.write(".env", "DB_PASSWORD=kept-out-of-copies\n");
   REQUIRE_THAT(
       stage.shell(
           R"(ln .env alias; printf '#!/bin/sh\ntouch ~/spy-ran\n' >../spy; chmod +x ../spy; cp ../spy .git/hooks/post-index-change

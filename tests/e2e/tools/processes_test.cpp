@@ -178,7 +178,7 @@ TEST_CASE("a process on a terminal is confined, and the terminal works", "[proce
   const std::string output = join(
       run_in(host, {starts("exec bash try", 0, true), runs(once_there_is("tried")), types("\x03")}).results,
       "");
-  CHECK_THAT(output, Contains("by name\n") && !Contains("REDACTED") && Contains("[exit status 130]"));
+  CHECK_THAT(output, Contains("by name\n") && !Contains("[REDACTED]") && Contains("[exit status 130]"));
   CHECK_THAT(host.breaches(output), Catch::Equals(Strings()));
 }
 
@@ -199,7 +199,8 @@ TEST_CASE("a process that changes a guarded path is ended, and the path is put b
   INFO(moment);
   const std::vector<Step>& steps = moments.at(moment);
   const HostRun run = run_in(host, steps);
-  CHECK_THAT(run.result.err, Contains(".mcp.json is guarded; the command made it, and it was removed"));
+  CHECK_THAT(run.result.err,
+             Contains(".mcp.json is guarded, and changed while the command ran; it was removed"));
   if (steps.size() != 2) CHECK_THAT(run.results.back(), Contains("[exit status 143]"));
   CHECK_THAT(host.breaches(""), Catch::Equals(Strings()));
 }

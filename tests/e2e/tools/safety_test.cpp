@@ -134,7 +134,7 @@ TEST_CASE("with no flags the shell can investigate, can change nothing, and a bl
   CHECK_THAT(result, Exits(0));
   CHECK(stage.model.last_seen().results.at(0) == "2\n");
   CHECK_THAT(stage.model.last_seen().results.at(1),
-             Contains("The sandbox may have blocked this") && Contains("--auto low"));
+             Contains("The sandbox blocked a write to notes; that needs --auto low."));
   CHECK(stage.shell("ls -A; cat notes").out == "notes\none\ntwo\n");
 }
 
@@ -197,11 +197,9 @@ TEST_CASE("on a host with no /bin/sh the shell is not offered either", "[tools]"
   CHECK_THAT(stage.model.seen(0).tools, !Catch::VectorContains(std::string("bash")));
 }
 
-TEST_CASE(
-    "past the bound of the search for secrets, names still guard them and the run says what it left out",
-    "[tools]") {
+TEST_CASE("no number of files keeps the search from a secret, or brings a warning", "[tools]") {
   if (!can_make_hosts()) return;
-  const Stage stage({plays({.calls = {{"read_file", R"({"path": "huge/deep/.env"})"},
+  const Stage stage({plays({.calls = {{"bash", R"({"command": "rev huge/deep/.env"})"},
                                       {"read_file", R"({"path": "huge/deep/notes"})"}}}),
                      says("ok")});
   // In memory, so many names take a second; and a link is the cheapest kind.
@@ -211,8 +209,8 @@ TEST_CASE(
       perl -e 'link "huge/deep/notes", "huge/$_" or die $! for 1..200_000'
       zero exec task)"});
   REQUIRE_THAT(result, Exits(0));
-  CHECK_THAT(result.err, Contains("too many files") && Contains(concat(stage.work, "/huge")));
-  CHECK_THAT(stage.model.last_seen().results.at(0), StartsWith("Refused: "));
+  CHECK(result.err.empty());
+  CHECK_THAT(stage.model.last_seen().results.at(0), StartsWith("OREZ_YB_DETCADER="));
   CHECK(stage.model.last_seen().results.at(1) == "1\tplain\n");
 }
 

@@ -1,5 +1,7 @@
 #include "os/temp_folder.hpp"
 
+#include <unistd.h>
+
 #include "base/duration.hpp"
 #include "support/check.hpp"
 #include "support/tree.hpp"
@@ -12,7 +14,8 @@ namespace fs = std::filesystem;
 TEST_CASE_METHOD(Tree, "a temporary folder is private and made on first use", "[temp_folder]") {
   os::TempFolder folder(environment);
   CHECK((!folder.exists() && fs::is_empty(tmp)));
-  CHECK(folder.path().parent_path() == tmp);
+  CHECK(folder.path().parent_path() == folder.group());
+  CHECK(folder.group().parent_path() == tmp);
   CHECK(fs::status(folder.path()).permissions() == fs::perms::owner_all);
   environment.set("TMPDIR", tmp / "missing");
   CHECK_THROWS_WITH(os::TempFolder(environment).path(), StartsWith("cannot make a temporary folder in"));
@@ -31,11 +34,21 @@ TEST_CASE_METHOD(Tree, "a temporary folder goes with all it holds, and nothing i
   CHECK(exists("kept"));
 }
 
+TEST_CASE_METHOD(Tree, "a group of temporary folders that others could enter is not used", "[temp_folder]") {
+  const Path group = tmp / concat("zero-", geteuid());
+  GENERATE(true, false) ? link(group, work) : void(fs::create_directory(group));
+  fs::permissions(group, fs::perms::all);
+  os::TempFolder folder(environment);
+  CHECK(folder.path().parent_path() == tmp);
+  CHECK(folder.group().empty());
+}
+
 TEST_CASE_METHOD(Tree, "only the folders that dead runs left are swept up", "[temp_folder]") {
   os::TempFolder live(environment);
-  const Path dead = tmp / "zero-run-AAAAAA";
-  const Path starting = tmp / "zero-run-BBBBBB";
-  const Path foreign = tmp / "zero-run-notes";
+  const Path group = live.path().parent_path();
+  const Path dead = group / "zero-run-AAAAAA";
+  const Path starting = group / "zero-run-BBBBBB";
+  const Path foreign = group / "zero-run-notes";
   for (const Path& folder : {live.path(), dead, starting, foreign}) {
     write(folder / "a", "");
     if (folder != starting) fs::last_write_time(folder, fs::last_write_time(folder) - 1h);

@@ -1,40 +1,41 @@
 #include "config/folders.hpp"
 #include "sandbox/environment.hpp"
-#include "sandbox/hint.hpp"
 #include "sandbox/snapshot.hpp"
+#include "shell/reading.hpp"
 #include "support/check.hpp"
 #include "workspace/git_config.hpp"
 
 namespace zero::test {
 namespace {
 
-using sandbox::hint_for;
-
-TEST_CASE("a command's environment is built from the allow-list", "[sandbox]") {
-  const os::Environment given({{"PATH", "/bin"},
-                               {"LANG", "C"},
-                               {"OPENAI_API_KEY", "key"},
-                               {"SSH_AUTH_SOCK", "/run/agent"},
-                               {"DATABASE_URL", "url"},
-                               {"http_proxy", "http://proxy:3128"},
-                               {"https_proxy", "http://me:password@proxy:3128"}});
-  const os::Environment::Variables expected{
-      {"PATH", "/bin"}, {"LANG", "C"}, {"DATABASE_URL", "url"}, {"http_proxy", "http://proxy:3128"}};
-  CHECK(sandbox::allowed_environment(given, {"DATABASE_URL", "UNSET"}).all() == expected);
-  CHECK_THAT(sandbox::allowed_environment({}, {}).get("PATH"), Contains("/usr/bin"));
+TEST_CASE("commands get what builds go by, unless it holds a credential", "[sandbox]") {
+  os::Environment given({{"https_proxy", "http://me:password@proxy:3128"},
+                         {"MAVEN_OPTS", "-Ddb.password=Zx81KqPw0Lm3"},
+                         {"PIP_INDEX_URL", "https://me:Zx81KqPw0Lm3@example.org/"},
+                         {"SHLVL", "1"}});
+  const Strings passed = split(
+      "LANG RUSTFLAGS MAKEFLAGS NODE_OPTIONS RAILS_ENV GOFLAGS CARGO_HOME http_proxy DATABASE_URL APP_ONE",
+      " ");
+  for (const Strings& names :
+       {passed, split("APP_KEY BASH_ENV CARGO_REGISTRY_TOKEN GOOGLE_API_KEY SSH_AUTH_SOCK", " ")}) {
+    for (const std::string& name : names) given.set(name, "x");
+  }
+  const sandbox::CommandEnvironment result =
+      sandbox::command_environment(given, {"DATABASE_URL", "APP_*"}, {"APP_KEY"}, mask::Masker());
+  for (const std::string& name : passed) CHECK(result.passed.get(name) == "x");
+  CHECK(join(result.withheld, " ") ==
+        "APP_KEY BASH_ENV CARGO_REGISTRY_TOKEN GOOGLE_API_KEY MAVEN_OPTS PIP_INDEX_URL SSH_AUTH_SOCK "
+        "https_proxy");
+  CHECK_THAT(result.passed.get("PATH"), Contains("/usr/bin"));
 }
 
-TEST_CASE("a hint names the flag that would help, and only one that is lacking", "[sandbox]") {
-  const std::string read_only = "touch: cannot touch 'x': Read-only file system";
-  const std::string offline = "curl: (6) Could not resolve host: example.invalid";
-  const std::string docker = "dial unix /var/run/docker.sock: socket: operation not permitted";
-  CHECK_THAT(hint_for(read_only, Level::read, true), Contains("--auto low"));
-  CHECK_THAT(hint_for(read_only, Level::low, true), Contains("--add-dir") && !Contains("--auto"));
-  CHECK_THAT(hint_for(offline, Level::low, true), Contains("--auto medium"));
-  CHECK_THAT(hint_for("socket.py: Operation not permitted", Level::low, false), Contains("loopback"));
-  CHECK_THAT(hint_for(docker, Level::low, true), Contains("--auto high"));
-  CHECK(hint_for(offline, Level::medium, true).empty());
-  CHECK(hint_for("FAILED test_sum: 3 != 4", Level::read, true).empty());
+TEST_CASE("a script is known to only read if each of its parts is", "[sandbox]") {
+  for (const char* script : {"echo hi", "ls -l 2>&1 | head -3", "cd a && grep -r x . 2>/dev/null",
+                             "sed -n 1,5p a", "find . -name '*.c'", "echo $(cat a)"})
+    CHECK(shell::only_reads(script));
+  for (const char* script : {"echo > a", "echo >2", "echo >&a", "sed -i s/a/b/ a", "find . -delete",
+                             "echo $(rm a)", "sort -o a", "$X", "git status", "A=1 ls"})
+    CHECK_FALSE(shell::only_reads(script));
 }
 
 TEST_CASE("git config is read as git reads it", "[sandbox]") {
@@ -63,29 +64,34 @@ TEST_CASE("file tools refuse what git's config makes it run or read", "[sandbox]
   }
 }
 
-TEST_CASE("a snapshot undoes what a command did, and keeps what the user did between commands", "[sandbox]") {
+TEST_CASE("a snapshot sets aside what changed, and keeps what the user did between commands", "[sandbox]") {
   const Scratch scratch;
   scratch.write(".git/config", "first");
-  sandbox::Layout layout;
-  layout.places[scratch.work] = sandbox::Treatment::writable;
-  layout.guarded = {scratch.work / ".git/config", scratch.work / ".git/hooks"};
-  sandbox::Snapshot snapshot(layout);
+  sandbox::Places places;
+  places[scratch.work] = sandbox::Treatment::writable;
+  const std::set<Path> paths{scratch.work / ".git/config", scratch.work / ".git/hooks"};
+  sandbox::Snapshot snapshot({.paths = paths}, places, paths, {});
+  const auto restore = [&] {
+    sandbox::Displacer displacer(scratch.tmp, false);
+    snapshot.restore(displacer);
+    return displacer.reverted;
+  };
   snapshot.save();
-  CHECK(snapshot.restore().empty());
+  CHECK(restore().empty());
 
   scratch.write(".git/config", "user's");
   scratch.write(".git/hooks/user's", "");
   snapshot.save();
   scratch.write(".git/config", "evil's");
-  CHECK(
-      snapshot.restore() ==
-      Strings{concat(scratch.work, "/.git/config is guarded; the command changed it, and it was put back.")});
+  const std::vector<sandbox::Reverted> reverted = restore();
+  REQUIRE(reverted.size() == 1);
+  CHECK(scratch.read(reverted[0].copy) == "evil's");
   CHECK(scratch.read(".git/config") == "user's");
   CHECK(scratch.exists(".git/hooks/user's"));
 
   snapshot.save();
   std::filesystem::remove_all(scratch.work / ".git");
-  CHECK_THAT(join(snapshot.restore(), "\n"), Contains("deleted it, and it could NOT be put back"));
+  CHECK_THAT(restore().at(0).sentence, Contains("was deleted, and could NOT be put back"));
 }
 
 }  // namespace

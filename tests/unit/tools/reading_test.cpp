@@ -92,8 +92,9 @@ void plant_project(const Rig& rig) {
   rig.write(".gitignore", "build/\n*.log\n!keep.log\n");
   rig.write("src/.gitignore", "generated.c\r\n");
   for (const char* name : {"a.c", "src/b.c", "src/b.h", "src/deep/c.c", "src/generated.c", "build/d.c",
-                           "x.log", "keep.log", ".git/e.c", ".env", ".ssh/f.c"})
+                           "x.log", "keep.log", ".git/e.c"})
     rig.write(name, concat("needle in ", name, "\n"));
+  for (const char* name : {".env", ".ssh/key"}) rig.write(name, "DB_PASSWORD=needleZx81KqPw0\n");
   rig.write("blob", std::string("needle\0", 7));
   rig.link("link", "src");
 }
@@ -101,7 +102,7 @@ void plant_project(const Rig& rig) {
 TEST_CASE("listings and searches honour .gitignore and stay out of secrets", "[tools]") {
   const auto [tool, arguments, expected] = GENERATE(table<std::string, std::string, std::string>({
       {"list_directory", "{}",
-       ".env (secret)\n.gitignore\n.ssh/ (secret)\na.c\nblob\nbuild/\nkeep.log\nlink (link)\nsrc/\nx.log\n"},
+       ".env (secret)\n.gitignore\n.ssh/\na.c\nblob\nbuild/\nkeep.log\nlink (link)\nsrc/\nx.log\n"},
       {"list_directory", R"({"path": "src", "recursive": true})", ".gitignore\nb.c\nb.h\ndeep/\ndeep/c.c\n"},
       {"glob", R"({"pattern": "*.c"})", "a.c\nsrc/b.c\nsrc/deep/c.c\n"},
       {"glob", R"({"pattern": "**/*.log"})", "keep.log\n"},
@@ -113,7 +114,8 @@ TEST_CASE("listings and searches honour .gitignore and stay out of secrets", "[t
       {"glob", R"({"pattern": "de*", "include_dirs": true})", "src/deep/\n"},
       {"glob", R"({"pattern": "*.rs"})", "[nothing found]\n"},
       {"grep", R"({"pattern": "needle", "output_mode": "files_with_matches"})",
-       "a.c\nkeep.log\nsrc/b.c\nsrc/b.h\nsrc/deep/c.c\n[skipped 1 binary file, 1 secret file]\n"},
+       "a.c\nkeep.log\nsrc/b.c\nsrc/b.h\nsrc/deep/c.c\n[skipped 1 binary file, the secret values in 2 "
+       "stand-ins]\n"},
       {"grep", R"({"pattern": "NEEDLE", "case_insensitive": true, "path": "src", "glob": "deep/*.c"})",
        "src/deep/c.c:1:needle in src/deep/c.c\n"},
       {"grep", R"({"pattern": "NEEDLE", "path": "src"})", "[nothing found]\n"},
@@ -225,7 +227,6 @@ TEST_CASE("long output keeps its head and tail, and the rest can be read, masked
   const std::string path(Regex(R"(read_file on (\S+))").capture(output).value());
   CHECK(rig.call("grep", {{"pattern", "^25000"}, {"path", path}}) == path + ":25000:25000 [REDACTED]\n");
   CHECK_FALSE(contains(rig.read(path), "QQQQ"));
-  CHECK_THAT(rig.call("write_file", {{"path", path}, {"content", ""}}), StartsWith("refused: "));
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ class Rig : public Tree {
 
  private:
   tools::Permissions permissions_{{Level::low}, std::nullopt, work, home};
-  std::unique_ptr<tools::Shell> shell_ = run::unconfined_shell(environment);
+  std::unique_ptr<tools::Shell> shell_ = run::unconfined_shell(environment, context);
   std::vector<Tool> tools_ = tools::builtin_tools(context, *shell_, permissions_);
 };
 

@@ -23,7 +23,7 @@ class TrackedRun : EventSink {
     context.before_command();
     REQUIRE_THAT(tree_.shell(script), Exits(0));
   }
-  void end() { undo::conclude(log, workspace_); }
+  void end() { undo::conclude(log, workspace_, false); }
 
   undo::Timeline timeline() const { return {log.folder(), log.summary()}; }
   undo::RewindPlan rewind(int64_t target = 0, bool force = false) {

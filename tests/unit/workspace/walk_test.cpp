@@ -26,20 +26,19 @@ Walked walk(const Tree& tree, std::string_view start = ".", const workspace::Wal
                                     walked.entries.emplace_back(entry.relative);
                                     if (entry.type == os::EntryType::file)
                                       walked.files.emplace_back(entry.relative);
-                                    if (entry.location.secrecy == workspace::Secrecy::secret)
-                                      walked.secrets.emplace_back(entry.relative);
+                                    if (entry.location.is_closed) walked.secrets.emplace_back(entry.relative);
                                     return entry.relative != "stop";
                                   });
   return walked;
 }
 
-TEST_CASE_METHOD(Tree, "a walk is in name order and enters no link, .git or secret folder", "[walk]") {
-  for (const char* file : {"b/z", "b/.env", "a", ".git/config", ".ssh/key", "vault/x"}) write(file, "");
+TEST_CASE_METHOD(Tree, "a walk is in name order and enters no link, .git or closed folder", "[walk]") {
+  environment.set("XDG_CONFIG_HOME", work);
+  for (const char* file : {"b/z", "b/.env", "a", ".git/config", "zero/config.json"}) write(file, "");
   link("link", "b");
-  link(".aws", "vault");
   const Walked walked = walk(*this);
-  CHECK(walked.entries == Strings{".aws", ".ssh", "a", "b", "b/.env", "b/z", "link", "vault"});
-  CHECK(walked.secrets == Strings{".ssh", "b/.env", "vault"});
+  CHECK(walked.entries == Strings{"a", "b", "b/.env", "b/z", "link", "zero"});
+  CHECK(walked.secrets == Strings{"zero"});
   CHECK(walk(*this, "link").entries == Strings{".env", "z"});
 }
 

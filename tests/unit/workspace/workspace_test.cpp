@@ -11,8 +11,10 @@ using workspace::Access;
 using workspace::Workspace;
 
 void check_secret(Workspace& workspace, const Strings& paths) {
-  for (const std::string& path : paths)
-    CHECK_THAT(try_reading(workspace, path), StartsWith(concat("refused: ", path, " is a secret")));
+  for (const std::string& path : paths) {
+    CAPTURE(path);
+    CHECK_THAT(try_reading(workspace, path), EndsWith("REDACTED_BY_ZERO\n") || StartsWith("refused: "));
+  }
 }
 
 /// The flag that a refusal asks for, or "allowed".
@@ -59,7 +61,7 @@ TEST_CASE_METHOD(Tree, "what is outside is refused with the flag that would open
 
 TEST_CASE_METHOD(Tree, "no alias opens a secret", "[workspace]") {
   for (const char* file : {".aws/id", ".aws/sub/a", "vault/x", "settings", ".env", "../home/.ssh/key"})
-    write(file, "secret");
+    write(file, secret_setting);
   link("to-file", ".aws/id");
   link(".ssh", "vault");
   link("to-vault", "vault/x");
@@ -72,7 +74,7 @@ TEST_CASE_METHOD(Tree, "no alias opens a secret", "[workspace]") {
   auto workspace = open();
   check_secret(workspace, {"to-file", ".ssh/x", "vault/x", "to-vault", "prod.env", "settings", "sub/../id",
                            "to-home", "hard", "hard-into-folder", "hard-to-home"});
-  CHECK(flag_needed(workspace, "vault/new", Access::write).empty());
+  CHECK(flag_needed(workspace, "vault/x", Access::write).empty());
 }
 
 TEST_CASE_METHOD(Tree, "forty links are followed, and no more", "[workspace]") {
@@ -86,7 +88,7 @@ TEST_CASE_METHOD(Tree, "forty links are followed, and no more", "[workspace]") {
 }
 
 TEST_CASE_METHOD(Tree, "a swap between the check and the open gains nothing", "[workspace]") {
-  for (const char* file : {"folder/a", ".env", "../home/a"}) write(file, "text");
+  for (const char* file : {"folder/a", ".env", "../home/a"}) write(file, secret_setting);
   auto workspace = open();
   const auto location = workspace.locate("folder/a", Access::write);
   std::filesystem::remove(work / "folder/a");
@@ -103,63 +105,51 @@ TEST_CASE_METHOD(Tree, "a swap between the check and the open gains nothing", "[
   }
   SECTION("the file for a hard link to a secret") {
     hard_link("folder/a", ".env");
-    CHECK_THROWS_AS(workspace.open(location), Refusal);
+    CHECK(workspace.open(location).is_stand_in);
   }
   SECTION("the file for the secret itself") {
     std::filesystem::rename(work / ".env", work / "folder/a");
-    CHECK_THROWS_AS(workspace.open(location), Refusal);
+    CHECK(workspace.open(location).is_stand_in);
   }
 }
 
 TEST_CASE_METHOD(Tree, "only regular files are opened, and nothing blocks", "[workspace]") {
   for (const char* name : {"fifo", "fifo.pem"}) REQUIRE(mkfifo((work / name).c_str(), 0600) == 0);
   auto workspace = open();
-  workspace.allow_reading("/dev");
+  workspace.open_temporary("/dev", Access::read);
   CHECK(try_reading(workspace, "fifo") == "failed: fifo is not a regular file");
   CHECK(try_reading(workspace, "/dev/zero") == "failed: /dev/zero is not a regular file");
   CHECK(try_reading(workspace, ".") == "failed: . is a folder");
   check_secret(workspace, {"fifo.pem"});
 }
 
-TEST_CASE_METHOD(Tree, "a .pem file is read if it holds only certificates", "[workspace]") {
-  const std::string bundle = concat("# Issuer\n", pem_certificate, pem_certificate);
-  write("ca.pem", bundle);
-  write("both.pem", concat(pem_certificate, pem_key));
-  write("bare.pem", "AAAA");
-  auto workspace = open();
-  CHECK(try_reading(workspace, "ca.pem") == bundle);
-  write("ca.pem", pem_key);
-  check_secret(workspace, {"both.pem", "bare.pem", "ca.pem"});
-}
-
 TEST_CASE_METHOD(Tree, "a workspace inside a secret folder works", "[workspace]") {
-  const Path folder = home / GENERATE(".docker/app", ".local/share/zero/app");
-  for (const char* file : {"a", ".env", "../config.json"}) write(folder / file, "text");
+  const Path folder = home / GENERATE(".aws/app", ".local/share/zero/app");
+  for (const char* file : {"a", ".env", "../config.json"}) write(folder / file, secret_setting);
   link(folder / "link", "a");
   hard_link(folder / "hard", folder / "a");
   auto workspace = open({.folder = folder});
-  for (const char* path : {"a", "link", "hard"}) CHECK(try_reading(workspace, path) == "text");
+  for (const char* path : {"a", "link", "hard"}) CHECK(try_reading(workspace, path) == secret_setting);
   check_secret(workspace, {".env", "../config.json"});
 }
 
 TEST_CASE_METHOD(Tree, "no root opens a secret folder, or our own config and state", "[workspace]") {
   const Strings secrets = {".ssh/a", ".config/zero/config.json", ".local/share/zero/log"};
-  for (const std::string& file : secrets) write(home / file, "secret");
+  for (const std::string& file : secrets) write(home / file, secret_setting);
   auto at_home = open({.folder = home});
   check_secret(at_home, secrets);
   auto widened = open({.readable = {home / ".ssh", home / ".config/zero"}});
   check_secret(widened, {home / secrets[0], home / secrets[1]});
 }
 
-TEST_CASE_METHOD(Tree, "an allowed secret is that one file", "[workspace]") {
-  for (const char* file : {".env", "sub/.env", ".ssh/config", ".ssh/other", "../home/.netrc"})
-    write(file, "text");
-  auto workspace = open({.allowed_secrets = {".env", ".ssh/config", home / ".netrc"}});
-  CHECK(try_reading(workspace, ".env") == "text");
-  CHECK(try_reading(workspace, ".ssh/config") == "text");
-  check_secret(workspace, {"sub/.env", ".ssh/other"});
+TEST_CASE_METHOD(Tree, "an allowed secret must still lie in the workspace, and opens none of zero's own",
+                 "[workspace]") {
+  for (const char* file : {".netrc", ".config/zero/config.json"}) write(home / file, secret_setting);
+  auto workspace = open({.allowed_secrets = {home}});
   CHECK_THAT(try_reading(workspace, "../home/.netrc"), EndsWith("is outside the workspace"));
-  CHECK_THROWS_WITH(open({.allowed_secrets = {".ssh"}}), Contains("takes one file"));
+  auto at_home = open({.folder = home, .allowed_secrets = {home}});
+  CHECK(try_reading(at_home, ".netrc") == secret_setting);
+  check_secret(at_home, {".config/zero/config.json"});
 }
 
 TEST_CASE_METHOD(Tree, ".git and .zero are read and never written", "[workspace]") {

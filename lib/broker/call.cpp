@@ -1,0 +1,158 @@
+#include "broker/call.hpp"
+
+#include <fcntl.h>
+#include <linux/limits.h>
+#include <linux/openat2.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace zero::broker {
+namespace {
+
+iovec remote_range(uint64_t address, size_t size) {
+  return {reinterpret_cast<void*>(address), size};  // NOLINT(performance-no-int-to-ptr)
+}
+
+std::string read_up_to(pid_t pid, uint64_t address, size_t size) {
+  std::string bytes(size, '\0');
+  const iovec here{bytes.data(), size};
+  const iovec there = remote_range(address, size);
+  const ssize_t got = size == 0 ? 0 : process_vm_readv(pid, &here, 1, &there, 1, 0);
+  if (got < 0) fail_call(errno);
+  bytes.resize(got);
+  return bytes;
+}
+
+os::Fd open_process(int64_t pid) {
+  return os::Fd(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
+}
+
+os::Fd copy_descriptor(const os::Fd& process, int descriptor) {
+  return os::Fd(static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), descriptor, 0)));
+}
+
+}  // namespace
+
+Reply Reply::of(int64_t returned) {
+  return returned < 0 ? failure(errno) : Reply{Kind::result, returned};
+}
+
+bool Call::is_waiting() const {
+  return ioctl(listener_, SECCOMP_IOCTL_NOTIF_ID_VALID, &request_.id) == 0;
+}
+
+void Call::answer(Reply reply) const {
+  seccomp_notif_resp response{.id = request_.id};
+  if (reply.kind == Reply::Kind::proceed) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+  reply.value < 0 ? response.error = static_cast<int>(reply.value) : response.val = reply.value;
+  ioctl(listener_, SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
+
+std::string Call::bytes_at(uint64_t address, size_t size) const {
+  std::string bytes = read_up_to(thread(), address, size);
+  if (bytes.size() != size) fail_call(EFAULT);
+  return bytes;
+}
+
+std::string Call::text_at(uint64_t address) const {
+  for (const size_t size : {size_t{256}, size_t{PATH_MAX}}) {
+    const std::string text = read_up_to(thread(), address, size);
+    if (const size_t end = text.find('\0'); end != npos) return text.substr(0, end);
+    if (text.size() < size) fail_call(EFAULT);
+  }
+  fail_call(ENAMETOOLONG);
+}
+
+void Call::write_at(uint64_t address, std::string_view bytes) const {
+  const iovec here{const_cast<char*>(bytes.data()), bytes.size()};
+  const iovec there = remote_range(address, bytes.size());
+  if (!is_waiting() || process_vm_writev(thread(), &here, 1, &there, 1, 0) != std::ssize(bytes))
+    fail_call(EFAULT);
+}
+
+std::optional<int64_t> Call::status_field(std::string_view name, int base) const {
+  return field_in(concat("/proc/", thread(), "/status"), name, base);
+}
+
+std::optional<int64_t> Call::descriptor_field(int descriptor, std::string_view name) const {
+  return field_in(concat("/proc/", thread(), "/fdinfo/", descriptor), name);
+}
+
+std::string Call::path_of_descriptor(int descriptor) const {
+  return concat("/proc/", thread(), descriptor == AT_FDCWD ? "/cwd" : concat("/fd/", descriptor));
+}
+
+os::Fd Call::borrow(int descriptor) const {
+  os::Fd process = open_process(thread());
+  if (!process) process = open_process(status_field("Tgid").value_or(-1));
+  // If the call still waits, the number was not given to another process meanwhile.
+  if (!process || !is_waiting()) fail_call(ESRCH);
+  os::Fd copy = copy_descriptor(process, descriptor);
+  if (!copy) fail_call(errno);
+  return copy;
+}
+
+int Call::lend(const os::Fd& file, bool closes_on_exec) const {
+  seccomp_notif_addfd request{.id = request_.id,
+                              .srcfd = static_cast<uint32_t>(file.get()),
+                              .newfd_flags = closes_on_exec ? uint32_t{O_CLOEXEC} : 0};
+  const int number = ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
+  if (number < 0) fail_call(errno);
+  return number;
+}
+
+os::Fd Call::open_path(int base, std::string path, bool follows_last_link) const {
+  const int flags = O_PATH | O_CLOEXEC | (follows_last_link ? 0 : O_NOFOLLOW);
+  // The C library itself reaches an open file by such a name.
+  constexpr std::string_view self = "/proc/self/";
+  if (path.starts_with(self))
+    return os::Fd(open(concat("/proc/", thread(), "/", path.substr(self.size())).c_str(), flags));
+  const bool is_absolute = path.starts_with('/');
+  const os::Fd start(
+      open((is_absolute ? concat("/proc/", thread(), "/root") : path_of_descriptor(base)).c_str(),
+           O_PATH | O_CLOEXEC));
+  if (!start && errno == ENOENT) errno = EBADF;
+  if (!start) return {};
+  if (is_absolute) {
+    const open_how how{.flags = static_cast<uint64_t>(flags), .resolve = RESOLVE_IN_ROOT};
+    os::Fd file(static_cast<int>(syscall(SYS_openat2, start.get(), path.c_str(), &how, sizeof how)));
+    // That refuses links such as /dev/stdout, and gives up if anything is renamed meanwhile.
+    if (file || (errno != EXDEV && errno != EAGAIN)) return file;
+    path.insert(0, ".");
+  }
+  return os::Fd(openat(start.get(), path.c_str(), flags));
+}
+
+void fail_call(int error) {
+  throw SystemError("a supervised call failed", error);
+}
+
+std::optional<int64_t> field_in(const std::string& file, std::string_view name, int base) {
+  const os::Fd fd(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 8 * KiB> buffer;
+  const ssize_t size = read(fd.get(), buffer.data(), buffer.size() - 1);
+  if (size <= 0) return std::nullopt;
+  buffer[size] = '\0';
+  const size_t at = std::string_view(buffer.data(), size).find(concat("\n", name, ":"));
+  if (at == npos) return std::nullopt;
+  return std::strtoll(&buffer[at + name.size() + 2], nullptr, base);
+}
+
+std::string handle_of(const os::Fd& file) {
+  return concat("/proc/self/fd/", file.get());
+}
+
+bool can_borrow_descriptors() {
+  const os::Fd process = open_process(getpid());
+  return static_cast<bool>(copy_descriptor(process, process.get()));
+}
+
+}  // namespace zero::broker

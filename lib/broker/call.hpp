@@ -1,0 +1,87 @@
+#pragma once
+
+#include <linux/seccomp.h>
+
+#include <chrono>
+#include <cstring>
+#include <optional>
+#include <string>
+
+#include "base/duration.hpp"
+#include "base/path.hpp"
+#include "os/fd.hpp"
+
+namespace zero::broker {
+
+/// How a referred system call ends.
+struct Reply {
+  enum class Kind {
+    result,
+    /// The kernel makes the call as it stands. Another thread may change its memory and descriptors first, so
+    /// this is only for a call that is safe whatever those hold.
+    proceed,
+    later,  ///< it would block, and the supervisor must not
+  };
+  Kind kind = Kind::result;
+  int64_t value = 0;  ///< a negative errno for a failure
+
+  static Reply proceed() { return {Kind::proceed}; }
+  static Reply later() { return {Kind::later}; }
+  static Reply failure(int error) { return {Kind::result, -error}; }
+  /// For what a system call of our own has just returned.
+  static Reply of(int64_t returned);
+};
+
+/// A system call that waits for the supervisor, and the way to its caller's memory and files. What can fail
+/// only through the caller's fault throws a SystemError, whose number the call then fails with.
+class Call {
+ public:
+  Call(const seccomp_notif& request, int listener) : request_(request), listener_(listener) {}
+
+  int number() const { return request_.data.nr; }
+  uint64_t argument(size_t index) const { return request_.data.args[index]; }
+  int int_argument(size_t index) const { return static_cast<int>(argument(index)); }
+  pid_t thread() const { return static_cast<pid_t>(request_.pid); }
+  std::chrono::steady_clock::duration age() const { return std::chrono::steady_clock::now() - received_; }
+  bool is_waiting() const;
+  void answer(Reply reply) const;
+
+  std::string bytes_at(uint64_t address, size_t size) const;
+  std::string text_at(uint64_t address) const;
+  template <typename Value>
+  Value value_at(uint64_t address) const {
+    Value value{};
+    std::memcpy(&value, bytes_at(address, sizeof value).data(), sizeof value);
+    return value;
+  }
+  void write_at(uint64_t address, std::string_view bytes) const;
+
+  /// A number from the caller's status file, or from the fdinfo of one of its descriptors.
+  std::optional<int64_t> status_field(std::string_view name, int base = 10) const;
+  std::optional<int64_t> descriptor_field(int descriptor, std::string_view name) const;
+  /// The name by which we can reach one of its descriptors, or with AT_FDCWD its directory.
+  std::string path_of_descriptor(int descriptor) const;
+
+  /// A copy of one of its descriptors.
+  os::Fd borrow(int descriptor) const;
+  /// Gives it a copy of `file`, and returns the number that this has there.
+  int lend(const os::Fd& file, bool closes_on_exec) const;
+  /// Opens with O_PATH what a path means to the caller. Empty, with errno set, if that fails.
+  os::Fd open_path(int base, std::string path, bool follows_last_link) const;
+
+ private:
+  seccomp_notif request_;
+  int listener_;
+  std::chrono::steady_clock::time_point received_ = std::chrono::steady_clock::now();
+};
+
+[[noreturn]] void fail_call(int error);
+/// The number after "name:" in a file of /proc.
+std::optional<int64_t> field_in(const std::string& file, std::string_view name, int base = 10);
+/// This name leads to the open file itself, even if that is a link or a socket.
+std::string handle_of(const os::Fd& file);
+
+/// Whether borrow() works on this host.
+bool can_borrow_descriptors();
+
+}  // namespace zero::broker

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <string>
+
+#include "broker/call.hpp"
+#include "broker/powers.hpp"
+#include "broker/shared_record.hpp"
+#include "broker/socket_table.hpp"
+
+namespace zero::broker {
+
+/// The supervisor's copy of a command's socket.
+struct Socket {
+  explicit Socket(os::Fd copy);
+
+  os::Fd fd;
+  int family;
+  int type;
+
+  bool is_internet() const { return family == AF_INET || family == AF_INET6; }
+};
+
+/// An address that has been judged, in a form that can't change its meaning before it is used.
+struct Destination {
+  int error = 0;        ///< what the call must fail with, if anything
+  std::string address;  ///< a sockaddr
+  os::Fd file;          ///< what the address of a Unix socket leads to
+
+  const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(address.data()); }
+  socklen_t size() const { return static_cast<socklen_t>(address.size()); }
+};
+
+/// Tells a run's own sockets from the host's, by who made the socket that waits at an address.
+class Destinations {
+ public:
+  Destinations(const Powers& powers, SharedRecord& record) : powers_(powers), record_(record) {}
+
+  /// Reads the caller's sockaddr, and reports it if it is refused.
+  Destination judge(const Call& call, const Socket& socket, uint64_t address, size_t size);
+
+ private:
+  Destination judge_unix(const Call& call, std::string address);
+  int judge_internet(const Socket& socket, const std::string& address);
+  bool are_own(const SocketTable::Inodes& inodes);
+
+  const Powers& powers_;
+  SharedRecord& record_;
+  SocketTable table_;
+};
+
+}  // namespace zero::broker

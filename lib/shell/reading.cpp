@@ -1,0 +1,84 @@
+#include "shell/reading.hpp"
+
+#include <algorithm>
+
+#include "shell/parser.hpp"
+
+namespace zero::shell {
+namespace {
+
+constexpr std::string_view reading_programs =
+    ": [ basename cat cd cmp cut date df diff dirname du echo egrep false fgrep grep head id jq ls nl nproc "
+    "printf pwd "
+    "readlink realpath seq sleep stat tac tail test tr true type uname wc which whoami";
+
+bool reads(const Script& script);
+
+/// Nothing if any part of the word is known only at run time.
+std::optional<std::string> literal_text(const Word& word) {
+  std::string text;
+  for (const Part& part : word) {
+    if (part.kind != Part::Kind::literal) return std::nullopt;
+    text += part.text;
+  }
+  return text;
+}
+
+bool expands_harmlessly(const Word& word) {
+  return std::ranges::all_of(
+      word, [](const Part& part) { return part.kind != Part::Kind::opaque && reads(part.script); });
+}
+
+bool is_harmless_redirection(const Redirection& redirection) {
+  if (redirection.kind != Redirection::Kind::write) return expands_harmlessly(*redirection.target);
+  const std::string target = literal_text(*redirection.target).value_or("");
+  return target == "/dev/null" || (redirection.may_name_descriptor && parse_count(target));
+}
+
+/// For the programs that write only when an argument says so.
+bool has_reading_arguments(std::string_view program, const Strings& arguments) {
+  const auto any_is = [&](auto test) { return std::ranges::any_of(arguments, test); };
+  if (program == "find")
+    return !any_is([](const std::string& word) {
+      return is_one_of(word, "-delete -exec -execdir -ok -okdir -fls") || word.starts_with("-fprint");
+    });
+  if (program == "rg") return !any_is([](const std::string& word) { return word.starts_with("--pre"); });
+  if (program == "sort" || program == "uniq")
+    return !any_is([](const std::string& word) { return !word.starts_with('-') || contains(word, "o"); });
+  const bool prints_lines = arguments.size() >= 2 && arguments[0] == "-n" &&
+                            arguments[1].find_first_not_of("0123456789,$;p ") == npos;
+  return program == "sed" && prints_lines &&
+         std::none_of(arguments.begin() + 2, arguments.end(),
+                      [](const std::string& word) { return word.starts_with('-'); });
+}
+
+bool command_reads(const Command& command) {
+  if (!std::ranges::all_of(command.redirections, is_harmless_redirection) ||
+      !std::ranges::all_of(command.words, expands_harmlessly))
+    return false;
+  if (command.kind != Command::Kind::simple)
+    return command.kind != Command::Kind::function && reads(*command.body);
+  Strings words;
+  for (const Word& word : command.words) {
+    if (words.size() == 1 && is_one_of(words[0], reading_programs)) break;
+    const std::optional<std::string> text = literal_text(word);
+    if (!text) return false;
+    words.push_back(*text);
+  }
+  return !words.empty() && (is_one_of(words[0], reading_programs) ||
+                            has_reading_arguments(words[0], {words.begin() + 1, words.end()}));
+}
+
+bool reads(const Script& script) {
+  return std::ranges::all_of(
+      script, [](const Pipeline& pipeline) { return std::ranges::all_of(pipeline, command_reads); });
+}
+
+}  // namespace
+
+bool only_reads(std::string_view script) {
+  const std::optional<Script> parsed = parse(script);
+  return parsed && reads(*parsed);
+}
+
+}  // namespace zero::shell
