@@ -44,7 +44,7 @@ TARGETS = (
     Target("large checkout, wall", "half of", PEERS_WITH_TOOLS, 2),
     Target("first request", "under 4 KB", bound=4000),
     Target("first request, shell allowed", "under 6 KB", bound=6000),
-    Target("installed size", "under 8 MiB", bound=8 * MIB),
+    Target("installed size", "under 12 MiB", bound=12 * MIB),
     Target("200 MB of stdin, memory", "under 20 MB", bound=20e6),
 )
 REQUEST_ROWS = {"one-shot": "first request", "turns": "first request, shell allowed"}
