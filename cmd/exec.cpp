@@ -148,7 +148,7 @@ run::Options options_given(const Arguments& arguments) {
       .replay = arguments.value("replay"),
       .session = session_options(arguments),
       .bounds = {arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
-                 arguments.paths("read-dir"), arguments.paths("allow-secret")},
+                 arguments.paths("read-dir"), arguments.paths("allow-secret"), arguments.paths("protect")},
       .names_folder = arguments.has("cwd"),
       .worktree = worktree_options(arguments),
       .project = arguments.has("project")

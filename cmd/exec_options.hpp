@@ -47,6 +47,7 @@ inline constexpr Option exec_options[]{
                                         "medium: also use the network\nhigh: also destructive commands, host sockets", levels},
   {"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"},
   {"read-dir",         0,   "DIR...",   "another folder that the file tools may read"},
+  {"protect",          0,   "GLOB...",  "keep these paths read-only, such as the tests"},
   {"allow-secret",     0,   "PATH...",  "let a secret file, directory or glob through"},
   {"env",              0,   "NAME...",  "pass this variable on to commands; * matches many"},
   {"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"},

@@ -25,6 +25,7 @@ constexpr Option run_options[]{
     cwd_option,
     {"add-dir", 0, "DIR...", "another folder that may be written from low up"},
     {"read-dir", 0, "DIR...", "another folder to hide secrets in, or to keep in sight under /tmp"},
+    {"protect", 0, "GLOB...", "keep these paths read-only"},
     {"allow-secret", 0, "PATH...", "let a secret file, directory or glob be read"},
     {"env", 0, "NAME...", "pass this variable on; * matches many"},
 };
@@ -83,7 +84,8 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   const Level level = arguments.parsed("auto", parse_level, any_level).value_or(Level::read);
   const config::Settings settings = config::load_user_file(environment, [](const std::string&) {});
   workspace::Bounds bounds{arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
-                           arguments.paths("read-dir"), arguments.paths("allow-secret")};
+                           arguments.paths("read-dir"), arguments.paths("allow-secret"),
+                           arguments.paths("protect")};
   run::add_configured_secrets(bounds, settings, environment, false);
   workspace::Workspace workspace(bounds, config::Folders(environment));
   mask::Masker masker;

@@ -46,6 +46,7 @@ constexpr Option serve_options[]{
   {"auto",               0,   "LEVEL",    "read (default), low, medium or high, as for zero exec", levels},
   {"add-dir",            0,   "DIR...",   "another folder that counts as the workspace"},
   {"read-dir",           0,   "DIR...",   "another folder that the file tools may read"},
+  {"protect",            0,   "GLOB...",  "keep these paths read-only, such as the tests"},
   {"allow-secret",       0,   "PATH...",  "let a secret file, directory or glob through"},
   {"env",                0,   "NAME...",  "pass this variable on to commands; * matches many"},
   {"allow",              0,   "TOOL...",  "allow a tool whatever the level; * matches many"},

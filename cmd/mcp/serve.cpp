@@ -8,7 +8,8 @@
 namespace zero::cmd::mcp_verbs {
 namespace {
 
-constexpr std::string_view bounding_options[]{"add-dir", "read-dir", "allow-secret", "env", "allow", "deny"};
+constexpr std::string_view bounding_options[]{"add-dir", "read-dir", "protect", "allow-secret",
+                                              "env",     "allow",    "deny"};
 constexpr std::string_view agent_options[]{"model", "max-cost", "timeout"};
 
 Strings rules_given(const Arguments& arguments, std::string_view option) {
@@ -63,7 +64,7 @@ Exit serve(const Arguments& arguments, const os::Environment& environment) {
   setup.trust.report(setup.warn);
   const std::unique_ptr<mcp::Offer> offer =
       run::mcp_offer({.bounds = {setup.folder, arguments.paths("add-dir"), arguments.paths("read-dir"),
-                                 arguments.paths("allow-secret")},
+                                 arguments.paths("allow-secret"), arguments.paths("protect")},
                       .level = level_given(arguments),
                       .trust_project = arguments.has("trust-project"),
                       .allow = rules_given(arguments, "allow"),

@@ -1,7 +1,6 @@
 #include "broker/supervisor.hpp"
 
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "broker/metadata.hpp"
 #include "broker/own_files.hpp"
 #include "broker/signalling.hpp"
+#include "os/limits.hpp"
 
 namespace zero::broker {
 namespace {
@@ -24,10 +24,7 @@ void prepare_to_serve(const os::Fd& listener) {
   constexpr unsigned long set_flags = _IOW('!', 4, uint64_t);
   constexpr uint64_t sync_wake_up = 1;
   ioctl(listener.get(), set_flags, sync_wake_up);
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
+  os::raise_open_file_limit();
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ void add_permissions(Flags& flags, const Site& site) {
   flags.add_each("add-dir", options.bounds.writable);
   flags.add_each("read-dir", options.bounds.readable);
   flags.add_each("allow-secret", options.bounds.allowed_secrets);
+  flags.add_each("protect", options.bounds.protected_paths);
   flags.add_each("env", options.passed_variables);
   flags.add_each("allow", options.allow);
   flags.add_each("allow-host", options.allowed_hosts);

@@ -1,5 +1,7 @@
 #include "run/workbench.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/wildcard.hpp"
@@ -85,6 +87,12 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
                       : nullptr),
       toolbox_(checked_tools(options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
                filters_in(this, attachments_, approvals_.get()), setup.masker, events) {
+  for (const Path& pattern : options.bounds.protected_paths) {
+    if (std::ranges::none_of(
+            workspace::PathSet({pattern}, workspace_.folder(), workspace_.secrets().home()).outermost(),
+            [](const Path& path) { return access(path.c_str(), F_OK) == 0; }))
+      warn_(concat("--protect ", pattern, " matches nothing yet"));
+  }
   const std::vector<ToolSpec> available = toolbox_.available();
   for (const auto& attachment : attachments_) attachment->learn_tools(available);
   has_shell_ =

@@ -101,11 +101,18 @@ void Guard::follow_repositories() {
   const workspace::SearchResult& found = workspace_.secrets().found();
   std::set<Path> others = find_new_repositories(workspace_, places_, guarded_.repositories);
   std::erase_if(others, [&](const Path& repository) { return made_by_commands_.contains(repository); });
-  if (given_up == 0 && others.empty() && followed_ == std::pair(found.checkouts, found.git_directories))
+  if (given_up == 0 && others.empty() && new_protected_paths().empty() &&
+      followed_ == std::pair(found.checkouts, found.git_directories))
     return;
   followed_ = {found.checkouts, found.git_directories};
   guarded_ = workspace_.guarded(made_by_commands_);
   snapshot_.reset();
+}
+
+std::set<Path> Guard::new_protected_paths() const {
+  std::set<Path> paths = writable_among(workspace_.protected_paths().outermost(), places_);
+  std::erase_if(paths, [&](const Path& path) { return guarded_.paths.contains(path); });
+  return paths;
 }
 
 void Guard::clean_up(bool has_acted) {
@@ -128,6 +135,12 @@ void Guard::clean_up(bool has_acted) {
 std::vector<Reverted> Guard::put_back(bool only_compares, bool has_acted) {
   Displacer displacer(data_, only_compares);
   snapshot_->restore(displacer);
+  for (const Path& path : new_protected_paths()) {
+    displacer.attempt(path, [&] {
+      const os::Fd parent = open_place(path.parent_path());
+      displacer.report(path, "was removed", displacer.displace({parent.get(), path.filename(), path}));
+    });
+  }
   if (only_compares && !has_acted) return std::move(displacer.reverted);
   do {
     has_acted ? workspace_.secrets().adopt_changes() : workspace_.secrets().search_again();

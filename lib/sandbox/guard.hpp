@@ -37,6 +37,7 @@ class Guard {
  private:
   void save();
   void follow_repositories();
+  std::set<Path> new_protected_paths() const;
   /// `has_acted` says that the agent has just had its turn, so that what is new in the workspace is its
   /// doing.
   void clean_up(bool has_acted);

@@ -8,6 +8,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "os/limits.hpp"
 #include "os/temp_folder.hpp"
 #include "workspace/git_index.hpp"
 #include "workspace/git_objects.hpp"
@@ -20,6 +21,9 @@ namespace {
 constexpr size_t max_saved_bytes = 256 * MiB;
 constexpr size_t max_entries = 10'000;
 constexpr int max_depth = 64;
+/// Each guarded path may keep a descriptor open, and commands inherit the limit, so it is raised only at
+/// need.
+constexpr size_t most_held_by_default = 200;
 
 bool is_untouched(const SavedEntry& saved, const os::Stat& now) {
   return saved.settled && os::FileId(now) == os::FileId(saved.status) &&
@@ -233,6 +237,7 @@ Snapshot::Snapshot(const workspace::Guarded& guarded, const Places& places, cons
   std::set<Path> paths = lasting;
   for (const std::set<Path>* more : {&guarded.paths, &guarded.nested_paths})
     paths.merge(writable_among(*more, places));
+  if (paths.size() > most_held_by_default) os::raise_open_file_limit();
   for (const Path& path : paths) {
     SavedEntry* entry = watch(roots_, places, path, !lasting.contains(path));
     if (!entry) continue;

@@ -12,6 +12,7 @@ struct Bounds {
   std::vector<Path> writable;
   std::vector<Path> readable;
   std::vector<Path> allowed_secrets;  ///< as PathSet takes them
+  std::vector<Path> protected_paths;  ///< the same; these may be read and not changed
   std::vector<Path> listed_secrets;   ///< the same; these are candidates whatever their names
   std::vector<Path> credentials;      ///< zero's own; relative ones start in the current directory
   /// Whether the home directory and the host are searched for secrets too, as they must be where tools run.

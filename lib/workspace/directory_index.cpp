@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::string_view index_header = "zero directory index 1\n";
 /// Listing fewer directories than this again is cheaper than writing the cache.
-constexpr size_t fewest_listings_saved = 64;
+constexpr size_t fewest_listings_saved = 16;
 /// A path to anything deeper can't be opened.
 constexpr uint32_t deepest_directory = 2048;
 

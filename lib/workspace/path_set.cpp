@@ -1,11 +1,15 @@
 #include "workspace/path_set.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/file.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
+#include "workspace/secret_names.hpp"
 
 namespace zero::workspace {
 
@@ -15,14 +19,15 @@ PathSet::PathSet(const std::vector<Path>& entries, const Path& workspace, const 
     const bool from_home = cut(text, '/').first == "~";
     if (from_home && home.empty())
       throw Error(Exit::usage, concat("cannot use ", entry, ", since HOME is not set"));
-    if (text.empty()) throw Error(Exit::usage, "the path of a secret cannot be empty");
+    if (text.empty()) throw Error(Exit::usage, "a path or glob cannot be empty");
     if (from_home) text = cut(text, '/').second;
+    if (text.ends_with("/**")) text.remove_suffix(3);
     const Path& start = from_home ? home : workspace;
     key_ += concat(start / text, '\0');
     // A name may hold a bracket, so each entry also counts as it stands.
     paths_.insert(followed(start / text));
     if (text.find_first_of("*?[{") == npos) continue;
-    const bool at_any_depth = !from_home && !zero::contains(text, "/");
+    const bool at_any_depth = !from_home && !zero::contains(entry.native(), "/");
     for (const std::string& one : expand_braces(text)) add_glob(at_any_depth ? "**/" + one : one, start);
   }
 }
@@ -61,6 +66,28 @@ std::vector<Path> PathSet::expanded() const {
     return !std::filesystem::exists(path, absent);
   });
   return found;
+}
+
+std::set<Path> PathSet::outermost() const {
+  std::set<Path> found;
+  for (const Path& path : paths_) {
+    if (path.native().find_first_of("*?[{") == npos) found.insert(path);
+  }
+  for (const Path& path : expanded()) contains(path) ? void(found.insert(path)) : add_matches_in(path, found);
+  return found;
+}
+
+void PathSet::add_matches_in(const Path& directory, std::set<Path>& found) const {
+  if (access(directory.c_str(), R_OK | X_OK) != 0 || !std::filesystem::is_directory(directory)) return;
+  for (const auto& [name, type] : os::list_folder(directory, SIZE_MAX)) {
+    const Path path = directory / name;
+    if (name == ".git" || is_dependency_directory("", path.native())) continue;
+    if (contains(path)) {
+      found.insert(path);
+    } else if (type == os::EntryType::folder) {
+      add_matches_in(path, found);
+    }
+  }
 }
 
 }  // namespace zero::workspace

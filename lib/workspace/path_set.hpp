@@ -20,6 +20,9 @@ class PathSet {
   bool names(const Path& path) const { return paths_.contains(path); }
   /// What the entries name now. For a glob that spans directories, this is the directory where it starts.
   std::vector<Path> expanded() const;
+  /// The outermost paths that it contains now, found by walking past .git and the directories of
+  /// dependencies, and those that it names and that are absent.
+  std::set<Path> outermost() const;
   bool empty() const { return paths_.empty(); }
   /// Differs between any two sets that differ.
   const std::string& key() const { return key_; }
@@ -31,6 +34,7 @@ class PathSet {
     PathPattern pattern;
   };
 
+  void add_matches_in(const Path& directory, std::set<Path>& found) const;
   void add_glob(std::string_view text, const Path& start);
 
   std::set<Path> paths_;

@@ -103,7 +103,14 @@ void require_regular(const os::Stat& status, std::string_view shown) {
 
 Workspace::Workspace(const Bounds& bounds, const config::Folders& folders, mask::Masker* masker)
     : roots_(open_roots(bounds)),
-      secrets_(bounds, paths_of(roots_), 1 + bounds.writable.size(), folders, masker) {}
+      secrets_(bounds, paths_of(roots_), 1 + bounds.writable.size(), folders, masker),
+      protected_(bounds.protected_paths, folder(), secrets_.home()) {
+  for (const Root& root : roots_) {
+    if (root.access == Access::write && protected_.contains(root.path))
+      throw Error(Exit::usage, concat("--protect covers all of ", root.path,
+                                      ", which would leave nothing to write there"));
+  }
+}
 
 void Workspace::open_temporary(const Path& directory, Access access) {
   const auto is_it = [&](const Root& root) { return root.path == directory && root.access >= access; };
@@ -197,7 +204,12 @@ Guarded Workspace::guarded(const std::set<Path>& left_out) {
   for (const Path& directory : found.git_directories) {
     if (!left_out.contains(directory) && is_git_directory(directory)) nested.push_back(directory);
   }
-  return find_guarded(writable, nested, programs_, secrets_.home());
+  Guarded guarded = find_guarded(writable, nested, programs_, secrets_.home());
+  for (const Path& path : protected_.outermost()) {
+    guarded.paths.insert(path);
+    guarded.server_lists.erase(path);
+  }
+  return guarded;
 }
 
 void Workspace::refuse_write(const Location& location, const std::vector<Path>& aliases) {
@@ -211,6 +223,8 @@ void Workspace::refuse_write(const Location& location, const std::vector<Path>& 
       throw Refusal(concat(location.shown, " is in ", name, ", which file tools never write"));
     }
   }
+  if (protected_.contains(location.path))
+    throw Refusal(location.shown + " is read-only, by the user's --protect");
   if (guarded().covers(location.path)) {
     throw Refusal(location.shown + " decides which programs git or zero runs, so file tools never write it");
   }

@@ -11,6 +11,7 @@
 #include "os/file.hpp"
 #include "workspace/bounds.hpp"
 #include "workspace/guarded.hpp"
+#include "workspace/path_set.hpp"
 #include "workspace/secrets.hpp"
 
 namespace zero::workspace {
@@ -62,6 +63,8 @@ class Workspace {
   /// What neither a file tool nor a command may write, as of now. The nested repositories whose git
   /// directories are in `left_out` don't count.
   Guarded guarded(const std::set<Path>& left_out = {});
+  /// What --protect names. It is part of what is guarded.
+  const PathSet& protected_paths() const { return protected_; }
   /// Adds a file that will be run outside the sandbox. Call it before any tool runs.
   void guard(const Path& program) { programs_.push_back(program); }
 
@@ -98,6 +101,7 @@ class Workspace {
   std::deque<Root> roots_;
   std::deque<Root> implied_roots_;  ///< the temp directory, and what the shell's view adds
   Secrets secrets_;
+  PathSet protected_;
   std::vector<Path> programs_;
   std::function<std::optional<Redirection>(const Path&, Access)> redirect_;
 };

@@ -135,6 +135,21 @@ TEST_CASE("build variables pass, and the model is told which others were withhel
   CHECK_THAT(scene.confined("cat .env README").out, Contains(planted) && !Contains("ordinary"));
 }
 
+TEST_CASE("--protect keeps paths as they are, and keeps new ones from matching", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(set_up, {calls("write_file", R"({"path": "src/new_test.go", "content": "x"})"),
+                             runs("echo x | tee src/a.go src/a_test.go src/b_test.go spec/a spec/b; mv spec "
+                                  "moved; rm -f src/a_test.go"),
+                             runs("mv src old; mkdir src"), says("ok")});
+  for (const char* path : {"src/a.go", "src/a_test.go", "spec/a"}) scene.write(path, "kept");
+  const Result result = scene.exec({"--protect", "*_test.go", "--protect", "spec/**", "--protect", "tpyo"});
+  CHECK_THAT(result.err, Contains("--protect tpyo matches nothing"));
+  CHECK_THAT(scene.results().at(0), StartsWith("Refused: ") && Contains("--protect"));
+  CHECK(scene.shell("grep -r . src spec | sort").out == "spec/a:kept\nsrc/a.go:x\nsrc/a_test.go:kept\n");
+}
+
 /// Has the user act while a command of the model's runs.
 Result with_user_meanwhile(const Scene& scene, const std::string& action) {
   return scene.shell(concat("mkfifo started done; { read < started; ", action,
