@@ -152,6 +152,8 @@ class OutputJudge {
     if (context_.layout.places.is_writable(path)) {
       if (context_.only_reads || !context_.has_namespaces || !context_.guarded.covers(path))
         return std::nullopt;
+      if (!may_be_write && context_.guarded.git_configs.contains(path))
+        return std::nullopt;  // the supervisor has told
       if (context_.workspace.protected_paths().contains(path))
         return Block{"a change to " + shown(path), "a run without --protect"};
       return Block{concat("a change to ", shown(path), ", which decides what git or zero runs"), no_sandbox};

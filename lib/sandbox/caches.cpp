@@ -224,7 +224,8 @@ void Caches::point_at_mirrors(os::Environment& environment, bool moves_home) con
   if (!moves_home || home_.empty() || home_is_writable_) return;
   environment.set("HOME", substitute_home_);
   // Ansible's default starts with the home in the password file. Each host that it manages expands this one.
-  if (environment.get("ANSIBLE_REMOTE_TEMP").empty()) environment.set("ANSIBLE_REMOTE_TEMP", "$HOME/.ansible/tmp");
+  if (environment.get("ANSIBLE_REMOTE_TEMP").empty())
+    environment.set("ANSIBLE_REMOTE_TEMP", "$HOME/.ansible/tmp");
 }
 
 }  // namespace zero::sandbox

@@ -160,7 +160,8 @@ os::Command Sandbox::prepare(const Strings& arguments, const Intent& intent, con
   build();
   Confinement& confinement = parts_->confinement;
   const Needs needs{.only_reads = intent.only_reads && !in_background && landlock_abi() > 0,
-                    .names_own_device = contains(intent.text, "/dev/shm") || contains(intent.text, "/dev/pts") || contains(intent.text, "$(tty)"),
+                    .names_own_device = contains(intent.text, "/dev/shm") ||
+                                        contains(intent.text, "/dev/pts") || contains(intent.text, "$(tty)"),
                     .runs_in_background = in_background};
   const bool may_write = policy_.level > Level::read && !needs.only_reads;
   if (may_write && before_writes) before_writes();
