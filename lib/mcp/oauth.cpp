@@ -143,6 +143,13 @@ Authority OAuth::discover(const Challenge& challenge) {
   const bool in_browser = settings_.grant != Grant::client_credentials;
   if (settings_.token_endpoint.empty() || (in_browser && settings_.authorization_endpoint.empty())) {
     read_resource_metadata(challenge, authority);
+    // Nobody sees where this secret goes, so a server that could name the issuer could name itself.
+    if (!in_browser && settings_.issuer.empty()) {
+      throw Error(Exit::setup,
+                  concat("its client secret goes only to an issuer that you name; if you trust this one, set "
+                         "oauth.issuerURL to ",
+                         quotation(authority.issuer.empty() ? server_url_.origin() : authority.issuer)));
+    }
     read_issuer_metadata(authority);
   }
   const auto prefer = [](const std::string& configured, std::string& found) {

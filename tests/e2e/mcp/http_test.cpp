@@ -255,6 +255,16 @@ TEST_CASE("client credentials need no person, and go only to the configured issu
                     {{"s", {{"url", server.url()}, {"auth", "client_credentials"}, {"oauth", oauth}}}});
   CHECK(scratch.zero({"mcp", "call", "s", "t"}).out == "fine\n");
   CHECK(issuer.http.requests().back().header("authorization") == "Basic " + to_base64("job:made-up-8d3f"));
+
+  const GuardedServer unnamed;
+  configure_servers(scratch, {{"s",
+                               {{"url", unnamed.http.url()},
+                                {"auth", "client_credentials"},
+                                {"oauth", {{"clientID", "job"}, {"clientSecret", "${S}"}}}}}});
+  const Result refused = scratch.zero({"mcp", "call", "s", "t"});
+  CHECK_THAT(refused, Exits(3));
+  CHECK_THAT(refused.err, Contains("set oauth.issuerURL to http://127.0.0.1:"));
+  CHECK(count_holding(unnamed.http, "grant_type") == 0);
 }
 
 TEST_CASE("the samples of stored MCP files still read, and a newer login is refused by name", "[mcp]") {
