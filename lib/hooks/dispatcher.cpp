@@ -155,10 +155,9 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
   const auto show = [&](Json view, bool may_rewrite) {
     if (is_settled(hook.event, outcome)) return;
     view.update(fields);
-    view.update({{"tool", call.tool},
-                 {"args", shown_arguments(call.tool, call.arguments)},
-                 {"toolCallId", call.id},
-                 {"tool_use_id", call.id}});
+    view.emplace("tool", call.tool);
+    view.emplace("args", shown_arguments(call.tool, call.arguments));
+    view.update({{"toolCallId", call.id}, {"tool_use_id", call.id}});
     Verdict verdict = runner_.run(hook, payload(hook.event, view));
     try {
       const Json changed = verdict.updated_input.empty()
@@ -182,6 +181,12 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
   // A hook of our own format for all tools reads `tool` and `args`, and has seen the whole patch.
   if (hook.matcher.matches_all() ? hook.shared_format : hook.matcher.matches(names_of_file_change())) {
     for (Json& view : shared_calls_by_file(call.tool, wanted, workspace)) show(std::move(view), false);
+  } else if (!hook.matcher.matches(names_of_tool(call.tool))) {
+    // A guard of write_file or edit_file would else be passed by a patch.
+    for (const Json& view : shared_calls_by_file(call.tool, wanted, workspace)) {
+      Json own = as_own_call(view, workspace);
+      if (hook.matcher.matches(names_of_tool(json::text(own, "tool")))) show(std::move(own), false);
+    }
   }
   return wanted;
 }

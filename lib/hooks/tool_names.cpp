@@ -138,6 +138,15 @@ std::vector<Json> shared_calls_by_file(const std::string& tool, const Json& argu
   return calls;
 }
 
+Json as_own_call(Json view, const Path& workspace) {
+  const Path path = json::text(view["tool_input"], "file_path");
+  view["tool"] = view["tool_name"] == "Write" ? "write_file" : "edit_file";
+  view["args"] = view["tool_input"];
+  view["args"].erase("file_path");
+  view["args"]["path"] = (is_within(path, workspace) ? path.lexically_relative(workspace) : path).native();
+  return view;
+}
+
 std::string argument_for(std::string_view tool, const std::string& field) {
   const SharedTool shared = shared_tool(tool);
   return field == shared.their_field ? std::string(shared.our_argument) : field;

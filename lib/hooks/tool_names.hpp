@@ -24,6 +24,8 @@ Json shown_arguments(const std::string& tool, Json arguments);
 Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace);
 /// For a patch, the same as one Write or Edit for each file, so that a guard of those is not passed by.
 std::vector<Json> shared_calls_by_file(const std::string& tool, const Json& arguments, const Path& workspace);
+/// Adds to one of those the `tool` and `args` with which write_file or edit_file would make the change.
+Json as_own_call(Json view, const Path& workspace);
 /// What those answer to.
 Strings names_of_file_change();
 

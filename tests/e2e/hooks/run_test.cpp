@@ -129,6 +129,19 @@ TEST_CASE("a guard of a file also sees it under a link and in a patch", "[hooks]
   CHECK(stage.exists("other"));
 }
 
+TEST_CASE("a guard of edit_file is not passed by a patch", "[hooks]") {
+  const Stage stage(
+      {calls("apply_patch", R"({"patch": "--- a/kept\n+++ b/kept\n@@ -1 +1 @@\n-old\n+new\n"})"),
+       says("Done.")});
+  Json guard = shell_hook("a", "beforeTool", R"(! grep -q '"path":"kept"')");
+  guard["matcher"] = "edit_file";
+  write_hooks(stage, {guard});
+  stage.write("kept", "old\n");
+  stage.exec(at_low);
+  CHECK_THAT(first_result(stage), StartsWith("Refused"));
+  CHECK(stage.read("kept") == "old\n");
+}
+
 TEST_CASE("a command of which the mask would hide words does not pass a guard", "[hooks]") {
   const std::string line(48, 'Q');
   const Stage stage(
