@@ -12,7 +12,7 @@ namespace {
 using Meaning = CopiedMask::Meaning;
 
 /// In rising order of preference, among sightings that agree equally well.
-enum class Place { shown, own_text, replaced };
+enum class Place { earlier_run, shown, own_text, replaced };
 
 struct Candidate {
   const Sighting* sighting;
@@ -50,6 +50,8 @@ class Tracer {
     Candidate& added =
         candidates_.emplace_back(Candidate{&sighting, {sighting.before, sighting.after}, place});
     if (place == Place::shown && added.is_text()) added.place = Place::own_text;
+    if (sighting.origin == Origin::elsewhere && sighting.value == placeholder)
+      added.place = Place::earlier_run;
     if (sighting.origin != Origin::elsewhere) readable_.insert(sighting.value);
   }
 
@@ -122,6 +124,7 @@ class Tracer {
     const Sighting& sighting = *candidate.sighting;
     used_.insert(sighting.value);
     if (candidate.is_text()) return {span, Meaning::text, sighting.value};
+    if (candidate.place == Place::earlier_run) return {span, Meaning::ambiguous};
     if (!readable_.contains(sighting.value) || shown_.is_hidden(sighting)) return {span, Meaning::hidden};
     return {span, candidate.place == Place::replaced ? Meaning::kept : Meaning::copied, sighting.value};
   }

@@ -34,6 +34,11 @@ void Sightings::add(Sighting sighting) {
   for (; size_ > capacity; all_.pop_front()) size_ -= bytes_in(all_.front());
 }
 
+void Sightings::add_earlier(std::string_view shown) {
+  for (size_t at = 0; (at = shown.find(placeholder, at)) != npos; ++at)
+    add(sighting_in(shown, {at, at + placeholder.size()}, placeholder, Origin::elsewhere));
+}
+
 bool Sightings::is_hidden(const Sighting& sighting) const {
   if (sighting.value == stand_in_value) return true;
   const std::string before = without_colours(sighting.before);

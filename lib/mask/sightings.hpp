@@ -31,6 +31,8 @@ class Sightings {
   explicit Sightings(Registry& registry) : registry_(registry) {}
 
   void add(Sighting sighting);
+  /// Notes the masks in what an earlier run was shown. Their values are not known, so a copy is refused.
+  void add_earlier(std::string_view shown);
   const std::deque<Sighting>& all() const { return all_; }
 
   /// Whether any part of the value is from a hidden file, the environment or the config.

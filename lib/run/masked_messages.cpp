@@ -46,7 +46,10 @@ void mask_again(Message& message, const mask::Masker& masker) {
   if (auto* user = std::get_if<UserMessage>(&message)) user->text = masker.mask(user->text);
   if (auto* assistant = std::get_if<AssistantMessage>(&message)) *assistant = masked(*assistant, masker);
   if (auto* batch = std::get_if<ToolResults>(&message)) {
-    for (ToolResult& result : batch->results) result.output = masker.mask(result.output);
+    for (ToolResult& result : batch->results) {
+      masker.sightings().add_earlier(result.output);
+      result.output = masker.mask(result.output);
+    }
   }
 }
 

@@ -23,9 +23,9 @@ Refusal refusal_of(std::string_view text, const mask::CopiedMask& copy) {
                                         "the secret by its variable"
       : copy.meaning == Meaning::partial
           ? "stands for only some lines of a key; copy all its lines, or copy them with a command such as sed"
-          : "can't be traced to one secret; copy it with the lines around it as they were shown, or copy "
-            "them "
-            "with a command such as sed";
+          : "can't be traced to one secret; read its source again and copy it with the lines around it, or "
+            "copy "
+            "them with a command such as sed";
   return Refusal(concat("nothing was written: '",
                         trim(concat(lead, is_stand_in ? mask::stand_in_value : mask::placeholder)), "' ", why,
                         ". If you mean the text itself, write ",

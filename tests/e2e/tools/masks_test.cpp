@@ -49,5 +49,18 @@ TEST_CASE("a copied mask reaches the disk as the secret, and the secret goes now
   CHECK_THAT(traces_of(stage, result), Contains(line) && !Contains(key_of_known_form));
 }
 
+TEST_CASE("after a resume a copied mask is refused until its source has been read again", "[mask][exec]") {
+  const Step reads = calls("read_file", R"({"path": "a.py"})");
+  const Step copies =
+      calls("write_file", R"json({"path": "b.py", "content": "fetch(\"[REDACTED]\", 3)\n"})json");
+  const Stage stage({reads, says("read"), copies, reads, copies, says("ok")});
+  const std::string content = concat("fetch(\"", key_of_known_form, "\", 3)\n");
+  stage.write("a.py", content);
+  REQUIRE_THAT(stage.exec({"-n", "look"}), Exits(0));
+  stage.exec({"-n", "--continue", "--auto", "low", "copy"});
+  CHECK_THAT(stage.model.last_seen().results.at(1), Contains("read its source again"));
+  CHECK(stage.read("b.py") == content);
+}
+
 }  // namespace
 }  // namespace zero::test

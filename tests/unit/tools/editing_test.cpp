@@ -237,10 +237,10 @@ TEST_CASE("a mask in a script is restored only where its bytes are safe", "[tool
 TEST_CASE("a hidden value is never restored, though it can be kept in place or removed", "[tools][mask]") {
   const std::string secret = "ghp_a1B2c3d4E5f6g7H8i9J0k1L2m3N4o5P6q7R8";
   Rig rig;
-  SECTION("from the environment") {
+  const bool is_from_environment = GENERATE(true, false);
+  if (is_from_environment) {
     rig.masker.add_variable("ANY", secret);
-  }
-  SECTION("from a hidden and a readable file") {
+  } else {
     rig.masker.add_file("a/.env", "KEY=" + secret);
     rig.masker.add_file("b/.env", "KEY=" + secret, mask::Exposure::readable);
   }
