@@ -1,7 +1,6 @@
 #include "agent/agent.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "base/utf8.hpp"
 
@@ -9,7 +8,10 @@ namespace zero::agent {
 namespace {
 
 constexpr int max_idle_rejections = 3;
+constexpr int64_t most_turns_after_warning = 5;
 constexpr size_t max_reason_cells = 300;
+
+using Check = event::Checked::Check;
 
 }  // namespace
 
@@ -20,8 +22,7 @@ void Agent::tell(std::string_view aside) {
 Outcome Agent::run(UserMessage task) {
   repeats_ = {};
   idle_rejections_ = 0;
-  verified_ = false;
-  earlier_refusals_ = parts_.toolbox.refusals().size();
+  verification_.reset();
   parts_.window.begin_task();
   append(std::move(task));
   at_work_ = true;
@@ -43,25 +44,62 @@ bool Agent::cut_short() {
   return true;
 }
 
-Outcome Agent::go_on(Strings needs, const Strings& news) {
-  earlier_needs_ = std::move(needs);
-  const bool spoke_last = std::holds_alternative<AssistantMessage>(parts_.conversation.messages().back());
+Outcome Agent::go_on(const Strings& news) {
+  const Message& last = parts_.conversation.messages().back();
+  const auto* user = std::get_if<UserMessage>(&last);
+  const bool was_cut_off =
+      std::holds_alternative<ToolResults>(last) || (user && !user->text.starts_with(aside_mark));
   for (const std::string& aside : news) tell(aside);
-  if (spoke_last) tell("The run ended here. Finish the task, and give your whole answer.");
+  if (!was_cut_off) tell("The run ended here. Finish the task, and give your whole answer.");
   return work();
 }
 
 Outcome Agent::repeat_answer() {
   const auto* said = std::get_if<AssistantMessage>(&parts_.conversation.messages().back());
   const std::optional<Outcome> outcome = said ? judge(said->text) : std::nullopt;
-  return outcome ? *outcome : work();
+  return outcome ? *outcome : weigh_obstacles(take_turns());
 }
 
 Outcome Agent::work() {
-  for (int64_t turn = 0; turn < parts_.max_turns; ++turn) {
-    if (std::optional<Outcome> outcome = take_turn()) return with_refusals(std::move(*outcome));
+  const std::optional<Outcome> hopeless = take_baseline();
+  return hopeless ? *hopeless : weigh_obstacles(take_turns());
+}
+
+/// A task keeps its baseline when it is resumed, since the work done so far may have changed the result.
+std::optional<Outcome> Agent::take_baseline() {
+  const Demands& demands = parts_.demands;
+  std::optional<Baseline>& baseline = parts_.essentials.baseline;
+  if (!demands.verify || (baseline && baseline->command == demands.verify_command)) return std::nullopt;
+  const Verification before = demands.verify(true);
+  if (before.died_of_obstacle) {
+    const std::string output = utf8::one_line(utf8::tail(before.output, max_reason_cells), max_reason_cells);
+    return blame_obstacles(
+        {Exit::blocked, "--verify cannot pass in the sandbox, so the model was not asked: " + output},
+        before.obstacles);
   }
-  return with_refusals(at_turn_limit());
+  baseline = Baseline{demands.verify_command, before.status.has_value() && before.status != 0};
+  if (before.status) {
+    parts_.events.emit(event::Checked{Check::verify_baseline, !baseline->failed, baseline->command});
+  } else {
+    parts_.events.emit(
+        event::Warning{"--verify took too long before the work started, so a pass will prove nothing"});
+  }
+  if (before.status != 0)
+    tell(concat("Before any change, `", demands.verify_command, "` gives:\n", before.output));
+  return std::nullopt;
+}
+
+Outcome Agent::take_turns() {
+  const int64_t warning_at = std::clamp<int64_t>(parts_.max_turns / 2, 1, most_turns_after_warning);
+  for (int64_t left = parts_.max_turns; left > 0; --left) {
+    if (left == warning_at) {
+      tell(left == 1
+               ? "This is your last turn, so give your answer now."
+               : concat("You have ", left, " turns left. Finish what matters most, and answer in the last."));
+    }
+    if (std::optional<Outcome> outcome = take_turn()) return std::move(*outcome);
+  }
+  return at_turn_limit();
 }
 
 std::optional<Outcome> Agent::take_turn() {
@@ -76,6 +114,10 @@ std::optional<Outcome> Agent::take_turn() {
     return Outcome{Exit::incomplete, "the answer was refused or filtered: " + reply.detail};
   if (!parts_.demands.schema && !said.text.empty()) parts_.events.emit(event::Answered{said.text});
   if (reply.finish == Finish::capped) throw parts_.budget.exhausted();
+  if (reply.finish == Finish::unknown) {
+    return Outcome{Exit::incomplete, concat("the model stopped for a reason that zero does not know (",
+                                            utf8::one_line(reply.detail, max_reason_cells), ")")};
+  }
   return Outcome{Exit::incomplete,
                  concat("the answer was cut short by the model's limit (", reply.detail, ")")};
 }
@@ -85,14 +127,12 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
   ToolResults batch = parts_.toolbox.run(calls);
   const bool circling = repeats_.add(calls, batch);
   append(std::move(batch));
-  if (const std::optional<Surrender>& surrender = parts_.toolbox.surrender()) {
-    const std::string reason = "the agent gave up: " + surrender->reason;
-    if (surrender->flag.empty()) return Outcome{Exit::incomplete, reason};
-    return Outcome{Exit::blocked, concat(reason, " (it needs ", surrender->flag, ")")};
-  }
+  if (const std::optional<std::string>& surrender = parts_.toolbox.surrender())
+    return Outcome{Exit::incomplete, "the agent gave up: " + *surrender};
   if (!circling) return std::nullopt;
-  return Outcome{Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ",
-                                          Repeats::max_rounds, " times over with the same result")};
+  return success_if_proven(
+      {Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ", Repeats::max_rounds,
+                                " times over with the same result")});
 }
 
 std::optional<Outcome> Agent::judge(std::string_view answer) {
@@ -101,18 +141,18 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
     answer = unfenced(answer);
     // What is checked is what will be printed.
     const std::optional<std::string> fault = schema_fault(*demands.schema, parts_.masker.mask(answer));
-    parts_.events.emit(event::Checked{"output-schema", !fault});
+    parts_.events.emit(event::Checked{Check::output_schema, !fault});
     if (fault) {
       return send_back(
           concat("Your answer was rejected: ", *fault, "\nReply with only JSON that fits the schema."),
           "the answer does not fit --output-schema: " + *fault);
     }
   }
-  if (const std::optional<std::string> output = verify_fault()) {
+  if (demands.verify && !verify()) {
+    const std::string& output = verification_->output;
     return send_back(
-        concat("You are not done, since `", demands.verify_command, "` fails:\n", *output,
-               "\nFix the cause."),
-        "--verify still fails: " + utf8::one_line(utf8::tail(*output, max_reason_cells), max_reason_cells));
+        concat("You are not done, since `", demands.verify_command, "` fails:\n", output, "\nFix the cause."),
+        "--verify still fails: " + utf8::one_line(utf8::tail(output, max_reason_cells), max_reason_cells));
   }
   if (const std::optional<std::string> objection =
           demands.objection_to ? demands.objection_to(answer) : std::nullopt) {
@@ -130,38 +170,85 @@ std::optional<Outcome> Agent::send_back(const std::string& complaint, std::strin
 }
 
 Outcome Agent::at_turn_limit() {
-  const std::string limit = concat("reached the limit of ", count_of(parts_.max_turns, "turn"));
-  // The last turn may have finished the work and left no turn to say so.
-  if (parts_.demands.verify && !parts_.demands.schema && idle_rejections_ == 0 && !verify_fault() &&
-      !(parts_.demands.objection_to && parts_.demands.objection_to(""))) {
-    parts_.events.emit(event::Warning{limit + " with no final answer, but --verify passes"});
-    return {};
-  }
-  return {Exit::incomplete,
-          concat(limit, idle_rejections_ > 0 ? ", and " + last_rejection_ : "", "; raise --max-turns")};
+  Outcome outcome =
+      success_if_proven({Exit::incomplete, concat("reached the limit of ", count_of(parts_.max_turns, "turn"),
+                                                  idle_rejections_ > 0 ? ", and " + last_rejection_ : "")});
+  if (outcome.exit != Exit::done) outcome.reason += "; raise --max-turns";
+  ask_for_closing_account();
+  return outcome;
 }
 
-/// A refusal that a flag would have lifted means that the work may not be done, unless --verify says it is.
-Outcome Agent::with_refusals(Outcome outcome) const {
-  Strings needs = earlier_needs_;
-  for (const event::ToolRefused& refusal : std::span(parts_.toolbox.refusals()).subspan(earlier_refusals_))
-    needs.push_back(refusal.flag);
-  Strings flags;
-  for (const std::string& flag : needs) {
-    if (!flag.empty() && std::ranges::find(flags, flag) == flags.end()) flags.push_back(flag);
+/// The request keeps its tools, so that the provider's cache still serves it, but no call is run.
+void Agent::ask_for_closing_account() {
+  tell("No turns are left, and no tool will run. Say briefly what is done and what is left to do.");
+  try {
+    AssistantMessage said = parts_.window.complete(parts_.conversation, parts_.essentials).message;
+    if (trim(said.text).empty()) return;
+    const std::string account = said.text;
+    append(said.calls.empty() ? std::move(said) : AssistantMessage{account});
+    // With a schema, stdout must hold nothing that has not been validated.
+    parts_.events.emit(parts_.demands.schema
+                           ? Event(event::Warning{"the agent's closing account: " + account})
+                           : Event(event::Answered{account}));
+  } catch (const Error& error) {
+    parts_.events.emit(event::Warning{concat("there is no closing account: ", error.what())});
   }
-  if (flags.empty() || verified_ || outcome.exit == Exit::blocked) return outcome;
-  return {Exit::blocked, concat(outcome.reason, outcome.reason.empty() ? "" : "; ",
-                                "the task needed a permission that the run lacked: ", join(flags, ", "))};
 }
 
-/// The command's output if it fails.
-std::optional<std::string> Agent::verify_fault() {
-  if (!parts_.demands.verify) return std::nullopt;
-  const ToolOutput output = parts_.demands.verify();
-  verified_ = !output.failed;
-  parts_.events.emit(event::Checked{"verify", verified_});
-  return verified_ ? std::nullopt : std::optional(output.text);
+/// The last turn may have finished the work and left no turn to say so.
+Outcome Agent::success_if_proven(Outcome failure) {
+  const Demands& demands = parts_.demands;
+  const std::optional<Baseline>& baseline = parts_.essentials.baseline;
+  if (!demands.verify || !baseline || !baseline->failed || demands.schema || idle_rejections_ > 0 ||
+      !verify() || (demands.objection_to && demands.objection_to("")))
+    return failure;
+  parts_.events.emit(event::Warning{failure.reason + " with no final answer, but --verify now passes"});
+  return {};
+}
+
+/// After an obstacle, an answer alone is not success: it may say no more than "I could not".
+Outcome Agent::weigh_obstacles(Outcome outcome) {
+  Obstacles obstacles = parts_.essentials.obstacles;
+  if (verification_ && verification_->status != 0)
+    obstacles.insert(obstacles.end(), verification_->obstacles.begin(), verification_->obstacles.end());
+  if (obstacles.empty() || (outcome.exit == Exit::done && is_proven())) return outcome;
+  if (outcome.exit == Exit::done) {
+    const std::optional<Statement> word = statement();
+    if (word && word->done) return outcome;
+    if (word) outcome = {Exit::incomplete, "the agent says that the task was not done: " + word->reason};
+  }
+  return blame_obstacles(std::move(outcome), std::move(obstacles));
+}
+
+std::optional<Statement> Agent::statement() {
+  try {
+    std::optional<Statement> word = ask_whether_done(parts_.window, parts_.conversation, parts_.essentials);
+    if (word) parts_.events.emit(event::Checked{Check::task_done, word->done, word->reason});
+    return word;
+  } catch (const Error& error) {
+    // The answer has been given, so a failure here must not have a scheduler run the task again.
+    parts_.events.emit(
+        event::Warning{concat("the agent could not say whether the task was done: ", error.what())});
+    return std::nullopt;
+  }
+}
+
+bool Agent::verify() {
+  const Verification& result = verification_.emplace(parts_.demands.verify(false));
+  const bool passed = result.status == 0;
+  parts_.events.emit(event::Checked{Check::verify, passed, "", result.changed_tests});
+  if (passed && !result.changed_tests.empty()) {
+    parts_.events.emit(event::Warning{"--verify passes, but the run changed tests or build scripts: " +
+                                      join(result.changed_tests, ", ")});
+  }
+  return passed;
+}
+
+/// A command that passed before the work started proves nothing by passing after it.
+bool Agent::is_proven() const {
+  const std::optional<Baseline>& baseline = parts_.essentials.baseline;
+  return verification_ && verification_->status == 0 && baseline && baseline->failed &&
+         baseline->command == parts_.demands.verify_command;
 }
 
 void Agent::append(Message message) {

@@ -5,17 +5,13 @@
 
 #include "agent/context_window.hpp"
 #include "agent/demands.hpp"
+#include "agent/outcome.hpp"
 #include "agent/repeats.hpp"
 #include "agent/toolbox.hpp"
 #include "protocol/model.hpp"
 #include "usage/budget.hpp"
 
 namespace zero::agent {
-
-struct Outcome {
-  Exit exit = Exit::done;
-  std::string reason;
-};
 
 /// The loop: ask the model, run its calls, append the results, and repeat until it has an answer that meets
 /// the demands. A provider's failure, a spent budget and a signal leave run() as exceptions.
@@ -38,9 +34,8 @@ class Agent {
   /// Adds a word of ours to the conversation.
   void tell(std::string_view aside);
   Outcome run(UserMessage task);
-  /// Takes up a conversation whose task is unfinished. `needs` are the flags that it has lacked so far, and
-  /// `news` are asides to tell it first.
-  Outcome go_on(Strings needs, const Strings& news);
+  /// Takes up a conversation whose task is unfinished. `news` are asides to tell the model first.
+  Outcome go_on(const Strings& news);
   /// Gives a finished conversation's answer again, if it meets today's demands.
   Outcome repeat_answer();
 
@@ -58,20 +53,25 @@ class Agent {
   std::optional<Outcome> judge(std::string_view answer);
   std::optional<Outcome> send_back(const std::string& complaint, std::string reason);
 
+  std::optional<Outcome> take_baseline();
+
   Outcome work();
+  Outcome take_turns();
   Outcome at_turn_limit();
-  Outcome with_refusals(Outcome outcome) const;
-  std::optional<std::string> verify_fault();
+  void ask_for_closing_account();
+  Outcome success_if_proven(Outcome failure);
+  Outcome weigh_obstacles(Outcome outcome);
+  std::optional<Statement> statement();
+  bool verify();
+  bool is_proven() const;
   void append(Message message);
 
   Parts parts_;
   Repeats repeats_;
-  Strings earlier_needs_;
   int idle_rejections_ = 0;  ///< answers sent back since the last tool call
   std::string last_rejection_;
-  bool verified_ = false;
+  std::optional<Verification> verification_;  ///< the latest since the task's baseline
   bool at_work_ = false;
-  size_t earlier_refusals_ = 0;  ///< those of the tasks before this one
 };
 
 }  // namespace zero::agent

@@ -9,7 +9,6 @@ constexpr int max_compactions = 20;
 /// In tokens. Below this, notes would be too short to be of use.
 constexpr int64_t least_target = 8000;
 
-/// A summary is paid for and retried like any turn, but its text is not the answer.
 class WithoutText : public EventSink {
  public:
   explicit WithoutText(EventSink& events) : events_(events) {}
@@ -77,13 +76,17 @@ bool ContextWindow::compact(Conversation& conversation, const Essentials& essent
   return true;
 }
 
+Reply ContextWindow::ask_aside(const Conversation& request) {
+  WithoutText events(events_);
+  return model_.complete(request, budget_, events);
+}
+
 /// Nothing if even this doesn't fit, or the model makes nothing of it.
 std::optional<std::string> ContextWindow::ask_for_notes(const std::string& transcript) {
   Conversation request(std::string(summary_request), {});
   request.append(UserMessage{transcript});
-  WithoutText events(events_);
   try {
-    Reply reply = model_.complete(request, budget_, events);
+    Reply reply = ask_aside(request);
     if (reply.finish != Finish::refused && !trim(reply.message.text).empty())
       return std::move(reply.message.text);
   } catch (const Error& error) {

@@ -17,6 +17,9 @@ class ContextWindow {
   Reply complete(Conversation& conversation, const Essentials& essentials);
   /// Compacts it though there is room. Returns whether there was enough to gain.
   bool compact_now(Conversation& conversation, const Essentials& essentials);
+  /// A request beside the conversation, which is paid for like any turn but whose text is not shown.
+  Reply ask_aside(const Conversation& request);
+  int64_t tokens() const { return tokens_; }
   void begin_task() { compactions_ = 0; }
 
  private:

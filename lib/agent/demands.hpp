@@ -10,12 +10,21 @@
 
 namespace zero::agent {
 
+/// What came of one run of the --verify command.
+struct Verification {
+  std::optional<int> status;  ///< nothing if it took too long
+  std::string output;
+  Obstacles obstacles;
+  bool died_of_obstacle = false;
+  Strings changed_tests;  ///< the test files and build scripts that the run has changed
+};
+
 /// What the user requires of a finished run.
 struct Demands {
   const JsonSchema* schema = nullptr;
   std::string verify_command;
-  /// Runs that command. Empty if there is none.
-  std::function<ToolOutput()> verify;
+  /// Runs that command, for a baseline or for a verdict. Empty if there is none.
+  std::function<Verification(bool is_baseline)> verify;
   /// Has the last word on an answer. May be empty.
   std::function<std::optional<std::string>(std::string_view answer)> objection_to;
 };

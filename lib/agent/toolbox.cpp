@@ -95,17 +95,22 @@ ToolResult Toolbox::run(const ToolCall& call) {
         event::ToolRefused{call.id, call.name, effect, refusal.what(), refusal.flag()}));
     const std::string remedy =
         refusal.flag().empty() ? "" : concat(" (the user would have to pass ", refusal.flag(), ")");
-    output = {.text = concat("Refused: ", refusal.what(), remedy), .failed = true};
+    output = {.text = concat("Refused: ", refusal.what(), remedy),
+              .failed = true,
+              .obstacles = {refusal.obstacle()}};
   }
   if (output.surrender) surrender_ = output.surrender;
   for (std::string& name : output.changed_files) name = masker_.mask(name);
+  for (Obstacle& obstacle : output.obstacles)
+    obstacle = {obstacle.cause, masker_.mask(obstacle.reason), masker_.mask(obstacle.flag)};
   ToolResult result{call.id,
                     call.name,
                     masker_.mask(utf8::repair(output.text)),
                     output.failed,
                     output.truncated,
                     std::move(output.changed_files),
-                    std::move(output.images)};
+                    std::move(output.images),
+                    std::move(output.obstacles)};
   events_.emit(event::ToolFinished{result});
   return result;
 }

@@ -24,8 +24,8 @@ class Toolbox {
   ToolResults cut_short(const std::vector<ToolCall>& calls);
 
   const std::vector<event::ToolRefused>& refusals() const { return refusals_; }
-  /// Set once the model has given up.
-  const std::optional<Surrender>& surrender() const { return surrender_; }
+  /// Why the model has given up, once it has.
+  const std::optional<std::string>& surrender() const { return surrender_; }
   void begin_task() { surrender_.reset(); }
 
  private:
@@ -40,7 +40,7 @@ class Toolbox {
   const mask::Masker& masker_;
   EventSink& events_;
   std::vector<event::ToolRefused> refusals_;
-  std::optional<Surrender> surrender_;
+  std::optional<std::string> surrender_;
   ToolResults batch_;  ///< so far
 };
 

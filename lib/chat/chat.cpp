@@ -24,9 +24,8 @@ class Prompt {
     terminal_.say(concat("zero ", version(), ". /help lists the commands."), ink::dim);
     try {
       desk_.open_with_recap(wishes);
-    } catch (const Error& error) {
-      const bool lacks_provider = std::string_view(error.what()).starts_with(model::no_provider);
-      if (!lacks_provider || !set_up_provider(terminal_, desk_.environment)) throw;
+    } catch (const model::NoProvider&) {
+      if (!set_up_provider(terminal_, desk_.environment)) throw;
       desk_.open_with_recap(wishes);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/selection.hpp"
 #include "os/wait.hpp"
 
 namespace zero::chat {
@@ -74,6 +75,8 @@ void Link::pump() {
   const child::Summary summary = child_->summary();
   child_.reset();
   busy_ = false;
+  if (std::ranges::count(summary.obstacles, Obstacle::Cause::no_provider, &Obstacle::cause) > 0)
+    throw model::NoProvider(summary.reason);
   throw Error(summary.exit, summary.reason);
 }
 

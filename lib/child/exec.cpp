@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include "os/wait.hpp"
+#include "protocol/event_json.hpp"
 
 namespace zero::child {
 namespace {
@@ -59,6 +60,7 @@ void Exec::take(const Json& event) {
   if (type == "run_end") {
     announced_ = static_cast<Exit>(json::count(event, "exitCode"));
     summary_.reason = json::text(event, "reason");
+    summary_.obstacles = obstacles_in(event);
     // What its specialists used shows only here.
     const Json& all = json::member(event, "usage");
     summary_.tokens = std::max(summary_.tokens, json::count(all, "totalTokens"));

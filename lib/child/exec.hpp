@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "os/coprocess.hpp"
 #include "protocol/money.hpp"
+#include "protocol/obstacle.hpp"
 
 namespace zero::child {
 
@@ -27,6 +28,7 @@ struct Summary {
   std::string answer;
   int64_t tokens = 0;
   std::optional<Money> cost;  ///< unknown for a model with no price
+  Obstacles obstacles;        ///< those to which its status is due
 };
 
 /// A run in a child process. It ends with this object. To attend to several, wait_for() what they all await

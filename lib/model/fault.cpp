@@ -104,8 +104,10 @@ Fault::Fault(Kind kind_of_fault, const std::string& message)
 
 Fault fault_from_response(int status, std::string_view body) {
   const Json parsed = json::parse_or_null(body);
-  return make_fault(status, concat("HTTP ", status, trim(body).empty() ? "" : ": "),
-                    parsed.is_null() ? Json(trim(body)) : error_in(parsed));
+  Fault fault = make_fault(status, concat("HTTP ", status, trim(body).empty() ? "" : ": "),
+                           parsed.is_null() ? Json(trim(body)) : error_in(parsed));
+  fault.status = status;
+  return fault;
 }
 
 Fault fault_from_frame(const Json& frame) {

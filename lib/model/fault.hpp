@@ -29,6 +29,7 @@ class Fault : public Error {
   bool is_worth_retrying() const { return should_retry.value_or(kind == Kind::outage || kind == Kind::slip); }
 
   Kind kind;
+  int status = 0;     ///< of the HTTP response, if that was not 2xx
   std::string words;  ///< all that the server said, in lower case, for recognising what it wants
   bool is_rate_limit = false;
   std::optional<Duration> retry_after;

@@ -209,7 +209,7 @@ std::string HttpModel::describe(const Error& error) const {
         selection_.key ? "; check the key in " + selection_.key->source : "; it wants a key, and none is set";
   } else if (fault && fault->kind == Fault::Kind::overflow) {
     text += "; the conversation does not fit the model's window";
-  } else if (text.starts_with(selection_.provider.name + ": HTTP 404")) {
+  } else if (fault && fault->status == 404) {
     text += concat("; check the model '", selection_.model.id, "' and the address ",
                    selection_.provider.base_url.shown());
   }

@@ -45,7 +45,7 @@ class Chooser {
   const Provider& choose() {
     if (wishes_.provider) return config::find_provider(all_, *wishes_.provider, Exit::usage, "--provider");
     if (const Provider* active = active_provider()) return *active;
-    if (ready_.empty()) throw Error(Exit::setup, why_none_is_ready());
+    if (ready_.empty()) throw_since_none_is_ready();
     const Provider* maker = maker_of_wished_model();
     if (!maker) {
       note_the_choice();
@@ -65,13 +65,14 @@ class Chooser {
     return provider.address_is_projects && !wishes_.trusts_project;
   }
 
-  std::string why_none_is_ready() const {
+  [[noreturn]] void throw_since_none_is_ready() const {
     for (const Provider& provider : all_) {
-      if (lacks_trust(provider)) return "no provider is set up but " + objection_to(provider);
+      if (lacks_trust(provider))
+        throw Error(Exit::setup, "no provider is set up but " + objection_to(provider));
     }
-    return concat(no_provider,
-                  " set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
-                  "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server");
+    throw NoProvider(
+        "no provider is set up; set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
+        "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server");
   }
 
   const Provider* active_provider() {

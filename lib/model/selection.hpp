@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/error.hpp"
 #include "config/provider.hpp"
 #include "credential/provider_key.hpp"
 
@@ -11,8 +12,11 @@ namespace zero::model {
 /// Assumed for a model that neither the catalog nor the config knows.
 constexpr int64_t usual_context_window = 128'000;
 
-/// How the Error of select() starts when there is nothing to choose from.
-constexpr std::string_view no_provider = "no provider is set up;";
+/// What select() throws when there is nothing to choose from.
+class NoProvider : public Error {
+ public:
+  explicit NoProvider(const std::string& message) : Error(Exit::setup, message) {}
+};
 
 /// What the command line asked for.
 struct Wishes {

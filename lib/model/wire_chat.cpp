@@ -212,16 +212,17 @@ class ChatDecoder : public Decoder {
   void finish(const std::string& reason) {
     if (reason == "insufficient_system_resource")
       throw Fault(Fault::Kind::outage, "the server ran out of resources");
+    if (reason == "network_error")
+      throw Fault(Fault::Kind::outage, "the server lost its connection to the model");
     if (!refusal_.empty()) return draft_.end(Finish::refused, refusal_);
     // Gateways pass on the reasons of the APIs behind them.
-    const auto is_among = [&](std::initializer_list<std::string_view> reasons) {
-      return std::ranges::find(reasons, reason) != reasons.end();
-    };
-    if (is_among({"content_filter", "sensitive", "refusal", "safety", "recitation", "prohibited_content"}))
+    if (is_one_of(reason, "content_filter sensitive refusal safety recitation prohibited_content"))
       return draft_.end(Finish::refused, reason);
-    const bool cut =
-        is_among({"length", "model_length", "max_tokens", "model_context_window_exceeded", "abort"});
-    draft_.end(cut ? Finish::cut : Finish::complete, reason);
+    if (is_one_of(reason, "length model_length max_tokens model_context_window_exceeded abort"))
+      return draft_.end(Finish::cut, reason);
+    const bool is_complete =
+        is_one_of(reason, "stop tool_calls function_call end end_turn tool_use stop_sequence eos eos_token");
+    draft_.end(is_complete ? Finish::complete : Finish::unknown, reason);
   }
 
   static void append(Json& text, const std::string& more) {

@@ -183,8 +183,11 @@ class MessagesDecoder : public Decoder {
       throw Fault(Fault::Kind::slip, "the model's turn broke its schema");
     if (stop_reason_ == "refusal") return draft_.end(Finish::refused, stop_reason_);
     if (stop_reason_ == "pause_turn") return draft_.end(Finish::paused);
-    const bool cut = stop_reason_ == "max_tokens" || stop_reason_ == "model_context_window_exceeded";
-    draft_.end(cut ? Finish::cut : Finish::complete, stop_reason_);
+    if (is_one_of(stop_reason_, "max_tokens model_context_window_exceeded"))
+      return draft_.end(Finish::cut, stop_reason_);
+    draft_.end(
+        is_one_of(stop_reason_, "end_turn tool_use stop_sequence") ? Finish::complete : Finish::unknown,
+        stop_reason_);
   }
 
   std::map<int64_t, Block> blocks_;

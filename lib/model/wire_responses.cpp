@@ -147,8 +147,10 @@ class ResponsesDecoder : public Decoder {
     const std::string& reason = json::text(json::member(response, "incomplete_details"), "reason");
     if (!refusal_.empty()) return draft_.end(Finish::refused, refusal_);
     if (reason == "content_filter") return draft_.end(Finish::refused, reason);
-    const bool cut = type == "response.incomplete" || json::text(response, "status") == "incomplete";
-    draft_.end(cut ? Finish::cut : Finish::complete, reason);
+    const std::string& status = json::text(response, "status");
+    if (type == "response.incomplete" || status == "incomplete") return draft_.end(Finish::cut, reason);
+    if (!reason.empty()) return draft_.end(Finish::unknown, reason);
+    draft_.end(status.empty() || status == "completed" ? Finish::complete : Finish::unknown, status);
   }
 
   Json items_;

@@ -14,6 +14,8 @@ void Essentials::note(const Message& message) {
   if (const auto* user = std::get_if<UserMessage>(&message); user && !user->text.starts_with(aside_mark)) {
     tasks.push_back(*user);
     if (tasks.size() > max_tasks) tasks.erase(tasks.begin() + 1);
+    obstacles.clear();
+    baseline.reset();
   }
   const auto* batch = std::get_if<ToolResults>(&message);
   if (!batch) return;
@@ -21,7 +23,15 @@ void Essentials::note(const Message& message) {
     for (const std::string& file : result.changed_files) {
       if (std::ranges::find(changed_files, file) == changed_files.end()) changed_files.push_back(file);
     }
+    for (const Obstacle& obstacle : result.obstacles) note(obstacle);
   }
+}
+
+void Essentials::note(const Obstacle& obstacle) {
+  // Someone who has just said no needs no status to tell them so.
+  if (obstacle.cause != Obstacle::Cause::user_answer &&
+      std::ranges::find(obstacles, obstacle) == obstacles.end())
+    obstacles.push_back(obstacle);
 }
 
 std::string abridged(std::string_view text, size_t size) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 #include "protocol/message.hpp"
@@ -9,12 +10,22 @@ namespace zero {
 /// Starts a user message that is ours, such as a complaint about an answer, and so is not a task.
 constexpr std::string_view aside_mark = "[zero] ";
 
+/// How --verify came out before the work on a task started.
+struct Baseline {
+  std::string command;  ///< masked
+  bool failed;
+};
+
 /// What a conversation must not forget, however often it is compacted.
 struct Essentials {
   std::vector<UserMessage> tasks;  ///< the first and the latest few
   Strings changed_files;
+  // These two are about the latest task.
+  Obstacles obstacles;
+  std::optional<Baseline> baseline;
 
   void note(const Message& message);
+  void note(const Obstacle& obstacle);
 };
 
 /// `text`, or its two ends around a mark, in about `size` bytes.

@@ -9,6 +9,7 @@
 #include "base/duration.hpp"
 #include "base/error.hpp"
 #include "protocol/conversation.hpp"
+#include "protocol/file_stat.hpp"
 #include "protocol/level.hpp"
 #include "protocol/tokens.hpp"
 
@@ -96,10 +97,18 @@ struct ToolFinished {
   const ToolResult& result;
 };
 
-/// The answer was checked against --output-schema or --verify.
 struct Checked {
-  std::string_view check;
+  enum class Check {
+    output_schema,
+    verify_baseline,  ///< --verify, before the work starts
+    verify,
+    task_done,  ///< the model's word that the task was done despite an obstacle
+  };
+
+  Check check;
   bool passed;
+  std::string detail;     ///< the command of a baseline; the model's reason for its word
+  Strings changed_tests;  ///< with verify: the test files and build scripts that the run has changed
 };
 
 struct Warning {
@@ -119,6 +128,8 @@ struct RunEnded {
   int64_t requests;
   Tokens tokens;
   std::optional<Money> cost;
+  Obstacles obstacles;  ///< those to which the status is due
+  std::vector<FileStat> changed_files;
 };
 
 }  // namespace zero::event

@@ -2,7 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/enum_names.hpp"
+
 namespace zero {
+namespace {
+
+constexpr EnumNames<Obstacle::Cause, 6> cause_names{"permission",  "secret",      "user_rule",
+                                                    "user_answer", "broken_hook", "no_provider"};
+constexpr EnumNames<FileStat::Kind, 3> change_names{"added", "modified", "deleted"};
+
+void add_obstacles(Json& fields, const Obstacles& obstacles) {
+  for (const Obstacle& obstacle : obstacles) {
+    Json& entry = fields["obstacles"].emplace_back();
+    entry = {{"cause", cause_names.of(obstacle.cause)}, {"reason", obstacle.reason}};
+    if (!obstacle.flag.empty()) entry["needs"] = obstacle.flag;
+  }
+}
+
+Json file_stat_json(const FileStat& file) {
+  Json fields{{"path", file.path}, {"change", change_names.of(file.kind)}};
+  if (!file.binary) fields.update({{"addedLines", file.added_lines}, {"removedLines", file.removed_lines}});
+  return fields;
+}
+
+}  // namespace
 
 std::string_view status_name(Exit exit) {
   switch (exit) {
@@ -70,6 +93,29 @@ Json result_json(const ToolResult& result, std::string_view output) {
               {"output", output},
               {"truncated", result.truncated || output.size() < result.output.size()}};
   if (!result.changed_files.empty()) fields["changedFiles"] = result.changed_files;
+  add_obstacles(fields, result.obstacles);
+  return fields;
+}
+
+Obstacles obstacles_in(const Json& fields) {
+  Obstacles obstacles;
+  for (const Json& entry : json::items(fields, "obstacles")) {
+    obstacles.push_back({cause_names.parse(json::text(entry, "cause")).value_or(Obstacle::Cause::permission),
+                         json::text(entry, "reason"), json::text(entry, "needs")});
+  }
+  return obstacles;
+}
+
+std::string_view name_of(event::Checked::Check check) {
+  constexpr EnumNames<event::Checked::Check, 4> names{"output-schema", "verify-baseline", "verify",
+                                                      "task-done"};
+  return names.of(check);
+}
+
+Json check_json(const event::Checked& checked) {
+  Json fields{{"name", name_of(checked.check)}, {"passed", checked.passed}};
+  if (!checked.detail.empty()) fields["detail"] = checked.detail;
+  if (!checked.changed_tests.empty()) fields["changedTests"] = checked.changed_tests;
   return fields;
 }
 
@@ -83,6 +129,9 @@ Json run_end_json(const event::RunEnded& end) {
     fields["refusals"].push_back(refusal_json(refusal));
     fields["refusals"].back()["id"] = refusal.call_id;
   }
+  add_obstacles(fields, end.obstacles);
+  if (const Strings flags = flags_needed(end.obstacles); !flags.empty()) fields["needs"] = flags;
+  for (const FileStat& file : end.changed_files) fields["files"].push_back(file_stat_json(file));
   return fields;
 }
 

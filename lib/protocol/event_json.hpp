@@ -20,6 +20,10 @@ Json usage_json(const event::Usage& usage);
 /// Without the id of the call, which each format names differently.
 Json refusal_json(const event::ToolRefused& refusal);
 Json result_json(const ToolResult& result, std::string_view output);
+/// The `obstacles` of a result or of run_end.
+Obstacles obstacles_in(const Json& fields);
+std::string_view name_of(event::Checked::Check check);
+Json check_json(const event::Checked& checked);
 Json run_end_json(const event::RunEnded& end);
 
 }  // namespace zero

@@ -17,4 +17,8 @@ std::optional<Level> parse_level(std::string_view name) {
   return name == "member" ? Level::low : level_names.parse(name);  // "member" is the Go program's word
 }
 
+std::string flag_for(Level level) {
+  return "--auto " + std::string(name_of(level));
+}
+
 }  // namespace zero

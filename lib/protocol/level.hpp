@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace zero {
@@ -18,5 +19,7 @@ constexpr const char* any_level = "read, low, medium or high";
 
 std::string_view name_of(Level level);
 std::optional<Level> parse_level(std::string_view name);
+/// As in "--auto low".
+std::string flag_for(Level level);
 
 }  // namespace zero

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "protocol/obstacle.hpp"
 
 namespace zero {
 
@@ -46,6 +47,7 @@ struct ToolResult {
   bool truncated = false;
   Strings changed_files;
   std::vector<Image> images;
+  Obstacles obstacles;
 };
 
 /// One for each call of the message before.

@@ -15,12 +15,13 @@ enum class Finish {
   capped,   ///< cut at the output limit that the meter set
   cut,      ///< cut at the model's own limit
   refused,  ///< declined by the model or by a filter
+  unknown,  ///< for a reason that we don't know, which may be a failure
 };
 
 struct Reply {
   AssistantMessage message;  ///< has calls only if the turn is complete
   Finish finish = Finish::complete;
-  std::string detail;  ///< the provider's words for a cut or a refusal
+  std::string detail;  ///< the provider's words for any but a complete turn
 };
 
 /// The conversation does not fit the model's window.

@@ -26,19 +26,14 @@ struct ToolSpec {
   bool deferred = false;
 };
 
-/// The model's word that it can't do the job.
-struct Surrender {
-  std::string reason;
-  std::string flag;  ///< the option that would give it a permission that it lacks, if that is the cause
-};
-
 struct ToolOutput {
   std::string text;
   bool failed = false;
   bool truncated = false;
   Strings changed_files;
   std::vector<Image> images;
-  std::optional<Surrender> surrender;
+  Obstacles obstacles;
+  std::optional<std::string> surrender;  ///< why the model gives the task up
 };
 
 struct Tool {

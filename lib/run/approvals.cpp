@@ -15,10 +15,6 @@ namespace {
 
 constexpr size_t max_scope_cells = 200;
 
-bool is_about_level(const Refusal& refusal) {
-  return refusal.flag().starts_with("--auto ");
-}
-
 /// These are asked about once their changes are worked out, and before any is made.
 bool stages_its_changes(const ToolSpec& tool) {
   return tool.name == "write_file" || tool.name == "edit_file" || tool.name == "apply_patch";
@@ -97,7 +93,7 @@ void Approvals::begin(session::Log* log) {
 
 bool Approvals::offers(const ToolSpec& tool) const {
   const std::optional<Refusal> refusal = site_.permissions.refusal_of(tool);
-  return !refusal || is_about_level(*refusal);
+  return !refusal || refusal->needed_level();
 }
 
 void Approvals::admit(const ToolSpec& tool, const Json& arguments) const {
@@ -109,7 +105,7 @@ std::optional<Refusal> Approvals::lack_of(const ToolSpec& tool, const Json& argu
   try {
     site_.permissions.admit(tool, arguments);
   } catch (const Refusal& refusal) {
-    if (is_about_level(refusal)) return refusal;
+    if (refusal.needed_level()) return refusal;
   }
   return std::nullopt;
 }
@@ -147,7 +143,7 @@ void Approvals::review_command(const Json& arguments, const std::optional<Refusa
   const std::string& command = json::text(arguments, "command");
   const Refusal lack(
       concat(destructive ? concat(destructive->what(), "; ") : "", "the command could ", powers),
-      destructive ? destructive->flag() : tools::flag_for(level));
+      destructive ? destructive->flag() : flag_for(level));
   require(lack,
           {json::dump({command, json::text(arguments, "cwd"), powers, name_of(level)}),
            concat("this very command to ", powers, ": ", command)},
@@ -180,7 +176,9 @@ void Approvals::require(const Refusal& lack, const Scope& scope, Json shown) {
   if (reply.is_null()) throw Refusal(lack);
   const std::string& decision = json::text(reply, "decision");
   const std::string& reason = json::text(reply, "reason");
-  if (decision == "deny") throw Refusal(concat("the user said no", reason.empty() ? "" : ": ", reason));
+  if (decision == "deny")
+    throw Refusal(Refusal::Cause::user_answer,
+                  concat("the user said no", reason.empty() ? "" : ": ", reason));
   if (decision == "session") session_grants_.insert(grant);
   if (decision == "always") grants_.add({grant, folder, tool_.name, words, os::rfc3339(os::now())});
   channel_.tell("permission_decision", {{"id", call_id_},

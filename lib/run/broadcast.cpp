@@ -33,6 +33,11 @@ void Broadcast::emit(const Event& event) {
             send(event::ToolStarted{run::masked(started.call, masker_), started.effect});
           },
           [&](const event::ToolRefused& refusal) { send(masked(refusal)); },
+          [&](event::Checked checked) {
+            checked.detail = masker_.mask(checked.detail);
+            for (std::string& path : checked.changed_tests) path = masker_.mask(path);
+            send(checked);
+          },
           [&](const event::Retrying& retry) {
             send(event::Retrying{retry.attempt, retry.of, retry.wait, masker_.mask(retry.reason)});
           },
@@ -63,6 +68,9 @@ void Broadcast::send_deltas(const std::string& reasoning, const std::string& tex
 void Broadcast::end_run(event::RunEnded end) {
   end.reason = masker_.mask(end.reason);
   for (event::ToolRefused& refusal : end.refusals) refusal = masked(refusal);
+  for (Obstacle& obstacle : end.obstacles)
+    obstacle = {obstacle.cause, masker_.mask(obstacle.reason), masker_.mask(obstacle.flag)};
+  for (FileStat& file : end.changed_files) file.path = masker_.mask(file.path);
   const Exit announced = end.exit;
   for (EventSink* sink : sinks_) {
     try {

@@ -4,14 +4,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/table.hpp"
 #include "base/utf8.hpp"
 #include "os/stdio.hpp"
+#include "protocol/event_json.hpp"
 
 namespace zero::run {
 namespace {
 
 constexpr size_t max_problem_cells = 2000;
 constexpr size_t unbounded_columns = 200;
+constexpr size_t max_files_listed = 40;
 
 /// The argument that says most about a call.
 std::string gist_of(const ToolCall& call) {
@@ -40,6 +43,7 @@ void Console::emit(const Event& event) {
 }
 
 void Console::show(const event::RunStarted& start) {
+  session_id_ = start.session_id;
   progress(concat("[zero] ", start.provider, " ", start.api_model, ", level ", name_of(start.level),
                   start.sandboxed ? "" : ", no sandbox"));
 }
@@ -94,7 +98,8 @@ void Console::show(const event::ToolFinished& finished) {
 }
 
 void Console::show(const event::Checked& checked) {
-  progress(concat("[", checked.check, "] ", checked.passed ? "passed" : "failed"));
+  progress(concat("[", name_of(checked.check), "] ", checked.passed ? "passed" : "failed",
+                  checked.check == event::Checked::Check::task_done ? ": " + checked.detail : ""));
 }
 
 void Console::show(const event::Warning& warning) {
@@ -115,7 +120,25 @@ void Console::show(const event::RunEnded& end) {
                     cached, ", ", end.tokens.output, " out, ",
                     end.cost ? end.cost->shown() : "cost unknown"));
   }
+  if (lists_files(end.exit) && !end.changed_files.empty()) list_files(end.changed_files);
   if (!end.reason.empty()) problem(end.reason);
+}
+
+void Console::list_files(const std::vector<FileStat>& files) {
+  std::vector<Strings> rows;
+  int64_t added = 0;
+  int64_t removed = 0;
+  for (const FileStat& file : files) {
+    added += file.added_lines;
+    removed += file.removed_lines;
+    if (rows.size() == max_files_listed) continue;
+    rows.push_back({"", concat("AMD"[static_cast<size_t>(file.kind)], " ", file.path),
+                    file.binary ? "binary" : concat("+", file.added_lines, " -", file.removed_lines)});
+  }
+  if (files.size() > rows.size()) rows.push_back({"", concat("and ", files.size() - rows.size(), " more")});
+  problem(concat(count_of(files.size(), "file"), " changed, +", added, " -", removed,
+                 session_id_.empty() ? "" : "; see zero sessions diff " + session_id_));
+  for (const std::string& line : split(format_table(rows), "\n")) os::print_note(line);
 }
 
 void Console::problem(std::string_view message) {

@@ -16,6 +16,8 @@ class Console : public EventSink {
       : settings_(settings_for(options, environment)) {}
   void emit(const Event& event) override;
   bool streams() const { return settings_.streams; }
+  /// Whether a run that ends so is shown the files that it changed.
+  bool lists_files(Exit exit) const { return settings_.shows_progress || exit != Exit::done; }
 
  private:
   struct Settings {
@@ -46,6 +48,7 @@ class Console : public EventSink {
   void show(const event::Usage& /*usage*/) {}
   void show(const event::Checkpointed& /*checkpointed*/) {}
 
+  void list_files(const std::vector<FileStat>& files);
   void problem(std::string_view message);
   void progress(std::string_view line);
   void end_streamed_line();
@@ -53,6 +56,7 @@ class Console : public EventSink {
   Settings settings_;
   bool in_streamed_line_ = false;
   std::string refused_call_;
+  std::string session_id_;
 };
 
 }  // namespace zero::run

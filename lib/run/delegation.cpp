@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/regex.hpp"
 #include "protocol/event_json.hpp"
 
 namespace zero::run {
@@ -116,11 +115,6 @@ const child::Summary& Delegation::finish() {
 std::string Delegation::progress() const {
   return concat(format_duration(std::chrono::duration_cast<Duration>(os::now() - start_)), ", ",
                 count_of(calls_, "tool call"), " and ", loan_->tokens.total(), " tokens");
-}
-
-std::string Delegation::needs() const {
-  static const Regex flags(R"((?:the run lacked: |\(it needs )(--[^)]*)\)?$)");
-  return std::string(summary().exit == Exit::blocked ? flags.capture(summary().reason).value_or("") : "");
 }
 
 /// A child that ends without a word may have spent all of its share, so that loan stays open.

@@ -41,8 +41,6 @@ class Delegation {
   const child::Summary& summary() const { return exec_.summary(); }
   /// How far it has come.
   std::string progress() const;
-  /// The flags that it lacked, if that is why it failed.
-  std::string needs() const;
 
  private:
   void take(const Json& event);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "agent/agent.hpp"
+#include "model/selection.hpp"
 #include "os/signals.hpp"
 #include "os/stdio.hpp"
 #include "run/broadcast.hpp"
@@ -15,6 +16,7 @@
 #include "run/rehearsal.hpp"
 #include "run/task.hpp"
 #include "run/tool_list.hpp"
+#include "run/verification.hpp"
 #include "run/workbench.hpp"
 #include "run/worktree.hpp"
 #include "session/recorder.hpp"
@@ -80,6 +82,7 @@ class Run {
     if (options_.list_tools && options_.output == OutputFormat::json && outcome.exit == Exit::done) return;
     event::RunEnded end = ending(outcome);
     if (bench_) end.refusals = bench_->toolbox().refusals();
+    if (json_ || console_.lists_files(outcome.exit)) end.changed_files = changed_files();
     has_ended_ = true;
     events_.emit(end);
   }
@@ -99,9 +102,12 @@ class Run {
   }
 
   event::RunEnded ending(const agent::Outcome& outcome) const {
-    if (!budget_) return {outcome.exit, outcome.reason};
-    return {outcome.exit, outcome.reason, {}, budget_->requests(), budget_->tokens(), budget_->cost()};
+    if (!budget_) return {.exit = outcome.exit, .reason = outcome.reason, .obstacles = outcome.obstacles};
+    return {outcome.exit,    outcome.reason,   {}, budget_->requests(), budget_->tokens(),
+            budget_->cost(), outcome.obstacles};
   }
+
+  std::vector<FileStat> changed_files() { return {}; }
 
   /// In a worktree, config and trust are still those of the checkout that it was made from.
   void set_up() {
@@ -165,13 +171,8 @@ class Run {
 
   agent::Demands demands() {
     agent::Demands demands{.schema = schema_ ? &*schema_ : nullptr,
-                           .verify_command = options_.verify.value_or("")};
-    if (options_.verify) {
-      demands.verify = [this] {
-        if (tracker_) tracker_->before_command();
-        return bench_->verify(*options_.verify);
-      };
-    }
+                           .verify_command = masker_.mask(options_.verify.value_or(""))};
+    if (options_.verify) demands.verify = std::bind_front(&Run::verify, this);
     demands.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
       for (const auto& attachment : bench_->attachments()) {
         if (std::optional<std::string> objection = attachment->objection_to(answer)) return objection;
@@ -181,9 +182,17 @@ class Run {
     return demands;
   }
 
+  agent::Verification verify(bool is_baseline) {
+    if (tracker_) tracker_->before_command();
+    const auto [outcome, output] =
+        bench_->verify(*options_.verify, is_baseline ? baseline_timeout(options_.timeout) : 0ms);
+    return {outcome.status, output.text, outcome.obstacles, outcome.died_of_obstacle,
+            is_baseline ? Strings() : tests_among(changed_files(), *options_.verify)};
+  }
+
   agent::Outcome set_to_work(agent::Agent& agent, UserMessage task) {
     if (task.text.empty() && journal_->earlier().finished) return agent.repeat_answer();
-    if (task.text.empty()) return agent.go_on(opening_->still_lacking(), opening_->take_news());
+    if (task.text.empty()) return agent.go_on(opening_->take_news());
     for (const auto& attachment : bench_->attachments()) attachment->review_task(task);
     for (const std::string& news : opening_->take_news()) agent.tell(news);
     return agent.run(std::move(task));
@@ -200,7 +209,7 @@ class Run {
       return set_to_work(agent, task_from(std::move(message), chosen.info, bench_->context(), warn_));
     };
     const auto close_run = [&](const agent::Outcome& outcome) {
-      event::RunEnded end = ending({outcome.exit, masker_.mask(outcome.reason)});
+      event::RunEnded end = ending({outcome.exit, masker_.mask(outcome.reason), outcome.obstacles});
       record(end);
       return end;
     };
@@ -241,6 +250,8 @@ Exit exec(const Options& options, const os::Environment& environment) {
   agent::Outcome outcome;
   try {
     outcome = run.perform();
+  } catch (const model::NoProvider& error) {
+    outcome = {error.exit(), error.what(), {{Obstacle::Cause::no_provider, error.what()}}};
   } catch (const Failure& failure) {
     outcome = {failure.exit(), failure.what()};
   } catch (const std::exception& error) {

@@ -56,14 +56,16 @@ class HooksAttachment : public Attachment {
     send_backs_ = 0;
     const hooks::Outcome outcome = dispatcher_->prompt(task.text);
     if (outcome.decision != Decision::allow)
-      throw Error(Exit::blocked, "the prompt was blocked: " + outcome.reason);
+      throw Error(outcome.decision == Decision::fail ? Exit::setup : Exit::blocked,
+                  "the prompt was blocked: " + outcome.reason);
     task.text += std::exchange(context_, "") + outcome.context;
   }
 
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {
     const hooks::Outcome outcome = dispatcher_->before_tool(id, tool.name, arguments);
     halt_if_asked(outcome);
-    if (outcome.decision != Decision::allow) throw Refusal(outcome.reason);
+    if (outcome.decision == Decision::fail) throw Refusal(Refusal::Cause::broken_hook, outcome.reason);
+    if (outcome.decision == Decision::block) throw Refusal(Refusal::Cause::user_rule, outcome.reason);
     context_ += outcome.context;
   }
 

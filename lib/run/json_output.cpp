@@ -76,9 +76,7 @@ void JsonOutput::emit(const Event& event) {
             print("retry",
                   {{"attempt", retry.attempt}, {"waitMs", retry.wait.count()}, {"message", retry.reason}});
           },
-          [&](const event::Checked& checked) {
-            print("check", {{"name", checked.check}, {"passed", checked.passed}});
-          },
+          [&](const event::Checked& checked) { print("check", check_json(checked)); },
           [&](const event::Warning& warning) {
             print("warning", {{"message", warning.message}});
           },

@@ -79,15 +79,13 @@ Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, J
     conversation_->append(std::move(message));
   }
   for (UserMessage& task : earlier.essentials.tasks) task.text = masker.mask(task.text);
+  // A run that is set up otherwise may have what the earlier one lacked.
+  if (!keeps_earlier_prompt()) earlier.essentials.obstacles.clear();
   has_lost_spool_ = names_lost_spool(conversation_->messages());
 }
 
 session::Labels Opening::labels() const {
   return {{"setupDigest", setup_digest_}, {"date", today()}};
-}
-
-Strings Opening::still_lacking() const {
-  return keeps_earlier_prompt() ? journal_.earlier().needs : Strings();
 }
 
 Strings Opening::take_news() {

@@ -18,8 +18,6 @@ class Opening {
   Conversation& conversation() { return *conversation_; }
   /// What run_start should hold so that a later run can tell what has changed.
   session::Labels labels() const;
-  /// The flags that the earlier run lacked; none if this one is set up otherwise, and so may have them.
-  Strings still_lacking() const;
   /// What has changed since the earlier run, for the model. Each piece is given once.
   Strings take_news();
 

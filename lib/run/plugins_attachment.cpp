@@ -40,7 +40,8 @@ class PluginsAttachment : public Attachment {
         {tool.name, masker.mask(tool.description), masker.mask(tool.parameters), SideEffect::unknown, true},
         [this, command](const Json& arguments) {
           return tools::run_program(site_.context, site_.shell, command, site_.context.workspace.folder(),
-                                    plugin_tool_timeout, json::dump(arguments) + '\n');
+                                    plugin_tool_timeout, json::dump(arguments) + '\n')
+              .output;
         }};
   }
 

@@ -18,6 +18,7 @@ class ConfinedShell : public tools::Shell {
       if (context_.before_command) context_.before_command();
     };
     usual_.on_reverted = [this](const sandbox::Reverted& reverted, bool is_agents) {
+      if (is_agents) reverted_.push_back({.reason = reverted.sentence});
       const bool can_rewind = !is_agents && !reverted.copy.empty() && context_.on_displaced;
       if (can_rewind) context_.on_displaced(reverted.path, reverted.copy);
       warn_(concat(reverted.sentence,
@@ -37,8 +38,8 @@ class ConfinedShell : public tools::Shell {
 
   void before_input(const std::string& input) override { usual_.before_input(input); }
 
-  Strings settle(std::string_view output, std::optional<int> status) override {
-    return explained(usual_.settle(output, status)).notes;
+  tools::ShellOutcome settle(std::string_view output, std::optional<int> status) override {
+    return explained(usual_.settle(output, status));
   }
 
   ToolOutput at_level(Level level, const std::function<ToolOutput()>& work) override {
@@ -56,10 +57,11 @@ class ConfinedShell : public tools::Shell {
 
  private:
   tools::ShellOutcome explained(const sandbox::Outcome& outcome) {
-    tools::ShellOutcome result{outcome.status};
+    tools::ShellOutcome result{outcome.status, {}, std::exchange(reverted_, {}), outcome.died_of_block};
     for (const sandbox::Reverted& reverted : outcome.reverted) result.notes.push_back(reverted.sentence);
     for (const sandbox::Block& block : outcome.blocks) {
       if (warned_of_.insert(result.notes.emplace_back(block.sentence())).second) warn_(block.sentence());
+      result.obstacles.push_back(block.obstacle());
     }
     Strings stand_ins;
     for (const Path& path : outcome.stand_ins) stand_ins.push_back(context_.workspace.shown(path));
@@ -72,6 +74,7 @@ class ConfinedShell : public tools::Shell {
   sandbox::Sandbox usual_;
   sandbox::Sandbox* raised_ = nullptr;
   std::set<std::string> warned_of_;
+  Obstacles reverted_;  ///< the changes to guarded paths that the current command made in vain
 };
 
 class UnconfinedShell : public tools::Shell {

@@ -192,19 +192,19 @@ class SpecialistsAttachment : public Attachment {
     return {concat("Stopped after ", task.work.progress(), ".", task.remarks)};
   }
 
-  /// What the child lacked, this run lacked, so that is a refusal here too.
+  /// What the child lacked, this run lacked, so its obstacles count here too.
   ToolOutput collect(Task& task) {
     conclude(task);
     const child::Summary& summary = task.work.summary();
     const Assignment& assignment = task.work.assignment();
     const std::string who = concat(assignment.specialist.name, ", task_id ", assignment.id);
-    if (!std::exchange(task.is_collected, true) && !task.work.needs().empty())
-      throw Refusal(concat(who, ", was blocked; TaskOutput gives its answer"), task.work.needs());
+    task.is_collected = true;
     const bool failed = summary.exit != Exit::done;
     ToolOutput output = tools::output_within_bounds(site_.context, summary.answer);
     output.text += concat(summary.answer.empty() ? "[" : "\n\n[", who, ": ", status_name(summary.exit),
                           failed ? ": " : "", summary.reason, "]", task.remarks);
     output.failed = failed;
+    output.obstacles = summary.obstacles;
     return output;
   }
 

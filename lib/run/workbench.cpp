@@ -144,8 +144,8 @@ void Workbench::fit_results_to(int64_t context_window) {
   context_.max_output = std::clamp<size_t>(context_window, 2 * KiB, largest_result);
 }
 
-ToolOutput Workbench::verify(const std::string& command) {
-  return tools::run_script(context_, *shell_, command, workspace_.folder(), 0ms);
+tools::CommandResult Workbench::verify(const std::string& command, Duration timeout) {
+  return tools::run_script(context_, *shell_, command, workspace_.folder(), timeout);
 }
 
 }  // namespace zero::run

@@ -35,7 +35,7 @@ class Workbench : private CallFilter {
   /// Keeps each tool result to a share of a window of this many tokens.
   void fit_results_to(int64_t context_window);
   /// Runs the user's command as the agent's are run, since it runs what the agent wrote.
-  ToolOutput verify(const std::string& command);
+  tools::CommandResult verify(const std::string& command, Duration timeout);
 
  private:
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;

@@ -155,7 +155,7 @@ class OutputJudge {
       if (!may_be_write && context_.guarded.git_configs.contains(path))
         return std::nullopt;  // the supervisor has told
       if (context_.workspace.protected_paths().contains(path))
-        return Block{"a change to " + shown(path), "a run without --protect"};
+        return Block{"a change to " + shown(path), "a run without --protect", "", Obstacle::Cause::user_rule};
       return Block{concat("a change to ", shown(path), ", which decides what git or zero runs"), no_sandbox};
     }
     return may_be_write ? write_block(path) : std::nullopt;
@@ -227,6 +227,10 @@ std::string Block::sentence() const {
                 ".");
 }
 
+Obstacle Block::obstacle() const {
+  return {cause, "the sandbox blocked " + what, cause == Obstacle::Cause::user_rule ? "" : flag};
+}
+
 std::vector<Block> blocks_among(const std::vector<Denial>& denials, broker::SharedRecord& record,
                                 const BlockContext& context) {
   std::vector<Block> blocks;
@@ -253,6 +257,16 @@ std::vector<Block> blocks_in(std::string_view output, const BlockContext& contex
                          : Block{"a write outside the workspace", "--add-dir with its directory"});
   }
   return blocks;
+}
+
+bool ends_in_block(std::string_view output, bool denied, const BlockContext& context) {
+  constexpr ptrdiff_t last_lines = 8;
+  const Strings lines = split(output, "\r\n");
+  const std::string end = join({lines.end() - std::min(std::ssize(lines), last_lines), lines.end()}, "\n");
+  const bool names_denial =
+      end.empty() || mentions(lowercase(end), {"connect", "resol", "unreach", "lookup", "eai_again",
+                                               "enotfound", "network", "permission denied", "not permitted"});
+  return (denied && names_denial) || !blocks_in(end, context).empty();
 }
 
 std::vector<Block> passing_writes(const Strings& words, const BlockContext& context) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "broker/shared_record.hpp"
+#include "protocol/obstacle.hpp"
 #include "sandbox/layout.hpp"
 
 namespace zero::sandbox {
@@ -14,9 +15,11 @@ struct Block {
   std::string what;    ///< as in "a write to /etc/hosts"
   std::string flag;    ///< the narrowest options that would allow it
   std::string advice;  ///< another way to the same end, if there is one
+  Obstacle::Cause cause = Obstacle::Cause::permission;
 
   bool operator==(const Block&) const = default;
   std::string sentence() const;
+  Obstacle obstacle() const;
 };
 
 /// What is needed to tell the sandbox's doing from an error that would have come anyway.
@@ -39,6 +42,10 @@ std::vector<Block> blocks_among(const std::vector<broker::Denial>& denials, brok
 /// The kernel tells nobody of a write that it refuses. So this finds the error messages in a command's
 /// output, and keeps those whose path the sandbox does close.
 std::vector<Block> blocks_in(std::string_view output, const BlockContext& context);
+
+/// Whether a failed command's last lines are about a block, so that it probably failed for no other reason. A
+/// command that the supervisor `denied` something may also say nothing at all.
+bool ends_in_block(std::string_view output, bool denied, const BlockContext& context);
 
 /// What a command has named in the host's /tmp and changed there, though only for this run.
 std::vector<Block> passing_writes(const Strings& words, const BlockContext& context);

@@ -290,6 +290,7 @@ void Sandbox::explain(Outcome& outcome, const Intent& intent, const Path& direct
                              failed,
                              intent.only_reads};
   outcome.blocks = blocks_among(record_->take_denials(), *record_, context);
+  outcome.died_of_block = failed && ends_in_block(output, !outcome.blocks.empty(), context);
   std::ranges::move(blocks_in(output, context), std::back_inserter(outcome.blocks));
   std::ranges::move(passing_writes(intent.words, context), std::back_inserter(outcome.blocks));
   std::ranges::move(withheld_among(policy_.variables.withheld, intent.text, failed ? output : ""),

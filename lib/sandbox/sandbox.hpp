@@ -32,6 +32,7 @@ struct Outcome {
   std::optional<int> status;  ///< as from os::run
   std::vector<Reverted> reverted;
   std::vector<Block> blocks;
+  bool died_of_block = false;
   /// The files that read as stand-ins and that the command may have met. Each is listed once in a run.
   std::vector<Path> stand_ins;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include "protocol/event_json.hpp"
 #include "session/message_json.hpp"
 
 namespace zero::session {
@@ -26,7 +27,11 @@ class HistoryReader {
     if (record.type == "run_start") take_start(payload);
     if (record.type == "run_end") history_.finished = json::text(payload, "status") == "success";
     if (record.type == "permission_decision" && payload.contains("needs"))
-      history_.needs.push_back(json::text(payload, "needs"));
+      history_.essentials.note(
+          Obstacle{.reason = json::text(payload, "reason"), .flag = json::text(payload, "needs")});
+    if (record.type == "check" &&
+        json::text(payload, "name") == name_of(event::Checked::Check::verify_baseline))
+      history_.essentials.baseline = Baseline{json::text(payload, "detail"), !json::flag(payload, "passed")};
   }
 
   History finish() && {
@@ -48,7 +53,6 @@ class HistoryReader {
     if (json::text(payload, "role") == "assistant") return open_turn(assistant_in(payload));
     UserMessage user = user_in(payload);
     if (json::text(payload, "role") != "user" || trim(user.text).empty()) return;
-    if (!user.text.starts_with(aside_mark)) history_.needs.clear();
     add(std::move(user));
   }
 

@@ -13,7 +13,6 @@ struct History {
   Essentials essentials;
   Labels last_start;      ///< the text fields of the latest run_start
   bool finished = false;  ///< the latest run succeeded
-  Strings needs;          ///< the flags for want of which a call was refused, since the latest task was set
   Strings damage;
   int64_t last_sequence = 0;
 };

@@ -67,7 +67,8 @@ ToolResult result_in(const Json& payload) {
                     json::text(payload, "status") == "error",
                     json::flag(payload, "truncated"),
                     {},
-                    images_in(payload)};
+                    images_in(payload),
+                    obstacles_in(payload)};
   for (const Json& file : json::items(payload, "changedFiles")) {
     if (file.is_string()) result.changed_files.push_back(file);
   }

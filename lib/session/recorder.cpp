@@ -50,7 +50,7 @@ void record(Log& log, const event::Retrying& retry) {
 }
 
 void record(Log& log, const event::Checked& checked) {
-  log.append("check", {{"name", checked.check}, {"passed", checked.passed}});
+  log.append("check", check_json(checked));
 }
 
 void record(Log& log, const event::Warning& warning) {

@@ -9,7 +9,8 @@ Tool bash_tool(Context& context, Shell& shell) {
     const std::string& script = json::text(arguments, "command");
     const Path folder = context.workspace.folder() / json::text(arguments, "cwd");
     return run_script(context, shell, unmasked_script(context, script, folder), folder,
-                      timeout > 0ms ? timeout : 2min);
+                      timeout > 0ms ? timeout : 2min)
+        .output;
   };
   return {
       {"bash",

@@ -24,9 +24,12 @@ Tool give_up_tool(const Permissions& permissions) {
                "required": ["reason"]})",
        SideEffect::none},
       [&permissions](const Json& arguments) {
-        const Surrender surrender{json::text(arguments, "reason"),
-                                  flag_that_grants(json::text(arguments, "needs"), permissions)};
-        return ToolOutput{.text = "The run has ended.", .surrender = surrender};
+        ToolOutput output{.text = "The run has ended.", .surrender = json::text(arguments, "reason")};
+        const std::string& need = json::text(arguments, "needs");
+        if (const std::string flag = flag_that_grants(need, permissions); !flag.empty())
+          output.obstacles.push_back(
+              {.reason = concat("the agent needs the ", need, " permission"), .flag = flag});
+        return output;
       }};
 }
 

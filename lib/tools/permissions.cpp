@@ -37,14 +37,14 @@ bool Permissions::offers(const ToolSpec& tool) const {
 
 std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
   if (names(rules_.deny, tool) || (rules_.only && !names(*rules_.only, tool))) {
-    return Refusal(concat("the user has ruled out ", tool.name));
+    return Refusal(Refusal::Cause::user_rule, concat("the user has ruled out ", tool.name));
   }
   if (reaches_shell(tool.name) && names(rules_.deny, {.name = "bash"}))
-    return Refusal(concat("the user has ruled out bash, and so ", tool.name));
+    return Refusal(Refusal::Cause::user_rule, concat("the user has ruled out bash, and so ", tool.name));
   if (tool.effect == SideEffect::shell && no_shell_) return no_shell_;
   const Level needed = level_for(tool.effect);
   if (needed <= rules_.level || names(rules_.allow, tool)) return std::nullopt;
-  return Refusal(concat(tool.name, " is not allowed at the level ", name_of(rules_.level)), flag_for(needed));
+  return Refusal(concat(tool.name, " is not allowed at the level ", name_of(rules_.level)), needed);
 }
 
 void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
@@ -53,12 +53,8 @@ void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
   const shell::Places places{workspace_, (workspace_ / folder_of_script(arguments)).lexically_normal(),
                              home_};
   if (const auto reason = shell::destructive_reason(script_of(tool.name, arguments), places)) {
-    throw Refusal(*reason, flag_for(Level::high));
+    throw Refusal(*reason, Level::high);
   }
-}
-
-std::string flag_for(Level level) {
-  return concat("--auto ", name_of(level));
 }
 
 }  // namespace zero::tools

@@ -39,8 +39,6 @@ class Permissions : public Gate {
   Path home_;
 };
 
-/// "--auto low".
-std::string flag_for(Level level);
 constexpr std::string_view unsafe_flag = "--skip-permissions-unsafe";
 
 }  // namespace zero::tools

@@ -153,7 +153,7 @@ ToolOutput Processes::report(int64_t id, Duration patience, const Json& argument
   ShellOutcome outcome{session.process->status()};
   if (outcome.status) session.backlog.finish();
   Backlog::Unread unread = session.backlog.take();
-  outcome.notes = shell_.settle(unread.text, outcome.status);
+  outcome = shell_.settle(unread.text, outcome.status);
   if (!outcome.status && (outcome.status = session.process->status())) {  // settling may have ended it
     session.backlog.finish();
     unread.text += session.backlog.take().text;

@@ -88,7 +88,7 @@ bool holds_secret(Context& context, const Path& path, std::string_view mask) {
     return file.is_stand_in || !context.masker.find(content).empty() ||
            (mask == mask::stand_in_value && !mask::secrets_in_file(path.native(), content, false).empty());
   } catch (const Refusal& refusal) {
-    return refusal.flag().empty();  // refused as a secret, and not for lying outside
+    return refusal.obstacle().cause == Obstacle::Cause::secret;
   } catch (const Error&) {
     return false;
   }

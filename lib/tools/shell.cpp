@@ -26,7 +26,8 @@ Strings prepare_script(const std::string& script) {
 }
 
 ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed) {
-  ToolOutput output{.text = excerpt.text, .failed = failed, .truncated = excerpt.truncated};
+  ToolOutput output{
+      .text = excerpt.text, .failed = failed, .truncated = excerpt.truncated, .obstacles = outcome.obstacles};
   if (outcome.status > 0)
     outcome.notes.insert(outcome.notes.begin(), concat("exit status ", *outcome.status));
   if (output.text.empty() && outcome.notes.empty()) outcome.notes.emplace_back("no output");
@@ -36,13 +37,13 @@ ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed) 
   return output;
 }
 
-ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
-                      Duration timeout) {
+CommandResult run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
+                         Duration timeout) {
   return run_program(context, shell, prepare_script(script), folder, timeout);
 }
 
-ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
-                       Duration timeout, std::string_view input) {
+CommandResult run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
+                          Duration timeout, std::string_view input) {
   Spool spool(context, "output", context.max_output / 2);
   const auto take = [&](std::string_view bytes) {
     spool.add(bytes);
@@ -57,8 +58,7 @@ ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments,
   } catch (const Flood&) {
     outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
   }
-  const bool failed = outcome.status != 0;
-  return result_of(spool.finish(), std::move(outcome), failed);
+  return {outcome, result_of(spool.finish(), outcome, outcome.status != 0)};
 }
 
 }  // namespace zero::tools

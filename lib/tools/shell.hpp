@@ -19,6 +19,13 @@ namespace zero::tools {
 struct ShellOutcome {
   std::optional<int> status;  ///< nothing if the deadline ended it
   Strings notes;              ///< for the model
+  Obstacles obstacles;
+  bool died_of_obstacle = false;  ///< it failed, and its last words are about one of them
+};
+
+struct CommandResult {
+  ShellOutcome outcome;
+  ToolOutput output;
 };
 
 /// Where the model's commands run.
@@ -31,8 +38,8 @@ class Shell {
                                                  bool on_terminal, os::OutputHandler on_output) = 0;
   /// Call before one of those is sent input.
   virtual void before_input(const std::string& /*input*/) {}
-  /// Cleans up after those, and gives notes for the model on the one that printed `output`.
-  virtual Strings settle(std::string_view /*output*/, std::optional<int> /*status*/) { return {}; }
+  /// Cleans up after those, and tells what became of the one that printed `output`.
+  virtual ShellOutcome settle(std::string_view /*output*/, std::optional<int> status) { return {status}; }
   /// What `work` runs meanwhile has this level, which the user has granted it.
   virtual ToolOutput at_level(Level /*level*/, const std::function<ToolOutput()>& work) { return work(); }
   /// Where a path lies that means something else to commands than to the host.
@@ -49,10 +56,10 @@ Strings prepare_script(const std::string& script);
 ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed);
 
 /// Runs a script to its end. A `timeout` of 0 is none.
-ToolOutput run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
-                      Duration timeout);
+CommandResult run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
+                         Duration timeout);
 /// The same for a program, which gets `input` on stdin.
-ToolOutput run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
-                       Duration timeout, std::string_view input = "");
+CommandResult run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
+                          Duration timeout, std::string_view input = "");
 
 }  // namespace zero::tools

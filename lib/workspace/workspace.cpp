@@ -63,8 +63,8 @@ os::Fd descend(const Root& root, const Path& folder, Missing missing) {
   return current;
 }
 
-Refusal closed_refusal(std::string_view shown) {
-  return Refusal(concat(shown, " is a secret; only the user can let it through, with --allow-secret"));
+Refusal secret_refusal(std::string_view shown, std::string_view complaint = "is a secret") {
+  return {Refusal::Cause::secret, concat(shown, " ", complaint), concat("--allow-secret ", shown)};
 }
 
 /// A process's environment or memory, ours included, and the kernel's.
@@ -175,7 +175,7 @@ Location Workspace::locate(std::string_view path, Access access) {
   if (redirect_ && std::ranges::none_of(roots_, holds_it)) follow_view(location, access);
   // A log may quote the secrets that lie beside it.
   if (location.root && !location.root->is_temporary && !is_folder) secrets_.include(location.path, false);
-  if (is_closed(location)) throw closed_refusal(path);
+  if (is_closed(location)) throw secret_refusal(path);
   if (!location.root) throw outside_refusal(location.path, is_folder, access);
   if (access == Access::write && !location.root->is_temporary) refuse_write(location, resolved.aliases);
   return location;
@@ -224,7 +224,7 @@ void Workspace::refuse_write(const Location& location, const std::vector<Path>& 
     }
   }
   if (protected_.contains(location.path))
-    throw Refusal(location.shown + " is read-only, by the user's --protect");
+    throw Refusal(Refusal::Cause::user_rule, location.shown + " is read-only, by the user's --protect");
   if (guarded().covers(location.path)) {
     throw Refusal(location.shown + " decides which programs git or zero runs, so file tools never write it");
   }
@@ -233,13 +233,11 @@ void Workspace::refuse_write(const Location& location, const std::vector<Path>& 
   const Path& home = secrets_.home();
   if (!is_within(location.path, folder()) || (!home.empty() && is_within(home, folder()))) {
     if (is_in_credential_directory(location.path.parent_path().native()))
-      throw closed_refusal(location.shown);
+      throw secret_refusal(location.shown);
   }
   std::error_code absent;
   if (std::filesystem::is_regular_file(location.path, absent) && open(location).is_stand_in) {
-    throw Refusal(concat(location.shown,
-                         " holds secrets, so it reads as a stand-in and can't be changed; "
-                         "only the user can let it through, with --allow-secret"));
+    throw secret_refusal(location.shown, "holds secrets, so it reads as a stand-in and can't be changed");
   }
 }
 
@@ -267,7 +265,7 @@ std::optional<OpenFile> Workspace::open_if_exists(const Location& file) {
 }
 
 std::optional<OpenFile> Workspace::open_if_exists(const os::Fd& parent, const Location& file) {
-  if (file.is_closed) throw closed_refusal(file.shown);
+  if (file.is_closed) throw secret_refusal(file.shown);
   os::Fd fd(openat(parent.get(), file.path.filename().c_str(),
                    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!fd && errno == ENOENT) return std::nullopt;

@@ -55,7 +55,7 @@ TEST_CASE("the exit status says how the run ended", "[exec]") {
       {{ok}, "--auto all", 2, "", "read, low, medium or high", 0},
       {{fails(401)}, "", 3, "", "401", 1},
       {{ok}, "--provider anthropic", 3, "", "set ANTHROPIC_API_KEY", 0},
-      {{never_done()}, "--max-turns 3", 4, "", "limit of 3 turns; raise --max-turns", 3},
+      {{never_done()}, "--max-turns 3", 4, "", "limit of 3 turns; raise --max-turns", 4},
       {{calls("list_directory", "{}")}, "", 4, "", "stopped a loop: list_directory", 4},
       {{calls("absent", "{}")}, "", 4, "", "stopped a loop", 4},
       {{plays({.text = "half", .ending = Turn::Ending::cut})}, "", 4, "half\n", "cut short", 1},
@@ -65,14 +65,72 @@ TEST_CASE("the exit status says how the run ended", "[exec]") {
       {{gives_up("write")}, "", 5, "", "--auto low", 1},
       {{gives_up("network")}, "--auto low", 5, "", "--auto medium", 1},
       {{gives_up("destructive")}, "--auto medium", 5, "", "--auto high", 1},
-      {{writes("f"), ok}, "", 5, "ok\n", "lacked: --auto low", 2},
-      {{writes("../f"), ok}, "--auto low", 5, "ok\n", "lacked: --add-dir /", 2},
-      {{writes("f"), ok}, "--auto low --deny 'write_*'", 0, "ok\n", "refused write_file", 2},
-      {{writes(".git/config"), ok}, "--auto low", 0, "ok\n", "file tools never write", 2},
+      {{writes("f"), ok}, "", 5, "ok\n", "lacked: --auto low", 3},
+      {{writes("../f"), ok}, "--auto low", 5, "ok\n", "lacked: --add-dir /", 3},
+      {{writes("f"), ok}, "--auto low --deny 'write_*'", 0, "ok\n", "refused write_file", 3},
+      {{writes(".git/config"), ok}, "--auto low", 5, "ok\n", "file tools never write", 3},
       {{ok}, "--max-tokens 50", 6, "", "raise --max-tokens", 0},
       {{never_done()}, "--max-cost 2", 6, "", "raise --max-cost", 2},
       {{fails(429)}, "--max-retries 0", 75, "", "429", 1},
       {{fails(503, "", {{"Retry-After", "0"}})}, "--max-retries 1", 75, "", "retry 1 of 1", 2},
+  };
+  for (const Ending& ending : endings) check_ending(ending);
+}
+
+TEST_CASE("after an obstacle, only the model's word that the task was done gives 0", "[exec][status]") {
+  const Step sorry = says("I could not");
+  const Step done = calls("task_done", R"({"reason": "not needed"})");
+  const Step not_done = gives_up("nothing");
+  const Step both = plays({.calls = {{"task_done", "{}"}, {"give_up", R"({"reason": "no way"})"}}});
+  const std::string said = "I could not\n";
+  const std::vector<Ending> endings{
+      {{writes("f"), sorry, done}, "", 0, said, "refused write_file", 3},
+      {{writes("f"), sorry, not_done}, "", 5, said, "not done: no way; the task needed", 3},
+      {{writes("f"), sorry, both}, "", 5, said, "not done: no way", 3},
+      {{writes("f"), sorry, fails(503)}, "--max-retries 0", 5, said, "could not say whether", 3},
+      {{runs("touch f"), sorry}, "", 5, said, "lacked: --auto low", 3},
+      {{runs("touch f 2>&1 | tail -n 1"), sorry}, "", 5, said, "lacked: --auto low", 3},
+      {{runs("touch f"), sorry, done}, "", 0, said, "blocked a write to f", 3},
+      {{runs("touch f"), not_done}, "", 5, "", "lacked: --auto low", 2},
+      {{calls("exec_command", R"({"cmd": "touch f"})"), sorry}, "", 5, said, "lacked: --auto low", 3},
+      {{runs("false"), sorry}, "", 0, said, "", 2},
+      // The user's own rules count only if the model says so.
+      {{runs("true"), sorry}, "--deny bash", 0, said, "ruled out bash", 3},
+      {{runs("true"), sorry, fails(401)}, "--deny bash", 0, said, "could not say whether", 3},
+      {{runs("true"), sorry, not_done}, "--deny bash", 4, said, "not done: no way", 3},
+      {{writes("schema"), sorry}, "--auto low --protect schema", 0, said, "by the user's --protect", 3},
+      {{writes("schema"), sorry, not_done}, "--auto low --protect schema", 4, said, "not done", 3},
+  };
+  for (const Ending& ending : endings) check_ending(ending);
+}
+
+TEST_CASE("a --verify that passed from the start excuses nothing", "[exec][status]") {
+  const Step ok = says("ok");
+  const std::vector<Ending> endings{
+      {{ok}, "--verify true", 0, "ok\n", "", 1},
+      {{writes("f"), ok}, "--verify true", 5, "ok\n", "lacked: --auto low", 3},
+      {{never_done()}, "--verify true --max-turns 2", 4, "", "limit of 2 turns", 3},
+      {{calls("list_directory", "{}")}, "--verify true", 4, "", "stopped a loop", 4},
+      {{gives_up("nothing")}, "--verify true", 4, "", "gave up", 1},
+      {{writes("f"), ok}, "--auto low --verify '! ls f'", 4, "", "--verify still fails", 5},
+  };
+  for (const Ending& ending : endings) check_ending(ending);
+}
+
+TEST_CASE("a --verify that the sandbox blocks is reported before anything is spent", "[exec][status]") {
+  const Step ok = says("ok");
+  const std::vector<Ending> endings{
+      {{ok}, "--verify 'touch built'", 5, "", "lacked: --auto low", 0},
+      {{ok}, "--auto low --verify 'touch ~/log'", 5, "", "lacked: --add-dir", 0},
+      {{ok}, "--auto low --verify \"curl -sS $OPENAI_BASE_URL\"", 5, "", "lacked: --auto medium", 0},
+      // A block that the command gets over may have nothing to do with its failure.
+      {{writes("fixed"), ok},
+       "--auto low --verify 'touch ~/log; seq 20; ls fixed'",
+       0,
+       "ok\n",
+       "--add-dir",
+       2},
+      {{ok}, "--auto low --verify 'touch ~/log || ! seq 20'", 5, "", "still fails", 4},
   };
   for (const Ending& ending : endings) check_ending(ending);
 }
@@ -104,8 +162,8 @@ TEST_CASE("--verify decides the status", "[exec]") {
       {{ok}, options, 4, "", "--verify still fails: ls: cannot access 'fixed'", 4},
       {{writes("../f"), writes("fixed"), ok}, options, 0, "ok\n", "refused write_file", 3},
       {{writes("../f"), ok}, options, 5, "", "--add-dir", 5},
-      {{writes("fixed")}, options + " --max-turns 1", 0, "", "--verify passes", 1},
-      {{writes("other")}, options + " --max-turns 1", 4, "", "limit of 1 turn", 1},
+      {{writes("fixed")}, options + " --max-turns 1", 0, "", "--verify now passes", 2},
+      {{writes("other")}, options + " --max-turns 1", 4, "", "limit of 1 turn", 2},
       {{ok}, "--verify ' '", 2, "", "needs a command", 0},
   };
   for (const Ending& ending : endings) check_ending(ending);
@@ -118,8 +176,8 @@ TEST_CASE("the model is told what is demanded, and why its answer was sent back"
       {"task", "--skip-permissions-unsafe", "--output-schema", "schema", "--verify", "seq 7 8; false"});
   const Seen seen = stage.model.seen(2);
   CHECK_THAT(seen.system, Contains("seq 7 8; false") && Contains(R"({"type":"object"})"));
-  CHECK_THAT(seen.user.at(1), Contains("rejected") && Contains("object"));
-  CHECK_THAT(seen.user.at(2), Contains("7\n8\n[exit status 1]"));
+  CHECK_THAT(seen.user.at(2), Contains("rejected") && Contains("object"));
+  CHECK_THAT(seen.user.at(3), Contains("7\n8\n[exit status 1]"));
 }
 
 TEST_CASE("the time limit ends a silent model, a command and --verify alike", "[exec]") {
@@ -127,7 +185,7 @@ TEST_CASE("the time limit ends a silent model, a command and --verify alike", "[
   const Result result = Stage({step}).exec(
       {"task", "--timeout", "300ms", "--skip-permissions-unsafe", "--verify", "tail -f /dev/null"});
   CHECK_THAT(result, Exits(6));
-  CHECK(result.err == "zero: the time limit of 300ms ran out; raise --timeout\n");
+  CHECK_THAT(result.err, EndsWith("zero: the time limit of 300ms ran out; raise --timeout\n"));
 }
 
 TEST_CASE("a token budget caps the answer that is asked for, and is not overrun", "[exec]") {
