@@ -103,10 +103,10 @@ std::vector<Displacement> Timeline::displacements_of(const Path& path) const {
   return displacements_.contains(path) ? displacements_.at(path) : std::vector<Displacement>();
 }
 
-std::vector<Transition> Timeline::of(const Path& path, const FileState& now) const {
+std::vector<Transition> Timeline::of(const Path& path, const std::optional<FileState>& now) const {
   if (!sightings_.contains(path)) return {};
   std::vector<Sighting> sightings = sightings_.at(path);
-  sightings.push_back({INT64_MAX, runs_.size(), now});
+  sightings.push_back({INT64_MAX, runs_.size(), now.value_or(sightings.back().state)});
   std::vector<Transition> transitions;
   for (size_t i = 1; i < sightings.size(); ++i) {
     const Sighting& earlier = sightings[i - 1];

@@ -39,8 +39,8 @@ class Timeline {
   /// The workspace of the latest run.
   const Path& folder() const { return folder_; }
   std::vector<Path> paths() const;
-  /// In order, and ending in `now`.
-  std::vector<Transition> of(const Path& path, const FileState& now) const;
+  /// In order, and ending in `now` if that is given.
+  std::vector<Transition> of(const Path& path, const std::optional<FileState>& now) const;
   /// In order. They are no part of the transitions.
   std::vector<Displacement> displacements_of(const Path& path) const;
   /// What is at the path now. Its content is hashed, unless it was too large or too secret to keep before.

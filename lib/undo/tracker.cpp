@@ -7,6 +7,7 @@
 #include "undo/displaced.hpp"
 #include "undo/place.hpp"
 #include "undo/snapshot.hpp"
+#include "undo/timeline.hpp"
 
 namespace zero::undo {
 namespace {
@@ -65,6 +66,8 @@ void Tracker::emit(const Event& event) {
     is_sandboxed_ = run->sandboxed;
     processes_noted_ = false;
     session::record_or_stop([&] { conclude_late(log_, folders_); });
+    run_start_ = log_.summary().events;
+    has_written_ = false;
   }
   if (std::holds_alternative<event::MessageAdded>(event) ||
       std::holds_alternative<event::ToolFinished>(event))
@@ -74,11 +77,22 @@ void Tracker::emit(const Event& event) {
     // The shell knows which of its commands may write, and nobody knows that of these.
     if (started->effect > SideEffect::shell) before_command();
   }
-  if (std::holds_alternative<event::RunEnded>(event) && (witness_ || checkpointed_)) {
-    session::record_or_stop([&] { conclude(log_, workspace_, is_sandboxed_); });
-    witness_.reset();
-    checkpointed_ = false;
-  }
+  if (std::holds_alternative<event::RunEnded>(event)) record_changes();
+}
+
+void Tracker::record_changes() {
+  if (!witness_ && !checkpointed_) return;
+  session::record_or_stop([&] { conclude(log_, workspace_, is_sandboxed_); });
+  witness_.reset();
+  checkpointed_ = false;
+  has_written_ = true;
+}
+
+std::vector<FileStat> Tracker::changed_files() {
+  record_changes();
+  if (processes_noted_) before_command();
+  if (!has_written_) return {};
+  return file_stats(log_.folder(), Timeline(log_.folder(), log_.summary()), run_start_);
 }
 
 void Tracker::before_command() {

@@ -3,6 +3,7 @@
 #include "protocol/event.hpp"
 #include "session/log.hpp"
 #include "tools/context.hpp"
+#include "undo/file_stats.hpp"
 #include "undo/witness.hpp"
 
 namespace zero::undo {
@@ -24,8 +25,12 @@ class Tracker : public EventSink {
   void emit(const Event& event) override;
   /// Call it before anything runs that may write. The shell does, through the Context.
   void before_command();
+  /// The net changes that this run has made so far, by tools and commands. Call it between tool calls, or
+  /// before the run ends. It reads nothing if the run has not written.
+  std::vector<FileStat> changed_files();
 
  private:
+  void record_changes();
   void note_processes();
   void checkpoint(const std::vector<const tools::FileChange*>& files);
   void record_displaced(const Path& path, const Path& copy);
@@ -38,6 +43,8 @@ class Tracker : public EventSink {
   bool is_sandboxed_ = false;
   EventSink& events_;
   std::string tool_;
+  int64_t run_start_ = 0;  ///< the last record before this run
+  bool has_written_ = false;
   bool checkpointed_ = false;
   bool processes_noted_ = false;
   std::optional<Witness> witness_;  ///< from the snapshot on

@@ -16,14 +16,20 @@ class TrackedRun : EventSink {
  public:
   TrackedRun(const Tree& tree, const std::string& id)
       : tree_(tree), log(session::Store(folders_.data), id), tracker_(log, context, folders_, true, *this) {
-    log.append("run_start", {{"version", 1}, {"cwd", tree.work}});
+    begin();
+  }
+
+  void begin() {
+    tracker_.emit(event::RunStarted{.conversation = conversation_});
+    log.append("run_start", {{"version", 1}, {"cwd", tree_.work}});
   }
 
   void command(const std::string& script) {
     context.before_command();
     REQUIRE_THAT(tree_.shell(script), Exits(0));
   }
-  void end() { undo::conclude(log, workspace_, false); }
+  void end() { tracker_.emit(event::RunEnded{}); }
+  std::vector<undo::FileStat> changed_files() { return tracker_.changed_files(); }
 
   undo::Timeline timeline() const { return {log.folder(), log.summary()}; }
   undo::RewindPlan rewind(int64_t target = 0, bool force = false) {
@@ -43,6 +49,7 @@ class TrackedRun : EventSink {
 
   const Tree& tree_;
   config::Folders folders_{tree_.environment};
+  Conversation conversation_{"", {}};
   mask::Masker masker_;
   workspace::Workspace workspace_ = tree_.open();
   os::TempFolder temp_{tree_.environment};
