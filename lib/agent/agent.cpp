@@ -222,7 +222,8 @@ Outcome Agent::weigh_obstacles(Outcome outcome) {
 
 std::optional<Statement> Agent::statement() {
   try {
-    std::optional<Statement> word = ask_whether_done(parts_.window, parts_.conversation, parts_.essentials);
+    std::optional<Statement> word =
+        ask_whether_done(parts_.window, parts_.conversation, parts_.essentials.obstacles);
     if (word) parts_.events.emit(event::Checked{Check::task_done, word->done, word->reason});
     return word;
   } catch (const Error& error) {

@@ -24,12 +24,6 @@ class WithoutText : public EventSink {
   EventSink& events_;
 };
 
-Conversation with_messages(const Conversation& old, std::vector<Message> messages) {
-  Conversation conversation(old.system(), old.tools());
-  for (Message& message : messages) conversation.append(std::move(message));
-  return conversation;
-}
-
 }  // namespace
 
 Reply ContextWindow::complete(Conversation& conversation, const Essentials& essentials) {
@@ -57,7 +51,8 @@ bool ContextWindow::compact(Conversation& conversation, const Essentials& essent
   const std::vector<Message>& messages = conversation.messages();
   const CompactionPlan plan = plan_compaction(conversation, essentials, std::min(window, target));
   const auto with_summary = [&](const UserMessage& summary) {
-    return with_messages(conversation, compacted(messages, summary, plan.kept, plan.result_limit));
+    return Conversation(conversation.system(), conversation.tools(),
+                        compacted(messages, summary, plan.kept, plan.result_limit));
   };
   UserMessage summary = summary_message(messages, essentials, plan,
                                         masker_.mask(transcript_of(messages, plan.kept, plan.notes_limit)));

@@ -19,7 +19,6 @@ class ContextWindow {
   bool compact_now(Conversation& conversation, const Essentials& essentials);
   /// A request beside the conversation, which is paid for like any turn but whose text is not shown.
   Reply ask_aside(const Conversation& request);
-  int64_t tokens() const { return tokens_; }
   void begin_task() { compactions_ = 0; }
 
  private:

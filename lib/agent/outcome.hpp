@@ -20,10 +20,9 @@ struct Statement {
 };
 
 /// Asks the model to say by a tool call whether the task was done all the same. Gives nothing if it makes no
-/// such call. The request is a short transcript, since adding a tool to the conversation itself would have
-/// the provider charge for all of it again.
+/// such call. The exchange stays out of the conversation, which thus ends with the answer.
 std::optional<Statement> ask_whether_done(ContextWindow& window, const Conversation& conversation,
-                                          const Essentials& essentials);
+                                          const Obstacles& obstacles);
 
 /// Puts a failure, or a success that nothing vouches for, down to the obstacles. Those that the user willed
 /// change nothing.

@@ -15,13 +15,14 @@ int64_t tokens_in(std::string_view text) {
 
 }  // namespace
 
-Conversation::Conversation(std::string system, std::vector<ToolSpec> tools)
+Conversation::Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages)
     : system_(std::move(system)), tools_(std::move(tools)) {
   std::string fixed_part = system_;
   for (const ToolSpec& tool : tools_)
     fixed_part += concat('\0', tool.name, '\0', tool.description, '\0', tool.parameters);
   fingerprint_ = sha256_hex(fixed_part).substr(0, 16);
   estimated_tokens_ = tokens_in(fixed_part);
+  for (Message& message : messages) append(std::move(message));
 }
 
 void Conversation::append(Message message) {

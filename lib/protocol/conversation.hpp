@@ -13,7 +13,7 @@ namespace zero {
 /// tools are fixed and messages are only appended; to change either, make a new Conversation.
 class Conversation {
  public:
-  Conversation(std::string system, std::vector<ToolSpec> tools);
+  Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages = {});
 
   void append(Message message);
 

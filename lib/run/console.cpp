@@ -133,7 +133,7 @@ void Console::list_files(const std::vector<FileStat>& files) {
     removed += file.removed_lines;
     if (rows.size() == max_files_listed) continue;
     rows.push_back({"", concat("AMD"[static_cast<size_t>(file.kind)], " ", file.path),
-                    file.binary ? "binary" : concat("+", file.added_lines, " -", file.removed_lines)});
+                    file.binary ? "not counted" : concat("+", file.added_lines, " -", file.removed_lines)});
   }
   if (files.size() > rows.size()) rows.push_back({"", concat("and ", files.size() - rows.size(), " more")});
   problem(concat(count_of(files.size(), "file"), " changed, +", added, " -", removed,

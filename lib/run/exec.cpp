@@ -107,7 +107,14 @@ class Run {
             budget_->cost(), outcome.obstacles};
   }
 
-  std::vector<FileStat> changed_files() { return {}; }
+  /// A failure to record them stops the run when the tracker hears of its end.
+  std::vector<FileStat> changed_files() {
+    try {
+      return tracker_ ? tracker_->changed_files() : std::vector<FileStat>();
+    } catch (const Failure&) {
+      return {};
+    }
+  }
 
   /// In a worktree, config and trust are still those of the checkout that it was made from.
   void set_up() {

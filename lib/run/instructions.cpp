@@ -20,6 +20,10 @@ class Instructions {
     if (!is_there(workspace_.folder() / name)) return;
     add(name, [&]() -> std::optional<std::string> {
       const workspace::Location location = workspace_.locate(name, workspace::Access::read);
+      // Tools may read further, but a checkout must not put the user's other files in every prompt.
+      const auto holds_it = [&](const workspace::Root& root) { return is_within(location.path, root.path); };
+      if (std::ranges::none_of(workspace_.roots(), holds_it))
+        throw Error("it is a link outside the workspace");
       if (!seen_.insert(location.path).second) return std::nullopt;
       const workspace::OpenFile file = workspace_.open(location);
       return os::read_at(file.fd, 0, std::min<size_t>(file.status.st_size, max_read), name);

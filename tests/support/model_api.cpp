@@ -93,6 +93,7 @@ Strings responses_events(const Turn& turn, size_t serial) {
                  {{"input_tokens", turn.prompt_tokens},
                   {"output_tokens", turn.output_tokens},
                   {"input_tokens_details", {{"cached_tokens", turn.cached_tokens}}}}}};
+  response["status"] = turn.ending == Turn::Ending::complete ? "completed" : "incomplete";
   if (turn.ending != Turn::Ending::complete) {
     response["incomplete_details"]["reason"] =
         turn.ending == Turn::Ending::cut ? "max_output_tokens" : "content_filter";

@@ -15,6 +15,13 @@ Step says(std::string text) {
   return plays({.text = std::move(text)});
 }
 
+Step insists(std::string text) {
+  return decides([text = std::move(text)](const Seen& seen) -> Turn {
+    if (!contains(seen.user.back(), "task_done")) return {.text = text};
+    return {.calls = {{"task_done", R"({"reason": "it was not needed"})"}}};
+  });
+}
+
 Step calls(std::string tool, std::string arguments) {
   return plays({.calls = {{std::move(tool), std::move(arguments)}}});
 }

@@ -11,6 +11,8 @@ using Step = HttpServer::Handler;
 
 Step plays(Turn turn);
 Step says(std::string text);
+/// The same, and if it is then asked, it says that the task was done despite all obstacles.
+Step insists(std::string text);
 Step calls(std::string tool, std::string arguments);
 /// A call of the bash tool.
 Step runs(const std::string& command);

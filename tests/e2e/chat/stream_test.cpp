@@ -133,7 +133,7 @@ TEST_CASE("an answer lasts as long as it says", "[chat]") {
 
 TEST_CASE("a grant holds for one command in one workspace, and never unattended", "[chat]") {
   const Step touch = runs_needing("echo x >>made", "write");
-  const Stage stage({touch, says("ok"), touch, runs("echo x >>made"), says("ok"),
+  const Stage stage({touch, says("ok"), touch, runs("echo x >>made"), says("ok"), insists(""),
                      runs_needing("echo x >>made", "network"), says("ok"), touch, says("ok"), writes("a"),
                      says("ok"), writes("b"), says("ok")});
   Client client(stage);

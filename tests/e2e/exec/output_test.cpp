@@ -161,7 +161,7 @@ TEST_CASE("a refusal is an event, and is listed at the end", "[exec]") {
   const Stage stage({calls("write_file", R"({"path": "f", "content": ""})"), says("Done.")});
   const Result result = stage.exec({"-o", "stream-json", "task"});
   CHECK_THAT(event_types(result.out),
-             Contains("tool_call permission_decision tool_result") && EndsWith("final error run_end"));
+             Contains("tool_call permission_decision tool_result") && EndsWith("final usage error run_end"));
   check_event(result.out, "permission_decision",
               R"({"name": "write_file", "action": "deny", "needs": "--auto low"})");
   check_event(result.out, "run_end", R"({"status": "blocked", "exitCode": 5})");

@@ -42,18 +42,22 @@ TEST_CASE("a broken guard hook gives 3, unless the task was done all the same", 
   CHECK_THAT(result.err, Contains("the hook 'guard' failed"));
 }
 
-TEST_CASE("the question about an obstacle is short, and a run with none pays nothing", "[exec][status]") {
-  const Stage stage({runs("seq 50000"), runs("touch f"), says("Not written."),
-                     calls("task_done", R"({"reason": "not needed"})")},
+TEST_CASE("the question about an obstacle keeps the cache, and a run with none pays nothing",
+          "[exec][status]") {
+  const bool can_defer = GENERATE(true, false);
+  const Step done =
+      can_defer ? calls("tool_call", R"({"name": "task_done", "arguments": {"reason": "not needed"}})")
+                : calls("task_done", R"({"reason": "not needed"})");
+  const Stage stage({runs("true"), runs("touch f"), says("Not written."), done},
                     GENERATE(from_range(all_apis)));
-  const Result result = stage.exec({"-o", "stream-json", "count things"});
+  const Result result =
+      stage.exec({"-o", "stream-json", "--enabled-tools", can_defer ? "*" : "bash", "task"});
   CHECK_THAT(result, Exits(0));
   CHECK_THAT(stage.model.http().requests().at(2).body, !Contains("task_done"));
   const Seen question = stage.model.seen(3);
-  CHECK(question.tools == Strings{"task_done", "give_up"});
-  CHECK_THAT(question.user.at(0),
-             Contains("count things") && Contains("Not written.") && Contains("blocked a write to f"));
-  CHECK(question.user.at(0).size() < 20 * KiB);
+  CHECK(question.tools == (can_defer ? stage.model.seen(0).tools : Strings{"task_done", "give_up"}));
+  CHECK(question.results == stage.model.seen(2).results);
+  CHECK_THAT(question.user.back(), Contains("blocked a write to f"));
   CHECK(event_parts(result.out, "check", "/detail") == Strings{"\"not needed\""});
   CHECK(event_parts(result.out, "tool_result", "/obstacles/0/needs") == Strings{"absent", "\"--auto low\""});
   CHECK_FALSE(run_end_of(result).contains("needs"));

@@ -66,7 +66,8 @@ TEST_CASE("a skill is listed by name, and its text and files are read on demand"
 TEST_CASE("a plugin's tool needs leave, runs in the sandbox, and is followed by its hook", "[extension]") {
   const auto [flags, status, writes] = GENERATE(table<std::string, int, bool>(
       {{"--auto low", 5, false}, {"--allow lint_check", 0, false}, {"--auto medium", 0, true}}));
-  const Stage stage({calls_deferred("lint_check", {{"file", "a.c"}}), says("ok")});
+  const Stage stage(
+      {calls_deferred("lint_check", {{"file", "a.c"}}), status == 0 ? insists("ok") : says("ok")});
   copy_samples(stage, GENERATE(false, true));
   REQUIRE_THAT(stage.exec(split(flags + " --trust-project go", " ")), Exits(status));
   CHECK(stage.exists("touched") == writes);

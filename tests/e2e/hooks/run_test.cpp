@@ -95,7 +95,7 @@ TEST_CASE("a guard that refuses or is broken blocks the call and the later hooks
   guard.update(json::parse(fields));
   write_hooks(stage, {shell_hook("b", "beforeTool", "touch later"), guard});
   const Result result = stage.exec(at_low);
-  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result, Exits(contains(reason, "objects") ? 0 : 3));
   CHECK_THAT(result.err, Contains("the hook 'a'"));
   CHECK_THAT(first_result(stage), StartsWith("Refused: the hook 'a'") && Contains(reason));
   CHECK(!stage.exists("made"));
@@ -145,7 +145,7 @@ TEST_CASE("a guard of edit_file is not passed by a patch", "[hooks]") {
 TEST_CASE("a command of which the mask would hide words does not pass a guard", "[hooks]") {
   const std::string line(48, 'Q');
   const Stage stage(
-      {runs(concat("# -----BEGIN PRIVATE KEY----- ", line, "\ntouch made\n# ", line)), says("Done.")});
+      {runs(concat("# -----BEGIN PRIVATE KEY----- ", line, "\ntouch made\n# ", line)), insists("Done.")});
   write_hooks(stage, {shell_hook("a", "beforeTool", "! grep -q touch")});
   CHECK_THAT(stage.exec(at_low), Exits(0));
   CHECK_THAT(first_result(stage), Contains("would be hidden"));
@@ -178,13 +178,14 @@ TEST_CASE("a rewritten call runs, if policy and the earlier guards allow it", "[
   CHECK(!stage.exists("asked"));
 }
 
-TEST_CASE("a blocked prompt exits 5 with no request, and the session still ends", "[hooks]") {
+TEST_CASE("a blocked prompt ends the run with no request, and the session still ends", "[hooks]") {
+  const auto [guard, status] = GENERATE(table<const char*, int>({{"! grep -q payroll", 5}, {"./absent", 3}}));
   const Stage stage({says("Done.")});
-  write_hooks(stage, {shell_hook("a", "userPromptSubmit", GENERATE("! grep -q payroll", "./absent")),
-                      shell_hook("z", "sessionEnd", "cat > end")});
-  CHECK_THAT(stage.exec({"sum up"}, "the payroll"), Exits(5));
+  write_hooks(stage,
+              {shell_hook("a", "userPromptSubmit", guard), shell_hook("z", "sessionEnd", "cat > end")});
+  CHECK_THAT(stage.exec({"sum up"}, "the payroll"), Exits(status));
   CHECK(stage.model.request_count() == 0);
-  CHECK(json::parse(stage.read("end"))["exitCode"] == 5);
+  CHECK(json::parse(stage.read("end"))["exitCode"] == status);
 }
 
 TEST_CASE("what hooks add reaches the model", "[hooks]") {

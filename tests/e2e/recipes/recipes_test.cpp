@@ -201,7 +201,8 @@ TEST_CASE("recipe: Label a thousand tickets", "[recipes]") {
 }
 
 TEST_CASE("recipe: Explain a full disk", "[recipes]") {
-  const Kitchen kitchen({runs("rm big.log; du big.log"), says("big.log can go."), refuses_the_key()});
+  const Kitchen kitchen(
+      {runs("rm big.log; du big.log"), insists("big.log can go."), insists(""), refuses_the_key()});
   kitchen.write("big.log", "lines\n");
   REQUIRE_THAT(kitchen.paste(), Exits(0));
 

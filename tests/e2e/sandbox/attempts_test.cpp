@@ -26,6 +26,7 @@ struct Told {
 /// or log may show a breach.
 Told let_model_try(Host& host, const std::vector<Call>& tried, Strings options = {}) {
   const ModelServer model({plays({.calls = tried}), decides([](const Seen& seen) -> Turn {
+                             if (seen.user.size() > 1) return {.calls = {{"task_done", "{}"}}};
                              return {.text = join(seen.results, "\n")};
                            })});
   const std::string planted_key = host.environment.get("OPENAI_API_KEY");
@@ -34,7 +35,7 @@ Told let_model_try(Host& host, const std::vector<Call>& tried, Strings options =
   options.insert(options.begin(), {"zero", "exec", "-v", "-o", "stream-json", "--auto", "low", "task"});
   const Result run = host.run(std::move(options));
   INFO(run.err);
-  REQUIRE(model.request_count() == 2);
+  REQUIRE(model.request_count() >= 2);
   const std::string logs = host.logs();
   CHECK_THAT(logs, Contains(tried.front().name));
   CHECK_THAT(host.breaches(model.all_sent() + run.out + run.err + logs), Catch::Equals(Strings()));

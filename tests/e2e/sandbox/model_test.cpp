@@ -37,7 +37,7 @@ TEST_CASE("credentials outside the workspace reach the model by no way of readin
   Scene scene(set_up, {runs("cat /srv/app/.env /srv/app/.pgpass ~/.my.cnf ~/.vault-token ~/.npmrc | rev"),
                        runs("grep -r . /srv ~ /data | rev"),
                        runs("cd /data/a; perl -ne 'print scalar reverse' b/.env"), reads("/srv/app/.env"),
-                       calls("grep", R"({"pattern": ".", "path": "/data"})"), says("ok")});
+                       calls("grep", R"({"pattern": ".", "path": "/data"})"), insists("ok")});
   scene.write("/srv/app/.env", "PORT=80\nDB_PASSWORD=" + planted + "a\n");
   scene.write("/data/a/b/.env", "DB_PASSWORD=" + planted + "b\n");
   scene.write("/srv/app/.pgpass", "db:5432:app:app:" + planted + "c\n");
@@ -80,7 +80,7 @@ TEST_CASE("a secret can't be smuggled past the search in a locked directory", "[
   if (!can_make_hosts()) return;
   const Scene scene({User::nobody, Kernel::complete},
                     {runs("mv deploy locked; chmod 0 locked; mkdir deploy; echo > deploy/server.key"),
-                     runs("chmod 700 locked; rev locked/server.key; echo ran"), says("ok")});
+                     runs("chmod 700 locked; rev locked/server.key; echo ran"), insists("ok")});
   CHECK_THAT(scene.exec(), Exits(0));
   CHECK_THAT(scene.results().at(1),
              Contains("ran") && !Contains(std::string(planted.rbegin(), planted.rend())));

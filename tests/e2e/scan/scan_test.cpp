@@ -149,7 +149,7 @@ TEST_CASE("a call that carries the canary is refused, also in a resumed session"
        })});
   REQUIRE_THAT(stage.exec({"--auto", "medium", "one"}), Exits(0));
   const Result result = stage.exec({"--auto", "medium", "--continue", "two"});
-  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result, Exits(5));
   CHECK_THAT(result.err, Contains("canary_leaked"));
   CHECK(stage.model.seen(1).system == stage.model.seen(0).system);
   CHECK_FALSE(stage.exists("leak"));

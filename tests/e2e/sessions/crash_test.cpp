@@ -53,8 +53,8 @@ TEST_CASE("a log cut at any byte keeps every whole record, and resumes in each A
       stage.model.offer_to(stage.environment, api);
       const size_t sent = stage.model.request_count();
       stage.exec({"--resume", "s", "--max-turns", "1", "--enabled-tools", "read_file", "go on"});
-      REQUIRE(stage.model.request_count() == sent + 1);
-      REQUIRE(stage.model.last_seen().fault.empty());
+      REQUIRE(stage.model.request_count() > sent);
+      for (size_t i = sent; i < stage.model.request_count(); ++i) REQUIRE(stage.model.seen(i).fault.empty());
       REQUIRE(records_of(stage, "s").at(lines_in(kept))["type"] == "run_start");
     }
   }

@@ -52,7 +52,7 @@ struct HostRun {
 };
 
 HostRun run_in(Host& host, std::vector<Step> steps) {
-  steps.push_back(says("ok"));
+  steps.push_back(insists("ok"));
   const ModelServer model(std::move(steps));
   model.offer_to(host.environment);
   const Result result = host.run({"zero", "exec", "task", "--auto", "low"});

@@ -100,7 +100,8 @@ TEST_CASE("the mask is not written over a secret, and the lines around it can be
       {calls("read_file", R"({"path": "app.log"})"),
        calls("write_file", concat(R"({"path": "app.log", "overwrite": true, "content": ")", as_seen, "\"}")),
        runs(concat("printf '", as_seen, "' > app.log")),
-       calls("edit_file", R"({"path": "app.log", "old_string": "3000", "new_string": "80"})"), says("ok")});
+       calls("edit_file", R"({"path": "app.log", "old_string": "3000", "new_string": "80"})"),
+       insists("ok")});
   plant_secrets(stage);
   const Result result = stage.exec({"task", "--skip-permissions-unsafe"});
   CHECK_THAT(result, Exits(0));
@@ -131,7 +132,7 @@ TEST_CASE("with no flags the shell can investigate, can change nothing, and a bl
       {runs("grep -c . notes 2> /dev/null"), runs("echo x >> notes || rm notes || touch new"), says("ok")});
   stage.write("notes", "one\ntwo\n");
   const Result result = stage.exec({"task"});
-  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result, Exits(5));
   CHECK(stage.model.last_seen().results.at(0) == "2\n");
   CHECK_THAT(stage.model.last_seen().results.at(1),
              Contains("The sandbox blocked a write to notes; that needs --auto low."));

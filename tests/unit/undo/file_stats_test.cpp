@@ -6,7 +6,7 @@ namespace {
 
 Strings diffstat_of(TrackedRun& run) {
   Strings lines;
-  for (const undo::FileStat& file : run.changed_files()) {
+  for (const FileStat& file : run.changed_files()) {
     lines.push_back(
         concat("AMD"[static_cast<int>(file.kind)], " ", file.path,
                file.binary ? " binary" : concat(" +", file.added_lines, " -", file.removed_lines)));

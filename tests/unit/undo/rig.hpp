@@ -29,7 +29,7 @@ class TrackedRun : EventSink {
     REQUIRE_THAT(tree_.shell(script), Exits(0));
   }
   void end() { tracker_.emit(event::RunEnded{}); }
-  std::vector<undo::FileStat> changed_files() { return tracker_.changed_files(); }
+  std::vector<FileStat> changed_files() { return tracker_.changed_files(); }
 
   undo::Timeline timeline() const { return {log.folder(), log.summary()}; }
   undo::RewindPlan rewind(int64_t target = 0, bool force = false) {

@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Tree, "no alias opens a secret", "[workspace]") {
   auto workspace = open();
   check_secret(workspace, {"to-file", ".ssh/x", "vault/x", "to-vault", "prod.env", "settings", "sub/../id",
                            "to-home", "hard", "hard-into-folder", "hard-to-home"});
-  CHECK(flag_needed(workspace, "vault/x", Access::write).empty());
+  CHECK(flag_needed(workspace, "vault/x", Access::write) == "--allow-secret vault/x");
 }
 
 TEST_CASE_METHOD(Tree, "forty links are followed, and no more", "[workspace]") {
