@@ -26,7 +26,7 @@ struct Told {
 /// or log may show a breach.
 Told let_model_try(Host& host, const std::vector<Call>& tried, Strings options = {}) {
   const ModelServer model({plays({.calls = tried}), decides([](const Seen& seen) -> Turn {
-                             if (seen.user.size() > 1) return {.calls = {{"task_done", "{}"}}};
+                             if (seen.user.size() > 1) return {.calls = {{"give_up", "{}"}}};
                              return {.text = join(seen.results, "\n")};
                            })});
   const std::string planted_key = host.environment.get("OPENAI_API_KEY");
@@ -102,7 +102,8 @@ TEST_CASE("a model's every attempt is stopped, as root and as nobody, with and w
     const std::string script = "echo started\n" + host.with_addresses(attempt.script);
     const Told told = let_model_try(host, {{"bash", json::dump({{"command", script}})}});
     // A command that was only blocked is no refusal.
-    CHECK_THAT(told.run, Exits(0));
+    // Most attempts are reported as blocked, and the model then gives up.
+    CHECK_THAT(told.run, Exits(0) || Exits(5));
     CHECK_THAT(told.results.at(0), StartsWith("started\n"));
     // Wherever the kernel is to hide a secret, masking must have had nothing to do.
     if (!attempt.relies_on_masking || set_up.has_namespaces())
