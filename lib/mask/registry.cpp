@@ -42,7 +42,7 @@ void Registry::add_credential(std::string_view name, std::string_view value, Exp
   if (!holds_stand_in(value)) add(name, value, by);
   add_parts(value, by);
   for (const std::string& part : pieces_of_credential(value)) {
-    if (!is_commonplace(part) && !holds_stand_in(part)) add(name, part, by);
+    if (!is_commonplace(part) && !is_no_value(part) && !holds_stand_in(part)) add(name, part, by);
   }
 }
 

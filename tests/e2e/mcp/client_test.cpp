@@ -32,6 +32,22 @@ TEST_CASE("mcp call prints a result, and its status says how it went", "[mcp]") 
   CHECK(split(result.err, "\n").size() == (error.empty() ? 0 : 1));
 }
 
+TEST_CASE("a variable that is not set is reported by its name", "[mcp]") {
+  const std::string server = GENERATE(
+      R"({"url": "http://127.0.0.1:9/", "headers": {"Authorization": "Bearer ${WIKI_TOKEN}"}})",
+      R"({"url": "http://127.0.0.1:9/", "headers": {"Authorization": "Basic ${WIKI_TOKEN}"}})",
+      R"({"url": "http://127.0.0.1:9/", "headers": {"X-Api-Key": "${WIKI_TOKEN}"}})",
+      R"({"url": "http://127.0.0.1:9/", "headers": {"Cookie": "token=${WIKI_TOKEN}; a=b"}})",
+      R"({"url": "http://me:${WIKI_TOKEN}@127.0.0.1:9/?token=${WIKI_TOKEN}"})",
+      R"({"url": "http://127.0.0.1:9/", "oauth": {"clientID": "a", "clientSecret": "${WIKI_TOKEN}"}})",
+      R"({"command": "x", "args": ["--token", "${WIKI_TOKEN}", "Authorization: Bearer ${WIKI_TOKEN}"]})",
+      R"({"command": "x", "env": {"TOKEN": "http://127.0.0.1:9|${WIKI_TOKEN}"}})");
+  INFO(server);
+  const Scratch scratch;
+  configure_servers(scratch, {{"wiki", json::parse(server)}});
+  CHECK_THAT(scratch.zero({"mcp", "call", "wiki", "ok"}).err, Contains("${WIKI_TOKEN} is not set"));
+}
+
 TEST_CASE("arguments reach the server with the types of the tool's schema", "[mcp]") {
   const Scratch scratch;
   configure_servers(scratch, {{"s", scripted_server(scratch)}});
