@@ -137,6 +137,7 @@ bool Spool::admit(const Task& task, const std::string& lease) {
     if (known->ack == Entry::Ack::done) known->ack = Entry::Ack::owed;
     return false;
   }
+  if (reopen_undelivered(task.id, lease)) return false;
   Entry entry{.task = task, .lease = lease, .is_echo = is_finished(task.id)};
   if (entry.is_echo) {
     entry.reply = {"[no-send]", true};
@@ -144,6 +145,23 @@ bool Spool::admit(const Task& task, const std::string& lease) {
     store(entry);
   }
   return !open_.emplace_back(std::move(entry)).is_echo;
+}
+
+/// A gateway that serves the task again is back, and still lacks its result. The record holds the reply, so
+/// the task doesn't run again.
+bool Spool::reopen_undelivered(const std::string& id, const std::string& lease) {
+  const Path undelivered = folder_ / "results/undelivered" / (id + ".txt");
+  if (std::error_code absent; !std::filesystem::exists(undelivered, absent)) return false;
+  Entry entry = entry_from(
+      id, json::parse_or_null(os::read_small_file(finished_record(id), largest_record).value_or("")));
+  if (!entry.reply) return false;
+  entry.lease = lease;
+  entry.failed_sends = 0;
+  entry.next_send = {};
+  move_if_there(finished_record(id), record(id));
+  move_if_there(undelivered, result_file(id));
+  open_.push_back(std::move(entry));
+  return true;
 }
 
 /// A worker may start as soon as it sees the task file, so that appears only after the record, and only once.

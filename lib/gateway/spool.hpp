@@ -60,6 +60,7 @@ class Spool {
 
  private:
   void take_up(const std::string& id);
+  bool reopen_undelivered(const std::string& id, const std::string& lease);
   void store(const Entry& entry) const;
   void archive(const std::string& id, Fate fate) const;
   void prune(const Strings& ids) const;

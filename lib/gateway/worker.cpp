@@ -98,7 +98,9 @@ void Worker::start(Entry& entry) {
     spool_.save(entry);
     log_(concat(entry.label(), launch.input.empty() ? ": resuming" : ": starting", " in session ",
                 session_of(entry.task)));
-    agent_.emplace(launch);
+    agent_.emplace(launch).on_event = [this, label = entry.label()](const Json& event) {
+      if (json::text(event, "type") == "warning") log_(concat(label, ": ", json::text(event, "message")));
+    };
   } catch (const Error& error) {
     conclude(entry, {.reason = error.what()});
   }

@@ -224,6 +224,34 @@ TEST_CASE("a result that is refused for good is kept, and its task is not run ag
   CHECK_THAT(host.log(), !Contains("hearsay"));
 }
 
+TEST_CASE("a result that was never delivered is sent when its task is served again", "[gateway]") {
+  Outpost host;
+  host.gateway.intercept(answering("/results", 400, "", 1));
+  host.gateway.serve("a", "x");
+  host.start();
+  const auto await_file = [&](const Path& file) {
+    await_change(host.spool / "results", [&] { return host.exists(file.parent_path()); });
+    await_change(file.parent_path(), [&] { return host.exists(file); });
+  };
+  await_file(host.spool / "results/undelivered/a.txt");
+  host.gateway.serve("a", "x");
+  CHECK(host.gateway.await_result("a")["body"] == "done");
+  await_file(host.spool / "results/archive/a.txt");
+  CHECK(!host.exists(host.spool / "results/undelivered/a.txt"));
+  CHECK(host.model.request_count() == 1);
+}
+
+TEST_CASE("a run's warnings are in the bridge's log", "[gateway]") {
+  Outpost host;
+  host.configure(
+      R"({"gateway": {"autonomy": "medium"}, "mcpServers": {"wiki": {"command": "no-such-server"}}})");
+  host.gateway.serve("a", "x");
+  host.start();
+  host.gateway.await_result("a");
+  host.await_log("going on without");
+  CHECK_THAT(host.log(), Contains("wiki"));
+}
+
 TEST_CASE("the outbox and its schedule outlive the bridge", "[gateway]") {
   Outpost host;
   host.gateway.intercept(answering("/results", 503, "", 1));
