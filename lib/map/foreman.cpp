@@ -35,11 +35,30 @@ void Foreman::work() {
   const std::string count = concat(done_, " done, ", failed_, " failed");
   if (const std::optional<Error>& stop = bad_input_ ? bad_input_ : halt_)
     throw Error(stop->exit(), concat("stopped with ", count, ": ", stop->what()));
+  close_budget();
   if (!first_failure_) return;
   const auto& [index, run] = *first_failure_;
   // A signal's status would say that the map itself was interrupted.
   throw Error(run.exit > exit_for_signal(0) ? Exit::failure : run.exit,
               concat(count, "; the first at index ", index, ": ", run.reason));
+}
+
+/// A map that has gone through its input is finished, and the next one has its own budget. The exception is
+/// one that takes up records which failed here, since that is the same work.
+void Foreman::close_budget() const {
+  parts_.pool.change([&](usage::Pool::State& state) {
+    state.set_aside = first_failure_ ? state.spent : Store::Spend();
+    state.spent = {};
+  });
+}
+
+std::optional<Store::Place> Foreman::earlier_result(const std::string& record) {
+  Store& store = parts_.store;
+  if (store.has_done(record)) return store.take_done(record, files_named_by(record, parts_.recipe.workspace));
+  if (store.failed_before(record) && !std::exchange(retries_failures_, true))
+    parts_.pool.change(
+        [](usage::Pool::State& state) { state.spent.add(std::exchange(state.set_aside, {})); });
+  return std::nullopt;
 }
 
 bool Foreman::wants_records() const {
@@ -52,7 +71,7 @@ void Foreman::take_records() {
     while (wants_records()) {
       std::optional<std::string> record = records_.next();
       if (!record) return;
-      if (queue_.emplace_back(parts_.store.take_done(*record))) {
+      if (queue_.emplace_back(earlier_result(*record))) {
         ++done_;
       } else {
         jobs_.emplace_back(next_index_ + queue_.size() - 1, std::move(*record));
@@ -95,11 +114,12 @@ bool Foreman::can_afford_another(const usage::Pool::State& pool) const {
   if (runs == 1) return true;
   Store::Spend each = parts_.store.dearest();
   if (each.tokens == 0) {
-    if (pool.caps.cost && pool.tokens == 0) return false;  // the first request will show the price
-    each = {guessed_tokens, {guessed_tokens * (pool.cost.nanos / std::max<int64_t>(1, pool.tokens))}};
+    if (pool.caps.cost && pool.spent.tokens == 0) return false;  // the first request will show the price
+    each = {guessed_tokens,
+            {guessed_tokens * (pool.spent.cost.nanos / std::max<int64_t>(1, pool.spent.tokens))}};
   }
-  return (!pool.caps.tokens || (*pool.caps.tokens - pool.tokens) / runs >= each.tokens) &&
-         (!pool.caps.cost || (pool.caps.cost->nanos - pool.cost.nanos) / runs >= each.cost.nanos);
+  return (!pool.caps.tokens || (*pool.caps.tokens - pool.spent.tokens) / runs >= each.tokens) &&
+         (!pool.caps.cost || (pool.caps.cost->nanos - pool.spent.cost.nanos) / runs >= each.cost.nanos);
 }
 
 void Foreman::wait(os::Deadline deadline) {
@@ -126,10 +146,14 @@ void Foreman::wait(os::Deadline deadline) {
 
 void Foreman::conclude(const Job& job) {
   const child::Summary& run = job.summary();
+  // The result of a run that may write stands for its files as it left them, or each resume would repeat its
+  // work.
+  const NamedFiles files =
+      parts_.recipe.may_write ? files_named_by(job.record, parts_.recipe.workspace) : job.files_at_start;
   queue_[job.index - next_index_] = parts_.store.add(
-      job.record, job.index, result_fields(job.record, run, parts_.answers_are_json, parts_.masker));
-  spent_.tokens += run.tokens;
-  spent_.cost.nanos += run.cost.value_or(Money()).nanos;
+      job.record, job.index, result_fields(job.record, run, parts_.answers_are_json, parts_.masker), files,
+      job.files_at_start);
+  spent_.add({run.tokens, run.cost.value_or(Money())});
   ++(run.exit == Exit::done ? done_ : failed_);
   if (run.exit != Exit::done && (!first_failure_ || job.index < first_failure_->first))
     first_failure_.emplace(job.index, run);

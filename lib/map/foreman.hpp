@@ -34,6 +34,8 @@ class Foreman {
  private:
   bool wants_records() const;
   void take_records();
+  std::optional<Store::Place> earlier_result(const std::string& record);
+  void close_budget() const;
   void start_jobs();
   bool can_afford_another(const usage::Pool::State& pool) const;
   void wait(os::Deadline deadline);
@@ -56,6 +58,7 @@ class Foreman {
   std::optional<Error> bad_input_;  ///< nothing more is read
   std::optional<Error> halt_;       ///< nothing more is started
   std::optional<std::pair<size_t, child::Summary>> first_failure_;
+  bool retries_failures_ = false;
   size_t faults_in_a_row_ = 0;
   size_t done_ = 0;
   size_t failed_ = 0;

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "config/folders.hpp"
 #include "os/file.hpp"
@@ -10,6 +12,7 @@ namespace zero::map {
 namespace {
 
 constexpr std::chrono::days kept_for{30};
+constexpr std::string_view earlier_prefix = "results-before-";
 
 void remove_old_maps(const Path& maps) {
   for (const os::FolderEntry& entry : os::list_folder(maps)) {
@@ -45,11 +48,38 @@ void Home::take(const Path& data_folder, const std::string& key, bool resumes) {
   if (os::Lock::is_held(folder_ / "lock"))
     throw Error(Exit::try_later,
                 "the same map is running in this workspace; to run two, give each its own --job");
-  if (!resumes) os::remove_tree(AT_FDCWD, folder_.c_str());
   lock_ = os::Lock::take(folder_ / "lock");
   if (utimensat(AT_FDCWD, (folder_ / "lock").c_str(), nullptr, 0) != 0)
     throw SystemError(concat("cannot write in ", folder_));
+  if (!resumes) set_results_aside();
   remove_old_maps(maps);
+}
+
+void Home::set_results_aside() const {
+  std::error_code absent;
+  for (const Path& file : earlier_results_files()) {
+    if (std::filesystem::last_write_time(file, absent) < std::chrono::file_clock::now() - kept_for)
+      std::filesystem::remove(file, absent);
+  }
+  if (std::filesystem::is_empty(results_file(), absent) || absent) return;
+  const Path aside = folder_ / concat(earlier_prefix, os::rfc3339(os::now()), ".jsonl");
+  if (rename(results_file().c_str(), aside.c_str()) != 0)
+    throw SystemError(concat("cannot write in ", folder_));
+}
+
+std::vector<Path> Home::earlier_results_files() const {
+  std::vector<Path> files;
+  for (const os::FolderEntry& entry : os::list_folder(folder_)) {
+    if (entry.name.starts_with(earlier_prefix)) files.push_back(folder_ / entry.name);
+  }
+  std::ranges::reverse(files);
+  return files;
+}
+
+std::filesystem::file_time_type Home::created() const {
+  // This file is made at the first start, and never written.
+  std::error_code absent;
+  return std::filesystem::last_write_time(folder_ / "pool.lock", absent);
 }
 
 }  // namespace zero::map

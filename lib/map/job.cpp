@@ -15,6 +15,7 @@ void Job::start(const Recipe& recipe, const config::Warn& warn) {
   child::Launch launch{resumes ? Strings{"--resume=" + summary_.session_id} : recipe.task_flags,
                        recipe.environment, "", resumes ? "" : record};
   launch.arguments.insert(launch.arguments.end(), recipe.flags.begin(), recipe.flags.end());
+  if (!resumes) files_at_start = files_named_by(record, recipe.workspace);
   time_limit_ = os::Deadline::after_unless_zero(recipe.timeout);
   run_.emplace(launch).on_event = [this, &warn](const Json& event) {
     const std::string& type = json::text(event, "type");

@@ -2,6 +2,7 @@
 
 #include "child/exec.hpp"
 #include "config/settings.hpp"
+#include "map/named_files.hpp"
 
 namespace zero::map {
 
@@ -11,6 +12,8 @@ struct Recipe {
   Strings flags;       ///< the others
   os::Environment environment;
   Duration timeout;
+  Path workspace;
+  bool may_write;  ///< whether a run may change the files that its record names
 };
 
 /// One record, from when it is read until it has a result. Its run ends with this object.
@@ -20,6 +23,7 @@ class Job {
 
   const size_t index;
   const std::string record;
+  NamedFiles files_at_start;
 
   bool is_running() const { return run_.has_value(); }
   /// Whether its run's last request failed, and no other has been answered yet.

@@ -59,18 +59,26 @@ void map_records(const Wishes& wishes, const os::Environment& environment) {
                          masker, warn);
   run::learn_secret_files(setup, options.bounds);
 
-  const Home home(
-      key_of(run::with_extensions(options, setup), workspace::existing_folder(options.bounds.folder)),
-      wishes.resumes, environment, warn);
-  Store store(home.folder() / "results.jsonl", warn);
-  if (wishes.resumes && store.is_empty())
-    warn("this map has no earlier results, so it starts from the beginning");
+  const Path workspace = workspace::existing_folder(options.bounds.folder);
+  const Home home(key_of(run::with_extensions(options, setup), workspace), wishes.resumes, environment, warn);
   const usage::Pool pool(home.folder());
   pool.change([&](usage::Pool::State& state) {
     state.caps = options.caps;
     state.held_until = {};  // the key may be another by now
+    if (wishes.resumes) return;
+    if (state.spent.tokens > 0 && !home.earlier_results_files().empty())
+      warn(
+          "the last run of this map was not finished; its results are kept for --resume, and this one starts "
+          "over");
+    state = {.caps = options.caps};
   });
-  Recipe recipe{wishes.task_flags, wishes.flags, environment, options.timeout};
+  Store store(home.results_file(), warn,
+              wishes.resumes ? Store::Past{home.earlier_results_files(), home.created()} : Store::Past());
+  if (wishes.resumes && store.is_empty())
+    warn("this map has no earlier results, so it starts from the beginning");
+  const bool may_write = options.unsafe || !options.allow.empty() ||
+                         options.level.value_or(setup.settings.level("autonomy")) > Level::read;
+  Recipe recipe{wishes.task_flags, wishes.flags, environment, options.timeout, workspace, may_write};
   pool.name_in(recipe.environment);
 
   try {

@@ -40,8 +40,10 @@ std::optional<std::string_view> Records::next_line() {
   }
   if (!line) return std::nullopt;
   ++line_number_;
-  if (line->find('\0') != npos)
-    reject(line_number_, "it holds NUL bytes; records must be lines of UTF-8 text");
+  if (const bool has_nul = line->find('\0') != npos; has_nul || !utf8::is_valid(*line)) {
+    reject(line_number_, concat(has_nul ? "it holds NUL bytes, so it" : "it",
+                                " is not UTF-8 text; convert it with iconv -f ENCODING -t UTF-8"));
+  }
   return utf8::without_bom(*line);
 }
 
@@ -52,7 +54,7 @@ std::optional<std::string> Records::add_to_spread(std::string_view line) {
   if (spread_.size() > max_record_size)
     reject(spread_start_, concat("the JSON record that starts here is over ", max_record_size / MiB, " MiB"));
   if (line != (spread_.front() == '{' ? "}" : "]")) return std::nullopt;
-  if (json::parse_or_null(utf8::repair(spread_)).is_null())
+  if (json::parse_or_null(spread_).is_null())
     reject(spread_start_, "the record that starts here is not valid JSON");
   return std::exchange(spread_, {});
 }

@@ -23,7 +23,7 @@ std::string json_or_text(std::string_view text) {
 
 std::string result_fields(std::string_view record, const child::Summary& run, bool answer_is_json,
                           const mask::Masker& masker) {
-  const std::string input = masker.mask(utf8::repair(record));
+  const std::string input = masker.mask(record);
   const bool input_is_json = trim(input).starts_with('{') || trim(input).starts_with('[');
   // The run has masked its answer, but a reason may quote its stderr.
   return concat(R"("input":)", input_is_json ? json_or_text(input) : text_or_null(input), R"(,"exit":)",

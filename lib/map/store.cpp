@@ -18,29 +18,43 @@ constexpr std::string_view first_field = R"("input":)";
 
 }  // namespace
 
-Store::Store(const Path& file, const config::Warn& warn)
-    : file_(file), log_(file), reader_(os::open_private_file(file, O_RDONLY)) {
-  os::LogReader lines(file);
-  size_t damaged = 0;
-  for (size_t offset = 0; const std::optional<std::string_view> line = lines.next(); offset = lines.offset())
-    damaged += !load(*line, offset);
-  if (damaged > 0)
-    warn(concat(file, " has ", count_of(damaged, "damaged line"), "; those records run again"));
+Store::Store(const Path& file, const config::Warn& warn, const Past& past)
+    : files_{file},
+      created_(past.created),
+      warn_(warn),
+      log_(file),
+      reader_(os::open_private_file(file, O_RDONLY)) {
+  files_.insert(files_.end(), past.files.begin(), past.files.end());
+  for (uint32_t number = 0; number < files_.size(); ++number) {
+    os::LogReader lines(files_[number]);
+    size_t damaged = 0;
+    for (size_t offset = 0; const std::optional<std::string_view> line = lines.next();
+         offset = lines.offset())
+      damaged += !load(*line, number, offset);
+    if (damaged > 0)
+      warn(concat(files_[number], " has ", count_of(damaged, "damaged line"), "; those records run again"));
+  }
   std::ranges::sort(earlier_, {},
-                    [](const Earlier& one) { return std::tie(one.record, one.exit, one.index); });
-  if (!is_empty()) log_.sync();  // the last run may have been killed before it could
+                    [](const Earlier& one) { return std::tie(one.record, one.exit, one.file, one.index); });
+  if (log_.size() > 0) log_.sync();  // the last run may have been killed before it could
 }
 
-bool Store::load(std::string_view line, size_t offset) {
+bool Store::load(std::string_view line, uint32_t file, size_t offset) {
   const Json result = json::parse_or_null(line);
-  refuse_if_newer(file_.native(), json::count(result, "version"), results_version);
+  refuse_if_newer(files_[file].native(), json::count(result, "version"), results_version);
   const std::string& digest = json::text(result, "record");
   const int64_t exit = json::count(result, "exit", -1);
   if (digest.size() != Digest().size() || exit < 0 || !contains(line, first_field)) return false;
-  Earlier& earlier = earlier_.emplace_back(Earlier{
-      {}, static_cast<int>(exit), static_cast<size_t>(json::count(result, "index")), {offset, line.size()}});
+  Earlier& earlier = earlier_.emplace_back(Earlier{{},
+                                                   static_cast<int>(exit),
+                                                   file,
+                                                   static_cast<size_t>(json::count(result, "index")),
+                                                   {offset, line.size()}});
   std::ranges::copy(digest, earlier.record.begin());
   note_spend(result);
+  if (file > 0) return true;
+  for (std::string& changed : split(json::text(result, "changed"), " "))
+    own_changes_.insert(std::move(changed));
   return true;
 }
 
@@ -56,38 +70,65 @@ Store::Digest Store::digest_of(std::string_view record) {
   return digest;
 }
 
-size_t Store::find(std::string_view record, Exit exit) const {
-  const auto key_of = [](const Earlier& one) { return std::pair(one.record, one.exit); };
-  const std::pair wanted(digest_of(record), static_cast<int>(exit));
-  const auto found = std::ranges::lower_bound(earlier_, wanted, {}, key_of);
-  return found != earlier_.end() && key_of(*found) == wanted ? found - earlier_.begin() : npos;
+std::span<const Store::Earlier> Store::find(std::string_view record, std::optional<Exit> exit) const {
+  const auto all = std::ranges::equal_range(earlier_, digest_of(record), {}, &Earlier::record);
+  return exit ? std::ranges::equal_range(all, static_cast<int>(*exit), {}, &Earlier::exit) : all;
 }
 
-std::optional<Store::Place> Store::take_done(std::string_view record) {
-  const size_t position = find(record, Exit::done);
-  if (position == npos) return std::nullopt;
-  earlier_[position].exit = -1;
-  return earlier_[position].place;
+bool Store::stands_for(const std::string& line, const NamedFiles& files) const {
+  const Strings then = split(json::text(json::parse_or_null(line), "files"), " ");
+  if (then.empty()) return files.last_modified <= created_;
+  return then.size() == files.digests.size() &&
+         std::ranges::all_of(files.digests, [&](const std::string& now) {
+           return std::ranges::binary_search(then, now) || own_changes_.contains(now);
+         });
 }
 
-bool Store::failed_before(std::string_view record, Exit exit) const {
-  return find(record, exit) != npos;
+std::optional<Store::Place> Store::take_done(std::string_view record, const NamedFiles& files) {
+  for (const Earlier& earlier : find(record, Exit::done)) {
+    if (earlier.is_taken) continue;
+    const Path& file = files_[earlier.file];
+    const std::string line = os::read_at(os::open_private_file(file, O_RDONLY), earlier.place.offset,
+                                         earlier.place.size, file.native());
+    if (!stands_for(line, files)) continue;
+    earlier.is_taken = true;
+    if (earlier.file == 0) return earlier.place;
+    warn_("some results are from before this map last ran without --resume");
+    return append(line);  // so that it outlives the file that it was set aside in
+  }
+  return std::nullopt;
 }
 
-Store::Place Store::add(std::string_view record, size_t index, std::string_view fields) {
+bool Store::failed_before(std::string_view record, std::optional<Exit> exit) const {
+  const std::span<const Earlier> results = find(record, exit);
+  return !results.empty() && results.back().exit != static_cast<int>(Exit::done);
+}
+
+Store::Place Store::add(std::string_view record, size_t index, std::string_view fields,
+                        const NamedFiles& files, const NamedFiles& files_before) {
   const Digest digest = digest_of(record);
-  const std::string line =
-      concat(R"({"version":)", results_version, R"(,"record":")",
-             std::string_view(digest.data(), digest.size()), R"(","index":)", index, ",", fields, "}");
-  const Place place{log_.size(), line.size()};
-  log_.append(line);
+  Strings changed;
+  std::ranges::set_difference(files.digests, files_before.digests, std::back_inserter(changed));
+  const auto list = [](std::string_view key, const Strings& digests) {
+    return digests.empty() ? "" : concat('"', key, R"(":")", join(digests, " "), R"(",)");
+  };
+  const std::string line = concat(R"({"version":)", results_version, R"(,"record":")",
+                                  std::string_view(digest.data(), digest.size()), R"(","index":)", index, ",",
+                                  list("files", files.digests), list("changed", changed), fields, "}");
+  const Place place = append(line);
   log_.sync();
   note_spend(json::parse_or_null(line));
   return place;
 }
 
+Store::Place Store::append(const std::string& line) {
+  const Place place{log_.size(), line.size()};
+  log_.append(line);
+  return place;
+}
+
 std::string Store::line_at(Place place, size_t index) const {
-  const std::string stored = os::read_at(reader_, place.offset, place.size, file_.native());
+  const std::string stored = os::read_at(reader_, place.offset, place.size, files_[0].native());
   return concat(R"({"index":)", index, ",", std::string_view(stored).substr(stored.find(first_field)), "\n");
 }
 

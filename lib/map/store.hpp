@@ -1,12 +1,15 @@
 #pragma once
 
 #include <array>
+#include <set>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "config/settings.hpp"
+#include "map/named_files.hpp"
 #include "os/append_log.hpp"
-#include "protocol/money.hpp"
+#include "usage/pool.hpp"
 
 namespace zero::map {
 
@@ -19,24 +22,33 @@ class Store {
     size_t offset;
     size_t size;
   };
-  /// The most that one record has taken.
-  struct Spend {
-    int64_t tokens = 0;
-    Money cost;
+  using Spend = usage::Pool::Spend;
+
+  /// What a resumed map may take besides the results in its own file.
+  struct Past {
+    std::vector<Path> files;  ///< of results that were set aside, newest first
+    /// A result that lists no files stands if its record names none that was modified after this.
+    std::filesystem::file_time_type created;
   };
 
   /// Damage is reported and passed over. A newer version is an Error (Exit::setup).
-  Store(const Path& file, const config::Warn& warn);
+  Store(const Path& file, const config::Warn& warn, const Past& past = {});
 
-  bool is_empty() const { return log_.size() == 0; }
+  bool is_empty() const { return earlier_.empty(); }
+  /// The most that one record has taken.
   const Spend& dearest() const { return dearest_; }
-  /// A result from an earlier run in which the record was done. Each is given once, as a record may repeat.
-  std::optional<Place> take_done(std::string_view record);
-  /// Whether the record ended with this status in an earlier run.
-  bool failed_before(std::string_view record, Exit exit) const;
+  /// Whether the record was done in an earlier run, whatever has become of its files.
+  bool has_done(std::string_view record) const { return !find(record, Exit::done).empty(); }
+  /// A result from an earlier run in which the record was done, on `files` as they are now. Each is given
+  /// once, as a record may repeat.
+  std::optional<Place> take_done(std::string_view record, const NamedFiles& files = {});
+  /// Whether the record ended with this status in an earlier run; or, without one, with any failure.
+  bool failed_before(std::string_view record, std::optional<Exit> exit = std::nullopt) const;
 
-  /// `fields` are from result_fields(). The result is durable once this returns.
-  Place add(std::string_view record, size_t index, std::string_view fields);
+  /// `fields` are from result_fields(). `files` are those that the result stands for, and `files_before`
+  /// those that its run found. The result is durable once this returns.
+  Place add(std::string_view record, size_t index, std::string_view fields, const NamedFiles& files = {},
+            const NamedFiles& files_before = {});
   /// The result as it is printed.
   std::string line_at(Place place, size_t index) const;
 
@@ -44,21 +56,28 @@ class Store {
   using Digest = std::array<char, 32>;
   struct Earlier {
     Digest record;
-    int exit;  ///< -1 once it is taken, which keeps the order
+    int exit;
+    uint32_t file;  ///< in `files_`
     size_t index;
     Place place;
+    mutable bool is_taken = false;
   };
 
   static Digest digest_of(std::string_view record);
-  bool load(std::string_view line, size_t offset);
+  bool load(std::string_view line, uint32_t file, size_t offset);
   void note_spend(const Json& result);
-  /// The position of the first such result, or npos.
-  size_t find(std::string_view record, Exit exit) const;
+  std::span<const Earlier> find(std::string_view record, std::optional<Exit> exit) const;
+  bool stands_for(const std::string& line, const NamedFiles& files) const;
+  Place append(const std::string& line);
 
-  Path file_;
+  std::vector<Path> files_;  ///< the one that is written, and then those of the Past
+  std::filesystem::file_time_type created_;
+  config::Warn warn_;
   os::AppendLog log_;
   os::Fd reader_;
-  std::vector<Earlier> earlier_;  ///< sorted by record, status and index
+  std::vector<Earlier> earlier_;  ///< sorted by record, status, file and index
+  /// The digests of files as the map's own runs left them. What one run wrote doesn't void another's result.
+  std::set<std::string> own_changes_;
   Spend dearest_;
 };
 

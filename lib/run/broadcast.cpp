@@ -6,6 +6,9 @@
 namespace zero::run {
 
 void Broadcast::emit(const Event& event) {
+  if (const auto* text = std::get_if<event::Text>(&event); text && on_delta) on_delta(text->delta.size());
+  if (const auto* reasoning = std::get_if<event::Reasoning>(&event); reasoning && on_delta)
+    on_delta(reasoning->delta.size());
   if (drops_deltas_ &&
       (std::holds_alternative<event::Text>(event) || std::holds_alternative<event::Reasoning>(event)))
     return;

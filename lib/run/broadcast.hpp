@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "mask/masker.hpp"
@@ -17,6 +18,9 @@ class Broadcast : public EventSink {
   /// For a run that shows no text as it streams, and so need not mask it piece by piece.
   void drop_deltas() { drops_deltas_ = true; }
   void emit(const Event& event) override;
+
+  /// Gets the size of each delta, also of one that is dropped.
+  std::function<void(size_t bytes)> on_delta;
 
  private:
   void send(const Event& event);

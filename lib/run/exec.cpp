@@ -154,6 +154,7 @@ class Run {
     if (log) keep_records(*log, task);
     if (Approvals* approvals = bench_->approvals()) approvals->begin(log);
     events_.add(budget_.emplace(options_.caps, chosen.info.price, journal_->account()));
+    events_.on_delta = [this](size_t bytes) { budget_->note_delta(bytes); };
     for (const auto& attachment : bench_->attachments()) attachment->learn_budget(*budget_);
     events_.emit(beginning(chosen, conversation));
     if (unrecorded) warn_(*unrecorded);

@@ -9,6 +9,8 @@ namespace {
 
 /// Less room than this for an answer is not taken while other runs may soon give theirs back.
 constexpr int64_t comfortable_output = 8192;
+/// The estimate of a request is written anew each time that this much more output has come.
+constexpr int64_t output_step = 250;
 constexpr Duration longest_wait_for_room = 10min;
 
 }  // namespace
@@ -26,7 +28,7 @@ Account::Account(Ledger ledger, Payer payer, std::string model, std::optional<Pr
   reservation_.emplace(ledger_.new_reservation_file());
 }
 
-int64_t Account::reserve(int64_t prompt, int64_t output) {
+int64_t Account::reserve(const Tokens& prompt, int64_t output) {
   const os::Deadline deadline = os::Deadline::after(longest_wait_for_room);
   for (Duration pause = 2ms;; pause = std::min(2 * pause, 200ms)) {
     std::optional<int64_t> granted;
@@ -41,13 +43,13 @@ int64_t Account::reserve(int64_t prompt, int64_t output) {
 }
 
 /// 0 if the money is spent, and nothing if it is only reserved.
-std::optional<int64_t> Account::try_to_reserve(int64_t prompt, int64_t output) {
+std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t output) {
   const os::Lock lock = ledger_.lock();
   entry_.at = os::rfc3339(os::now());
-  Tokens most{.input = prompt};
+  Tokens most = prompt;
   if (is_capped()) {
     look(ledger_.collect_reservations());
-    most = dearest_prompt(prompt, *price_);
+    most = dearest_prompt(prompt.prompt(), *price_);
     const int64_t alone = standing_.output_that_fits(most, *price_, false);
     if (alone < smallest_useful_output) return 0;
     const int64_t now = standing_.output_that_fits(most, *price_, true);
@@ -55,11 +57,20 @@ std::optional<int64_t> Account::try_to_reserve(int64_t prompt, int64_t output) {
     most.output = output = std::min(output, now);
   }
   entry_.request = os::random_hex(12);
-  entry_.set_tokens(most, price_);
-  entry_.saved = {};
   entry_.estimated = entry_.failed = true;
-  reservation_->hold({entry_, ledger_.size_of(entry_.month())}, is_capped());
+  entry_.set_tokens(prompt, price_);
+  Entry dearest = entry_;
+  dearest.set_tokens(most, price_);
+  reservation_->hold({dearest, entry_, ledger_.size_of(entry_.month())}, is_capped());
   return output;
+}
+
+void Account::note_output(int64_t tokens) {
+  if (tokens < entry_.tokens.output + output_step) return;
+  Tokens so_far = entry_.tokens;
+  so_far.output = tokens;
+  entry_.set_tokens(so_far, price_);
+  write_or_stop([&] { reservation_->revise(entry_); });
 }
 
 void Account::settle(const event::Usage& usage) {

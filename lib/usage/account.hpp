@@ -14,12 +14,14 @@ class Account {
 
   /// Gives the part of `output` that the caps leave room for. It waits while that room is only reserved by
   /// other runs, and throws exhausted() if it is spent.
-  int64_t reserve(int64_t prompt, int64_t output);
+  int64_t reserve(const Tokens& prompt, int64_t output);
+  /// How much output has come so far. If the run is killed, it is charged for that and the prompt.
+  void note_output(int64_t tokens);
   void settle(const event::Usage& usage);
   Error exhausted() const { return standing_.exhausted(); }
 
  private:
-  std::optional<int64_t> try_to_reserve(int64_t prompt, int64_t output);
+  std::optional<int64_t> try_to_reserve(const Tokens& prompt, int64_t output);
   void look(const std::vector<Entry>& reservations);
   void write_or_stop(const std::function<void()>& write) const;
   bool is_capped() const { return !standing_.lines().empty(); }

@@ -24,9 +24,16 @@ int64_t Budget::admit(const Conversation& conversation, int64_t most) {
   limited_by_account_ = false;
   if (left < smallest_useful_output) throw exhausted();
   const int64_t wanted = std::min(left, most);
-  const int64_t granted = account_ ? account_->reserve(last_prompt_, wanted) : wanted;
+  const int64_t granted = account_ ? account_->reserve(likely_classes(last_prompt_), wanted) : wanted;
+  streamed_bytes_ = 0;
   limited_by_account_ = granted < wanted;
   return granted;
+}
+
+void Budget::note_delta(size_t bytes) {
+  constexpr size_t bytes_per_token = 4;
+  streamed_bytes_ += bytes;
+  if (account_) account_->note_output(static_cast<int64_t>(streamed_bytes_ / bytes_per_token));
 }
 
 int64_t Budget::prompt_size(const Conversation& conversation) const {
@@ -86,16 +93,19 @@ Money Budget::cost_taken() const {
   return taken;
 }
 
+/// What was in the provider's cache last time will be again.
+Tokens Budget::likely_classes(int64_t prompt) const {
+  const int64_t cached = std::min(prompt, last_request_.prompt() - last_request_.input);
+  return {.input = prompt - cached, .cache_read = cached};
+}
+
 int64_t Budget::left_by_tokens(int64_t prompt) const {
   return caps_.tokens ? *caps_.tokens - tokens_taken() - prompt : INT64_MAX;
 }
 
 int64_t Budget::left_by_cost(int64_t prompt) const {
   if (!caps_.cost) return INT64_MAX;
-  // What was in the provider's cache last time will be again.
-  const int64_t cached = std::min(prompt, last_request_.prompt() - last_request_.input);
-  const Money left{caps_.cost->nanos - cost_taken().nanos -
-                   price_->of({.input = prompt - cached, .cache_read = cached}).nanos};
+  const Money left{caps_.cost->nanos - cost_taken().nanos - price_->of(likely_classes(prompt)).nanos};
   return left.nanos > 0 ? price_->output_for(left, prompt) : 0;
 }
 

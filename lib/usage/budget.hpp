@@ -32,6 +32,8 @@ class Budget : public EventSink, public Meter {
   void emit(const Event& event) override;
 
   int64_t admit(const Conversation& conversation, int64_t most) override;
+  /// For each piece of text or reasoning that the model sends.
+  void note_delta(size_t bytes);
   /// Names the cap that limited the last request.
   Error exhausted() const;
   /// The size of a request, corrected by what the provider counted in the last one.
@@ -48,6 +50,7 @@ class Budget : public EventSink, public Meter {
  private:
   int64_t tokens_taken() const;
   Money cost_taken() const;
+  Tokens likely_classes(int64_t prompt) const;
   int64_t left_by_tokens(int64_t prompt) const;
   int64_t left_by_cost(int64_t prompt) const;
 
@@ -62,7 +65,8 @@ class Budget : public EventSink, public Meter {
   std::vector<std::shared_ptr<const Loan>> loans_;
   int64_t last_estimate_ = 0;
   int64_t last_prompt_ = 0;
-  int64_t miscount_ = 0;  ///< how far the estimate of the last prompt fell short of the provider's count
+  size_t streamed_bytes_ = 0;  ///< in answer to the last request
+  int64_t miscount_ = 0;       ///< how far the estimate of the last prompt fell short of the provider's count
 };
 
 }  // namespace zero::usage

@@ -14,12 +14,15 @@ namespace {
 
 constexpr size_t max_damage_named = 10;
 
-/// A file holds the offset and the entry, a line each, or nothing between requests.
+/// A file holds the offset, the entry and then estimates, a line each; or nothing between requests. The last
+/// estimate counts.
 std::optional<Reservation> read_reservation(const Path& path) {
-  const std::string text = os::read_small_file(path, MiB).value_or("");
-  const auto [offset, line] = cut(text, '\n');
-  Reservation reservation{.offset = static_cast<size_t>(parse_count(offset).value_or(0))};
-  return reservation.entry.read_json(chomp(line)) ? std::optional(reservation) : std::nullopt;
+  os::LogReader lines(path);
+  Reservation reservation{.offset = static_cast<size_t>(parse_count(lines.next().value_or("")).value_or(0))};
+  if (!reservation.entry.read_json(lines.next().value_or(""))) return std::nullopt;
+  reservation.estimate = reservation.entry;
+  for (Entry estimate; estimate.read_json(lines.next().value_or(""));) reservation.estimate = estimate;
+  return reservation;
 }
 
 }  // namespace
@@ -89,7 +92,7 @@ void Ledger::charge(const Reservation& left) const {
   read(
       left.entry.month(), left.offset,
       [&](const Entry& entry) { settled |= entry.request == left.entry.request; }, damage);
-  if (!settled) append({left.entry});
+  if (!settled) append({left.estimate});
 }
 
 Path Ledger::new_reservation_file() const {
@@ -107,12 +110,18 @@ ReservationFile::~ReservationFile() {
 
 void ReservationFile::hold(const Reservation& reservation, bool durably) {
   clear();
-  os::write_all(file_.get(), concat(reservation.offset, "\n", reservation.entry.to_json(), "\n"),
+  os::write_all(file_.get(),
+                concat(reservation.offset, "\n", reservation.entry.to_json(), "\n",
+                       reservation.estimate.to_json(), "\n"),
                 path_.native());
   holding_ = true;
   if (!durably) return;
   if (fdatasync(file_.get()) != 0) throw SystemError(concat("cannot sync ", path_));
   os::sync_folder(AT_FDCWD, path_.parent_path());
+}
+
+void ReservationFile::revise(const Entry& estimate) {
+  if (holding_) os::write_all(file_.get(), estimate.to_json() + '\n', path_.native());
 }
 
 void ReservationFile::clear() {

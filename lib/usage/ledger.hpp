@@ -12,7 +12,8 @@ using EntryHandler = std::function<void(const Entry&)>;
 /// A request that is under way. Until it is settled, it counts against the caps at the most that it can cost.
 struct Reservation {
   Entry entry;
-  size_t offset;  ///< the entry that settles it will lie beyond this, in the file of its month
+  Entry estimate;  ///< what it is charged if its run is killed
+  size_t offset;   ///< the entry that settles it will lie beyond this, in the file of its month
 };
 
 /// What all runs have spent, in $DATA/usage: a file for each month, apart from the sessions. A run keeps its
@@ -31,7 +32,7 @@ class Ledger {
   os::Lock lock() const;
   void append(const std::vector<Entry>& entries) const;
   size_t size_of(std::string_view month) const;
-  /// Those of living runs. What a dead one left is charged as an estimate.
+  /// Those of living runs. What a dead one left is charged at its estimate.
   std::vector<Entry> collect_reservations() const;
   Path new_reservation_file() const;
 
@@ -49,6 +50,8 @@ class ReservationFile {
   ~ReservationFile();
 
   void hold(const Reservation& reservation, bool durably);
+  /// Replaces the estimate. This alone needs no lock.
+  void revise(const Entry& estimate);
   void clear();
 
  private:

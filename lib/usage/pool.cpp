@@ -14,6 +14,15 @@ namespace {
 constexpr int pool_version = 1;
 constexpr const char* pool_variable = "ZERO_POOL";
 
+struct SpendField {
+  Pool::Spend Pool::State::*spend;
+  std::string_view tokens_key;
+  std::string_view cost_key;
+};
+constexpr SpendField spend_fields[]{{&Pool::State::spent, "tokens", "costNanos"},
+                                    {&Pool::State::reserved, "reservedTokens", "reservedNanos"},
+                                    {&Pool::State::set_aside, "setAsideTokens", "setAsideNanos"}};
+
 Pool::State pool_state_from(std::string_view line, const Path& file) {
   Pool::State state;
   json::FlatReader reader(line);
@@ -22,8 +31,10 @@ Pool::State pool_state_from(std::string_view line, const Path& file) {
     if (reader.key() == "version") refuse_if_newer(file.native(), number, pool_version);
     if (reader.key() == "maxTokens") state.caps.tokens = number;
     if (reader.key() == "maxCostNanos") state.caps.cost = Money{number};
-    if (reader.key() == "tokens") state.tokens = number;
-    if (reader.key() == "costNanos") state.cost = {number};
+    for (const auto& [spend, tokens_key, cost_key] : spend_fields) {
+      if (reader.key() == tokens_key) (state.*spend).tokens = number;
+      if (reader.key() == cost_key) (state.*spend).cost = {number};
+    }
     if (reader.key() == "promptPercent") state.prompt_percent = number;
     if (reader.key() == "heldUntil") state.held_until = os::parse_rfc3339(reader.text()).value_or(os::Time());
   }
@@ -35,7 +46,11 @@ Pool::State pool_state_from(std::string_view line, const Path& file) {
 
 std::string line_for(const Pool::State& state) {
   json::FlatWriter writer;
-  writer.number("version", pool_version).number("tokens", state.tokens).number("costNanos", state.cost.nanos);
+  writer.number("version", pool_version);
+  for (const auto& [spend, tokens_key, cost_key] : spend_fields) {
+    if ((state.*spend).tokens > 0 || spend == &Pool::State::spent)
+      writer.number(tokens_key, (state.*spend).tokens).number(cost_key, (state.*spend).cost.nanos);
+  }
   if (state.caps.tokens) writer.number("maxTokens", *state.caps.tokens);
   if (state.caps.cost) writer.number("maxCostNanos", state.caps.cost->nanos);
   if (state.held_until != os::Time()) writer.text("heldUntil", os::rfc3339(state.held_until));
@@ -45,10 +60,9 @@ std::string line_for(const Pool::State& state) {
 
 }  // namespace
 
-/// A run that outlives a killed map for a moment may give back to a pool that has started anew.
-void Pool::State::add(int64_t more_tokens, int64_t more_nanos) {
-  tokens = std::max<int64_t>(0, tokens + more_tokens);
-  cost.nanos = std::max<int64_t>(0, cost.nanos + more_nanos);
+void Pool::Spend::add(const Spend& more) {
+  tokens = std::max<int64_t>(0, tokens + more.tokens);
+  cost.nanos = std::max<int64_t>(0, cost.nanos + more.cost.nanos);
 }
 
 Duration Pool::State::hold() const {
@@ -73,6 +87,7 @@ Pool::State Pool::change(const std::function<void(State&)>& edit) const {
   os::AppendLog log(file);
   const std::string before = log.last_line();
   State state = pool_state_from(before, file);
+  if (state.reserved.tokens > 0 && !has_requests()) state.spent.add(-std::exchange(state.reserved, {}));
   edit(state);
   if (std::string after = line_for(state); after != before) {
     log.append(std::move(after));

@@ -12,17 +12,30 @@ namespace zero::usage {
 /// knows no days, and takes the same time to read however much has been spent.
 class Pool {
  public:
+  struct Spend {
+    int64_t tokens = 0;
+    Money cost;
+
+    /// It stays at 0 or above: a run that outlives a killed map may give back to a pool that has started
+    /// anew.
+    void add(const Spend& more);
+    Spend operator-() const { return {-tokens, {-cost.nanos}}; }
+  };
+
   struct State {
     Caps caps;
     /// A request counts here at the most that it can take, until it is settled.
-    int64_t tokens = 0;
-    Money cost;
+    Spend spent;
+    /// The part of `spent` that unsettled requests hold beyond their prompts. What is left of it when no
+    /// request is under way belongs to runs that were killed, and is given back.
+    Spend reserved;
+    /// What the last map spent, if it went through all of its input and some records failed.
+    Spend set_aside;
     os::Time held_until;
     /// The most that the provider has counted in a prompt, for 100 tokens of our estimate.
     int64_t prompt_percent = 0;
 
     bool is_capped() const { return caps.tokens || caps.cost; }
-    void add(int64_t more_tokens, int64_t more_nanos);
     /// How long requests must wait yet. A wait that is too long to sit out is an Error (Exit::try_later).
     Duration hold() const;
   };

@@ -60,26 +60,32 @@ class Claim : public Meter, public EventSink {
 
   /// Does nothing while the room that it needs may still come back from other requests.
   void try_to_reserve(Pool::State& state, int64_t most) {
-    const Tokens prompt = dearest_prompt(std::max(estimate_, estimate_ * state.prompt_percent / 100), price_);
+    const int64_t prompt_size = std::max(estimate_, estimate_ * state.prompt_percent / 100);
+    const Tokens prompt = dearest_prompt(prompt_size, price_);
     const int64_t room = room_in(state, prompt);
     const int64_t wanted = wants_all_ ? most : std::min(most, std::max(least_part, room / parts_of_pool));
     if (room < wanted && pool_.has_requests()) return;
     if (room < smallest_useful_output) throw exhausted();
     got_all_ = room <= wanted;
     granted_ = std::min(room, wanted);
-    reserved_ = prompt;
-    reserved_.output = state.is_capped() ? granted_ : 0;
+    Tokens most_used = prompt;
+    most_used.output = state.is_capped() ? granted_ : 0;
+    taken_ = surplus_ = spend_of(most_used);
+    surplus_.add(-spend_of({.input = prompt_size}));
     request_ = pool_.mark_request();
-    state.add(reserved_.total(), price_.of(reserved_).nanos);
+    state.spent.add(taken_);
+    state.reserved.add(surplus_);
   }
+
+  Pool::Spend spend_of(const Tokens& tokens) const { return {tokens.total(), price_.of(tokens)}; }
 
   /// How much output fits after the prompt.
   int64_t room_in(const Pool::State& state, const Tokens& prompt) {
     caps_ = state.caps;
-    const int64_t by_tokens = caps_.tokens ? *caps_.tokens - state.tokens - prompt.total() : INT64_MAX;
+    const int64_t by_tokens = caps_.tokens ? *caps_.tokens - state.spent.tokens - prompt.total() : INT64_MAX;
     int64_t by_cost = INT64_MAX;
     if (caps_.cost) {
-      const Money left{caps_.cost->nanos - state.cost.nanos - price_.of(prompt).nanos};
+      const Money left{caps_.cost->nanos - state.spent.cost.nanos - price_.of(prompt).nanos};
       by_cost = left.nanos > 0 ? price_.output_for(left, prompt.prompt()) : 0;
     }
     cost_is_tighter_ = by_cost < by_tokens;
@@ -88,7 +94,9 @@ class Claim : public Meter, public EventSink {
 
   void settle(const Tokens& used) {
     pool_.change([&](Pool::State& state) {
-      state.add(used.total() - reserved_.total(), price_.of(used).nanos - price_.of(reserved_).nanos);
+      state.spent.add(spend_of(used));
+      state.spent.add(-taken_);
+      state.reserved.add(-surplus_);
       state.prompt_percent = std::max(state.prompt_percent, used.prompt() * 100 / estimate_);
       request_.reset();
     });
@@ -107,7 +115,8 @@ class Claim : public Meter, public EventSink {
   Meter& meter_;
   EventSink& events_;
   std::optional<os::Lock> request_;
-  Tokens reserved_;
+  Pool::Spend taken_;
+  Pool::Spend surplus_;  ///< what `taken_` holds beyond the prompt
   Caps caps_;
   int64_t estimate_ = 1;
   int64_t granted_ = 0;

@@ -32,12 +32,12 @@ TEST_CASE("a map prints its results in the order of the input, however they come
 TEST_CASE("JSON records and answers keep their spelling, and other lines stay text", "[map]") {
   const Stage stage({says("{\n  \"n\": 1\n}")});
   stage.write("schema.json", R"({"type": "object"})");
-  const Result result = stage.zero(
-      {"map", "--output-schema", "schema.json", "task"},
-      "{\"z\":123456789012345678901234,\"a\":1.10}\n{\n  \"b\": [\n    1\n  ]\n}\n[INFO] up\n42\nbad \xFF\n");
+  const Result result = stage.zero({"map", "--output-schema", "schema.json", "task"},
+                                   "{\"z\":123456789012345678901234,\"a\":1.10}\n{\n  \"b\": [\n    1\n  "
+                                   "]\n}\n[INFO] up\n42\ncaf\xC3\xA9\n");
   CHECK_THAT(result, Exits(0));
   CHECK_THAT(result.out, Contains(R"("input":{"z":123456789012345678901234,"a":1.10},)"));
-  CHECK_THAT(column(result, "input"), EndsWith("{\"b\":[1]} \"[INFO] up\" \"42\" \"bad \xEF\xBF\xBD\""));
+  CHECK_THAT(column(result, "input"), EndsWith("{\"b\":[1]} \"[INFO] up\" \"42\" \"caf\xC3\xA9\""));
   CHECK(column(result, "answer") == R"({"n":1} {"n":1} {"n":1} {"n":1} {"n":1})");
 }
 

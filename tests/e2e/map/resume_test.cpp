@@ -56,6 +56,80 @@ TEST_CASE("a map takes no result that was given to another question", "[map]") {
   CHECK(column(stage.shell(change + " < in"), "answer") == R"("new")");
 }
 
+TEST_CASE("a map without --resume keeps the earlier results, and the newest wins", "[map]") {
+  const Stage stage({says("a1"), says("b1"), says("a2"), fails(401)});
+  REQUIRE_THAT(stage.zero({"map", "-j1", "task"}, "a\nb\n"), Exits(0));
+  CHECK(column(stage.zero({"map", "-j1", "task"}, "a\nb\n"), "exit") == "0 3");
+  REQUIRE_THAT(stage.zero({"map", "task"}, ""), Exits(0));
+  const Result resumed = stage.zero({"map", "--resume", "task"}, "a\nb\n");
+  CHECK(column(resumed, "answer") == R"("a2" "b1")");
+  CHECK_THAT(resumed.err, Contains("from before this map last ran without --resume"));
+  CHECK(stage.model.request_count() == 4);
+}
+
+TEST_CASE("a finished map's spend counts only against one that takes up its failures", "[map]") {
+  const Step dear = plays({.text = "ok", .prompt_tokens = 5000, .output_tokens = 1});
+  const Stage stage({[&](const HttpRequest& request, HttpConnection& connection) {
+    (record_in(read_request(request)) == "bad" ? fails(400) : dear)(request, connection);
+  }});
+  const Strings nightly{"map", "--resume", "-j1", "--max-tokens", "14000", "task"};
+  for (const char* input : {"1\n", "1\n2\n", "3\n", "4\n"}) CHECK_THAT(stage.zero(nightly, input), Exits(0));
+  CHECK(column(stage.zero(nightly, "bad\n5\n6\n"), "exit") == "3 0 0");
+  CHECK(column(stage.zero(nightly, "7\n"), "exit") == "0");
+  CHECK(column(stage.zero(nightly, "bad\n8\n9\n"), "exit") == "3 0 0");
+  CHECK(column(stage.zero(nightly, "bad\n8\n9\n"), "exit") == "6");
+}
+
+TEST_CASE("a killed run gives back the share of the map's budget that it had reserved", "[map]") {
+  const Stage stage({stalls(), echoes()});
+  const Strings words{"zero", "map", "--resume", "--max-tokens", "6000", "task"};
+  REQUIRE_THAT(stage.run(words), Exits(0));
+  os::Command member = stage.command({"zero", "exec", "-n", "task"});
+  member.environment.set("ZERO_POOL", map_folders(stage).at(0));
+  Background run(member);
+  stage.model.http().await_requests(1);
+  run.signal(SIGKILL);
+  run.await_end();
+  CHECK(column(stage.run(words, "a\n"), "exit") == "0");
+}
+
+TEST_CASE("a record that names a file runs again when that file has changed", "[map]") {
+  const auto [record, file] =
+      GENERATE(table<std::string, std::string>({{"docs/a b.md", "docs/a b.md"},
+                                                {R"({"in": [{"path": "a.md"}]})", "a.md"},
+                                                {"./a.md:12:TODO", "a.md"},
+                                                {"7\ta b.md\tlow", "a b.md"},
+                                                {"sum up a.md.", "a.md"},
+                                                {"docs/", "docs/deep/a.md"}}));
+  INFO(record);
+  const Stage stage({echoes()});
+  const auto requests_after = [&, record = record](const std::string& script) {
+    REQUIRE_THAT(stage.shell(script), Exits(0));
+    REQUIRE_THAT(stage.zero({"map", "--resume", "task"}, record + "\nother\n"), Exits(0));
+    return stage.model.request_count();
+  };
+  stage.write(file, "one");
+  CHECK(requests_after("true") == 2);
+  CHECK(requests_after("echo x >unrelated") == 2);
+  CHECK(requests_after(concat("echo two >'", file, "'")) == 3);
+  CHECK(requests_after(record.ends_with('/') ? "true" : concat("touch '", file, "'")) == 3);
+  CHECK(requests_after(concat("rm '", file, "'")) == 4);
+}
+
+TEST_CASE("what a map's own runs wrote to their files doesn't make them run again", "[map]") {
+  const Stage stage({decides([](const Seen& seen) {
+    return seen.results.empty() ? Turn{.calls = {{"bash", R"({"command": "echo line >>notes"})"}}}
+                                : Turn{.text = "done"};
+  })});
+  stage.write("notes", "");
+  const Strings words{"map", "--resume", "-j1", "--skip-permissions-unsafe", "task"};
+  for (int pass = 0; pass < 2; ++pass) REQUIRE_THAT(stage.zero(words, "a notes\nb notes\n"), Exits(0));
+  CHECK(stage.read("notes") == "line\nline\n");
+  stage.write("notes", "mine\n");
+  REQUIRE_THAT(stage.zero(words, "a notes\nb notes\n"), Exits(0));
+  CHECK(stage.read("notes") == "mine\nline\nline\n");
+}
+
 TEST_CASE("a map's stored state of version 1 is read", "[map]") {
   const Stage stage({echoes()});
   REQUIRE_THAT(stage.zero({"map", "task"}), Exits(0));

@@ -118,7 +118,24 @@ TEST_CASE("a request that is cut off is charged to its own session, as an estima
     CHECK(total["requests"] == 1);
     CHECK(total["estimatedRequests"] == 1);
     CHECK(total["totalCost"] > 0.5);
+    CHECK(total["outputTokens"] == 0);
   }
+  CHECK_THAT(stage.zero({"usage", "--check"}), Exits(0));
+}
+
+TEST_CASE("a killed request is charged for the output that had come", "[usage]") {
+  const Stage stage({[](const HttpRequest&, HttpConnection& connection) {
+    connection.start_stream();
+    connection.send_chunk(concat(R"(data: {"choices": [{"delta": {"content": ")", std::string(4000, 'a'),
+                                 " end.\\n\"}}]}\n\n"));
+    connection.stall();
+  }});
+  stage.configure(priced_config(R"("budget": {"daily": 50})"));
+  Background run(stage.command({"zero", "exec", "-n", "-o", "stream-json", "hi"}));
+  run.await_line("aaaa");
+  run.signal(SIGKILL);
+  run.await_end();
+  CHECK(json_from(stage, {"usage", "--json"})["total"]["outputTokens"] == 1001);
 }
 
 TEST_CASE("32 runs at once overshoot a cap by no more than one request", "[usage]") {

@@ -32,6 +32,8 @@ TEST_CASE("input that holds no records is refused by its line", "[map]") {
   CHECK_THROWS_WITH(records_in("a\n{\n  b\n}\n"),
                     StartsWith("stdin, line 2: ") && Contains("not valid JSON"));
   CHECK_THROWS_WITH(records_in(std::string("a\nb\0c", 5)), StartsWith("stdin, line 2: ") && Contains("NUL"));
+  CHECK_THROWS_WITH(records_in("a\n\ncaf\xE9\n"), StartsWith("stdin, line 3: ") && Contains("not UTF-8"));
+  CHECK_THROWS_WITH(records_in("[\n\"\xFF\"\n]\n"), StartsWith("stdin, line 2: ") && Contains("iconv"));
   const std::string half(map::max_record_size / 2 + 1, 'x');
   CHECK_THROWS_WITH(records_in(concat("a\n", half, half)),
                     StartsWith("stdin, line 2: ") && Contains("limit"));
