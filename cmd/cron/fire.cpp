@@ -32,8 +32,7 @@ Exit run_due(const Arguments& arguments, const os::Environment& environment) {
 
 Exit trigger(const Arguments& arguments, const os::Environment& environment) {
   const cron::Store store(environment);
-  const cron::Firing firing =
-      cron::trigger(store, store.resolve(arguments.operands().front()), environment, print_warning);
+  const cron::Firing firing = cron::trigger(store, store.resolve(arguments.operands().front()), environment);
   if (firing.record.status == cron::Status::skipped) print_warning("skipped: " + firing.record.reason);
   if (!firing.output.empty()) os::print_note(chomp(firing.output));
   os::print(firing.answer);

@@ -73,6 +73,9 @@ std::vector<cron::Record> newest_runs(const cron::Store& store, const std::strin
 Strings row_of(const cron::Record& record, const cron::Zone& zone) {
   const std::string collapsed =
       record.missed_from ? concat("(for all slots from ", zone.rfc3339(*record.missed_from), ")") : "";
+  std::string remarks(trim(concat(record.reason, " ", collapsed)));
+  for (const std::string& warning : record.warnings)
+    remarks += concat(remarks.empty() ? "" : "; ", "warning: ", warning);
   return {record.number > 0 ? concat(record.number) : "-",
           zone.rfc3339(cron::whole_seconds(record.started)),
           std::string(name_of(record.status)),
@@ -82,7 +85,7 @@ Strings row_of(const cron::Record& record, const cron::Zone& zone) {
           : record.tokens > 0 ? "unknown"
                               : "-",
           record.session.empty() ? "-" : record.session,
-          std::string(trim(concat(record.reason, " ", collapsed)))};
+          remarks};
 }
 
 void refuse_secrets(const Json& exported, const mask::Masker& masker) {

@@ -60,7 +60,7 @@ void apply_prompt(const Arguments& arguments, Spec& spec) {
     throw Error(Exit::usage, "give only one of --prompt, --file and --recipe");
   if (arguments.has("prompt")) spec.prompt = not_blank(arguments, "prompt");
   if (const std::optional<std::string> file = arguments.value("file")) {
-    spec.prompt = cron::prompt_from(read_input(*file, cron::max_prompt_size));
+    spec.prompt = cron::prompt_from(read_input(*file, cron::max_prompt_size), *file == "-" ? "stdin" : *file);
     if (spec.prompt.empty()) throw Error(Exit::usage, concat("--file: ", *file, " is empty"));
   }
   if (const std::optional<std::string> name = arguments.value("recipe")) {

@@ -1,6 +1,7 @@
 #include "cron/attempts.hpp"
 
 #include <algorithm>
+#include "config/folders.hpp"
 #include "os/atomic_file.hpp"
 #include "os/temp_folder.hpp"
 #include "os/wait.hpp"
@@ -33,20 +34,6 @@ Strings arguments_for(const Job& job, const Record& record, Duration time_left) 
   return arguments;
 }
 
-/// All goes on stdin, since arguments show in process listings, unless stdin is to be taken for an
-/// outsider's.
-void give_task(child::Launch& launch, const std::string& prompt, const std::string& input,
-               os::TempFolder& temp) {
-  if (std::ranges::find(launch.arguments, "--untrusted-input") == launch.arguments.end()) {
-    launch.input = input.empty() ? prompt : concat(prompt, "\n\n<stdin>\n", input, "</stdin>");
-    return;
-  }
-  const Path file = temp.path() / "prompt";
-  os::write_private_file(file, prompt);
-  launch.arguments.push_back(concat("--file=", file));
-  launch.input = input;
-}
-
 child::Summary attempt(const child::Launch& launch, Record& record,
                        const std::function<void(const Json&)>& on_event) {
   ++record.attempts;
@@ -68,10 +55,19 @@ child::Summary run_agent(const Job& job, const os::Environment& environment, con
                          Record& record, const std::function<void(const Json&)>& on_event) {
   const os::Deadline deadline = os::Deadline::after(job.spec.timeout);
   Duration time_left = job.spec.timeout;
-  os::TempFolder temp(environment);
+  // The prompt goes in a file, since arguments show in process listings. The file is beside the sessions,
+  // since a job may be there to explain why /tmp is full.
+  os::Environment beside_sessions;
+  beside_sessions.set("TMPDIR", config::Folders(environment).data);
+  os::TempFolder temp(beside_sessions);
+  const Path prompt_file = temp.path() / "prompt";
+  os::write_private_file(prompt_file, job.spec.prompt);
   for (Duration delay = job.spec.retry_delay;; delay *= 2) {
     child::Launch launch{arguments_for(job, record, time_left), environment, job.spec.folder};
-    if (record.session.empty()) give_task(launch, job.spec.prompt, input, temp);
+    if (record.session.empty()) {
+      launch.arguments.push_back(concat("--file=", prompt_file));
+      launch.input = input;
+    }
     child::Summary summary = attempt(launch, record, on_event);
     time_left = Duration(deadline.poll_timeout()) - delay;
     if (summary.exit != Exit::try_later || record.attempts > job.spec.retries || time_left < 1s)

@@ -2,7 +2,9 @@
 
 #include "base/utf8.hpp"
 #include "cron/attempts.hpp"
+#include "cron/condition.hpp"
 #include "cron/history.hpp"
+#include "cron/slash_command.hpp"
 #include "cron/surroundings.hpp"
 #include "os/stdio.hpp"
 
@@ -10,10 +12,17 @@ namespace zero::cron {
 namespace {
 
 constexpr size_t max_reason_size = 2000;
+/// For the record. All of them go to stderr.
+constexpr size_t max_kept_warnings = 20;
 
 /// The clock was set back, or --now looked ahead. Waiting for it to catch up could take years.
 bool is_planned_ahead(const Job& job, const Moment& moment) {
   return moment.is_real && job.planned > moment.now + 5min;
+}
+
+/// For a job that is due by then.
+Instant latest_slot_until(const Job& job, Instant until, const os::Environment& environment) {
+  return Schedule(job.spec.expression(), job.zone(environment), *job.next).latest(*job.next, until);
 }
 
 std::string with_final_newline(std::string text) {
@@ -31,10 +40,10 @@ class ClaimedRun {
         record_(firing_.record = firing_.job.claim.value()),
         surroundings_(firing_.job, environment) {}
 
-  Firing perform(const config::Warn& warn) && {
+  Firing perform() && {
     try {
-      if (record_.status == Status::running) try_work(warn);
-      write_record();
+      if (record_.status == Status::running) try_work();
+      save([&] { write_record(); });
     } catch (const Stop& stop) {
       // There is no time for --on-failure. The claim stays, so the next scheduler sees to that.
       if (record_.status == Status::running) end(Status::interrupted, stop.exit(), stop.what());
@@ -44,41 +53,58 @@ class ClaimedRun {
     return release();
   }
 
-  /// For a claim whose process is gone.
-  Firing wind_up() && {
+  /// For a claim whose process is gone. It is an Error if the claim has to stay.
+  void wind_up() && {
+    has_alerted_ = store_.was_alerted(firing_.job.id, slot());
     if (const std::optional<Record> last = history_.last(); last && is_this_run(*last)) {
       record_ = *last;
-      return release();
+    } else {
+      record_.mark_killed();
+      save([&] { write_record(); });
     }
-    record_.mark_killed();
-    write_record();
-    return release();
+    print_output(release());
+    if (save_error_) throw Error(*save_error_);
+  }
+
+  /// For a claim that could not be stored.
+  void give_up(const Error& error) && {
+    has_alerted_ = store_.was_alerted(firing_.job.id, slot());
+    save([&] { throw error; });
+    print_output(release());
   }
 
  private:
   const Spec& spec() const { return firing_.job.spec; }
+  Instant slot() const { return record_.slot.value_or(whole_seconds(record_.started)); }
 
-  void try_work(const config::Warn& warn) {
+  static void print_output(const Firing& firing) {
+    if (!firing.output.empty()) os::print_note(chomp(firing.output));
+  }
+
+  void try_work() {
     try {
-      work(warn);
+      work();
     } catch (const Error& error) {
       end(error.exit() < exit_for_signal(0) ? Status::failed : Status::interrupted, error.exit(),
           error.what());
     }
   }
 
-  void work(const config::Warn& warn) {
+  void work() {
     surroundings_.check();
+    Job job = firing_.job;
+    job.spec = with_command_expanded(job.spec, surroundings_.for_agent(),
+                                     [&](const std::string& message) { warn(message); });
     const std::optional<std::string> input = input_if_wanted();
     if (!input) return;
     const child::Summary summary =
-        run_agent(firing_.job, surroundings_.for_agent(), *input, record_, [&](const Json& event) {
+        run_agent(job, surroundings_.for_agent(), *input, record_, [&](const Json& event) {
           const std::string& type = json::text(event, "type");
-          if (type == "run_start") update([&](Job& job) { job.claim = record_; });
-          if (type == "warning" && warn) warn(json::text(event, "message"));
+          if (type == "run_start") update([&](Job& stored) { stored.claim = record_; });
+          if (type == "warning") warn(json::text(event, "message"));
         });
     firing_.answer = with_final_newline(summary.answer);
-    if (!firing_.answer.empty()) update([&](Job&) { history_.keep_answer(record_.number, firing_.answer); });
+    keep_answer();
     if (summary.exit != Exit::done) throw Error(summary.exit, summary.reason);
     record_.exit = Exit::done;
     if (const std::string complaint = tell("--then", spec().then, firing_.answer); !complaint.empty())
@@ -86,16 +112,32 @@ class ClaimedRun {
     end(Status::ok, Exit::done, "");
   }
 
+  /// The answer is paid for, so --then gets it even if it can't be kept here.
+  void keep_answer() {
+    try {
+      if (!firing_.answer.empty())
+        update([&](Job&) { history_.keep_answer(record_.number, firing_.answer); });
+    } catch (const Error& error) {
+      warn(concat("the answer is only in its session: ", error.what()));
+    }
+  }
+
+  void warn(const std::string& message) {
+    std::string warning(utf8::head(surroundings_.mask(message), max_reason_size));
+    if (std::ranges::find(record_.warnings, warning) != record_.warnings.end()) return;
+    os::print_note(concat("zero: job ", firing_.job.label(), ": ", warning));
+    if (record_.warnings.size() < max_kept_warnings) record_.warnings.push_back(std::move(warning));
+  }
+
   /// What --if printed; nothing if it says that the slot is to be skipped.
   std::optional<std::string> input_if_wanted() {
     if (spec().condition.empty()) return "";
-    const CommandResult result = surroundings_.run("--if", spec().condition, "", record_);
-    // A condition that hangs, or that the shell can't run, would otherwise silence the job for good.
-    if (!result.status || result.status == 126 || result.status == 127) throw Error(result.complaint);
-    if (result.status != 0) {
-      end(Status::skipped, std::nullopt, result.complaint);
+    const ConditionResult result = run_condition(surroundings_, spec().condition, record_);
+    if (!result.holds) {
+      end(Status::skipped, std::nullopt, result.note);
       return std::nullopt;
     }
+    if (!result.note.empty()) warn(result.note);
     return trim(result.output).empty() ? "" : with_final_newline(result.output);
   }
 
@@ -103,7 +145,7 @@ class ClaimedRun {
   std::string tell(std::string_view flag, const std::string& script, std::string_view input) {
     if (script.empty()) return "";
     const CommandResult result = surroundings_.run(flag, script, input, record_);
-    firing_.output += with_final_newline(result.output);
+    firing_.output += with_final_newline(surroundings_.mask(result.unmasked_output));
     return result.complaint;
   }
 
@@ -118,16 +160,38 @@ class ClaimedRun {
     update([&](Job&) { history_.append(record_); });
   }
 
-  Firing release() {
-    if (record_.went_wrong()) {
-      const std::string complaint = tell("--on-failure", spec().on_failure, record_.reason + '\n');
-      if (!complaint.empty()) os::print_note(concat("zero: job ", firing_.job.label(), ": ", complaint));
+  /// A write that fails, as on a full disk, fails the run, and no other is tried.
+  void save(const std::function<void()>& write) {
+    try {
+      if (!save_error_) write();
+    } catch (const Error& error) {
+      save_error_ = error;
+      const bool had_failed = record_.went_wrong();
+      end(Status::failed, had_failed ? record_.exit.value_or(Exit::failure) : Exit::failure,
+          concat(had_failed ? record_.reason + "; " : "", "the run cannot be recorded: ", error.what()));
     }
-    update([&](Job& job) {
-      job.claim.reset();
-      job.fire_count += record_.status != Status::skipped && record_.status != Status::missed;
-      firing_.job.next = job.next;
+  }
+
+  void alert_if_failed() {
+    if (!record_.went_wrong() || std::exchange(has_alerted_, true)) return;
+    const std::string complaint = tell("--on-failure", spec().on_failure, record_.reason + '\n');
+    if (!complaint.empty()) os::print_note(concat("zero: job ", firing_.job.label(), ": ", complaint));
+    has_new_alert_ = true;
+  }
+
+  Firing release() {
+    alert_if_failed();
+    save([&] {
+      update([&](Job& job) {
+        job.claim.reset();
+        job.fire_count += record_.status != Status::skipped && record_.status != Status::missed;
+        firing_.job.next = job.next;
+      });
+      store_.forget_alerts(firing_.job.id);
     });
+    alert_if_failed();
+    // Each tick will meet this slot again until there is room.
+    if (save_error_ && has_new_alert_) store_.note_alert(firing_.job.id, slot());
     return firing_;
   }
 
@@ -147,6 +211,9 @@ class ClaimedRun {
   Firing firing_;
   Record& record_;
   Surroundings surroundings_;
+  std::optional<Error> save_error_;
+  bool has_alerted_ = false;
+  bool has_new_alert_ = false;
 };
 
 /// What the holder of a job's run lock may do.
@@ -155,23 +222,21 @@ class Turn {
   Turn(const Store& store, const std::string& id, const os::Environment& environment)
       : store_(store), id_(id), environment_(environment), lock_(store.try_run_lock(id)) {
     std::optional<Job> job = lock_ ? store.find(id) : std::nullopt;
-    if (!job || !job->claim) return;
-    const std::string output = ClaimedRun(store, std::move(*job), environment).wind_up().output;
-    if (!output.empty()) os::print_note(chomp(output));
+    if (job && job->claim) ClaimedRun(store, std::move(*job), environment).wind_up();
   }
 
   /// `claim` may set the job's claim, which is then carried out.
-  std::optional<Firing> take(const std::function<void(Job&)>& claim, const config::Warn& warn = {}) const {
+  std::optional<Firing> take(const std::function<void(Job&)>& claim) const {
     std::optional<Job> job = lock_ ? store_.update(id_, claim) : std::nullopt;
     if (!job || !job->claim) return std::nullopt;
-    return ClaimedRun(store_, std::move(*job), environment_).perform(warn);
+    return ClaimedRun(store_, std::move(*job), environment_).perform();
   }
 
   /// Claims all slots up to `until` as one.
   void claim_slots(Job& job, Instant until, Record record) const {
     if (job.spec.paused || !job.next || *job.next > until) return;
     const Instant first = *job.next;
-    const Instant slot = Schedule(job.spec.expression(), job.zone(environment_), first).latest(first, until);
+    const Instant slot = latest_slot_until(job, until, environment_);
     plan(job, slot);
     if (slot <= job.latest_slot && History(store_.folder_of(id_)).has_slot(slot)) return;
     job.latest_slot = std::max(slot, job.latest_slot.value_or(slot));
@@ -201,15 +266,8 @@ class Turn {
   std::optional<os::Lock> lock_;
 };
 
-}  // namespace
-
-bool needs_attention(const Job& job, const Moment& moment) {
-  if (job.claim) return true;
-  return !job.spec.paused && (!job.next || *job.next <= moment.now || is_planned_ahead(job, moment));
-}
-
-std::optional<Firing> fire_if_due(const Store& store, const std::string& id, const Moment& moment,
-                                  const os::Environment& environment) {
+std::optional<Firing> claim_and_fire(const Store& store, const std::string& id, const Moment& moment,
+                                     const os::Environment& environment) {
   const Turn turn(store, id, environment);
   const auto skip = [&](Job& job) {
     if (job.waits_to_run_now()) return;
@@ -217,6 +275,7 @@ std::optional<Firing> fire_if_due(const Store& store, const std::string& id, con
                      {.status = Status::missed, .reason = "it was overdue, and --catch-up was not given"});
   };
   if (const std::optional<Firing> missed = moment.skip_before ? turn.take(skip) : std::nullopt) {
+    if (missed->record.went_wrong()) return missed;
     os::print_note(concat("zero: job ", missed->job.label(), " is skipped up to ", utc(*missed->record.slot),
                           ": ", missed->record.reason));
   }
@@ -226,10 +285,47 @@ std::optional<Firing> fire_if_due(const Store& store, const std::string& id, con
   });
 }
 
-Firing trigger(const Store& store, const std::string& id, const os::Environment& environment,
-               const config::Warn& warn) {
-  std::optional<Firing> firing =
-      Turn(store, id, environment).take([](Job& job) { Turn::claim(job, {}); }, warn);
+/// A job whose state can't be written doesn't start, since its slot might then fire twice. That is a failure
+/// like any other, so --on-failure hears of it: once for each slot, or for each `trigger`, which has no
+/// `moment`.
+void alert_of_unclaimed_run(const Store& store, const std::string& id, const Error& error,
+                            const std::optional<Moment>& moment, const os::Environment& environment) {
+  std::optional<Job> job = store.find(id);
+  if (!job) return;
+  Record record;
+  if (moment) {
+    if (job->spec.paused || !job->next || *job->next > moment->now) return;
+    record.slot = latest_slot_until(*job, moment->now, environment);
+  }
+  Turn::claim(*job, std::move(record));
+  ClaimedRun(store, std::move(*job), environment).give_up(error);
+}
+
+}  // namespace
+
+bool needs_attention(const Job& job, const Moment& moment) {
+  if (job.claim) return true;
+  return !job.spec.paused && (!job.next || *job.next <= moment.now || is_planned_ahead(job, moment));
+}
+
+std::optional<Firing> fire_if_due(const Store& store, const std::string& id, const Moment& moment,
+                                  const os::Environment& environment) {
+  try {
+    return claim_and_fire(store, id, moment, environment);
+  } catch (const Error& error) {
+    alert_of_unclaimed_run(store, id, error, moment, environment);
+    throw;
+  }
+}
+
+Firing trigger(const Store& store, const std::string& id, const os::Environment& environment) {
+  std::optional<Firing> firing;
+  try {
+    firing = Turn(store, id, environment).take([](Job& job) { Turn::claim(job, {}); });
+  } catch (const Error& error) {
+    alert_of_unclaimed_run(store, id, error, std::nullopt, environment);
+    throw;
+  }
   if (!firing) throw Error(Exit::try_later, concat("job ", store.get(id).label(), " is running already"));
   return std::move(*firing);
 }

@@ -43,9 +43,9 @@ std::vector<Record> History::newest(size_t count, const std::function<void(const
   std::vector<Record> records;
   for (const auto& [number, line] : lines) {
     try {
-      records.push_back(read_record(json::parse(line)));
+      records.push_back(read_record(json::parse_or_null(line)));
     } catch (const Error& error) {
-      warn(concat(log_, ", line ", number, ": ", replace_all(error.what(), "line 1, ", "")));
+      warn(concat(log_, ", line ", number, ": ", error.what()));
     }
   }
   return records;

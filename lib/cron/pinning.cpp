@@ -1,6 +1,7 @@
 #include "cron/pinning.hpp"
 
 #include "child/exec.hpp"
+#include "cron/slash_command.hpp"
 #include "cron/surroundings.hpp"
 #include "model/selection.hpp"
 #include "run/task.hpp"
@@ -95,7 +96,9 @@ void pin(Spec& spec, const run::Options& options, const os::Environment& environ
     if (!spec.level) spec.level = options.unsafe ? Level::high : setup.settings.level("autonomy");
     spec.check();
     try_flags(spec, options, setup);
-    if (!options.replay) pin_provider(spec, options, setup);
+    Spec expanded = with_command_expanded(spec, environment, setup.warn);
+    if (!options.replay) pin_provider(expanded, options, setup);
+    spec.provider = expanded.provider;
     for (const std::string& name : options.passed_variables)
       warn(concat("--env ", name, " passes nothing on under cron unless the crontab sets it"));
     if (setup.folders.data != config::Folders(as_under_cron(environment)).data)

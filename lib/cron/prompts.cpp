@@ -52,15 +52,25 @@ const Recipe& find_recipe(std::string_view name) {
   throw Error(Exit::usage, concat("unknown recipe '", name, "'; the recipes are ", join(names, ", ")));
 }
 
-std::string prompt_from(std::string_view file_content) {
-  return replace_all(replace_all(trim(utf8::without_bom(file_content)), "\r\n", "\n"), "\r", "\n");
+std::string prompt_from(std::string_view file_content, std::string_view file_name) {
+  const std::string text =
+      replace_all(replace_all(utf8::without_bom(file_content), "\r\n", "\n"), "\r", "\n");
+  std::string_view rest = text;
+  for (size_t number = 1; !rest.empty(); ++number) {
+    if (const std::string_view line = take_line(rest); !utf8::is_valid(line) || line.find('\0') != npos) {
+      throw Error(Exit::usage, concat(file_name, ", line ", number,
+                                      ": it is not UTF-8 text; convert it with iconv -f ENCODING -t UTF-8"));
+    }
+  }
+  return std::string(trim(text));
 }
 
 std::string default_prompt(const Path& folder, const Path& home) {
   for (const Path& root : {folder, home}) {
     for (const char* name : {".zero/loop.md", ".agents/loop.md"}) {
       if (root.empty()) continue;
-      std::string prompt = prompt_from(read_loop_file(root / name, root == home).value_or(""));
+      std::string prompt =
+          prompt_from(read_loop_file(root / name, root == home).value_or(""), (root / name).native());
       if (!prompt.empty()) return prompt;
     }
   }

@@ -19,7 +19,7 @@ std::string_view name_of(Status status) {
 void Record::mark_killed() {
   if (status != Status::running) return;
   status = Status::interrupted;
-  reason = "its process was killed, or the host went down";
+  reason = "its process was killed, the host went down, or the disk had no room for its record";
 }
 
 Json record_json(const Record& record, const std::string& job_id) {
@@ -32,6 +32,7 @@ Json record_json(const Record& record, const std::string& job_id) {
   if (record.missed_from) object["missedFrom"] = utc(*record.missed_from);
   if (record.exit) object["exitCode"] = static_cast<int>(*record.exit);
   if (!record.reason.empty()) object[record.went_wrong() ? "error" : "note"] = record.reason;
+  if (!record.warnings.empty()) object["warnings"] = record.warnings;
   if (record.duration) object["durationMs"] = record.duration->count();
   if (record.attempts > 0) object["attempts"] = record.attempts;
   if (record.tokens > 0) object["totalTokens"] = record.tokens;
@@ -54,6 +55,9 @@ Record read_record(const Json& object) {
                 .attempts = json::count(object, "attempts"),
                 .session = json::text(object, "sessionId"),
                 .tokens = json::count(object, "totalTokens")};
+  for (const Json& warning : json::items(object, "warnings")) {
+    if (warning.is_string()) record.warnings.push_back(warning);
+  }
   if (object.contains("exitCode")) record.exit = static_cast<Exit>(json::count(object, "exitCode", 1) % 256);
   if (object.contains("durationMs")) record.duration = Duration(json::count(object, "durationMs"));
   if (const Json& cost = json::member(object, "costUsd"); cost.is_number())

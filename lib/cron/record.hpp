@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/text.hpp"
 #include "cron/zone.hpp"
 #include "os/clock.hpp"
 #include "protocol/money.hpp"
@@ -34,6 +35,7 @@ struct Record {
   Status status = Status::running;
   std::optional<Exit> exit;
   std::string reason;
+  Strings warnings;
   std::optional<Duration> duration;
   int64_t attempts = 0;
   std::string session;

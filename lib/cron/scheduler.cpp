@@ -52,7 +52,10 @@ class Scheduler {
     if (ids_.empty() && !lock)
       throw Error(Exit::try_later,
                   concat("another `zero cron run` is up, and holds ", store_.scheduler_lock()));
-    if (!orders_.catch_up && !skip_before_) skip_before_ = moment().now - restart_grace;
+    const Instant lately = moment().now - restart_grace;
+    // What is overdue after a restart was only waiting, as for a run to end before an upgrade.
+    const bool was_restarted = ids_.empty() && store_.last_tick() >= lately;
+    if (!orders_.catch_up && !skip_before_ && !was_restarted) skip_before_ = lately;
     Alarm alarm(store_.folder());
     for (bool changed = true;;) {
       if (alarm.has_rung() || changed) alarm.set(survey() - shift_);
@@ -134,7 +137,9 @@ class Scheduler {
       if (orders_.now) arguments.push_back("--now=" + utc(moment().now));
       if (skip_before) arguments.push_back("--skip-before=" + utc(*skip_before));
       try {
-        workers_.try_emplace(id, os::Command{arguments, environment_}).first->second.close_input();
+        os::Coprocess& worker = workers_.try_emplace(id, os::Command{arguments, environment_}).first->second;
+        worker.on_error = [&errors = errors_[id]](std::string_view text) { errors += text; };
+        worker.close_input();
       } catch (const Error& error) {
         complain(Exit::failure, concat("job ", id, ": ", error.what()));
       }
@@ -155,12 +160,13 @@ class Scheduler {
 
   void conclude(const std::string& id, os::Coprocess& worker) {
     const auto exit = static_cast<Exit>(worker.finish());
+    const std::string errors = errors_.extract(id).mapped();
     if (exit == Exit::usage && !store_.has(id)) return;  // it was removed while it waited
+    for (const std::string& line : split(errors, "\n")) os::print_note(line);
     if (exit >= exit_for_signal(0)) {
       return complain(Exit::failure,
                       concat("job ", id, " was ended by signal ", static_cast<int>(exit) - 128));
     }
-    for (const std::string& line : split(worker.last_errors(), "\n")) os::print_note(line);
     if (exit_ == Exit::done) exit_ = exit;
   }
 
@@ -177,6 +183,7 @@ class Scheduler {
   std::optional<Instant> skip_before_;
   std::deque<Errand> queue_;
   std::map<std::string, os::Coprocess> workers_;
+  std::map<std::string, std::string> errors_;  ///< each worker's stderr so far
   std::map<std::string, Rest> resting_;
   Exit exit_ = Exit::done;  ///< of the first failure
 };

@@ -94,6 +94,13 @@ std::string exact_duration(Duration duration) {
 
 }  // namespace
 
+std::optional<std::string> Spec::exec_flag(std::string_view flag_name) const {
+  for (const std::string& flag : exec_flags) {
+    if (const auto [given, value] = cut(flag, '='); given == flag_name) return std::string(value);
+  }
+  return std::nullopt;
+}
+
 void Spec::check() const {
   expression();
   if (!name.empty() && !is_label(name))

@@ -40,6 +40,8 @@ struct Spec {
   Duration retry_delay = 30s;
 
   Expression expression() const { return Expression(expr, day_rule); }
+  /// The value of one of `exec_flags`, such as "--agent"; empty for a switch.
+  std::optional<std::string> exec_flag(std::string_view flag_name) const;
   /// Throws an Error with Exit::usage for what no job may hold. It doesn't look at the host.
   void check() const;
   bool operator==(const Spec&) const = default;

@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
+
 #include "config/folders.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
@@ -25,6 +27,14 @@ std::optional<os::Time> modified_at(const std::string& file) {
   return time_of(status.st_mtim);
 }
 
+void touch(const Path& file, const timespec* times) {
+  try {
+    futimens(os::open_private_file(file, O_RDONLY).get(), times);
+  } catch (const Error&) {
+    // Without the mark an alert is repeated, or the scheduler seems idle. Both point at the disk.
+  }
+}
+
 [[noreturn]] void reject_label(const std::string& label, const std::string& hint = "") {
   throw Error(Exit::usage, concat("no cron job '", label, "'", hint.empty() ? "; see zero cron list" : hint));
 }
@@ -42,7 +52,7 @@ std::string Store::file_of(const std::string& id) const {
 
 // A scheduler that stays up learns of changes from the closing of this file.
 os::Lock Store::lock() const {
-  return os::Lock::take(folder_ / "jobs.lock");
+  return os::Lock::take(lock_file());
 }
 
 bool Store::has(const std::string& id) const {
@@ -182,15 +192,28 @@ void Store::remove(const std::string& id) const {
 
 std::optional<os::Lock> Store::try_run_lock(const std::string& id) const {
   const os::Lock held = lock();  // or else the folder of a job that was just removed would come back
-  return has(id) ? os::Lock::try_take(folder_of(id) / "run.lock") : std::nullopt;
+  return has(id) ? os::Lock::try_take(run_lock_file(id)) : std::nullopt;
 }
 
 bool Store::is_running(const std::string& id) const {
-  return os::Lock::is_held(folder_of(id) / "run.lock");
+  return os::Lock::is_held(run_lock_file(id));
+}
+
+void Store::note_alert(const std::string& id, Instant slot) const {
+  const timespec time{.tv_sec = slot.time_since_epoch() / 1s};
+  if (has(id)) touch(folder_of(id) / "alerted", std::array{time, time}.data());
+}
+
+bool Store::was_alerted(const std::string& id, Instant slot) const {
+  return modified_at(folder_of(id) / "alerted") >= slot;
+}
+
+void Store::forget_alerts(const std::string& id) const {
+  unlink((folder_of(id) / "alerted").c_str());
 }
 
 void Store::note_tick() const {
-  futimens(os::open_private_file(folder_ / "last-tick", O_RDONLY).get(), nullptr);
+  touch(folder_ / "last-tick", nullptr);
 }
 
 std::optional<os::Time> Store::last_tick() const {

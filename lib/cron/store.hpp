@@ -52,12 +52,23 @@ class Store {
   std::optional<os::Lock> try_run_lock(const std::string& id) const;
   bool is_running(const std::string& id) const;
 
+  /// While this is held, no job is changed and no run lock is taken.
+  os::Lock lock() const;
+  Path lock_file() const { return folder_ / "jobs.lock"; }
+  Path run_lock_file(const std::string& id) const { return folder_of(id) / "run.lock"; }
+
+  /// These remember the latest slot for which --on-failure was called while nothing could be recorded. They
+  /// use the time of an empty file, which needs no room on the disk, and never throw.
+  void note_alert(const std::string& id, Instant slot) const;
+  bool was_alerted(const std::string& id, Instant slot) const;
+  void forget_alerts(const std::string& id) const;
+
+  /// Never throws, so that a disk that can't be written still lets each job report that.
   void note_tick() const;
   std::optional<os::Time> last_tick() const;
 
  private:
   std::string file_of(const std::string& id) const;
-  os::Lock lock() const;
   void check_name_is_free(const Job& job) const;
   void write(const Job& job) const;
 

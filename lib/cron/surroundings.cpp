@@ -55,7 +55,18 @@ os::Command Surroundings::command_for(const std::string& script, const Record& r
 
 CommandResult Surroundings::run(std::string_view flag, const std::string& script, std::string_view input,
                                 const Record& record) {
-  const os::Command command = command_for(script, record);
+  return run_command(flag, command_for(script, record), input);
+}
+
+std::string Surroundings::syntax_error(std::string_view flag, const std::string& script,
+                                       const Record& record) {
+  os::Command command = command_for(script, record);
+  command.arguments.insert(command.arguments.begin() + 1, "-n");
+  return run_command(flag, command, "").complaint;
+}
+
+CommandResult Surroundings::run_command(std::string_view flag, const os::Command& command,
+                                        std::string_view input) {
   std::string output;
   std::string errors;
   mask::Stream error_stream(masker_);  // masked before it is cut, or half a secret might be left
@@ -73,13 +84,14 @@ CommandResult Surroundings::run(std::string_view flag, const std::string& script
   } catch (const Error& error) {
     return {.complaint = mask(concat(flag, " failed: ", error.what()))};
   }
-  result.output = mask(output);
-  if (result.status == 0) return result;
+  result.unmasked_output = std::move(output);
   const Strings lines = split(errors + error_stream.finish(), "\r\n");
+  if (!lines.empty()) result.last_error = utf8::one_line(lines.back(), kept_complaint);
+  if (result.status == 0) return result;
   result.complaint = concat(
       flag,
       result.status ? concat(" exited ", *result.status) : " took over " + format_duration(job_.spec.timeout),
-      lines.empty() ? "" : ": " + utf8::one_line(lines.back(), kept_complaint));
+      lines.empty() ? "" : ": " + result.last_error);
   return result;
 }
 

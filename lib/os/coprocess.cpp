@@ -74,6 +74,7 @@ bool Coprocess::read_some() {
   std::array<char, 64 * KiB> buffer;
   const std::string_view errors = read_ready(err_.reader, buffer);
   if (!errors.empty()) errors_ = utf8::tail(concat(errors_, errors), kept_errors);
+  if (!errors.empty() && on_error) on_error(errors);
   const std::string_view output = read_ready(out_.reader, buffer);
   lines_.feed(output);
   return !errors.empty() || !output.empty();

@@ -15,6 +15,9 @@ class Coprocess {
   /// Throws if the program can't be started.
   explicit Coprocess(const Command& command, size_t max_line = 64 * MiB);
 
+  /// If set, it gets all of its stderr as that is pumped.
+  OutputHandler on_error;
+
   /// Queues bytes for its stdin. They are dropped if it has closed that.
   void send(std::string_view bytes);
   /// Closes its stdin once the queue is written.

@@ -120,12 +120,12 @@ Pipeline Parser::pipeline() {
   // The keyword `time` can stand before a block. With options it is left to be read as the program.
   if (!rest_.starts_with("time -") && take_keyword("time")) skip_blanks();
   Pipeline commands;
-  commands.push_back(command());
-  while (!rest_.starts_with("||") && (take("|&") || take("|"))) {
-    skip_lines();
+  for (;; skip_lines()) {
+    const std::string_view start = rest_;
     commands.push_back(command());
+    if (!is_inner_) commands.back().source = start.substr(0, start.size() - rest_.size());
+    if (rest_.starts_with("||") || !(take("|&") || take("|"))) return commands;
   }
-  return commands;
 }
 
 Command Parser::command() {

@@ -43,6 +43,7 @@ class Parser {
   auto parse_inner(std::string_view text, Read read) {
     Parser inner(text);
     inner.depth_ = depth_;
+    inner.is_inner_ = true;
     inner.descend();
     auto result = read(inner);
     too_deep_ |= inner.too_deep_;
@@ -74,6 +75,7 @@ class Parser {
   std::string_view rest_;
   int depth_ = 0;
   bool too_deep_ = false;
+  bool is_inner_ = false;
   std::vector<HereDocument> awaited_;
 };
 

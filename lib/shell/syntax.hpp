@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace zero::shell {
@@ -46,6 +47,8 @@ struct Command {
   std::vector<Word> words;
   std::vector<Redirection> redirections;
   std::shared_ptr<const Script> body;
+  /// Its place in the text that was parsed. Empty inside backticks and here-documents.
+  std::string_view source;
 };
 
 }  // namespace zero::shell

@@ -1,0 +1,27 @@
+#include "cron/slash_command.hpp"
+
+#include "extension/command.hpp"
+#include "run/setup.hpp"
+
+namespace zero::cron {
+
+Spec with_command_expanded(Spec spec, const os::Environment& environment, const config::Warn& warn) {
+  if (!spec.prompt.starts_with('/')) return spec;
+  const Path folder = spec.folder.empty() ? "." : spec.folder;
+  const std::optional<std::string> project = spec.exec_flag("--project");
+  mask::Masker masker;
+  // The agent reads the same config, and gives the same warnings.
+  const run::Setup setup(project ? folder / *project : folder, spec.exec_flag("--trust-project").has_value(),
+                         environment, masker, [](const std::string&) {});
+  extension::Scene scene{setup.folder, environment, setup.trust, warn};
+  scene.impersonal = spec.exec_flag("--impersonal").has_value();
+  const std::optional<extension::Expansion> command = extension::expand_command(spec.prompt, scene);
+  if (!command) return spec;
+  spec.prompt = command->prompt;
+  if (spec.model.empty() && !spec.exec_flag("--replay")) spec.model = command->model;
+  if (!command->agent.empty() && !spec.exec_flag("--agent"))
+    spec.exec_flags.push_back("--agent=" + command->agent);
+  return spec;
+}
+
+}  // namespace zero::cron
