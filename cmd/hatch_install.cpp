@@ -35,7 +35,8 @@ service::Wishes wishes_given(const Arguments& arguments) {
           .starts = !arguments.has("no-start"),
           .force = arguments.has("force"),
           .dry_run = arguments.has("dry-run"),
-          .patience = arguments.duration("timeout").value_or(service::Wishes().patience)};
+          .patience = arguments.duration("timeout").value_or(service::Wishes().patience),
+          .drain_timeout = arguments.duration("timeout")};
 }
 
 Exit verify(const service::Wishes& wishes, const run::Setup& setup, bool as_json) {
@@ -72,7 +73,7 @@ extern const Command hatch_install_command{
          .description =
              R"(Installs systemd user units for the scheduler and, if there is a gateway token, for the bridge. With no
 systemd it keeps a marked block in your crontab. No secret goes into either. Run it again after an
-upgrade; if nothing has changed, it changes nothing.
+upgrade; it lets running jobs finish first. If nothing has changed, it changes nothing.
 
 Exit status: 0 seen at work (or --no-start), 1 not running, or a unit was kept that isn't ours,
 2 wrong usage, 3 the state of systemd or the crontab is unknown, and nothing was changed.)",

@@ -59,14 +59,16 @@ std::string Definition::unit_for(const Service& service) const {
     variables += concat("Environment=", unit_word(concat(name, "=", value)), "\n");
   }
   // A service with no start limit comes back however long its fault lasted. With KillMode=mixed it ends its
-  // own agents, and so knows them to be interrupted.
-  return concat(
-      unit_mark, "\n", version_comment(), "[Unit]\nDescription=zero ", service.name, "\n",
-      system ? "Wants=network-online.target\nAfter=network-online.target\n" : "",
-      "StartLimitIntervalSec=0\n\n[Service]\nType=exec\n", user.empty() ? "" : concat("User=", user, "\n"),
-      variables, "ExecStart=", unit_word(program.native()), " ", service.verb, " run\n",
-      "KillMode=mixed\nRestart=always\nRestartSec=10\nRestartPreventExitStatus=75\n\n[Install]\nWantedBy=",
-      system ? "multi-user.target\n" : "default.target\n");
+  // own agents, and so knows them to be interrupted. By default systemd would stop the whole unit when the
+  // kernel kills one of its processes for want of memory.
+  return concat(unit_mark, "\n", version_comment(), "[Unit]\nDescription=zero ", service.name, "\n",
+                system ? "Wants=network-online.target\nAfter=network-online.target\n" : "",
+                "StartLimitIntervalSec=0\n\n[Service]\nType=exec\n",
+                user.empty() ? "" : concat("User=", user, "\n"), variables,
+                "ExecStart=", unit_word(program.native()), " ", service.verb, " run\n",
+                "KillMode=mixed\nOOMPolicy=continue\n",
+                "Restart=always\nRestartSec=10\nRestartPreventExitStatus=75\n\n[Install]\nWantedBy=",
+                system ? "multi-user.target\n" : "default.target\n");
 }
 
 std::string Definition::crontab_line_for(const Service& service) const {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "credential/inventory.hpp"
+#include "cron/drain.hpp"
 #include "cron/health.hpp"
 #include "gateway/status.hpp"
 #include "os/atomic_file.hpp"
@@ -105,7 +106,7 @@ class Installer {
     const bool restarts = wishes_.starts && (changed || found_.glimpse_of_unit(unit.service, began_).kind !=
                                                             Glimpse::Kind::working);
     const bool stops = restarts && !unit.state.is_at_rest();
-    if (stops) order({"stop", name});
+    if (stops) stop(unit);
     try {
       if (changed) step(concat("write ", unit.path), [&] { write_unit(unit.path, text); });
       if (changed || restarts) order({"daemon-reload"});
@@ -120,6 +121,16 @@ class Installer {
     if (changed && !restarts && unit.state.is_active())
       setup_.warn(concat(name, " runs as it was until you run: ", found_.systemd.spelled({"restart", name})));
     awaited_.push_back({unit.service, true, stops});
+  }
+
+  /// The bridge resumes the tasks that it was stopped in. A job's slot never fires again, so jobs may finish.
+  void stop(const Unit& unit) {
+    std::optional<cron::Drain> drain;
+    if (&unit.service == &scheduler && !wishes_.dry_run) {
+      drain.emplace(setup_.environment, wishes_.drain_timeout,
+                    [&](const std::string& job) { say(concat("waiting for job ", job, " to finish\n")); });
+    }
+    order({"stop", unit.service.unit});
   }
 
   void start(const Unit& unit) {

@@ -10,7 +10,8 @@ struct Wishes {
   bool starts = true;
   bool force = false;
   bool dry_run = false;
-  Duration patience = 2min;  ///< for the services to be seen at work
+  Duration patience = 2min;               ///< for the services to be seen at work
+  std::optional<Duration> drain_timeout;  ///< for running jobs to finish; by default, their own timeouts
 };
 
 /// Each prints what it does. All that it needs to know is asked first, so an unknown answer changes nothing.

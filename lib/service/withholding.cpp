@@ -8,6 +8,7 @@
 #include "base/utf8.hpp"
 #include "mask/escapes.hpp"
 #include "mask/values.hpp"
+#include "service/harmless.hpp"
 
 namespace zero::service {
 namespace {
@@ -86,7 +87,7 @@ std::string_view flag_at(std::string_view line, size_t start) {
   return line.substr(start, end - start);
 }
 
-enum class Danger { none, credential, environment };
+enum class Danger { none, unknown_shape, credential, environment };
 
 Danger danger_in_name(std::string_view name) {
   const std::string folded = letters_and_digits(name);
@@ -126,7 +127,14 @@ struct Statement {
   Danger danger = Danger::none;
 };
 
-Statement take_statement(std::string_view& text) {
+/// "# the old token was x" has its name in no name position.
+bool is_comment_on_credential(std::string_view line) {
+  line = trim(line);
+  return (line.starts_with('#') || line.starts_with(';')) &&
+         std::ranges::any_of(split(line, " \t"), may_name_credential);
+}
+
+Statement take_statement(std::string_view& text, const Withholder::Lines& own_lines) {
   Statement statement;
   std::array<std::string, 3> joined;  // by a shell, by systemd, and with the comments
   char quote = 0;
@@ -153,6 +161,10 @@ Statement take_statement(std::string_view& text) {
   }
   for (const std::string& reading : statement.readings)
     statement.danger = std::max(statement.danger, danger_in_line(reading));
+  const bool is_ours = statement.lines.size() == 1 && own_lines.contains(trim(statement.lines[0]));
+  if (!is_ours && (!std::ranges::all_of(statement.readings, is_harmless) ||
+                   is_comment_on_credential(statement.readings.back())))
+    statement.danger = std::max(statement.danger, Danger::unknown_shape);
   return statement;
 }
 
@@ -190,12 +202,16 @@ void Withholder::note(std::string_view value) {
   }
 }
 
+void Withholder::vouch_for(std::string_view text) {
+  while (!text.empty()) own_lines_.emplace(trim(take_line(text)));
+}
+
 void Withholder::collect(std::string_view text) {
   // Where a value ends depends on who reads it, so each way of cutting the line is tried.
   constexpr std::string_view cuts[]{
       "", "\"", "'", "\"'`", " \t", " \t\"'`", {" \t\"'`,;&|()[]{}<>@?:\r\v\f\xC2\xE2\0", 26}};
   while (!text.empty()) {
-    const Statement statement = take_statement(text);
+    const Statement statement = take_statement(text, own_lines_);
     if (statement.danger == Danger::none) continue;
     for (const std::string& reading : statement.readings) {
       for (const std::string_view separators : cuts) {
@@ -221,7 +237,7 @@ bool Withholder::holds_value(std::string_view line) const {
 Strings Withholder::show(std::string_view text) const {
   Strings shown;
   while (!text.empty()) {
-    const Statement statement = take_statement(text);
+    const Statement statement = take_statement(text, own_lines_);
     const bool withheld = statement.danger != Danger::none ||
                           std::ranges::any_of(statement.readings,
                                               [this](const std::string& line) { return holds_value(line); });
@@ -236,6 +252,7 @@ Strings Withholder::show(std::string_view text) const {
 
 std::string masked_diff(std::string_view before, std::string_view after, Withholder withholder) {
   before = utf8::without_bom(before);
+  withholder.vouch_for(after);
   withholder.collect(before);
   withholder.collect(after);
   const auto only_in = [&](std::string_view text, std::string_view other, std::string_view sign) {

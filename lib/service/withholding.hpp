@@ -15,6 +15,10 @@ class Withholder {
   /// `secrets` are withheld however short they are, and so is whatever the masker finds.
   Withholder(const Strings& secrets, const mask::Masker& masker);
 
+  using Lines = std::set<std::string, std::less<>>;
+
+  /// For a text that zero wrote, whose lines need not be harmless by their shape. Call it first.
+  void vouch_for(std::string_view text);
   /// Notes the values on the lines that will be withheld. Call it for every text before showing any.
   void collect(std::string_view text);
   /// A line for each of `text`, where only LF ends one.
@@ -25,11 +29,13 @@ class Withholder {
   bool holds_value(std::string_view line) const;
 
   const mask::Masker& masker_;
+  Lines own_lines_;
   std::set<std::string, std::less<>> endings_;  ///< of the values, since a value can't recur without its end
   std::set<size_t> sizes_;                      ///< of those
 };
 
-/// The lines that only `before` has, after "- ", and those that only `after` has, after "+ ".
+/// The lines that only `before` has, after "- ", and those that only `after` has, after "+ ". `after` is what
+/// zero would write.
 std::string masked_diff(std::string_view before, std::string_view after, Withholder withholder);
 
 }  // namespace zero::service

@@ -87,6 +87,42 @@ TEST_CASE("a line with a credential's name in a name position is withheld, and o
                  "");
 }
 
+TEST_CASE("a secret that nobody knows is withheld by its shape, and plain lines are shown", "[service]") {
+  const ManagedHost host;
+  check_shown_as(host,
+                 {"ExecStart=x https://relay.test|v",
+                  "ExecStart=x https://relay.test%7Cv",
+                  "A=https://relay.test/?q=v",
+                  "A=https://relay.test/#v",
+                  "A=https://v@relay.test",
+                  "A=https://me:v@relay.test",
+                  "A=https://relay.test/hook/retiredvalue",
+                  "ExecStart=curl -u me:v",
+                  "ExecStart=curl -sume:1",
+                  "pa ss: v",
+                  "ExecStart=x -t v",
+                  "ExecStart=x -tv",
+                  "TKN=v",
+                  "APP_DSN=v",
+                  "ExecStart=env CERT=v x",
+                  "ExecStart=x -z Zq7xV0kw93jh",
+                  "ExecStart=x oldopaqueword",
+                  "ExecStart=x --with=h0rse",
+                  "NOTE=QUJDREVGRwoo==",
+                  "NOTE=/q7Xv0kw93jhAb/c",
+                  "Description=was 5f3a9c1e-77b2",
+                  "# the old token: v",
+                  "# the password is horse",
+                  "ExecStart=x \\\n  Zq7xV0kw93jh"},
+                 "<withheld>");
+  check_shown_as(
+      host,
+      {"[Timer]", "# Started by hand, see the handbook.", "After=network.target postgresql.service",
+       "ExecStart=/usr/bin/python3 /opt/relay/main.py --verbose --port 8080",
+       "ExecStart=", "WorkingDirectory=%h/agent", "Restart=on-failure", "MemoryMax=512M", "RestartSec=5s"},
+      "");
+}
+
 TEST_CASE("a value on a withheld line is withheld wherever it recurs, unless it is short or a path",
           "[service]") {
   const ManagedHost host;

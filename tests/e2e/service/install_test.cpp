@@ -45,6 +45,33 @@ TEST_CASE("an install runs both services, is idempotent, and can be undone", "[s
   CHECK(host.install({"--uninstall"}).out == "nothing to remove\n");
 }
 
+TEST_CASE("an install after an upgrade lets a running job finish, and its units outlive an OOM kill",
+          "[service]") {
+  ManagedHost host;
+  REQUIRE_THAT(host.install(), Exits(0));
+  for (const char* name : {"zero-cron.service", "zero-gateway.service"})
+    CHECK_THAT(host.read(host.units / name), Contains("\nOOMPolicy=continue\n"));
+  REQUIRE_THAT(host.run({"mkfifo", "gate"}), Exits(0));
+  REQUIRE_THAT(host.zero({"cron", "add", "@yearly", "--name", "slow", "--run-now", "-p", "task", "--if",
+                          "touch began; cat gate"}),
+               Exits(0));
+  await_change(host.work, [&] { return host.exists("began"); });
+  host.write(host.units / "zero-cron.service",
+             host.read(source_folder() / "tests/samples/services-1/zero-cron.service"));
+  host.take_orders();
+
+  const Result impatient = host.install({"--timeout=100ms"});
+  CHECK_THAT(impatient, Exits(75));
+  CHECK_THAT(impatient.err, Contains("job slow is still running"));
+  Background install(host.command({"zero", "hatch-install"}));
+  install.await_line("waiting for job slow");
+  CHECK(host.take_orders().empty());
+  REQUIRE_THAT(host.shell("echo news >gate"), Exits(0));
+  CHECK_THAT(install.await_end(), Exits(0));
+  CHECK(host.take_orders().at(0) == "stop zero-cron.service");
+  CHECK(json::parse(host.zero({"cron", "runs", "slow", "--json"}).out)["runs"][0]["status"] == "ok");
+}
+
 TEST_CASE("an install exits 0 only when it has seen the services at work, or was told not to start them",
           "[service]") {
   ManagedHost host;
