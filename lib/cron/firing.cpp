@@ -2,7 +2,6 @@
 
 #include "base/utf8.hpp"
 #include "cron/attempts.hpp"
-#include "cron/condition.hpp"
 #include "cron/history.hpp"
 #include "cron/slash_command.hpp"
 #include "cron/surroundings.hpp"
@@ -28,6 +27,22 @@ Instant latest_slot_until(const Job& job, Instant until, const os::Environment& 
 std::string with_final_newline(std::string text) {
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   return text;
+}
+
+/// A broken condition gives no answer. To take it for a "no" would silence its job for good.
+void throw_if_broken(const CommandResult& condition) {
+  if (!condition.status || condition.status == 126 || condition.status == 127)
+    throw Error(condition.complaint);
+  const bool holds = condition.status == 0;
+  if (const std::optional<TracedScript::Fault>& fault = condition.fault) {
+    // A command that fails may be the very news, as in `make test | tail`.
+    const bool has_news = holds && !(fault->feeds_filter && trim(condition.output).empty());
+    if (fault->is_missing || !has_news) throw Error(condition.fault_message);
+  }
+  // Inside a script file nothing is traced, and the shell's message is the only sign of a typo.
+  const std::string& last_error = condition.last_error;
+  if (!holds && (last_error.ends_with(": not found") || last_error.ends_with(": command not found")))
+    throw Error(condition.complaint);
 }
 
 /// The life of a claim, for the holder of the job's run lock.
@@ -132,12 +147,13 @@ class ClaimedRun {
   /// What --if printed; nothing if it says that the slot is to be skipped.
   std::optional<std::string> input_if_wanted() {
     if (spec().condition.empty()) return "";
-    const ConditionResult result = run_condition(surroundings_, spec().condition, record_);
-    if (!result.holds) {
-      end(Status::skipped, std::nullopt, result.note);
+    const CommandResult result = surroundings_.run("--if", spec().condition, "", record_);
+    throw_if_broken(result);
+    if (result.status != 0) {
+      end(Status::skipped, std::nullopt, result.complaint);
       return std::nullopt;
     }
-    if (!result.note.empty()) warn(result.note);
+    if (result.fault) warn(result.fault_message);
     return trim(result.output).empty() ? "" : with_final_newline(result.output);
   }
 
@@ -145,8 +161,11 @@ class ClaimedRun {
   std::string tell(std::string_view flag, const std::string& script, std::string_view input) {
     if (script.empty()) return "";
     const CommandResult result = surroundings_.run(flag, script, input, record_);
-    firing_.output += with_final_newline(surroundings_.mask(result.unmasked_output));
-    return result.complaint;
+    firing_.output += with_final_newline(result.output);
+    if (!result.complaint.empty() || !result.fault) return result.complaint;
+    if (result.fault->is_missing) return result.fault_message;
+    warn(result.fault_message);
+    return "";
   }
 
   void end(Status status, std::optional<Exit> exit, std::string_view reason) {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t max_command_output = 16 * MiB;
 constexpr size_t kept_complaint = 300;
+constexpr size_t kept_command = 100;
 
 }  // namespace
 
@@ -55,14 +56,28 @@ os::Command Surroundings::command_for(const std::string& script, const Record& r
 
 CommandResult Surroundings::run(std::string_view flag, const std::string& script, std::string_view input,
                                 const Record& record) {
-  return run_command(flag, command_for(script, record), input);
-}
+  const auto syntax_error_in = [&](const std::string& text) {
+    os::Command command = command_for(text, record);
+    command.arguments.insert(command.arguments.begin() + 1, "-n");
+    return run_command(flag, command, "").complaint;
+  };
+  const TracedScript traced(script);
+  // Our parser reads bash. Where this host's shell reads the script otherwise, it runs without the tracing.
+  const bool can_trace = syntax_error_in(traced.text()).empty();
+  if (const std::string error = can_trace ? "" : syntax_error_in(script); !error.empty())
+    return {.complaint = error};
 
-std::string Surroundings::syntax_error(std::string_view flag, const std::string& script,
-                                       const Record& record) {
-  os::Command command = command_for(script, record);
-  command.arguments.insert(command.arguments.begin() + 1, "-n");
-  return run_command(flag, command, "").complaint;
+  CommandResult result = run_command(flag, command_for(can_trace ? traced.text() : script, record), input);
+  result.fault = traced.take_fault(result.output);
+  result.output = mask(result.output);
+  // A script that sends its errors to /dev/null expects them.
+  if (result.fault && !result.fault->is_missing && result.last_error.empty()) result.fault.reset();
+  if (result.fault) {
+    result.fault->command = utf8::one_line(mask(result.fault->command), kept_command);
+    result.fault_message = concat(flag, ": '", result.fault->command, "' exited ", result.fault->status,
+                                  result.last_error.empty() ? "" : ": ", result.last_error);
+  }
+  return result;
 }
 
 CommandResult Surroundings::run_command(std::string_view flag, const os::Command& command,
@@ -84,7 +99,7 @@ CommandResult Surroundings::run_command(std::string_view flag, const os::Command
   } catch (const Error& error) {
     return {.complaint = mask(concat(flag, " failed: ", error.what()))};
   }
-  result.unmasked_output = std::move(output);
+  result.output = std::move(output);
   const Strings lines = split(errors + error_stream.finish(), "\r\n");
   if (!lines.empty()) result.last_error = utf8::one_line(lines.back(), kept_complaint);
   if (result.status == 0) return result;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cron/job.hpp"
+#include "cron/traced_script.hpp"
 #include "os/process.hpp"
 #include "run/setup.hpp"
 
@@ -9,12 +10,14 @@ namespace zero::cron {
 /// As little as cron gives: HOME, LOGNAME and PATH.
 os::Environment as_under_cron(const os::Environment& environment);
 
-/// What one of the user's commands came to.
+/// What one of the user's commands came to. All of it is masked.
 struct CommandResult {
-  std::optional<int> status;  ///< nothing if it didn't end by itself
-  std::string unmasked_output;
-  std::string last_error;  ///< the last line of its stderr, masked
-  std::string complaint;   ///< "--then exited 1: <last_error>"; empty if it exited 0
+  std::optional<int> status;  ///< nothing if it didn't end by itself, or has a syntax error
+  std::string output;
+  std::string last_error;                    ///< the last line of its stderr
+  std::string complaint;                     ///< "--then exited 1: <last_error>"; empty if it exited 0
+  std::optional<TracedScript::Fault> fault;  ///< of a part of it, which `status` may hide
+  std::string fault_message;
 };
 
 /// Where a job's agent and commands run: its folder, its PATH, and the keys that each may have.
@@ -30,14 +33,13 @@ class Surroundings {
   /// works even when the folder is gone or the config is broken, since someone must be told of that.
   CommandResult run(std::string_view flag, const std::string& script, std::string_view input,
                     const Record& record);
-  /// The shell's complaint if it can't parse `script`, which is not run.
-  std::string syntax_error(std::string_view flag, const std::string& script, const Record& record);
 
   std::string mask(std::string_view text) const { return masker_.mask(text); }
 
  private:
   const run::Setup& setup();
   os::Command command_for(const std::string& script, const Record& record);
+  /// Leaves the output unmasked.
   CommandResult run_command(std::string_view flag, const os::Command& command, std::string_view input);
 
   const Job& job_;

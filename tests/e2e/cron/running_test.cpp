@@ -74,6 +74,7 @@ TEST_CASE("whatever goes wrong around the agent fails the run and is told", "[cr
       {{"--if", "sleep 1000", "--timeout", "100ms"}, 1, "--if took over 100ms"},
       {{"--if", "yes"}, 1, "printed over 16 MiB"},
       {{"--then", "echo no mailbox >&2; exit 9"}, 1, "--then exited 9: no mailbox"},
+      {{"--then", "no-such-program | cat"}, 1, "--then: 'no-such-program' exited 127"},
       {{"--cwd", "gone", "--if", "false"}, 2, "gone"},
   }));
   const Crontab tab;

@@ -42,6 +42,8 @@ TEST_CASE("a mistake anywhere in a condition fails the run", "[cron]") {
       {"[ -n \"$(no-such-program)\" ]", "exited 127"},
       {"test $(cat no-such.log | wc -l) -gt 0", "no-such.log"},
       {"no-such-program >list; test -s list", "exited 127"},
+      {"bash -c 'no-such-program | grep .'", "not found"},
+      {"[ -n \"`no-such-program`\" ]", "not found"},
       {"set -e; exec 9>lock; cat no-such.log | grep .", "no-such.log"},
       {"cat log | grep 'ERROR", "--if exited 2"},
   }));

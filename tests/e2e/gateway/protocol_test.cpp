@@ -229,14 +229,10 @@ TEST_CASE("a result that was never delivered is sent when its task is served aga
   host.gateway.intercept(answering("/results", 400, "", 1));
   host.gateway.serve("a", "x");
   host.start();
-  const auto await_file = [&](const Path& file) {
-    await_change(host.spool / "results", [&] { return host.exists(file.parent_path()); });
-    await_change(file.parent_path(), [&] { return host.exists(file); });
-  };
-  await_file(host.spool / "results/undelivered/a.txt");
+  host.await_log("results/undelivered");
+  await_change(host.spool / "state/open", [&] { return !host.exists(host.spool / "state/open/a.json"); });
   host.gateway.serve("a", "x");
   CHECK(host.gateway.await_result("a")["body"] == "done");
-  await_file(host.spool / "results/archive/a.txt");
   CHECK(!host.exists(host.spool / "results/undelivered/a.txt"));
   CHECK(host.model.request_count() == 1);
 }
