@@ -174,6 +174,11 @@ os::Command Sandbox::prepare(const Strings& arguments, const Intent& intent, con
     parts_->variables.set("TMPDIR", temp_.path());
     // Chromium would end at once if it could make no directory for its crash reports.
     parts_->variables.set("BREAKPAD_DUMP_LOCATION", temp_.path());
+    // These look for updates of their own accord, which would be reported as a blocked connection.
+    if (policy_.level < Level::medium) {
+      parts_->variables.set("NPM_CONFIG_UPDATE_NOTIFIER", "false");
+      parts_->variables.set("PIP_DISABLE_PIP_VERSION_CHECK", "1");
+    }
     silence_sequence_editor(parts_->variables, workspace_);
     if (confinement.has_namespaces())
       keep_stand_ins_out_of_git(parts_->variables, workspace_, confinement.layout().places, parts_->shared);
