@@ -84,8 +84,8 @@ std::optional<Outcome> Agent::take_baseline() {
     parts_.events.emit(
         event::Warning{"--verify took too long before the work started, so a pass will prove nothing"});
   }
-  if (before.status != 0)
-    tell(concat("Before any change, `", demands.verify_command, "` gives:\n", before.output));
+  tell(concat("Before any change, `", demands.verify_command, "` ",
+              before.status == 0 ? "passes." : "gives:\n" + before.output));
   return std::nullopt;
 }
 
@@ -239,8 +239,9 @@ bool Agent::verify() {
   const bool passed = result.status == 0;
   parts_.events.emit(event::Checked{Check::verify, passed, "", result.changed_tests});
   if (passed && !result.changed_tests.empty()) {
-    parts_.events.emit(event::Warning{"--verify passes, but the run changed tests or build scripts: " +
-                                      join(result.changed_tests, ", ")});
+    parts_.events.emit(
+        event::Warning{"--verify passes, but the run added or changed tests or build scripts: " +
+                       join(result.changed_tests, ", ")});
   }
   return passed;
 }

@@ -4,6 +4,7 @@
 
 #include "base/duration.hpp"
 #include "base/utf8.hpp"
+#include "protocol/event_json.hpp"
 
 namespace zero::chat {
 namespace {
@@ -123,7 +124,9 @@ void Transcript::show_result(const Json& result) {
                                          : outcome)});
   }
   // Its remedy, such as a flag, would not fit the card.
-  if (refused_ && !contains(outcome, "the user said no")) terminal_.say(outcome, ink::dim, "  ");
+  if (refused_ &&
+      std::ranges::count(obstacles_in(result), Obstacle::Cause::user_answer, &Obstacle::cause) == 0)
+    terminal_.say(outcome, ink::dim, "  ");
   tool_.clear();
 }
 

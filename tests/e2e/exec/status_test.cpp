@@ -102,7 +102,7 @@ TEST_CASE("the tests and build scripts that a run changed are named beside the v
   const Result result = stage.exec({"--auto", "low", "--verify", "sh ./check.sh main.c", "task"});
   CHECK_THAT(result, Exits(0));
   CHECK(result.err ==
-        "zero: --verify passes, but the run changed tests or build scripts: Makefile, check.sh, "
+        "zero: --verify passes, but the run added or changed tests or build scripts: Makefile, check.sh, "
         "tests/one.py\n");
 }
 
