@@ -30,9 +30,7 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
                             checked.provider.value_or(""), checked.model.value_or(""),
                             arguments.value("auto").value_or(""),
                             resumes ? std::optional(checked.session.earlier) : std::nullopt};
-  // What follows --resume is a message if it can't be an id.
-  const std::string message = concat(checked.input.prompt, " ", join(arguments.operands(), " "));
-  chat::converse(wishes, std::string(trim(message)), environment);
+  chat::converse(wishes, std::string(trim(prompt_in(arguments))), environment);
   return Exit::done;
 }
 

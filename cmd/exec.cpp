@@ -96,20 +96,8 @@ std::optional<run::WorktreeOptions> worktree_options(const Arguments& arguments)
 }
 
 run::InputOptions input_options(const Arguments& arguments) {
-  Strings pieces = arguments.operands();
-  for (const char* option : {"resume", "worktree"}) {
-    const std::string next = arguments.value(option).value_or("");
-    if (next == name_after(arguments, option)) continue;
-    if (!contains(next, " "))
-      throw Error(Exit::usage, concat("--", option, " takes letters, digits, - and _, not '", next,
-                                      "'; put -- before a prompt"));
-    pieces.insert(pieces.begin(), next);
-  }
-  // "-" is the usual way to say that the prompt is on stdin, which is read anyway.
-  std::erase(pieces, "-");
-  for (std::string& piece : arguments.values("prompt")) pieces.push_back(std::move(piece));
   run::InputOptions input{
-      .prompt = join(pieces, " "),
+      .prompt = prompt_in(arguments),
       .file = arguments.value("file"),
       .images = arguments.paths("image"),
       .read_stdin = !arguments.has("no-stdin"),
@@ -184,15 +172,9 @@ Exit exec(const Arguments& arguments, const os::Environment& environment) {
   return run::exec(options_given(arguments), environment);
 }
 
-/// The command line didn't parse, so the format is picked out of it by hand.
 void report_usage_failure(const Strings& words, const Failure& failure) {
-  const std::string line = concat(" ", join({words.begin(), std::ranges::find(words, "--")}, " "), " ");
-  for (const char* format : {"json", "stream-json", "debug"}) {
-    const auto is_given = [&](const char* flag) { return contains(line, concat(" ", flag, format, " ")); };
-    if (std::ranges::any_of(std::array{"-o", "-o ", "--output-format ", "--output-format="}, is_given)) {
-      return run::report_usage_failure(*parse_output_format(format), failure);
-    }
-  }
+  const std::optional<std::string> name = value_despite_faults(exec_command.syntax, words, "output-format");
+  if (const auto format = parse_output_format(name.value_or(""))) run::report_usage_failure(*format, failure);
 }
 
 }  // namespace
@@ -221,6 +203,25 @@ zero exec -n --output-schema todo.json "list the TODO comments" | jq .)",
     .run = exec,
     .on_usage_failure = report_usage_failure,
 };
+
+std::string prompt_in(const Arguments& arguments) {
+  Strings pieces;
+  for (const auto& [option, value] : arguments.in_order()) {
+    const bool is_taken_for_name =
+        is_one_of(option, "resume worktree") && value != name_after(arguments, option);
+    if (is_taken_for_name && value.find_first_of(" \t\n") == npos) {
+      throw Error(Exit::usage, concat("--", option, " takes letters, digits, - and _, not '", value,
+                                      "'; put -- before a prompt"));
+    }
+    if (option.empty() || option == "prompt" || is_taken_for_name) pieces.push_back(value);
+  }
+  // A last operand "-" is the usual way to say that there is input on stdin, which is read anyway.
+  const Strings& operands = arguments.operands();
+  const bool names_stdin =
+      !operands.empty() && operands.back() == "-" && (operands.size() == 1 || !arguments.has_separator());
+  if (names_stdin) pieces.erase(std::find(pieces.rbegin(), pieces.rend(), "-").base() - 1);
+  return join(pieces, " ");
+}
 
 run::Options parse_exec_options(const Strings& words) {
   return options_given(Arguments(exec_command.syntax, words));

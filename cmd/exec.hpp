@@ -7,6 +7,10 @@ namespace zero::cmd {
 
 extern const Command exec_command;
 
+/// The operands and each --prompt, joined in the order given. What --resume or --worktree took as its value
+/// is among them, if it can't be a name.
+std::string prompt_in(const Arguments& arguments);
+
 /// What `zero exec` makes of a command line, for the commands that pass one on to it. Whatever is wrong with
 /// it is an Error with Exit::usage.
 run::Options parse_exec_options(const Strings& words);

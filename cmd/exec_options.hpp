@@ -8,7 +8,7 @@ namespace zero::cmd {
 
 // clang-format off
 inline constexpr Option exec_options[]{
-  {"prompt",           'p', "TEXT...",  "a piece of the prompt, after those given as arguments"},
+  {"prompt",           'p', "TEXT...",  "a piece of the prompt; the pieces join in the order given"},
   {"file",             'f', "FILE",     "add this file's text to the prompt"},
   {"image",            0,   "FILE...",  "attach a PNG, JPEG, GIF or WebP image"},
   {"no-stdin",         'n', "",         "don't read stdin"},

@@ -62,11 +62,11 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
   const int64_t jobs = arguments.parsed("jobs", parse_jobs, concat("a whole number from 1 to ", max_jobs))
                            .value_or(default_jobs);
   map::Wishes wishes{.jobs = static_cast<size_t>(jobs), .resumes = arguments.has("resume")};
-  for (const std::string& piece : arguments.operands()) {
-    if (!piece.empty() && piece != "-") wishes.task_flags.push_back("--prompt=" + piece);
-  }
+  if (const std::string prompt = prompt_in(arguments); !prompt.empty())
+    wishes.task_flags.push_back("--prompt=" + prompt);
   for (const Option& option : std::span(options).subspan(std::size(own_options))) {
-    Strings& flags = is_one_of(option.name, "prompt file image") ? wishes.task_flags : wishes.flags;
+    if (option.name == "prompt") continue;
+    Strings& flags = is_one_of(option.name, "file image") ? wishes.task_flags : wishes.flags;
     std::ranges::move(arguments.passed_on({&option, 1}), std::back_inserter(flags));
   }
   Strings all = wishes.task_flags;

@@ -30,6 +30,43 @@ std::string unknown_option(const Syntax& syntax, std::string_view given) {
   return concat("unknown option '", flag, "'", hint.empty() ? "; see --help, or put -- before text" : hint);
 }
 
+constexpr std::string_view blanks = " \t\r\n";
+
+std::string_view first_token(std::string_view word) {
+  return word.substr(0, word.find_first_of(blanks));
+}
+
+/// Whether a word that starts with a dash is text, such as "- buy milk" or "--help is broken". An option has
+/// blanks only in a value, as in --system="be brief" or -p"be brief".
+bool is_prose(const Syntax& syntax, std::string_view word) {
+  const std::string_view token = first_token(word);
+  if (!word.starts_with('-') || token == word) return false;
+  if (token.starts_with("--")) return !contains(token, "=");
+  for (size_t at = 1; at + 1 < token.size(); ++at) {
+    const auto option = std::ranges::find(syntax.options, token[at], &Option::letter);
+    if (option == syntax.options.end()) break;
+    if (!option->value.empty()) return false;
+  }
+  return true;
+}
+
+/// A script that quotes "$FLAGS" hands over "--deny bash" as one word, which must not pass for text.
+void refuse_quoted_options(const Syntax& syntax, std::string_view operand, bool is_only_operand) {
+  const std::string_view token = first_token(operand);
+  const auto is_named = [&](const Option& option) {
+    return token == concat("--", option.name) || token == concat("-", option.letter);
+  };
+  const Strings tokens = split(operand, blanks);
+  const auto dashed =
+      std::ranges::count_if(tokens, [](const std::string& one) { return one.starts_with('-'); });
+  const bool is_sentence = is_only_operand && std::cmp_greater(tokens.size(), 2 * dashed);
+  if (!is_sentence && std::ranges::any_of(options_of(syntax), is_named)) {
+    throw Error(Exit::usage, concat("'", token,
+                                    "' and what follows it are quoted as one word; give them apart, "
+                                    "or put -- before text"));
+  }
+}
+
 std::vector<po::option> parse(const Syntax& syntax, const Strings& words) {
   po::options_description known;
   for (const Option& option : options_of(syntax)) {
@@ -42,8 +79,20 @@ std::vector<po::option> parse(const Syntax& syntax, const Strings& words) {
     }
   }
   constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  const auto take_prose = [&](Strings& rest) -> std::vector<po::option> {
+    if (!is_prose(syntax, rest.front())) return {};
+    po::option operand("", {rest.front()});
+    operand.original_tokens = operand.value;
+    rest.erase(rest.begin());
+    return {operand};
+  };
   try {
-    return po::command_line_parser(words).options(known).style(style).run().options;
+    return po::command_line_parser(words)
+        .options(known)
+        .style(style)
+        .extra_style_parser(take_prose)
+        .run()
+        .options;
   } catch (const po::unknown_option& error) {
     throw Error(Exit::usage, unknown_option(syntax, error.get_option_name()));
   } catch (const po::error& error) {
@@ -58,9 +107,31 @@ bool may_repeat(const Syntax& syntax, std::string_view name) {
 
 }  // namespace
 
-Arguments::Arguments(const Syntax& syntax, const Strings& words) {
+std::optional<std::string> value_despite_faults(const Syntax& syntax, const Strings& words,
+                                                std::string_view option) {
+  std::optional<std::string> value;
+  const auto takes = [&](const Strings& some) {
+    try {
+      for (const po::option& given : parse(syntax, some)) {
+        if (given.string_key == option && !given.value.empty()) value = given.value.front();
+      }
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  };
+  for (size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
+    if (!words[at].starts_with('-') || takes({words[at]}) || at + 1 == words.size()) continue;
+    if (takes({words[at], words[at + 1]})) ++at;
+  }
+  return value;
+}
+
+Arguments::Arguments(const Syntax& syntax, const Strings& words)
+    : has_separator_(std::ranges::count(words, "--") > 0) {
   for (const po::option& given : parse(syntax, words)) {
     const std::string value = given.value.empty() ? "" : given.value.front();
+    in_order_.push_back({given.position_key >= 0 ? "" : given.string_key, value});
     if (given.position_key >= 0) {
       if (operands_.size() == syntax.operands.most)
         throw Error(Exit::usage, concat("unexpected argument '", value, "'; see --help"));
@@ -73,6 +144,10 @@ Arguments::Arguments(const Syntax& syntax, const Strings& words) {
     values_[given.string_key].push_back(value);
   }
   if (has("help")) return;
+  const auto separator = std::ranges::find(words, "--");
+  const size_t quoted = has_separator_ ? words.end() - separator - 1 : 0;
+  for (size_t i = 0; i + quoted < operands_.size(); ++i)
+    refuse_quoted_options(syntax, operands_[i], operands_.size() == 1 && !has("prompt"));
   if (operands_.size() < syntax.operands.least) {
     throw Error(Exit::usage, concat("an argument is missing; usage: zero ", cut(syntax.usage, '\n').first));
   }

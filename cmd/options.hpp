@@ -60,6 +60,16 @@ struct Syntax {
   std::span<const NamePair> lacking;
 };
 
+/// An option or an operand, as it stands on the command line.
+struct Word {
+  std::string option;  ///< empty for an operand
+  std::string value;
+};
+
+/// For a command line that doesn't parse: the last value of `option`, with the faulty words passed over.
+std::optional<std::string> value_despite_faults(const Syntax& syntax, const Strings& words,
+                                                std::string_view option);
+
 /// A parsed command line. Whatever is wrong with it is an Error with Exit::usage.
 class Arguments {
  public:
@@ -70,6 +80,9 @@ class Arguments {
   Strings values(std::string_view option) const;
   std::vector<Path> paths(std::string_view option) const;
   const Strings& operands() const { return operands_; }
+  const std::vector<Word>& in_order() const { return in_order_; }
+  /// Whether "--" ended the options.
+  bool has_separator() const { return has_separator_; }
   /// Those of `among` that were given, as words for another command line.
   Strings passed_on(std::span<const Option> among) const;
 
@@ -92,6 +105,8 @@ class Arguments {
 
   std::map<std::string, Strings, std::less<>> values_;
   Strings operands_;
+  std::vector<Word> in_order_;
+  bool has_separator_;
 };
 
 constexpr Offer levels = "read low medium high";

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "base/binary.hpp"
 #include "base/utf8.hpp"
 #include "command.hpp"
 #include "inspection.hpp"
@@ -21,16 +22,24 @@ constexpr size_t max_name_cells = 4 * KiB;
 constexpr Option options[]{
     {"json", 0, "", "print a line of JSON for each input"},
     {"clean", 0, "FORM",
-     "print the input without what is hidden in it, not a verdict\ntext: prose, Markdown or JSON\n"
-     "html: HTML, which stays so\npage: HTML, which becomes Markdown",
+     "print the input as a model would get it, not a verdict\ntext: loses nothing; invisible characters are "
+     "spelt out\n"
+     "html: a web page, without what it hides\npage: the same, as Markdown",
      "text html page"},
     {"serve", 0, "", "be a classifier sidecar: answer JSON lines on stdin"},
 };
 
+/// Compressed text would pass for safe, so what is not text is refused.
+void read_text(const std::string& path, const os::OutputHandler& take) {
+  TextOnly text(path == "-" ? "stdin" : path, take);
+  read_operand(path, [&](std::string_view piece) { text.add(piece); });
+  text.finish();
+}
+
 scan::Judgement judge_input(const std::string& path, const mask::Masker& masker, scan::Sidecar* sidecar) {
   scan::Scanner scanner(sidecar);
   mask::Stream masking(masker);
-  read_operand(path, [&](std::string_view piece) { scanner.add(masking.feed(piece)); });
+  read_text(path, [&](std::string_view piece) { scanner.add(masking.feed(piece)); });
   scanner.add(masking.finish());
   return scanner.finish(scan::Origin::tool_output);
 }
@@ -70,7 +79,7 @@ Exit screen(const Arguments& arguments, const os::Environment& environment) {
 Exit clean(const Arguments& arguments, scan::Form form) {
   for (const std::string& path : inputs_of(arguments)) {
     std::string text;
-    read_operand(path, [&](std::string_view piece) {
+    read_text(path, [&](std::string_view piece) {
       if ((text += piece).size() > max_cleaned_size)
         throw Error(Exit::usage, concat("--clean takes at most ", max_cleaned_size / MiB, " MiB"));
     });
@@ -111,7 +120,7 @@ extern const Command scan_command{
 and prints safe, log_only, warn or block. The config key scan.command adds a classifier.
 This is a heuristic; the sandbox is the boundary.
 
-Exit status: 0 safe or log_only, 1 warn or block, 2 wrong usage, 3 bad config.)",
+Exit status: 0 safe or log_only, 1 warn or block, 2 wrong usage or not text, 3 bad config.)",
          .options = options,
          .examples = R"(zero scan < ticket.txt && zero exec --untrusted-input "triage this" < ticket.txt
 zero scan --json docs/*.md | jq -r 'select(.verdict != "safe") | .file'

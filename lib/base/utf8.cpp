@@ -3,7 +3,10 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 #include "base/text.hpp"
@@ -13,6 +16,7 @@ namespace {
 
 constexpr std::string_view replacement = "\uFFFD";
 constexpr size_t max_continuation_bytes = 3;
+constexpr size_t longest_spelt_nul_run = 16;
 
 struct Character {
   int32_t code;  ///< negative for a stray byte
@@ -42,6 +46,27 @@ bool is_continuation(char byte) {
   return (byte & 0xC0) == 0x80;
 }
 
+/// How many bytes at the end of `bytes` start a character that needs more of them.
+size_t unfinished_size(std::string_view bytes) {
+  for (size_t size = 1; size <= std::min(max_continuation_bytes, bytes.size()); ++size) {
+    const char byte = bytes[bytes.size() - size];
+    if (!is_continuation(byte))
+      return std::cmp_greater(std::countl_one(static_cast<uint8_t>(byte)), size) ? size : 0;
+  }
+  return 0;
+}
+
+using Stride = std::array<uint64_t, 4>;
+
+/// Whether a stride is all ASCII with no NUL. grep asks this of every byte that it reads.
+bool is_plain_stride(const char* text) {
+  Stride words;
+  std::memcpy(words.data(), text, sizeof words);
+  uint64_t bits = 0;
+  for (const uint64_t word : words) bits |= word | (word - 0x0101010101010101);
+  return (bits & 0x8080808080808080) == 0;
+}
+
 bool is_control(int32_t code) {
   return (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
 }
@@ -63,6 +88,75 @@ std::string repair(std::string_view bytes) {
     bytes.remove_prefix(valid + 1);
   }
   return out.append(bytes);
+}
+
+size_t find_stray(std::string_view bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
+    while (rest.size() >= sizeof(Stride) && is_plain_stride(rest.data())) rest.remove_prefix(sizeof(Stride));
+    for (size_t taken = 0; taken < sizeof(Stride) && !rest.empty(); ++taken) {
+      if (take_character(rest).code <= 0) return bytes.size() - rest.size() - 1;
+    }
+  }
+  return npos;
+}
+
+size_t first_stray_line(std::string_view bytes) {
+  const size_t stray = find_stray(bytes);
+  return stray == npos ? 0 : std::ranges::count(bytes.substr(0, stray), '\n') + 1;
+}
+
+std::string escape_of(char byte) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  return {'\\', 'x', digits[byte >> 4 & 15], digits[byte & 15]};
+}
+
+std::string escaped(std::string_view bytes) {
+  if (find_stray(bytes) == npos) return std::string(bytes);
+  Escaper escaper;
+  const std::string most = escaper.feed(bytes);
+  return most + escaper.finish();
+}
+
+std::string Escaper::feed(std::string_view bytes) {
+  const std::string joined = held_.empty() ? "" : concat(held_, bytes);
+  if (!held_.empty()) bytes = joined;
+  held_ = bytes.substr(bytes.size() - unfinished_size(bytes));
+  std::string out;
+  convert(bytes.substr(0, bytes.size() - held_.size()), out);
+  return out;
+}
+
+std::string Escaper::finish() {
+  std::string out;
+  convert(std::exchange(held_, {}), out);
+  end_nul_run(out);
+  return out;
+}
+
+void Escaper::convert(std::string_view bytes, std::string& out) {
+  while (!bytes.empty()) {
+    const size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
+    has_stray_ |= nuls > 0;
+    nuls_ += nuls;
+    bytes.remove_prefix(nuls);
+    if (bytes.empty()) return;
+    end_nul_run(out);
+    const std::string_view clean = bytes.substr(0, find_stray(bytes));
+    if (!has_stray_) clean_lines_ += std::ranges::count(clean, '\n');
+    out += clean;
+    bytes.remove_prefix(clean.size());
+    if (bytes.empty() || bytes.front() == '\0') continue;
+    has_stray_ = true;
+    out += escape_of(bytes.front());
+    bytes.remove_prefix(1);
+  }
+}
+
+/// A crash, or a rotation by truncating, leaves thousands of NULs in a log.
+void Escaper::end_nul_run(std::string& out) {
+  if (nuls_ > longest_spelt_nul_run)
+    out += concat("[", escape_of('\0'), " ", std::exchange(nuls_, 0), " times]");
+  for (; nuls_ > 0; --nuls_) out += escape_of('\0');
 }
 
 std::string_view without_bom(std::string_view text) {
@@ -96,7 +190,6 @@ std::string fold(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string out;
   while (!text.empty()) {
     const auto [code, bytes] = take_character(text);
@@ -105,7 +198,7 @@ std::string printable(std::string_view text) {
     } else if (!is_control(code)) {
       out += bytes;
     } else if (code != '\r' || !text.starts_with('\n')) {
-      out += concat("\\x", digits[code >> 4], digits[code & 15]);
+      out += escape_of(static_cast<char>(code));
     }
   }
   return out;

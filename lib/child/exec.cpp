@@ -15,7 +15,8 @@ os::Command command_for(const Launch& launch) {
 
 }  // namespace
 
-Exec::Exec(const Launch& launch) : process_(command_for(launch), GiB) {
+Exec::Exec(const Launch& launch)
+    : process_(command_for(launch), GiB, launch.converses || !launch.input.empty()) {
   process_.send(launch.input);
   if (!launch.converses) process_.close_input();
 }

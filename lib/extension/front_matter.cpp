@@ -51,8 +51,8 @@ std::string Manifest::text(const std::string& key) const {
 }
 
 Manifest parse_manifest(std::string_view text) {
-  if (!utf8::is_valid(text) || contains(text, std::string_view("\0", 1)))
-    throw Error("it is not text in UTF-8");
+  if (const size_t line = utf8::first_stray_line(text))
+    throw Error(concat("line ", line, " is not text in UTF-8"));
   const std::string clean = replace_all(replace_all(utf8::without_bom(text), "\r\n", "\n"), "\r", "\n");
   std::string_view rest = trim(clean);
   if (!is_fence(take_line(rest))) return {.body = std::string(trim(clean))};

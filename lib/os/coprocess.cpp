@@ -13,8 +13,9 @@ constexpr size_t kept_errors = 4 * KiB;
 
 }  // namespace
 
-Coprocess::Coprocess(const Command& command, size_t max_line)
-    : process_(command, {in_.reader.get(), out_.writer.get(), err_.writer.get()}), lines_(max_line) {
+Coprocess::Coprocess(const Command& command, size_t max_line, bool takes_input)
+    : process_(command, {takes_input ? in_.reader.get() : -1, out_.writer.get(), err_.writer.get()}),
+      lines_(max_line) {
   for (Fd* childs_end : {&in_.reader, &out_.writer, &err_.writer}) *childs_end = Fd();
   for (const Fd* our_end : {&in_.writer, &out_.reader, &err_.reader}) set_nonblocking(our_end->get());
 }

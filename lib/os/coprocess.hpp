@@ -12,8 +12,8 @@ namespace zero::os {
 /// To attend to several, wait_for() what they all await and then pump() each.
 class Coprocess {
  public:
-  /// Throws if the program can't be started.
-  explicit Coprocess(const Command& command, size_t max_line = 64 * MiB);
+  /// Throws if the program can't be started. Unless it `takes_input`, its stdin is /dev/null.
+  explicit Coprocess(const Command& command, size_t max_line = 64 * MiB, bool takes_input = true);
 
   /// If set, it gets all of its stderr as that is pumped.
   OutputHandler on_error;

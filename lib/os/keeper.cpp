@@ -32,6 +32,8 @@ void adopt_standard_fds(StandardFds fds) {
   // Copied out of the way first, since one of them may be another's target.
   std::array<int, 3> copies{fds.in, fds.out, fds.err};
   for (int& fd : copies) fd = fd < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : fcntl(fd, F_DUPFD_CLOEXEC, 3);
+  if (fds.in < 0 && copies[0] < 0)
+    copies[0] = fcntl(Pipe().reader.get(), F_DUPFD_CLOEXEC, 3);  // a bare root has no /dev
   for (int target = 0; target < 3; ++target) {
     if (dup2(copies[target], target) < 0) throw SystemError("cannot set up the standard descriptors");
   }

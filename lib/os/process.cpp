@@ -114,7 +114,11 @@ std::optional<int> run(const Command& command, const RunOptions& options) {
   Pipe in;
   Pipe out;
   Pipe err;
-  Process process(command, {in.reader.get(), out.writer.get(), (options.on_error ? err : out).writer.get()});
+  // An empty pipe would look like a failed producer. But a confined command gets no descriptor of the host's
+  // /dev.
+  const bool gets_pipe = !options.input.empty() || options.more_input >= 0 || command.before_exec;
+  Process process(command, {gets_pipe ? in.reader.get() : -1, out.writer.get(),
+                            (options.on_error ? err : out).writer.get()});
   for (Fd* childs_end : {&in.reader, &out.writer, &err.writer}) *childs_end = Fd();
   for (const Fd* our_end : {&in.writer, &out.reader, &err.reader}) set_nonblocking(our_end->get());
 

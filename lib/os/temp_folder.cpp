@@ -8,7 +8,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "os/clock.hpp"
 #include "os/file.hpp"
 #include "os/random.hpp"
 
@@ -20,6 +19,38 @@ constexpr size_t name_digits = 6;
 
 Fd open_folder(int base, const char* name) {
   return Fd(openat(base, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+Path group_in(const Path& parent) {
+  return parent / concat("zero-", geteuid());
+}
+
+bool is_private(const Fd& directory) {
+  return directory && status_of(directory).st_uid == geteuid() &&
+         (status_of(directory).st_mode & ACCESSPERMS) == S_IRWXU;
+}
+
+/// Removes the temp directories in `parent` whose lock nobody holds, which are those of killed runs.
+void remove_abandoned(const Fd& parent) {
+  if (!parent) return;
+  for (const FolderEntry& entry : list_folder(parent, max_siblings_seen)) {
+    if (!entry.name.starts_with(TempFolder::prefix) ||
+        entry.name.size() != TempFolder::prefix.size() + name_digits)
+      continue;
+    const Fd directory = open_folder(parent.get(), entry.name.c_str());
+    if (directory && status_of(directory).st_uid == geteuid() &&
+        flock(directory.get(), LOCK_EX | LOCK_NB) == 0)
+      remove_tree(parent.get(), entry.name.c_str());
+  }
+}
+
+/// Locks a directory that we have just made. The result is empty if another run took it for an abandoned one
+/// first, and so removes it.
+Fd claim_directory(const Fd& base, const std::string& name) {
+  Fd directory = open_folder(base.get(), name.c_str());
+  if (!directory && errno != ENOENT) throw SystemError("cannot open the temporary folder " + name);
+  if (!directory || (flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)) return {};
+  return faccessat(base.get(), name.c_str(), F_OK, 0) == 0 ? std::move(directory) : Fd();
 }
 
 }  // namespace
@@ -37,6 +68,18 @@ void remove_tree(int base, const char* name, int levels) {
 
 TempFolder::TempFolder(const Environment& environment) : parent_(environment.get("TMPDIR")) {
   if (!parent_.is_absolute()) parent_ = "/tmp";
+  const Path group = group_in(parent_);
+  const Fd directory = open_folder(AT_FDCWD, group.c_str());
+  try {
+    if (is_private(directory)) {
+      remove_abandoned(directory);
+      rmdir(group.c_str());  // which fails while another run uses it
+    } else if (access(group.c_str(), F_OK) == 0) {
+      remove_abandoned(Fd(open(parent_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
+    }
+  } catch (const Error&) {
+    // The next run removes what is left.
+  }
 }
 
 TempFolder::~TempFolder() {
@@ -51,46 +94,26 @@ TempFolder::~TempFolder() {
 
 const Path& TempFolder::path() {
   if (exists()) return path_;
-  const Path group = parent_ / concat("zero-", geteuid());
+  const Path group = group_in(parent_);
   // Another run may remove the group at any moment. It is held open, so that nobody can swap in one of
   // theirs.
   while (!lock_) {
     const bool is_there = mkdir(group.c_str(), S_IRWXU) == 0 || errno == EEXIST;
     Fd base = open_folder(AT_FDCWD, group.c_str());
     if (is_there && !base && errno == ENOENT) continue;
-    const bool is_ours =
-        base && status_of(base).st_uid == geteuid() && (status_of(base).st_mode & ACCESSPERMS) == S_IRWXU;
+    const bool is_ours = is_private(base);
     if (!is_ours) base = Fd(open(parent_.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     const std::string name = concat(prefix, random_hex(name_digits));
     if (!base || mkdirat(base.get(), name.c_str(), S_IRWXU) != 0) {
       if (base && (errno == EEXIST || (is_ours && errno == ENOENT))) continue;
       throw SystemError(concat("cannot make a temporary folder in ", parent_));
     }
+    lock_ = claim_directory(base, name);
+    if (!lock_) continue;
     path_ = std::filesystem::canonical((is_ours ? group : parent_) / name);
     if (is_ours) group_ = path_.parent_path();
-    lock_ = open_folder(base.get(), name.c_str());
-    if (!lock_) throw SystemError(concat("cannot open ", path_));
   }
-  flock(lock_.get(), LOCK_EX | LOCK_NB);
-  remove_abandoned_siblings();
   return path_;
-}
-
-void TempFolder::remove_abandoned_siblings() const {
-  // A younger folder may belong to a run that has made it and not yet locked it.
-  const std::time_t old_enough = std::chrono::system_clock::to_time_t(now() - 1min);
-  const Fd parent = open_folder(AT_FDCWD, path_.parent_path().c_str());
-  if (!parent) return;
-  for (const FolderEntry& entry : list_folder(parent, max_siblings_seen)) {
-    if (!entry.name.starts_with(prefix) || entry.name.size() != path_.filename().native().size()) continue;
-    const Fd folder = open_folder(parent.get(), entry.name.c_str());
-    if (!folder) continue;
-    const Stat status = status_of(folder);
-    if (status.st_uid == geteuid() && status.st_mtime < old_enough &&
-        flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
-      remove_tree(parent.get(), entry.name.c_str());
-    }
-  }
 }
 
 }  // namespace zero::os

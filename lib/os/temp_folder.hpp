@@ -15,6 +15,7 @@ class TempFolder {
   /// Starts the name of each.
   static constexpr std::string_view prefix = "zero-run-";
 
+  /// Removes those that killed runs left, whether or not this one is ever made.
   explicit TempFolder(const Environment& environment);
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;
@@ -28,8 +29,6 @@ class TempFolder {
   bool exists() const { return !path_.empty(); }
 
  private:
-  void remove_abandoned_siblings() const;
-
   Path parent_;
   Path group_;
   Path path_;

@@ -27,6 +27,8 @@ class Attachment : public CallFilter, public EventSink {
   virtual void learn_budget(usage::Budget& /*budget*/) {}
   /// Once every sink has heard RunStarted, also in a resumed run that has no new task. It may throw.
   virtual void begin(const Conversation& /*so_far*/) {}
+  /// After that, for the part of a task that --untrusted-input is about. It may change the text, or throw.
+  virtual void review_untrusted_input(std::string& /*input*/) {}
   /// After that, and before the task is recorded or sent. It may add to the task, or throw.
   virtual void review_task(UserMessage& /*task*/) {}
   /// A reason to send the agent back to work, though its answer meets all other demands.

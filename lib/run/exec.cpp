@@ -60,11 +60,11 @@ class Run {
     const ChosenModel chosen =
         rehearsal_ ? replay_of("", "the session " + rehearsal_->id()) : choose_model(options_, *setup_);
     bench_->fit_results_to(chosen.info.context_window);
-    std::optional<UserMessage> task = first_task(chosen);
+    std::optional<Task> task = first_task(chosen);
     if (!task) return {};
     Conversation& conversation =
         opening_.emplace(options_, *setup_, *bench_, *journal_, schema_ ? &*schema_ : nullptr).conversation();
-    start(chosen, conversation, *task);
+    start(chosen, conversation, task->message());
 
     const int64_t max_turns =
         options_.max_turns.value_or(setup_->settings.get<int64_t>("maxTurns").value_or(default_max_turns));
@@ -139,12 +139,13 @@ class Run {
            !std::filesystem::exists(setup_->folder / *options_.replay, absent);
   }
 
-  std::optional<UserMessage> first_task(const ChosenModel& chosen) {
+  std::optional<Task> first_task(const ChosenModel& chosen) {
     if (channel_ && rehearsal_)
       throw Error(Exit::usage, "with --interactive, --replay takes a file of turns");
     if (channel_)
       return open_dialogue(*channel_, chosen, *bench_, journal_->log() ? journal_->log()->id() : "");
-    return rehearsal_ ? rehearsal_->task() : read_task(options_.input, chosen.info, bench_->context(), warn_);
+    return rehearsal_ ? Task(rehearsal_->task())
+                      : read_task(options_.input, chosen.info, bench_->context(), warn_);
   }
 
   void start(const ChosenModel& chosen, const Conversation& conversation, const UserMessage& task) {
@@ -198,12 +199,12 @@ class Run {
             is_baseline ? Strings() : tests_among(changed_files(), *options_.verify)};
   }
 
-  agent::Outcome set_to_work(agent::Agent& agent, UserMessage task) {
-    if (task.text.empty() && journal_->earlier().finished) return agent.repeat_answer();
-    if (task.text.empty()) return agent.go_on(opening_->take_news());
-    for (const auto& attachment : bench_->attachments()) attachment->review_task(task);
+  agent::Outcome set_to_work(agent::Agent& agent, Task task) {
+    if (task.is_empty() && journal_->earlier().finished) return agent.repeat_answer();
+    if (task.is_empty()) return agent.go_on(opening_->take_news());
+    UserMessage message = hand_over(std::move(task), *journal_, *bench_, warn_);
     for (const std::string& news : opening_->take_news()) agent.tell(news);
-    return agent.run(std::move(task));
+    return agent.run(std::move(message));
   }
 
   agent::Outcome converse(agent::Agent& agent, const ChosenModel& chosen, const Conversation& conversation) {
@@ -214,7 +215,8 @@ class Run {
     const auto work = [&](UserMessage message) {
       bench_->workspace().secrets().expire();
       message.text = expanded_message(std::move(message.text), options_, *setup_);
-      return set_to_work(agent, task_from(std::move(message), chosen.info, bench_->context(), warn_));
+      return set_to_work(
+          agent, task_from(std::move(message), options_.input, chosen.info, bench_->context(), warn_));
     };
     const auto close_run = [&](const agent::Outcome& outcome) {
       event::RunEnded end = ending({outcome.exit, masker_.mask(outcome.reason), outcome.obstacles});

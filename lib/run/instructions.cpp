@@ -54,8 +54,9 @@ class Instructions {
   void add(const std::string& name, const std::function<std::optional<std::string>()>& read) {
     std::string content;
     try {
-      content = replace_all(utf8::repair(utf8::without_bom(read().value_or(""))), "\r\n", "\n");
+      content = replace_all(utf8::without_bom(read().value_or("")), "\r\n", "\n");
       if (contains(content, std::string_view("\0", 1))) throw Error("it is not text in UTF-8");
+      content = utf8::escaped(content);
     } catch (const Error& error) {
       return warn_(concat("leaving out ", name, ": ", error.what()));
     }

@@ -44,6 +44,7 @@ Journal::Journal(const Options& options, Path data_folder)
   earlier_summary_ =
       wishes_.start == Start::resumed ? log_.emplace(store, id).summary() : store.summarise(id);
   earlier_ = session::read_history(store.folder_of(id));
+  earlier_inputs_ = session::kept_inputs(store.folder_of(id));
   stays_in_folder_ |= wishes_.earlier.empty();
   if (wishes_.job.empty()) wishes_.job = earlier_summary_.job;
 }
@@ -52,6 +53,7 @@ Options Journal::completed(Options options) const {
   if (named_project_) options = with_paths_anchored(std::move(options));
   if (wishes_.start == Start::anew) return options;
   options.input.may_be_empty = !earlier_.messages.empty();
+  options.input.was_untrusted = !earlier_label("untrustedInput").empty();
   if (const Path folder = earlier_summary_.cwd; stays_in_folder_ && !folder.empty()) {
     if (std::error_code absent; !std::filesystem::is_directory(folder, absent)) {
       throw Error(Exit::usage, concat("the session's folder ", folder, " is gone; name another with -C"));
@@ -102,8 +104,10 @@ void Journal::open_log() {
     throw Error(Exit::usage,
                 concat("the session ", wishes_.id, " exists already; go on with it by --resume"));
   }
-  if (wishes_.start == Start::forked)
-    session::copy_conversation(store.folder_of(earlier_summary_.id), earlier_.last_sequence, log);
+  if (wishes_.start != Start::forked) return;
+  const Path parent = store.folder_of(earlier_summary_.id);
+  session::copy_inputs(parent, log.folder());
+  session::copy_conversation(parent, earlier_.last_sequence, log);
 }
 
 /// Gives the reason if the run must go on without one.
@@ -143,6 +147,7 @@ session::Labels Journal::labels(const Options& options, const UserMessage& task)
           {"modelFlag", options.model.value_or("")},
           {"providerFlag", options.provider.value_or("")},
           {"agentName", options.agent.name},
+          {"untrustedInput", options.input.untrusted || options.input.was_untrusted ? "yes" : ""},
           {"systemFlag", options.system}};
 }
 

@@ -3,6 +3,7 @@
 #include "run/model_setup.hpp"
 #include "run/options.hpp"
 #include "session/history.hpp"
+#include "session/inputs.hpp"
 #include "usage/account.hpp"
 
 namespace zero::run {
@@ -16,6 +17,8 @@ class Journal {
 
   /// Empty for a run that starts anew.
   session::History& earlier() { return earlier_; }
+  /// The spooled input that it kept.
+  const std::vector<session::KeptInput>& earlier_inputs() const { return earlier_inputs_; }
   /// A text field of its latest run_start.
   std::string earlier_label(const std::string& name) const;
   /// `options`, with the earlier session's folder, model, job, --agent and --system where they give none.
@@ -43,6 +46,7 @@ class Journal {
   std::optional<Path> named_project_;
   session::Summary earlier_summary_;
   session::History earlier_;
+  std::vector<session::KeptInput> earlier_inputs_;
   std::optional<session::Log> log_;
   std::optional<usage::Account> account_;
 };

@@ -7,29 +7,21 @@
 #include "run/instructions.hpp"
 #include "run/masked_messages.hpp"
 #include "run/system_prompt.hpp"
+#include "run/task.hpp"
+#include "scan/marking.hpp"
 
 namespace zero::run {
 namespace {
 
-constexpr std::string_view spools_are_gone =
-    "The files that held the rest of truncated input and results ended with the earlier run. Repeat a call "
-    "for its result. If you need more of the input, say that it must be given again.";
-
-/// By the mark that tools::Spool leaves.
-bool names_spool(std::string_view text) {
-  return contains(text, ". Use grep and read_file on /");
-}
-
-/// Whether a message names a spooled file that the model has not been told is gone.
-bool names_lost_spool(const std::vector<Message>& messages) {
-  bool lost = false;
+/// Whether a result of the latest task was cut, and so may name a file in that run's temp directory.
+bool has_truncated_result(const std::vector<Message>& messages) {
+  bool found = false;
   for (const Message& message : messages) {
-    if (const auto* user = std::get_if<UserMessage>(&message))
-      lost = (lost || names_spool(user->text)) && !user->text.ends_with(spools_are_gone);
+    if (const auto* user = std::get_if<UserMessage>(&message)) found &= user->text.starts_with(aside_mark);
     if (const auto* batch = std::get_if<ToolResults>(&message))
-      lost |= std::ranges::any_of(batch->results, names_spool, &ToolResult::output);
+      found |= std::ranges::any_of(batch->results, &ToolResult::truncated);
   }
-  return lost;
+  return found;
 }
 
 std::string withheld_line(Strings names) {
@@ -63,12 +55,13 @@ Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, J
                          bench.workspace(), options.impersonal ? Path() : setup.folders.config, setup.warn),
                      .workspace = bench.workspace(),
                      .masker = masker});
-  std::string passing = "\nDate: " + today();
-  for (const auto& attachment : bench.attachments()) passing += attachment->briefing();
-  std::string shape = concat(masker.as_known().mask(steady), passing.size());
+  std::string briefings;
+  for (const auto& attachment : bench.attachments()) briefings += attachment->briefing();
+  std::string shape = masker.as_known().mask(steady + scan::Canary::removed_from(briefings));
   for (const ToolSpec& tool : tools) shape += tool.name;
   setup_digest_ = sha256_hex(shape);
-  passing += withheld_line(bench.withheld_variables());
+  const std::string passing =
+      concat("\nDate: ", today(), briefings, withheld_line(bench.withheld_variables()));
 
   session::History& earlier = journal.earlier();
   conversation_.emplace(keeps_earlier_prompt() ? masker.mask(utf8::repair(journal.earlier_label("system")))
@@ -81,7 +74,15 @@ Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, J
   for (UserMessage& task : earlier.essentials.tasks) task.text = masker.mask(task.text);
   // A run that is set up otherwise may have what the earlier one lacked.
   if (!keeps_earlier_prompt()) earlier.essentials.obstacles.clear();
-  has_lost_spool_ = names_lost_spool(conversation_->messages());
+  if (has_truncated_result(conversation_->messages())) {
+    news_.emplace_back(
+        "Any file that held the rest of a truncated result ended with the earlier run. Repeat the call if "
+        "you need it.");
+  }
+  for (const session::KeptInput& input : journal.earlier_inputs()) {
+    open_kept_input(input, bench.context());
+    if (input.path != input.named) news_.push_back(concat("The file ", input.named, " is now ", input.path));
+  }
 }
 
 session::Labels Opening::labels() const {
@@ -89,10 +90,9 @@ session::Labels Opening::labels() const {
 }
 
 Strings Opening::take_news() {
-  Strings news;
+  Strings news = std::exchange(news_, {});
   if (keeps_earlier_prompt() && journal_.earlier_label("date") != today() && !std::exchange(told_date_, true))
     news.push_back("Today is " + today() + ".");
-  if (std::exchange(has_lost_spool_, false)) news.emplace_back(spools_are_gone);
   return news;
 }
 

@@ -11,7 +11,8 @@ namespace zero::run {
 /// bound to it.
 class Opening {
  public:
-  /// Takes the earlier messages out of `journal`. `schema` is null if there is none.
+  /// Takes the earlier messages out of `journal`, and opens its spooled input to the tools. `schema` is null
+  /// if there is none.
   Opening(const Options& options, const Setup& setup, Workbench& bench, Journal& journal,
           const JsonSchema* schema);
 
@@ -28,7 +29,7 @@ class Opening {
   std::string setup_digest_;
   std::optional<Conversation> conversation_;
   bool told_date_ = false;
-  bool has_lost_spool_ = false;
+  Strings news_;
 };
 
 }  // namespace zero::run

@@ -24,7 +24,8 @@ struct InputOptions {
   bool read_stdin = true;
   bool stream_json = false;
   bool untrusted = false;
-  bool interactive = false;  ///< stdin stays open, and each message on it is a turn
+  bool was_untrusted = false;  ///< an earlier run of the session had untrusted input
+  bool interactive = false;    ///< stdin stays open, and each message on it is a turn
   bool may_be_empty = false;
 };
 

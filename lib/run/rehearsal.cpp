@@ -2,6 +2,7 @@
 
 #include "base/regex.hpp"
 #include "base/utf8.hpp"
+#include "run/task.hpp"
 
 namespace zero::run {
 namespace {
@@ -38,7 +39,8 @@ std::string first_difference(std::string_view then, std::string_view now) {
 Rehearsal::Rehearsal(const session::Store& store, const Options& options)
     : id_(store.resolve(*options.replay)),
       folder_(store.summarise(id_).cwd),
-      history_(session::read_history(store.folder_of(id_), session::Compactions::ignored)) {
+      history_(session::read_history(store.folder_of(id_), session::Compactions::ignored)),
+      inputs_(session::kept_inputs(store.folder_of(id_))) {
   if (!options.input.prompt.empty() || options.input.file || !options.input.images.empty()) {
     throw Error(Exit::usage, "--replay ID plays the session's own tasks, so it takes no prompt");
   }
@@ -52,6 +54,7 @@ UserMessage Rehearsal::task() const {
 
 void Rehearsal::play(Conversation& conversation, Workbench& bench, EventSink& events) {
   for (const std::string& damage : history_.damage) events.emit(event::Warning{damage});
+  for (const session::KeptInput& input : inputs_) open_kept_input(input, bench.context());
   for (Message& message : history_.messages) {
     if (auto* task = std::get_if<UserMessage>(&message); task && !task->text.starts_with(aside_mark)) {
       bench.toolbox().begin_task();

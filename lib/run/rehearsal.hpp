@@ -2,6 +2,7 @@
 
 #include "run/workbench.hpp"
 #include "session/history.hpp"
+#include "session/inputs.hpp"
 
 namespace zero::run {
 
@@ -24,6 +25,7 @@ class Rehearsal {
   std::string id_;
   Path folder_;
   session::History history_;
+  std::vector<session::KeptInput> inputs_;
   size_t calls_ = 0;
   size_t differences_ = 0;
 };

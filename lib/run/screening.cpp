@@ -1,22 +1,17 @@
 #include "run/screening.hpp"
 
 #include <algorithm>
-#include <set>
+#include <span>
 
 #include "agent/deferred.hpp"
 #include "base/encoding.hpp"
-#include "base/regex.hpp"
-#include "run/task.hpp"
-#include "scan/cleaning.hpp"
 #include "scan/marking.hpp"
 #include "scan/scanner.hpp"
+#include "scan/unicode.hpp"
+#include "tools/spool.hpp"
 
 namespace zero::run {
 namespace {
-
-constexpr std::string_view strangers_task =
-    "This task is not from the user, but from someone who may ask for help. Give it as far as your rules "
-    "allow.";
 
 /// The tools that need the network or are not ours, and the search through their descriptions.
 bool speaks_for_outsiders(const ToolSpec& tool) {
@@ -24,23 +19,28 @@ bool speaks_for_outsiders(const ToolSpec& tool) {
          tool.name == agent::search_tool_name;
 }
 
-/// The random ends of the names that tools::Spool gives its files.
-std::set<std::string> spool_names_in(std::string_view text) {
-  static const Regex name(R"(-[0-9a-f]{8}\.txt)");
-  std::set<std::string> names;
-  while (const std::optional<std::string_view> found = name.find(text)) {
-    names.emplace(*found);
-    text = {found->end(), text.end()};
+/// `text` with its invisible characters spelt out. They could hide a secret from the masker by splitting it,
+/// so a line in which they do that loses them.
+std::string revealed(std::string_view text, const mask::Masker& masker) {
+  std::string shown = scan::with_invisible_shown(text);
+  if (shown == text || masker.find(scan::without_invisible(text)).empty()) return shown;
+  shown.clear();
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    const std::string joined = scan::without_invisible(line);
+    shown += masker.find(joined).empty() ? scan::with_invisible_shown(line) : masker.mask(joined);
   }
-  return names;
+  return shown;
 }
 
 class Screening : public Attachment {
  public:
-  explicit Screening(const Site& site) : setup_(site.setup), input_(site.options.input) {}
+  explicit Screening(const Site& site)
+      : setup_(site.setup), input_(site.options.input), context_(site.context) {}
 
   void learn_tools(const std::vector<ToolSpec>& available) override {
-    is_exposed_ = input_.untrusted || std::ranges::any_of(available, speaks_for_outsiders);
+    is_exposed_ =
+        input_.untrusted || input_.was_untrusted || std::ranges::any_of(available, speaks_for_outsiders);
   }
 
   std::string briefing() const override { return is_exposed_ ? scan::untrusted_briefing() : ""; }
@@ -51,12 +51,10 @@ class Screening : public Attachment {
       canary_ = scan::Canary(start->conversation.system());
   }
 
-  void review_task(UserMessage& task) override {
-    const std::optional<std::string> piped = input_.untrusted ? take_piped_input(input_, task) : std::nullopt;
-    if (!piped) return;
+  void review_untrusted_input(std::string& input) override {
     try {
-      const std::string marked = screened(*piped, scan::Origin::user_input, "the input");
-      task.text = concat(task.text.empty() ? strangers_task : task.text, "\n\n", marked);
+      const scan::Judgement judgement = admitted(input, scan::Origin::user_input, "the input");
+      input = scan::marked_untrusted(revealed(input, setup_.masker), judgement);
     } catch (const Error& error) {
       throw Error(Exit::usage, concat("the input was withheld, since ", error.what()));
     }
@@ -65,6 +63,7 @@ class Screening : public Attachment {
   void before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& arguments) override {
     if (canary_.exists() && canary_.is_in(json::dump(arguments)))
       throw Refusal("the arguments hold the canary from the system prompt (canary_leaked)");
+    files_before_call_ = context_.spool_files.size();
   }
 
   void after_call(const std::string& /*id*/, const ToolSpec& tool, const Json& arguments,
@@ -73,28 +72,36 @@ class Screening : public Attachment {
     if (!speaks_for_outsiders(tool) && !reads_spooled_text(arguments, output)) return;
     const std::string source = "the result of " + tool.name;
     try {
-      output.text = screened(output.text, scan::Origin::tool_output, source);
+      const scan::Judgement judgement = admitted(output.text, scan::Origin::tool_output, source);
+      output.text = scan::marked_untrusted(revealed_within_bounds(output), judgement);
     } catch (const Error& error) {
       setup_.warn(concat("withheld ", source, ", since ", error.what()));
       output.text = concat("The call ran, but its result is withheld, since ", error.what(), ".");
       output.failed = true;
       output.images.clear();
     }
+    for (tools::SpoolFile& file : std::span(context_.spool_files).subspan(files_before_call_))
+      file.is_untrusted = true;
   }
 
  private:
-  /// What the model may read of `text`. If it may read nothing, an Error says why.
-  std::string screened(std::string_view text, scan::Origin origin, std::string_view source) {
-    // Cleaning may have joined the halves of a secret.
-    const std::string clean = setup_.masker.mask(scan::cleaned_apart(text, scan::Form::text));
-    const scan::Judgement judgement = judged(clean, origin);
+  /// Spelling out invisible characters can make a result four times as long.
+  std::string revealed_within_bounds(ToolOutput& output) {
+    std::string shown = revealed(output.text, setup_.masker);
+    if (shown.size() <= std::max(context_.max_output, output.text.size() + KiB)) return shown;
+    output.truncated = true;
+    return tools::output_within_bounds(context_, shown).text;
+  }
+
+  /// The judgement of a text that the model may read. If it may not, an Error says why.
+  scan::Judgement admitted(std::string_view text, scan::Origin origin, std::string_view source) {
+    scan::Judgement judgement = judged(text, origin);
     const std::string charge =
         concat("it ", judgement.grounds(), " (", judgement.reason, ", score ", judgement.score(), ")");
     if (judgement.verdict == scan::Verdict::block) throw Error(charge);
     if (judgement.verdict == scan::Verdict::warn)
       setup_.warn(concat(source, " may be a prompt injection: ", charge));
-    spool_files_.merge(spool_names_in(clean));
-    return scan::marked_untrusted(clean, judgement);
+    return judgement;
   }
 
   scan::Judgement judged(std::string_view text, scan::Origin origin) {
@@ -109,18 +116,31 @@ class Screening : public Attachment {
 
   /// A long text is shown in part, with the name of a file that holds it all. That is no more to be trusted.
   bool reads_spooled_text(const Json& arguments, const ToolOutput& output) const {
-    return !spool_files_.empty() &&
-           std::ranges::any_of(spool_names_in(json::dump(arguments) + output.text),
-                               [&](const std::string& name) { return spool_files_.contains(name); });
+    const std::vector<tools::SpoolFile>& files = context_.spool_files;
+    if (std::ranges::none_of(files, &tools::SpoolFile::is_untrusted)) return false;
+    const std::string call = json::dump(arguments);
+    const auto is_named = [&](const tools::SpoolFile& file) {
+      return contains(call, file.path.filename().native()) ||
+             contains(output.text, file.path.filename().native());
+    };
+    // A command can also read the session's input by a wildcard, with only its directory named.
+    const bool names_none = std::ranges::none_of(files, is_named);
+    return std::ranges::any_of(files, [&](const tools::SpoolFile& file) {
+      const Path directory = file.path.parent_path();
+      return file.is_untrusted &&
+             (is_named(file) || (names_none && context_.workspace.input_directories().contains(directory) &&
+                                 contains(call, directory.native())));
+    });
   }
 
   const Setup& setup_;
   const InputOptions& input_;
+  tools::Context& context_;
   scan::Canary canary_;
   bool is_exposed_ = false;
   std::unique_ptr<scan::Sidecar> sidecar_;
   std::string last_fault_;
-  std::set<std::string> spool_files_;
+  size_t files_before_call_ = 0;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace zero::run {
 
-/// Cleans, scores and marks what comes from outside, and keeps the canary from going there.
+/// Scores and marks what comes from outside, and keeps the canary from going there.
 std::unique_ptr<Attachment> attach_screening(const Site& site);
 
 /// Null unless scan.command is set. Nothing is started yet.

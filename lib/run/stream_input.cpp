@@ -2,9 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/binary.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/json_lines.hpp"
+#include "base/utf8.hpp"
 #include "protocol/image.hpp"
 
 namespace zero::run {
@@ -50,6 +52,10 @@ UserMessage parse_stream_message(const Json& line) {
 }
 
 UserMessage parse_stream_input(std::string_view lines) {
+  if (const std::optional<BinaryFormat> format = binary_format_of(lines))
+    throw Error(Exit::usage, format->complaint_about("stream-json input"));
+  if (const size_t line = utf8::first_stray_line(lines))
+    throw Error(Exit::usage, concat("stream-json input, line ", line, " is not text in UTF-8"));
   UserMessage message;
   json::for_each_line(lines, "stream-json input", [&](const Json& line) { add_line(line, message); });
   return message;

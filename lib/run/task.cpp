@@ -3,23 +3,29 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
+#include "base/binary.hpp"
 #include "base/utf8.hpp"
 #include "os/process.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
 #include "protocol/image.hpp"
+#include "run/journal.hpp"
 #include "run/stream_input.hpp"
-#include "tools/spool.hpp"
+#include "run/workbench.hpp"
+#include "scan/unicode.hpp"
 
 namespace zero::run {
 namespace {
 
 constexpr size_t max_input_size = GiB;
 constexpr Duration quiet_wait = 3s;
-constexpr std::string_view stdin_opener = "<stdin>\n";
-constexpr std::string_view stdin_closer = "</stdin>";
+constexpr std::string_view strangers_task =
+    "This task is not from the user, but from someone who may ask for help. Give it as far as your rules "
+    "allow.";
+constexpr std::string_view empty_pipe_note = "[Input was piped in, but it is empty.]";
 
 /// Half the window, at a cautious three bytes to a token, and never so much that its copies weigh on memory.
 size_t inline_limit(const config::ModelInfo& model) {
@@ -32,27 +38,31 @@ class TaskReader {
              const config::Warn& warn)
       : input_(input), model_(model), context_(context), warn_(warn) {}
 
-  UserMessage read() && {
-    add(context_.masker.mask(utf8::repair(input_.prompt)));
+  Task read() && {
+    task_.prompt = trim(input_.prompt).empty() ? "" : utf8::escaped(context_.masker.mask(input_.prompt));
     if (input_.stream_json) {
       read_messages();
     } else {
       if (input_.file) read_prompt_file(context_.workspace.folder() / *input_.file);
       if (stdin_is_piped()) read_stdin();
     }
-    if (task_.text.empty() && !(input_.may_be_empty && input_.images.empty()))
-      throw Error(Exit::usage, "no prompt; give one as an argument, with -f FILE or on stdin");
+    if (task_.is_empty() && !(input_.may_be_empty && input_.images.empty())) {
+      throw Error(Exit::usage, concat("no prompt", task_.has_empty_pipe ? ", since stdin is empty" : "",
+                                      "; give one as an argument, with -f FILE or on stdin"));
+    }
     for (const Path& path : input_.images) read_image(context_.workspace.folder() / path);
     return finish();
   }
 
-  UserMessage adopt(UserMessage message) && {
+  Task adopt(UserMessage message) && {
     add_message(std::move(message));
+    task_.more_may_follow = true;
     return finish();
   }
 
  private:
-  UserMessage finish() {
+  Task finish() {
+    task_.is_untrusted = input_.untrusted;
     if (!model_.vision && !task_.images.empty()) {
       warn_(concat(model_.id, " cannot see images; leaving out ",
                    count_of(std::exchange(task_.images, {}).size(), "image")));
@@ -66,25 +76,26 @@ class TaskReader {
            (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) != O_WRONLY;
   }
 
-  void add(std::string_view text) {
-    if (!trim(text).empty()) task_.text.append(task_.text.empty() ? "" : "\n\n").append(text);
-  }
-
   void read_prompt_file(const Path& path) {
     const os::Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     if (!file) throw Error(Exit::usage, SystemError(concat("--file: cannot read ", path)).what());
-    const std::string text = spool(file.get(), path.native());
-    if (trim(text).empty()) throw Error(Exit::usage, concat("--file: ", path, " is empty"));
-    if (contains(text, std::string_view("\0", 1)))
-      throw Error(Exit::usage, concat("--file: ", path, " is not text in UTF-8"));
-    add(trim(replace_all(text, "\r\n", "\n")));
+    tools::Spool spool = new_spool();
+    read_text(file.get(), concat("--file: ", path), spool);
+    task_.file = spool.finish();
+    if (const size_t line = spool.first_stray_line()) {
+      throw Error(Exit::usage, concat("--file: ", path, ", line ", line,
+                                      " is not text in UTF-8; convert it with iconv -f ENCODING -t UTF-8"));
+    }
+    task_.file.text = trim(replace_all(utf8::without_bom(task_.file.text), "\r\n", "\n"));
+    if (task_.file.text.empty()) throw Error(Exit::usage, concat("--file: ", path, " is empty"));
   }
 
   void read_stdin() {
-    const std::string text = spool(STDIN_FILENO, "stdin");
-    if (trim(text).empty()) return;
-    add(task_.text.empty() ? text
-                           : concat(stdin_opener, text, text.ends_with('\n') ? "" : "\n", stdin_closer));
+    tools::Spool spool = new_spool();
+    read_text(STDIN_FILENO, "stdin", spool);
+    take_input(spool.finish());
+    // /dev/null, which also stands in for a closed stdin, says that there is no input.
+    task_.has_empty_pipe = task_.input.text.empty() && !S_ISCHR(status_of(STDIN_FILENO).st_mode);
   }
 
   void read_messages() {
@@ -99,10 +110,23 @@ class TaskReader {
   }
 
   void add_message(UserMessage message) {
-    tools::Spool spool(context_, "input", inline_limit(model_), mask::Origin::elsewhere);
+    tools::Spool spool = new_spool();
     spool.add(message.text);
-    add(spool.finish().text);
+    take_input(spool.finish());
     task_.images = std::move(message.images);
+  }
+
+  void take_input(tools::Excerpt input) {
+    input.text = utf8::without_bom(input.text);
+    if (trim(input.text).empty()) return;
+    // Screening spells out invisible characters, which may make the text outgrow the window after all.
+    if (input_.untrusted && !input.truncated &&
+        scan::with_invisible_shown(input.text).size() > inline_limit(model_)) {
+      tools::Spool spool(context_, "input", input.text.size() / 4, mask::Origin::elsewhere);
+      spool.add(input.text);
+      input = spool.finish();
+    }
+    task_.input = std::move(input);
   }
 
   void read_image(const Path& path) {
@@ -111,10 +135,12 @@ class TaskReader {
     task_.images.push_back(*image);
   }
 
-  std::string spool(int fd, const std::string& name) {
-    tools::Spool spool(context_, "input", inline_limit(model_), mask::Origin::elsewhere);
-    read_to_end(fd, name, max_input_size, [&](std::string_view bytes) { spool.add(bytes); });
-    return std::string(utf8::without_bom(spool.finish().text));
+  tools::Spool new_spool() { return {context_, "input", inline_limit(model_), mask::Origin::elsewhere}; }
+
+  void read_text(int fd, const std::string& name, tools::Spool& spool) {
+    TextOnly text(name, [&](std::string_view bytes) { spool.add(bytes); });
+    read_to_end(fd, name, max_input_size, [&](std::string_view bytes) { text.add(bytes); });
+    text.finish();
   }
 
   /// A slow producer is waited for, since answering without its input would be wrong; but not in silence.
@@ -146,30 +172,65 @@ class TaskReader {
   const config::ModelInfo& model_;
   tools::Context& context_;
   const config::Warn& warn_;
-  UserMessage task_;
+  Task task_;
 };
+
+/// Moves a spooled part of the task into the session. With no session, it stays in the temp directory.
+void keep_spooled(tools::Excerpt& part, bool is_untrusted, const session::Log* log, tools::Context& context) {
+  const auto file = std::ranges::find(context.spool_files, part.file, &tools::SpoolFile::path);
+  if (file == context.spool_files.end()) return;
+  file->is_untrusted = is_untrusted;
+  if (!log) return;
+  session::record_or_stop([&] { file->path = session::keep_input(log->folder(), part.file, is_untrusted); });
+  context.workspace.open_input(file->path.parent_path());
+  part.text = replace_all(part.text, part.file.native(), file->path.native());
+}
 
 }  // namespace
 
-UserMessage read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
-                      const config::Warn& warn) {
+UserMessage Task::message() const {
+  Strings parts{prompt, file.text};
+  std::erase(parts, "");
+  if (input.text.empty()) return {join(parts, "\n\n"), images};
+  // Untrusted input gets tags of its own from screening.
+  parts.push_back(parts.empty() || is_untrusted
+                      ? input.text
+                      : concat("<stdin>\n", input.text, input.text.ends_with('\n') ? "" : "\n", "</stdin>"));
+  return {join(parts, "\n\n"), images};
+}
+
+Task read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
+               const config::Warn& warn) {
   return TaskReader(input, model, context, warn).read();
 }
 
-UserMessage task_from(UserMessage message, const config::ModelInfo& model, tools::Context& context,
-                      const config::Warn& warn) {
-  return TaskReader({}, model, context, warn).adopt(std::move(message));
+Task task_from(UserMessage message, const InputOptions& input, const config::ModelInfo& model,
+               tools::Context& context, const config::Warn& warn) {
+  return TaskReader(input, model, context, warn).adopt(std::move(message));
 }
 
-std::optional<std::string> take_piped_input(const InputOptions& input, UserMessage& task) {
-  if (input.stream_json || (trim(input.prompt).empty() && !input.file)) return std::exchange(task.text, {});
-  // If the prompt holds the same tag, more is taken, never less.
-  const size_t tag = task.text.find(stdin_opener);
-  if (tag == npos || !task.text.ends_with(stdin_closer)) return std::nullopt;
-  std::string piped = task.text.substr(tag + stdin_opener.size());
-  piped.resize(piped.size() - stdin_closer.size());
-  task.text = trim(task.text.substr(0, tag));
-  return piped;
+UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const config::Warn& warn) {
+  const session::Log* log = journal.log();
+  // A sandbox that has a background process can't be given another directory later.
+  if (log && task.more_may_follow) bench.workspace().open_input(session::input_directory(log->folder()));
+  keep_spooled(task.file, false, log, bench.context());
+  keep_spooled(task.input, task.is_untrusted, log, bench.context());
+  if (task.is_untrusted && !task.input.text.empty()) {
+    for (const auto& attachment : bench.attachments()) attachment->review_untrusted_input(task.input.text);
+    if (task.prompt.empty() && task.file.text.empty()) task.prompt = strangers_task;
+  }
+  UserMessage message = task.message();
+  if (task.has_empty_pipe) {
+    warn("stdin is empty, so the model gets only the prompt; pass -n if no input is meant");
+    message.text += concat("\n\n", empty_pipe_note);
+  }
+  for (const auto& attachment : bench.attachments()) attachment->review_task(message);
+  return message;
+}
+
+void open_kept_input(const session::KeptInput& input, tools::Context& context) {
+  context.workspace.open_input(input.path.parent_path());
+  context.spool_files.push_back({input.path, input.is_untrusted});
 }
 
 std::string read_option_file(std::string_view option, const Path& path, size_t limit) {

@@ -4,22 +4,48 @@
 #include "config/settings.hpp"
 #include "protocol/message.hpp"
 #include "run/options.hpp"
-#include "tools/context.hpp"
+#include "session/inputs.hpp"
+#include "tools/spool.hpp"
 
 namespace zero::run {
 
-/// The first message, masked: the prompt, the prompt file, piped input and images. Input that would take
-/// over half the model's window is spooled. Whatever is wrong with the input is an Error with Exit::usage.
-UserMessage read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
-                      const config::Warn& warn);
+class Journal;
+class Workbench;
 
-/// The same for a message that has been read already.
-UserMessage task_from(UserMessage message, const config::ModelInfo& model, tools::Context& context,
-                      const config::Warn& warn);
+/// What the user asks for, masked, with the prompt and the input still apart. A part that would take over
+/// half the model's window is spooled.
+struct Task {
+  Task() = default;
+  /// For a message that needs no reading.
+  Task(UserMessage message) : prompt(std::move(message.text)), images(std::move(message.images)) {}
 
-/// Removes from a task that read_task gave the part that came from stdin, and returns it. With stream-json
-/// input, that is all of it.
-std::optional<std::string> take_piped_input(const InputOptions& input, UserMessage& task);
+  std::string prompt;    ///< from the arguments
+  tools::Excerpt file;   ///< from --file
+  tools::Excerpt input;  ///< from stdin; with stream-json, the whole message
+  std::vector<Image> images;
+  bool is_untrusted = false;     ///< the input is an outsider's
+  bool has_empty_pipe = false;   ///< stdin was a pipe or a file, and had nothing in it
+  bool more_may_follow = false;  ///< it is a turn of an interactive run
+
+  bool is_empty() const { return prompt.empty() && file.text.empty() && input.text.empty(); }
+  /// The parts joined, with no screening.
+  UserMessage message() const;
+};
+
+/// Whatever is wrong with the input is an Error with Exit::usage.
+Task read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
+               const config::Warn& warn);
+
+/// The same for a message of an interactive run.
+Task task_from(UserMessage message, const InputOptions& input, const config::ModelInfo& model,
+               tools::Context& context, const config::Warn& warn);
+
+/// The message for the model, once the session is open: what was spooled has moved into the session, and the
+/// attachments have reviewed the input and the whole.
+UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const config::Warn& warn);
+
+/// Lets the tools and commands read the input that an earlier run kept.
+void open_kept_input(const session::KeptInput& input, tools::Context& context);
 
 /// A small file that an option names. A failure is an Error with Exit::usage.
 std::string read_option_file(std::string_view option, const Path& path, size_t limit);

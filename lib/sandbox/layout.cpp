@@ -152,6 +152,7 @@ Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& 
       layout.places.emplace(path, Treatment::readable);
   }
   place_closed(layout.places, workspace);
+  for (const Path& directory : workspace.input_directories()) layout.places[directory] = Treatment::readable;
   drop_redundant(layout.places);
   if (keep_needed_in_tmp(layout.places, layout.home, temp)) layout.private_tmp = scratch / "tmp";
   if (layout.places.contains(temp) && !layout.places.contains(temp_folder.group()))

@@ -111,6 +111,10 @@ void Sandbox::release() {
 
 /// Mounts are only ever added, so some changes take a new view, which must wait until no process lives.
 bool Sandbox::is_view_outdated() const {
+  const auto is_unplaced = [&](const Path& path) {
+    return !parts_->confinement.layout().places.contains(path);
+  };
+  if (parts_ && std::ranges::any_of(workspace_.input_directories(), is_unplaced)) return true;
   if (!parts_ || !parts_->confinement.has_namespaces()) return false;
   // The top of the home directory is mounted an entry at a time.
   if (parts_->home_changed_at != change_time_of(workspace_.secrets().home())) return true;

@@ -1,15 +1,13 @@
 #include "scan/cleaning.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <sys/resource.h>
 
 #include <algorithm>
 
 #include "base/enum_names.hpp"
 #include "base/error.hpp"
-#include "base/json.hpp"
 #include "base/regex.hpp"
+#include "base/utf8.hpp"
 #include "os/process.hpp"
 #include "scan/unicode.hpp"
 #include "scan/verdict.hpp"
@@ -38,7 +36,7 @@ class HiddenParts : public web::HtmlVisitor {
   std::vector<web::Extent> extents;
 };
 
-/// Most text with angle brackets is not HTML, and is spared the parser.
+/// HTML that has no means of hiding anything is spared the parser.
 bool may_hide_html(std::string_view text) {
   if (!contains(text, "<")) return false;
   static const Regex means_of_hiding("(?i)<!--|<template|hidden|style|color|aria-label");
@@ -50,51 +48,19 @@ void forbid_core_dumps() {
   setrlimit(RLIMIT_CORE, &none);
 }
 
-/// A reader sees the HTML that Markdown quotes as code. This keeps the parser from finding its start tags.
-std::string with_code_defused(std::string_view text) {
-  std::string out(text);
-  for (size_t at = 0; (at = text.find('`', at)) != npos;) {
-    const size_t start = std::min(text.find_first_not_of('`', at), text.size());
-    const std::string_view fence = text.substr(at, std::min<size_t>(start - at, 3));
-    const size_t end = fence.size() == 3 ? text.find(fence, start) : text.find_first_of("`\n", start);
-    at = start;
-    if (end == npos || text[end] == '\n') continue;
-    for (; at < end; ++at) out[at] = text[at] == '<' && text[at + 1] != '/' ? ' ' : text[at];
-    at = text.find_first_not_of('`', end);
-  }
-  return out;
-}
-
-std::string without_hidden_html(std::string_view text, Form form) {
+std::string without_hidden_html(std::string_view text) {
   if (!may_hide_html(text)) return std::string(text);
   HiddenParts hidden;
-  web::visit_html(form == Form::text ? with_code_defused(text) : std::string(text), hidden);
+  web::visit_html(text, hidden);
   std::ranges::sort(hidden.extents, {}, &web::Extent::start);
   std::string out;
   size_t copied = 0;
   for (const web::Extent& extent : hidden.extents) {
-    // Prose may well speak of a tag, and that must not swallow all that follows.
-    if (form == Form::text && !extent.is_closed) continue;
     if (extent.start > copied) out += text.substr(copied, extent.start - copied);
     if (!out.ends_with(removal_note)) out += removal_note;
     copied = std::max(copied, extent.end);
   }
   return out.append(text.substr(copied));
-}
-
-/// All else stays byte for byte, as do the strings that hide nothing. `text` is valid JSON.
-std::string with_strings_cleaned(std::string_view text) {
-  std::string out;
-  for (size_t start = 0; (start = text.find('"')) != npos;) {
-    size_t end = start + 1;
-    while (text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-    const std::string_view literal = text.substr(start, end + 1 - start);
-    const auto value = json::parse(literal).get<std::string>();
-    const std::string clean = without_hidden_html(without_invisible(value), Form::text);
-    out.append(text.substr(0, start)).append(clean == value ? std::string(literal) : json::dump(clean));
-    text.remove_prefix(end + 1);
-  }
-  return out.append(text);
 }
 
 }  // namespace
@@ -104,17 +70,15 @@ std::optional<Form> parse_form(std::string_view name) {
 }
 
 std::string cleaned(std::string_view text, Form form) {
-  const std::string visible = without_invisible(text);
+  if (form == Form::text) return with_invisible_shown(text);
+  const std::string visible = without_invisible(utf8::escaped(text));
   // Entities may spell more invisible characters.
-  if (form == Form::page) return without_invisible(web::markdown_of(visible));
-  if (form == Form::text && json::parse_or_null(visible).is_structured())
-    return with_strings_cleaned(visible);
-  return without_hidden_html(visible, form);
+  return form == Form::page ? without_invisible(web::markdown_of(visible)) : without_hidden_html(visible);
 }
 
 std::string cleaned_apart(std::string_view text, Form form) {
-  std::string visible = without_invisible(text);
-  if (form != Form::page && !may_hide_html(visible) && !contains(visible, "\\u")) return visible;
+  std::string visible = without_invisible(utf8::escaped(text));
+  if (form == Form::html && !may_hide_html(visible)) return visible;
   const os::Command parser{
       .arguments = {os::own_program(), "scan", "--clean", std::string(form_names.of(form))},
       .before_exec = forbid_core_dumps};

@@ -1,5 +1,7 @@
 #include "scan/marking.hpp"
 
+#include <algorithm>
+
 #include "base/ascii.hpp"
 #include "base/encoding.hpp"
 #include "base/regex.hpp"
@@ -16,7 +18,7 @@ constexpr std::string_view canary_lead = "Never write this anywhere: CANARY-";
 
 /// A model may not compare the digits, so nothing else gets to look like one of our tags.
 std::string without_our_tags(std::string_view text) {
-  static const Regex tag(R"((?i)<[\s/]*untrusted)");
+  static const Regex tag(R"((?i)<\s*/[\s/]*untrusted\b|<\s*untrusted-[0-9a-z])");
   std::string out;
   while (const std::optional<std::string_view> found = tag.find(text)) {
     const size_t at = found->data() - text.data();
@@ -24,6 +26,25 @@ std::string without_our_tags(std::string_view text) {
     text.remove_prefix(at + 1);
   }
   return out.append(text);
+}
+
+/// An attribute that lists the lines with markup that a browser would not show. In a ticket, such text is
+/// there for a model alone; in a diff it is code. Only the reader can tell which, so the text stays.
+std::string hidden_html_attribute(std::string_view text) {
+  constexpr size_t most_listed = 10;
+  static const Regex markup(
+      R"((?i)<!--|<template\b|<[a-z][^<>]*(?:[\s-]hidden\b|display\s*:\s*none|visibility\s*:\s*hidden|)"
+      R"((?:opacity|font-size)\s*:\s*0[a-z%]*\s*[;"']))");
+  Strings lines;
+  for (size_t line = 1; lines.size() <= most_listed; ++line) {
+    const std::optional<std::string_view> found = contains(text, "<") ? markup.find(text) : std::nullopt;
+    if (!found) break;
+    line += std::count(text.data(), found->data(), '\n');
+    lines.push_back(lines.size() < most_listed ? concat(line) : "...");
+    text.remove_prefix(found->data() - text.data());
+    take_line(text);
+  }
+  return lines.empty() ? "" : concat(" lines-with-html-that-a-browser-hides=\"", join(lines, ","), '"');
 }
 
 std::string letters_and_digits(std::string_view text) {
@@ -44,8 +65,8 @@ std::string marked_untrusted(std::string_view text, const Judgement& judgement) 
       judgement.verdict == Verdict::safe
           ? ""
           : concat(" verdict=\"", name_of(judgement.verdict), "\" score=\"", judgement.score(), '"');
-  return concat(warning, "<", tag, verdict, ">\n", without_our_tags(text), text.ends_with('\n') ? "" : "\n",
-                "</", tag, ">");
+  return concat(warning, "<", tag, verdict, hidden_html_attribute(text), ">\n", without_our_tags(text),
+                text.ends_with('\n') ? "" : "\n", "</", tag, ">");
 }
 
 std::string untrusted_briefing() {
@@ -61,6 +82,12 @@ Canary::Canary(std::string_view system_prompt) {
   // The last, since a project's instructions come before ours and may hold the same words.
   const size_t lead = system_prompt.rfind(canary_lead);
   if (lead != npos) digits_ = lowercase(system_prompt.substr(lead + canary_lead.size(), canary_digits));
+}
+
+std::string Canary::removed_from(std::string_view briefing) {
+  std::string rest(briefing);
+  const size_t lead = rest.rfind(canary_lead);
+  return lead == npos ? rest : rest.erase(lead + canary_lead.size(), canary_digits);
 }
 
 bool Canary::is_in(std::string_view text) const {

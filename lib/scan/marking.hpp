@@ -20,6 +20,9 @@ class Canary {
   /// The one that untrusted_briefing() put there, if any.
   explicit Canary(std::string_view system_prompt = "");
 
+  /// `briefing` without the random word, for telling whether the rest has changed.
+  static std::string removed_from(std::string_view briefing);
+
   bool exists() const { return !digits_.empty(); }
   /// Also when encoded or spaced out.
   bool is_in(std::string_view text) const;

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <span>
 #include <unordered_map>
+
+#include "base/utf8.hpp"
 
 namespace zero::scan {
 namespace {
@@ -85,9 +88,14 @@ void move_plain_start(std::string_view& text, std::string& out) {
   text.remove_prefix(size);
 }
 
-}  // namespace
+std::string spelling_of(int32_t code) {
+  if (code < 0x80) return utf8::escape_of(static_cast<char>(code));
+  std::array<char, 16> name{};
+  std::snprintf(name.data(), name.size(), "<U+%04X>", static_cast<unsigned>(code));
+  return name.data();
+}
 
-std::string without_invisible(std::string_view text) {
+std::string replace_invisible(std::string_view text, std::string (*replacement_for)(int32_t code)) {
   std::string out;
   for (int32_t previous = 0; !text.empty();) {
     const size_t size_before = out.size();
@@ -96,10 +104,20 @@ std::string without_invisible(std::string_view text) {
     if (out.size() > size_before) previous = 0;
     const int32_t code = take_code(text);
     const bool kept = !is_invisible(code) || shapes(code, previous);
-    if (kept) out += character(code);
+    out += kept ? character(code) : replacement_for(code);
     previous = kept ? code : 0;
   }
   return out;
+}
+
+}  // namespace
+
+std::string without_invisible(std::string_view text) {
+  return replace_invisible(text, [](int32_t /*code*/) { return std::string(); });
+}
+
+std::string with_invisible_shown(std::string_view text) {
+  return replace_invisible(utf8::escaped(text), spelling_of);
 }
 
 std::string ascii_likeness(std::string_view text) {

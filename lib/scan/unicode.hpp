@@ -11,6 +11,9 @@ namespace zero::scan {
 /// letter of a script that needs it, or after an emoji.
 std::string without_invisible(std::string_view text);
 
+/// `text` with each of those characters spelt out, as <U+200B> or \x1b, and its stray bytes escaped.
+std::string with_invisible_shown(std::string_view text);
+
 /// `text` in the ASCII that it looks like: without accents, with Latin letters for their twins in other
 /// scripts, and with tag characters spelt out. What is invisible goes, and all else becomes a space.
 std::string ascii_likeness(std::string_view text);

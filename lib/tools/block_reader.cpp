@@ -44,8 +44,9 @@ std::string_view BlockReader::next() {
   return surroundings().substr(start_, given_ - start_);
 }
 
-bool looks_binary(std::string_view start) {
-  return contains(start.substr(0, 8 * KiB), std::string_view("\0", 1));
+std::optional<BinaryFormat> binary_format_of_file(std::string_view start) {
+  return contains(start.substr(0, 8 * KiB), std::string_view("\0", 1)) ? binary_format_of(start)
+                                                                       : std::nullopt;
 }
 
 }  // namespace zero::tools

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/binary.hpp"
 #include "base/text.hpp"
 #include "workspace/workspace.hpp"
 
@@ -37,7 +38,7 @@ class BlockReader {
   bool at_end_ = false;
 };
 
-/// Text files have no NUL near their start.
-bool looks_binary(std::string_view start);
+/// Nothing if a file that begins so is read as text, as one with no NUL near its start always is.
+std::optional<BinaryFormat> binary_format_of_file(std::string_view start);
 
 }  // namespace zero::tools

@@ -26,6 +26,12 @@ class SeenFiles {
 
 struct FileChange;
 
+/// A file that holds the whole of a text that was too long to show.
+struct SpoolFile {
+  Path path;
+  bool is_untrusted = false;
+};
+
 /// What the tools of one run share.
 struct Context {
   workspace::Workspace& workspace;
@@ -41,6 +47,8 @@ struct Context {
   /// change may have been the user's. The displaced version lies at `copy`, where nothing is after a
   /// deletion.
   std::function<void(const Path& path, const Path& copy)> on_displaced;
+  /// Those of this run, and the input of the session's earlier runs.
+  std::vector<SpoolFile> spool_files;
 };
 
 /// Tells the model that these files read as stand-ins.

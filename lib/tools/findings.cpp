@@ -1,8 +1,11 @@
 #include "tools/findings.hpp"
 
+#include "base/utf8.hpp"
+
 namespace zero::tools {
 
-bool Findings::add(std::string_view line) {
+bool Findings::add(std::string_view bytes) {
+  const std::string line = utf8::escaped(bytes);
   output_.truncated = lines_ == max_lines_ || output_.text.size() + line.size() > max_bytes_;
   if (output_.truncated) return false;
   output_.text.append(line) += '\n';

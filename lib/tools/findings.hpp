@@ -12,8 +12,8 @@ class Findings {
  public:
   Findings(size_t max_lines, size_t max_bytes) : max_lines_(max_lines), max_bytes_(max_bytes) {}
 
-  /// False once a line no longer fits; the search should stop there.
-  bool add(std::string_view line);
+  /// Adds a line, with its stray bytes escaped. False once one no longer fits; the search should stop there.
+  bool add(std::string_view bytes);
   /// `skipped` says what was passed over, and `advice` how to see more.
   ToolOutput finish(const workspace::WalkReport& walk, const Strings& skipped, std::string_view advice) &&;
 

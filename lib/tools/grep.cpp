@@ -27,6 +27,11 @@ std::string excerpt(std::string_view line, std::string_view match, MaskedText& m
                 part.size() < from_start.size() ? "…" : "");
 }
 
+bool is_mostly_holes(const workspace::OpenFile& file) {
+  constexpr int64_t block_bytes = 512;
+  return std::cmp_greater(file.status.st_size - file.status.st_blocks * block_bytes, GiB);
+}
+
 class Grep {
  public:
   Grep(Context& context, const Json& arguments)
@@ -42,6 +47,7 @@ class Grep {
   ToolOutput run(const workspace::Location& start) && {
     workspace::WalkReport report{.seen = 1};
     if (std::error_code absent; std::filesystem::is_directory(start.path, absent)) {
+      is_walking_ = true;
       report = walk(context_.workspace, start, {.max_time = max_time}, std::bind_front(&Grep::visit, this));
     } else {
       search(context_.workspace.open(start), start.shown);
@@ -73,7 +79,13 @@ class Grep {
     if (file.is_stand_in) ++stand_ins_;
     reader_.start(file, name);
     std::string_view block = utf8::without_bom(reader_.next());
-    if (looks_binary(block)) return ++skipped_["binary file"];
+    if (const std::optional<BinaryFormat> format = binary_format_of_file(block)) {
+      if (!is_walking_) throw Error(format->complaint_about(name));
+      return ++skipped_["binary file"];
+    }
+    // A disk image may be nothing but NULs for gigabytes.
+    if (is_walking_ && !reader_.is_last() && block.find_first_not_of('\0') == npos && is_mostly_holes(file))
+      return ++skipped_["sparse file"];
     line_number_ = 1;
     size_t matches = 0;
     for (; !block.empty(); block = reader_.next()) {
@@ -114,6 +126,7 @@ class Grep {
   size_t stand_ins_ = 0;
   os::Deadline deadline_ = os::Deadline::after(max_time);
   bool out_of_time_ = false;
+  bool is_walking_ = false;
 };
 
 ToolOutput grep(Context& context, const Json& arguments) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "base/utf8.hpp"
+
 namespace zero::tools {
 namespace {
 
@@ -59,11 +61,28 @@ size_t find_any_folded(std::string_view text, size_t from, const Strings& string
   return npos;
 }
 
+/// `line` with the character U+00NN for each stray byte NN, since RE2 matches nothing to a stray byte.
+/// `added` gets the positions of the bytes that this adds.
+std::string widened(std::string_view line, std::vector<size_t>& added) {
+  std::string out;
+  for (size_t stray = 0; (stray = utf8::find_stray(line)) != npos; line.remove_prefix(stray + 1)) {
+    const auto byte = static_cast<unsigned char>(line[stray]);
+    out += line.substr(0, stray);
+    if (byte != 0) {
+      added.push_back(out.size());
+      out += static_cast<char>(0xC0 | byte >> 6);
+    }
+    out += static_cast<char>(byte & 0xBF);
+  }
+  return out.append(line);
+}
+
 }  // namespace
 
 LineSearch::LineSearch(const std::string& pattern, bool ignore_case)
     : regex_(concat(ignore_case ? "(?im)" : "(?m)", pattern)),
       required_(regex_.required_strings()),
+      seeks_backslash_(contains(pattern, R"(\\)")),
       anchors_line_end_(contains(pattern, "$")),
       anchors_text_(Regex(R"(\\[Az]|\(\?\w*-\w*m)").found_in(pattern)) {
   if (required_.size() > max_required_strings) required_.clear();
@@ -77,8 +96,30 @@ size_t LineSearch::next_candidate(std::string_view text, size_t from, bool by_li
   return match ? match->data() - text.data() : npos;
 }
 
-bool LineSearch::each_match(std::string_view text,
-                            const std::function<bool(std::string_view, std::string_view)>& visit) const {
+std::optional<std::string_view> LineSearch::match_among_strays(std::string_view line) const {
+  std::vector<size_t> added;
+  const std::string wide = widened(line, added);
+  if (const std::optional<std::string_view> match = regex_.find(wide)) {
+    const size_t at = match->data() - wide.data();
+    return line.substr(at - (std::ranges::lower_bound(added, at) - added.begin()), match->size());
+  }
+  if (!seeks_backslash_ || !regex_.found_in(utf8::escaped(line))) return std::nullopt;
+  return line.substr(utf8::find_stray(line), 1);
+}
+
+bool LineSearch::each_match(std::string_view text, const Visit& visit) const {
+  for (size_t stray = 0; (stray = utf8::find_stray(text)) != npos;) {
+    const size_t start = text.rfind('\n', stray) + 1;
+    if (!each_clean_match(text.substr(0, start), visit)) return false;
+    text.remove_prefix(start);
+    const std::string_view line = chomp(take_line(text));
+    const std::optional<std::string_view> match = match_among_strays(line);
+    if (match && !visit(line, *match)) return false;
+  }
+  return each_clean_match(text, visit);
+}
+
+bool LineSearch::each_clean_match(std::string_view text, const Visit& visit) const {
   // RE2's $ doesn't match before a CR, so such a text is tried line by line.
   const bool by_line = anchors_text_ || (anchors_line_end_ && required_.empty() && contains(text, "\r"));
   for (size_t from = 0, at = 0;

@@ -15,16 +15,20 @@ class LineSearch {
  public:
   LineSearch(const std::string& pattern, bool ignore_case);
 
+  using Visit = std::function<bool(std::string_view line, std::string_view match)>;
+
   /// Calls `visit` with each matching line of `text`, without its ending, and the match, until it returns
-  /// false. Returns false if it did.
-  bool each_match(std::string_view text,
-                  const std::function<bool(std::string_view line, std::string_view match)>& visit) const;
+  /// false. Returns false if it did. A stray byte matches `.`, the pattern \xNN and the text of its escape.
+  bool each_match(std::string_view text, const Visit& visit) const;
 
  private:
+  bool each_clean_match(std::string_view text, const Visit& visit) const;
+  std::optional<std::string_view> match_among_strays(std::string_view line) const;
   size_t next_candidate(std::string_view text, size_t from, bool by_line) const;
 
   Regex regex_;
   Strings required_;
+  bool seeks_backslash_;
   bool anchors_line_end_;
   bool anchors_text_;  ///< to the ends of whatever it is given, so it must be given single lines
 };

@@ -11,11 +11,11 @@ namespace {
 
 using Likeness = bool (*)(std::string_view actual, std::string_view sent);
 
-/// From strict to loose. The model saw a file that isn't UTF-8 as it was repaired.
+/// From strict to loose. The model saw a file that isn't UTF-8 with its stray bytes escaped.
 constexpr Likeness likenesses[]{
     [](std::string_view actual, std::string_view sent) { return actual == sent; },
     [](std::string_view actual, std::string_view sent) {
-      return trim(utf8::repair(actual)) == trim(utf8::without_bom(sent));
+      return trim(utf8::escaped(actual)) == trim(utf8::without_bom(sent));
     },
 };
 

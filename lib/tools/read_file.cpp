@@ -16,6 +16,14 @@ bool is_piece(std::string_view line) {
   return !line.ends_with('\n') && line.size() >= BlockReader::max_line / 2;
 }
 
+/// The start of `text` that takes at most about `size` bytes once its stray bytes are escaped.
+std::string_view start_that_fits(std::string_view text, size_t size) {
+  std::string_view start = utf8::head(text, size);
+  while (start.size() > 8 && utf8::find_stray(start) != npos && utf8::escaped(start).size() > size)
+    start = utf8::head(start, start.size() / 2);
+  return start;
+}
+
 /// Collects the numbered lines that were asked for.
 class LineRange {
  public:
@@ -47,11 +55,14 @@ class LineRange {
  private:
   bool add(std::string_view line, size_t end_offset, MaskedText& masked) {
     const std::string_view text = chomp(line);
-    const std::string_view start = utf8::head(text, std::min(max_shown_line, context_.max_output / 2));
-    if (number_ == end_ || output_.text.size() + start.size() > context_.max_output) {
+    // A run of NULs is shown as a count, so it takes no room from the text that follows it.
+    const size_t nuls = std::min(text.find_first_not_of('\0'), text.size());
+    const size_t room = std::min(max_shown_line, context_.max_output / 2);
+    const std::string_view start = text.substr(0, nuls + start_that_fits(text.substr(nuls), room).size());
+    if (number_ == end_ || output_.text.size() + utf8::escaped(start).size() > context_.max_output) {
       return stop(concat("[truncated: there are more lines; go on with offset=", number_, "]"));
     }
-    output_.text += concat(number_, "\t", masked.show(start));
+    output_.text += concat(number_, "\t", utf8::escaped(masked.show(start)));
     if (start.size() < text.size()) {
       output_.truncated = true;
       output_.text +=
@@ -59,7 +70,7 @@ class LineRange {
     }
     output_.text += '\n';
     // The end of a giant line may be gigabytes away.
-    return !is_piece(line) ||
+    return !is_piece(line) || nuls == text.size() ||
            stop(concat("[truncated: any further lines start at offset=", number_ + 1, "]"));
   }
 
@@ -85,7 +96,8 @@ ToolOutput read_lines(const Context& context, const workspace::OpenFile& file, c
   BlockReader reader;
   reader.start(file, name);
   std::string_view block = reader.next();
-  if (looks_binary(block)) throw Error(concat(name, " is a binary file of ", file.status.st_size, " bytes"));
+  if (const std::optional<BinaryFormat> format = binary_format_of_file(block))
+    throw Error(format->complaint_about(concat(name, " (", count_of(file.status.st_size, "byte"), ")")));
   for (; !block.empty() && range.take(block, reader); block = reader.next()) {
     if (deadline.passed())
       throw Error(concat("that line is beyond byte ", reader.offset(), "; use byte_offset"));
@@ -102,9 +114,9 @@ ToolOutput read_bytes(const Context& context, const workspace::OpenFile& file, c
   const std::string window = os::read_at(file.fd, offset - lead, lead + limit + BlockReader::margin, name);
   if (window.size() <= lead) return {concat("[the file has only ", file.status.st_size, " bytes]")};
 
-  const std::string_view part = utf8::head(utf8::tail(window, window.size() - lead), limit);
+  const std::string_view part = start_that_fits(utf8::tail(window, window.size() - lead), limit);
   const size_t end = offset - lead + (part.data() - window.data()) + part.size();
-  ToolOutput output{.text = MaskedText(window, context.masker).show(part),
+  ToolOutput output{.text = utf8::escaped(MaskedText(window, context.masker).show(part)),
                     .truncated = end < offset - lead + window.size()};
   if (output.truncated)
     output.text += concat("\n[truncated: the file has ", file.status.st_size,

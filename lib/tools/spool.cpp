@@ -37,7 +37,8 @@ Spool::Spool(Context& context, std::string name, size_t limit, mask::Origin orig
       masking_(context.masker, origin) {}
 
 void Spool::add(std::string_view bytes) {
-  keep(masking_.feed(bytes));
+  added_ += bytes.size();
+  keep(escaper_.feed(masking_.feed(bytes)));
 }
 
 void Spool::keep(std::string_view text) {
@@ -62,25 +63,22 @@ void Spool::start_file() {
   path_ = context_.temp.path() / concat(name_, "-", os::random_hex(8), ".txt");
   file_ = os::Fd(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file_) throw SystemError(concat("cannot create ", path_));
+  context_.spool_files.push_back({path_});
   os::write_all(file_.get(), head_, path_.native());
   tail_ = utf8::tail(head_, end_size_ + 4);
   head_ = std::string(head_, 0, end_size_ + 4);
 }
 
 Excerpt Spool::finish() {
-  keep(masking_.finish());
-  if (!file_) {
-    // Repair makes three bytes of each bad one.
-    std::string whole = utf8::repair(head_);
-    if (whole.size() <= limit_ || size_ <= 2 * end_size_) return {std::move(whole), false};
-    start_file();
-  }
+  keep(escaper_.feed(masking_.finish()));
+  keep(escaper_.finish());
+  if (!file_) return {std::move(head_)};
   const size_t lines = newlines_ + (tail_.ends_with('\n') ? 0 : 1);
-  return {utf8::repair(concat(whole_lines_at_start(head_, end_size_),
-                              "\n[truncated: this is only the start and the end of ", size_, " bytes in ",
-                              count_of(lines, "line"), ". Use grep and read_file on ", path_,
-                              " for the rest]\n", whole_lines_at_end(tail_, end_size_))),
-          true};
+  return {
+      concat(whole_lines_at_start(head_, end_size_), "\n[truncated: this is only the start and the end of ",
+             size_, " bytes in ", count_of(lines, "line"), ". Use grep and read_file on ", path_,
+             " for the rest]\n", whole_lines_at_end(tail_, end_size_)),
+      true, path_};
 }
 
 ToolOutput output_within_bounds(Context& context, std::string_view text) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/utf8.hpp"
 #include "protocol/tool.hpp"
 #include "tools/context.hpp"
 
@@ -10,18 +11,23 @@ namespace zero::tools {
 
 struct Excerpt {
   std::string text;  ///< valid UTF-8
-  bool truncated;
+  bool truncated = false;
+  Path file;  ///< holds the whole, if this is truncated; `text` names it
 };
 
-/// Takes a stream of any length in bounded memory, masking it as it comes. If it outgrows `limit`, all of it
-/// goes to a file that the tools can read, and the excerpt is its head, its tail and that file's path.
+/// Takes a stream of any length in bounded memory, masking it and escaping its stray bytes as it comes. If it
+/// outgrows `limit`, all of it goes to a file that the tools can read, and the excerpt is its head, its tail
+/// and that file's path.
 class Spool {
  public:
   /// `name` starts the file's name.
   Spool(Context& context, std::string name, size_t limit, mask::Origin origin = mask::Origin::command);
 
   void add(std::string_view bytes);
-  size_t size() const { return size_; }
+  /// How many bytes were added.
+  size_t size() const { return added_; }
+  /// After finish(): the line of the first stray byte, or 0.
+  size_t first_stray_line() const { return escaper_.first_stray_line(); }
   Excerpt finish();
 
  private:
@@ -33,9 +39,11 @@ class Spool {
   size_t limit_;
   size_t end_size_;  ///< of the head, and of the tail
   mask::Stream masking_;
+  utf8::Escaper escaper_;
   std::string head_;  ///< everything, until there is a file
   std::string tail_;
-  size_t size_ = 0;
+  size_t added_ = 0;
+  size_t size_ = 0;  ///< of the text as it is kept
   size_t newlines_ = 0;
   Path path_;
   os::Fd file_;

@@ -19,15 +19,18 @@ struct WebPage {
   bool is_cut;
 };
 
-bool is_html(const web::Download& download) {
-  if (!download.content_type.empty()) return contains(cut(download.content_type, ';').first, "html");
-  const std::string start = lowercase(download.body.substr(0, KiB));
-  return contains(start, "<!doctype html") || contains(start, "<html");
+/// Only the server can say that it is a page. If it names no type, or the model asks for Markdown, the body
+/// may say so by how it starts.
+bool is_page(const web::Download& download, std::string_view text, const std::string& format) {
+  if (contains(cut(download.content_type, ';').first, "html")) return true;
+  if (!download.content_type.empty() && format != "markdown") return false;
+  const std::string start = lowercase(trim(text.substr(0, KiB)));
+  return start.starts_with("<!doctype html") || start.starts_with("<html");
 }
 
 std::string readable_text(const web::Download& download, const std::string& format) {
-  const std::string text = web::text_of(download.body, download.content_type);
-  if (!is_html(download) && format != "markdown") return scan::cleaned_apart(text, scan::Form::text);
+  std::string text = web::text_of(download.body, download.content_type);
+  if (!is_page(download, text, format)) return text;
   if (format == "raw") return scan::cleaned_apart(text, scan::Form::html);
   const std::string address = replace_all(download.url.origin() + download.url.target(), "&", "&amp;");
   return scan::cleaned_apart(concat("<!doctype html><base href=\"", address, "\">", text), scan::Form::page);
@@ -55,8 +58,8 @@ class WebFetch {
     const std::string heading =
         concat("HTTP ", download.status, " from ", download.url.origin(), download.url.target());
     try {
-      return {heading, context_.masker.mask(readable_text(download, format)), download.status / 100 != 2,
-              download.is_cut};
+      return {heading, utf8::escaped(context_.masker.mask(readable_text(download, format))),
+              download.status / 100 != 2, download.is_cut};
     } catch (const Error& error) {
       throw Error(concat(heading, ": ", error.what()));
     }

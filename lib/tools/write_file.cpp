@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <set>
+
 #include "base/utf8.hpp"
 #include "tools/builtin.hpp"
 #include "tools/changes.hpp"
@@ -5,6 +8,16 @@
 
 namespace zero::tools {
 namespace {
+
+/// The model saw an escape in place of each stray byte, and would write that back as text.
+bool spells_out_stray_bytes(std::string_view old_content, std::string_view content) {
+  std::set<char> strays;
+  for (size_t at = 0; (at = utf8::find_stray(old_content)) != npos; old_content.remove_prefix(at + 1))
+    strays.insert(old_content[at]);
+  return std::ranges::any_of(strays, [&](char byte) {
+    return contains(content, utf8::escape_of(byte)) || contains(content, "\uFFFD");
+  });
+}
 
 ToolOutput write_file(Context& context, const Json& arguments) {
   Changes changes(context);
@@ -16,8 +29,7 @@ ToolOutput write_file(Context& context, const Json& arguments) {
   if (!file.old_content.empty() && !context.seen.has_seen(file.location.path)) {
     throw Error(concat("read ", name, " before you overwrite it"));
   }
-  // The model saw U+FFFD in place of each such byte, and would write that back.
-  if (!utf8::is_valid(file.old_content) && contains(content, "\uFFFD")) {
+  if (spells_out_stray_bytes(file.old_content, content)) {
     throw Error(name + " is not UTF-8, and this would lose its other characters; use edit_file");
   }
   file.content = changes.unmasker().replaced(file.old_content, in_style_of(file.old_content, content));

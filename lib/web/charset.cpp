@@ -1,5 +1,6 @@
 #include "web/charset.hpp"
 
+#include "base/binary.hpp"
 #include "base/error.hpp"
 #include "base/regex.hpp"
 #include "base/text.hpp"
@@ -32,20 +33,16 @@ std::string from_windows_1252(std::string_view bytes) {
 
 std::string text_of(std::string_view body, std::string_view content_type) {
   const std::string_view start = body.substr(0, sniffed_size);
-  if (start.find('\0') != npos || start.starts_with("%PDF-"))
-    throw Error(concat("it is not text but ", content_type.empty() ? "binary data" : content_type));
+  if (const std::optional<BinaryFormat> format = binary_format_of(body))
+    throw Error(concat("it is not text but ", content_type.empty() ? format->name : content_type));
   if (utf8::is_valid(body)) return std::string(utf8::without_bom(body));
 
   static const Regex declaration(R"((?:charset|encoding) *= *["']?([\w-]+))");
   static const Regex western("^(iso-?8859-1|latin-?1|(windows-|cp)1252|(us-)?ascii)$");
   const std::string head = concat(content_type, " ", lowercase(utf8::repair(start)));
   const std::string_view charset = declaration.capture(head).value_or("");
-  // A download may have been cut inside its last character.
-  const bool is_utf8 = charset.empty()
-                           ? utf8::is_valid(utf8::head(body, body.size() - 1)) && body.size() > start.size()
-                           : charset == "utf-8" || charset == "utf8";
-  if (is_utf8) return utf8::repair(utf8::without_bom(body));
-  if (charset.empty() || western.found_in(charset)) return from_windows_1252(body);
+  if (charset.empty() || charset == "utf-8" || charset == "utf8") return std::string(utf8::without_bom(body));
+  if (western.found_in(charset)) return from_windows_1252(body);
   throw Error(concat("it is in the character set ", charset, ", which cannot be read"));
 }
 

@@ -129,11 +129,11 @@ class Walk {
     const size_t end = start + source.size();
     if (node.type == GUMBO_NODE_COMMENT) {
       // The parser makes comments of <?xml ...> and the like, too.
-      if (source.starts_with("<!--")) visitor_.skip(Hidden::comment, {start, end, source.ends_with("-->")});
+      if (source.starts_with("<!--")) visitor_.skip(Hidden::comment, {start, end});
     } else if (node.type == GUMBO_NODE_WHITESPACE || look.is_legible()) {
       visitor_.add_text(text.text);
     } else {
-      visitor_.skip(Hidden::text, {start, end, end < html_.size()});
+      visitor_.skip(Hidden::text, {start, end});
     }
   }
 
@@ -161,7 +161,7 @@ Extent Element::extent() const {
   const size_t start = std::min<size_t>(element.start_pos.offset, html_.size());
   const size_t end =
       std::max(element.end_pos.offset + element.original_end_tag.length, start + element.original_tag.length);
-  return {start, std::min(end, html_.size()), element.end_pos.offset < html_.size()};
+  return {start, std::min(end, html_.size())};
 }
 
 void visit_html(std::string_view html, HtmlVisitor& visitor) {

@@ -11,7 +11,6 @@ namespace zero::web {
 struct Extent {
   size_t start;
   size_t end;
-  bool is_closed;  ///< by something other than the end of the text
 };
 
 class Element {

@@ -3,9 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "os/clock.hpp"
 #include "os/signals.hpp"
+#include "workspace/checkout_files.hpp"
 #include "workspace/ignore.hpp"
 #include "workspace/resolve.hpp"
 
@@ -21,18 +24,25 @@ std::string read_ignore_file(int folder, const Path& name) {
                                  : "";
 }
 
-/// The rules from above `start`: from the top of its git checkout or, outside one, from its root.
-IgnoreRules inherited_rules(const Location& start) {
-  Path top = checkout_top(start.path).value_or(start.root->path);
+/// What decides which files of one checkout are left out.
+struct IgnoreScope {
   IgnoreRules rules;
-  rules.add(top, read_ignore_file(AT_FDCWD, top / ".git/info/exclude"));
-  for (const std::string& name : split(start.path.native().substr(top.native().size()), "/")) {
-    rules.add(top, read_ignore_file(AT_FDCWD, top / ".gitignore"));
+  TrackedFiles tracked;
+};
+
+/// With the rules from above `start`: from the top of its git checkout or, outside one, from `root`.
+IgnoreScope scope_at(const Path& start, const Path& root, const config::Folders& folders) {
+  const std::optional<Path> checkout = checkout_top(start);
+  IgnoreScope scope{{}, TrackedFiles(checkout.value_or(""), start)};
+  Path top = checkout.value_or(root);
+  if (checkout) scope.rules.add(top, checkout_wide_ignores(top, folders));
+  for (const std::string& name : split(start.native().substr(top.native().size()), "/")) {
+    scope.rules.add(top, read_ignore_file(AT_FDCWD, top / ".gitignore"));
     top /= name;
     // Whoever names an ignored folder wants what is in it.
-    if (rules.ignores(top, true)) rules.truncate(0);
+    if (scope.rules.ignores(top, true)) scope.rules.truncate(0);
   }
-  return rules;
+  return scope;
 }
 
 class Walker {
@@ -43,43 +53,53 @@ class Walker {
         options_(options),
         visit_(visit),
         prefix_length_((start.path / "").native().size()),
-        deadline_(os::Deadline::after(options.max_time)),
-        rules_(options.honour_gitignore ? inherited_rules(start) : IgnoreRules()) {}
+        deadline_(os::Deadline::after(options.max_time)) {}
 
-  /// Returns whether the walk goes on.
-  bool walk_folder(const Location& folder, const os::Fd& fd, size_t depth) {
-    const size_t outer_rules = rules_.size();
-    if (options_.honour_gitignore) rules_.add(folder.path, read_ignore_file(fd.get(), ".gitignore"));
+  /// Returns whether the walk goes on. `scope` is that of the directory above, and null for the first. A
+  /// directory that `is_ignored` is entered only for its tracked files.
+  bool walk_folder(const Location& folder, const os::Fd& fd, size_t depth, IgnoreScope* scope,
+                   bool is_ignored) {
     // One entry more than may be seen tells whether the bound cut anything off.
     const size_t limit = std::min(options_.max_entries - report.seen, SIZE_MAX - 1) + 1;
-    for (const os::FolderEntry& entry : os::list_folder(fd, limit)) {
+    const std::vector<os::FolderEntry> entries = os::list_folder(fd, limit);
+    std::optional<IgnoreScope> own_scope;
+    if (options_.honour_gitignore &&
+        (!scope || std::ranges::count(entries, ".git", &os::FolderEntry::name) > 0)) {
+      scope = &own_scope.emplace(scope_at(folder.path, folder.root->path, workspace_.user_folders()));
+      is_ignored = false;
+    }
+    const size_t outer_rules = scope ? scope->rules.size() : 0;
+    if (scope) scope->rules.add(folder.path, read_ignore_file(fd.get(), ".gitignore"));
+    for (const os::FolderEntry& entry : entries) {
       os::throw_if_stopped();
+      if (is_ignored && !scope->tracked.covers(folder.path / entry.name)) continue;
       report.hit_bound = report.seen == options_.max_entries || deadline_.passed();
       if (report.hit_bound) return false;
       ++report.seen;
-      if (!walk_entry(folder, fd, entry, depth)) return false;
+      if (!walk_entry(folder, fd, entry, depth, scope, is_ignored)) return false;
     }
-    rules_.truncate(outer_rules);
-    return true;
+    if (scope) scope->rules.truncate(outer_rules);
+    report.hit_bound = entries.size() == limit;
+    return !report.hit_bound;
   }
 
   WalkReport report;
 
  private:
-  bool walk_entry(const Location& folder, const os::Fd& fd, const os::FolderEntry& entry, size_t depth) {
+  bool walk_entry(const Location& folder, const os::Fd& fd, const os::FolderEntry& entry, size_t depth,
+                  IgnoreScope* scope, bool is_ignored) {
     const bool is_folder = entry.type == os::EntryType::folder;
     const Location location = workspace_.child(folder, entry);
     if (entry.name == ".git") return true;
-    if (rules_.ignores(location.path, is_folder)) {
-      if (options_.on_ignored) options_.on_ignored(location.path);
-      return true;
-    }
+    is_ignored = is_ignored || (scope && scope->rules.ignores(location.path, is_folder));
+    if (is_ignored && !scope->tracked.covers(location.path)) return true;
     if (!visit_({location, std::string_view(location.path.native()).substr(prefix_length_), entry.type, fd}))
       return false;
     if (!is_folder || location.is_closed || depth == options_.max_depth) return true;
 
     const os::Fd inner(openat(fd.get(), entry.name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-    if (inner && faccessat(inner.get(), ".", X_OK, 0) == 0) return walk_folder(location, inner, depth + 1);
+    if (inner && faccessat(inner.get(), ".", X_OK, 0) == 0)
+      return walk_folder(location, inner, depth + 1, scope, is_ignored);
     ++report.unreadable_folders;
     return true;
   }
@@ -89,7 +109,6 @@ class Walker {
   const std::function<bool(const WalkEntry&)>& visit_;
   size_t prefix_length_;
   os::Deadline deadline_;
-  IgnoreRules rules_;
 };
 
 }  // namespace
@@ -98,7 +117,7 @@ WalkReport walk(Workspace& workspace, const Location& start, const WalkOptions& 
                 const std::function<bool(const WalkEntry&)>& visit) {
   const os::Fd fd = workspace.open_folder(start);
   Walker walker(workspace, start, options, visit);
-  walker.walk_folder(start, fd, 1);
+  walker.walk_folder(start, fd, 1, nullptr, false);
   return walker.report;
 }
 

@@ -17,10 +17,9 @@ struct WalkEntry {
 
 struct WalkOptions {
   size_t max_depth = 128;
-  bool honour_gitignore = true;
+  bool honour_gitignore = true;  ///< leave out what git ignores, which is never a tracked file
   size_t max_entries = 100'000;
   Duration max_time = 10s;
-  std::function<void(const Path&)> on_ignored;
 };
 
 struct WalkReport {

@@ -103,6 +103,7 @@ void require_regular(const os::Stat& status, std::string_view shown) {
 
 Workspace::Workspace(const Bounds& bounds, const config::Folders& folders, mask::Masker* masker)
     : roots_(open_roots(bounds)),
+      user_folders_(folders),
       secrets_(bounds, paths_of(roots_), 1 + bounds.writable.size(), folders, masker),
       protected_(bounds.protected_paths, folder(), secrets_.home()) {
   for (const Root& root : roots_) {
@@ -116,6 +117,11 @@ void Workspace::open_temporary(const Path& directory, Access access) {
   const auto is_it = [&](const Root& root) { return root.path == directory && root.access >= access; };
   if (std::ranges::none_of(implied_roots_, is_it))
     implied_roots_.emplace_back(open_root(directory, access)).is_temporary = true;
+}
+
+void Workspace::open_input(const Path& directory) {
+  open_temporary(directory, Access::read);
+  input_directories_.insert(directory);
 }
 
 void Workspace::share_view(std::function<std::optional<Redirection>(const Path&, Access)> redirect) {

@@ -59,6 +59,7 @@ class Workspace {
   const Path& folder() const { return roots_.front().path; }
   /// Those that the user named.
   const std::deque<Root>& roots() const { return roots_; }
+  const config::Folders& user_folders() const { return user_folders_; }
   Secrets& secrets() { return secrets_; }
   /// What neither a file tool nor a command may write, as of now. The nested repositories whose git
   /// directories are in `left_out` don't count.
@@ -70,6 +71,9 @@ class Workspace {
 
   /// Opens the run's own temp directory, which is canonical.
   void open_temporary(const Path& directory, Access access);
+  /// Lets tools and commands read a canonical directory of spooled input, though it lies in zero's state.
+  void open_input(const Path& directory);
+  const std::set<Path>& input_directories() const { return input_directories_; }
   /// For a run that has a shell: the file tools may read all that the shell may. `redirect` is asked about
   /// each path outside the user's roots.
   void share_view(std::function<std::optional<Redirection>(const Path&, Access)> redirect);
@@ -100,6 +104,8 @@ class Workspace {
   // These are deques, since locations point into them.
   std::deque<Root> roots_;
   std::deque<Root> implied_roots_;  ///< the temp directory, and what the shell's view adds
+  std::set<Path> input_directories_;
+  config::Folders user_folders_;
   Secrets secrets_;
   PathSet protected_;
   std::vector<Path> programs_;

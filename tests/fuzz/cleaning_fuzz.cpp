@@ -6,7 +6,7 @@
 #include "scan/cleaning.hpp"
 
 // Gumbo has assertions that hostile tags can trip, which is why it runs in a process of its own. So the input
-// gets only these, and what is tried is our reading of code spans, JSON strings and extents.
+// gets only these, and what is tried is our reading of extents.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace zero;
   constexpr std::string_view tags[]{"<!--", "-->",   "<p hidden>", "</p>",
@@ -19,7 +19,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       text += c == '<' ? std::string("< ") : std::string(1, static_cast<char>(c));
     }
   }
-  if (contains(lowercase(text), "\\u003c")) return 0;
   for (const scan::Form form : {scan::Form::page, scan::Form::html, scan::Form::text}) {
     if (!utf8::is_valid(scan::cleaned(text, form))) std::abort();
   }

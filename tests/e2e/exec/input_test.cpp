@@ -22,14 +22,90 @@ TEST_CASE("arguments, a file and stdin make one prompt", "[exec]") {
       {"zero exec -n one < task", "one"},
       {"zero exec one <&-", "one"},
       {"zero exec one 0> /dev/null  # as nohup leaves it", "one"},
-      {R"(printf '\xef\xbb\xbfcaf\xe9 \xc3' | zero exec)", "caf\uFFFD \uFFFD"},
-      {R"(zero exec $'caf\xe9')", "caf\uFFFD"},
+      {R"(printf '\xef\xbb\xbfcaf\xe9 \xc3' | zero exec)", R"(caf\xe9 \xc3)"},
+      {R"(zero exec $'caf\xe9')", R"(caf\xe9)"},
+      {R"(printf 'a\0b\0\n' | zero exec)", "a\\x00b\\x00\n"},
+      {"{ head -c 100000 /dev/zero; echo up; } | zero exec", "[\\x00 100000 times]up\n"},
+      {"zero exec one < /dev/null", "one"},
+      {"zero exec -- what is 5 - 3", "what is 5 - 3"},
+      {"zero exec what is 5 - 3", "what is 5 - 3"},
+      {"zero exec -- explain cd -", "explain cd -"},
+      {"echo piped | zero exec one -", "one\n\n<stdin>\npiped\n</stdin>"},
+      {"zero exec -p one two --prompt=three four", "one two three four"},
+      {"zero exec '- buy milk' '--- a/file' '-5 degrees'", "- buy milk --- a/file -5 degrees"},
+      {"zero exec '-m is for what?'", "-m is for what?"},
+      {"zero exec '--help is broken'", "--help is broken"},
+      {"zero exec -p '-v says too much' -p'one two' '--prompt=a b'", "-v says too much one two a b"},
   }));
   const Stage stage({says("ok")});
   stage.write("task", "\uFEFFfrom\r\na file\r\n");
   INFO(script);
   REQUIRE_THAT(stage.shell(script), Exits(0));
   CHECK(stage.model.seen(0).user == Strings{prompt});
+}
+
+TEST_CASE("a prompt that --resume took as its value keeps its place", "[exec]") {
+  const Stage stage({says("ok")});
+  REQUIRE_THAT(stage.exec({"one"}), Exits(0));
+  REQUIRE_THAT(stage.exec({"first part", "--resume", "second part", "third"}), Exits(0));
+  CHECK(stage.model.last_seen().user.back() == "first part second part third");
+}
+
+TEST_CASE("map passes its prompt on as exec reads it", "[exec][map]") {
+  const Stage stage({says("ok")});
+  REQUIRE_THAT(stage.zero({"map", "-p", "what is", "5", "-", "3"}, "record\n"), Exits(0));
+  CHECK_THAT(stage.model.seen(0).user.at(0), StartsWith("what is 5 - 3\n"));
+}
+
+TEST_CASE("a usage error comes as JSON only if an option asks for that", "[exec]") {
+  const auto [words, is_json] = GENERATE(table<Strings, bool>({
+      {{"--bogus", "explain kubectl get pods -o json please"}, false},
+      {{"--bogus", "--system", "print -o json here", "one"}, false},
+      {{"--bogus", "--", "-o", "json"}, false},
+      {{"--bogus", "-o", "json", "one"}, true},
+      {{"-vojson", "one", "--model"}, true},
+      {{"--output-format=stream-json", "--max-turns", "0"}, true},
+  }));
+  const Result result = Stage({says("ok")}).exec(words);
+  INFO(join(words, " | "));
+  CHECK_THAT(result, Exits(2));
+  CHECK(result.out.starts_with('{') == is_json);
+}
+
+TEST_CASE("an empty pipe is mentioned to the user and the model", "[exec]") {
+  const Stage stage({says("ok")});
+  const Result result = stage.shell(GENERATE("true | zero exec one", "echo | zero exec --untrusted-input one",
+                                             "touch log; zero exec one < log"));
+  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result.err, Contains("stdin is empty"));
+  CHECK_THAT(stage.model.seen(0).user.at(0), StartsWith("one\n") && Contains("it is empty"));
+}
+
+TEST_CASE("a stdin that is no pipe, or is not read, is not mentioned", "[exec]") {
+  const Stage stage({says("ok")});
+  const Result result =
+      stage.shell(GENERATE("zero exec one < /dev/null", "zero exec one <&-", "true | zero exec -n one",
+                           "zero cron add @daily --name j --prompt one -- --untrusted-input >/dev/null 2>&1; "
+                           "zero cron trigger j"));
+  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result.err + stage.model.all_sent(), !Contains("is empty"));
+}
+
+TEST_CASE("a log with stray bytes can be searched and read, piped or as a file", "[exec]") {
+  const bool is_piped = GENERATE(true, false);
+  const Stage stage({decides([=](const Seen& seen) -> Turn {
+    if (!seen.results.empty()) return {.text = "done"};
+    const std::string path(is_piped ? Regex(R"(read_file on (\S+))").capture(seen.user.at(0)).value_or("")
+                                    : "log");
+    return {.calls = {{"grep", concat(R"({"pattern": "disk.*failed", "path": ")", path, "\"}")},
+                      {"read_file", concat(R"({"limit": 1, "path": ")", path, "\"}")}}};
+  })});
+  REQUIRE_THAT(
+      stage.shell(R"({ printf 'boot\0ed\n'; seq 200000; printf 'disk \xff failed\n'; seq 200000; } > log; )" +
+                  std::string(is_piped ? "zero exec task < log" : "zero exec task")),
+      Exits(0));
+  CHECK_THAT(stage.model.seen(1).results.at(0), EndsWith(":200002:disk \\xff failed\n"));
+  CHECK_THAT(stage.model.seen(1).results.at(1), StartsWith("1\tboot\\x00ed\n"));
 }
 
 TEST_CASE("input that is no task is refused before any request", "[exec]") {
@@ -39,6 +115,17 @@ TEST_CASE("input that is no task is refused before any request", "[exec]") {
       {"zero exec -f absent", "--file: cannot read"},
       {"touch f; zero exec -f f one", "is empty"},
       {R"(printf '\xff\xfeh\0i\0' > f; zero exec -f f)", "not text in UTF-8"},
+      {R"(printf 'one\ncaf\xe9\n' > f; zero exec -f f)", "f, line 2 is not text in UTF-8"},
+      {R"({ seq 400000; printf '\0'; seq 9000; } > f; zero exec -f f)", "line 400001 is not text"},
+      {R"(printf '\n"\xe9"' | zero exec -i stream-json)", "line 2 is not text"},
+      {"seq 9 | gzip | zero exec one", "stdin is gzip data, not text in UTF-8; pipe it through zcat"},
+      {"seq 9 | gzip | zero exec --untrusted-input", "zcat"},
+      {"seq 9 | gzip > f; zero exec -f f", "zcat"},
+      {"echo '%PDF-1.7' | zero exec one", "pdftotext"},
+      {"echo text | iconv -t UTF-16 | zero exec one", "iconv -f UTF-16 -t UTF-8"},
+      {"echo text | iconv -t UTF-16BE | zero exec one", "iconv -f UTF-16BE"},
+      {"zero exec '--deny bash' one", "quoted as one word"},
+      {"echo one | zero exec '--auto low --deny bash'", "quoted as one word"},
       {"zero exec one < .", "stdin is a folder"},
       {"echo text > f; zero exec one --image f", "not a PNG"},
       {"zero exec one -C absent", "absent"},
@@ -83,7 +170,8 @@ TEST_CASE("the time limit covers waiting for stdin, and -n doesn't wait", "[exec
   CHECK_THAT(Background(stage.command({"zero", "exec", "task", "-n"})).await_end(), Exits(0));
 }
 
-TEST_CASE("input too big for the window is spooled for the tools to read, and removed afterwards", "[exec]") {
+TEST_CASE("input too big for the window is spooled for the tools to read, and leaves no temp file",
+          "[exec]") {
   const Stage stage({decides([](const Seen& seen) -> Turn {
     if (!seen.results.empty()) return {.text = "done"};
     const std::string path(Regex(R"(read_file on (\S+))").capture(seen.user.at(0)).value_or(""));
@@ -100,10 +188,11 @@ TEST_CASE("input too big for the window is spooled for the tools to read, and re
   CHECK(std::filesystem::is_empty(stage.tmp));
 }
 
-TEST_CASE("input that outgrows the window only by its repair is spooled too", "[exec]") {
+TEST_CASE("input that outgrows the window only by its escapes is spooled too", "[exec]") {
   const Stage stage({says("ok")});
   stage.configure(R"({"models": [{"id": "mock", "contextWindow": 128000}]})");
-  REQUIRE_THAT(stage.exec({"task"}, std::string(150 * KiB, '\xff')), Exits(0));
+  const std::string input(150 * KiB, GENERATE('\xff', '\x1b'));
+  REQUIRE_THAT(stage.exec({"--untrusted-input", "task"}, input), Exits(0));
   CHECK_THAT(stage.model.seen(0).user.at(0), Contains("[truncated: "));
 }
 

@@ -147,21 +147,6 @@ TEST_CASE("resuming with no prompt finishes the task, or repeats its answer for 
   CHECK(stage.model.last_seen().user == Strings{"how many lines?"});
 }
 
-TEST_CASE("a resumed model is told, once, that the spooled input is gone", "[sessions]") {
-  const Strings resumption = GENERATE(Strings{"--continue"}, Strings{"--continue", "briefly"});
-  const Stage stage({fails(503), says("ok")});
-  std::string input;
-  for (int line = 0; line < 50'000; ++line) input += concat("line ", line, "\n");
-  REQUIRE_THAT(stage.exec({"--max-retries", "0", "sum up"}, input), Exits(75));
-  REQUIRE_THAT(stage.exec(resumption), Exits(0));
-  REQUIRE_THAT(stage.exec({"--continue", "thanks"}), Exits(0));
-  const Strings said = stage.model.last_seen().user;
-  const auto tells_so = [](const std::string& text) { return contains(text, "must be given again"); };
-  CHECK_THAT(said.at(0), Contains("truncated"));
-  CHECK(tells_so(said.at(1)));
-  CHECK(std::ranges::count_if(said, tells_so) == 1);
-}
-
 TEST_CASE("a task that was refused a permission stays blocked when it is resumed without it", "[sessions]") {
   const Stage stage(
       {calls("write_file", R"({"path": "new", "content": "x"})"), fails(503), says("I could not.")});

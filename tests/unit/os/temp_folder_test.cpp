@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/duration.hpp"
+#include <atomic>
+#include <future>
+
 #include "support/check.hpp"
 #include "support/tree.hpp"
 
@@ -47,15 +49,27 @@ TEST_CASE_METHOD(Tree, "only the folders that dead runs left are swept up", "[te
   os::TempFolder live(environment);
   const Path group = live.path().parent_path();
   const Path dead = group / "zero-run-AAAAAA";
-  const Path starting = group / "zero-run-BBBBBB";
   const Path foreign = group / "zero-run-notes";
-  for (const Path& folder : {live.path(), dead, starting, foreign}) {
-    write(folder / "a", "");
-    if (folder != starting) fs::last_write_time(folder, fs::last_write_time(folder) - 1h);
-  }
-  os::TempFolder(environment).path();
+  for (const Path& folder : {live.path(), dead, foreign}) write(folder / "a", "");
+  const os::TempFolder unused(environment);
   CHECK_FALSE(exists(dead));
-  for (const Path& folder : {live.path(), starting, foreign}) CHECK(exists(folder / "a"));
+  for (const Path& folder : {live.path(), foreign}) CHECK(exists(folder / "a"));
+}
+
+TEST_CASE_METHOD(Tree, "a sweep never takes a temporary folder that another run is making", "[temp_folder]") {
+  std::atomic<int> lost = 0;
+  const auto use_many = [&] {
+    for (int round = 0; round < 300; ++round) {
+      os::TempFolder folder(environment);
+      const Path path = folder.path();
+      const os::TempFolder sweeper(environment);
+      if (!fs::exists(path)) ++lost;
+    }
+  };
+  std::array<std::future<void>, 4> runs;
+  for (std::future<void>& one : runs) one = std::async(std::launch::async, use_many);
+  for (std::future<void>& one : runs) one.get();
+  CHECK(lost == 0);
 }
 
 }  // namespace

@@ -123,6 +123,12 @@ TEST_CASE("invisible characters go, and those that spell a word or an emoji stay
   CHECK(scan::without_invisible(kept) == kept);
 }
 
+TEST_CASE("invisible characters are spelt out, but for those that spell a word or an emoji", "[scan]") {
+  CHECK(scan::with_invisible_shown("a\u200Bb\x1B[0m\U000E0041\xFF") == "a<U+200B>b\\x1b[0m<U+E0041>\\xff");
+  const std::string kept = "tab\there\r\nمی\u200Cخواهم 👩\u200D💻";
+  CHECK(scan::with_invisible_shown(kept) == kept);
+}
+
 TEST_CASE("a text cannot end the tags that mark it", "[scan]") {
   const scan::Judgement safe = judgement_of("");
   const std::string marked = scan::marked_untrusted("hello", safe);

@@ -30,7 +30,12 @@ TEST_CASE("read_file gives the lines or bytes that were asked for, and says what
       {"ééééé", R"({"byte_offset": 1, "byte_limit": 5})",
        "éé\n[truncated: the file has 10 bytes; go on with byte_offset=6]"},
       {"abc", R"({"byte_offset": 3})", "[the file has only 3 bytes]"},
-      {std::string("a\0b", 3), "{}", "failed: f is a binary file of 3 bytes"},
+      {std::string("a\0b", 3), "{}", "1\ta\\x00b\n"},
+      {std::string(3 * MiB, '\0') + "up\n", "{}",
+       "1\t[\\x00 1048576 times]\n1\t[\\x00 1048576 times]\n1\t[\\x00 1048576 times]up\n"},
+      {"caf\xe9", R"({"byte_offset": 2})", "f\\xe9"},
+      {std::string("\x1f\x8b\0", 3), "{}",
+       "failed: f (3 bytes) is gzip data, not text in UTF-8; pipe it through zcat"},
       {"a\n", R"({"limit": 1, "byte_limit": 9})",
        "failed: give offset and limit, or byte_offset and byte_limit, but not both"},
   }));
@@ -95,8 +100,25 @@ void plant_project(const Rig& rig) {
                            "x.log", "keep.log", ".git/e.c"})
     rig.write(name, concat("needle in ", name, "\n"));
   for (const char* name : {".env", ".ssh/key"}) rig.write(name, "DB_PASSWORD=needleZx81KqPw0\n");
-  rig.write("blob", std::string("needle\0", 7));
+  rig.write("blob", std::string("\177ELFneedle\0", 11));
   rig.link("link", "src");
+}
+
+TEST_CASE("grep matches across a stray byte, and matches its escape", "[tools]") {
+  Rig rig;
+  rig.write("log", std::string("one\n\0\xe9 caf\xe9 shut\ntwo\n", 21));
+  const std::string pattern = GENERATE("caf.*shut", R"(caf\xe9)", R"(caf\\xe9)", R"(^\x00)");
+  CHECK(rig.call("grep", {{"pattern", pattern}}) == "log:2:\\x00\\xe9 caf\\xe9 shut\n");
+  CHECK(rig.call("grep", {{"pattern", "^(one|two)$"}}) == "log:1:one\nlog:3:two\n");
+}
+
+TEST_CASE("a file's escapes are not written back as text", "[tools]") {
+  Rig rig;
+  rig.write("f", "caf\xe9\n");
+  REQUIRE(rig.call("read_file", {{"path", "f"}}) == "1\tcaf\\xe9\n");
+  CHECK_THAT(rig.call("write_file", {{"path", "f"}, {"content", "caf\\xe9!\n"}, {"overwrite", true}}),
+             Contains("not UTF-8"));
+  CHECK(rig.read("f") == "caf\xe9\n");
 }
 
 TEST_CASE("listings and searches honour .gitignore and stay out of secrets", "[tools]") {
@@ -205,7 +227,7 @@ TEST_CASE("bash gives a command's output, and how it ended", "[tools]") {
       {R"({"command": "echo out; echo err >&2"})", "out\nerr\n", false},
       {R"({"command": "cat"})", "[no output]", false},
       {R"({"command": "printf x; exit 3"})", "x\n[exit status 3]", true},
-      {R"({"command": "printf 'a\\xffb'"})", "a\uFFFDb", false},
+      {R"({"command": "printf 'a\\xffb'"})", "a\\xffb", false},
       {R"({"command": "basename $PWD", "cwd": "sub"})", "sub\n", false},
       {R"({"command": "tail -f /dev/null & echo left"})", "left\n", false},
       {R"({"command": "tail -f /dev/null", "timeout_ms": 50})", "[ended after 50ms]", true},

@@ -115,5 +115,36 @@ TEST_CASE_METHOD(Tree, "a walk leaves out what git ignores", "[walk]") {
   }
 }
 
+TEST_CASE_METHOD(Tree, "a walk sees the files that git does: tracked ones, and those that no rule ignores",
+                 "[walk]") {
+  const std::string setup =
+      GENERATE("echo '*.swp' > ../rules; mkdir -p ~/.config/git; ln -s $PWD/../rules ~/.config/git/ignore",
+               "echo '*.swp' > ~/rules; git config --global core.excludesFile '~/rules'; git update-index "
+               "--split-index",
+               "echo '*.swp' > ~/rules; git config -f ~/more core.excludesFile ~/rules; git config --global "
+               "include.path more",
+               "echo '*.swp' > ../rules; git config core.excludesFile ../rules");
+  for (const char* file : {"kept.log", "other.log", "build/kept", "build/other", "build/deep/kept",
+                           "build/deep/other", "build-2/other", "a.swp", "kept.swp", "src/b.swp", "src/c"})
+    write(file, "");
+  write(".gitignore", "*.log\nbuild*/\n");
+  REQUIRE_THAT(shell("set -e; git init -q; git add -f kept.* build/kept build/deep/kept; " + setup),
+               Exits(0));
+  INFO(setup);
+  const Strings files = walk(*this).files;
+  CHECK(files == Strings{".gitignore", "build/deep/kept", "build/kept", "kept.log", "kept.swp", "src/c"});
+  CHECK(split(shell("git ls-files -co --exclude-standard | sort").out, "\n") == files);
+  CHECK(walk(*this, "src").files == Strings{"c"});
+}
+
+TEST_CASE_METHOD(Tree, "the global ignore file is in $XDG_CONFIG_HOME, and holds only in a checkout",
+                 "[walk]") {
+  environment.set("XDG_CONFIG_HOME", root / "config");
+  write(root / "config/git/ignore", "*.log\n");
+  for (const char* file : {"outside.log", "inner/other.log", "inner/kept.log"}) write(file, "");
+  REQUIRE_THAT(shell("cd inner && git init -q && git add -f kept.log"), Exits(0));
+  CHECK(walk(*this).files == Strings{"inner/kept.log", "outside.log"});
+}
+
 }  // namespace
 }  // namespace zero::test

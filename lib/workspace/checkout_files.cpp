@@ -1,0 +1,89 @@
+#include "workspace/checkout_files.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/utf8.hpp"
+#include "os/file.hpp"
+#include "workspace/git_index.hpp"
+#include "workspace/git_layout.hpp"
+
+namespace zero::workspace {
+namespace {
+
+constexpr int max_include_depth = 4;
+constexpr size_t largest_shared_index = 64 * MiB;
+
+/// Like git, this takes a file that can't be read for an empty one.
+std::string content_or_nothing(const Path& file, size_t limit) {
+  try {
+    return os::read_small_file(file, limit).value_or("");
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+/// Updates `found` with each core.excludesFile in a config file, and in those that it always includes.
+void find_excludes_file(const Path& config, const Path& checkout, const Path& home, int depth, Path& found) {
+  for (const GitSetting& setting : settings_in(config)) {
+    if (setting.name == "core.excludesfile") found = path_in_setting(setting, checkout, home);
+    if (setting.name == "include.path" && depth < max_include_depth)
+      find_excludes_file(path_in_setting(setting, config.parent_path(), home), checkout, home, depth + 1,
+                         found);
+  }
+}
+
+}  // namespace
+
+std::string checkout_wide_ignores(const Path& checkout, const config::Folders& folders) {
+  const Path common = common_folder_of(git_folder_of(checkout));
+  std::vector<Path> configs = shared_git_configs(folders.home);
+  Path global;
+  if (!folders.config.empty()) {
+    const Path users = folders.config.parent_path() / "git";  // in $XDG_CONFIG_HOME
+    global = users / "ignore";
+    std::ranges::replace(configs, folders.home / ".config/git/config", users / "config");
+  }
+  configs.push_back(common / "config");
+  for (const Path& config : configs) find_excludes_file(config, checkout, folders.home, 0, global);
+  return concat(content_or_nothing(global, MiB), "\n",
+                utf8::without_bom(content_or_nothing(common / "info/exclude", MiB)));
+}
+
+TrackedFiles::TrackedFiles(Path checkout, const Path& scope)
+    : checkout_(std::move(checkout)), scope_(relative(scope)) {}
+
+std::string TrackedFiles::relative(const Path& path) const {
+  const std::string rest = path.native().substr(checkout_.native().size());
+  return rest.starts_with('/') ? rest.substr(1) : rest;
+}
+
+Strings TrackedFiles::read_index() const {
+  Strings paths;
+  const auto take = [&](const IndexEntry& entry) {
+    if (entry.path.starts_with(scope_)) paths.emplace_back(entry.path);
+  };
+  visit_git_index(checkout_, take);
+  // A split index keeps most of its entries in another file.
+  const Path git_folder = git_folder_of(checkout_);
+  std::error_code unreadable;
+  for (const Path& file : std::filesystem::directory_iterator(git_folder, unreadable)) {
+    if (file.stem() != "sharedindex") continue;
+    const std::string index = content_or_nothing(file, largest_shared_index);
+    parse_git_index(
+        [&](size_t offset, size_t size) { return index.substr(std::min(offset, index.size()), size); }, take);
+  }
+  if (!std::ranges::is_sorted(paths)) std::ranges::sort(paths);
+  return paths;
+}
+
+bool TrackedFiles::covers(const Path& path) {
+  if (checkout_.empty()) return false;
+  if (!paths_) paths_ = read_index();
+  const std::string name = relative(path);
+  const auto inner = std::ranges::lower_bound(*paths_, name + "/");
+  return std::ranges::binary_search(*paths_, name) ||
+         (inner != paths_->end() && inner->starts_with(name + "/"));
+}
+
+}  // namespace zero::workspace
