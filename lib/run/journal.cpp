@@ -1,5 +1,6 @@
 #include "run/journal.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include "base/utf8.hpp"
 #include "workspace/resolve.hpp"
@@ -36,6 +37,9 @@ Journal::Journal(const Options& options, Path data_folder)
       data_folder_(std::move(data_folder)),
       stays_in_folder_(!options.names_folder),
       named_project_(options.project) {
+  // A specialist may be given the path of its caller's input.
+  if (!wishes_.calling_session.empty() && !data_folder_.empty())
+    earlier_inputs_ = session::kept_inputs(session::Store(data_folder_).folder_of(wishes_.calling_session));
   if (wishes_.start == Start::anew) return;
   const session::Store store(data_folder_);
   const std::string id = wishes_.earlier.empty()
@@ -44,16 +48,17 @@ Journal::Journal(const Options& options, Path data_folder)
   earlier_summary_ =
       wishes_.start == Start::resumed ? log_.emplace(store, id).summary() : store.summarise(id);
   earlier_ = session::read_history(store.folder_of(id));
-  earlier_inputs_ = session::kept_inputs(store.folder_of(id));
+  std::ranges::move(session::kept_inputs(store.folder_of(id)), std::back_inserter(earlier_inputs_));
   stays_in_folder_ |= wishes_.earlier.empty();
   if (wishes_.job.empty()) wishes_.job = earlier_summary_.job;
 }
 
 Options Journal::completed(Options options) const {
   if (named_project_) options = with_paths_anchored(std::move(options));
+  options.input.was_untrusted = !earlier_label("untrustedInput").empty() ||
+                                std::ranges::any_of(earlier_inputs_, &session::KeptInput::is_untrusted);
   if (wishes_.start == Start::anew) return options;
   options.input.may_be_empty = !earlier_.messages.empty();
-  options.input.was_untrusted = !earlier_label("untrustedInput").empty();
   if (const Path folder = earlier_summary_.cwd; stays_in_folder_ && !folder.empty()) {
     if (std::error_code absent; !std::filesystem::is_directory(folder, absent)) {
       throw Error(Exit::usage, concat("the session's folder ", folder, " is gone; name another with -C"));

@@ -17,7 +17,7 @@ class Journal {
 
   /// Empty for a run that starts anew.
   session::History& earlier() { return earlier_; }
-  /// The spooled input that it kept.
+  /// The spooled input that it kept, and that of the calling session.
   const std::vector<session::KeptInput>& earlier_inputs() const { return earlier_inputs_; }
   /// A text field of its latest run_start.
   std::string earlier_label(const std::string& name) const;

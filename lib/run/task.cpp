@@ -50,6 +50,8 @@ class TaskReader {
       throw Error(Exit::usage, concat("no prompt", task_.has_empty_pipe ? ", since stdin is empty" : "",
                                       "; give one as an argument, with -f FILE or on stdin"));
     }
+    if (task_.is_empty() && task_.has_empty_pipe)
+      warn_("stdin is empty, so the session goes on with nothing new; pass -n if no input is meant");
     for (const Path& path : input_.images) read_image(context_.workspace.folder() / path);
     return finish();
   }
@@ -64,8 +66,8 @@ class TaskReader {
   Task finish() {
     task_.is_untrusted = input_.untrusted;
     if (!model_.vision && !task_.images.empty()) {
-      warn_(concat(model_.id, " cannot see images; leaving out ",
-                   count_of(std::exchange(task_.images, {}).size(), "image")));
+      task_.unseen_images = std::exchange(task_.images, {}).size();
+      warn_(concat(model_.id, " cannot see images; leaving out ", count_of(task_.unseen_images, "image")));
     }
     return std::move(task_);
   }
@@ -224,6 +226,9 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
     warn("stdin is empty, so the model gets only the prompt; pass -n if no input is meant");
     message.text += concat("\n\n", empty_pipe_note);
   }
+  if (task.unseen_images > 0)
+    message.text +=
+        concat("\n\n[This came with ", count_of(task.unseen_images, "image"), " that you cannot see.]");
   for (const auto& attachment : bench.attachments()) attachment->review_task(message);
   return message;
 }

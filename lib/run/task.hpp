@@ -23,6 +23,7 @@ struct Task {
   tools::Excerpt file;   ///< from --file
   tools::Excerpt input;  ///< from stdin; with stream-json, the whole message
   std::vector<Image> images;
+  size_t unseen_images = 0;      ///< left out, since the model has no vision
   bool is_untrusted = false;     ///< the input is an outsider's
   bool has_empty_pipe = false;   ///< stdin was a pipe or a file, and had nothing in it
   bool more_may_follow = false;  ///< it is a turn of an interactive run

@@ -81,6 +81,20 @@ TEST_CASE("an empty pipe is mentioned to the user and the model", "[exec]") {
   CHECK_THAT(stage.model.seen(0).user.at(0), StartsWith("one\n") && Contains("it is empty"));
 }
 
+TEST_CASE("an empty pipe into a resumed session is mentioned", "[exec]") {
+  const Result result = Stage({says("ok")}).shell("zero exec one; true | zero exec --continue");
+  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result.err, Contains("stdin is empty"));
+}
+
+TEST_CASE("a model that cannot see is told of the images that it did not get", "[exec]") {
+  const Stage stage({says("ok")});
+  stage.configure(R"({"models": [{"id": "mock", "vision": false}]})");
+  stage.write("a.png", tiny_png);
+  REQUIRE_THAT(stage.exec({"--image", "a.png", "describe"}), Exits(0));
+  CHECK_THAT(stage.model.seen(0).user.at(0), Contains("1 image that you cannot see"));
+}
+
 TEST_CASE("a stdin that is no pipe, or is not read, is not mentioned", "[exec]") {
   const Stage stage({says("ok")});
   const Result result =

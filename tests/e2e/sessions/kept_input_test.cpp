@@ -5,6 +5,7 @@
 #include "base/regex.hpp"
 #include "support/background.hpp"
 #include "support/check.hpp"
+#include "support/host.hpp"
 #include "support/stage.hpp"
 
 namespace zero::test {
@@ -65,6 +66,45 @@ TEST_CASE("a fork keeps the input when its parent is removed, and the last remov
   check_input_was_found(stage, true);
   REQUIRE_THAT(stage.zero({"sessions", "rm", "f"}), Exits(0));
   CHECK_THAT(stage.shell("grep -r 'line 25000' ~ $TMPDIR"), Exits(1));
+}
+
+TEST_CASE("kept input can be read, and not changed, in every kind of sandbox", "[sessions][input][sandbox]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  const std::string workspace = GENERATE("/work", "/home/user");
+  INFO(set_up.name() << " in " << workspace);
+  Host host(set_up);
+  const ModelServer model(
+      {says("one"), searches_input(), runs("rm ~/.local/share/zero/sessions/s/input/*"), says("done")});
+  model.offer_to(host.environment);
+  REQUIRE_THAT(
+      host.run({"zero", "exec", "-C", workspace, "--init-session-id=s", "sum up"}, long_numbered_input()),
+      Exits(0));
+  host.run({"zero", "exec", "--resume=s", "--auto=low", "look"});
+  for (const std::string& result : model.seen(2).results) CHECK_THAT(result, Contains("line 25000\n"));
+  CHECK_THAT(host.shell("grep 25000 ~/.local/share/zero/sessions/s/input/*"), Exits(0));
+}
+
+TEST_CASE("a long message of an interactive run reaches commands, beside one that lives on",
+          "[sessions][input]") {
+  const Stage stage({calls("exec_command", R"({"cmd": "cat", "yield_time_ms": 0})"), says("one"),
+                     runs("grep -h 25000 ~/.local/share/zero/sessions/*/input/*"), says("two")});
+  Background run(stage.command({"zero", "exec", "-i", "stream-json", "-o", "stream-json", "--interactive"}));
+  for (const std::string& text : {std::string("start"), long_numbered_input()}) {
+    run.send(json::dump({{"schemaVersion", 2}, {"type", "prompt"}, {"content", text}}) + "\n");
+    run.await_line("turn_end");
+  }
+  CHECK(stage.model.last_seen().results.back() == "line 25000\n");
+}
+
+TEST_CASE("a specialist can read its caller's input, which stays untrusted", "[sessions][input]") {
+  const Stage stage({says("one"), searches_input()});
+  REQUIRE_THAT(stage.exec({"--init-session-id=s", "--untrusted-input", "sum up"}, long_numbered_input()),
+               Exits(0));
+  const std::string task = stage.model.seen(0).user.at(0);
+  const std::string path(Regex(R"(read_file on /\S+)").find(task).value_or(""));
+  REQUIRE_THAT(stage.exec({"--calling-session-id=s", path}), Exits(0));
+  check_input_was_found(stage, true);
 }
 
 TEST_CASE("a run with no session reads its spooled input too, and keeps none of it", "[sessions][input]") {

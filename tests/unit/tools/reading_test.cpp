@@ -179,7 +179,8 @@ TEST_CASE("a search of a block finds what a search of each line finds", "[tools]
     const Regex regex(concat(ignore_case ? "(?i)" : "", pattern));
     Strings expected;
     for (std::string_view rest = text; !rest.empty();) {
-      if (const std::string_view line = chomp(take_line(rest)); regex.found_in(line))
+      if (const std::string_view line = chomp(take_line(rest));
+          regex.found_in(replace_all(line, "\xff", "ÿ")))
         expected.emplace_back(line);
     }
     Strings found;
