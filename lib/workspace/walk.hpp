@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/duration.hpp"
 #include "workspace/workspace.hpp"
 
 namespace zero::workspace {
