@@ -5,11 +5,14 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/random.hpp"
+#include "os/wait.hpp"
 
 namespace zero::os {
 namespace {
@@ -26,6 +29,31 @@ void copy_attributes(const Fd& from, const Fd& to) {
     if (size >= 0) fsetxattr(to.get(), name.c_str(), value.data(), size, 0);
   }
 }
+
+/// While it lasts, whoever opens the file for writing is made to wait, and we can tell that they came.
+class ReadLease {
+ public:
+  /// There is no lease on another user's file, on some file systems, or while a writer keeps the file open.
+  explicit ReadLease(const Fd& file) : file_(file) {
+    constexpr Duration longest_write = 100ms;
+    const Deadline deadline = Deadline::after(longest_write);
+    // The kernel announces a writer by a signal. This one is ignored by default, whereas SIGIO would end us.
+    if (fcntl(file.get(), F_SETSIG, SIGURG) != 0) return;
+    while (!(is_held_ = fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0) && errno == EAGAIN && !deadline.passed())
+      sleep_for(1ms);
+  }
+  ReadLease(const ReadLease&) = delete;
+  ReadLease& operator=(const ReadLease&) = delete;
+  ~ReadLease() {
+    if (is_held_) fcntl(file_.get(), F_SETLEASE, F_UNLCK);
+  }
+
+  bool has_waiting_writer() const { return is_held_ && fcntl(file_.get(), F_GETLEASE) != F_RDLCK; }
+
+ private:
+  const Fd& file_;
+  bool is_held_ = false;
+};
 
 }  // namespace
 
@@ -65,6 +93,61 @@ void AtomicFile::commit() {
   }
   staged_ = Fd();
   sync_folder(folder_.get(), ".");
+}
+
+bool AtomicFile::commit_if_unchanged(const Fd& original, std::string_view content) {
+  if (fsync(staged_.get()) != 0) throw SystemError("cannot write " + name_);
+  const ReadLease lease(original);
+  const auto is_unchanged_at = [&](const std::string& name) {
+    return leads_to(name, original) && read_at(original, 0, content.size() + 1, name_) == content &&
+           !lease.has_waiting_writer();
+  };
+  if (!is_unchanged_at(name_)) return false;
+  if (!try_rename(RENAME_EXCHANGE)) {
+    if (errno == ENOENT) return false;
+    commit();
+    return true;
+  }
+  done_ = Done::exchanged;
+  // The original now has the staged name, and can go back. The second look finds a writer that had looked up
+  // the name before the exchange, and had not yet opened the file.
+  if (is_unchanged_at(staged_name_)) {
+    sync_folder(folder_.get(), ".");
+    if (is_unchanged_at(staged_name_)) return true;
+  }
+  roll_back();
+  return false;
+}
+
+bool AtomicFile::commit_if_absent() {
+  if (fsync(staged_.get()) != 0) throw SystemError("cannot write " + name_);
+  if (try_rename(RENAME_NOREPLACE)) {
+    sync_folder(folder_.get(), ".");
+  } else if (Stat there{}; errno == EEXIST || fstatat(folder_.get(), name_.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0) {
+    return false;
+  } else {
+    commit();
+  }
+  done_ = Done::created;
+  return true;
+}
+
+void AtomicFile::roll_back() {
+  const Done done = std::exchange(done_, Done::nothing);
+  // If someone has replaced our version already, theirs stays.
+  if (done == Done::nothing || (staged_ && !leads_to(name_, staged_))) return;
+  if (done == Done::exchanged ? !try_rename(RENAME_EXCHANGE) : unlinkat(folder_.get(), name_.c_str(), 0) != 0)
+    throw SystemError("cannot put back " + name_);
+  sync_folder(folder_.get(), ".");
+}
+
+bool AtomicFile::try_rename(unsigned flags) {
+  return renameat2(folder_.get(), staged_name_.c_str(), folder_.get(), name_.c_str(), flags) == 0;
+}
+
+bool AtomicFile::leads_to(const std::string& name, const Fd& file) const {
+  Stat there{};
+  return fstatat(folder_.get(), name.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0 && FileId(there) == FileId(status_of(file));
 }
 
 void write_private_file(const Path& path, std::string_view content) {

@@ -25,14 +25,24 @@ class AtomicFile {
   /// Adds to the content, for what is too large to be joined in memory first.
   void append(std::string_view more) { write_all(staged_.get(), more, name_); }
   void commit();
+  /// As commit(), but only if the name still leads to the open file `original` and that still holds
+  /// `content`. It also notices a program that takes no lock and writes at this very moment.
+  bool commit_if_unchanged(const Fd& original, std::string_view content);
+  /// As commit(), but only if there is no file of that name.
+  bool commit_if_absent();
+  /// Takes back either of these two, where the file system can exchange names.
+  void roll_back();
 
  private:
   AtomicFile(Fd folder, std::string name, mode_t mode);
+  bool try_rename(unsigned flags);
+  bool leads_to(const std::string& name, const Fd& file) const;
 
   Fd folder_;
   std::string name_;
   std::string staged_name_;
   Fd staged_;
+  enum class Done { nothing, created, exchanged } done_ = Done::nothing;
 };
 
 /// Replaces or creates one of our own files, with mode 0600, making its folders if need be.

@@ -4,9 +4,11 @@
 
 #include <cerrno>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/file.hpp"
+#include "os/random.hpp"
 #include "os/wait.hpp"
 
 // These are open-file-description locks. Unlike flock(2) they can be tested without being taken, and unlike
@@ -16,6 +18,17 @@ namespace {
 
 constexpr Duration patience = 30s;
 constexpr struct flock whole_file { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+
+Error held_too_long(const Path& path) {
+  return {Exit::try_later, concat("another process has held ", path, " for ", format_duration(patience))};
+}
+
+/// The byte of a directory that stands for one of its names.
+struct flock byte_for(const Path& name, short type) {
+  off_t offset = 0;
+  for (const unsigned char byte : sha256(name.native()).substr(0, sizeof offset - 1)) offset = offset << 8 | byte;
+  return {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+}
 
 }  // namespace
 
@@ -33,10 +46,25 @@ std::optional<Lock> Lock::try_take(const Path& path, Deadline deadline) {
 
 Lock Lock::take(const Path& path) {
   std::optional<Lock> lock = try_take(path, Deadline::after(patience));
-  if (!lock)
-    throw Error(Exit::try_later,
-                concat("another process has held ", path, " for ", format_duration(patience)));
+  if (!lock) throw held_too_long(path);
   return std::move(*lock);
+}
+
+/// A directory takes only shared locks, so each contender sets one and then looks for another's. flock(2)
+/// would be simpler, but a user may well start us under `flock DIRECTORY`.
+std::optional<Lock> Lock::take_name(const Path& path) {
+  const struct flock shared = byte_for(path.filename(), F_RDLCK);
+  for (const Deadline deadline = Deadline::after(patience); !deadline.passed();
+       sleep_for(Duration(1 + random_below(16)))) {
+    Fd directory(open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    struct flock other = shared;
+    other.l_type = F_WRLCK;
+    if (!directory || fcntl(directory.get(), F_OFD_SETLK, &shared) != 0 ||
+        fcntl(directory.get(), F_OFD_GETLK, &other) != 0)
+      return std::nullopt;
+    if (other.l_type == F_UNLCK) return Lock(std::move(directory));
+  }
+  throw held_too_long(path);
 }
 
 bool Lock::is_held(const Path& path) {

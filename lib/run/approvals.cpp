@@ -79,11 +79,7 @@ void Approvals::let_commands_ask(Tool& bash) {
 
 void Approvals::begin(session::Log* log) {
   log_ = log;
-  auto& before_changes = site_.context.before_changes;
-  before_changes = [this, next = std::move(before_changes)](const auto& files) {
-    review_changes(files);
-    if (next) next(files);
-  };
+  site_.context.review_changes = [this](const auto& files) { review_changes(files); };
   if (!log) return;
   session::read_live_records(log->folder(), [&](const session::Record& record) {
     if (record.type == "user_reply" && json::text(record.payload, "decision") == "session")

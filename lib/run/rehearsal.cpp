@@ -78,7 +78,7 @@ ToolResults Rehearsal::play_calls(const std::vector<ToolCall>& calls, const Tool
   ToolResults batch = recorded;
   for (size_t i = 0; i < calls.size(); ++i) {
     const ToolResult& then = recorded.results[i];
-    if (session::is_stand_in(then)) continue;
+    if (history_.unanswered_calls.contains(next_call_++)) continue;
     ToolCall call = calls[i];
     if (folder_.has_relative_path())
       call.arguments = replace_all(call.arguments, folder_.native(), folder.native());

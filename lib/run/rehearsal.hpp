@@ -26,6 +26,7 @@ class Rehearsal {
   Path folder_;
   session::History history_;
   std::vector<session::KeptInput> inputs_;
+  size_t next_call_ = 0;  ///< as the history numbers them
   size_t calls_ = 0;
   size_t differences_ = 0;
 };

@@ -13,6 +13,10 @@ constexpr std::string_view outcome_unknown =
     "its work. Check before you repeat it.";
 constexpr std::string_view never_started = "The run was stopped before this call, so it was not run.";
 
+UserMessage rewind_notice() {
+  return {concat(aside_mark, "The user has rewound your earlier work on this, so do not count on its changes to files.")};
+}
+
 class HistoryReader {
  public:
   explicit HistoryReader(Compactions compactions) : compactions_(compactions) {}
@@ -24,6 +28,7 @@ class HistoryReader {
     if (record.type == "tool_call") take_call(call_in(payload));
     if (record.type == "tool_result") take_result(result_in(payload));
     if (record.type == "session_compaction") take_compaction(payload);
+    if (record.type == "session_rewind" && !history_.messages.empty()) take_message(payload_of(rewind_notice()));
     if (record.type == "run_start") take_start(payload);
     if (record.type == "run_end") history_.finished = json::text(payload, "status") == "success";
     if (record.type == "permission_decision" && payload.contains("needs"))
@@ -109,7 +114,10 @@ class HistoryReader {
 
   void close_turn() {
     if (!open_.empty()) add(ToolResults{std::exchange(open_, {})});
-    is_answered_.clear();
+    for (const bool is_answered : std::exchange(is_answered_, {})) {
+      if (!is_answered) history_.unanswered_calls.insert(closed_calls_);
+      ++closed_calls_;
+    }
   }
 
   AssistantMessage& latest_turn() { return std::get<AssistantMessage>(history_.messages.back()); }
@@ -121,8 +129,9 @@ class HistoryReader {
 
   Compactions compactions_;
   History history_;
-  std::vector<ToolResult> open_;  ///< for the calls of the latest turn; stand-ins until the real ones come
+  std::vector<ToolResult> open_;  ///< for the calls of the latest turn; placeholders until the real ones come
   std::vector<bool> is_answered_;
+  size_t closed_calls_ = 0;
 };
 
 }  // namespace
@@ -135,16 +144,14 @@ History read_history(const Path& folder, Compactions compactions) {
   return history;
 }
 
-bool is_stand_in(const ToolResult& result) {
-  return result.output == outcome_unknown || result.output == never_started;
-}
-
 void copy_conversation(const Path& folder, int64_t last_sequence, Log& fork) {
   fork.append("session_fork", {{"parentSessionId", folder.filename().native()}});
   read_live_records(folder, [&](const Record& record) {
     for (const char* type : {"message", "tool_call", "tool_result", "session_compaction"}) {
       if (record.type == type && record.sequence <= last_sequence) fork.append(record.type, record.payload);
     }
+    if (record.type == "session_rewind" && record.sequence <= last_sequence)
+      fork.append("message", payload_of(rewind_notice()));
   });
 }
 

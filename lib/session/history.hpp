@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "protocol/compaction.hpp"
 #include "session/log.hpp"
 #include "session/recorder.hpp"
@@ -13,6 +14,9 @@ struct History {
   Essentials essentials;
   Labels last_start;      ///< the text fields of the latest run_start
   bool finished = false;  ///< the latest run succeeded
+  /// The calls whose results are placeholders, since the log has none. They are numbered from 0, through all
+  /// the turns that were read.
+  std::set<size_t> unanswered_calls;
   Strings damage;
   int64_t last_sequence = 0;
 };
@@ -23,8 +27,5 @@ History read_history(const Path& folder, Compactions compactions = Compactions::
 
 /// Starts `fork` with the conversation of the session in `folder`, but not its spend or its changes to files.
 void copy_conversation(const Path& folder, int64_t last_sequence, Log& fork);
-
-/// Whether a result was made up for a call that has none in the log.
-bool is_stand_in(const ToolResult& result);
 
 }  // namespace zero::session

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include "base/error.hpp"
 #include "base/version.hpp"
+#include "protocol/compaction.hpp"
 
 namespace zero::session {
 namespace {
@@ -12,23 +13,34 @@ namespace {
 struct Rewound {
   int64_t target;
   int64_t sequence;
+  bool keeps_tasks;
 };
 
-/// Newest first, since a rewind that was itself taken back doesn't count.
-std::vector<Rewound> rewinds_in_force(const Path& folder) {
+std::vector<Rewound> rewinds_in(const Path& folder) {
   std::vector<Rewound> all;
   os::LogReader lines(log_in(folder));
   while (const std::optional<std::string_view> line = lines.next()) {
     const Json record = contains(*line, "\"session_rewind\"") ? json::parse_or_null(*line) : Json();
     if (json::text(record, "type") != "session_rewind") continue;
-    all.push_back(
-        {json::count(json::member(record, "payload"), "targetSequence"), json::count(record, "sequence")});
+    const Json& payload = json::member(record, "payload");
+    const int64_t target = json::count(payload, "targetSequence");
+    all.push_back({target, json::count(record, "sequence"), target == 0 && !json::flag(payload, "dropsTasks")});
   }
-  std::vector<Rewound> in_force;
+  return all;
+}
+
+/// Newest first, since a rewind that was itself taken back doesn't count.
+std::vector<Rewound> in_force(const std::vector<Rewound>& all) {
+  std::vector<Rewound> counted;
   for (auto rewind = all.rbegin(); rewind != all.rend(); ++rewind) {
-    if (in_force.empty() || rewind->sequence <= in_force.back().target) in_force.push_back(*rewind);
+    if (counted.empty() || rewind->sequence <= counted.back().target) counted.push_back(*rewind);
   }
-  return in_force;
+  return counted;
+}
+
+bool sets_task(const Record& record) {
+  return record.type == "run_start" || (record.type == "message" && json::text(record.payload, "role") == "user" &&
+                                        !json::text(record.payload, "content").starts_with(aside_mark));
 }
 
 }  // namespace
@@ -51,13 +63,17 @@ void RecordReader::read(const RecordHandler& take) {
 }
 
 Strings read_live_records(const Path& folder, const RecordHandler& take) {
-  const std::vector<Rewound> rewinds = rewinds_in_force(folder);
+  std::vector<Rewound> all = rewinds_in(folder);
+  const std::vector<Rewound> of_work = in_force(all);
+  std::erase_if(all, std::mem_fn(&Rewound::keeps_tasks));
+  const std::vector<Rewound> of_tasks = in_force(all);
   RecordReader reader(folder);
   reader.read([&](const Record& record) {
     const auto takes_it_back = [&](Rewound rewind) {
-      return record.sequence > rewind.target && record.sequence <= rewind.sequence;
+      return record.sequence > rewind.target &&
+             (record.sequence < rewind.sequence || (record.sequence == rewind.sequence && !rewind.keeps_tasks));
     };
-    if (std::ranges::none_of(rewinds, takes_it_back)) take(record);
+    if (std::ranges::none_of(sets_task(record) ? of_tasks : of_work, takes_it_back)) take(record);
   });
   return reader.damage();
 }

@@ -7,12 +7,16 @@
 #include <cerrno>
 #include <set>
 
+#include "base/line_merge.hpp"
 #include "mask/secret_files.hpp"
 #include "os/atomic_file.hpp"
+#include "os/lock.hpp"
 
 namespace zero::tools {
 namespace {
 
+/// Other runs wait for the lock, so only a program that takes none can use these up.
+constexpr int max_write_attempts = 10;
 constexpr mode_t read_bits = S_IRUSR | S_IRGRP | S_IROTH;
 constexpr mode_t execute_bits = S_IXUSR | S_IXGRP | S_IXOTH;
 
@@ -42,6 +46,10 @@ bool alters(const FileChange& change) {
   return change.content != change.old_content || change.executable.value_or(was_executable) != was_executable;
 }
 
+Error changed_since_read(const FileChange& change) {
+  return Error(change.location.shown + " has changed since you read it; read it again");
+}
+
 os::AtomicFile stage(const FileChange& change, os::Fd folder) {
   const std::string name = change.location.path.filename();
   // A rename would replace a read-only file without complaint.
@@ -59,7 +67,7 @@ std::string describe(const FileChange& change) {
   if (!change.content) return "Deleted " + name;
   if (!change.original) return "Created " + name;
   const bool linked = change.original->status.st_nlink > 1;
-  return concat("Changed ", name,
+  return concat("Changed ", name, change.seen_content ? " (and kept the other changes made since you read it)" : "",
                 linked ? " (detached from its other hard links, which keep the old content)" : "");
 }
 
@@ -84,11 +92,12 @@ FileChange& Changes::open(std::string_view path) {
   if (path.ends_with('/')) throw Error(concat(path, " names a folder"));
   change.original = context_.workspace.open_if_exists(location);
   if (change.original) {
-    if (context_.seen.changed_since_seen(location.path, change.original->status)) {
-      throw Error(location.shown + " has changed since you read it; read it again");
+    change.old_content = os::read_all(change.original->fd.get(), max_changed_file_size, location.shown);
+    if (context_.seen.changed_since_seen(location.path, change.original->status, change.old_content)) {
+      change.seen_content = context_.seen.content_of(location.path);
+      if (!change.seen_content) throw changed_since_read(change);
     }
-    change.content = change.old_content =
-        os::read_all(change.original->fd.get(), max_changed_file_size, location.shown);
+    change.content = change.seen_content.value_or(change.old_content);
   }
   return files_.emplace(Path(location.path), std::move(change)).first->second;
 }
@@ -126,28 +135,116 @@ Refusal lost_secret_refusal(std::string_view mask, std::string_view name) {
                             : ""));
 }
 
-ToolOutput Changes::commit() {
-  std::vector<const FileChange*> altered;
-  for (const auto& [path, change] : files_) {
-    if (alters(change)) altered.push_back(&change);
-  }
-  if (altered.empty()) return {"Nothing changed: the content is the same."};
-  for (const FileChange* change : altered) refuse_to_lose_secrets(*change);
-  if (context_.before_changes) context_.before_changes(altered);
-
-  std::vector<os::AtomicFile> staged;
-  for (const FileChange* change : altered) {
-    if (change->content) staged.push_back(stage(*change, context_.workspace.make_parent(change->location)));
-  }
-  for (os::AtomicFile& file : staged) file.commit();
-
-  ToolOutput output;
-  for (const FileChange* change : altered) {
-    if (change->content) {
-      context_.seen.note(change->location.path, context_.workspace.status(change->location));
-    } else {
-      context_.workspace.remove(change->location);
+ToolOutput Changes::make(Context& context, const std::function<void(Changes&)>& plan) {
+  std::map<Path, std::optional<os::Lock>> locks;
+  for (int attempt = 1;; ++attempt) {
+    Changes changes(context);
+    changes.work_out(plan);
+    const std::vector<const FileChange*>& altered = changes.altered_;
+    if (altered.empty()) return {"Nothing changed: the content is the same."};
+    if (attempt == 1 && context.review_changes) context.review_changes(altered);
+    // The locks are kept for the next attempt, which then reads the files under them.
+    if (!std::ranges::all_of(altered, [&](const FileChange* one) { return locks[one->location.path].has_value(); })) {
+      locks.clear();
+      for (const FileChange* one : altered) locks[one->location.path] = os::Lock::take_name(one->location.path);
     }
+    if (changes.is_current() && changes.write()) return changes.finish();
+    if (attempt == max_write_attempts)
+      throw Error(concat("another program keeps changing ", altered[0]->location.shown,
+                         altered.size() > 1 ? " or another of these files" : "", "; nothing was changed"));
+  }
+}
+
+void Changes::work_out(const std::function<void(Changes&)>& plan) {
+  try {
+    plan(*this);
+  } catch (const Refusal&) {
+    throw;
+  } catch (const Error&) {
+    // The model may have meant the present version, which it knows from a command's output.
+    for (const auto& [path, change] : files_) {
+      if (change.seen_content) throw changed_since_read(change);
+    }
+    throw;
+  }
+  for (auto& [path, change] : files_) {
+    if (change.seen_content) merge(change);
+    if (!alters(change)) continue;
+    refuse_to_lose_secrets(change);
+    altered_.push_back(&change);
+  }
+}
+
+void Changes::merge(FileChange& change) {
+  // To write what was read is to take back the other changes, and so it conflicts with them.
+  std::optional<std::string> merged =
+      change.content && change.content != change.seen_content
+          ? merge_lines(*change.seen_content, *change.content, change.old_content, MergeRules::both_edits)
+          : std::nullopt;
+  if (!merged) throw changed_since_read(change);
+  before_merge_[change.location.path] = *std::exchange(change.content, std::move(merged));
+}
+
+bool Changes::is_current() const {
+  return std::ranges::all_of(altered_, [&](const FileChange* change) {
+    const std::optional<workspace::OpenFile> now = context_.workspace.open_if_exists(change->location);
+    if (!now || !change->original) return !now && !change->original;
+    return version_of(now->status) == version_of(change->original->status) &&
+           os::read_at(now->fd, 0, change->old_content.size() + 1, change->location.shown) == change->old_content;
+  });
+}
+
+/// False, with nothing changed, if someone who takes no lock was quicker.
+bool Changes::write() {
+  if (context_.before_changes) context_.before_changes(altered_);
+  const auto drop = [this] {
+    if (context_.on_changes_dropped) context_.on_changes_dropped();
+  };
+  try {
+    if (!replace_files()) {
+      drop();
+      return false;
+    }
+  } catch (const Error&) {
+    drop();
+    throw;
+  }
+  for (const FileChange* change : altered_) {
+    if (!change->content) context_.workspace.remove(change->location);
+  }
+  return true;
+}
+
+bool Changes::replace_files() {
+  std::vector<std::pair<const FileChange*, os::AtomicFile>> staged;
+  for (const FileChange* change : altered_) {
+    if (change->content)
+      staged.emplace_back(change, stage(*change, context_.workspace.make_parent(change->location)));
+  }
+  const auto roll_back = [&] {
+    for (auto& [change, file] : staged) file.roll_back();
+    return false;
+  };
+  if (!is_current()) return false;
+  try {
+    for (auto& [change, file] : staged) {
+      if (!(change->original ? file.commit_if_unchanged(change->original->fd, change->old_content)
+                             : file.commit_if_absent()))
+        return roll_back();
+    }
+  } catch (const Error&) {
+    roll_back();
+    throw;
+  }
+  return true;
+}
+
+ToolOutput Changes::finish() {
+  ToolOutput output;
+  for (const FileChange* change : altered_) {
+    const Path& path = change->location.path;
+    if (change->content)
+      context_.seen.note_written(path, change->seen_content ? before_merge_.at(path) : *change->content);
     output.text += describe(*change) + '\n';
     output.changed_files.push_back(change->location.shown);
   }

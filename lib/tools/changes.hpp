@@ -11,8 +11,6 @@
 
 namespace zero::tools {
 
-constexpr size_t max_changed_file_size = 8 * MiB;
-
 /// A file that a tool is about to change.
 struct FileChange {
   workspace::Location location;
@@ -21,6 +19,9 @@ struct FileChange {
   std::optional<std::string> content;  ///< what it is to hold; nothing if it is not to exist
   std::optional<bool> executable;      ///< nothing to leave the mode alone
   const FileChange* moved_from = nullptr;
+  /// What the model last saw of it, if someone has changed it since. A tool then works on that version, and
+  /// its result is merged with theirs.
+  std::optional<std::string> seen_content;
 
   /// The file whose owner and mode it takes; null for a new one.
   const workspace::OpenFile* inherits() const;
@@ -32,22 +33,33 @@ struct FileChange {
 /// first is replaced, so a call that fails changes nothing.
 class Changes {
  public:
-  explicit Changes(Context& context) : context_(context), unmasker_(context.masker) {}
+  /// Has `plan` work out the changes, and makes them under the locks of their files. If someone else changes
+  /// one of these first, `plan` is called again.
+  static ToolOutput make(Context& context, const std::function<void(Changes&)>& plan);
 
-  /// The file as it is, or as this call has changed it. Throws if it changed since the model read it.
+  /// The file as the model knows it, or as this call has changed it.
   FileChange& open(std::string_view path);
   /// As open(), but the file must exist.
   FileChange& open_existing(std::string_view path);
   /// What all the model's text must pass through on its way into a file.
   Unmasker& unmasker() { return unmasker_; }
-  ToolOutput commit();
 
  private:
+  explicit Changes(Context& context) : context_(context), unmasker_(context.masker) {}
+
+  void work_out(const std::function<void(Changes&)>& plan);
+  void merge(FileChange& change);
   void refuse_to_lose_secrets(const FileChange& change) const;
+  bool is_current() const;
+  bool write();
+  bool replace_files();
+  ToolOutput finish();
 
   Context& context_;
   Unmasker unmasker_;
   std::map<Path, FileChange> files_;
+  std::vector<const FileChange*> altered_;    ///< sorted by path
+  std::map<Path, std::string> before_merge_;  ///< the model's own version of each file that was merged
 };
 
 /// For a write that could put `mask` where the file `name` has a secret.

@@ -5,12 +5,6 @@
 
 namespace zero::tools {
 
-std::string SeenFiles::version_of(const os::Stat& status) {
-  // The change time is the one that no program can set back.
-  return concat(status.st_dev, " ", status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, " ",
-                status.st_ctim.tv_nsec);
-}
-
 std::string stand_in_note(Strings names) {
   constexpr size_t most_named = 20;
   if (const size_t count = names.size(); count > most_named) {

@@ -6,23 +6,10 @@
 
 #include "mask/masker.hpp"
 #include "os/temp_folder.hpp"
+#include "tools/seen_files.hpp"
 #include "workspace/workspace.hpp"
 
 namespace zero::tools {
-
-/// Which version of each file the model has seen, so that it can't overwrite one that it hasn't.
-class SeenFiles {
- public:
-  void note(const Path& path, const os::Stat& status) { versions_[path] = version_of(status); }
-  bool has_seen(const Path& path) const { return versions_.contains(path); }
-  bool changed_since_seen(const Path& path, const os::Stat& status) const {
-    return has_seen(path) && versions_.at(path) != version_of(status);
-  }
-
- private:
-  static std::string version_of(const os::Stat& status);
-  std::map<Path, std::string> versions_;
-};
 
 struct FileChange;
 
@@ -39,8 +26,13 @@ struct Context {
   const mask::Masker& masker;
   size_t max_output;  ///< bytes in one result
   SeenFiles seen;
-  /// Hears of the changes that a call is about to make. What it throws keeps them from being made.
+  /// Hears once of the changes that a call wants to make, and may take its time. What it throws refuses them.
+  std::function<void(const std::vector<const FileChange*>&)> review_changes;
+  /// Hears of the changes that are about to be made, while their files are locked. What it throws keeps them
+  /// from being made.
   std::function<void(const std::vector<const FileChange*>&)> before_changes;
+  /// Hears that the changes which `before_changes` last heard of were not made after all.
+  std::function<void()> on_changes_dropped;
   /// Call it, if it is set, before a command starts that may write. What it throws keeps that from starting.
   std::function<void()> before_command;
   /// Call it, if it is set, after a guarded `path` was put back to how it was before a command, though the

@@ -5,8 +5,7 @@
 namespace zero::tools {
 namespace {
 
-ToolOutput edit_file(Context& context, const Json& arguments) {
-  Changes changes(context);
+void plan_edit(Changes& changes, const Json& arguments) {
   FileChange& file = changes.open_existing(json::text(arguments, "path"));
   const std::string& from = json::text(arguments, "old_string");
   const std::string& to = json::text(arguments, "new_string");
@@ -14,7 +13,6 @@ ToolOutput edit_file(Context& context, const Json& arguments) {
       changes.unmasker().edited(*file.content, from, to, [&](std::string_view content, const View& view) {
         return replace_text(content, from, to, json::flag(arguments, "replace_all"), view);
       });
-  return changes.commit();
 }
 
 }  // namespace
@@ -27,7 +25,7 @@ Tool edit_file_tool(Context& context) {
                               "replace_all": {"type": "boolean"}},
                "required": ["path", "old_string", "new_string"]})",
        SideEffect::write},
-      std::bind_front(edit_file, std::ref(context))};
+      [&context](const Json& arguments) { return Changes::make(context, [&](Changes& changes) { plan_edit(changes, arguments); }); }};
 }
 
 }  // namespace zero::tools

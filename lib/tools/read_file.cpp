@@ -135,7 +135,7 @@ ToolOutput read_file(Context& context, const Json& arguments) {
   ToolOutput output = (by_bytes ? read_bytes : read_lines)(context, file, location.shown, arguments);
   if (file.is_stand_in)
     output.text += concat(output.text.ends_with('\n') ? "[" : "\n[", stand_in_note({location.shown}), "]");
-  context.seen.note(location.path, file.status);
+  context.seen.note_read(location.path, file);
   return output;
 }
 

@@ -19,21 +19,20 @@ bool spells_out_stray_bytes(std::string_view old_content, std::string_view conte
   });
 }
 
-ToolOutput write_file(Context& context, const Json& arguments) {
-  Changes changes(context);
+void plan_write(Changes& changes, const SeenFiles& seen, const Json& arguments) {
   FileChange& file = changes.open(json::text(arguments, "path"));
   const std::string& name = file.location.shown;
   const std::string& content = json::text(arguments, "content");
   if (file.original && !json::flag(arguments, "overwrite"))
     throw Error(name + " exists; use edit_file, or set overwrite");
-  if (!file.old_content.empty() && !context.seen.has_seen(file.location.path)) {
+  if (!file.old_content.empty() && !seen.has_seen(file.location.path)) {
     throw Error(concat("read ", name, " before you overwrite it"));
   }
   if (spells_out_stray_bytes(file.old_content, content)) {
     throw Error(name + " is not UTF-8, and this would lose its other characters; use edit_file");
   }
-  file.content = changes.unmasker().replaced(file.old_content, in_style_of(file.old_content, content));
-  return changes.commit();
+  const std::string& known = file.seen_content ? *file.seen_content : file.old_content;
+  file.content = changes.unmasker().replaced(known, in_style_of(known, content));
 }
 
 }  // namespace
@@ -44,7 +43,7 @@ Tool write_file_tool(Context& context) {
        R"({"properties": {"path": {"type": "string"}, "content": {"type": "string"}, "overwrite": {"type": "boolean"}},
                "required": ["path", "content"]})",
        SideEffect::write},
-      std::bind_front(write_file, std::ref(context))};
+      [&context](const Json& arguments) { return Changes::make(context, [&](Changes& changes) { plan_write(changes, context.seen, arguments); }); }};
 }
 
 }  // namespace zero::tools
