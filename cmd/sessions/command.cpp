@@ -13,7 +13,7 @@ constexpr Option of_job    {"job",    0,   "NAME",   "only this job's", Offered:
 constexpr Option of_kind   {"kind",   0,   "KIND",   "fork or child", "fork child"};
 constexpr Option dry_run   {"dry-run", 0,  "",       "say what would be done, and do nothing"};
 
-constexpr Option to_sequence   {"sequence",       0, "N",  "keep the records up to N, as show numbers them\n(default: none)"};
+constexpr Option to_sequence   {"sequence",       0, "N",  "keep the records up to N, as show numbers them\n(default: only what you asked for)"};
 constexpr Option to_event      {"event",          0, "ID", "the same, by a record's id"};
 constexpr Option exclude_target{"exclude-target", 0, "",   "take back that record too"};
 
@@ -26,7 +26,7 @@ constexpr Option show_options[]{
 };
 constexpr Option search_options[]{{"regex", 'E', "", "TEXT is a regular expression"}, in_folder, since, until, of_status, of_job, json_option};
 constexpr Option export_options[]{{"format", 0, "FORMAT", "jsonl (default), md or html", "jsonl md html"}};
-constexpr Option rewind_options[]{to_sequence, to_event, exclude_target, {"force", 0, "", "overwrite what others have changed since"}, dry_run, json_option};
+constexpr Option rewind_options[]{to_sequence, to_event, exclude_target, {"force", 0, "", "also where someone else has changed the same lines,\nor may have made the change"}, dry_run, json_option};
 constexpr Option rewind_plan_options[]{to_sequence, to_event, exclude_target, json_option};
 constexpr Option compact_plan_options[]{
   {"preserve-last",    0, "N", "keep the last N records (default 6)"},
@@ -59,7 +59,7 @@ constexpr Command verbs[]{
     verb("diff", "sessions diff ID",
          "print what it changed, for git apply; exit 1 if that is masked or incomplete", {}, one,
          sessions::diff),
-    verb("rewind", "sessions rewind ID [OPTION...]", "take back its changes to files, and its conversation",
+    verb("rewind", "sessions rewind ID [OPTION...]", "take back its work; exit 1 if some of that is left",
          rewind_options, one, sessions::rewind),
     verb("rewind-plan", "sessions rewind-plan ID [OPTION...]",
          "show the records and files that a rewind would take back", rewind_plan_options, one,

@@ -37,8 +37,10 @@ struct Rewinding {
   }
 
   undo::RewindPlan plan(const Arguments& arguments) const {
-    return {log.folder(), undo::Timeline(log.folder(), log.summary()),
-            named - (arguments.has("exclude-target") ? 1 : 0), arguments.has("force")};
+    undo::RewindPlan planned(log.folder(), undo::Timeline(log.folder(), log.summary()),
+                             named - (arguments.has("exclude-target") ? 1 : 0), arguments.has("force"));
+    planned.drops_tasks = planned.target == 0 && (arguments.has("sequence") || arguments.has("event"));
+    return planned;
   }
 
   session::Log log;
@@ -63,6 +65,13 @@ std::string steps_text(const undo::RewindPlan& plan) {
     text += concat(action_of(step), " ", utf8::one_line(undo::shown(step.path, plan.folder), 4 * KiB),
                    is_folder ? "/\n" : "\n");
   }
+  return text;
+}
+
+std::string heads_text(const undo::RewindPlan& plan) {
+  std::string text;
+  for (const std::string& command : plan.head_commands)
+    text += concat("The run moved HEAD. To restore it: ", command, "\n");
   return text;
 }
 
@@ -105,17 +114,18 @@ Exit rewind(const Arguments& arguments, const os::Environment& environment) {
   report.update({{"files", steps_json(plan)},
                  {"conflicts", plan.conflicts},
                  {"notes", plan.notes},
-                 {"failures", failures}});
+                 {"failures", failures},
+                 {"restoreHead", plan.head_commands}});
   if (!dry) report["undoSequence"] = present;
   const std::string closing = dry ? "Nothing was changed (--dry-run).\n"
                                   : concat("Restored ", count_of(plan.restored(), "file"), " and removed ",
                                            plan.deleted(), ". To undo this: zero sessions rewind ",
                                            rewinding.log.id(), " --sequence ", present, "\n");
-  shelf.report(report, steps_text(plan) + closing);
+  shelf.report(report, steps_text(plan) + closing + heads_text(plan));
   shelf.print_notes(plan.notes);
   shelf.print_notes(failures);
   if (!plan.conflicts.empty()) throw refusal_of(plan);
-  return plan.skipped.empty() && failures.empty() ? Exit::done : Exit::failure;
+  return plan.skipped.empty() && !plan.has_gaps && failures.empty() ? Exit::done : Exit::failure;
 }
 
 Exit rewind_plan(const Arguments& arguments, const os::Environment& environment) {
@@ -137,13 +147,14 @@ Exit rewind_plan(const Arguments& arguments, const os::Environment& environment)
             {"keptEvents", kept},
             {"droppedEvents", dropped},
             {"files", steps_json(plan)},
-            {"conflicts", plan.conflicts}};
+            {"conflicts", plan.conflicts},
+            {"restoreHead", plan.head_commands}};
   if (!kept.empty()) json["lastKeptEventId"] = kept.back()["id"];
   std::string text = concat("keep ", count_of(kept.size(), "record"), ", take back ", dropped.size(), "\n",
                             steps_text(plan));
   for (const std::string& path : plan.conflicts)
     text += concat("someone else has changed ", utf8::one_line(path, 4 * KiB), "\n");
-  shelf.report(json, text);
+  shelf.report(json, text + heads_text(plan));
   shelf.print_notes(plan.notes);
   return Exit::done;
 }

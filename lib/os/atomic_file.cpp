@@ -6,16 +6,18 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/lease.hpp"
 #include "os/random.hpp"
-#include "os/wait.hpp"
 
 namespace zero::os {
 namespace {
+
+/// A program that has a file open for longer than this keeps it open, and is not waited for.
+constexpr Duration longest_foreign_write = 100ms;
 
 /// Some attributes need privileges that we may lack; the content matters more, so those are left behind.
 void copy_attributes(const Fd& from, const Fd& to) {
@@ -29,31 +31,6 @@ void copy_attributes(const Fd& from, const Fd& to) {
     if (size >= 0) fsetxattr(to.get(), name.c_str(), value.data(), size, 0);
   }
 }
-
-/// While it lasts, whoever opens the file for writing is made to wait, and we can tell that they came.
-class ReadLease {
- public:
-  /// There is no lease on another user's file, on some file systems, or while a writer keeps the file open.
-  explicit ReadLease(const Fd& file) : file_(file) {
-    constexpr Duration longest_write = 100ms;
-    const Deadline deadline = Deadline::after(longest_write);
-    // The kernel announces a writer by a signal. This one is ignored by default, whereas SIGIO would end us.
-    if (fcntl(file.get(), F_SETSIG, SIGURG) != 0) return;
-    while (!(is_held_ = fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0) && errno == EAGAIN && !deadline.passed())
-      sleep_for(1ms);
-  }
-  ReadLease(const ReadLease&) = delete;
-  ReadLease& operator=(const ReadLease&) = delete;
-  ~ReadLease() {
-    if (is_held_) fcntl(file_.get(), F_SETLEASE, F_UNLCK);
-  }
-
-  bool has_waiting_writer() const { return is_held_ && fcntl(file_.get(), F_GETLEASE) != F_RDLCK; }
-
- private:
-  const Fd& file_;
-  bool is_held_ = false;
-};
 
 }  // namespace
 
@@ -97,7 +74,7 @@ void AtomicFile::commit() {
 
 bool AtomicFile::commit_if_unchanged(const Fd& original, std::string_view content) {
   if (fsync(staged_.get()) != 0) throw SystemError("cannot write " + name_);
-  const ReadLease lease(original);
+  const ReadLease lease(original, Deadline::after(longest_foreign_write));
   const auto is_unchanged_at = [&](const std::string& name) {
     return leads_to(name, original) && read_at(original, 0, content.size() + 1, name_) == content &&
            !lease.has_waiting_writer();
@@ -123,7 +100,8 @@ bool AtomicFile::commit_if_absent() {
   if (fsync(staged_.get()) != 0) throw SystemError("cannot write " + name_);
   if (try_rename(RENAME_NOREPLACE)) {
     sync_folder(folder_.get(), ".");
-  } else if (Stat there{}; errno == EEXIST || fstatat(folder_.get(), name_.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0) {
+  } else if (Stat there{};
+             errno == EEXIST || fstatat(folder_.get(), name_.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0) {
     return false;
   } else {
     commit();
@@ -147,7 +125,8 @@ bool AtomicFile::try_rename(unsigned flags) {
 
 bool AtomicFile::leads_to(const std::string& name, const Fd& file) const {
   Stat there{};
-  return fstatat(folder_.get(), name.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0 && FileId(there) == FileId(status_of(file));
+  return fstatat(folder_.get(), name.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0 &&
+         FileId(there) == FileId(status_of(file));
 }
 
 void write_private_file(const Path& path, std::string_view content) {

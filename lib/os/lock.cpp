@@ -26,7 +26,8 @@ Error held_too_long(const Path& path) {
 /// The byte of a directory that stands for one of its names.
 struct flock byte_for(const Path& name, short type) {
   off_t offset = 0;
-  for (const unsigned char byte : sha256(name.native()).substr(0, sizeof offset - 1)) offset = offset << 8 | byte;
+  for (const unsigned char byte : sha256(name.native()).substr(0, sizeof offset - 1))
+    offset = offset << 8 | byte;
   return {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
 }
 

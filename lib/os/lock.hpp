@@ -17,9 +17,11 @@ class Lock {
   static Lock take(const Path& path);
   /// The right to replace, create or remove the file at a canonical `path`, among all who ask for it here. It
   /// is a lock on the file's directory, so it leaves nothing there and outlasts a rename. Nothing if that
-  /// directory is missing or can't be locked. Take several in the order of their paths. Throws as take() does.
+  /// directory is missing or can't be locked. Take several in the order of their paths. Throws as take()
+  /// does.
   static std::optional<Lock> take_name(const Path& path);
-  /// Whether some process holds it now. Asking disturbs no one who is taking it.
+  /// Whether some process holds it now. Asking disturbs no one who is taking it. For a directory, whether any
+  /// of its names is held.
   static bool is_held(const Path& path);
 
  private:

@@ -22,6 +22,7 @@ class HooksAttachment : public Attachment {
         labels_(site.options.session),
         setup_(site.setup),
         workspace_(site.context.workspace),
+        tools_context_(site.context),
         is_delegate_(site.options.is_delegate()) {}
 
   void emit(const Event& event) override {
@@ -62,7 +63,9 @@ class HooksAttachment : public Attachment {
   }
 
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {
+    const Json asked = tool.effect == SideEffect::shell ? arguments : Json();
     const hooks::Outcome outcome = dispatcher_->before_tool(id, tool.name, arguments);
+    if (!asked.is_null() && asked != arguments) cover_writes_of(hooks::EventKind::before_tool);
     halt_if_asked(outcome);
     if (outcome.decision == Decision::fail) throw Refusal(Refusal::Cause::broken_hook, outcome.reason);
     if (outcome.decision == Decision::block) throw Refusal(Refusal::Cause::user_rule, outcome.reason);
@@ -71,6 +74,7 @@ class HooksAttachment : public Attachment {
 
   void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override {
+    if (!output.changed_files.empty()) cover_writes_of(hooks::EventKind::after_tool);
     const hooks::Outcome outcome = dispatcher_->after_tool(id, tool.name, arguments, output);
     halt_if_asked(outcome);
     output.text += std::exchange(context_, "") + outcome.context;
@@ -79,6 +83,7 @@ class HooksAttachment : public Attachment {
   std::optional<std::string> objection_to(std::string_view answer) override {
     // The job is not over when a specialist has done its part, and it may have no tools to meet a demand.
     if (is_delegate_) return std::nullopt;
+    cover_writes_of(hooks::EventKind::stop);
     const hooks::Outcome outcome = dispatcher_->stop(answer, send_backs_ > 0);
     if (outcome.decision == Decision::allow) return std::nullopt;
     // More work by the agent would not mend a broken hook.
@@ -91,6 +96,12 @@ class HooksAttachment : public Attachment {
   }
 
  private:
+  /// What such a hook writes, as a formatter or by rewriting a command, is undone with the run.
+  void cover_writes_of(hooks::EventKind event) const {
+    if (tools_context_.before_hook && std::ranges::find(hooks_, event, &hooks::Hook::event) != hooks_.end())
+      tools_context_.before_hook();
+  }
+
   void start(const event::RunStarted& started) {
     dispatcher_.emplace(hooks_, hook_host(setup_, workspace_.folder()),
                         hooks::Session{started.session_id, started.provider, started.model, started.level,
@@ -112,6 +123,7 @@ class HooksAttachment : public Attachment {
   const SessionOptions& labels_;
   const Setup& setup_;
   workspace::Workspace& workspace_;
+  const tools::Context& tools_context_;
   bool is_delegate_;
   Strings tools_;
   std::optional<hooks::Dispatcher> dispatcher_;  ///< once the run has started

@@ -24,7 +24,11 @@ constexpr size_t max_task_title_cells = 80;
 
 class SpecialistsAttachment : public Attachment {
  public:
-  explicit SpecialistsAttachment(const Site& site) : site_(site), extensions_(*site.options.extensions) {}
+  explicit SpecialistsAttachment(const Site& site) : site_(site), extensions_(*site.options.extensions) {
+    site.context.specialists_run = [this] {
+      return std::ranges::any_of(tasks_, [](const Task& task) { return !task.work.has_ended(); });
+    };
+  }
 
   std::vector<Tool> tools() override {
     if (site_.options.session.depth >= max_specialist_depth) return {};

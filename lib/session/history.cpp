@@ -14,7 +14,8 @@ constexpr std::string_view outcome_unknown =
 constexpr std::string_view never_started = "The run was stopped before this call, so it was not run.";
 
 UserMessage rewind_notice() {
-  return {concat(aside_mark, "The user has rewound your earlier work on this, so do not count on its changes to files.")};
+  return {concat(aside_mark,
+                 "The user has rewound your earlier work on this, so do not count on its changes to files.")};
 }
 
 class HistoryReader {
@@ -28,7 +29,8 @@ class HistoryReader {
     if (record.type == "tool_call") take_call(call_in(payload));
     if (record.type == "tool_result") take_result(result_in(payload));
     if (record.type == "session_compaction") take_compaction(payload);
-    if (record.type == "session_rewind" && !history_.messages.empty()) take_message(payload_of(rewind_notice()));
+    if (record.type == "session_rewind" && !history_.messages.empty())
+      take_message(payload_of(rewind_notice()));
     if (record.type == "run_start") take_start(payload);
     if (record.type == "run_end") history_.finished = json::text(payload, "status") == "success";
     if (record.type == "permission_decision" && payload.contains("needs"))

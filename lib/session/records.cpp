@@ -24,7 +24,8 @@ std::vector<Rewound> rewinds_in(const Path& folder) {
     if (json::text(record, "type") != "session_rewind") continue;
     const Json& payload = json::member(record, "payload");
     const int64_t target = json::count(payload, "targetSequence");
-    all.push_back({target, json::count(record, "sequence"), target == 0 && !json::flag(payload, "dropsTasks")});
+    all.push_back(
+        {target, json::count(record, "sequence"), target == 0 && !json::flag(payload, "dropsTasks")});
   }
   return all;
 }
@@ -39,8 +40,9 @@ std::vector<Rewound> in_force(const std::vector<Rewound>& all) {
 }
 
 bool sets_task(const Record& record) {
-  return record.type == "run_start" || (record.type == "message" && json::text(record.payload, "role") == "user" &&
-                                        !json::text(record.payload, "content").starts_with(aside_mark));
+  return record.type == "run_start" ||
+         (record.type == "message" && json::text(record.payload, "role") == "user" &&
+          !json::text(record.payload, "content").starts_with(aside_mark));
 }
 
 }  // namespace
@@ -70,8 +72,8 @@ Strings read_live_records(const Path& folder, const RecordHandler& take) {
   RecordReader reader(folder);
   reader.read([&](const Record& record) {
     const auto takes_it_back = [&](Rewound rewind) {
-      return record.sequence > rewind.target &&
-             (record.sequence < rewind.sequence || (record.sequence == rewind.sequence && !rewind.keeps_tasks));
+      return record.sequence > rewind.target && (record.sequence < rewind.sequence ||
+                                                 (record.sequence == rewind.sequence && !rewind.keeps_tasks));
     };
     if (std::ranges::none_of(sets_task(record) ? of_tasks : of_work, takes_it_back)) take(record);
   });

@@ -37,8 +37,8 @@ class RecordReader {
   Strings damage_;
 };
 
-/// The records that no rewind has taken back. A rewind of the whole session leaves the user's tasks, the starts
-/// of their runs, and its own record. Gives the damage.
+/// The records that no rewind has taken back. A rewind of the whole session leaves the user's tasks, the
+/// starts of their runs, and its own record. Gives the damage.
 Strings read_live_records(const Path& folder, const RecordHandler& take);
 
 Path log_in(const Path& folder);

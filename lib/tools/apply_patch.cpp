@@ -51,7 +51,8 @@ void apply(const FilePatch& patch, const Path& workspace, const Path& folder, Ch
 ToolOutput apply_patch(Context& context, const Json& arguments) {
   const std::vector<FilePatch> patches = parse_patch(json::text(arguments, "patch"));
   return Changes::make(context, [&](Changes& changes) {
-    for (const FilePatch& patch : patches) apply(patch, context.workspace.folder(), json::text(arguments, "cwd"), changes);
+    for (const FilePatch& patch : patches)
+      apply(patch, context.workspace.folder(), json::text(arguments, "cwd"), changes);
   });
 }
 

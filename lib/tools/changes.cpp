@@ -67,7 +67,8 @@ std::string describe(const FileChange& change) {
   if (!change.content) return "Deleted " + name;
   if (!change.original) return "Created " + name;
   const bool linked = change.original->status.st_nlink > 1;
-  return concat("Changed ", name, change.seen_content ? " (and kept the other changes made since you read it)" : "",
+  return concat("Changed ", name,
+                change.seen_content ? " (and kept the other changes made since you read it)" : "",
                 linked ? " (detached from its other hard links, which keep the old content)" : "");
 }
 
@@ -144,9 +145,11 @@ ToolOutput Changes::make(Context& context, const std::function<void(Changes&)>& 
     if (altered.empty()) return {"Nothing changed: the content is the same."};
     if (attempt == 1 && context.review_changes) context.review_changes(altered);
     // The locks are kept for the next attempt, which then reads the files under them.
-    if (!std::ranges::all_of(altered, [&](const FileChange* one) { return locks[one->location.path].has_value(); })) {
+    if (!std::ranges::all_of(altered,
+                             [&](const FileChange* one) { return locks[one->location.path].has_value(); })) {
       locks.clear();
-      for (const FileChange* one : altered) locks[one->location.path] = os::Lock::take_name(one->location.path);
+      for (const FileChange* one : altered)
+        locks[one->location.path] = os::Lock::take_name(one->location.path);
     }
     if (changes.is_current() && changes.write()) return changes.finish();
     if (attempt == max_write_attempts)
@@ -190,7 +193,8 @@ bool Changes::is_current() const {
     const std::optional<workspace::OpenFile> now = context_.workspace.open_if_exists(change->location);
     if (!now || !change->original) return !now && !change->original;
     return version_of(now->status) == version_of(change->original->status) &&
-           os::read_at(now->fd, 0, change->old_content.size() + 1, change->location.shown) == change->old_content;
+           os::read_at(now->fd, 0, change->old_content.size() + 1, change->location.shown) ==
+               change->old_content;
   });
 }
 

@@ -35,6 +35,12 @@ struct Context {
   std::function<void()> on_changes_dropped;
   /// Call it, if it is set, before a command starts that may write. What it throws keeps that from starting.
   std::function<void()> before_command;
+  /// The same before a hook that may write as a part of the run's work, such as a formatter.
+  std::function<void()> before_hook;
+  /// Call it, if it is set, after `before_command` if the command will have a mount namespace of its own.
+  std::function<void()> on_own_mounts;
+  /// Whether a specialist works in the background. It is not set in a run that has none.
+  std::function<bool()> specialists_run;
   /// Call it, if it is set, after a guarded `path` was put back to how it was before a command, though the
   /// change may have been the user's. The displaced version lies at `copy`, where nothing is after a
   /// deletion.

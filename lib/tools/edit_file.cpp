@@ -25,7 +25,9 @@ Tool edit_file_tool(Context& context) {
                               "replace_all": {"type": "boolean"}},
                "required": ["path", "old_string", "new_string"]})",
        SideEffect::write},
-      [&context](const Json& arguments) { return Changes::make(context, [&](Changes& changes) { plan_edit(changes, arguments); }); }};
+      [&context](const Json& arguments) {
+        return Changes::make(context, [&](Changes& changes) { plan_edit(changes, arguments); });
+      }};
 }
 
 }  // namespace zero::tools

@@ -43,7 +43,10 @@ Tool write_file_tool(Context& context) {
        R"({"properties": {"path": {"type": "string"}, "content": {"type": "string"}, "overwrite": {"type": "boolean"}},
                "required": ["path", "content"]})",
        SideEffect::write},
-      [&context](const Json& arguments) { return Changes::make(context, [&](Changes& changes) { plan_write(changes, context.seen, arguments); }); }};
+      [&context](const Json& arguments) {
+        return Changes::make(context,
+                             [&](Changes& changes) { plan_write(changes, context.seen, arguments); });
+      }};
 }
 
 }  // namespace zero::tools

@@ -14,6 +14,8 @@
 namespace zero::undo {
 namespace {
 
+constexpr size_t largest_uncounted_copy = 256 * KiB;
+
 /// A manifest that has been scanned again, with what it said before of each entry that may have changed.
 class Rescan {
  public:
@@ -47,7 +49,9 @@ class Rescan {
       const Entry& parent = earlier_at(index);
       const std::optional<uint32_t> child = manifest_.find(index, name);
       if (!child || *child >= known_)
-        return parent.listed || !parent.is_directory() ? std::optional(Entry{.gone = true}) : std::nullopt;
+        return parent.listed || !parent.is_directory()
+                   ? std::optional(Entry{.gone = true, .git_ignores = git_ignores(path)})
+                   : std::nullopt;
       index = *child;
       if (!earlier_at(index).is_covered()) return std::nullopt;
     }
@@ -55,6 +59,14 @@ class Rescan {
   }
 
  private:
+  bool git_ignores(const Path& path) const {
+    std::optional<uint32_t> index = 0;
+    for (const std::string& name : split(path.native().substr(manifest_.root.native().size()), "/")) {
+      if (index) index = manifest_.find(*index, name);
+    }
+    return index && manifest_.entries[*index].git_ignores;
+  }
+
   const Entry& earlier_at(uint32_t index) const {
     const auto found = earlier_.find(index);
     return found == earlier_.end() ? manifest_.entries[index] : found->second;
@@ -91,6 +103,20 @@ void unless_denied(const std::function<void()>& examine) {
 
 }  // namespace
 
+bool CopyAllowance::allows(size_t size) const {
+  return size <= largest_uncounted_copy || used_ + size <= 2 * most_copied;
+}
+
+void CopyAllowance::count(const std::string& blob, size_t size) {
+  if (size > largest_uncounted_copy && !blob.empty() && counted_.insert(blob).second) used_ += size;
+}
+
+std::string Comparison::keep(const auto& content) {
+  std::string blob = allowance_.allows(content.size()) ? blobs_.put_if_room(content) : "";
+  allowance_.count(blob, content.size());
+  return blob;
+}
+
 void Comparison::add_root(Baseline baseline) {
   const Path& root = baseline.manifest.root;
   const Rescan rescan(baseline.manifest, shared_directory_for(snapshot_folder_.parent_path()).parent_path());
@@ -98,26 +124,44 @@ void Comparison::add_root(Baseline baseline) {
   for (const Path& path : also_) {
     if (is_within(path, root)) paths.insert(path);
   }
+  std::vector<Path> changed;
+  std::vector<Entry> earlier;
   for (const Path& path : paths) {
     // One root may lie in another.
-    if (!changes_.contains(path))
-      unless_denied([&] { consider(path, rescan.earlier_entry(path), baseline); });
+    const std::optional<Entry> then = changes_.contains(path) ? std::nullopt : rescan.earlier_entry(path);
+    if (!then) continue;
+    unless_denied([&] {
+      const Place place(path);
+      const FileState now = place.state();
+      if (!also_.contains(path) && is_unchanged(*then, place, now, baseline)) return;
+      changes_[path] = {path, then->gone ? FileState() : then->state(), now, std::nullopt, then->git_ignores};
+      changed.push_back(path);
+      earlier.push_back(*then);
+    });
+  }
+  attribute(changed);
+  for (size_t i = 0; i < changed.size(); ++i) {
+    if (Change& change = changes_[changed[i]]; change.before)
+      keep_earlier_content(change, earlier[i], baseline);
   }
   keep_contents_from_git(root);
 }
 
-void Comparison::consider(const Path& path, const std::optional<Entry>& then, const Baseline& baseline) {
-  if (!then) return;
-  const Place place(path);
-  const FileState now = place.state();
-  if (!also_.contains(path) && is_unchanged(*then, place, now, baseline)) return;
-  FileState before = then->gone ? FileState() : then->state();
-  if (then->content == Entry::Content::none && then->secret) secrets_.insert(path);
-  if (then->content == Entry::Content::in_git) from_git_.emplace(to_hex(then->object()), path);
-  if (then->content == Entry::Content::copied) {
-    if (const std::optional<Source> copy = baseline.open_copy(*then)) before.blob = blobs_.put_if_room(*copy);
+void Comparison::attribute(const std::vector<Path>& paths) {
+  if (paths.empty()) return;
+  const Attribution attribution(snapshot_folder_.parent_path(), window_);
+  for (const Path& path : paths) {
+    Change& change = changes_[path];
+    change.by = attribution.author_of(change);
+    if (change.by == Author::others && !also_.contains(path)) change.before = change.after = std::nullopt;
   }
-  changes_[path] = {path, before, now};
+}
+
+void Comparison::keep_earlier_content(Change& change, const Entry& then, const Baseline& baseline) {
+  if (then.content == Entry::Content::none && then.secret) secrets_.insert(change.path);
+  if (then.content == Entry::Content::in_git) from_git_.emplace(to_hex(then.object()), change.path);
+  if (then.content != Entry::Content::copied) return;
+  if (const std::optional<Source> copy = baseline.open_copy(then)) change.before->blob = keep(*copy);
 }
 
 void Comparison::keep_contents_from_git(const Path& root) {
@@ -129,33 +173,46 @@ void Comparison::keep_contents_from_git(const Path& root) {
   workspace::GitObjects(workspace::checkout_top(root).value_or(root), snapshot_folder_)
       .read(objects, [&](std::string_view content) {
         const auto [first, end] = from_git_.equal_range(workspace::git_object_id(content));
-        const std::string blob = first == end ? "" : blobs_.put_if_room(content);
+        const std::string blob = first == end ? "" : keep(content);
         for (auto wanted = first; wanted != end; ++wanted) changes_[wanted->second].before->blob = blob;
       });
   from_git_.clear();
 }
 
+void Comparison::keep_present_content(Change& change, workspace::Workspace* workspace) {
+  const Place place(change.path);
+  const std::optional<Source> file = place.source();
+  // If a file tool has written it, its content is in a checkpoint already.
+  if (!file || (!also_.contains(change.path) &&
+                (!workspace || secrets_.contains(change.path) ||
+                 workspace->secrets().must_not_be_copied(change.path, file->status()))))
+    return;
+  change.after->blob = keep(*file);
+  // A write since the change was attributed would otherwise pass for a part of it.
+  if (change.by != Author::others && !place.state().is_same_version(*change.after))
+    change.by = Author::unknown;
+}
+
 std::vector<Change> Comparison::finish(workspace::Workspace* workspace) && {
+  std::vector<Path> uncovered;
   for (const Path& path : also_) {
-    if (!changes_.contains(path))
-      unless_denied([&] { changes_.emplace(path, Change{path, std::nullopt, Place(path).state()}); });
+    if (changes_.contains(path)) continue;
+    unless_denied([&] {
+      changes_.emplace(path, Change{path, std::nullopt, Place(path).state()});
+      uncovered.push_back(path);
+    });
   }
+  attribute(uncovered);
   std::vector<Change> changes;
   changes.reserve(changes_.size());
   for (auto& [path, change] : changes_) changes.push_back(std::move(change));
   // Smallest first, so that a bound leaves out a few large files, and not many small ones.
-  std::ranges::stable_sort(changes, {}, [](const Change& change) { return change.after->size; });
+  std::ranges::stable_sort(changes, {},
+                           [](const Change& change) { return change.after ? change.after->size : 0; });
   int64_t copied = 0;
   for (Change& change : changes) {
-    if (!change.after->has_content() || copied + change.after->size > most_copied) continue;
-    unless_denied([&] {
-      const std::optional<Source> file = Place(change.path).source();
-      // If a file tool has written it, its content is in a checkpoint already.
-      if (file && (also_.contains(change.path) ||
-                   (workspace && !secrets_.contains(change.path) &&
-                    !workspace->secrets().must_not_be_copied(change.path, file->status()))))
-        change.after->blob = blobs_.put_if_room(*file);
-    });
+    if (!change.after || !change.after->has_content() || copied + change.after->size > most_copied) continue;
+    unless_denied([&] { keep_present_content(change, workspace); });
     if (change.after->is_kept()) copied += change.after->size;
   }
   std::ranges::sort(changes, {}, &Change::path);

@@ -1,37 +1,59 @@
 #pragma once
 
 #include <map>
+#include "undo/attribution.hpp"
 #include "undo/blobs.hpp"
 #include "undo/manifest.hpp"
 #include "workspace/workspace.hpp"
 
 namespace zero::undo {
 
-/// How one root was before a run's first command.
+/// How one root was before a command.
 struct Baseline {
   Manifest manifest;
   /// For an entry whose content was copied.
   std::function<std::optional<Source>(const Entry&)> open_copy;
 };
 
-/// Works out a run's changes, and puts their contents into `blobs`.
+/// Bounds the large contents that one run keeps, since each of its commands may change the same large file.
+class CopyAllowance {
+ public:
+  bool allows(size_t size) const;
+  void count(const std::string& blob, size_t size);
+
+ private:
+  std::set<std::string> counted_;
+  size_t used_ = 0;
+};
+
+/// Works out the changes in a window and who made them, and puts their contents into `blobs`.
 class Comparison {
  public:
   /// The state of each of `also` is given even if it has not changed.
-  Comparison(Path snapshot_folder, const std::set<Path>& also, Blobs& blobs)
-      : snapshot_folder_(std::move(snapshot_folder)), also_(also), blobs_(blobs) {}
+  Comparison(Path snapshot_folder, const CommandWindow& window, std::set<Path> also, Blobs& blobs,
+             CopyAllowance& allowance)
+      : snapshot_folder_(std::move(snapshot_folder)),
+        window_(window),
+        also_(std::move(also)),
+        blobs_(blobs),
+        allowance_(allowance) {}
 
   void add_root(Baseline baseline);
-  /// Sorted by path. `workspace` is null if no root is left.
+  /// Sorted by path. Those that only others made have no states. `workspace` is null if no root is left.
   std::vector<Change> finish(workspace::Workspace* workspace) &&;
 
  private:
-  void consider(const Path& path, const std::optional<Entry>& then, const Baseline& baseline);
+  void attribute(const std::vector<Path>& paths);
+  void keep_earlier_content(Change& change, const Entry& then, const Baseline& baseline);
   void keep_contents_from_git(const Path& root);
+  void keep_present_content(Change& change, workspace::Workspace* workspace);
+  std::string keep(const auto& content);
 
   Path snapshot_folder_;
-  const std::set<Path>& also_;
+  CommandWindow window_;
+  std::set<Path> also_;
   Blobs& blobs_;
+  CopyAllowance& allowance_;
   std::map<Path, Change> changes_;
   std::set<Path> secrets_;                     ///< that were left out of the baseline
   std::multimap<std::string, Path> from_git_;  ///< earlier contents that are yet to be fetched, by object

@@ -1,52 +1,14 @@
 #include "undo/conclusion.hpp"
 
+#include <unistd.h>
 #include <nlohmann/json.hpp>
 #include "os/atomic_file.hpp"
 #include "undo/garbage.hpp"
 #include "undo/place.hpp"
-#include "undo/snapshot.hpp"
 #include "undo/witness.hpp"
 
 namespace zero::undo {
 namespace {
-
-/// What the latest run has done to files, of which the outcome is not yet recorded.
-struct LooseEnds {
-  Path folder;
-  std::set<Path> checkpointed;
-  std::optional<Coverage> coverage;  ///< if it ran commands
-  os::Time last_record;
-
-  explicit LooseEnds(const Path& session_folder) {
-    session::RecordReader(session_folder).read([this](const session::Record& record) { take(record); });
-  }
-
-  void take(const session::Record& record) {
-    last_record = os::parse_rfc3339(record.created_at).value_or(last_record);
-    if (record.type == "run_start") folder = json::text(record.payload, "cwd");
-    if (record.type == "run_start" || record.type == "session_changes") {
-      checkpointed.clear();
-      coverage.reset();
-    }
-    if (record.type == "session_snapshot") coverage = Coverage::from_json(record.payload);
-    if (record.type != "session_checkpoint") return;
-    for (const Change& change : changes_in(record.payload, folder)) checkpointed.insert(change.path);
-  }
-};
-
-/// What a killed write left beside its target. Anything staged long after is another run's.
-void remove_staged_files(const LooseEnds& ends) {
-  std::set<Path> folders;
-  for (const Path& path : ends.checkpointed) folders.insert(path.parent_path());
-  for (const Path& folder : folders) {
-    std::error_code gone;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, gone)) {
-      if (!entry.path().filename().native().starts_with(os::AtomicFile::staged_prefix)) continue;
-      if (const Place staged(entry.path()); staged.state().changed_at < ends.last_record + 1min)
-        staged.remove();
-    }
-  }
-}
 
 /// What a run stored and was killed before it could record. A damaged record may have named any blob.
 void remove_unrecorded_blobs(const Path& session_folder) {
@@ -59,45 +21,127 @@ void remove_unrecorded_blobs(const Path& session_folder) {
   if (reader.damage().empty()) Blobs(session_folder).keep_only(recorded);
 }
 
-void record_changes(session::Log& log, const LooseEnds& ends, workspace::Workspace* workspace, os::Time ended,
-                    const workspace::Guarded& guarded = {}) {
-  const Snapshot snapshot(log.folder());
-  if (ends.coverage || !ends.checkpointed.empty()) {
-    Blobs blobs(log.folder());
-    auto [changes, gaps] = snapshot.compare(ends.coverage, workspace, ends.checkpointed, blobs);
-    std::erase_if(changes, [&](const Change& change) {
-      return guarded.covers(change.path) && !guarded.server_lists.contains(change.path);
-    });
-    blobs.sync();
-    Json payload{{"endedAt", os::rfc3339(ended)}, {"files", files_json(changes, ends.folder)}};
-    if (!gaps.empty()) payload["gaps"] = gaps;
-    log.append("session_changes", std::move(payload));
-    log.sync();
+/// Whether it is the file that our own output goes to, as with `zero exec >log`.
+bool is_own_output(const Path& path) {
+  os::Stat file{};
+  os::Stat output{};
+  const auto is_at = [&](int fd) {
+    return fstat(fd, &output) == 0 && os::FileId(output) == os::FileId(file);
+  };
+  return lstat(path.c_str(), &file) == 0 && (is_at(STDOUT_FILENO) || is_at(STDERR_FILENO));
+}
+
+/// Where each HEAD that has moved stood before.
+Json moved_heads(const Coverage& coverage, const Path& session_folder, const CommandWindow& window) {
+  Json moved = Json::array();
+  for (const Head& before : coverage.heads) {
+    if (const Head after = Head::of(before.checkout); after != before)
+      moved.push_back({{"before", before.to_json()}, {"after", after.to_json()}});
   }
-  snapshot.discard(ends.coverage.value_or(Coverage()));
+  return moved.empty() || Attribution(session_folder, window).ran_unknown_program() ? moved : Json::array();
 }
 
 }  // namespace
 
-void conclude(session::Log& log, workspace::Workspace& workspace, bool was_sandboxed) {
+void Conclusion::catch_up() {
+  reader_.read([this](const session::Record& record) { take(record); });
+}
+
+void Conclusion::take(const session::Record& record) {
+  last_record_ = os::parse_rfc3339(record.created_at).value_or(last_record_);
+  if (record.type == "run_start") {
+    folder_ = json::text(record.payload, "cwd");
+    written_.clear();
+    allowance_ = {};
+  }
+  if (record.type == "run_start" || record.type == "session_changes") {
+    pending_.clear();
+    coverage_.reset();
+  }
+  if (record.type == "session_snapshot") coverage_ = Coverage::from_json(record.payload);
+  if (record.type != "session_checkpoint") return;
+  for (const Change& change : changes_in(record.payload, folder_)) {
+    written_[change.path] = !change.after || change.after->exists();
+    if (coverage_) pending_.insert(change.path);
+  }
+}
+
+/// What a killed write left beside its target. Anything staged later, or under a lock, is another run's.
+void Conclusion::remove_staged_files() const {
+  std::set<Path> folders;
+  for (const auto& [path, exists] : written_) folders.insert(path.parent_path());
+  for (const Path& folder : folders) {
+    std::error_code gone;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, gone)) {
+      if (!entry.path().filename().native().starts_with(os::AtomicFile::staged_prefix)) continue;
+      if (const Place staged(entry.path());
+          staged.state().changed_at < last_record_ + 1min && !os::Lock::is_held(folder))
+        staged.remove();
+    }
+  }
+}
+
+/// Those that a command may have changed, since a file tool's write covers a file even where no snapshot
+/// does.
+std::set<Path> Conclusion::written_files(os::Time since) const {
+  std::set<Path> files = pending_;
+  for (const auto& [path, existed] : written_) {
+    os::Stat status{};
+    const bool exists = lstat(path.c_str(), &status) == 0;
+    if (exists != existed ||
+        (exists && !S_ISDIR(status.st_mode) && FileState(status).changed_at + file_clock_lag >= since))
+      files.insert(path);
+  }
+  return files;
+}
+
+void Conclusion::record_changes(workspace::Workspace* workspace, CommandWindow window,
+                                const workspace::Guarded& guarded) {
+  const Snapshot snapshot(log_.folder());
+  if (coverage_) {
+    window.from = coverage_->started;
+    Blobs blobs(log_.folder());
+    Comparison comparison(snapshot.folder(), window, written_files(window.from), blobs, allowance_);
+    const Strings gaps = snapshot.compare(*coverage_, comparison);
+    std::vector<Change> changes = std::move(comparison).finish(workspace);
+    std::erase_if(changes, [&](const Change& change) {
+      return (guarded.covers(change.path) && !guarded.server_lists.contains(change.path)) ||
+             is_own_output(change.path);
+    });
+    Json payload{{"endedAt", os::rfc3339(window.until)}};
+    for (const Change& change : changes) {
+      if (!change.after) payload["byOthers"].push_back(storable(shown(change.path, folder_)));
+    }
+    std::erase_if(changes, [](const Change& change) { return !change.after; });
+    payload["files"] = files_json(changes, folder_);
+    if (!gaps.empty()) payload["gaps"] = gaps;
+    if (Json heads = moved_heads(*coverage_, log_.folder(), window); !heads.empty())
+      payload["heads"] = std::move(heads);
+    blobs.sync();
+    log_.append("session_changes", std::move(payload));
+    log_.sync();
+  }
+  snapshot.discard(coverage_.value_or(Coverage()));
+}
+
+void Conclusion::record(workspace::Workspace& workspace, bool was_sandboxed,
+                        std::function<bool(const Path&)> was_written_outside) {
+  catch_up();
+  const os::Time until = os::now();
   // The sandbox has undone what commands did to guarded paths, so a change that is left there is the user's.
   // A nested repository is an exception, since it may be deleted whole.
-  workspace::Guarded guarded = was_sandboxed ? workspace.guarded() : workspace::Guarded();
+  workspace::Guarded guarded = was_sandboxed && coverage_ ? workspace.guarded() : workspace::Guarded();
   guarded.nested_paths.clear();
-  record_changes(log, LooseEnds(log.folder()), &workspace, os::now(), guarded);
+  record_changes(&workspace, {.until = until, .was_written_outside = std::move(was_written_outside)},
+                 guarded);
 }
 
-bool is_unconcluded(const Path& session_folder) {
-  return Snapshot(session_folder).exists();
-}
-
-void conclude_late(session::Log& log, const config::Folders& folders) {
-  const Snapshot snapshot(log.folder());
-  if (!snapshot.exists()) return;
-  const LooseEnds ends(log.folder());
-  remove_staged_files(ends);
-  remove_unrecorded_blobs(log.folder());
-  std::vector<Path> roots = ends.coverage ? snapshot.roots(*ends.coverage) : std::vector<Path>();
+void Conclusion::record_late(const config::Folders& folders) {
+  catch_up();
+  remove_staged_files();
+  remove_unrecorded_blobs(log_.folder());
+  const Snapshot snapshot(log_.folder());
+  std::vector<Path> roots = coverage_ ? snapshot.roots(*coverage_) : std::vector<Path>();
   std::erase_if(roots, [](const Path& root) {
     std::error_code gone;
     return !std::filesystem::is_directory(root, gone);
@@ -105,11 +149,20 @@ void conclude_late(session::Log& log, const config::Folders& folders) {
   std::optional<workspace::Workspace> workspace;
   if (!roots.empty())
     workspace.emplace(workspace::Bounds{roots[0], {roots.begin() + 1, roots.end()}}, folders);
-  const os::Time ended =
-      std::max(ends.last_record, Witness::time_of_death(snapshot.folder()).value_or(os::Time()));
-  record_changes(log, ends, workspace ? &*workspace : nullptr, ended);
+  const std::optional<os::Time> death = Witness::time_of_death(snapshot.folder());
+  record_changes(
+      workspace ? &*workspace : nullptr,
+      {.until = std::max(last_record_, death.value_or(os::Time())), .is_end_known = death.has_value()}, {});
   // The run may have pinned a manifest that it never recorded.
   collect_garbage(folders.data);
+}
+
+bool is_unconcluded(const Path& session_folder) {
+  return Snapshot(session_folder).exists();
+}
+
+void conclude_late(session::Log& log, const config::Folders& folders) {
+  if (is_unconcluded(log.folder())) Conclusion(log).record_late(folders);
 }
 
 }  // namespace zero::undo

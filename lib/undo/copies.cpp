@@ -12,6 +12,8 @@
 namespace zero::undo {
 namespace {
 
+constexpr int64_t disk_block_size = 4 * KiB;
+
 /// Smallest first, so that a bound leaves out a few large files, and not many small ones.
 std::vector<uint32_t> files_that_git_lacks(const Manifest& manifest) {
   std::vector<uint32_t> files;
@@ -51,10 +53,11 @@ void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, os::T
   int64_t total = 0;
   for (const uint32_t index : files_that_git_lacks(manifest)) {
     Entry entry = manifest.entries[index];
-    const bool fits = total + entry.size <= most_copied;
+    const int64_t space = std::max(entry.size, disk_block_size);
+    const bool fits = total + space <= most_copied;
     if (!fits || !std::ranges::binary_search(present, entry.copy())) entry.content = Entry::Content::none;
     if (fits && (entry.content == Entry::Content::none || entry.racy)) keep(index, entry);
-    if (entry.content == Entry::Content::copied) total += entry.size;
+    if (entry.content == Entry::Content::copied) total += space;
     manifest.update(index, entry);
   }
   sync_files(directory_, added);

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include "base/error.hpp"
 #include "mask/stand_in.hpp"
-#include "undo/blobs.hpp"
 #include "undo/git_patch.hpp"
+#include "undo/revert.hpp"
+#include "workspace/git_index.hpp"
 #include "workspace/resolve.hpp"
 #include "workspace/secret_names.hpp"
 
@@ -20,27 +21,35 @@ class DiffWriter {
         top_(workspace::checkout_top(timeline.folder()).value_or(timeline.folder())) {}
 
   std::string patch_of(const Path& path) {
+    if (timeline_.is_ignored_output(path) && is_untracked(path)) return "";
     std::vector<Transition> all = timeline_.of(path, timeline_.present_state(path));
     // To bring back what was displaced, or to undo that, is no change of the session's.
     for (const Displacement& displacement : timeline_.displacements_of(path)) {
       std::erase_if(all, [&](const Transition& transition) {
-        return transition.author == Transition::Author::rewind &&
-               (transition.after.same_as(displacement.displaced) ||
-                transition.before.same_as(displacement.displaced));
+        return transition.author == Author::rewind && (transition.after.same_as(displacement.displaced) ||
+                                                       transition.before.same_as(displacement.displaced));
       });
     }
     const std::string name = shown(path, top_);
-    const auto first = std::ranges::find_if(all, &Transition::is_ours);
     const auto end = std::find_if(all.rbegin(), all.rend(), std::mem_fn(&Transition::is_ours)).base();
     const auto hides_ours = [](const Transition& transition) {
-      return transition.author == Transition::Author::meanwhile && transition.after.has_content();
+      return transition.author == Author::meanwhile && transition.after.has_content();
     };
     if (std::any_of(end, all.end(), hides_ours))
       report.notes.push_back(concat("someone else changed ", name, " last, and that is left out"));
-    if (first == all.end() || first->before.same_as(end[-1].after)) return "";
-    if (!std::all_of(first, end, std::mem_fn(&Transition::is_ours)))
+    const auto is_in_doubt = [](const Transition& transition) {
+      return transition.author == Author::unknown &&
+             (transition.before.has_content() || transition.after.has_content());
+    };
+    if (std::ranges::any_of(all, is_in_doubt))
+      leave_out(concat("a change to ", name), "the run or someone else may have made it");
+    const std::optional<NetChange> change = net_change(all, blobs_);
+    if (!change) return "";
+    if (change->includes_others) {
       report.notes.push_back(concat(name, " includes what someone else changed in between"));
-    return patch_between(name, first->before, end[-1].after);
+      report.exact = false;
+    }
+    return patch_between(name, *change);
   }
 
   std::string leave_out(const std::string& name, std::string_view reason) {
@@ -52,13 +61,26 @@ class DiffWriter {
   DiffReport report;
 
  private:
-  std::string patch_between(const std::string& name, const FileState& before, const FileState& after) {
+  /// Another clone lacks such a file, so a patch for it would not apply there.
+  bool is_untracked(const Path& path) {
+    if (!tracked_) {
+      tracked_.emplace();
+      workspace::visit_git_index(top_, [&](const workspace::IndexEntry& entry) {
+        if (timeline_.is_ignored_output(top_ / entry.path)) tracked_->insert(top_ / entry.path);
+      });
+    }
+    return workspace::checkout_top(top_) && !tracked_->contains(path);
+  }
+
+  std::string patch_between(const std::string& name, const NetChange& change) {
+    const FileState& before = change.before.state;
+    const FileState& after = change.after.state;
     if (!before.has_content() && !after.has_content()) return "";
     if (name.starts_with('/')) return leave_out(name, concat("it is outside ", top_));
     if (!before.is_kept() || !after.is_kept())
       return leave_out(name, concat("it was not kept (", reasons_not_kept, ")"));
-    const std::optional<std::string> old_content = before.has_content() ? blobs_.get(before.blob) : "";
-    const std::optional<std::string> new_content = after.has_content() ? blobs_.get(after.blob) : "";
+    const std::optional<std::string> old_content = change.before.read(blobs_);
+    const std::optional<std::string> new_content = change.after.read(blobs_);
     if (!old_content || !new_content) return leave_out(name, "its checkpoint is missing or damaged");
     // The masker knows only the values that the file holds now.
     if (workspace::is_candidate_path(name) &&
@@ -75,6 +97,7 @@ class DiffWriter {
   const Timeline& timeline_;
   const mask::Masker& masker_;
   Path top_;
+  std::optional<std::set<Path>> tracked_;  ///< those of the ignored files that git tracks
 };
 
 }  // namespace
@@ -82,7 +105,8 @@ class DiffWriter {
 DiffReport write_diff(const Path& session_folder, const Timeline& timeline, const mask::Masker& masker,
                       const std::function<void(std::string_view)>& print) {
   DiffWriter writer(session_folder, timeline, masker);
-  writer.report = {timeline.gaps_after(0), timeline.damage().empty()};
+  const Strings gaps = timeline.gaps_after(0);
+  writer.report = {gaps, gaps.empty() && timeline.damage().empty()};
   writer.report.notes.insert(writer.report.notes.end(), timeline.damage().begin(), timeline.damage().end());
   for (const Path& path : timeline.paths()) {
     try {

@@ -1,13 +1,28 @@
 #include "undo/exclusions.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 #include <algorithm>
+#include "os/atomic_file.hpp"
+#include "os/temp_folder.hpp"
 #include "undo/source.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
+#include "workspace/secret_names.hpp"
 
 namespace zero::undo {
 namespace {
+
+constexpr std::string_view cache_names =
+    "__pycache__ .cache .ccache .gradle .mypy_cache .parcel-cache .pytest_cache .ruff_cache .terraform "
+    ".turbo";
+/// People give these names to directories of their own too, so they count only where git ignores the content.
+constexpr std::string_view build_names =
+    "_build .build .next .nuxt build cache coverage dist htmlcov obj target vendor venv";
+
+bool has_file(const Path& directory, std::string_view name) {
+  return access((directory / name).c_str(), F_OK) == 0;
+}
 
 /// Like git, this takes an ignore file that is a link, or can't be read, for an empty one.
 std::string ignore_file_text(int directory, const Path& name) {
@@ -17,10 +32,12 @@ std::string ignore_file_text(int directory, const Path& name) {
 
 }  // namespace
 
-Exclusions::Exclusions(const Manifest& manifest, const Path& data) : manifest_(manifest) {
+Exclusions::Exclusions(const Manifest& manifest, const Path& data)
+    : manifest_(manifest), is_in_git_(workspace::checkout_top(manifest.root)) {
   const Path own = workspace::followed(data);
-  own_directories_ = {own, own / "undo", own / "sessions"};
-  std::string inherited = own;
+  closed_directories_ = {own, own / "undo", own / "sessions", "/dev", "/proc", "/run", "/sys"};
+  std::string inherited =
+      concat(own, cache_names, build_names, workspace::secret_names_digest(), is_in_git_ ? "git" : "");
   Path above = workspace::checkout_top(manifest.root).value_or(manifest.root);
   const auto inherit = [&](const Path& file) {
     const std::string text = ignore_file_text(AT_FDCWD, file);
@@ -46,19 +63,43 @@ void Exclusions::follow(const DirectoryCursor& cursor) {
   }
   while (levels_.size() < way.size()) {
     const auto& [index, directory] = way[levels_.size()];
-    levels_.push_back(
-        {index, index == 0 ? manifest_.root : levels_.back().path / manifest_.name_of(index), rules_.size()});
+    Level level{index, manifest_.root, rules_.size()};
+    if (index != 0) {
+      const Level& parent = levels_.back();
+      level.path = parent.path / manifest_.name_of(index);
+      level.git_ignores = parent.git_ignores || rules_.ignores(level.path, true);
+      level.is_generated = parent.is_generated || is_generated(level.path);
+    }
+    levels_.push_back(std::move(level));
     rules_.add(levels_.back().path, ignore_file_text(directory.get(), ignore_file_name));
   }
 }
 
-bool Exclusions::excludes(const os::FolderEntry& entry) const {
-  if (entry.name == ".git" || entry.type == os::EntryType::other) return true;
+Exclusions::Verdict Exclusions::judge(const os::FolderEntry& entry) const {
+  if (entry.name == ".git" || entry.type == os::EntryType::other ||
+      entry.name.starts_with(os::AtomicFile::staged_prefix) || entry.name.starts_with(os::TempFolder::prefix))
+    return {true, false};
+  const Level& parent = levels_.back();
   const bool is_directory = entry.type == os::EntryType::folder;
-  if (!is_directory && rules_.size() == 0) return false;
-  const Path path = levels_.back().path / entry.name;
-  return rules_.ignores(path, is_directory) ||
-         (is_directory && std::ranges::find(own_directories_, path) != own_directories_.end());
+  if (!is_directory && rules_.size() == 0) return {false, false};
+  const Path path = parent.path / entry.name;
+  const bool git_ignores = parent.git_ignores || rules_.ignores(path, is_directory);
+  if (git_ignores && (parent.is_generated || (is_directory && is_generated(path)))) return {true, true};
+  return {is_directory && (std::ranges::find(closed_directories_, path) != closed_directories_.end() ||
+                           (!is_in_git_ && is_dependency_or_cache(path))),
+          git_ignores};
+}
+
+bool Exclusions::is_dependency_or_cache(const Path& directory) const {
+  return is_one_of(directory.filename().native(), cache_names) ||
+         workspace::is_dependency_directory(manifest_.root,
+                                            directory.lexically_relative(manifest_.root).native()) ||
+         has_file(directory, "CACHEDIR.TAG") || has_file(directory, "pyvenv.cfg");
+}
+
+bool Exclusions::is_generated(const Path& directory) const {
+  return is_one_of(directory.filename().native(), build_names) || is_dependency_or_cache(directory) ||
+         has_file(directory, "CMakeCache.txt");
 }
 
 }  // namespace zero::undo

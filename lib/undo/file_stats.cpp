@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include "base/line_diff.hpp"
-#include "undo/blobs.hpp"
-#include "undo/timeline.hpp"
+#include "undo/revert.hpp"
 
 namespace zero::undo {
 namespace {
@@ -17,9 +16,9 @@ class LineCounter {
   explicit LineCounter(const Blobs& blobs) : blobs_(blobs) {}
 
   /// False if the lines were not counted.
-  bool count(const FileState& before, const FileState& after, FileStat& stat) {
-    const std::optional<std::string> old_text = text_of(before);
-    const std::optional<std::string> new_text = old_text ? text_of(after) : std::nullopt;
+  bool count(const NetChange& change, FileStat& stat) {
+    const std::optional<std::string> old_text = text_of(change.before);
+    const std::optional<std::string> new_text = old_text ? text_of(change.after) : std::nullopt;
     if (!new_text) return false;
     for (const DiffLine& line : diff_lines(*old_text, *new_text)) {
       stat.added_lines += line.sign == '+';
@@ -29,11 +28,12 @@ class LineCounter {
   }
 
  private:
-  std::optional<std::string> text_of(const FileState& state) {
+  std::optional<std::string> text_of(const Revision& revision) {
+    const FileState& state = revision.state;
     if (!state.has_content()) return "";
     if (state.size > std::min(largest_counted_file, bytes_left_) || deadline_.passed()) return std::nullopt;
     bytes_left_ -= state.size;
-    std::optional<std::string> content = blobs_.get(state.blob);
+    std::optional<std::string> content = revision.read(blobs_);
     return content && content->find('\0') == npos ? std::move(content) : std::nullopt;
   }
 
@@ -49,16 +49,17 @@ std::vector<FileStat> file_stats(const Path& session_folder, const Timeline& tim
   LineCounter counter(blobs);
   std::vector<FileStat> stats;
   for (const Path& path : timeline.paths()) {
-    std::vector<Transition> own = timeline.of(path, std::nullopt);
-    std::erase_if(own, [&](const Transition& one) { return one.sequence <= sequence || !one.is_ours(); });
-    if (own.empty()) continue;
-    const FileState& before = own.front().before;
-    const FileState& after = own.back().after;
-    if (before.same_as(after) || (!before.has_content() && !after.has_content())) continue;
+    std::vector<Transition> since = timeline.of(path, std::nullopt);
+    std::erase_if(since, [&](const Transition& one) { return one.sequence <= sequence; });
+    const std::optional<NetChange> change = net_change(std::move(since), blobs);
+    if (!change) continue;
+    const FileState& before = change->before.state;
+    const FileState& after = change->after.state;
+    if (!before.has_content() && !after.has_content()) continue;
     FileStat& stat = stats.emplace_back(FileStat{shown(path, timeline.folder())});
     if (!before.has_content()) stat.kind = FileStat::Kind::added;
     if (!after.has_content()) stat.kind = FileStat::Kind::deleted;
-    stat.binary = !counter.count(before, after, stat);
+    stat.binary = !counter.count(*change, stat);
   }
   return stats;
 }

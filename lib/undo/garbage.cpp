@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include "base/error.hpp"
 #include "os/temp_folder.hpp"
+#include "undo/activity.hpp"
 #include "undo/blobs.hpp"
 #include "undo/store.hpp"
 
@@ -38,6 +39,7 @@ void collect_garbage(const Path& data) {
   for (const os::FolderEntry& entry : os::list_folder(shared)) {
     if (Store::is_name(entry.name)) tidy_if_free(Store(shared, entry.name));
   }
+  forget_activities(shared);
   Blobs::drop_unshared(shared);
   os::remove_tree(AT_FDCWD, (data / "cache/hashes").c_str());  // what 0.10 had in place of the stores
 }

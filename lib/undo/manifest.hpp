@@ -21,7 +21,7 @@ struct Entry {
   uint32_t group = 0;
   uint16_t mode = 0;
   Content content = Content::none;
-  /// Nothing is known of it but that it exists, unless it is also `forced`.
+  /// It is excluded from snapshots: nothing is known of it but that it exists, unless it is also `forced`.
   bool ignored : 1 = false;
   /// Covered though it is ignored, because git tracks it or something beneath it.
   bool forced : 1 = false;
@@ -33,8 +33,8 @@ struct Entry {
   /// git lacks the object that its index names for this file, or holds it in a converted form.
   bool unlike_git : 1 = false;
   bool gone : 1 = false;
-  bool unused : 1 = false;
-  std::array<char, 20> id{};  ///< git's name for the content, or the number of our copy
+  bool git_ignores : 1 = false;  ///< it may be covered all the same
+  std::array<char, 20> id{};     ///< git's name for the content, or the number of our copy
 
   bool operator==(const Entry&) const = default;
 

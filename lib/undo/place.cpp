@@ -52,16 +52,22 @@ bool Place::remove() const {
   throw SystemError(concat("cannot remove ", path_));
 }
 
-void Place::put(const FileState& state, const std::string& content) const {
+bool Place::put(const FileState& state, const std::string& content,
+                const std::optional<std::string>& replaced) const {
   if (state.kind == FileState::Kind::file) {
     os::AtomicFile file(os::Fd(fcntl(folder_.get(), F_DUPFD_CLOEXEC, 0)), name_, content, S_IRUSR | S_IWUSR);
-    if (const os::Fd replaced = open_itself()) file.inherit_from(replaced, state.mode);
-    return file.commit();
+    const os::Fd original = open_itself();
+    if (original) file.inherit_from(original, state.mode);
+    if (original && replaced) return file.commit_if_unchanged(original, *replaced);
+    if (!this->state().exists()) return file.commit_if_absent();
+    file.commit();
+    return true;
   }
   const bool made = state.kind == FileState::Kind::link
                         ? remove() && symlinkat(content.c_str(), folder_.get(), name_.c_str()) == 0
                         : mkdirat(folder_.get(), name_.c_str(), S_IRWXU) == 0 || errno == EEXIST;
   if (!made) throw SystemError(concat("cannot make ", path_));
+  return true;
 }
 
 void Place::set_owner_and_mode(const FileState& state) const {

@@ -22,7 +22,9 @@ class Place {
   /// False for a folder that is not empty.
   bool remove() const;
   /// Replaces a file or a link. A folder is made private, to get its mode once it has been filled.
-  void put(const FileState& state, const std::string& content) const;
+  /// False, with nothing done, if a file was to be put and the one that is there doesn't hold `replaced`.
+  bool put(const FileState& state, const std::string& content,
+           const std::optional<std::string>& replaced) const;
   void set_owner_and_mode(const FileState& state) const;
 
  private:

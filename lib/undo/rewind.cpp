@@ -3,33 +3,17 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
-#include <span>
+#include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "undo/blobs.hpp"
+#include "undo/activity.hpp"
+#include "undo/disk.hpp"
 #include "undo/place.hpp"
+#include "undo/revert.hpp"
 
 namespace zero::undo {
 namespace {
 
-using Transitions = std::span<const Transition>;
-
-bool is_folder(const FileState& state) {
-  return state.kind == FileState::Kind::folder;
-}
-
-/// Whether `now` is someone else's edit, or what a run made of one.
-bool holds_anothers_work(Transitions transitions, const FileState& now) {
-  std::vector<FileState> theirs;
-  const auto is_theirs = [&](const FileState& state) {
-    return std::ranges::any_of(theirs, [&](const FileState& other) { return other.same_as(state); });
-  };
-  for (const Transition& transition : transitions) {
-    if (!transition.is_ours() || (transition.author == Transition::Author::run &&
-                                  transition.before.exists() && is_theirs(transition.before)))
-      theirs.push_back(transition.after);
-  }
-  return is_theirs(now);
-}
+constexpr size_t most_left_alone_named = 10;
 
 class Planner {
  public:
@@ -43,20 +27,25 @@ class Planner {
     const std::vector<Displacement> displacements = timeline.displacements_of(path);
     if (!displacements.empty() && displacements.back().sequence > plan_.target)
       return bring_back(path, displacements.back(), now, !since.empty() && since.back().is_ours());
-    const auto is_doubtful = [](const Transition& transition) {
-      return transition.author == Transition::Author::meanwhile;
+    const auto has_any_by = [&](Author author) {
+      return std::ranges::find(since, author, &Transition::author) != since.end();
     };
-    const auto first = std::ranges::find_if(since, [&](const Transition& transition) {
-      return transition.is_ours() || (force_ && is_doubtful(transition));
+    const bool is_in_doubt = has_any_by(Author::unknown);
+    const bool may_hide_ours = has_any_by(Author::meanwhile);
+    std::erase_if(since, [&](const Transition& transition) {
+      return transition.author == Author::others || (transition.author == Author::meanwhile && !force_);
     });
-    const std::string name = shown(path, plan_.folder);
-    if (first == since.end()) {
-      if (!is_folder(now) && std::ranges::any_of(since, is_doubtful))
-        plan_.notes.push_back(name +
-                              " is left alone, since someone else changed it last; --force restores it");
-    } else if (!first->before.same_as(now)) {
-      const bool at_stake = now.has_content() || (is_folder(now) && is_folder(first->before));
-      add_step({path, now, first->before}, at_stake && holds_anothers_work({first, since.end()}, now));
+    if (since.empty() && may_hide_ours && !now.is_directory())
+      plan_.notes.push_back(
+          concat(shown(path, plan_.folder),
+                 " is left alone, since someone else changed it last; --force restores it"));
+    if (since.empty() || since.front().before.same_as(now)) return;
+    if (force_) {
+      add_step({path, now, since.front().before});
+    } else if (!is_in_doubt) {
+      take_back(path, since, now, timeline.is_ignored_output(path));
+    } else if (now.has_content() || since.front().before.has_content()) {
+      skip(path, "someone else may have changed it while the run's command ran; --force takes that back too");
     }
   }
 
@@ -66,31 +55,46 @@ class Planner {
   }
 
  private:
+  void take_back(const Path& path, const std::vector<Transition>& own, const FileState& now,
+                 bool is_ignored) {
+    const bool is_as_left = now.same_as(own.back().after);
+    Revision present{now, is_as_left || now.blob.empty() ? std::nullopt : Place(path).content()};
+    // The Go program didn't record what it wrote, so that can't be told from a later edit.
+    const bool is_unrecorded = own.back().before.same_as(own.back().after) && !is_as_left;
+    std::optional<Revision> reverted = is_unrecorded ? std::nullopt : revert(own, std::move(present), blobs_);
+    if (reverted && reverted->state.same_as(now)) return;
+    // A log or a database changes all the time, and must not hold up the rest.
+    if (!reverted && is_ignored)
+      return skip(path, "someone else has changed it since; --force overwrites that");
+    if (reverted && reverted->content) plan_.merged[path] = std::move(*reverted->content);
+    if (add_step({path, now, reverted ? reverted->state : own.front().before}) && !reverted)
+      plan_.conflicts.push_back(shown(path, plan_.folder));
+  }
+
   /// A later edit doesn't hold up the whole rewind, since files such as .git/config change all the time.
   void bring_back(const Path& path, const Displacement& last, const FileState& now, bool is_now_ours) {
     if (now.same_as(last.displaced)) return;
     if (!force_ && !is_now_ours && !now.same_as(last.put_back))
       return skip(path, "it has changed since a version of it was displaced; --force brings that back");
-    if (!add_step({path, now, last.displaced}, false)) return;
+    if (!add_step({path, now, last.displaced})) return;
     plan_.notes.push_back(
         concat(shown(path, plan_.folder),
                " goes back to a change that was displaced during the run; that may have been "
                "the agent's and not yours, so look at it"));
   }
 
-  bool add_step(Change step, bool conflicts) {
+  bool add_step(Change step) {
     if (const std::string obstacle = obstacle_to(step); !obstacle.empty()) {
       skip(step.path, obstacle);
       return false;
     }
-    if (conflicts && !force_) plan_.conflicts.push_back(shown(step.path, plan_.folder));
     plan_.steps.push_back(std::move(step));
     return true;
   }
 
   std::string obstacle_to(const Change& step) const {
     if (!step.after->is_kept()) return concat("it was not kept (", reasons_not_kept, ")");
-    if (step.after->has_content() && !blobs_.get(step.after->blob))
+    if (step.after->has_content() && !plan_.merged.contains(step.path) && !blobs_.get(step.after->blob))
       return "its checkpoint is missing or damaged";
     if (step.before->is_kept() || force_) return "";
     return concat("what it holds now was not kept (", reasons_not_kept,
@@ -104,17 +108,65 @@ class Planner {
 
 /// Opens up the folders, so that a read-only one doesn't keep its files.
 void open_up(const Change& step) {
-  if (!is_folder(*step.before)) return;
+  if (!step.before->is_directory()) return;
   FileState writable = *step.before;
   writable.mode |= S_IRWXU;
   if (writable.mode != step.before->mode) Place(step.path).set_owner_and_mode(writable);
 }
 
-/// A folder that was made stays if it holds something that is not covered, such as a build's output.
+Error changed_during_rewind(const Change& step) {
+  return Error(concat(step.path, " was changed during the rewind, and is left as it is"));
+}
+
+/// Throws unless the path is still as the plan found it. Gives its content, if that was kept.
+std::optional<std::string> require_as_planned(const Change& step, const Place& place) {
+  FileState now = place.state();
+  std::optional<std::string> content = step.before->blob.empty() ? std::nullopt : place.content();
+  if (content) now.blob = sha256_hex(*content);
+  if (now.has_content() && !now.same_as(*step.before)) throw changed_during_rewind(step);
+  return content;
+}
+
+/// A folder that was made stays if it holds something else, such as a build's output or another run's file.
 void clear_away(const Change& step) {
   if (!step.before->exists() || step.before->kind == step.after->kind) return;
-  if (!Place(step.path).remove() && step.after->exists())
+  const std::optional<os::Lock> lock = os::Lock::take_name(step.path);
+  const Place place(step.path);
+  require_as_planned(step, place);
+  if (!place.remove() && step.after->exists())
     throw Error(concat("cannot restore ", step.path, ": a folder is in its place"));
+}
+
+void restore(const Change& step, const Blobs& blobs) {
+  if (!step.after->exists()) return;
+  const std::string content = step.after->has_content() ? blobs.get(step.after->blob).value() : "";
+  const Place place(step.path, Place::Parents::made);
+  const std::optional<os::Lock> lock = os::Lock::take_name(step.path);
+  if (!place.put(*step.after, content, require_as_planned(step, place))) throw changed_during_rewind(step);
+}
+
+void note_others(const Timeline& timeline, RewindPlan& plan) {
+  std::set<Path> paths = timeline.changed_by_others_after(plan.target);
+  for (const Change& step : plan.steps) paths.erase(step.path);
+  size_t count = 0;
+  for (const Path& path : paths) {
+    if (++count <= most_left_alone_named)
+      plan.notes.push_back(shown(path, plan.folder) + " is left alone, since someone else changed it");
+  }
+  if (count > most_left_alone_named)
+    plan.notes.push_back(concat("and so are ", count - most_left_alone_named, " more"));
+}
+
+void note_heads(const Timeline& timeline, RewindPlan& plan) {
+  for (const auto& [before, after] : timeline.heads_moved_after(plan.target)) {
+    const Head now = Head::of(before.checkout);
+    if (now == before || before == after) continue;
+    plan.head_commands.push_back(before.command_to_restore(now));
+    if (now != after)
+      plan.notes.push_back(
+          concat("HEAD of ", before.checkout,
+                 " has moved again since the run, so to restore it also takes back those later commits"));
+  }
 }
 
 }  // namespace
@@ -132,8 +184,12 @@ RewindPlan::RewindPlan(const Path& session_folder, const Timeline& timeline, int
   }
   const Strings gaps = timeline.gaps_after(target);
   notes.insert(notes.end(), gaps.begin(), gaps.end());
+  has_gaps = !gaps.empty() || !timeline.damage().empty();
+  note_others(timeline, *this);
+  note_heads(timeline, *this);
   if (gaps.empty() && timeline.has_commands_after(target))
-    notes.emplace_back("commits, and what commands did to files that git ignores, are not taken back");
+    notes.emplace_back(
+        "what commands did in .git and in dependency, build and cache directories is not taken back");
   if (timeline.splits_commands_at(target))
     notes.emplace_back(
         "a file that commands changed both before and after this point goes back to how it was before them");
@@ -161,12 +217,18 @@ Strings rewind(session::Log& log, const RewindPlan& plan) {
       continue;
     throw Error(Exit::try_later, concat(step.path, " is being changed right now, so nothing was rewound"));
   }
+  for (const auto& [path, content] : plan.merged) blobs.put(content);
   blobs.sync();
-  log.append("session_rewind", {{"targetSequence", plan.target},
-                                {"report", plan.report()},
-                                {"files", files_json(plan.steps, plan.folder)}});
+  Json payload{{"targetSequence", plan.target},
+               {"report", plan.report()},
+               {"files", files_json(plan.steps, plan.folder)}};
+  if (plan.drops_tasks) payload["dropsTasks"] = true;
+  log.append("session_rewind", std::move(payload));
   log.sync();
 
+  Footprint footprint{.is_complete = true};
+  for (const Change& step : plan.steps) footprint.paths.insert(step.path);
+  std::optional<Announcement> announcement(std::in_place, log, std::vector<Path>(), footprint);
   Strings failures;
   std::set<Path> failed;
   const auto for_each = [&](const auto& steps, const std::function<void(const Change&)>& act) {
@@ -182,14 +244,12 @@ Strings rewind(session::Log& log, const RewindPlan& plan) {
   const std::vector<Change> children_first(plan.steps.rbegin(), plan.steps.rend());
   for_each(plan.steps, open_up);
   for_each(children_first, clear_away);
-  for_each(plan.steps, [&](const Change& step) {
-    if (step.after->exists())
-      Place(step.path, Place::Parents::made)
-          .put(*step.after, step.after->has_content() ? blobs.get(step.after->blob).value() : "");
-  });
+  for_each(plan.steps, [&](const Change& step) { restore(step, blobs); });
   for_each(children_first, [](const Change& step) {
     if (step.after->exists()) Place(step.path).set_owner_and_mode(*step.after);
   });
+  announcement.reset();
+  forget_activities(shared_directory_for(log.folder()));
   return failures;
 }
 

@@ -7,7 +7,7 @@ namespace zero::undo {
 
 /// What it takes to bring a session's files back to how they were after one of its records.
 struct RewindPlan {
-  /// `force` also takes back what others have changed.
+  /// `force` also takes back what may be someone else's, and overwrites what they did to the run's files.
   RewindPlan(const Path& session_folder, const Timeline& timeline, int64_t target_sequence, bool force);
 
   int64_t target;
@@ -16,6 +16,10 @@ struct RewindPlan {
   Strings conflicts;          ///< paths of steps that would overwrite someone else's edit
   Strings skipped;            ///< paths that can't be restored
   Strings notes;
+  std::map<Path, std::string> merged;  ///< the new contents of the steps that keep someone else's edit
+  Strings head_commands;               ///< for the user to run, to take back the run's commits
+  bool has_gaps = false;               ///< the log doesn't tell of all that the run changed
+  bool drops_tasks = false;            ///< a rewind to the start otherwise keeps what the user asked for
 
   size_t restored() const;
   size_t deleted() const;

@@ -131,13 +131,13 @@ class Scanner {
     const std::optional<std::vector<os::FolderEntry>> names = complete_ ? names_in(directory) : std::nullopt;
     if (!names) return false;
     for (const os::FolderEntry& name : *names) {
-      const bool ignored = exclusions_.excludes(name);
+      const auto [ignored, git_ignores] = exclusions_.judge(name);
       std::optional<uint32_t> index =
           directory < known_ ? manifest_.find(directory, name.name) : std::nullopt;
       if (index) {
-        set_ignored(*index, ignored);
+        set_ignored(*index, ignored, git_ignores);
       } else if (manifest_.entries.size() < most_entries) {
-        index = manifest_.add(directory, name.name, {.ignored = ignored});
+        index = manifest_.add(directory, name.name, {.ignored = ignored, .git_ignores = git_ignores});
         marks_.push_back({.stale = is_watched(*index)});
         if (ignored) manifest_.index_digest = 0;
         if (name.name == ignore_file_name) marks_[directory].has_new_rules = true;
@@ -149,11 +149,12 @@ class Scanner {
     return marks_[directory].listed_now = true;
   }
 
-  void set_ignored(uint32_t index, bool ignored) {
+  void set_ignored(uint32_t index, bool ignored, bool git_ignores) {
     Entry entry = manifest_.entries[index];
     marks_[index].stale |= !ignored && !entry.is_covered();
     entry.forced = ignored && entry.is_covered();
     entry.ignored = ignored;
+    entry.git_ignores = git_ignores;
     update(index, entry);
   }
 

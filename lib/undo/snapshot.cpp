@@ -1,6 +1,7 @@
 #include "undo/snapshot.hpp"
 
 #include <fcntl.h>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include "os/temp_folder.hpp"
 #include "undo/disk.hpp"
@@ -15,16 +16,25 @@ namespace {
 /// The run that holds a store may have been suspended. A run that has waited this long makes its own.
 constexpr Duration store_timeout = 3min;
 
+void note_head(const Path& checkout, Coverage& coverage) {
+  if (std::ranges::find(coverage.heads, checkout, &Head::checkout) != coverage.heads.end()) return;
+  if (Head head = Head::of(checkout); !head.branch.empty() || !head.commit.empty())
+    coverage.heads.push_back(std::move(head));
+}
+
 }  // namespace
 
 Json Coverage::to_json() const {
   Json stored = Json::array();
   for (const Root& root : roots) stored.push_back({{"path", storable(root.path)}, {"store", root.store}});
-  return {{"gaps", gaps}, {"roots", stored}};
+  Json payload{{"startedAt", os::rfc3339(started)}, {"gaps", gaps}, {"roots", stored}};
+  for (const Head& head : heads) payload["heads"].push_back(head.to_json());
+  return payload;
 }
 
 Coverage Coverage::from_json(const Json& payload) {
-  Coverage coverage;
+  Coverage coverage{os::parse_rfc3339(json::text(payload, "startedAt")).value_or(os::Time())};
+  for (const Json& head : json::items(payload, "heads")) coverage.heads.push_back(Head::from_json(head));
   for (const Json& root : json::items(payload, "roots")) {
     if (Store::is_name(json::text(root, "store")))
       coverage.roots.push_back({from_storable(json::text(root, "path")), json::text(root, "store")});
@@ -44,15 +54,19 @@ bool Snapshot::exists() const {
   return std::filesystem::exists(folder_, absent);
 }
 
-Coverage Snapshot::take(workspace::Workspace& workspace) const {
+Coverage Snapshot::take(workspace::Workspace& workspace, std::set<Path>& too_large) const {
   os::make_private_folder(folder_);
   // What a killed run has left may be taking the room that this one needs.
   collect_due_garbage(shared_.parent_path());
-  Coverage coverage;
+  Coverage coverage{os::now()};
   for (const workspace::Root& root : workspace.roots()) {
     if (root.access != workspace::Access::write) continue;
+    if (const std::optional<Path> checkout = workspace::checkout_top(root.path))
+      note_head(*checkout, coverage);
     try {
-      cover(workspace, root.path, coverage);
+      if (!too_large.contains(root.path) && cover(workspace, root.path, coverage)) continue;
+      too_large.insert(root.path);
+      coverage.gaps.push_back(concat(root.path, " has too many files for a snapshot"));
     } catch (const SystemError& error) {
       if (!is_out_of_room(error)) throw;
       coverage.gaps.push_back(concat("the disk was too full for a snapshot of ", root.path));
@@ -61,9 +75,7 @@ Coverage Snapshot::take(workspace::Workspace& workspace) const {
   return coverage;
 }
 
-void Snapshot::cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const {
-  if (!workspace::checkout_top(root))
-    return coverage.gaps.push_back(concat(root, " is not in a git work tree"));
+bool Snapshot::cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const {
   Store store(shared_, Store::name_for(root));
   std::optional<os::Lock> lock = store.lock(os::Deadline::after(store_timeout));
   for (int attempt = 0; !lock; ++attempt) {
@@ -73,17 +85,18 @@ void Snapshot::cover(workspace::Workspace& workspace, const Path& root, Coverage
   const auto tidy = [&] {
     if (store.is_untidy()) store.tidy();
   };
+  std::optional<std::vector<Path>> checkouts;
   try {
-    if (store.pin_present_state(workspace, root, folder_)) {
-      coverage.roots.push_back({root, store.name()});
-    } else {
-      coverage.gaps.push_back(concat(root, " has too many files for a snapshot"));
-    }
+    checkouts = store.pin_present_state(workspace, root, folder_);
   } catch (const Failure&) {
     tidy();
     throw;
   }
   tidy();
+  if (!checkouts) return false;
+  coverage.roots.push_back({root, store.name()});
+  for (const Path& checkout : *checkouts) note_head(checkout, coverage);
+  return true;
 }
 
 std::vector<Path> Snapshot::roots(const Coverage& coverage) const {
@@ -93,13 +106,10 @@ std::vector<Path> Snapshot::roots(const Coverage& coverage) const {
   return roots;
 }
 
-Snapshot::Outcome Snapshot::compare(const std::optional<Coverage>& coverage, workspace::Workspace* workspace,
-                                    const std::set<Path>& also, Blobs& blobs) const {
-  Comparison comparison(folder_, also, blobs);
-  if (!coverage) return {std::move(comparison).finish(workspace)};
+Strings Snapshot::compare(const Coverage& coverage, Comparison& comparison) const {
   for (Baseline& baseline : read_old_snapshot(folder_)) comparison.add_root(std::move(baseline));
   Strings gaps;
-  for (const Coverage::Root& root : coverage->roots) {
+  for (const Coverage::Root& root : coverage.roots) {
     const Store store(shared_, root.store);
     std::optional<Manifest> manifest = store.pinned_by(session_);
     if (manifest && manifest->root == root.path) {
@@ -109,7 +119,7 @@ Snapshot::Outcome Snapshot::compare(const std::optional<Coverage>& coverage, wor
       gaps.push_back(concat("the snapshot of ", root.path, " is missing or damaged"));
     }
   }
-  return {std::move(comparison).finish(workspace), gaps};
+  return gaps;
 }
 
 void Snapshot::discard(const Coverage& coverage) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "undo/blobs.hpp"
-#include "workspace/workspace.hpp"
+#include "undo/comparison.hpp"
+#include "undo/head.hpp"
 
 namespace zero::undo {
 
@@ -12,15 +12,17 @@ struct Coverage {
     std::string store;
   };
 
+  os::Time started;
   std::vector<Root> roots;
+  std::vector<Head> heads;
   Strings gaps;  ///< a sentence for each writable root that is not covered
 
   Json to_json() const;
   static Coverage from_json(const Json& payload);
 };
 
-/// The state of a run's git work trees before its first command, pinned in the store of each. Its directory
-/// in the session's exists until the run's changes are recorded. Only what git doesn't have is copied, and no
+/// The state of a run's writable roots before a command, pinned in the store of each. Its directory in the
+/// session's exists until the command's changes are recorded. Only what git doesn't have is copied, and no
 /// secret.
 class Snapshot {
  public:
@@ -28,22 +30,17 @@ class Snapshot {
 
   const Path& folder() const { return folder_; }
   bool exists() const;
-  Coverage take(workspace::Workspace& workspace) const;
+  /// `too_large` has the roots that earlier calls have given up on, which spares listing them again.
+  Coverage take(workspace::Workspace& workspace, std::set<Path>& too_large) const;
   /// Those that compare() will look at.
   std::vector<Path> roots(const Coverage& coverage) const;
-
-  struct Outcome {
-    std::vector<Change> changes;
-    Strings gaps;
-  };
-  /// What differs now, and the state of each of `also` in any case. Their contents go into `blobs`.
-  /// There is no `coverage` if no snapshot was recorded, and no `workspace` if no root is left.
-  Outcome compare(const std::optional<Coverage>& coverage, workspace::Workspace* workspace,
-                  const std::set<Path>& also, Blobs& blobs) const;
+  /// Hands each root to `comparison`. Gives a sentence for each that has been lost.
+  Strings compare(const Coverage& coverage, Comparison& comparison) const;
   void discard(const Coverage& coverage) const;
 
  private:
-  void cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const;
+  /// False if the root has too many names.
+  bool cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const;
 
   Path folder_;
   Path shared_;

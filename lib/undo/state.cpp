@@ -12,6 +12,7 @@ namespace {
 using Kind = FileState::Kind;
 
 constexpr EnumNames<Kind, 4> kind_names{"absent", "file", "link", "folder"};
+constexpr EnumNames<Author, 5> author_names{"run", "rewind", "others", "meanwhile", "unknown"};
 constexpr std::string_view hex_mark = "//";
 constexpr mode_t usual_mode = 0644;
 
@@ -74,6 +75,8 @@ Json files_json(const std::vector<Change>& changes, const Path& base) {
     Json& file = files.emplace_back(change.before ? state_json(*change.before) : Json::object());
     file["path"] = storable(shown(change.path, base));
     if (change.after) file["after"] = state_json(*change.after);
+    if (change.by) file["by"] = author_names.of(*change.by);
+    if (change.is_ignored) file["ignored"] = true;
   }
   return files;
 }
@@ -83,7 +86,8 @@ std::vector<Change> changes_in(const Json& payload, const Path& base) {
   for (const Json& file : json::items(payload, "files")) {
     const Path path = (base / from_storable(json::text(file, "path"))).lexically_normal();
     if (path.is_absolute() && path.has_filename())
-      changes.push_back({path, state_in(file), state_in(json::member(file, "after"))});
+      changes.push_back({path, state_in(file), state_in(json::member(file, "after")),
+                         author_names.parse(json::text(file, "by")), json::flag(file, "ignored")});
   }
   return changes;
 }

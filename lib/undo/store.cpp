@@ -29,6 +29,16 @@ bool has_vanished(const Path& path) {
   return !status_at(path) && (errno == ENOENT || errno == ENOTDIR);
 }
 
+std::vector<Path> checkouts_in(const Manifest& manifest) {
+  constexpr size_t most_checkouts = 100;
+  std::vector<Path> checkouts;
+  for (uint32_t i = 0; i < manifest.entries.size() && checkouts.size() < most_checkouts; ++i) {
+    if (manifest.entries[i].ignored && manifest.name_of(i) == std::string_view(".git"))
+      checkouts.push_back(manifest.path_of(manifest.entries[i].parent));
+  }
+  return checkouts;
+}
+
 }  // namespace
 
 Store::Store(Path shared, std::string name)
@@ -71,12 +81,12 @@ std::optional<os::Lock> Store::lock(os::Deadline deadline) const {
   return os::Lock::try_take(shared_ / "locks" / concat(name_.substr(0, 2), ".lock"), deadline);
 }
 
-bool Store::pin_present_state(workspace::Workspace& workspace, const Path& root,
-                              const Path& snapshot_folder) const {
+std::optional<std::vector<Path>> Store::pin_present_state(workspace::Workspace& workspace, const Path& root,
+                                                          const Path& snapshot_folder) const {
   std::optional<Manifest> manifest = read_manifest(manifest_);
   if (!manifest || manifest->root != root) manifest.emplace(root);
   const os::Time started = os::now();
-  if (!scan(*manifest, shared_.parent_path(), started)) return false;
+  if (!scan(*manifest, shared_.parent_path(), started)) return std::nullopt;
   manifest->drop_gone();
   consult_git_index(*manifest, snapshot_folder, started);
   if (manifest->modified) {
@@ -88,7 +98,7 @@ bool Store::pin_present_state(workspace::Workspace& workspace, const Path& root,
   copies().complete(*manifest, workspace, started, [this] { mark_untidy(); });
   if (manifest->modified) save(*manifest);
   pin(snapshot_folder.parent_path().filename());
-  return true;
+  return checkouts_in(*manifest);
 }
 
 void Store::save(const Manifest& manifest) const {

@@ -170,6 +170,7 @@ class IndexMatcher {
 }  // namespace
 
 void consult_git_index(Manifest& manifest, const Path& scratch, os::Time started) {
+  // Outside git there is no index, and so nothing is tracked.
   const Path checkout = workspace::checkout_top(manifest.root).value_or(manifest.root);
   os::Stat index{};
   lstat((workspace::git_folder_of(checkout) / "index").c_str(), &index);

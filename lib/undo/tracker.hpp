@@ -1,16 +1,19 @@
 #pragma once
 
+#include <list>
 #include "protocol/event.hpp"
 #include "session/log.hpp"
 #include "tools/context.hpp"
+#include "undo/conclusion.hpp"
 #include "undo/file_stats.hpp"
+#include "undo/outside_writes.hpp"
 #include "undo/witness.hpp"
 
 namespace zero::undo {
 
-/// Keeps what is needed to undo a run: a checkpoint before each write of a file tool, a snapshot before the
-/// first command that may write, and the changes at the end. It must hear each event before the log does. If
-/// it can't write, the run stops.
+/// Keeps what is needed to undo a run: a checkpoint before each write of a file tool, and a snapshot before
+/// each command that may write, with the changes after it. While a process lives on, commands share a
+/// snapshot. It must hear each event before the log does. If it can't write, the run stops.
 class Tracker : public EventSink {
  public:
   Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
@@ -30,8 +33,10 @@ class Tracker : public EventSink {
   std::vector<FileStat> changed_files();
 
  private:
+  void begin_call(const event::ToolStarted& started);
+  void cover(const Footprint& footprint, std::list<Announcement>& announcements);
+  void settle();
   void record_changes();
-  void note_processes();
   void checkpoint(const std::vector<const tools::FileChange*>& files);
   void record_displaced(const Path& path, const Path& copy);
 
@@ -45,9 +50,20 @@ class Tracker : public EventSink {
   std::string tool_;
   int64_t run_start_ = 0;  ///< the last record before this run
   bool has_written_ = false;
-  bool checkpointed_ = false;
+  int64_t last_checkpoint_ = 0;
   bool processes_noted_ = false;
-  std::optional<Witness> witness_;  ///< from the snapshot on
+  std::set<Path> too_large_roots_;
+  Conclusion conclusion_{log_};
+  // These last until the end of a call.
+  Footprint footprint_;
+  bool only_reads_ = false;
+  bool may_outlast_call_ = false;
+  std::list<Announcement> of_call_;
+  // These last from a snapshot to its comparison.
+  std::list<Announcement> of_processes_;
+  os::Time snapshot_time_;
+  OutsideWrites outside_writes_;
+  std::optional<Witness> witness_;
 };
 
 }  // namespace zero::undo

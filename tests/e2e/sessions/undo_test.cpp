@@ -1,6 +1,8 @@
 #include <sys/stat.h>
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include "base/regex.hpp"
+#include "os/file.hpp"
 #include "support/background.hpp"
 #include "support/check.hpp"
 #include "support/records.hpp"
@@ -22,6 +24,18 @@ Step edits(const std::string& path, const std::string& from, const std::string& 
 Result rewind_s(const Scratch& scratch, Strings flags = {}) {
   flags.insert(flags.begin(), {"sessions", "rewind", "s"});
   return scratch.zero(flags);
+}
+
+/// Starts a run, and kills it once it has made the file "done". Gives the file whose time is that of its
+/// death.
+Path kill_once_done(const Stage& stage) {
+  Background run(stage.command({"zero", "exec", "-n", "--auto", "low", "--init-session-id", "s", "work"}));
+  await_change(stage.work, [&] { return stage.exists("done"); });
+  Path stamp = session_folder(stage, "s") / "snapshot/ended";
+  run.signal(SIGKILL);
+  await_change(stamp.parent_path(), [&] { return stage.exists(stamp); });
+  run.await_end();
+  return stamp;
 }
 
 TEST_CASE("a rewind restores bytes and modes, removes what was made, and can be undone", "[sessions]") {
@@ -113,6 +127,137 @@ TEST_CASE("in a git work tree, diff and rewind cover what the shell did", "[sess
   CHECK(!stage.exists(session_folder(stage, "s") / "snapshot"));
 }
 
+TEST_CASE("a rewind covers commands outside git and ignored files, but no dependencies or caches",
+          "[sessions]") {
+  if (!have_program("git")) return;
+  const bool in_git = GENERATE(false, true);
+  const Stage stage({runs("sh change"), says("done")});
+  stage.write("change",
+              "echo new >source; echo new >local.conf; rm data/rows; echo new >data/more; mkdir logs; echo "
+              "new >logs/a;"
+              "for d in node_modules data/__pycache__ build; do echo new >$d/file; done");
+  stage.write("source", "old\n");
+  stage.write(".gitignore", "local.conf\ndata/\nlogs/\nnode_modules\nbuild/*\n");
+  if (in_git) commit_all(stage);
+  const Strings generated{"node_modules/file", "data/__pycache__/file", "build/file"};
+  for (const char* name : {"local.conf", "data/rows"}) stage.write(name, "old\n");
+  for (const std::string& name : generated) stage.write(name, "old\n");
+  const std::string before = tree_of(stage);
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+
+  const std::string patch = stage.zero({"sessions", "diff", "s"}).out;
+  CHECK_THAT(patch, Contains("+++ b/source"));
+  CHECK(contains(patch, "local.conf") == !in_git);
+  CHECK(contains(patch, "data/more") == !in_git);
+  CHECK_THAT(rewind_s(stage), Exits(0));
+  for (const std::string& name : generated) {
+    CHECK(stage.read(name) == "new\n");
+    stage.write(name, "old\n");
+  }
+  CHECK(tree_of(stage) == before);
+}
+
+TEST_CASE("after a run that committed, a rewind gives the command that restores HEAD", "[sessions]") {
+  if (!have_program("git")) return;
+  const auto [set_up, script] = GENERATE(table<std::string, std::string>({
+      {"true", "git commit -qam one; git commit -q --allow-empty -m two"},
+      {"git pack-refs --all", "git checkout -qb topic; git commit -qam one"},
+      {"git checkout -q --detach", "git checkout -qb topic; git commit -qam one"},
+      {"git update-ref -d HEAD; git read-tree --empty", "git add file; git commit -qm first"},
+  }));
+  INFO(set_up << "; " << script);
+  const Stage stage({runs("echo new >file; " + script), says("done")});
+  stage.write("file", "old\n");
+  commit_all(stage);
+  REQUIRE_THAT(stage.shell(set_up), Exits(0));
+  const std::string standing = "git status --porcelain=v2 --branch";
+  const std::string before = stage.shell(standing).out;
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  const Result result = rewind_s(stage);
+  REQUIRE_THAT(result, Exits(0));
+  const std::string_view lead = "To restore it: ";
+  REQUIRE_THAT(result.out, Contains(std::string(lead)));
+  REQUIRE_THAT(stage.shell("cd /; " + result.out.substr(result.out.find(lead) + lead.size())), Exits(0));
+  CHECK(stage.shell(standing).out == before);
+  CHECK_THAT(rewind_s(stage).out, !Contains("HEAD"));
+}
+
+TEST_CASE("the task survives a rewind, unless a record before it is named", "[sessions]") {
+  const Stage stage({writes("file", "x"), says("first way"), says("second way")});
+  REQUIRE_THAT(
+      stage.exec({"--auto", "low", "--init-session-id", "s", "--system", "Be brief.", "fix the parser"}),
+      Exits(0));
+  REQUIRE_THAT(stage.zero({"sessions", "rewind", "last"}), Exits(0));
+  const auto sent_by = [&](const Strings& arguments) {
+    REQUIRE_THAT(stage.exec(arguments), Exits(0));
+    CHECK_THAT(stage.model.http().requests().back().body, !Contains("first way") && !Contains("second way"));
+    return join(stage.model.last_seen().user, "\n");
+  };
+  SECTION("with a new prompt") {
+    const std::string flag = GENERATE("--continue", "--fork=s");
+    CHECK_THAT(sent_by({flag, "try another way"}),
+               StartsWith("fix the parser") && Contains("rewound") && EndsWith("try another way"));
+    CHECK_THAT(stage.model.last_seen().system, Contains("Be brief."));
+  }
+  SECTION("with none") {
+    CHECK_THAT(sent_by({"--continue"}), StartsWith("fix the parser"));
+  }
+  SECTION("but not one that an earlier rewind has dropped") {
+    REQUIRE_THAT(rewind_s(stage, {"--sequence", "0"}), Exits(0));
+    CHECK(sent_by({"--resume", "s", "another task"}) == "another task");
+    REQUIRE_THAT(rewind_s(stage), Exits(0));
+    CHECK_THAT(sent_by({"--resume", "s", "again"}),
+               StartsWith("another task") && !Contains("fix the parser"));
+  }
+}
+
+TEST_CASE("a rewind takes back what a formatting hook made of an edit", "[sessions]") {
+  const Stage stage({edits("file", "old", "new"), says("done")});
+  stage.write("file", "old\n");
+  stage.write(
+      stage.home / ".config/zero/hooks.json",
+      R"({"hooks": [{"id": "format", "event": "afterTool", "command": "sed", "args": ["-i", "s/new/NEW/", "file"]}]})");
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  REQUIRE(stage.read("file") == "NEW\n");
+  CHECK_THAT(rewind_s(stage), Exits(0));
+  CHECK(stage.read("file") == "old\n");
+}
+
+TEST_CASE("a rewind takes back what a specialist did, and not what the user did meanwhile", "[sessions]") {
+  const bool in_background = GENERATE(false, true);
+  const Scratch* user = nullptr;
+  const Stage stage({decides([&](const Seen& seen) -> Turn {
+    if (seen.user.at(0) == "work" && seen.results.empty())
+      return {.calls = {{"Task", json::dump({{"prompt", "piece"}, {"run_in_background", in_background}})}}};
+    if (seen.user.at(0) == "work" && in_background && seen.results.size() == 1) {
+      const std::string id(Regex("([0-9a-f]{16})").capture(seen.results[0]).value_or(""));
+      return {.calls = {{"TaskOutput", json::dump({{"task_id", id}})}}};
+    }
+    if (!seen.results.empty()) return {"done"};
+    user->write("mine", "mine");
+    return {.calls = {{"write_file", R"({"path": "written", "content": "x"})"},
+                      {"bash", R"({"command": "touch touched"})"}}};
+  })});
+  user = &stage;
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  REQUIRE(os::list_folder(stage.work).size() == 3);
+  CHECK_THAT(rewind_s(stage), Exits(0));
+  CHECK(stage.shell("ls").out == "mine\n");
+}
+
+TEST_CASE("a replay runs a call whose real result reads like a placeholder, and skips one that has none",
+          "[sessions]") {
+  const Stage stage({runs("printf 'The run was stopped before this call, so it was not run.' | tee printed"),
+                     runs("touch unanswered"), says("done")});
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  const Path log = session_folder(stage, "s") / "events.jsonl";
+  const std::string records = stage.read(log);
+  stage.write(log, records.substr(0, records.rfind(R"("type":"tool_result")")));
+  REQUIRE_THAT(stage.shell("rm printed unanswered"), Exits(0));
+  CHECK_THAT(stage.exec({"--auto", "low", "--replay", "s"}), Exits(0));
+  CHECK(stage.shell("ls").out == "printed\n");
+}
+
 TEST_CASE("snapshots leave the repository alone, run none of its programs and copy no secret", "[sessions]") {
   if (!have_program("git")) return;
   const Stage stage({runs("echo new >file"), says("done")});
@@ -138,14 +283,15 @@ TEST_CASE("snapshots leave the repository alone, run none of its programs and co
 }
 
 TEST_CASE("diff and rewind say what they can't cover", "[sessions]") {
-  SECTION("commands outside git") {
-    const Stage stage({writes("by-tool", "x"), runs("echo y >>by-tool; touch by-shell"), says("done")});
+  SECTION("a snapshot that the log says was not taken") {
+    const Stage stage({runs("touch made"), says("done")});
     REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
-    const Result diff = stage.zero({"sessions", "diff", "s"});
-    CHECK_THAT(diff.out, Contains("+xy\n"));
-    CHECK_THAT(diff.err, Contains("is not in a git work tree"));
-    CHECK_THAT(rewind_s(stage).err, Contains("is not in a git work tree"));
-    CHECK(!stage.exists("by-tool"));
+    const Path log = session_folder(stage, "s") / "events.jsonl";
+    stage.write(log, replace_all(stage.read(log), R"("gaps":[])", R"("gaps":["/a has too many files"])"));
+    for (const Result& result : {stage.zero({"sessions", "diff", "s"}), rewind_s(stage)}) {
+      CHECK_THAT(result, Exits(1));
+      CHECK_THAT(result.err, Contains("not covered, since /a has too many files"));
+    }
   }
   SECTION("a secret in a patch") {
     Stage stage({edits("settings", "debug", "quiet"), says("done")});
@@ -178,12 +324,7 @@ TEST_CASE("a killed run's changes are told from what someone did afterwards", "[
   const Stage stage({runs("echo theirs >a; touch done; exec sleep 600")});
   for (const char* name : {"a", "b"}) stage.write(name, "old\n");
   commit_all(stage);
-  Background run(stage.command({"zero", "exec", "-n", "--auto", "low", "--init-session-id", "s", "work"}));
-  await_change(stage.work, [&] { return stage.exists("done"); });
-  const Path stamp = session_folder(stage, "s") / "snapshot/ended";
-  run.signal(SIGKILL);
-  await_change(stamp.parent_path(), [&] { return stage.exists(stamp); });
-  run.await_end();
+  const Path stamp = kill_once_done(stage);
   // File times move in ticks.
   do stage.write("b", "mine\n");
   while (last_write_time(stage.work / "b") <= last_write_time(stamp));
@@ -193,6 +334,20 @@ TEST_CASE("a killed run's changes are told from what someone did afterwards", "[
   CHECK_THAT(result, Exits(0));
   CHECK_THAT(result.err, Contains("b is left alone"));
   CHECK(stage.read("a") + stage.read("b") == "old\nmine\n");
+  CHECK(!stage.exists("done"));
+}
+
+TEST_CASE("a directory that the user renames after a kill is not taken for the command's work",
+          "[sessions]") {
+  const Stage stage({runs("touch done; exec env sleep 600")});
+  stage.write("src/file", "mine\n");
+  const Path stamp = kill_once_done(stage);
+  // File times move in ticks.
+  do stage.write("../clock", "x");
+  while (last_write_time(stage.root / "clock") <= last_write_time(stamp));
+  std::filesystem::rename(stage.work / "src", stage.work / "lib");
+  CHECK_THAT(rewind_s(stage), Exits(1));
+  CHECK(stage.read("lib/file") == "mine\n");
   CHECK(!stage.exists("done"));
 }
 

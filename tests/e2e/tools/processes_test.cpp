@@ -266,7 +266,11 @@ TEST_CASE("a rewind covers what a process changed while the model was waited for
   commit_all(stage);
   REQUIRE_THAT(stage.exec({"task", "--skip-permissions-unsafe", "--init-session-id", "s"}), Exits(0));
   CHECK(stage.read("a") + stage.read("b") == "new\nnew\n");
-  CHECK_THAT(stage.zero({"sessions", "rewind", "s"}), Exits(0));
+  // The test made this file while the process lived, so the process might have made it.
+  const Result rewound = stage.zero({"sessions", "rewind", "s"});
+  CHECK_THAT(rewound, Exits(1));
+  CHECK_THAT(rewound.err, Contains("asked cannot be rewound"));
+  CHECK(stage.exists("asked"));
   CHECK(stage.read("a") + stage.read("b") == "old\nold\n");
 }
 

@@ -106,20 +106,22 @@ TEST_CASE_METHOD(Checkout, "a change within the tick of a copy is noticed", "[un
 
 TEST_CASE_METHOD(Checkout, "coverage follows the ignore rules and the index from run to run", "[undo]") {
   if (!have_program("git")) return;
-  commit("mkdir -p a/b; echo x >other");
-  user("printf deep >a/b/file");
+  commit("mkdir -p a/build; echo x >other");
+  user("printf deep >a/build/file");
   idle_run();
   const std::string rules = GENERATE(".gitignore", "a/.gitignore", ".git/info/exclude");
-  user("printf '.gitignore\\nb\\n' >" + rules);
+  user("printf 'build\\n' >" + rules);
   idle_run();
-  CHECK(copied().empty());
-  user("git add -f a/b/file; printf more >>a/b/file");
-  check_undone("rm -r a/b");
+  CHECK_THAT(copied(),
+             !Catch::VectorContains(std::string("deep")) && !Catch::VectorContains(std::string("deepmore")));
+  user("git add -f a/build/file; printf more >>a/build/file");
+  check_undone("rm -r a/build");
   user("git reset -q");
   idle_run();
-  CHECK(copied().empty());
+  CHECK_THAT(copied(),
+             !Catch::VectorContains(std::string("deep")) && !Catch::VectorContains(std::string("deepmore")));
   user("echo .gitignore >" + rules);
-  check_undone("rm -r a/b");
+  check_undone("rm -r a/build");
 }
 
 TEST_CASE_METHOD(Checkout, "a file that was ignored is not taken for a new one", "[undo]") {
