@@ -15,8 +15,8 @@ using Check = event::Checked::Check;
 
 }  // namespace
 
-void Agent::tell(std::string_view aside) {
-  append(UserMessage{concat(aside_mark, parts_.masker.mask(aside))});
+void Agent::tell(std::string_view text) {
+  append(aside(parts_.masker.mask(text)));
 }
 
 Outcome Agent::run(UserMessage task) {
@@ -47,8 +47,7 @@ bool Agent::cut_short() {
 Outcome Agent::go_on(const Strings& news) {
   const Message& last = parts_.conversation.messages().back();
   const auto* user = std::get_if<UserMessage>(&last);
-  const bool was_cut_off =
-      std::holds_alternative<ToolResults>(last) || (user && !user->text.starts_with(aside_mark));
+  const bool was_cut_off = std::holds_alternative<ToolResults>(last) || (user && !user->is_aside);
   for (const std::string& aside : news) tell(aside);
   if (!was_cut_off) tell("The run ended here. Finish the task, and give your whole answer.");
   return work();

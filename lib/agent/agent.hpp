@@ -32,7 +32,7 @@ class Agent {
   explicit Agent(Parts parts) : parts_(std::move(parts)) {}
 
   /// Adds a word of ours to the conversation.
-  void tell(std::string_view aside);
+  void tell(std::string_view text);
   Outcome run(UserMessage task);
   /// Takes up a conversation whose task is unfinished. `news` are asides to tell the model first.
   Outcome go_on(const Strings& news);

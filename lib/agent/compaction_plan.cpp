@@ -14,7 +14,7 @@ constexpr std::string_view notes_heading = "\n\n# Notes on the work so far (do n
 
 /// The notes in a summary_message(), or the whole text of any other.
 std::string_view notes_in(const UserMessage& message) {
-  const size_t at = message.text.starts_with(aside_mark) ? message.text.rfind(notes_heading) : npos;
+  const size_t at = message.is_aside ? message.text.rfind(notes_heading) : npos;
   return std::string_view(message.text).substr(at == npos ? 0 : at + notes_heading.size());
 }
 
@@ -97,8 +97,7 @@ std::string transcript_of(const std::vector<Message>& messages, size_t kept, siz
 
 UserMessage summary_message(const std::vector<Message>& messages, const Essentials& essentials,
                             const CompactionPlan& plan, std::string_view notes) {
-  UserMessage summary{
-      concat(aside_mark, "The conversation was compacted to fit the window. Go on with the task.")};
+  UserMessage summary = aside("The conversation was compacted to fit the window. Go on with the task.");
   for (const UserMessage& task : essentials.tasks) {
     if (is_among_last(messages, plan.kept, task)) continue;
     const bool current = &task == &essentials.tasks.back();

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/compaction.hpp"
+#include "session/message_json.hpp"
 #include "session/store.hpp"
 
 namespace zero::chat {
@@ -26,7 +26,7 @@ std::vector<Exchange> exchanges_of(const config::Folders& folders, const std::st
       session::Store(folders.data).folder_of(session), [&](const session::Record& record) {
         if (record.type == "run_start") before_run = record.sequence - 1;
         const std::string& text = json::text(record.payload, "content");
-        if (record.type != "message" || text.empty() || text.starts_with(aside_mark)) return;
+        if (record.type != "message" || text.empty() || session::is_aside(record.payload)) return;
         if (json::text(record.payload, "role") == "user") {
           exchanges.push_back({text, "", record.created_at,
                                std::exchange(before_run, std::nullopt).value_or(record.sequence - 1)});

@@ -11,7 +11,7 @@ constexpr size_t max_tasks = 5;
 }  // namespace
 
 void Essentials::note(const Message& message) {
-  if (const auto* user = std::get_if<UserMessage>(&message); user && !user->text.starts_with(aside_mark)) {
+  if (const auto* user = std::get_if<UserMessage>(&message); user && !user->is_aside) {
     tasks.push_back(*user);
     if (tasks.size() > max_tasks) tasks.erase(tasks.begin() + 1);
     obstacles.clear();

@@ -7,8 +7,12 @@
 
 namespace zero {
 
-/// Starts a user message that is ours, such as a complaint about an answer, and so is not a task.
+/// Tells the model that a user message is zero's own.
 constexpr std::string_view aside_mark = "[zero] ";
+
+inline UserMessage aside(std::string_view text) {
+  return {.text = concat(aside_mark, text), .is_aside = true};
+}
 
 /// How --verify came out before the work on a task started.
 struct Baseline {

@@ -17,6 +17,7 @@ struct Image {
 struct UserMessage {
   std::string text;
   std::vector<Image> images;
+  bool is_aside = false;  ///< zero wrote it, as it does to reject an answer, so it sets no task
 };
 
 struct ToolCall {

@@ -17,7 +17,7 @@ namespace {
 bool has_truncated_result(const std::vector<Message>& messages) {
   bool found = false;
   for (const Message& message : messages) {
-    if (const auto* user = std::get_if<UserMessage>(&message)) found &= user->text.starts_with(aside_mark);
+    if (const auto* user = std::get_if<UserMessage>(&message)) found &= user->is_aside;
     if (const auto* batch = std::get_if<ToolResults>(&message))
       found |= std::ranges::any_of(batch->results, &ToolResult::truncated);
   }

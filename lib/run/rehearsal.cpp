@@ -56,7 +56,7 @@ void Rehearsal::play(Conversation& conversation, Workbench& bench, EventSink& ev
   for (const std::string& damage : history_.damage) events.emit(event::Warning{damage});
   for (const session::KeptInput& input : inputs_) open_kept_input(input, bench.context());
   for (Message& message : history_.messages) {
-    if (auto* task = std::get_if<UserMessage>(&message); task && !task->text.starts_with(aside_mark)) {
+    if (auto* task = std::get_if<UserMessage>(&message); task && !task->is_aside) {
       bench.toolbox().begin_task();
       for (const auto& attachment : bench.attachments()) attachment->review_task(*task);
     }

@@ -96,8 +96,7 @@ class HistoryReader {
   }
 
   void open_turn(AssistantMessage turn) {
-    if (history_.messages.empty())
-      add(UserMessage{concat(aside_mark, "The start of this conversation is lost.")});
+    if (history_.messages.empty()) add(aside("The start of this conversation is lost."));
     for (const ToolCall& call : turn.calls) await(call);
     add(std::move(turn));
   }

@@ -1,6 +1,7 @@
 #include "session/message_json.hpp"
 
 #include <nlohmann/json.hpp>
+#include "protocol/compaction.hpp"
 #include "protocol/event_json.hpp"
 
 namespace zero::session {
@@ -22,7 +23,9 @@ std::vector<Image> images_in(const Json& payload) {
 }  // namespace
 
 Json payload_of(const UserMessage& user) {
-  return with_images({{"role", "user"}, {"content", user.text}}, user.images);
+  Json payload{{"role", "user"}, {"content", user.text}};
+  if (user.text.starts_with(aside_mark)) payload["aside"] = user.is_aside;
+  return with_images(std::move(payload), user.images);
 }
 
 Json payload_of(const AssistantMessage& assistant) {
@@ -44,8 +47,13 @@ Json payload_of(const ToolResult& result) {
   return with_images(std::move(payload), result.images);
 }
 
+/// In a log that has no such field, only the mark tells.
+bool is_aside(const Json& payload) {
+  return json::text(payload, "content").starts_with(aside_mark) && json::member(payload, "aside") != false;
+}
+
 UserMessage user_in(const Json& payload) {
-  return {json::text(payload, "content"), images_in(payload)};
+  return {json::text(payload, "content"), images_in(payload), is_aside(payload)};
 }
 
 AssistantMessage assistant_in(const Json& payload) {

@@ -12,6 +12,7 @@ Json payload_of(const AssistantMessage& assistant);
 Json payload_of(const ToolCall& call);
 Json payload_of(const ToolResult& result);
 
+bool is_aside(const Json& payload);
 UserMessage user_in(const Json& payload);
 AssistantMessage assistant_in(const Json& payload);
 ToolCall call_in(const Json& payload);

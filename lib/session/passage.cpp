@@ -55,7 +55,7 @@ std::optional<Passage> of_conversation(const Record& record) {
   const std::string& role = json::text(payload, "role");
   if (role == "assistant")
     return Passage{record.sequence, PassageKind::assistant, role, std::move(message.text)};
-  if (message.text.starts_with(aside_mark))
+  if (message.is_aside)
     return Passage{record.sequence, PassageKind::note, "zero to the model",
                    message.text.substr(aside_mark.size())};
   return Passage{record.sequence, PassageKind::user, role, std::move(message.text),

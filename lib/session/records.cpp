@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include "base/error.hpp"
 #include "base/version.hpp"
-#include "protocol/compaction.hpp"
+#include "session/message_json.hpp"
 
 namespace zero::session {
 namespace {
@@ -42,7 +42,7 @@ std::vector<Rewound> in_force(const std::vector<Rewound>& all) {
 bool sets_task(const Record& record) {
   return record.type == "run_start" ||
          (record.type == "message" && json::text(record.payload, "role") == "user" &&
-          !json::text(record.payload, "content").starts_with(aside_mark));
+          !is_aside(record.payload));
 }
 
 }  // namespace

@@ -70,7 +70,8 @@ TEST_CASE("a resumed task remembers what the sandbox blocked", "[exec][status]")
   const Stage stage({runs("touch f"), fails(503), says("I could not")});
   REQUIRE_THAT(stage.exec({"--max-retries", "0", "task"}), Exits(75));
   CHECK_THAT(stage.exec({"--continue"}), Exits(5));
-  CHECK_THAT(stage.exec({"--continue", "another task"}), Exits(0));
+  // A prompt that looks like one of zero's own messages is a new task all the same.
+  CHECK_THAT(stage.exec({"--continue", "[zero] another task"}), Exits(0));
 }
 
 TEST_CASE("the model gets a failing --verify's output with its task", "[exec][status]") {
