@@ -8,6 +8,7 @@
 #include "undo/cursor.hpp"
 #include "undo/disk.hpp"
 #include "undo/manifest_file.hpp"
+#include "workspace/resolve.hpp"
 
 namespace zero::undo {
 namespace {
@@ -27,13 +28,24 @@ std::vector<uint32_t> files_that_git_lacks(const Manifest& manifest) {
   return files;
 }
 
+bool holds_secret(const Source& file, const mask::Masker& masker) {
+  // The model is shown none of this, so it must not count among the masks that the model may copy.
+  mask::Stream stream(masker.as_known());
+  file.visit_pieces([&](std::string_view piece) {
+    if (stream.masked() == 0) stream.feed(piece);
+  });
+  stream.finish();
+  return stream.masked() > 0;
+}
+
 }  // namespace
 
-void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, os::Time started,
-                      const std::function<void()>& before_writing) const {
+void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, const mask::Masker& masker,
+                      os::Time started, const std::function<void()>& before_writing) const {
   const std::vector<uint64_t> present = numbers();
   DirectoryCursor cursor(manifest);
   Strings added;
+  const bool is_in_git = workspace::checkout_top(manifest.root).has_value();
   const auto keep = [&](uint32_t index, Entry& entry) {
     os::throw_if_stopped();
     const std::optional<Source> file = Source::open(cursor.enter(entry.parent), manifest.name_of(index));
@@ -42,6 +54,8 @@ void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, os::T
     entry.content = Entry::Content::none;
     if (!file || file->size() > largest_kept_file) return;
     entry.secret = workspace.secrets().must_not_be_copied(manifest.path_of(index), file->status());
+    // Logs and local settings are not meant to be shared, and often have a secret's value in them.
+    if (!entry.secret && (entry.git_ignores || !is_in_git)) entry.secret = holds_secret(*file, masker);
     // The manifest must still fit afterwards.
     if (entry.secret || !has_room(directory_, file->size() + stored_size(manifest))) return;
     if (added.empty()) before_writing();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mask/masker.hpp"
 #include "undo/manifest.hpp"
 #include "undo/source.hpp"
 #include "workspace/workspace.hpp"
@@ -17,8 +18,8 @@ class Copies {
 
   /// Durably copies each covered file of a scanned manifest whose content is not kept yet, but for secrets
   /// and what doesn't fit. `before_writing` is called before the first copy is made.
-  void complete(Manifest& manifest, workspace::Workspace& workspace, os::Time started,
-                const std::function<void()>& before_writing) const;
+  void complete(Manifest& manifest, workspace::Workspace& workspace, const mask::Masker& masker,
+                os::Time started, const std::function<void()>& before_writing) const;
   std::optional<Source> open(uint64_t number) const;
   /// Sorted.
   std::vector<uint64_t> numbers() const;

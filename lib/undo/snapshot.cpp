@@ -54,7 +54,8 @@ bool Snapshot::exists() const {
   return std::filesystem::exists(folder_, absent);
 }
 
-Coverage Snapshot::take(workspace::Workspace& workspace, std::set<Path>& too_large) const {
+Coverage Snapshot::take(workspace::Workspace& workspace, const mask::Masker& masker,
+                        std::set<Path>& too_large) const {
   os::make_private_folder(folder_);
   // What a killed run has left may be taking the room that this one needs.
   collect_due_garbage(shared_.parent_path());
@@ -64,7 +65,7 @@ Coverage Snapshot::take(workspace::Workspace& workspace, std::set<Path>& too_lar
     if (const std::optional<Path> checkout = workspace::checkout_top(root.path))
       note_head(*checkout, coverage);
     try {
-      if (!too_large.contains(root.path) && cover(workspace, root.path, coverage)) continue;
+      if (!too_large.contains(root.path) && cover(workspace, masker, root.path, coverage)) continue;
       too_large.insert(root.path);
       coverage.gaps.push_back(concat(root.path, " has too many files for a snapshot"));
     } catch (const SystemError& error) {
@@ -75,7 +76,8 @@ Coverage Snapshot::take(workspace::Workspace& workspace, std::set<Path>& too_lar
   return coverage;
 }
 
-bool Snapshot::cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const {
+bool Snapshot::cover(workspace::Workspace& workspace, const mask::Masker& masker, const Path& root,
+                     Coverage& coverage) const {
   Store store(shared_, Store::name_for(root));
   std::optional<os::Lock> lock = store.lock(os::Deadline::after(store_timeout));
   for (int attempt = 0; !lock; ++attempt) {
@@ -87,7 +89,7 @@ bool Snapshot::cover(workspace::Workspace& workspace, const Path& root, Coverage
   };
   std::optional<std::vector<Path>> checkouts;
   try {
-    checkouts = store.pin_present_state(workspace, root, folder_);
+    checkouts = store.pin_present_state(workspace, masker, root, folder_);
   } catch (const Failure&) {
     tidy();
     throw;

@@ -31,7 +31,7 @@ class Snapshot {
   const Path& folder() const { return folder_; }
   bool exists() const;
   /// `too_large` has the roots that earlier calls have given up on, which spares listing them again.
-  Coverage take(workspace::Workspace& workspace, std::set<Path>& too_large) const;
+  Coverage take(workspace::Workspace& workspace, const mask::Masker& masker, std::set<Path>& too_large) const;
   /// Those that compare() will look at.
   std::vector<Path> roots(const Coverage& coverage) const;
   /// Hands each root to `comparison`. Gives a sentence for each that has been lost.
@@ -40,7 +40,8 @@ class Snapshot {
 
  private:
   /// False if the root has too many names.
-  bool cover(workspace::Workspace& workspace, const Path& root, Coverage& coverage) const;
+  bool cover(workspace::Workspace& workspace, const mask::Masker& masker, const Path& root,
+             Coverage& coverage) const;
 
   Path folder_;
   Path shared_;

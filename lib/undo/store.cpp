@@ -81,7 +81,8 @@ std::optional<os::Lock> Store::lock(os::Deadline deadline) const {
   return os::Lock::try_take(shared_ / "locks" / concat(name_.substr(0, 2), ".lock"), deadline);
 }
 
-std::optional<std::vector<Path>> Store::pin_present_state(workspace::Workspace& workspace, const Path& root,
+std::optional<std::vector<Path>> Store::pin_present_state(workspace::Workspace& workspace,
+                                                          const mask::Masker& masker, const Path& root,
                                                           const Path& snapshot_folder) const {
   std::optional<Manifest> manifest = read_manifest(manifest_);
   if (!manifest || manifest->root != root) manifest.emplace(root);
@@ -95,7 +96,7 @@ std::optional<std::vector<Path>> Store::pin_present_state(workspace::Workspace& 
     if (!has_room(directory_, stored_size(*manifest)))
       throw SystemError(concat("cannot write ", manifest_), ENOSPC);
   }
-  copies().complete(*manifest, workspace, started, [this] { mark_untidy(); });
+  copies().complete(*manifest, workspace, masker, started, [this] { mark_untidy(); });
   if (manifest->modified) save(*manifest);
   pin(snapshot_folder.parent_path().filename());
   return checkouts_in(*manifest);

@@ -28,7 +28,8 @@ class Store {
   std::optional<os::Lock> lock(os::Deadline deadline = os::Deadline::after(0ms)) const;
   /// Brings the manifest up to date and pins it for as long as `snapshot_folder`, which lies in a session's
   /// directory, exists. Gives the git checkouts in the root, or nothing if it has too many names.
-  std::optional<std::vector<Path>> pin_present_state(workspace::Workspace& workspace, const Path& root,
+  std::optional<std::vector<Path>> pin_present_state(workspace::Workspace& workspace,
+                                                     const mask::Masker& masker, const Path& root,
                                                      const Path& snapshot_folder) const;
   /// Removes what no manifest needs, and the whole store if it has no further use.
   void tidy() const;

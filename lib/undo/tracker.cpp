@@ -139,7 +139,7 @@ void Tracker::cover(const Footprint& footprint, std::list<Announcement>& announc
     has_written_ = true;
     if (witness_) return;
     const Snapshot snapshot(log_.folder());
-    const Coverage coverage = snapshot.take(workspace_, too_large_roots_);
+    const Coverage coverage = snapshot.take(workspace_, context_.masker, too_large_roots_);
     snapshot_time_ = coverage.started;
     witness_.emplace(snapshot.folder());
     log_.append("session_snapshot", coverage.to_json());

@@ -293,6 +293,16 @@ TEST_CASE("diff and rewind say what they can't cover", "[sessions]") {
       CHECK_THAT(result.err, Contains("not covered, since /a has too many files"));
     }
   }
+  SECTION("a log with a secret in it, which is not copied") {
+    const Stage stage({runs("echo more >>app.log"), says("done")});
+    stage.write(".env", "DB_PASSWORD=qzv81xk27wpd5\n");
+    stage.write("app.log", "login qzv81xk27wpd5\n");
+    REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+    const Result result = rewind_s(stage);
+    CHECK_THAT(result, Exits(1));
+    CHECK_THAT(result.err, Contains("app.log cannot be rewound"));
+    CHECK_THAT(stage.shell("grep -r qzv81xk27wpd5 ~"), Exits(1));
+  }
   SECTION("a secret in a patch") {
     Stage stage({edits("settings", "debug", "quiet"), says("done")});
     stage.environment.set("DEPLOY_TOKEN", "qzv81xk27wpd5");

@@ -139,7 +139,7 @@ TEST_CASE_METHOD(Checkout, "a file that was left out as a secret is judged again
     workspace::Workspace guarded = open({.credentials = {root / "token"}});
     const undo::Store shared(data / "undo", undo::Store::name_for(work));
     os::make_private_folder(data / "sessions/s/snapshot");
-    REQUIRE(shared.pin_present_state(guarded, work, data / "sessions/s/snapshot"));
+    REQUIRE(shared.pin_present_state(guarded, mask::Masker(), work, data / "sessions/s/snapshot"));
   }
   CHECK(copied().empty());
   write("../token", "harmless");
