@@ -12,7 +12,6 @@ constexpr Option options[]{
   exec_option("model"), exec_option("provider"), exec_option("continue"),
   {"resume",    0, "[ID]",  "go on with a session (default: this workspace's\nlatest)", Offered::sessions},
   {"auto",      0, "LEVEL", "what needs no approval: read (default), low,\nmedium or high", levels},
-  // From here on they are passed to every agent as they are.
   cwd_option, exec_option("reasoning-effort"), exec_option("system"),
   exec_option("add-dir"), exec_option("read-dir"), exec_option("allow-secret"), exec_option("env"),
   exec_option("protect"), exec_option("allow"), exec_option("allow-host"), exec_option("deny"),
@@ -21,16 +20,13 @@ constexpr Option options[]{
   {"budget-daily", 0, "DOLLARS", "a cap on today's runs together"},
 };
 // clang-format on
-constexpr size_t own_options = 5;
 
 Exit run(const Arguments& arguments, const os::Environment& environment) {
-  const run::Options checked = parse_exec_options(arguments.passed_on(options));
-  const bool resumes = checked.session.start == run::SessionOptions::Start::resumed;
-  const chat::Wishes wishes{arguments.passed_on(std::span(options).subspan(own_options)),
-                            checked.provider.value_or(""), checked.model.value_or(""),
-                            arguments.value("auto").value_or(""),
-                            resumes ? std::optional(checked.session.earlier) : std::nullopt};
-  chat::converse(wishes, std::string(trim(prompt_in(arguments))), environment);
+  child::Flags flags = arguments.passed_on(options);
+  const run::SessionOptions session = parse_exec_options(flags.words()).session;
+  // What follows --resume is a message if it can't be an id.
+  if (flags.get("resume") && session.earlier.empty()) flags.remove("resume").add_switch("continue");
+  chat::converse(flags, std::string(trim(prompt_in(arguments))), environment);
   return Exit::done;
 }
 

@@ -115,11 +115,27 @@ void check_combinations(const run::Options& given) {
     throw Error(Exit::usage,
                 "--interactive needs -i stream-json and -o stream-json; on a terminal, use zero chat");
   if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
+  // A specialist's list of tools is not the user's, and may well hold one that the user has disabled.
+  if (given.is_delegate()) return;
   for (const std::string& name : given.enabled_tools.value_or(Strings())) {
     if (std::ranges::find(given.disabled_tools, name) != given.disabled_tools.end()) {
       throw Error(Exit::usage, name + " is in both --enabled-tools and --disabled-tools");
     }
   }
+}
+
+/// A directory is made absolute, since the child may start in a worktree or in a session's directory.
+Strings inherited_words(const Arguments& arguments) {
+  Strings words;
+  for (const Option& option : exec_options) {
+    for (std::string value : option.is_inherited ? arguments.values(option.name) : Strings()) {
+      if (option.value.starts_with("DIR"))
+        value = std::filesystem::absolute(Path(arguments.value("cwd").value_or(".")) / value);
+      if (option.value.empty() || !value.empty())
+        words.push_back(concat("--", option.name, value.empty() ? "" : "=", value));
+    }
+  }
+  return words;
 }
 
 run::Options options_given(const Arguments& arguments) {
@@ -163,6 +179,7 @@ run::Options options_given(const Arguments& arguments) {
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
       .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
       .agent = {arguments.value("agent").value_or("")},
+      .inherited = inherited_words(arguments),
   };
   check_combinations(given);
   return given;

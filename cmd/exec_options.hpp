@@ -6,6 +6,13 @@
 
 namespace zero::cmd {
 
+/// Marks a row as one that specialists inherit. Every option that restricts a run, or widens it, must have
+/// it.
+consteval Option inherited(Option option) {
+  option.is_inherited = true;
+  return option;
+}
+
 // clang-format off
 inline constexpr Option exec_options[]{
   {"prompt",           'p', "TEXT...",  "a piece of the prompt; the pieces join in the order given"},
@@ -45,28 +52,28 @@ inline constexpr Option exec_options[]{
 
   {"auto",             0,   "LEVEL",    "read (default): change nothing\nlow: also write the workspace\n"
                                         "medium: also use the network\nhigh: also destructive commands, host sockets", levels},
-  {"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"},
-  {"read-dir",         0,   "DIR...",   "another folder that the file tools may read"},
-  {"protect",          0,   "GLOB...",  "keep these paths read-only, such as the tests"},
-  {"allow-secret",     0,   "PATH...",  "let a secret file, directory or glob through"},
-  {"env",              0,   "NAME...",  "pass this variable on to commands; * matches many"},
-  {"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"},
-  {"allow-host",       0,   "HOST...",  "let web_fetch reach this private HOST or HOST:PORT"},
-  {"deny",             0,   "TOOL...",  "forbid a tool; this wins over --allow"},
-  {"enabled-tools",    0,   "LIST...",  "offer only these tools (commas or spaces between)"},
-  {"disabled-tools",   0,   "LIST...",  "offer all but these"},
+  inherited({"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"}),
+  inherited({"read-dir",         0,   "DIR...",   "another folder that the file tools may read"}),
+  inherited({"protect",          0,   "GLOB...",  "keep these paths read-only, such as the tests"}),
+  inherited({"allow-secret",     0,   "PATH...",  "let a secret file, directory or glob through"}),
+  inherited({"env",              0,   "NAME...",  "pass this variable on to commands; * matches many"}),
+  inherited({"allow",            0,   "TOOL...",  "allow a tool whatever the level; * matches many"}),
+  inherited({"allow-host",       0,   "HOST...",  "let web_fetch reach this private HOST or HOST:PORT"}),
+  inherited({"deny",             0,   "TOOL...",  "forbid a tool; this wins over --allow"}),
+  inherited({"enabled-tools",    0,   "LIST...",  "offer only these tools (commas or spaces between)"}),
+  inherited({"disabled-tools",   0,   "LIST...",  "offer all but these"}),
   {"list-tools",       0,   "",         "list the tools that would be offered, and exit"},
-  {"trust-project",    0,   "",         "for this run, as if you had run zero trust"},
+  inherited({"trust-project",    0,   "",         "for this run, as if you had run zero trust"}),
   {"project",          0,   "DIR",      "take config, trust and extensions from DIR, as\nfor a worktree of it (default: the workspace)"},
-  {"impersonal",       0,   "",         "for another person's task: leave out your ZERO.md,\nand the write roots of your config"},
-  {"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"},
+  inherited({"impersonal",       0,   "",         "for another person's task: leave out your ZERO.md,\nand the write roots of your config"}),
+  inherited({"skip-permissions-unsafe", 0, "",    "turn the sandbox off; the level defaults to high"}),
 
-  {"max-turns",        0,   "N",        "stop after N model turns (default 80)"},
+  inherited({"max-turns",        0,   "N",        "stop after N model turns (default 80)"}),
   {"max-tokens",       0,   "N",        "the run's budget of tokens, in and out"},
   {"max-cost",         0,   "DOLLARS",  "the run's budget of money"},
-  {"budget-daily",     0,   "DOLLARS",  "a cap on today's runs together: those of --job,\nor else all"},
+  inherited({"budget-daily",     0,   "DOLLARS",  "a cap on today's runs together: those of --job,\nor else all"}),
   {"timeout",          0,   "DURATION", "such as 90s or 15m (default 1h; 0 for none)"},
-  {"max-retries",      0,   "N",        "for each request to the model (default 5)"},
+  inherited({"max-retries",      0,   "N",        "for each request to the model (default 5)"}),
 };
 // clang-format on
 

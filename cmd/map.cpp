@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "child/flags.hpp"
 #include "command.hpp"
 #include "exec.hpp"
 
@@ -62,16 +63,9 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
   const int64_t jobs = arguments.parsed("jobs", parse_jobs, concat("a whole number from 1 to ", max_jobs))
                            .value_or(default_jobs);
   map::Wishes wishes{.jobs = static_cast<size_t>(jobs), .resumes = arguments.has("resume")};
-  if (const std::string prompt = prompt_in(arguments); !prompt.empty())
-    wishes.task_flags.push_back("--prompt=" + prompt);
-  for (const Option& option : std::span(options).subspan(std::size(own_options))) {
-    if (option.name == "prompt") continue;
-    Strings& flags = is_one_of(option.name, "file image") ? wishes.task_flags : wishes.flags;
-    std::ranges::move(arguments.passed_on({&option, 1}), std::back_inserter(flags));
-  }
-  Strings all = wishes.task_flags;
-  all.insert(all.end(), wishes.flags.begin(), wishes.flags.end());
-  wishes.options = parse_exec_options(all);
+  child::Flags flags = arguments.passed_on(std::span(options).subspan(std::size(own_options)));
+  wishes.flags = flags.set("prompt", prompt_in(arguments)).words();
+  wishes.options = parse_exec_options(wishes.flags);
   if (trim(wishes.options.input.prompt).empty() && !wishes.options.input.file)
     throw Error(Exit::usage, "no prompt; give one as an argument or with -f FILE");
   map::map_records(wishes, environment);

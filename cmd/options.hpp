@@ -32,7 +32,8 @@ struct Option {
   /// brackets if the value may be left out.
   std::string_view value;
   std::string_view help;
-  Offer offer = {};  ///< not needed for a value that is called FILE or DIR
+  Offer offer = {};           ///< not needed for a value that is called FILE or DIR
+  bool is_inherited = false;  ///< an option of `exec` that every agent started by the run gets too
 
   bool may_repeat() const { return value.empty() || value.ends_with("..."); }
   bool may_lack_value() const { return value.starts_with('['); }

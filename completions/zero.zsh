@@ -64,8 +64,8 @@ _zero_at() {
       synonyms=(specialists specialist) ;;
     'zero exec')
       options=(
-        '*--prompt=[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
-        '*-p+[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
+        '*--prompt=[a piece of the prompt; the pieces join in the order given]:TEXT...:_guard "^-*"'
+        '*-p+[a piece of the prompt; the pieces join in the order given]:TEXT...:_guard "^-*"'
         '--file=[add this file'\''s text to the prompt]:FILE:_files'
         '-f+[add this file'\''s text to the prompt]:FILE:_files'
         '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
@@ -82,7 +82,7 @@ _zero_at() {
         '--output-format=[text (default), json or stream-json]:FORMAT:(text json stream-json)'
         '-o+[text (default), json or stream-json]:FORMAT:(text json stream-json)'
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
-        '--verify=[go on until COMMAND passes; it decides the status]:COMMAND:_guard "^-*"'
+        '--verify=[run COMMAND first, and then work until it passes]:COMMAND:_guard "^-*"'
         '--verbose[show progress on stderr, as on a terminal]'
         '-v[show progress on stderr, as on a terminal]'
         '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
@@ -165,8 +165,8 @@ _zero_at() {
         '--jobs=[how many records to run at once (default 4)]:N:_guard "^-*"'
         '-j+[how many records to run at once (default 4)]:N:_guard "^-*"'
         '--resume[keep the results that this map has, and run the rest]'
-        '*--prompt=[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
-        '*-p+[a piece of the prompt, after those given as arguments]:TEXT...:_guard "^-*"'
+        '*--prompt=[a piece of the prompt; the pieces join in the order given]:TEXT...:_guard "^-*"'
+        '*-p+[a piece of the prompt; the pieces join in the order given]:TEXT...:_guard "^-*"'
         '--file=[add this file'\''s text to the prompt]:FILE:_files'
         '-f+[add this file'\''s text to the prompt]:FILE:_files'
         '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
@@ -176,7 +176,7 @@ _zero_at() {
         '--cwd=[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
         '-C+[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
-        '--verify=[go on until COMMAND passes; it decides the status]:COMMAND:_guard "^-*"'
+        '--verify=[run COMMAND first, and then work until it passes]:COMMAND:_guard "^-*"'
         '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
         '-m+[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
         '--provider=[see zero providers]:NAME:_guard "^-*"'
@@ -893,7 +893,7 @@ _zero_at() {
     'zero scan')
       options=(
         '--json[print a line of JSON for each input]'
-        '--clean=[print the input without what is hidden in it, not a verdict text: prose, Markdown or JSON html: HTML, which stays so page: HTML, which becomes Markdown]:FORM:(text html page)'
+        '--clean=[print the input as a model would get it, not a verdict text: loses nothing; invisible characters are spelt out html: a web page, without what it hides page: the same, as Markdown]:FORM:(text html page)'
         '--serve[be a classifier sidecar: answer JSON lines on stdin]'
         '--help[show this help]'
         '-h[show this help]'

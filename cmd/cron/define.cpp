@@ -22,7 +22,7 @@ using cron::Job;
 using cron::Store;
 
 void check_and_pin(Job& job, const os::Environment& environment, const config::Warn& warn = print_warning) {
-  cron::pin(job.spec, parse_exec_options(cron::exec_arguments(job.spec)), environment, warn);
+  cron::pin(job.spec, parse_exec_options(cron::flags_of(job.spec).words()), environment, warn);
 }
 
 void store_new(const Store& store, Job& job, bool run_now, const os::Environment& environment) {

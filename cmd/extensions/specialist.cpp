@@ -146,7 +146,7 @@ Exit edit_specialist(const Arguments& arguments, const os::Environment& environm
   os::Process process(
       {{"/bin/sh", "-c", editor + R"( "$0")", file}, survey.setup().environment_for_user_commands()},
       {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
-  os::wait_readable(process.ended_fd(), os::Deadline::never());
+  os::wait_readable(process.take_ended_fd().get(), os::Deadline::never());
   if (const int status = process.finish(); status != 0)
     throw Error(concat(editor, " ended with status ", status));
   const extension::Items all = extension::find_specialists(survey.scene);

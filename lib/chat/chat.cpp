@@ -9,7 +9,6 @@
 #include "chat/commands.hpp"
 #include "chat/completion.hpp"
 #include "chat/first_run.hpp"
-#include "model/selection.hpp"
 
 namespace zero::chat {
 namespace {
@@ -20,13 +19,15 @@ class Prompt {
  public:
   explicit Prompt(const os::Environment& environment) : desk_(environment) {}
 
-  void open(const Wishes& wishes) {
+  void open(const child::Flags& flags) {
     terminal_.say(concat("zero ", version(), ". /help lists the commands."), ink::dim);
     try {
-      desk_.open_with_recap(wishes);
-    } catch (const model::NoProvider&) {
-      if (!set_up_provider(terminal_, desk_.environment)) throw;
-      desk_.open_with_recap(wishes);
+      desk_.open_with_recap(flags);
+    } catch (const child::EndedEarly& error) {
+      const bool lacks_provider =
+          std::ranges::count(error.obstacles, Obstacle::Cause::no_provider, &Obstacle::cause) > 0;
+      if (!lacks_provider || !set_up_provider(terminal_, desk_.environment)) throw;
+      desk_.open_with_recap(flags);
     }
   }
 
@@ -42,24 +43,24 @@ class Prompt {
         waiting_.clear();
       }
     }
-    desk_.link.close();
+    desk_.agent.close();
     desk_.transcript.settle();
-    if (!desk_.link.session().empty())
-      terminal_.say("To go on: zero chat --resume " + desk_.link.session(), ink::dim);
+    if (!desk_.agent.session().empty())
+      terminal_.say("To go on: zero chat --resume " + desk_.agent.session(), ink::dim);
   }
 
  private:
   void step() {
-    if (const std::unique_ptr<Json> request = std::move(desk_.request)) {
-      desk_.link.send(reply_to(*request, terminal_));
-    } else if (!desk_.link.is_busy() && !waiting_.empty()) {
+    if (const std::shared_ptr<const Json> request = std::move(desk_.request)) {
+      desk_.agent.send(reply_to(*request, terminal_));
+    } else if (!desk_.agent.is_busy() && !waiting_.empty()) {
       send_next();
     } else if (!take_key()) {
       draw();
-      terminal_.wait(desk_.link.awaited());
+      terminal_.wait([this] { return desk_.agent.has_events(); });
       // What was typed before a request came is no reply to it.
-      while (desk_.link.is_busy() && !desk_.leaves && take_key()) continue;
-      desk_.link.pump();
+      while (desk_.agent.is_busy() && !desk_.leaves && take_key()) continue;
+      desk_.agent.dispatch();
     }
   }
 
@@ -84,7 +85,7 @@ class Prompt {
     const auto add_note = [&](std::string_view note) {
       live.rows.push_back(paint(utf8::one_line(note, Terminal::columns()), ink::dim));
     };
-    if (desk_.link.is_busy()) add_note(cancelling_ ? "Cancelling…" : "Working… Ctrl-C cancels.");
+    if (desk_.agent.is_busy()) add_note(cancelling_ ? "Cancelling…" : "Working… Ctrl-C cancels.");
     for (const std::string& line : waiting_) add_note("Next: " + line);
     editor_.draw(paint("> ", ink::cyan), Terminal::columns(), live);
     live.rows.push_back(desk_.status_row());
@@ -96,7 +97,7 @@ class Prompt {
     if (key.kind == Key::Kind::tab) return complete();
     if (key.kind == Key::Kind::interrupt) return interrupt();
     if (key.kind == Key::Kind::up && !std::exchange(knows_history_, true))
-      editor_.prepend_history(earlier_messages(desk_.folders, desk_.link.standing().folder, started_));
+      editor_.prepend_history(earlier_messages(desk_.folders, desk_.agent.ready().folder, started_));
     desk_.leaves = key.kind == Key::Kind::end_of_input && editor_.is_empty();
     editor_.press(key);
   }
@@ -109,12 +110,12 @@ class Prompt {
   /// A second one ends an agent that doesn't heed the first. The next message starts another.
   void interrupt() {
     waiting_.clear();
-    if (!desk_.link.is_busy()) {
+    if (!desk_.agent.is_busy()) {
       if (editor_.take().empty()) terminal_.say("Ctrl-D or /exit leaves.", ink::dim);
     } else if (!std::exchange(cancelling_, true)) {
-      desk_.link.send({{"type", "cancel"}});
+      desk_.agent.send({{"type", "cancel"}});
     } else {
-      desk_.link.close();
+      desk_.agent.close();
       desk_.transcript.settle();
     }
   }
@@ -128,7 +129,7 @@ class Prompt {
       Completion command = complete_from(word, names);
       if (!command.addition.empty() || !command.choices.empty()) return command;
     }
-    return complete_path(word, desk_.link.standing().folder, desk_.folders.home);
+    return complete_path(word, desk_.agent.ready().folder, desk_.folders.home);
   }
 
   void complete() {
@@ -152,9 +153,10 @@ class Prompt {
 
 }  // namespace
 
-void converse(const Wishes& wishes, const std::string& first_message, const os::Environment& environment) {
+void converse(const child::Flags& flags, const std::string& first_message,
+              const os::Environment& environment) {
   Prompt prompt(environment);
-  prompt.open(wishes);
+  prompt.open(flags);
   prompt.run(first_message);
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "chat/link.hpp"
+#include "child/client.hpp"
 
 namespace zero::chat {
 
 /// The prompt on a terminal, until the user leaves. `first_message` may be empty.
-void converse(const Wishes& wishes, const std::string& first_message, const os::Environment& environment);
+void converse(const child::Flags& flags, const std::string& first_message,
+              const os::Environment& environment);
 
 }  // namespace zero::chat

@@ -26,8 +26,8 @@ std::string choice_of(std::string_view text) {
 }
 
 std::string session_of(const Desk& desk) {
-  if (desk.link.session().empty()) throw Error("nothing has been recorded yet");
-  return desk.link.session();
+  if (desk.agent.session().empty()) throw Error("nothing has been recorded yet");
+  return desk.agent.session();
 }
 
 void show_errors(Desk& desk, const Printed& printed) {
@@ -36,39 +36,38 @@ void show_errors(Desk& desk, const Printed& printed) {
 
 void change_model(Desk& desk, const Strings& words) {
   if (words.empty()) {
-    return desk.terminal.say(concat("The model is ", desk.link.standing().model, " from ",
-                                    desk.link.standing().provider,
-                                    ". To change it: /model [PROVIDER] MODEL"));
+    return desk.terminal.say(concat("The model is ", desk.agent.ready().model, " from ",
+                                    desk.agent.ready().provider, ". To change it: /model [PROVIDER] MODEL"));
   }
-  Wishes wishes = desk.link.wishes();
-  wishes.model = words.back();
-  if (words.size() > 1) wishes.provider = words.front();
-  desk.open(wishes);
+  child::Flags flags = desk.agent.flags();
+  flags.set("model", words.back());
+  if (words.size() > 1) flags.set("provider", words.front());
+  desk.open(flags);
 }
 
 void change_level(Desk& desk, const Strings& words) {
   if (words.empty()) {
     return desk.terminal.say(
-        concat("The level is ", desk.link.standing().level,
+        concat("The level is ", desk.agent.ready().level,
                ". You are asked for whatever needs more.\nread: change nothing\nlow: also write the "
                "workspace\nmedium: also use the network\nhigh: also destructive commands"));
   }
   if (!parse_level(words[0])) throw Error(concat("/auto takes ", any_level, ", not '", words[0], "'"));
-  Wishes wishes = desk.link.wishes();
-  wishes.level = words[0];
-  desk.open(wishes);
+  child::Flags flags = desk.agent.flags();
+  flags.set("auto", words[0]);
+  desk.open(flags);
 }
 
 void start_anew(Desk& desk, const Strings& /*words*/) {
-  Wishes wishes = desk.link.wishes();
-  wishes.session.reset();
-  desk.open(wishes);
+  child::Flags flags = desk.agent.flags();
+  flags.remove("resume");
+  desk.open(flags);
 }
 
 void resume(Desk& desk, const Strings& words) {
-  Wishes wishes = desk.link.wishes();
+  child::Flags flags = desk.agent.flags();
   if (words.empty()) {
-    const std::vector<session::Summary> sessions = recent_sessions(desk.folders, desk.link.standing().folder);
+    const std::vector<session::Summary> sessions = recent_sessions(desk.folders, desk.agent.ready().folder);
     if (sessions.empty()) throw Error("this workspace has no session yet");
     Strings choices;
     for (const session::Summary& session : sessions)
@@ -76,11 +75,11 @@ void resume(Desk& desk, const Strings& words) {
           choice_of(concat(replace_all(session.updated_at.substr(0, 16), "T", " "), " ", session.title)));
     const std::optional<size_t> choice = ask_choice(desk.terminal, "Which session? (times in UTC)", choices);
     if (!choice) return;
-    wishes.session = sessions[*choice].id;
+    flags.set("resume", sessions[*choice].id);
   } else {
-    wishes.session = session::Store(desk.folders.data).resolve(words[0]);
+    flags.set("resume", session::Store(desk.folders.data).resolve(words[0]));
   }
-  desk.open_with_recap(wishes);
+  desk.open_with_recap(flags);
 }
 
 void rewind_session(Desk& desk, const Strings& words) {
@@ -95,18 +94,18 @@ void rewind_session(Desk& desk, const Strings& words) {
       ask_choice(desk.terminal, "Go back to before which message? Files go back too.", choices);
   if (!choice) return;
 
-  desk.link.close();  // it holds the session's lock, and the next message opens it again
+  desk.agent.close();  // it holds the session's lock, and the next message opens it again
   Strings arguments{"sessions", "rewind", session_of(desk), "--sequence", concat(exchanges[*choice].before)};
   arguments.insert(arguments.end(), words.begin(), words.end());
   const Printed printed = run_zero(arguments, desk.environment);
   if (!printed.out.empty()) desk.terminal.say(printed.out);
   show_errors(desk, printed);
-  desk.gauges = gauges_of(desk.folders, desk.link.session());
+  desk.gauges = gauges_of(desk.folders, desk.agent.session());
 }
 
 void show_diff(Desk& desk, const Strings& /*words*/) {
   // Working out what a killed turn changed takes the lock.
-  if (undo::is_unconcluded(session::Store(desk.folders.data).folder_of(session_of(desk)))) desk.link.close();
+  if (undo::is_unconcluded(session::Store(desk.folders.data).folder_of(session_of(desk)))) desk.agent.close();
   const Printed printed = run_zero({"sessions", "diff", session_of(desk)}, desk.environment);
   desk.terminal.print(diff_rows(printed.out, Terminal::columns()));
   if (printed.out.empty() && printed.exit == Exit::done) desk.terminal.say("No changes.");
@@ -119,17 +118,20 @@ void compact(Desk& desk, const Strings& /*words*/) {
 }
 
 void show_usage(Desk& desk, const Strings& /*words*/) {
-  desk.terminal.say(concat("The context holds about ", desk.gauges.context, " of ",
-                           desk.link.standing().window, " tokens."));
-  if (desk.link.session().empty()) return;
+  desk.terminal.say(
+      concat("The context holds about ", desk.gauges.context, " of ", desk.agent.ready().window, " tokens."));
+  if (desk.agent.session().empty()) return;
   const Printed printed =
-      run_zero({"usage", "--session", desk.link.session(), "--by", "model"}, desk.environment);
+      run_zero({"usage", "--session", desk.agent.session(), "--by", "model"}, desk.environment);
   desk.terminal.print(code_rows(printed.out, "", Terminal::columns()));
   show_errors(desk, printed);
 }
 
 void show_tools(Desk& desk, const Strings& /*words*/) {
-  desk.terminal.print(code_rows(format_table(desk.link.standing().tools), "", Terminal::columns()));
+  std::vector<Strings> rows;
+  for (const auto& [name, effect, asks] : desk.agent.ready().tools)
+    rows.push_back({name, effect, asks ? "asks" : ""});
+  desk.terminal.print(code_rows(format_table(rows), "", Terminal::columns()));
 }
 
 void show_help(Desk& desk, const Strings& /*words*/) {
@@ -187,8 +189,8 @@ bool run_command(Desk& desk, std::string_view line) {
 std::map<std::string, std::string> all_commands(const Desk& desk) {
   std::map<std::string, std::string> all;
   for (const SlashCommand& command : slash_commands) all.emplace(command.name, command.description);
-  const Json listing = json::parse_or_null(
-      run_zero({"commands", "--json"}, desk.environment, desk.link.standing().folder).out);
+  const Json listing =
+      json::parse_or_null(run_zero({"commands", "--json"}, desk.environment, desk.agent.ready().folder).out);
   for (const Json& command : listing) {
     if (json::text(command, "state") == "ok")
       all.emplace("/" + json::text(command, "name"), json::text(command, "description"));

@@ -17,28 +17,23 @@ std::string shortened(std::string_view text) {
 }  // namespace
 
 Desk::Desk(const os::Environment& given)
-    : environment(given),
-      folders(given),
-      terminal(given),
-      link(given, [this](const Json& event) { take(event); }) {}
+    : environment(given), folders(given), terminal(given), agent(given, std::bind_front(&Desk::take, this)) {}
 
-Desk::~Desk() = default;
-
-void Desk::open(Wishes wishes) {
+void Desk::open(child::Flags flags) {
   terminal.draw({{paint("Starting…", ink::dim)}});
-  link.open(std::move(wishes));
-  gauges = link.session().empty() ? Gauges() : gauges_of(folders, link.session());
-  const Standing& standing = link.standing();
-  terminal.say(concat(standing.model, " from ", standing.provider, ", at the level ", standing.level, ", in ",
-                      standing.folder),
-               ink::dim);
+  agent.open(std::move(flags));
+  gauges = agent.session().empty() ? Gauges() : gauges_of(folders, agent.session());
+  const child::Ready& ready = agent.ready();
+  terminal.say(
+      concat(ready.model, " from ", ready.provider, ", at the level ", ready.level, ", in ", ready.folder),
+      ink::dim);
 }
 
-void Desk::open_with_recap(Wishes wishes) {
-  open(std::move(wishes));
-  if (link.session().empty()) return;
-  const std::vector<Exchange> exchanges = exchanges_of(folders, link.session());
-  terminal.say(concat("Resumed ", link.session(), ", after ", count_of(exchanges.size(), "message"), "."),
+void Desk::open_with_recap(child::Flags flags) {
+  open(std::move(flags));
+  if (agent.session().empty()) return;
+  const std::vector<Exchange> exchanges = exchanges_of(folders, agent.session());
+  terminal.say(concat("Resumed ", agent.session(), ", after ", count_of(exchanges.size(), "message"), "."),
                ink::dim);
   for (size_t i = exchanges.size() - std::min(exchanges.size(), recapped_exchanges); i < exchanges.size();
        ++i) {
@@ -48,25 +43,24 @@ void Desk::open_with_recap(Wishes wishes) {
 }
 
 void Desk::start_turn(Json line) {
-  link.send(std::move(line));
+  agent.send(std::move(line));
   transcript.begin_turn();
 }
 
 /// What matters most comes first, for a narrow screen.
 std::string Desk::status_row() const {
-  const Standing& standing = link.standing();
+  const child::Ready& ready = agent.ready();
   const std::string spent = gauges.cost ? gauges.cost->shown() : count_of(gauges.tokens, "token");
-  const std::string status = concat("context ", gauges.context * 100 / std::max<int64_t>(standing.window, 1),
-                                    "% · ", spent, " · ", standing.level, " · ", standing.model);
+  const std::string status = concat("context ", gauges.context * 100 / std::max<int64_t>(ready.window, 1),
+                                    "% · ", spent, " · ", ready.level, " · ", ready.model);
   return paint(utf8::one_line(status, Terminal::columns()), ink::dim);
 }
 
-void Desk::take(const Json& event) {
-  const std::string& type = json::text(event, "type");
-  if (type == "usage") gauges.add(event);
-  if (type == "permission_request" || type == "question") request = std::make_unique<Json>(event);
-  if (type == "turn_end") {
-    gauges.context = json::count(event, "contextTokens");
+void Desk::take(const child::Event& event) {
+  if (const auto* usage = std::get_if<child::Usage>(&event)) gauges.add(usage->tokens, usage->cost);
+  if (const auto* asked = std::get_if<child::Request>(&event)) request = asked->fields;
+  if (const auto* end = std::get_if<child::Ended>(&event); end && end->is_turn) {
+    gauges.context = end->context_tokens;
     request.reset();
   }
   transcript.show(event);

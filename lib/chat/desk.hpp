@@ -1,20 +1,19 @@
 #pragma once
 
-#include "chat/link.hpp"
 #include "chat/past.hpp"
 #include "chat/transcript.hpp"
+#include "child/client.hpp"
 
 namespace zero::chat {
 
 /// What the prompt and its commands work with.
 struct Desk {
   explicit Desk(const os::Environment& given);
-  ~Desk();
 
   /// Starts the agent, and shows where things stand.
-  void open(Wishes wishes);
+  void open(child::Flags flags);
   /// The same, with the end of the conversation if one is resumed.
-  void open_with_recap(Wishes wishes);
+  void open_with_recap(child::Flags flags);
   void start_turn(Json line);
   std::string status_row() const;
 
@@ -23,12 +22,12 @@ struct Desk {
   Terminal terminal;
   Transcript transcript{terminal};
   Gauges gauges;
-  std::unique_ptr<Json> request;  ///< one that the user has yet to see
-  Link link;
+  std::shared_ptr<const Json> request;  ///< one that the user has yet to see
+  child::Client agent;
   bool leaves = false;
 
  private:
-  void take(const Json& event);
+  void take(const child::Event& event);
 };
 
 }  // namespace zero::chat

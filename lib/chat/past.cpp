@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/event_json.hpp"
 #include "session/message_json.hpp"
 #include "session/store.hpp"
 
@@ -12,11 +13,10 @@ constexpr size_t max_recent_sessions = 9;
 
 }  // namespace
 
-void Gauges::add(const Json& usage) {
-  context = json::count(usage, "totalTokens", context);
-  tokens += json::count(usage, "totalTokens");
-  if (const Json& dollars = json::member(usage, "costUsd"); dollars.is_number())
-    cost = Money{cost.value_or(Money()).nanos + Money::from_dollars(dollars).nanos};
+void Gauges::add(const Tokens& request, std::optional<Money> its_cost) {
+  context = request.total();
+  tokens += request.total();
+  cost = known_sum(cost, its_cost);
 }
 
 std::vector<Exchange> exchanges_of(const config::Folders& folders, const std::string& session) {
@@ -44,7 +44,7 @@ Gauges gauges_of(const config::Folders& folders, const std::string& session) {
   Gauges live;
   const auto adding_to = [](Gauges& gauges) {
     return [&gauges](const session::Record& record) {
-      if (record.type == "provider_usage") gauges.add(record.payload);
+      if (record.type == "provider_usage") gauges.add(tokens_in(record.payload), cost_in(record.payload));
     };
   };
   session::RecordReader(folder).read(adding_to(spent));

@@ -2,7 +2,7 @@
 
 #include "config/folders.hpp"
 #include "os/clock.hpp"
-#include "protocol/money.hpp"
+#include "protocol/tokens.hpp"
 #include "session/summary.hpp"
 
 // The prompt keeps nothing of its own. All that it remembers is read from the sessions, which are masked.
@@ -21,8 +21,7 @@ struct Gauges {
   int64_t tokens = 0;
   std::optional<Money> cost;
 
-  /// From a usage event or record.
-  void add(const Json& usage);
+  void add(const Tokens& request, std::optional<Money> its_cost);
 };
 
 /// Those that no rewind has taken back.

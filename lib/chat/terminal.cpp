@@ -138,13 +138,13 @@ void Terminal::draw(Live live) {
   send_to_screen(bytes);
 }
 
-void Terminal::wait(std::vector<pollfd> others) {
-  others.insert(others.begin(), {{STDIN_FILENO, POLLIN, 0}, {resizes_.get(), POLLIN, 0}});
-  os::wait_for(others, os::Deadline::never());
+void Terminal::wait(const std::function<bool()>& condition) {
+  std::array<pollfd, 2> fds{{{STDIN_FILENO, POLLIN, 0}, {resizes_.get(), POLLIN, 0}}};
+  os::wait_for(fds, os::Deadline::never(), condition);
   std::array<char, 16 * KiB> buffer;
-  if (others[1].revents != 0) os::read_some(resizes_.get(), buffer, "the terminal's size");
-  if (others[0].revents == 0) return;
-  const bool readable = others[0].revents == POLLIN;
+  if (fds[1].revents != 0) os::read_some(resizes_.get(), buffer, "the terminal's size");
+  if (fds[0].revents == 0) return;
+  const bool readable = fds[0].revents == POLLIN;
   const std::string_view bytes = readable ? os::read_some(STDIN_FILENO, buffer, "the terminal") : "";
   if (bytes.empty()) throw Stop(exit_for_signal(SIGHUP), "");
   if (escape_ends_.passed()) keys_.forget_lone_escape();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <poll.h>
 #include <termios.h>
+#include <functional>
 
 #include "chat/editor.hpp"
 #include "os/clock.hpp"
@@ -31,7 +31,7 @@ class Terminal {
   void draw(Live live);
 
   /// Until there is input, a new size, or something on `others`.
-  void wait(std::vector<pollfd> others = {});
+  void wait(const std::function<bool()>& condition = {});
   /// Ctrl-Z and Ctrl-L are dealt with here.
   std::optional<Key> next_key();
 

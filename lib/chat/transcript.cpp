@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/duration.hpp"
+#include "base/overloaded.hpp"
 #include "base/utf8.hpp"
-#include "protocol/event_json.hpp"
 
 namespace zero::chat {
 namespace {
@@ -17,12 +17,12 @@ std::string gist_of(const Json& arguments) {
   return "";
 }
 
-std::string outcome_of(const Json& result) {
-  Strings changed = json::items(result, "changedFiles");
-  const Strings lines = split(json::text(result, "output"), "\n");
+std::string outcome_of(const ToolResult& result) {
+  const Strings& changed = result.changed_files;
+  const Strings lines = split(result.output, "\n");
   if (!changed.empty()) return changed.size() > 1 ? count_of(changed.size(), "file") : lines.front();
-  if (json::text(result, "status") != "ok" || lines.size() == 1) return lines.empty() ? "" : lines.back();
-  return concat(json::flag(result, "truncated") ? "over " : "", count_of(lines.size(), "line"));
+  if (result.failed || lines.size() == 1) return lines.empty() ? "" : lines.back();
+  return concat(result.truncated ? "over " : "", count_of(lines.size(), "line"));
 }
 
 std::string cut_to(std::string_view text, size_t cells) {
@@ -43,34 +43,38 @@ std::string card(std::string_view mark, std::string_view tool, std::string_view 
 
 }  // namespace
 
-void Transcript::show(const Json& event) {
-  const std::string& type = json::text(event, "type");
-  if (type == "text") return add_text(json::text(event, "delta"));
-  if (type == "tool_result") return show_result(event);
-  if (type == "plan") return show_plan(json::items(event, "plan"));
-  if (type == "turn_end") return show_end(event);
-  if (type == "permission_decision") refused_ = !json::flag(event, "permissionGranted");
-  if (answer_ && (type == "usage" || type == "final" || type == "text_discarded" || type == "tool_call"))
-    settle();
-  if (type == "tool_call") {
-    tool_ = json::text(event, "name");
-    gist_ = gist_of(json::member(event, "args"));
-    refused_ = false;
-  }
-  show_note(event);
+void Transcript::show(const child::Event& event) {
+  const auto end_answer = [this] {
+    if (answer_) settle();
+  };
+  std::visit(
+      Overloaded{
+          [&](const child::Text& text) { add_text(text.delta); }, [&](const child::Usage&) { end_answer(); },
+          [&](const child::Answer&) { end_answer(); }, [&](const event::TextDiscarded&) { end_answer(); },
+          [&](const ToolCall& call) {
+            end_answer();
+            tool_ = call.name;
+            gist_ = gist_of(json::parse_or_null(call.arguments));
+            refused_ = false;
+          },
+          [&](const child::Decision& decision) { refused_ = !decision.granted; },
+          [&](const ToolResult& result) { show_result(result); },
+          [&](const child::Plan& plan) { show_plan(plan); }, [&](const child::Ended& end) { show_end(end); },
+          [&](const child::InputError& error) { show_problem(error.message); },
+          [&](const event::Warning& warning) {
+            if (in_turn_ || early_warnings_.insert(warning.message).second) show_note(warning.message);
+          },
+          [&](const event::Retrying& retry) {
+            show_note(concat(retry.reason, "; trying again in ", format_duration(retry.wait)));
+          },
+          [&](const child::Compacted& compacted) {
+            show_note(concat("compacted ", count_of(compacted.messages, "message"), " into notes"));
+          },
+          [](const auto&) {}},
+      event);
 }
 
-void Transcript::show_note(const Json& event) {
-  const std::string& type = json::text(event, "type");
-  const std::string& message = json::text(event, "message");
-  if (type == "input_error") return show_problem(message);
-  std::string note;
-  if (type == "warning" && (in_turn_ || early_warnings_.insert(message).second)) note = message;
-  if (type == "retry")
-    note = concat(message, "; trying again in ", format_duration(Duration(json::count(event, "waitMs"))));
-  if (type == "compaction")
-    note = concat("compacted ", count_of(json::count(event, "compactedCount"), "message"), " into notes");
-  if (note.empty()) return;
+void Transcript::show_note(std::string_view note) {
   if (answer_) settle();
   terminal_.say(note, ink::yellow, paint("! ", ink::yellow));
 }
@@ -112,11 +116,11 @@ Strings Transcript::unsettled() const {
   return tool_.empty() ? Strings() : Strings{card(paint("…", ink::yellow), tool_, gist_, "")};
 }
 
-void Transcript::show_result(const Json& result) {
-  const bool ok = json::text(result, "status") == "ok";
+void Transcript::show_result(const ToolResult& result) {
+  const bool ok = !result.failed;
   const bool is_shown = ok && (tool_ == "update_plan" || tool_ == "ask_user");
   const std::string outcome = outcome_of(result);
-  const bool repeats_path = result.contains("changedFiles") && !gist_.empty();
+  const bool repeats_path = !result.changed_files.empty() && !gist_.empty();
   if (!is_shown) {
     terminal_.print({card(ok ? paint("✓", ink::green) : paint("✗", ink::red), tool_, gist_,
                           refused_       ? "refused"
@@ -124,33 +128,32 @@ void Transcript::show_result(const Json& result) {
                                          : outcome)});
   }
   // Its remedy, such as a flag, would not fit the card.
-  if (refused_ &&
-      std::ranges::count(obstacles_in(result), Obstacle::Cause::user_answer, &Obstacle::cause) == 0)
+  if (refused_ && std::ranges::count(result.obstacles, Obstacle::Cause::user_answer, &Obstacle::cause) == 0)
     terminal_.say(outcome, ink::dim, "  ");
   tool_.clear();
 }
 
-void Transcript::show_plan(const Json& plan) {
+void Transcript::show_plan(const child::Plan& plan) {
   terminal_.skip_row();
   terminal_.say("Plan", ink::bold);
-  for (const Json& step : plan) {
-    const std::string& status = json::text(step, "status");
+  for (const child::Plan::Step& step : plan.steps) {
+    const std::string& status = step.status;
     const auto [mark, style] = status == "completed"     ? std::pair("[x] ", ink::dim)
                                : status == "in_progress" ? std::pair("[>] ", ink::cyan)
                                : status == "failed"      ? std::pair("[!] ", ink::red)
                                                          : std::pair("[ ] ", std::string_view());
-    const std::string& notes = json::text(step, "notes");
-    terminal_.say(concat(json::text(step, "content"), notes.empty() ? "" : ": ", notes), style,
+    terminal_.say(concat(step.content, step.notes.empty() ? "" : ": ", step.notes), style,
                   paint(mark, style));
   }
   terminal_.skip_row();
 }
 
-void Transcript::show_end(const Json& end) {
+void Transcript::show_end(const child::Ended& end) {
+  if (!end.is_turn) return;
   settle();
   in_turn_ = false;
-  if (json::text(end, "status") == "interrupted") return terminal_.say("Cancelled.", ink::yellow);
-  if (end.contains("reason")) show_problem(json::text(end, "reason"));
+  if (end.exit > exit_for_signal(0)) return terminal_.say("Cancelled.", ink::yellow);
+  if (!end.reason.empty()) show_problem(end.reason);
 }
 
 }  // namespace zero::chat

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "base/json.hpp"
 #include "chat/markdown.hpp"
 #include "chat/terminal.hpp"
+#include "child/events.hpp"
 
 namespace zero::chat {
 
@@ -13,7 +13,7 @@ class Transcript {
  public:
   explicit Transcript(Terminal& terminal) : terminal_(terminal) {}
 
-  void show(const Json& event);
+  void show(const child::Event& event);
   void begin_turn() { in_turn_ = true; }
   void show_message(std::string_view text);
   void show_answer(std::string_view text);
@@ -25,10 +25,10 @@ class Transcript {
 
  private:
   void add_text(std::string_view delta);
-  void show_result(const Json& result);
-  void show_plan(const Json& plan);
-  void show_end(const Json& end);
-  void show_note(const Json& event);
+  void show_result(const ToolResult& result);
+  void show_plan(const child::Plan& plan);
+  void show_end(const child::Ended& end);
+  void show_note(std::string_view note);
 
   Terminal& terminal_;
   std::optional<Markdown> answer_;

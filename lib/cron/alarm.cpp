@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/wait.hpp"
 
 namespace zero::cron {
 
@@ -28,8 +29,9 @@ void Alarm::set(os::Time time) {
   if (result != 0 && errno != ECANCELED) throw SystemError("cannot set a timer");
 }
 
-void Alarm::add_awaited(std::vector<pollfd>& fds) const {
-  fds.insert(fds.end(), {{timer_.get(), POLLIN, 0}, {changes_.get(), POLLIN, 0}});
+void Alarm::await(const std::function<bool()>& condition) const {
+  std::array<pollfd, 2> fds{{{timer_.get(), POLLIN, 0}, {changes_.get(), POLLIN, 0}}};
+  os::wait_for(fds, os::Deadline::never(), condition);
 }
 
 bool Alarm::has_rung() {

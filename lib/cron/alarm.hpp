@@ -1,8 +1,6 @@
 #pragma once
 
-#include <poll.h>
-
-#include <vector>
+#include <functional>
 
 #include "base/path.hpp"
 #include "os/clock.hpp"
@@ -16,7 +14,8 @@ class Alarm {
   explicit Alarm(const Path& folder);
 
   void set(os::Time time);
-  void add_awaited(std::vector<pollfd>& fds) const;
+  /// Waits until it rings or `condition` holds.
+  void await(const std::function<bool()>& condition) const;
   /// Since it was last asked.
   bool has_rung();
 

@@ -1,11 +1,14 @@
 #include "cron/firing.hpp"
 
 #include "base/utf8.hpp"
-#include "cron/attempts.hpp"
+#include "child/retry.hpp"
+#include "config/folders.hpp"
 #include "cron/history.hpp"
 #include "cron/slash_command.hpp"
 #include "cron/surroundings.hpp"
+#include "os/atomic_file.hpp"
 #include "os/stdio.hpp"
+#include "os/temp_folder.hpp"
 
 namespace zero::cron {
 namespace {
@@ -112,12 +115,7 @@ class ClaimedRun {
                                      [&](const std::string& message) { warn(message); });
     const std::optional<std::string> input = input_if_wanted();
     if (!input) return;
-    const child::Summary summary =
-        run_agent(job, surroundings_.for_agent(), *input, record_, [&](const Json& event) {
-          const std::string& type = json::text(event, "type");
-          if (type == "run_start") update([&](Job& stored) { stored.claim = record_; });
-          if (type == "warning") warn(json::text(event, "message"));
-        });
+    const child::Summary summary = run_agent(job, *input);
     firing_.answer = with_final_newline(summary.answer);
     keep_answer();
     if (summary.exit != Exit::done) throw Error(summary.exit, summary.reason);
@@ -125,6 +123,35 @@ class ClaimedRun {
     if (const std::string complaint = tell("--then", spec().then, firing_.answer); !complaint.empty())
       throw Error(complaint);
     end(Status::ok, Exit::done, "");
+  }
+
+  child::Summary run_agent(const Job& job, const std::string& input) {
+    const os::Environment environment = surroundings_.for_agent();
+    // The prompt goes in a file, since arguments show in process listings. The file is beside the sessions,
+    // since a job may be there to explain why /tmp is full.
+    os::Environment beside_sessions;
+    beside_sessions.set("TMPDIR", config::Folders(environment).data);
+    os::TempFolder temp(beside_sessions);
+    os::write_private_file(temp.path() / "prompt", job.spec.prompt);
+    child::Flags flags = flags_of(job.spec);
+    flags.set("job", job.label()).set("session-title", "cron:" + job.id);
+    flags.set("timeout", job.spec.timeout).set("file", temp.path() / "prompt");
+    const child::RetryPolicy policy{
+        .attempts = job.spec.retries + 1,
+        .backoff = {job.spec.retry_delay},
+        .before_attempt = [this](child::Launch&) { return ++record_.attempts > 0; }};
+    child::Summary total;
+    child::run_with_retries({flags, environment, job.spec.folder, input}, policy, total,
+                            [&](const child::Event& event) {
+                              record_.session = total.session_id;
+                              record_.tokens = total.tokens.total();
+                              record_.cost = total.cost;
+                              if (std::holds_alternative<child::Started>(event))
+                                update([&](Job& stored) { stored.claim = record_; });
+                              if (const auto* warning = std::get_if<event::Warning>(&event))
+                                warn(warning->message);
+                            });
+    return total;
   }
 
   /// The answer is paid for, so --then gets it even if it can't be kept here.

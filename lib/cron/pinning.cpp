@@ -73,9 +73,8 @@ void try_flags(const Spec& spec, const run::Options& options, const run::Setup& 
   try_file("--output-schema", options.output_schema);
   if (options.replay && !session::is_valid_id(*options.replay)) try_file("--replay", *options.replay);
   for (const Path& image : options.input.images) try_file("--image", image);
-  child::Launch launch{spec.exec_flags, setup.environment, setup.folder};
-  launch.arguments.insert(launch.arguments.end(), {"--list-tools", "--timeout=1m"});
-  const child::Summary summary = child::Exec(launch).wait();
+  const child::Flags flags = child::Flags(spec.exec_flags).add_switch("list-tools").set("timeout", "1m");
+  const child::Summary summary = child::Exec({flags, setup.environment, setup.folder}).wait();
   if (summary.exit == Exit::usage) throw Error(Exit::usage, summary.reason);
 }
 

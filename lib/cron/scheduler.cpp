@@ -7,9 +7,9 @@
 
 #include "cron/alarm.hpp"
 #include "cron/firing.hpp"
-#include "os/coprocess.hpp"
+#include "os/coroutine.hpp"
+#include "os/process.hpp"
 #include "os/stdio.hpp"
-#include "os/wait.hpp"
 
 namespace zero::cron {
 namespace {
@@ -42,7 +42,11 @@ class Scheduler {
       if (const std::optional<Firing> firing = fire_here(ids_[0])) report(*firing, environment_);
       return exit_;
     }
-    for (start_workers(); !workers_.empty(); start_workers()) attend({});
+    // There is no deadline, since each worker has its job's timeout.
+    for (start_workers(); !workers_.empty(); start_workers()) {
+      os::wait_until([this] { return has_ended_worker(); });
+      reap_workers();
+    }
     return exit_;
   }
 
@@ -61,9 +65,8 @@ class Scheduler {
       if (alarm.has_rung() || changed) alarm.set(survey() - shift_);
       skip_before_.reset();
       start_workers();
-      std::vector<pollfd> fds;
-      alarm.add_awaited(fds);
-      changed = attend(std::move(fds));
+      alarm.await([this] { return has_ended_worker(); });
+      changed = reap_workers();
     }
   }
 
@@ -136,31 +139,33 @@ class Scheduler {
       Strings arguments{os::own_program(), "cron", "run", "--once", id};
       if (orders_.now) arguments.push_back("--now=" + utc(moment().now));
       if (skip_before) arguments.push_back("--skip-before=" + utc(*skip_before));
-      try {
-        os::Coprocess& worker = workers_.try_emplace(id, os::Command{arguments, environment_}).first->second;
-        worker.on_error = [&errors = errors_[id]](std::string_view text) { errors += text; };
-        worker.close_input();
-      } catch (const Error& error) {
-        complain(Exit::failure, concat("job ", id, ": ", error.what()));
-      }
+      workers_.try_emplace(id, std::bind_front(&Scheduler::run_worker, this, id, arguments));
     }
   }
 
-  /// Waits for the workers or for `fds`, and returns whether a worker has ended.
-  bool attend(std::vector<pollfd> fds) {
-    for (const auto& [id, worker] : workers_) worker.add_awaited(fds);
-    os::wait_for(fds, os::Deadline::never());  // each worker has its job's timeout
-    for (auto& [id, worker] : workers_) {
-      worker.pump();
-      while (const std::optional<std::string> line = worker.next_line()) os::print(*line + '\n');
-      if (worker.has_ended()) conclude(id, worker);
-    }
-    return std::erase_if(workers_, [](const auto& entry) { return entry.second.has_ended(); }) > 0;
+  bool has_ended_worker() const {
+    return std::ranges::any_of(workers_, [](const auto& entry) { return entry.second.has_ended(); });
   }
 
-  void conclude(const std::string& id, os::Coprocess& worker) {
-    const auto exit = static_cast<Exit>(worker.finish());
-    const std::string errors = errors_.extract(id).mapped();
+  /// Returns whether any had ended. Rethrows what one of them threw.
+  bool reap_workers() {
+    return std::erase_if(workers_, [](const auto& entry) {
+             return entry.second.has_ended() && entry.second.await_end();
+           }) > 0;
+  }
+
+  void run_worker(const std::string& id, const Strings& arguments) {
+    std::string output;
+    std::string errors;
+    Exit exit{};
+    try {
+      exit = static_cast<Exit>(
+          *os::run({arguments, environment_}, {.on_output = [&](std::string_view text) { output += text; },
+                                               .on_error = [&](std::string_view text) { errors += text; }}));
+    } catch (const Error& error) {
+      return complain(Exit::failure, concat("job ", id, ": ", error.what()));
+    }
+    os::print(output);
     if (exit == Exit::usage && !store_.has(id)) return;  // it was removed while it waited
     for (const std::string& line : split(errors, "\n")) os::print_note(line);
     if (exit >= exit_for_signal(0)) {
@@ -182,10 +187,9 @@ class Scheduler {
   os::Time::duration shift_{};
   std::optional<Instant> skip_before_;
   std::deque<Errand> queue_;
-  std::map<std::string, os::Coprocess> workers_;
-  std::map<std::string, std::string> errors_;  ///< each worker's stderr so far
   std::map<std::string, Rest> resting_;
   Exit exit_ = Exit::done;  ///< of the first failure
+  std::map<std::string, os::Coroutine> workers_;
 };
 
 }  // namespace

@@ -8,19 +8,19 @@ namespace zero::cron {
 Spec with_command_expanded(Spec spec, const os::Environment& environment, const config::Warn& warn) {
   if (!spec.prompt.starts_with('/')) return spec;
   const Path folder = spec.folder.empty() ? "." : spec.folder;
-  const std::optional<std::string> project = spec.exec_flag("--project");
+  child::Flags flags = spec.exec_flags;
+  const std::optional<std::string> project = flags.get("project");
   mask::Masker masker;
   // The agent reads the same config, and gives the same warnings.
-  const run::Setup setup(project ? folder / *project : folder, spec.exec_flag("--trust-project").has_value(),
+  const run::Setup setup(project ? folder / *project : folder, flags.get("trust-project").has_value(),
                          environment, masker, [](const std::string&) {});
   extension::Scene scene{setup.folder, environment, setup.trust, warn};
-  scene.impersonal = spec.exec_flag("--impersonal").has_value();
+  scene.impersonal = flags.get("impersonal").has_value();
   const std::optional<extension::Expansion> command = extension::expand_command(spec.prompt, scene);
   if (!command) return spec;
   spec.prompt = command->prompt;
-  if (spec.model.empty() && !spec.exec_flag("--replay")) spec.model = command->model;
-  if (!command->agent.empty() && !spec.exec_flag("--agent"))
-    spec.exec_flags.push_back("--agent=" + command->agent);
+  if (spec.model.empty() && !flags.get("replay")) spec.model = command->model;
+  if (!flags.get("agent")) spec.exec_flags = flags.set("agent", command->agent).words();
   return spec;
 }
 

@@ -94,13 +94,6 @@ std::string exact_duration(Duration duration) {
 
 }  // namespace
 
-std::optional<std::string> Spec::exec_flag(std::string_view flag_name) const {
-  for (const std::string& flag : exec_flags) {
-    if (const auto [given, value] = cut(flag, '='); given == flag_name) return std::string(value);
-  }
-  return std::nullopt;
-}
-
 void Spec::check() const {
   expression();
   if (!name.empty() && !is_label(name))
@@ -145,13 +138,10 @@ bool is_label(std::string_view text) {
          std::ranges::all_of(text, fits);
 }
 
-Strings exec_arguments(const Spec& spec) {
-  Strings arguments = spec.exec_flags;
-  if (!spec.provider.empty()) arguments.push_back("--provider=" + spec.provider);
-  if (!spec.model.empty()) arguments.push_back("--model=" + spec.model);
-  if (spec.level) arguments.push_back(concat("--auto=", name_of(*spec.level)));
-  if (spec.budget_daily) arguments.push_back("--budget-daily=" + spec.budget_daily->shown());
-  return arguments;
+child::Flags flags_of(const Spec& spec) {
+  child::Flags flags = spec.exec_flags;
+  flags.set("provider", spec.provider).set("model", spec.model);
+  return flags.set("auto", spec.level).set("budget-daily", spec.budget_daily);
 }
 
 }  // namespace zero::cron

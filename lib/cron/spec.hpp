@@ -6,6 +6,7 @@
 #include "base/duration.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "child/flags.hpp"
 #include "cron/schedule.hpp"
 #include "protocol/level.hpp"
 #include "protocol/money.hpp"
@@ -40,8 +41,6 @@ struct Spec {
   Duration retry_delay = 30s;
 
   Expression expression() const { return Expression(expr, day_rule); }
-  /// The value of one of `exec_flags`, such as "--agent"; empty for a switch.
-  std::optional<std::string> exec_flag(std::string_view flag_name) const;
   /// Throws an Error with Exit::usage for what no job may hold. It doesn't look at the host.
   void check() const;
   bool operator==(const Spec&) const = default;
@@ -54,6 +53,6 @@ Spec read_spec(const Json& object, std::initializer_list<std::string_view> other
 /// Whether it may be an id or a name.
 bool is_label(std::string_view text);
 /// The Spec's flags for `zero exec`, but for the timeout.
-Strings exec_arguments(const Spec& spec);
+child::Flags flags_of(const Spec& spec);
 
 }  // namespace zero::cron

@@ -1,14 +1,14 @@
 #include "gateway/bridge.hpp"
 
-#include <array>
+#include <algorithm>
 #include <csignal>
 
 #include "credential/variables.hpp"
 #include "gateway/lanes.hpp"
 #include "gateway/worker.hpp"
+#include "os/coroutine.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
-#include "os/wait.hpp"
 #include "run/setup.hpp"
 #include "workspace/resolve.hpp"
 
@@ -72,65 +72,42 @@ credential::GatewayToken find_token(const run::Setup& setup) {
   return {finding, setup.environment, setup.warn};
 }
 
-/// One loop owns all state. Requests and agents run beside it, so nothing in it waits for long.
-class Bridge {
- public:
-  Bridge(const Orders& orders, const run::Setup& setup, const credential::GatewayToken& token)
-      : tuning_(setup, token),
-        link_(token, tuning_.recheck, setup.environment, setup.masker, setup.warn),
-        spool_(folder_of(setup.environment), setup.masker, setup.warn),
-        poller_(link_, spool_, tuning_.terms, tuning_.poll_wait / 1s, setup.masker, setup.warn),
-        acker_(link_, spool_, setup.warn),
-        outbox_(link_, spool_, setup.warn),
-        heartbeat_(link_, spool_, tuning_.terms, setup.warn) {
-    if (!orders.runs_tasks) return;
-    workplace_ = {workspace_of(orders, setup), setup.settings.level("gateway.autonomy"),
-                  credential::without_token(setup.environment)};
+/// Returns when the bridge is asked to stop.
+void serve(const Orders& orders, const run::Setup& setup, Presence& presence) {
+  const credential::GatewayToken token = find_token(setup);
+  const Tuning tuning(setup, token);
+  Link link(token, tuning.recheck, setup.environment, setup.masker, setup.warn);
+  Spool spool(folder_of(setup.environment), setup.masker, setup.warn);
+  const Lanes lanes{link, spool, tuning.terms, setup.masker, setup.warn};
+
+  std::list<os::Coroutine> loops;
+  loops.emplace_back([&] { link.watch_token(); });
+  loops.emplace_back([&] { lanes.acknowledge(); });
+  loops.emplace_back([&] { lanes.send_results(); });
+  loops.emplace_back([&] { lanes.poll(tuning.poll_wait / 1s); });
+  loops.emplace_back([&] { lanes.send_heartbeats(); });
+  if (orders.runs_tasks) {
+    const Workplace workplace{workspace_of(orders, setup), setup.settings.level("gateway.autonomy"),
+                              credential::without_token(setup.environment)};
     for (const Tier tier : {Tier::owner, Tier::team, Tier::guest})
-      workers_.emplace_back(tier, workplace_, spool_, setup.warn);
+      loops.emplace_back([&, tier, workplace] { run_tasks(tier, workplace, spool, setup.warn); });
   }
 
-  void run(Presence& presence) {
-    do {
-      advance();
-      presence.publish(link_.status());
-    } while (await(presence.dismissal_fd()));
+  // The tick finds the results that a worker of the user's has written, and ends the pauses of entries.
+  for (bool is_dismissed = false; !is_dismissed;) {
+    spool.gather_results();
+    spool.prune_if_due();
+    presence.publish(link.status());
+    const bool is_idle = spool.open().empty();
+    is_dismissed = os::wait_readable(presence.dismissal_fd(), os::Deadline::after(is_idle ? 1s : 100ms), [&] {
+      return presence.is_outdated(link.status()) || spool.open().empty() != is_idle ||
+             std::ranges::any_of(loops, &os::Coroutine::has_ended);
+    });
+    for (const os::Coroutine& loop : loops) {
+      if (loop.has_ended()) loop.await_end();
+    }
   }
-
- private:
-  void advance() {
-    link_.advance();
-    for (Lane* lane : lanes_) lane->collect();
-    for (Worker& worker : workers_) worker.collect();
-    acker_.release_if_paused();
-    spool_.gather_results();
-    for (Worker& worker : workers_) worker.dispatch();
-    for (Lane* lane : lanes_) lane->dispatch();
-    spool_.prune_if_due();
-  }
-
-  /// Waits for an event or the next tick, at which all pauses are looked at. Returns false if it is to stop.
-  bool await(int dismissal) {
-    std::vector<pollfd> fds{{dismissal, POLLIN, 0}};
-    link_.add_awaited(fds);
-    for (const Lane* lane : lanes_) lane->add_awaited(fds);
-    for (const Worker& worker : workers_) worker.add_awaited(fds);
-    const bool idle = spool_.open().empty() && link_.status().connected;
-    os::wait_for(fds, os::Deadline::after(idle ? 1s : 100ms));
-    return fds.front().revents == 0;
-  }
-
-  Tuning tuning_;
-  Link link_;
-  Spool spool_;
-  Poller poller_;
-  Acker acker_;
-  Outbox outbox_;
-  Heartbeat heartbeat_;
-  std::array<Lane*, 4> lanes_{&acker_, &outbox_, &poller_, &heartbeat_};
-  Workplace workplace_{};
-  std::list<Worker> workers_;
-};
+}
 
 }  // namespace
 
@@ -147,7 +124,7 @@ void run_bridge(const Orders& orders, const os::Environment& environment) {
   try {
     // The bridge's own settings are the user's alone, so no project is read.
     const run::Setup setup("/", false, environment, masker, log);
-    Bridge(orders, setup, find_token(setup)).run(presence);
+    serve(orders, setup, presence);
   } catch (const Error& error) {
     presence.publish({.error = masker.mask(error.what())});
     throw Error(error.exit(), masker.mask(error.what()));

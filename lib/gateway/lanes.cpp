@@ -4,15 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "os/wait.hpp"
 
 namespace zero::gateway {
 namespace {
 
 constexpr size_t longest_lease = 256;
-
-Duration doubled(Duration pause, Duration least, Duration most) {
-  return std::clamp(2 * pause, least, most);
-}
 
 /// The gateway may say 200 and still refuse.
 bool accepts_result(const Answer& answer) {
@@ -31,148 +28,155 @@ bool is_worth_resending(const Answer& answer) {
 
 }  // namespace
 
-std::optional<Request> Poller::next() {
-  if (spool_.open().size() >= Spool::most_open) return std::nullopt;
-  earliest_repeat_ = os::Deadline::after(1s);
-  // A gateway may hold a poll for 35 s, whatever it is asked.
-  return Request{concat("/v1/tasks?wait=", wait_seconds_),
-                 std::chrono::seconds(std::max<int64_t>(wait_seconds_, 35) + 25)};
+/// An entry's pause is seen to have passed at the bridge's next tick.
+Entry& Lanes::await_entry(const std::function<bool(const Entry&)>& is_due) const {
+  auto found = spool.open().end();
+  os::wait_until([&] {
+    found = std::ranges::find_if(spool.open(), is_due);
+    return found != spool.open().end() && !link.is_suspended();
+  });
+  return *found;
 }
 
-void Poller::take(const Answer& answer) {
-  if (passes_on_refusal(answer) || (answer.timed_out && !silence_is_normal_until_.passed())) return;
-  if (!answer.is_ok()) return back_off(answer.summary());
-  const Json body = json::parse_or_null(answer.body);
-  if (!json::member(body, "tasks").is_array()) return back_off("the answer to a poll has no list of tasks");
-  try {
-    // A gateway that answers at once with nothing new must not make us spin.
-    if (!admit(json::items(body, "tasks"))) rest(Duration(earliest_repeat_.poll_timeout()));
-  } catch (const SystemError& error) {
-    return back_off(concat("cannot store a task: ", std::generic_category().message(error.number())));
+void Lanes::poll(int64_t wait_seconds) const {
+  // A gateway may hold a poll for 35 s, whatever it is asked.
+  const Request request{concat("/v1/tasks?wait=", wait_seconds),
+                        std::chrono::seconds(std::max<int64_t>(wait_seconds, 35) + 25)};
+  Connection connection(link.environment());
+  Backoff backoff{1s, 1min};
+  const auto back_off = [&](const std::string& problem) {
+    link.note_trouble(problem, backoff.next());
+    os::sleep_for(backoff.after(backoff.failures));
+  };
+  for (os::Deadline silence_is_normal_until = os::Deadline::after(0ms);;) {
+    os::wait_until([&] { return !link.is_suspended() && spool.open().size() < Spool::most_open; });
+    const os::Deadline earliest_repeat = os::Deadline::after(1s);
+    const Answer answer = link.send(connection, request);
+    if (answer.is_refusal() || (answer.timed_out && !silence_is_normal_until.passed())) continue;
+    const Json body = json::parse_or_null(answer.body);
+    if (!answer.is_ok() || !json::member(body, "tasks").is_array()) {
+      back_off(answer.is_ok() ? "the answer to a poll has no list of tasks" : answer.summary());
+      continue;
+    }
+    try {
+      const bool any_new = admit(json::items(body, "tasks"));
+      backoff.reset();
+      silence_is_normal_until = os::Deadline::after(3min);
+      link.note_contact();
+      // A gateway that answers at once with nothing new must not make us spin.
+      if (!any_new) os::sleep_for(Duration(earliest_repeat.poll_timeout()));
+    } catch (const SystemError& error) {
+      back_off(concat("cannot store a task: ", std::generic_category().message(error.number())));
+    }
   }
-  backoff_ = {};
-  silence_is_normal_until_ = os::Deadline::after(3min);
-  link_.note_contact();
 }
 
 /// Returns whether any was new.
-bool Poller::admit(const Json& tasks) {
+bool Lanes::admit(const Json& tasks) const {
   bool any_new = false;
   size_t dropped = 0;
   for (const Json& served : tasks) {
-    if (spool_.open().size() >= Spool::most_open) break;  // with no ack, the rest are served again
-    const std::optional<Task> task = read_task(served, terms_, masker_);
+    if (spool.open().size() >= Spool::most_open) break;  // with no ack, the rest are served again
+    const std::optional<Task> task = read_task(served, terms, masker);
     const std::string& lease = json::text(served, "lease_id");
-    if (task) any_new |= spool_.admit(*task, lease.size() <= longest_lease ? lease : "");
+    if (task) any_new |= spool.admit(*task, lease.size() <= longest_lease ? lease : "");
     dropped += !task;
   }
-  if (dropped > 0) log_(concat("dropped ", count_of(dropped, "task"), " without a valid id"));
+  if (dropped > 0) log(concat("dropped ", count_of(dropped, "task"), " without a valid id"));
   return any_new;
 }
 
-void Poller::back_off(const std::string& problem) {
-  rest(backoff_ = doubled(backoff_, 1s, 1min));
-  link_.note_trouble(problem, backoff_);
-}
-
-void Acker::release_if_paused() {
-  if (!is_resting()) return;
-  for (Entry& entry : spool_.open()) {
-    if (entry.ack == Entry::Ack::untried) entry.ack = Entry::Ack::owed;
+void Lanes::acknowledge() const {
+  for (Connection connection(link.environment());;) {
+    const Entry& due =
+        await_entry([](const Entry& one) { return one.ack != Entry::Ack::done && one.next_ack.passed(); });
+    const std::string id = due.task.id;
+    const std::string lease = due.lease;
+    Json body{{"id", id}, {"durable", true}};
+    if (!lease.empty()) body["lease_id"] = lease;
+    const Answer answer = link.send(connection, {concat("/v1/tasks/", id, "/ack"), 10s, json::dump(body)});
+    const bool settled = answer.is_ok() || (answer.status == 404 && contains(answer.body, "not leased"));
+    if (Entry* entry = spool.find(id)) {
+      entry->ack = settled && entry->lease == lease ? Entry::Ack::done : Entry::Ack::owed;
+      if (settled || answer.is_refusal()) continue;
+      if (!answer.lacks_route()) {
+        if (entry->ack_backoff.failures == 0)
+          log(concat(entry->label(), ": its ack failed (", answer.summary(), ")"));
+        entry->next_ack = os::Deadline::after(entry->ack_backoff.next());
+      }
+    }
+    if (settled || !answer.lacks_route()) continue;
+    log(concat("the gateway takes no acks (", answer.summary(), "); trying again in 5m"));
+    // A task waits for its first ack, but not for one that can't be sent.
+    const auto untried = [&] { return std::ranges::find(spool.open(), Entry::Ack::untried, &Entry::ack); };
+    const os::Deadline retry = os::Deadline::after(5min);
+    while (os::wait_until([&] { return untried() != spool.open().end(); }, retry))
+      untried()->ack = Entry::Ack::owed;
   }
 }
 
-std::optional<Request> Acker::next() {
-  for (const Entry& entry : spool_.open()) {
-    if (entry.ack == Entry::Ack::done || !entry.next_ack.passed()) continue;
-    id_ = entry.task.id;
-    lease_ = entry.lease;
-    Json body{{"id", id_}, {"durable", true}};
-    if (!lease_.empty()) body["lease_id"] = lease_;
-    return Request{concat("/v1/tasks/", id_, "/ack"), 10s, json::dump(body)};
-  }
-  return std::nullopt;
-}
-
-void Acker::take(const Answer& answer) {
-  const bool settled = answer.is_ok() || (answer.status == 404 && contains(answer.body, "not leased"));
-  const bool refused = passes_on_refusal(answer);
-  if (!settled && answer.lacks_route()) {
-    log_(concat("the gateway takes no acks (", answer.summary(), "); trying again in 5m"));
-    rest(5min);
-  }
-  Entry* entry = spool_.find(id_);
-  if (!entry) return;
-  entry->ack = settled && entry->lease == lease_ ? Entry::Ack::done : Entry::Ack::owed;
-  if (settled || refused || answer.lacks_route()) return;
-  if (entry->ack_pause == 0ms) log_(concat(entry->label(), ": its ack failed (", answer.summary(), ")"));
-  entry->next_ack = os::Deadline::after(entry->ack_pause = doubled(entry->ack_pause, 1s, 1min));
-}
-
-std::optional<Request> Outbox::next() {
-  const os::Time now = os::now();
-  for (Entry& entry : spool_.open()) {
+void Lanes::send_results() const {
+  const auto is_due = [](const Entry& entry) {
+    if (!entry.reply || entry.ack == Entry::Ack::untried) return false;
     // A time further off than any pause means that the clock was set back.
-    const bool waits = entry.next_send > now && entry.next_send < now + 1min;
-    if (!entry.reply || entry.ack == Entry::Ack::untried || waits) continue;
-    id_ = entry.task.id;
-    if (entry.failed_sends == 0) entry.first_send = now;
-    Json body{{"id", id_}, {"body", entry.reply->body}};
+    return entry.next_send <= os::now() || entry.next_send >= os::now() + 1min;
+  };
+  for (Connection connection(link.environment());;) {
+    Entry& entry = await_entry(is_due);  // it stays valid, since only this loop closes one
+    if (entry.failed_sends == 0) entry.first_send = os::now();
+    Json body{{"id", entry.task.id}, {"body", entry.reply->body}};
     if (entry.reply->no_send) body["no_send"] = true;
-    return Request{"/v1/results", 35s, json::dump(body)};
+    const Answer answer = connection.send({"/v1/results", 35s, json::dump(body)}, link.token());
+    if (is_worth_resending(answer)) {
+      postpone(entry, answer);
+    } else if (!accepts_result(answer)) {
+      give_up(entry, concat("the gateway refused its result (", answer.summary(), ")"));
+    } else {
+      log(concat(entry.label(), entry.is_echo           ? ": served again, and closed without a reply"
+                                : entry.reply->no_send  ? ": closed without a reply, as its result asked"
+                                : entry.reply->withheld ? ": answered with a notice, and its result withheld"
+                                                        : ": answered"));
+      spool.close(entry, Spool::Fate::delivered);
+    }
   }
-  return std::nullopt;
 }
 
-void Outbox::take(const Answer& answer) {
-  Entry& entry = *spool_.find(id_);  // only this lane closes one
-  if (is_worth_resending(answer)) return postpone(entry, answer);
-  if (!accepts_result(answer))
-    return give_up(entry, concat("the gateway refused its result (", answer.summary(), ")"));
-  log_(concat(entry.label(), entry.is_echo           ? ": served again, and closed without a reply"
-                             : entry.reply->no_send  ? ": closed without a reply, as its result asked"
-                             : entry.reply->withheld ? ": answered with a notice, and its result withheld"
-                                                     : ": answered"));
-  spool_.close(entry, Spool::Fate::delivered);
-}
-
-void Outbox::postpone(Entry& entry, const Answer& answer) {
+void Lanes::postpone(Entry& entry, const Answer& answer) const {
   constexpr int64_t fewest_sends = 5;
   const os::Time now = os::now();
   if (++entry.failed_sends >= fewest_sends && now >= entry.first_send + 10min)
     return give_up(entry, concat("its result could not be sent in ", entry.failed_sends, " tries (",
                                  answer.summary(), ")"));
   if (entry.failed_sends == 1)
-    log_(concat(entry.label(), ": its result will be sent again (", answer.summary(), ")"));
-  entry.next_send = now + (entry.failed_sends < fewest_sends ? 1s * (1 << entry.failed_sends) : 30s);
-  spool_.save(entry);
+    log(concat(entry.label(), ": its result will be sent again (", answer.summary(), ")"));
+  entry.next_send = now + Backoff{2s, 30s}.after(entry.failed_sends);
+  spool.save(entry);
 }
 
-void Outbox::give_up(const Entry& entry, const std::string& reason) {
+void Lanes::give_up(const Entry& entry, const std::string& reason) const {
   const std::string line =
       concat(entry.label(), ": ", reason, entry.is_echo ? "" : "; it is kept in results/undelivered");
-  spool_.close(entry, Spool::Fate::undelivered);
-  log_(line);
+  spool.close(entry, Spool::Fate::undelivered);
+  log(line);
 }
 
-std::optional<Request> Heartbeat::next() {
-  return Request{"/v1/heartbeat", 10s,
-                 json::dump({{"client", "sutando-gateway-client"},
-                             {"protocol_version", 1},
-                             {"provider", terms_.provider},
-                             {"tier", tier_names.of(terms_.cap)},
-                             {"inflight", spool_.open().size()},
-                             {"capabilities", {"task-ack", "heartbeat", "result-skip-markers"}}})};
-}
-
-void Heartbeat::take(const Answer& answer) {
-  pause_ = answer.lacks_route() ? doubled(pause_, 1min, 30min) : 0ms;
-  rest(std::max<Duration>(pause_, 1min));
-  if (passes_on_refusal(answer)) return;
-  // The first poll may be held for half a minute, and until then this is the only sign of life.
-  if (answer.is_ok() && link_.status().error.empty()) link_.note_contact();
-  if (!answer.is_ok() && link_.status().connected)
-    log_(concat("a heartbeat failed (", answer.summary(), ")"));
+void Lanes::send_heartbeats() const {
+  Backoff backoff{1min, 30min};
+  for (Connection connection(link.environment());; os::sleep_for(backoff.after(backoff.failures))) {
+    os::wait_until([&] { return !link.is_suspended(); });
+    const Json body{{"client", "sutando-gateway-client"},
+                    {"protocol_version", 1},
+                    {"provider", terms.provider},
+                    {"tier", tier_names.of(terms.cap)},
+                    {"inflight", spool.open().size()},
+                    {"capabilities", {"task-ack", "heartbeat", "result-skip-markers"}}};
+    const Answer answer = link.send(connection, {"/v1/heartbeat", 10s, json::dump(body)});
+    backoff.failures = answer.lacks_route() ? backoff.failures + 1 : 0;
+    // The first poll may be held for half a minute, and until then this is the only sign of life.
+    if (answer.is_ok() && link.status().error.empty()) link.note_contact();
+    if (!answer.is_ok() && !answer.is_refusal() && link.status().connected)
+      log(concat("a heartbeat failed (", answer.summary(), ")"));
+  }
 }
 
 }  // namespace zero::gateway

@@ -1,6 +1,7 @@
 #include "gateway/link.hpp"
 
 #include "base/error.hpp"
+#include "os/wait.hpp"
 
 namespace zero::gateway {
 
@@ -39,30 +40,36 @@ void Link::note_refusal(const Answer& answer) {
   if (!token_.can_rotate())
     throw Error(Exit::setup, refusal + "; give it a good one, and start the bridge again");
   suspended_ = true;
-  rechecks_ = 0;
   note_trouble(refusal, recheck_);
   reread();
 }
 
-void Link::add_awaited(std::vector<pollfd>& fds) const {
-  if (probe_) fds.push_back({probe_->fd(), POLLIN, 0});
+Answer Link::send(Connection& connection, const Request& request) {
+  const credential::GatewayToken sent = token_;
+  Answer answer = connection.send(request, sent);
+  if (answer.is_refusal() && sent.secret() == token_.secret()) note_refusal(answer);
+  return answer;
 }
 
-void Link::advance() {
-  if (const std::optional<Answer> answer = probe_ ? probe_->answer() : std::nullopt) {
-    probe_.reset();
-    const credential::Verdict::Kind verdict = verdict_from(*answer).kind;
+void Link::watch_token() {
+  for (size_t rechecks = 0;;) {
+    if (!suspended_) rechecks = 0;
+    os::wait_until([this] { return suspended_ || wants_probe_; });
+    if (!wants_probe_) {
+      os::sleep_for(recheck_);
+      reread();
+      wants_probe_ |= ++rechecks % 2 == 0;
+    }
+    if (!std::exchange(wants_probe_, false)) continue;
+    const credential::Verdict::Kind verdict =
+        verdict_from(Connection(environment_).send(probe_request(), token())).kind;
     if (verdict == credential::Verdict::Kind::accepted) note_contact();
     // When the probe can't tell, only a poll can.
     if (verdict != credential::Verdict::Kind::refused) suspended_ = false;
   }
-  if (!suspended_ || !next_recheck_.passed()) return;
-  reread();
-  if (suspended_ && ++rechecks_ % 2 == 0 && !probe_) probe_.emplace(probe_request(), token_, environment_);
 }
 
 void Link::reread() {
-  next_recheck_ = os::Deadline::after(recheck_);
   try {
     const bool adopted =
         token_.rotate(credential::host_readers(environment_, credential::Commands::assumed), masker_);
@@ -71,35 +78,11 @@ void Link::reread() {
     log_("adopted a new token from " + token_.source());
     status_.token_source = token_.source();
     suspended_ = false;
-    probe_.emplace(probe_request(), token_, environment_);  // it tells sooner than a poll that is held
+    wants_probe_ = true;  // a probe tells sooner than a poll that is held
   } catch (const Error& error) {
     if (std::exchange(file_problem_, error.what()) != error.what())
       log_("cannot rotate the token: " + file_problem_);
   }
-}
-
-void Lane::add_awaited(std::vector<pollfd>& fds) const {
-  if (call_) fds.push_back({call_->fd(), POLLIN, 0});
-}
-
-void Lane::collect() {
-  const std::optional<Answer> answer = call_ ? call_->answer() : std::nullopt;
-  if (!answer) return;
-  call_.reset();
-  take(*answer);
-}
-
-void Lane::dispatch() {
-  if (call_ || is_resting() || link_.is_suspended()) return;
-  const std::optional<Request> request = next();
-  if (!request) return;
-  secret_sent_ = link_.token().secret();
-  call_.emplace(*request, link_.token(), link_.environment());
-}
-
-bool Lane::passes_on_refusal(const Answer& answer) {
-  if (answer.is_refusal() && secret_sent_ == link_.token().secret()) link_.note_refusal(answer);
-  return answer.is_refusal();
 }
 
 }  // namespace zero::gateway

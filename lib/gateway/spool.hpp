@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "base/backoff.hpp"
 #include "base/path.hpp"
 #include "config/settings.hpp"
 #include "gateway/reply.hpp"
@@ -24,9 +25,8 @@ struct Entry {
   // The rest is not stored, so after a restart each open task is acked again.
   enum class Ack { untried, owed, done };
   Ack ack = Ack::untried;
-  Duration ack_pause{};
+  Backoff ack_backoff{1s, 1min};
   os::Deadline next_ack = os::Deadline::after(0ms);
-  os::Deadline next_run = os::Deadline::after(0ms);
   bool is_echo = false;  ///< a finished task that was served again
 
   /// For logs. An id is the gateway's text, and may be anything.

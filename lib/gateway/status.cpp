@@ -73,11 +73,15 @@ Presence::Presence(Path folder) : folder_(std::move(folder)), lock_(take_bridge_
   if (!dismissal_) throw SystemError(concat("cannot create ", fifo));
 }
 
-void Presence::publish(const Status& status) {
+bool Presence::is_outdated(const Status& status) const {
   const auto news = [](const Status& one) {
     return std::tie(one.connected, one.error, one.gateway, one.token_source, one.backoff);
   };
-  if (news(status) == news(published_) && !refresh_.passed()) return;
+  return news(status) != news(published_) || refresh_.passed();
+}
+
+void Presence::publish(const Status& status) {
+  if (!is_outdated(status)) return;
   published_ = status;
   refresh_ = os::Deadline::after(refresh_interval);
   const Json stored{{"schema_version", status_version},

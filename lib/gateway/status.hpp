@@ -32,7 +32,9 @@ class Presence {
   /// It is an Error (Exit::try_later) if another has it.
   explicit Presence(Path folder);
 
-  /// Writes the status file, if it says something new or is getting old.
+  /// Whether `status` says something new, or the status file is getting old.
+  bool is_outdated(const Status& status) const;
+  /// Writes the status file, if that is outdated.
   void publish(const Status& status);
   /// Becomes readable when another process has asked this bridge to stop.
   int dismissal_fd() const { return dismissal_.get(); }

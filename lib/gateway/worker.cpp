@@ -5,8 +5,11 @@
 
 #include "base/encoding.hpp"
 #include "base/utf8.hpp"
+#include "child/retry.hpp"
 #include "config/folders.hpp"
 #include "os/append_log.hpp"
+#include "os/temp_folder.hpp"
+#include "os/wait.hpp"
 #include "session/records.hpp"
 #include "session/store.hpp"
 
@@ -25,13 +28,12 @@ std::string session_of(const Task& task) {
 }
 
 /// All that a tier may do is decided here.
-Strings flags_for(Tier tier, Level autonomy) {
-  if (tier == Tier::owner) return {concat("--auto=", name_of(autonomy))};
-  Strings flags{"--impersonal", "--untrusted-input"};  // what every task gets that is not the owner's
-  flags.push_back(
-      concat("--auto=", name_of(std::min(autonomy, tier == Tier::team ? Level::low : Level::read))));
-  if (tier == Tier::guest) flags.emplace_back("--enabled-tools=read_file,list_directory,grep,give_up");
-  return flags;
+child::Flags flags_for(Tier tier, Level autonomy) {
+  child::Flags flags;
+  if (tier == Tier::owner) return flags.set("auto", autonomy);
+  flags.add_switch("impersonal").add_switch("untrusted-input");
+  if (tier == Tier::guest) flags.set("enabled-tools", "read_file,list_directory,grep,give_up");
+  return flags.set("auto", std::min(autonomy, tier == Tier::team ? Level::low : Level::read));
 }
 
 int64_t end_of_log(const Path& log) {
@@ -62,76 +64,78 @@ std::string result_of(const child::Summary& summary, Tier tier) {
   return concat("The task was not completed: ", reason, answer.empty() ? "" : "\n\n", answer);
 }
 
-}  // namespace
+/// The attempts are counted in the task's record and the log decides whether to resume, since the bridge
+/// itself may have been killed between two attempts. `task` must be a copy, as its entry may be closed
+/// meanwhile.
+child::Summary run_task(const Entry& task, const Workplace& workplace, Spool& spool,
+                        const config::Warn& log) {
+  if (task.runs >= most_runs) return {.reason = concat("it was interrupted ", most_runs, " times")};
+  const std::string session = session_of(task.task);
+  const Path session_log =
+      session::log_in(session::Store(config::Folders(workplace.environment).data).folder_of(session));
+  os::TempFolder empty(workplace.environment);
+  child::Flags flags = flags_for(task.task.tier, workplace.autonomy);
+  flags.set("job", "gateway").set("cwd", task.task.tier == Tier::guest ? empty.path() : workplace.folder);
 
-void Worker::add_awaited(std::vector<pollfd>& fds) const {
-  if (agent_) agent_->add_awaited(fds);
+  bool may_lose_race = false;
+  const auto before_attempt = [&](child::Launch& launch) {
+    Entry* entry = spool.find(task.task.id);
+    if (!entry || entry->reply) return false;
+    const bool resumes = entry->runs > 0 && has_task_after(session_log, entry->log_offset);
+    const bool opens_session = !has_task_after(session_log, 0);
+    // The agent of a bridge that was killed lives a moment longer, and may open the session first.
+    may_lose_race = opens_session && entry->runs > 0;
+    if (entry->runs++ == 0) entry->log_offset = end_of_log(session_log);
+    spool.save(*entry);
+    log(concat(task.label(), resumes ? ": resuming" : ": starting", " in session ", session));
+    launch.flags.remove("resume").set(opens_session ? "init-session-id" : "resume", session);
+    launch.input = resumes ? "" : task.task.field("task");
+    return true;
+  };
+  const auto is_temporary = [&](const child::Summary& run) {
+    if (run.exit != Exit::done)
+      log(concat(task.label(), ": exit ", static_cast<int>(run.exit), ": ", run.reason));
+    return run.exit == Exit::try_later || run.exit >= exit_for_signal(0) ||
+           (may_lose_race && run.exit == Exit::usage && run.session_id.empty());
+  };
+  child::Summary total;
+  child::run_with_retries(
+      {flags, workplace.environment},
+      {most_runs - task.runs, {.first = 1s, .failures = task.runs}, is_temporary, before_attempt}, total,
+      [&](const child::Event& event) {
+        if (const auto* warning = std::get_if<event::Warning>(&event))
+          log(concat(task.label(), ": ", warning->message));
+      });
+  return total;
 }
 
-void Worker::collect() {
-  if (!agent_) return;
-  agent_->pump();
-  if (!agent_->has_ended()) return;
-  if (Entry* entry = spool_.find(id_); entry && !entry->reply) conclude(*entry, agent_->summary());
-  agent_.reset();
-  empty_folder_.reset();
-}
-
-void Worker::dispatch() {
-  if (agent_) return;
-  const auto next = std::ranges::find_if(
-      spool_.open(), [&](const Entry& entry) { return entry.task.tier == tier_ && !entry.reply; });
-  if (next == spool_.open().end() || next->ack == Entry::Ack::untried || !next->next_run.passed()) return;
-  const std::string text = next->task.field("task");
-  if (trim(utf8::without_bom(text)).empty())
-    return spool_.write_result(next->task.id, "The task has no text.");
-  if (next->runs >= most_runs)
-    return conclude(*next, {.reason = concat("it was interrupted ", most_runs, " times")});
-  start(*next);
-}
-
-void Worker::start(Entry& entry) {
-  id_ = entry.task.id;
+std::string result_for(const Entry& entry, const Workplace& workplace, Spool& spool,
+                       const config::Warn& log) {
+  if (trim(utf8::without_bom(entry.task.field("task"))).empty()) return "The task has no text.";
   try {
-    const child::Launch launch = launch_for(entry);
-    ++entry.runs;
-    spool_.save(entry);
-    log_(concat(entry.label(), launch.input.empty() ? ": resuming" : ": starting", " in session ",
-                session_of(entry.task)));
-    agent_.emplace(launch).on_event = [this, label = entry.label()](const Json& event) {
-      if (json::text(event, "type") == "warning") log_(concat(label, ": ", json::text(event, "message")));
-    };
+    return result_of(run_task(entry, workplace, spool, log), entry.task.tier);
   } catch (const Error& error) {
-    conclude(entry, {.reason = error.what()});
+    log(concat(entry.label(), ": exit 1: ", error.what()));
+    return result_of({.reason = error.what()}, entry.task.tier);
   }
 }
 
-child::Launch Worker::launch_for(Entry& entry) {
-  const std::string session = session_of(entry.task);
-  const Path log =
-      session::log_in(session::Store(config::Folders(workplace_.environment).data).folder_of(session));
-  const bool resumes = entry.runs > 0 && has_task_after(log, entry.log_offset);
-  if (entry.runs == 0) entry.log_offset = end_of_log(log);
-  opens_session_ = !has_task_after(log, 0);
-  const Path folder =
-      tier_ == Tier::guest ? empty_folder_.emplace(workplace_.environment).path() : workplace_.folder;
-  Strings flags = flags_for(tier_, workplace_.autonomy);
-  flags.insert(flags.end(),
-               {opens_session_ ? "--init-session-id" : "--resume", session, "--job=gateway", "-C", folder});
-  return {flags, workplace_.environment, {}, resumes ? "" : entry.task.field("task")};
-}
+}  // namespace
 
-void Worker::conclude(Entry& entry, const child::Summary& summary) {
-  // The agent of a bridge that was killed lives a moment longer, and may have opened the session first.
-  const bool lost_race =
-      opens_session_ && entry.runs > 1 && summary.exit == Exit::usage && summary.session_id.empty();
-  const bool interrupted = summary.exit == Exit::try_later || summary.exit >= exit_for_signal(0) || lost_race;
-  if (summary.exit != Exit::done)
-    log_(concat(entry.label(), ": exit ", static_cast<int>(summary.exit), ": ", summary.reason));
-  if (interrupted && entry.runs < most_runs) {
-    entry.next_run = os::Deadline::after(1s * (1 << (entry.runs - 1)));
-  } else {
-    spool_.write_result(entry.task.id, result_of(summary, tier_));
+void run_tasks(Tier tier, const Workplace& workplace, Spool& spool, const config::Warn& log) {
+  const auto next = [&] {
+    return std::ranges::find_if(spool.open(),
+                                [&](const Entry& entry) { return entry.task.tier == tier && !entry.reply; });
+  };
+  while (true) {
+    os::wait_until([&] { return next() != spool.open().end() && next()->ack != Entry::Ack::untried; });
+    spool.gather_results();  // a bridge that was killed may have left this task's result
+    if (next() == spool.open().end() || next()->ack == Entry::Ack::untried) continue;
+    const Entry entry = *next();
+    const std::string result = result_for(entry, workplace, spool, log);
+    if (const Entry* open = spool.find(entry.task.id); open && !open->reply)
+      spool.write_result(entry.task.id, result);
+    spool.gather_results();
   }
 }
 

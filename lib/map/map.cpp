@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/encoding.hpp"
-#include "map/foreman.hpp"
 #include "map/home.hpp"
+#include "map/scheduler.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
 #include "run/extensions.hpp"
@@ -78,11 +78,12 @@ void map_records(const Wishes& wishes, const os::Environment& environment) {
     warn("this map has no earlier results, so it starts from the beginning");
   const bool may_write = options.unsafe || !options.allow.empty() ||
                          options.level.value_or(setup.settings.level("autonomy")) > Level::read;
-  Recipe recipe{wishes.task_flags, wishes.flags, environment, options.timeout, workspace, may_write};
-  pool.name_in(recipe.environment);
+  child::Launch launch{child::Flags(wishes.flags).set("timeout", options.timeout), environment};
+  pool.name_in(launch.environment);
 
   try {
-    Foreman({recipe, wishes.jobs, options.output_schema.has_value(), store, pool, masker, progress, warn})
+    Scheduler({launch, options.timeout, workspace, may_write, wishes.jobs, options.output_schema.has_value(),
+               store, pool, masker, progress, warn})
         .work();
   } catch (const Failure& failure) {
     if (!home.is_kept() || std::string_view(failure.what()).empty()) throw;

@@ -6,9 +6,8 @@
 namespace zero::map {
 
 struct Wishes {
-  Strings task_flags;  ///< as in Recipe
-  Strings flags;
-  run::Options options;  ///< what `zero exec` makes of them all
+  Strings flags;         ///< for each `zero exec`
+  run::Options options;  ///< what `zero exec` makes of them
   size_t jobs;
   bool resumes;
 };

@@ -29,8 +29,8 @@ std::string result_fields(std::string_view record, const child::Summary& run, bo
   return concat(R"("input":)", input_is_json ? json_or_text(input) : text_or_null(input), R"(,"exit":)",
                 static_cast<int>(run.exit), R"(,"reason":)", text_or_null(masker.mask(run.reason)),
                 R"(,"answer":)", answer_is_json ? json_or_text(run.answer) : text_or_null(run.answer),
-                R"(,"session":)", text_or_null(run.session_id), R"(,"tokens":)", run.tokens, R"(,"cost":)",
-                run.cost ? run.cost->shown().substr(1) : "null");
+                R"(,"session":)", text_or_null(run.session_id), R"(,"tokens":)", run.tokens.total(),
+                R"(,"cost":)", run.cost ? run.cost->shown().substr(1) : "null");
 }
 
 }  // namespace zero::map

@@ -17,7 +17,7 @@ class HttpFailure : public Error {
 };
 
 /// A server's URL, and the credentials that go there and nowhere else. It sets no time limits: its callers
-/// run in strands, which are cancelled.
+/// run in coroutines, which are cancelled.
 class Endpoint {
  public:
   Endpoint(const Server& server, const Host& host);
@@ -36,7 +36,7 @@ class Endpoint {
   const Host& host_;
   net::Url url_;
   Authorizer authorizer_;
-  std::unique_ptr<net::HttpClient> idle_;  ///< with the last connection, unless another strand has taken it
+  std::unique_ptr<net::HttpClient> idle_;  ///< with the last connection, unless another coroutine has taken it
 };
 
 bool is_event_stream(const net::Response& response);

@@ -4,7 +4,7 @@
 
 #include <list>
 
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 
@@ -12,7 +12,7 @@ Group::Group(const std::vector<Server>& servers, const Open& open, const config:
              bool heeds_required) {
   for (const Server& server : servers) members_.push_back({server});
   std::optional<Error> fatal;
-  std::list<os::Strand> starts;
+  std::list<os::Coroutine> starts;
   for (Member& member : members_) {
     starts.emplace_back([&] {
       try {
@@ -26,7 +26,7 @@ Group::Group(const std::vector<Server>& servers, const Open& open, const config:
       }
     });
   }
-  for (const os::Strand& start : starts) {
+  for (const os::Coroutine& start : starts) {
     os::wait_until([&] { return fatal || start.has_ended(); },
                    os::Deadline::never());  // each has its own limit
     if (fatal) throw Error(*fatal);
@@ -36,11 +36,11 @@ Group::Group(const std::vector<Server>& servers, const Open& open, const config:
 
 Group::~Group() {
   try {
-    std::list<os::Strand> closings;
+    std::list<os::Coroutine> closings;
     for (Member& member : members_) {
       if (member.client) closings.emplace_back([&] { member.client->close(); });
     }
-    for (const os::Strand& closing : closings) closing.await_end(os::Deadline::never());
+    for (const os::Coroutine& closing : closings) closing.await_end(os::Deadline::never());
   } catch (const std::exception&) {
     // After a signal they are cut off instead.
   }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "base/backoff.hpp"
 #include "mcp/endpoint.hpp"
 #include "mcp/transport.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 #include "os/wait.hpp"
 
 namespace zero::mcp {
@@ -28,7 +29,7 @@ class Bookmark {
   /// Waits longer after each attempt that brought nothing, and returns false after too many.
   bool pause() {
     if (fruitless_ == max_fruitless) return false;
-    os::sleep_for(std::min(pause_ * (1 << fruitless_++), longest_pause));
+    os::sleep_for(Backoff{pause_, longest_pause}.after(++fruitless_));
     return true;
   }
 
@@ -59,7 +60,7 @@ class HttpTransport : public Transport {
   void close() override {
     listener_.reset();
     if (session_.empty()) return;
-    os::Strand([this] {
+    os::Coroutine([this] {
       endpoint_.exchange({"DELETE", endpoint_.url(), with_session({})}, Endpoint::Token::as_it_is,
                          [](net::Response&) {});
     }).await_end(os::Deadline::after(time_to_end_session));
@@ -156,7 +157,7 @@ class HttpTransport : public Transport {
   std::string session_;
   std::string revision_;  ///< of the handshake, if there was one
   bool is_listening_ = false;
-  std::optional<os::Strand> listener_;
+  std::optional<os::Coroutine> listener_;
 };
 
 }  // namespace

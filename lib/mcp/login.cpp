@@ -49,9 +49,8 @@ class Callback {
   net::Form await() {
     const os::Deadline deadline = os::Deadline::after(time_to_log_in);
     while (!answer_) {
-      if (!os::wait_until([this] { return answer_.has_value(); }, deadline, {{input_, POLLIN, 0}}))
-        throw Error(concat("nobody logged in within ", format_duration(time_to_log_in)));
-      if (!answer_) read_pasted();
+      if (os::wait_readable(input_, deadline, [this] { return answer_.has_value(); })) read_pasted();
+      if (!answer_ && deadline.passed()) throw Error(concat("nobody logged in within ", format_duration(time_to_log_in)));
     }
     return *answer_;
   }

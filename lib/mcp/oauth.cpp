@@ -7,7 +7,7 @@
 #include "base/encoding.hpp"
 #include "mcp/endpoint.hpp"
 #include "mcp/rpc.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 namespace {
@@ -65,7 +65,7 @@ Json OAuth::fetch(const std::string& method, const std::string& url, net::Header
   const net::Request request{method, checked_url(url), std::move(headers), body, method == "GET"};
   int status = 0;
   Json document;
-  const os::Strand fetching([&] {
+  const os::Coroutine fetching([&] {
     net::Response& response = client_.send(request);
     status = response.status();
     document = json::parse_or_null(read_body(response, MiB));

@@ -38,10 +38,9 @@ class StdioServer {
     while (input_ >= 0 || !requests_.empty() || !outbox_.empty()) {
       const bool reads = input_ >= 0 && requests_.size() < max_requests_at_once;
       std::array<pollfd, 2> fds{{{reads ? input_ : -1, POLLIN, 0}, {STDOUT_FILENO, 0, 0}}};
-      os::wait_until([this] { return has_news(); }, os::Deadline::never(), {fds.begin(), fds.end()});
-      os::wait_for(fds, os::Deadline::after(0ms));
-      requests_.remove_if(std::mem_fn(&os::Strand::has_ended));
-      // Only this strand writes, since only it hears a signal when the client has stopped reading.
+      os::wait_for(fds, os::Deadline::never(), [this] { return has_news(); });
+      requests_.remove_if(std::mem_fn(&os::Coroutine::has_ended));
+      // Only the main flow writes, since only it hears a signal when the client has stopped reading.
       os::print(std::exchange(outbox_, ""));
       if (fds[0].revents != 0) read_input();
       start_requests();
@@ -50,7 +49,7 @@ class StdioServer {
   }
 
  private:
-  bool has_news() const { return !outbox_.empty() || std::ranges::any_of(requests_, &os::Strand::has_ended); }
+  bool has_news() const { return !outbox_.empty() || std::ranges::any_of(requests_, &os::Coroutine::has_ended); }
 
   void post(const Json& message) {
     if (!message.is_null()) outbox_ += json::dump(message) + '\n';
@@ -80,7 +79,7 @@ class StdioServer {
   int input_ = STDIN_FILENO;
   Framer framer_{max_message_size};
   std::string outbox_;
-  std::list<os::Strand> requests_;
+  std::list<os::Coroutine> requests_;
 };
 
 bool is_local_origin(const std::string& origin) {
@@ -159,10 +158,10 @@ class HttpFront {
     };
     const std::string session = visit.header("mcp-session-id");
     Json reply;
-    const os::Strand work([&] {
+    const os::Coroutine work([&] {
       reply = service_.handle(message, session.empty() ? os::random_hex(16) : session, send_event);
     });
-    os::wait_until([&] { return work.has_ended(); }, os::Deadline::never(), {visit.hang_up()});
+    visit.await([&] { return work.has_ended(); });
     if (!work.has_ended() || (streams && reply.is_null())) return;
     if (streams) return send_event(reply);
     if (reply.is_null()) return visit.respond(202);

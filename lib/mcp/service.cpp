@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "mcp/prompts.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 namespace {
@@ -76,7 +76,7 @@ Json Service::handle_one(const Json& message, const std::string& session, const 
   const auto pending = pending_.insert(pending_.end(), {key_of(session, message["id"])});
   const std::shared_ptr<void> forget(nullptr, [&](void*) { pending_.erase(pending); });
   Json reply;
-  const os::Strand work([&] { reply = reply_to(message, notify); });
+  const os::Coroutine work([&] { reply = reply_to(message, notify); });
   os::wait_until([&] { return work.has_ended() || pending->cancelled; }, os::Deadline::never());
   return work.has_ended() ? std::move(reply) : Json();
 }

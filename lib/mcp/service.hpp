@@ -12,7 +12,7 @@ namespace zero::mcp {
 
 using Progress = std::function<void(const std::string& message)>;
 
-/// What a server has to give. Its functions run in strands, and may be cancelled. Their Errors go to the
+/// What a server has to give. Its functions run in coroutines, and may be cancelled. Their Errors go to the
 /// client, so all that they return or throw must be masked.
 class Offer {
  public:
@@ -31,7 +31,7 @@ class Service {
   using Notify = std::function<void(const Json& notification)>;
   explicit Service(Offer& offer) : offer_(offer) {}
 
-  /// The reply to a message or batch; null if it needs none, or was cancelled. Many strands may be in here
+  /// The reply to a message or batch; null if it needs none, or was cancelled. Many coroutines may be in here
   /// at once. A client can cancel only the requests of its own `session`.
   Json handle(const Json& message, const std::string& session, const Notify& notify);
 

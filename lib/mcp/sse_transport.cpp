@@ -1,6 +1,6 @@
 #include "mcp/endpoint.hpp"
 #include "mcp/transport.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 namespace {
@@ -51,7 +51,7 @@ class SseTransport : public Transport {
 
   Endpoint& endpoint_;
   std::optional<net::Url> target_;
-  os::Strand listener_{[this] { listen(); }};
+  os::Coroutine listener_{[this] { listen(); }};
 };
 
 }  // namespace

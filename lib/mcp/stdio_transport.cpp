@@ -2,7 +2,7 @@
 
 #include "mcp/transport.hpp"
 #include "os/coprocess.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 namespace {
@@ -33,7 +33,6 @@ class StdioTransport : public Transport {
  private:
   void send(const Json& message, const net::Headers& /*headers*/) override {
     process_.send(json::dump(message) + '\n');
-    has_sent_ = true;
   }
 
   std::string last_words() const override {
@@ -45,7 +44,7 @@ class StdioTransport : public Transport {
 
   void read_to_end() {
     try {
-      while (!process_.has_ended()) read_some();
+      while (const std::optional<std::string> line = process_.await_line()) receive(*line);
       lose(Error(Exit::setup, concat("it exited with status ", process_.finish())));
     } catch (const Error& error) {
       process_.finish();
@@ -53,19 +52,8 @@ class StdioTransport : public Transport {
     }
   }
 
-  void read_some() {
-    std::vector<pollfd> fds;
-    process_.add_awaited(fds);
-    has_sent_ = false;
-    // What is sent meanwhile may not fit in the pipe, and then that must be awaited too.
-    os::wait_until([this] { return has_sent_; }, os::Deadline::never(), fds);
-    process_.pump();
-    while (const std::optional<std::string> line = process_.next_line()) receive(*line);
-  }
-
   os::Coprocess process_;
-  bool has_sent_ = false;
-  os::Strand reader_{[this] { read_to_end(); }};
+  os::Coroutine reader_{[this] { read_to_end(); }};
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 namespace {
@@ -20,7 +20,7 @@ Json Transport::ask(const Json& request, const net::Headers& headers, const os::
   awaited_id_ = request["id"];
   reply_.reset();
   messages_since_request_ = bytes_since_request_ = 0;
-  const os::Strand sender([&] { send(request, headers); });
+  const os::Coroutine sender([&] { send(request, headers); });
   const auto is_settled = [&] { return has_reply() || is_lost() || sender.has_failed(); };
   while (!os::wait_until(is_settled, deadline) && !deadline.passed()) continue;
   const std::string junk = std::exchange(junk_, "");
@@ -33,7 +33,7 @@ Json Transport::ask(const Json& request, const net::Headers& headers, const os::
 }
 
 void Transport::tell(const Json& message, os::Deadline deadline) {
-  if (!os::Strand([&] { send(message, {}); }).await_end(deadline)) throw Silence(Exit::try_later, "");
+  if (!os::Coroutine([&] { send(message, {}); }).await_end(deadline)) throw Silence(Exit::try_later, "");
 }
 
 void Transport::begin_session(const std::string& /*revision*/, os::Deadline deadline) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/backoff.hpp"
 #include "base/utf8.hpp"
 #include "model/reply_stream.hpp"
 #include "model/request.hpp"
@@ -19,8 +20,7 @@ constexpr size_t max_message_cells = 500;
 
 /// Between half and all of a doubling delay, so that runs which failed together don't return together.
 Duration backoff(int64_t retry) {
-  const Duration full =
-      std::min<Duration>(longest_backoff, first_backoff * (1 << std::min<int64_t>(retry - 1, 10)));
+  const Duration full = Backoff{first_backoff, longest_backoff}.after(retry);
   return full / 2 + Duration(os::random_below(full.count() / 2));
 }
 

@@ -69,18 +69,14 @@ Response& HttpClient::send_once(const Request& request, const std::vector<Addres
   const bool pinned = !addresses.empty();
   const bool forwarded = !pinned && is_forwarded(url, proxy);
   const Url first_hop = proxy.value_or(url);
+  Url far_end = url;
+  if (pinned) far_end.host = to_text(addresses.front());
   response_.reset();
   origin_.clear();
   stream_ = std::make_unique<TimedStream>(
       connect_tcp(first_hop, pinned && !proxy ? addresses : resolve(first_hop, deadline), deadline),
       deadline);
-  if (proxy) start_tls_if_needed(*proxy);
-  if (proxy && !forwarded) {
-    Url far_end = url;
-    if (pinned) far_end.host = to_text(addresses.front());
-    open_tunnel(*stream_, *proxy, far_end, timeouts_.connect);
-  }
-  start_tls_if_needed(url);
+  reach(url, proxy, forwarded ? std::nullopt : std::optional(far_end));
   transmit(request, forwarded ? proxy : std::nullopt);
   return *response_;
 }
@@ -129,8 +125,12 @@ void HttpClient::connect(const Url& url, const std::optional<Url>& proxy) {
   response_.reset();
   origin_ = url.origin();
   stream_ = connect_tcp(proxy.value_or(url), timeouts_.connect);
+  reach(url, proxy, is_forwarded(url, proxy) ? std::nullopt : std::optional(url));
+}
+
+void HttpClient::reach(const Url& url, const std::optional<Url>& proxy, const std::optional<Url>& tunnel_end) {
   if (proxy) start_tls_if_needed(*proxy);
-  if (proxy && !is_forwarded(url, proxy)) open_tunnel(*stream_, *proxy, url, timeouts_.connect);
+  if (proxy && tunnel_end) open_tunnel(*stream_, *proxy, *tunnel_end, timeouts_.connect);
   start_tls_if_needed(url);
 }
 

@@ -48,6 +48,7 @@ class HttpClient {
   void exchange(const Request& request);
   bool can_reuse_connection(const Url& url);
   void connect(const Url& url, const std::optional<Url>& proxy);
+  void reach(const Url& url, const std::optional<Url>& proxy, const std::optional<Url>& tunnel_end);
   void transmit(const Request& request, const std::optional<Url>& proxy);
   void start_tls_if_needed(const Url& url);
 

@@ -1,23 +1,46 @@
 #include "net/http_server.hpp"
 
-#include <arpa/inet.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-#include <boost/beast/http/parser.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
 
 #include <array>
-#include <cerrno>
 #include <list>
 
 #include "base/error.hpp"
 #include "net/resolver.hpp"
-#include "os/wait.hpp"
+#include "net/socket.hpp"
 
 namespace zero::net {
-namespace {
 
 namespace web = boost::beast::http;
+
+struct Visit::Connection {
+  Socket stream;
+  ServerLimits limits;
+  boost::beast::flat_buffer buffer;
+  web::request_parser<web::string_body> parser;
+
+  Socket& within(Duration limit) {
+    stream.deadline = os::Deadline::after(limit);
+    return stream;
+  }
+
+  /// Without a `body`, the response lasts until the connection is closed.
+  ErrorCode send(int status, const Headers& headers, std::optional<std::string_view> body) {
+    web::response<web::string_body> response(web::int_to_status(status), 11, body.value_or(""));
+    response.keep_alive(false);
+    for (const auto& [name, value] : headers) response.insert(name, value);
+    if (body) response.content_length(body->size());
+    ErrorCode error;
+    web::write(within(limits.transfer), response, error);
+    return error;
+  }
+};
+
+namespace {
 
 constexpr size_t max_request_head = 32 * KiB;
 constexpr Duration time_to_read_farewell = 1s;
@@ -25,52 +48,50 @@ constexpr Duration time_to_read_farewell = 1s;
 /// A request that is answered with this status and nothing more.
 class BadRequest : public Error {
  public:
-  explicit BadRequest(web::status why) : Error("bad request"), status(static_cast<int>(why)) {}
+  explicit BadRequest(int why) : Error("bad request"), status(why) {}
   int status;
 };
 
-std::string response_head(int status, const Headers& headers) {
-  const std::string reason(web::obsolete_reason(web::int_to_status(status)));
-  std::string head = concat("HTTP/1.1 ", status, " ", reason, "\r\nConnection: close\r\n");
-  for (const auto& [name, value] : headers) head += concat(name, ": ", value, "\r\n");
-  return head + "\r\n";
+void check_read(const ErrorCode& error) {
+  if (error) throw BadRequest(error == web::error::body_limit ? 413 : error == boost::asio::error::timed_out ? 408 : 400);
 }
 
-/// Without waiting: a few bytes always fit in a connection that has been sent nothing.
-void turn_away(int socket, int status) {
-  const std::string head = response_head(status, {{"Content-Length", "0"}});
-  send(socket, head.data(), head.size(), MSG_NOSIGNAL);
+void check_write(const ErrorCode& error) {
+  if (error) throw Error("cannot write to the client: " + error.message());
 }
 
-/// Closing a socket that has unread input resets it, and the client may then lose the response.
-void linger(int socket) {
-  shutdown(socket, SHUT_WR);
-  const os::Deadline deadline = os::Deadline::after(time_to_read_farewell);
-  std::array<char, 64 * KiB> ignored;
-  while (!deadline.passed() && os::wait_readable(socket, deadline) &&
-         recv(socket, ignored.data(), ignored.size(), 0) > 0) {
+void serve(Visit::Connection& connection, const HttpServer::Handler& handler) {
+  try {
+    Visit visit(connection);
+    handler(visit);
+  } catch (const BadRequest& request) {
+    connection.send(request.status, {}, "");
   }
+  // Closing a socket that has unread input resets it, and the client may then lose the response.
+  ErrorCode error;
+  Socket& stream = connection.within(time_to_read_farewell);
+  stream.socket.shutdown(tcp::socket::shutdown_send, error);
+  for (std::array<char, 16 * KiB> ignored; !error && !stream.deadline.passed();)
+    stream.read_some(boost::asio::buffer(ignored), error);
 }
 
-os::Fd listen_on(const Url& url) {
-  const Address address = resolve(url, os::Deadline::after(30s)).front();
-  os::Fd fd(socket(address.storage.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  const int on = 1;
-  if (!fd || setsockopt(fd.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-      setsockopt(fd.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
-      bind(fd.get(), reinterpret_cast<const sockaddr*>(&address.storage), address.size) != 0 ||
-      listen(fd.get(), SOMAXCONN) != 0) {
-    const int error = errno;
-    throw Error(Exit::setup, SystemError("cannot listen on " + url.host_and_port(), error).what());
+void accept_all(tcp::acceptor& acceptor, const ServerLimits& limits, const HttpServer::Handler& handler) {
+  std::list<os::Coroutine> connections;
+  while (true) {
+    const os::Completion has_peer;
+    acceptor.async_wait(tcp::acceptor::wait_read, has_peer);
+    has_peer.await(os::Deadline::never());
+    ErrorCode error;
+    std::shared_ptr<Visit::Connection> connection(new Visit::Connection{Socket(acceptor.accept(error)), limits});
+    connections.remove_if(std::mem_fn(&os::Coroutine::has_ended));
+    if (error) {
+      os::sleep_for(10ms);  // out of descriptors, the listener stays readable
+    } else if (connections.size() >= limits.connections) {
+      connection->send(503, {}, "");  // a few bytes always fit in a new connection, so this doesn't wait
+    } else {
+      connections.emplace_back([&, connection]() mutable { serve(*std::exchange(connection, {}), handler); });
+    }
   }
-  return fd;
-}
-
-uint16_t bound_port(const os::Fd& listener) {
-  sockaddr_in6 address{};  // the port is in the same place for both families
-  socklen_t size = sizeof address;
-  getsockname(listener.get(), reinterpret_cast<sockaddr*>(&address), &size);
-  return ntohs(address.sin6_port);
 }
 
 }  // namespace
@@ -90,117 +111,73 @@ std::optional<ListenAddress> ListenAddress::parse(std::string_view text) {
 }
 
 bool is_loopback_host(const std::string& host) {
-  in_addr v4{};
-  in6_addr v6{};
-  return host == "localhost" ||
-         (inet_pton(AF_INET, host.c_str(), &v4) == 1 && ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET) ||
-         (inet_pton(AF_INET6, host.c_str(), &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6));
+  ErrorCode is_name;
+  const boost::asio::ip::address address = boost::asio::ip::make_address(host, is_name);
+  return is_name ? host == "localhost" : address.is_loopback();
 }
 
-struct Visit::Parser : web::request_parser<web::string_body> {};
-
-Visit::Visit(int socket, const ServerLimits& limits)
-    : socket_(socket), limits_(limits), parser_(std::make_unique<Parser>()) {
-  parser_->header_limit(max_request_head);
-  parser_->body_limit(limits.body);
-  const os::Deadline deadline = os::Deadline::after(limits.head);
-  while (!parser_->is_header_done()) advance(deadline);
+Visit::Visit(Connection& connection) : connection_(connection) {
+  connection.parser.header_limit(max_request_head);
+  connection.parser.body_limit(connection.limits.body);
+  ErrorCode error;
+  web::read_header(connection.within(connection.limits.head), connection.buffer, connection.parser, error);
+  check_read(error);
 }
-
-Visit::~Visit() = default;
 
 std::string Visit::method() const {
-  return parser_->get().method_string();
+  return connection_.parser.get().method_string();
 }
 
 std::string Visit::target() const {
-  return parser_->get().target();
+  return connection_.parser.get().target();
 }
 
 std::string Visit::header(std::string_view name) const {
-  return parser_->get()[name];
+  return connection_.parser.get()[name];
 }
 
 const std::string& Visit::body() {
-  if (!parser_->is_done() && lowercase(header("expect")) == "100-continue")
-    write("HTTP/1.1 100 Continue\r\n\r\n");
-  const os::Deadline deadline = os::Deadline::after(limits_.transfer);
-  while (!parser_->is_done()) advance(deadline);
-  return parser_->get().body();
-}
-
-/// Parses what is at hand or, if that is too little, reads more.
-void Visit::advance(os::Deadline deadline) {
-  boost::beast::error_code error;
-  const size_t used = unparsed_.empty() ? 0 : parser_->put(boost::asio::buffer(unparsed_), error);
-  unparsed_.erase(0, used);
-  if (error == web::error::body_limit) throw BadRequest(web::status::payload_too_large);
-  if (error && error != web::error::need_more) throw BadRequest(web::status::bad_request);
-  if (used > 0) return;
-  if (unparsed_.size() > max_request_head) throw BadRequest(web::status::bad_request);
-  if (deadline.passed() || !os::wait_readable(socket_, deadline))
-    throw BadRequest(web::status::request_timeout);
-  std::array<char, 64 * KiB> buffer;
-  const std::string_view bytes = os::read_some(socket_, buffer, "from the client");
-  if (bytes.empty()) throw BadRequest(web::status::bad_request);
-  unparsed_ += bytes;
+  auto& parser = connection_.parser;
+  if (!parser.is_done() && lowercase(header("expect")) == "100-continue") write("HTTP/1.1 100 Continue\r\n\r\n");
+  ErrorCode error;
+  connection_.buffer.reserve(64 * KiB);  // Beast reads no more at once than there is room for
+  web::read(connection_.within(connection_.limits.transfer), connection_.buffer, parser, error);
+  check_read(error);
+  return parser.get().body();
 }
 
 void Visit::respond(int status, const Headers& headers, std::string_view body) {
-  Headers all = headers;
-  all.emplace_back("Content-Length", std::to_string(body.size()));
-  write(concat(response_head(status, all), body));
+  check_write(connection_.send(status, headers, body));
 }
 
 void Visit::start_response(int status, const Headers& headers) {
-  write(response_head(status, headers));
+  check_write(connection_.send(status, headers, std::nullopt));
 }
 
 void Visit::write(std::string_view bytes) {
-  const os::Deadline deadline = os::Deadline::after(limits_.transfer);
-  while (!bytes.empty()) {
-    const ssize_t size = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (size < 0 && errno != EAGAIN) throw SystemError("cannot write to the client");
-    if (size < 0 && !os::wait_writable(socket_, deadline)) throw Error("the client does not read");
-    if (size > 0) bytes.remove_prefix(size);
-  }
+  ErrorCode error;
+  boost::asio::write(connection_.within(connection_.limits.transfer), boost::asio::buffer(bytes), error);
+  check_write(error);
 }
 
-HttpServer::HttpServer(const ListenAddress& address, ServerLimits limits, Handler handler)
-    : limits_(limits), handler_(std::move(handler)) {
+void Visit::await(const std::function<bool()>& condition) const {
+  pollfd hang_up{connection_.stream.socket.native_handle(), POLLRDHUP, 0};
+  os::wait_for({&hang_up, 1}, os::Deadline::never(), condition);
+}
+
+HttpServer::HttpServer(const ListenAddress& address, ServerLimits limits, Handler handler) {
   Url url{.scheme = "http", .host = address.host, .port = address.port};
-  listener_ = listen_on(url);
-  url.port = bound_port(listener_);
-  origin_ = url.origin();
-  acceptor_.emplace([this] { accept_all(); });
-}
-
-void HttpServer::accept_all() {
-  std::list<os::Strand> connections;
-  while (os::wait_readable(listener_.get(), os::Deadline::never())) {
-    os::Fd accepted(accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    connections.remove_if(std::mem_fn(&os::Strand::has_ended));
-    if (!accepted) {
-      os::sleep_for(10ms);  // out of descriptors, the listener stays readable
-    } else if (connections.size() >= limits_.connections) {
-      turn_away(accepted.get(), static_cast<int>(web::status::service_unavailable));
-    } else {
-      connections.emplace_back([this, held = std::make_shared<os::Fd>(std::move(accepted))] {
-        const os::Fd socket = std::move(*held);
-        serve(socket.get());
-      });
-    }
-  }
-}
-
-void HttpServer::serve(int socket) {
+  std::shared_ptr<tcp::acceptor> acceptor;
   try {
-    Visit visit(socket, limits_);
-    handler_(visit);
-  } catch (const BadRequest& request) {
-    turn_away(socket, request.status);
+    acceptor = std::make_shared<tcp::acceptor>(os::io_context(),
+                                               endpoint_of(resolve(url, os::Deadline::after(30s)).front()));
+  } catch (const boost::system::system_error& error) {
+    throw Error(Exit::setup, SystemError("cannot listen on " + url.host_and_port(), error.code().value()).what());
   }
-  linger(socket);
+  acceptor->non_blocking(true);
+  url.port = acceptor->local_endpoint().port();
+  origin_ = url.origin();
+  acceptor_.emplace([acceptor, limits, handler = std::move(handler)] { accept_all(*acceptor, limits, handler); });
 }
 
 }  // namespace zero::net

@@ -8,8 +8,7 @@
 
 #include "base/text.hpp"
 #include "net/response.hpp"
-#include "os/fd.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::net {
 
@@ -34,9 +33,9 @@ struct ServerLimits {
 /// One request and its response. A connection carries no more, so an idle one never holds a slot.
 class Visit {
  public:
+  struct Connection;
   /// Reads up to the end of the headers.
-  Visit(int socket, const ServerLimits& limits);
-  ~Visit();
+  explicit Visit(Connection& connection);
 
   std::string method() const;
   std::string target() const;
@@ -49,20 +48,14 @@ class Visit {
   /// Starts a response whose body is whatever is then written, up to the end of the connection.
   void start_response(int status, const Headers& headers);
   void write(std::string_view bytes);
-  /// Is ready once the client has gone.
-  pollfd hang_up() const { return {socket_, POLLRDHUP, 0}; }
+  /// Waits until `condition` holds or the client has gone.
+  void await(const std::function<bool()>& condition) const;
 
  private:
-  struct Parser;
-  void advance(os::Deadline deadline);
-
-  int socket_;
-  const ServerLimits& limits_;
-  std::unique_ptr<Parser> parser_;
-  std::string unparsed_;
+  Connection& connection_;
 };
 
-/// An HTTP/1.1 server with a strand for each connection. It serves while its maker waits, and closes every
+/// An HTTP/1.1 server with a coroutine for each connection. It serves while its owner waits, and closes every
 /// connection when it is destroyed.
 class HttpServer {
  public:
@@ -72,17 +65,11 @@ class HttpServer {
   /// "http://127.0.0.1:PORT".
   const std::string& origin() const { return origin_; }
   /// Returns only by throwing.
-  void serve_forever() const { acceptor_->await_end(os::Deadline::never()); }
+  void serve_forever() const { acceptor_->await_end(); }
 
  private:
-  void accept_all();
-  void serve(int socket);
-
-  ServerLimits limits_;
-  Handler handler_;
-  os::Fd listener_;
   std::string origin_;
-  std::optional<os::Strand> acceptor_;
+  std::optional<os::Coroutine> acceptor_;
 };
 
 }  // namespace zero::net

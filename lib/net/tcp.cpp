@@ -1,17 +1,15 @@
 #include "net/tcp.hpp"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
+#include <boost/asio/write.hpp>
 
 #include <algorithm>
-#include <cerrno>
+#include <cstring>
+#include <list>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "net/resolver.hpp"
-#include "os/fd.hpp"
+#include "net/socket.hpp"
 #include "os/signals.hpp"
-#include "os/wait.hpp"
 
 namespace zero::net {
 namespace {
@@ -25,79 +23,65 @@ Error outage(std::string_view what, int number) {
 
 class TcpStream : public Stream {
  public:
-  TcpStream(os::Fd socket, std::string peer) : socket_(std::move(socket)), peer_(std::move(peer)) {}
+  TcpStream(tcp::socket socket, std::string peer) : socket_(std::move(socket)), peer_(std::move(peer)) {}
 
   std::string_view read(std::span<char> buffer, Duration patience) override {
-    while (true) {
-      os::throw_if_stopped();
-      const ssize_t size = recv(socket_.get(), buffer.data(), buffer.size(), 0);
-      if (size >= 0) return {buffer.data(), static_cast<size_t>(size)};
-      wait_if_blocked(os::wait_readable, patience);
-    }
+    ErrorCode error;
+    socket_.deadline = os::Deadline::after_unless_zero(patience);
+    const size_t size = socket_.read_some(boost::asio::buffer(buffer.data(), buffer.size()), error);
+    if (error != boost::asio::error::eof) throw_if_failed(error, patience);
+    return {buffer.data(), size};
   }
 
   void write(std::string_view bytes, Duration patience) override {
-    while (!bytes.empty()) {
-      const ssize_t size = send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-      size >= 0 ? bytes.remove_prefix(size) : wait_if_blocked(os::wait_writable, patience);
+    for (ErrorCode error; !bytes.empty(); throw_if_failed(error, patience)) {
+      socket_.deadline = os::Deadline::after_unless_zero(patience);
+      bytes.remove_prefix(socket_.write_some(boost::asio::buffer(bytes), error));
     }
   }
 
-  bool has_news() const override { return os::wait_readable(socket_.get(), os::Deadline::after(0ms)); }
+  bool has_news() const override { return os::wait_readable(fd_, os::Deadline::after(0ms)); }
 
  private:
-  void wait_if_blocked(bool (*wait)(int, os::Deadline), Duration patience) const {
-    const int error = errno;
-    if (error != EAGAIN && error != EINTR) throw outage("lost the connection to " + peer_, error);
-    if (!wait(socket_.get(), os::Deadline::after_unless_zero(patience))) {
+  void throw_if_failed(const ErrorCode& error, Duration patience) const {
+    if (error == boost::asio::error::timed_out && socket_.deadline.passed())
       throw Error(Exit::try_later, concat(peer_, " was silent for ", format_duration(patience)));
-    }
+    if (error) throw outage("lost the connection to " + peer_, error.value());
   }
 
-  os::Fd socket_;
+  Socket socket_;
+  int fd_ = socket_.socket.native_handle();
   std::string peer_;
 };
 
-/// Connections in progress to several addresses of one host.
-class Race {
- public:
-  void enter(const Address& address) {
-    os::Fd fd(socket(address.storage.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    const int on = 1;
-    const bool started =
-        fd && setsockopt(fd.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0 &&
-        (connect(fd.get(), reinterpret_cast<const sockaddr*>(&address.storage), address.size) == 0 ||
-         errno == EINPROGRESS);
-    if (started) {
-      sockets_.push_back(std::move(fd));
-    } else {
-      error_ = errno;
-    }
-  }
+struct ConnectionAttempt {
+  tcp::socket socket{os::io_context()};
+  os::Completion result;
 
-  /// Empty at the deadline, or once all have failed.
-  os::Fd winner(os::Deadline deadline) {
-    while (!sockets_.empty()) {
-      std::vector<pollfd> fds;
-      for (const os::Fd& fd : sockets_) fds.push_back({fd.get(), POLLOUT, 0});
-      if (!os::wait_for(fds, deadline)) break;
-      const auto settled = sockets_.begin() + (std::ranges::find_if(fds, &pollfd::revents) - fds.begin());
-      socklen_t size = sizeof error_;
-      getsockopt(settled->get(), SOL_SOCKET, SO_ERROR, &error_, &size);
-      if (error_ == 0) return std::move(*settled);
-      sockets_.erase(settled);
-    }
-    return {};
-  }
-
-  int error() const { return sockets_.empty() ? error_ : ETIMEDOUT; }
-
- private:
-  std::vector<os::Fd> sockets_;
-  int error_ = 0;
+  bool has_failed() const { return result.error().failed(); }
+  bool has_succeeded() const { return result.is_done() && !has_failed(); }
 };
 
 }  // namespace
+
+tcp::endpoint endpoint_of(const Address& address) {
+  tcp::endpoint endpoint;
+  std::memcpy(endpoint.data(), &address.storage, address.size);
+  return endpoint;
+}
+
+size_t Socket::when_ready(tcp::socket::wait_type type, ErrorCode& error, const std::function<size_t()>& transfer) {
+  while (true) {
+    os::throw_if_stopped();
+    const size_t size = transfer();
+    if (error != boost::asio::error::would_block) return size;
+    const os::Completion ready;
+    socket.async_wait(type, ready);
+    if (ready.await(deadline)) continue;
+    error = boost::asio::error::timed_out;
+    return 0;
+  }
+}
 
 std::unique_ptr<Stream> connect_tcp(const Url& url, Duration patience) {
   const os::Deadline deadline = os::Deadline::after_unless_zero(patience);
@@ -106,14 +90,18 @@ std::unique_ptr<Stream> connect_tcp(const Url& url, Duration patience) {
 
 std::unique_ptr<Stream> connect_tcp(const Url& url, const std::vector<Address>& addresses,
                                     os::Deadline deadline) {
-  Race race;
+  std::list<ConnectionAttempt> attempts;
+  const auto winner = [&] { return std::ranges::find_if(attempts, &ConnectionAttempt::has_succeeded); };
+  const auto all_failed = [&] { return std::ranges::all_of(attempts, &ConnectionAttempt::has_failed); };
   for (const Address& address : addresses) {
-    race.enter(address);
-    if (os::Fd fd = race.winner(&address == &addresses.back() ? deadline : os::Deadline::after(head_start))) {
-      return std::make_unique<TcpStream>(std::move(fd), url.host_and_port());
-    }
+    ConnectionAttempt& attempt = attempts.emplace_back();
+    attempt.socket.async_connect(endpoint_of(address), attempt.result);
+    os::wait_until([&] { return winner() != attempts.end() || all_failed(); },
+                   &address == &addresses.back() ? deadline : os::Deadline::after(head_start));
+    if (winner() != attempts.end()) return std::make_unique<TcpStream>(std::move(winner()->socket), url.host_and_port());
   }
-  throw outage("cannot connect to " + url.host_and_port(), race.error());
+  throw outage("cannot connect to " + url.host_and_port(),
+               all_failed() ? attempts.back().result.error().value() : ETIMEDOUT);
 }
 
 }  // namespace zero::net

@@ -40,13 +40,6 @@ std::string_view read_some(int fd, std::span<char> buffer, std::string_view name
   }
 }
 
-std::string_view read_ready(Fd& source, std::span<char> buffer) {
-  const ssize_t size = source ? read(source.get(), buffer.data(), buffer.size()) : 0;
-  if (size > 0) return {buffer.data(), static_cast<size_t>(size)};
-  if (size == 0 || (errno != EAGAIN && errno != EINTR)) source = Fd();
-  return {buffer.data(), 0};
-}
-
 void write_all(int fd, std::string_view bytes, std::string_view name) {
   while (!bytes.empty()) {
     const ssize_t size = write(fd, bytes.data(), bytes.size());

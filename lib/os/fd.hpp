@@ -20,6 +20,8 @@ class Fd {
   ~Fd();
 
   int get() const { return fd_; }
+  /// Gives up the ownership.
+  int release() { return std::exchange(fd_, -1); }
   explicit operator bool() const { return fd_ >= 0; }
 
  private:
@@ -34,8 +36,6 @@ struct Pipe {
 
 /// What one read gave, which is empty only at the end. `name` is for the error message.
 std::string_view read_some(int fd, std::span<char> buffer, std::string_view name);
-/// What a non-blocking descriptor has now, which may be nothing. It is closed at its end, or if it fails.
-std::string_view read_ready(Fd& source, std::span<char> buffer);
 void write_all(int fd, std::string_view bytes, std::string_view name);
 void set_nonblocking(int fd);
 

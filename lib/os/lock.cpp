@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "base/backoff.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -36,11 +37,10 @@ struct flock byte_for(const Path& name, short type) {
 std::optional<Lock> Lock::try_take(const Path& path, Deadline deadline) {
   Fd file = open_private_file(path, O_RDWR);
   // The kernel's own wait takes no deadline.
-  for (Duration pause = 1ms; fcntl(file.get(), F_OFD_SETLK, &whole_file) != 0;
-       pause = std::min(2 * pause, 16ms)) {
+  for (Backoff backoff{1ms, 16ms}; fcntl(file.get(), F_OFD_SETLK, &whole_file) != 0;) {
     if (errno != EAGAIN && errno != EACCES) throw SystemError(concat("cannot lock ", path));
     if (deadline.passed()) return std::nullopt;
-    sleep_for(pause);
+    sleep_for(backoff.next());
   }
   return Lock(std::move(file));
 }

@@ -58,9 +58,8 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// Becomes readable once the whole tree has ended.
-  int ended_fd() const { return ended_.get(); }
-  bool has_ended() const;
+  /// A descriptor that becomes readable once the whole tree has ended.
+  Fd take_ended_fd() { return std::move(ended_); }
   /// Ends what still runs (SIGTERM, then SIGKILL) and gives the status as a shell does: 128 + n for signal n.
   int finish();
 

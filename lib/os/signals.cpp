@@ -10,7 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::os {
 namespace {
@@ -78,7 +78,7 @@ void set_time_limit(Duration limit) {
 }
 
 void throw_if_stopped() {
-  if (pending != 0 && is_in_strand())
+  if (pending != 0 && is_in_coroutine())
     throw Stop(Exit::failure, "stopped");  // left pending, for the wait that reports it
   if (!clear_pending()) return;
   start_alarm(grace);

@@ -56,6 +56,11 @@ Tokens tokens_in(const Json& fields) {
   return tokens;
 }
 
+std::optional<Money> cost_in(const Json& fields) {
+  const Json& dollars = json::member(fields, "costUsd");
+  return dollars.is_number() ? std::optional(Money::from_dollars(dollars)) : std::nullopt;
+}
+
 Json tokens_json(const Tokens& tokens, std::optional<Money> cost) {
   Json fields{{"promptTokens", tokens.prompt()},
               {"completionTokens", tokens.output},
@@ -95,6 +100,18 @@ Json result_json(const ToolResult& result, std::string_view output) {
   if (!result.changed_files.empty()) fields["changedFiles"] = result.changed_files;
   add_obstacles(fields, result.obstacles);
   return fields;
+}
+
+ToolResult result_in(const Json& fields) {
+  ToolResult result{.name = json::text(fields, "name"),
+                    .output = json::text(fields, "output"),
+                    .failed = json::text(fields, "status") == "error",
+                    .truncated = json::flag(fields, "truncated"),
+                    .obstacles = obstacles_in(fields)};
+  for (const Json& file : json::items(fields, "changedFiles")) {
+    if (file.is_string()) result.changed_files.push_back(file);
+  }
+  return result;
 }
 
 Obstacles obstacles_in(const Json& fields) {

@@ -16,10 +16,13 @@ std::string_view error_code(Exit exit);
 /// promptTokens, completionTokens and totalTokens, and the classes that are not 0.
 Json tokens_json(const Tokens& tokens, std::optional<Money> cost);
 Tokens tokens_in(const Json& fields);
+std::optional<Money> cost_in(const Json& fields);
 Json usage_json(const event::Usage& usage);
 /// Without the id of the call, which each format names differently.
 Json refusal_json(const event::ToolRefused& refusal);
 Json result_json(const ToolResult& result, std::string_view output);
+/// Without the id of the call, and without images.
+ToolResult result_in(const Json& fields);
 /// The `obstacles` of a result or of run_end.
 Obstacles obstacles_in(const Json& fields);
 std::string_view name_of(event::Checked::Check check);

@@ -20,7 +20,15 @@ struct Money {
   /// "$0.0123", with as many decimals as it takes.
   std::string shown() const;
 
+  Money operator+(Money other) const { return {nanos + other.nanos}; }
+  Money operator-(Money other) const { return {nanos - other.nanos}; }
+  Money& operator+=(Money other) { return *this = *this + other; }
   auto operator<=>(const Money&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
 };
+
+/// A sum of costs stays unknown until one of them is known.
+inline std::optional<Money> known_sum(std::optional<Money> one, std::optional<Money> other) {
+  return one && other ? *one + *other : one ? one : other;
+}
 
 }  // namespace zero

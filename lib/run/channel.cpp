@@ -60,13 +60,12 @@ Order Channel::take_order() {
   return order;
 }
 
-bool Channel::attend(const os::Strand& turn) {
+bool Channel::attend(const os::Coroutine& turn) {
   for (cancelled_ = false; !turn.has_ended();) {
     if (cancelled_) return false;
     if (take_line()) continue;
-    os::wait_until([&] { return turn.has_ended(); }, os::Deadline::never(),
-                   {{closed_ ? -1 : STDIN_FILENO, POLLIN, 0}});
-    if (!turn.has_ended()) read_more();
+    const auto has_ended = [&] { return turn.has_ended(); };
+    if (os::wait_readable(closed_ ? -1 : STDIN_FILENO, os::Deadline::never(), has_ended) && !has_ended()) read_more();
   }
   return turn.await_end(os::Deadline::never());
 }

@@ -6,7 +6,7 @@
 
 #include "base/line_buffer.hpp"
 #include "mask/masker.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 #include "run/json_output.hpp"
 #include "run/stream_input.hpp"
 
@@ -31,7 +31,7 @@ class Channel {
   const Order* await_order();
   Order take_order();
   /// Reads the input while a turn runs. False if the client cancels it. What the turn threw is thrown here.
-  bool attend(const os::Strand& turn);
+  bool attend(const os::Coroutine& turn);
 
   /// For that turn: prints a request, and waits for its reply. Null if the input ends first.
   Json ask(std::string_view type, Json fields);

@@ -2,7 +2,7 @@
 
 #include "child/exec.hpp"
 #include "extension/specialist.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 #include "run/attachment.hpp"
 
 namespace zero::run {
@@ -43,14 +43,14 @@ class Delegation {
   std::string progress() const;
 
  private:
-  void take(const Json& event);
+  void take(const child::Event& event);
 
   Assignment assignment_;
   std::shared_ptr<usage::Loan> loan_;
   os::Time start_ = os::now();
   size_t calls_ = 0;
   child::Exec exec_;
-  os::Strand reader_;
+  os::Coroutine reader_;
 };
 
 }  // namespace zero::run

@@ -12,7 +12,7 @@ namespace {
 agent::Outcome carry_out(Order order, const Dialogue& dialogue) {
   agent::Outcome outcome;
   try {
-    const os::Strand turn([&] {
+    const os::Coroutine turn([&] {
       outcome = order.compacts ? dialogue.agent.compact() : dialogue.work(std::move(order.message));
     });
     if (dialogue.channel.attend(turn)) return outcome;

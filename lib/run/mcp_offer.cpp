@@ -8,7 +8,7 @@
 #include "child/exec.hpp"
 #include "mcp/content.hpp"
 #include "mcp/files.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 #include "protocol/conversation.hpp"
 #include "run/broadcast.hpp"
 #include "run/workbench.hpp"
@@ -141,10 +141,10 @@ class WorkbenchOffer : public mcp::Offer {
     if (trim(prompt).empty()) return mcp::result_from({.text = "Error: give a prompt", .failed = true});
     const Place place(agent_queue_);
     place.await_front(max_agents_at_once);
-    child::Exec agent({agent_arguments_.value_or(Strings()), setup_.environment, setup_.folder, prompt});
-    agent.on_event = [&](const Json& event) {
-      if (json::text(event, "type") == "tool_call") progress(json::text(event, "name"));
-    };
+    child::Exec agent({agent_arguments_.value_or(Strings()), setup_.environment, setup_.folder, prompt},
+                      [&](const child::Event& event) {
+                        if (const auto* call = std::get_if<ToolCall>(&event)) progress(call->name);
+                      });
     const child::Summary& summary = agent.wait();
     const bool failed = summary.exit != Exit::done;
     const std::string reason = setup_.masker.mask(summary.reason);
@@ -154,7 +154,7 @@ class WorkbenchOffer : public mcp::Offer {
          .failed = failed});
     result["_meta"]["zero/run"] = {{"exitCode", static_cast<int>(summary.exit)},
                                    {"sessionId", summary.session_id},
-                                   {"totalTokens", summary.tokens}};
+                                   {"totalTokens", summary.tokens.total()}};
     return result;
   }
 

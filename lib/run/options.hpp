@@ -99,6 +99,7 @@ struct Options {
   std::optional<Money> daily_budget;
 
   AgentOptions agent;
+  Strings inherited;  ///< the options that were given and are marked so in their table, as words for a child
   std::shared_ptr<const Extensions> extensions;  ///< null for a run that has no model
 
   /// Whether another run has handed this one a task.

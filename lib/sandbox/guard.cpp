@@ -120,7 +120,7 @@ void Guard::clean_up(bool has_acted) {
   if (!background_.empty()) {
     confinement_.end_leftovers(InitRequest::end_orphans);
     if (!is_saved_ || put_back(true, has_acted).empty()) return;
-    for (const auto& process : std::exchange(background_, {})) process.lock()->end();
+    for (const auto& process : std::exchange(background_, {})) process.lock()->finish();
     untold_.push_back({.sentence = "A guarded path changed, so all processes of exec_command were ended."});
   }
   confinement_.end_leftovers(InitRequest::end_all);

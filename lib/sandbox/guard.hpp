@@ -58,7 +58,7 @@ class Guard {
   std::vector<std::weak_ptr<os::LiveProcess>> background_;  ///< each stays until it has been cleaned up after
   bool command_runs_ = false;
   std::vector<Reverted> untold_;
-  std::optional<os::Strand> watcher_;
+  std::optional<os::Coroutine> watcher_;
 };
 
 }  // namespace zero::sandbox

@@ -9,7 +9,7 @@
 #include "credential/gateway_token.hpp"
 #include "credential/provider_key.hpp"
 #include "cron/surroundings.hpp"
-#include "gateway/call.hpp"
+#include "gateway/connection.hpp"
 #include "model/key_probe.hpp"
 #include "service/definition.hpp"
 
@@ -131,7 +131,7 @@ void ask_server(CredentialReport& report, const run::Setup& setup) {
   if (report.name == gateway_name) {
     const credential::GatewayToken token(report.finding, setup.environment, ignore_warning);
     report.live =
-        gateway::verdict_from(gateway::Call(gateway::probe_request(), token, setup.environment).wait());
+        gateway::verdict_from(gateway::Connection(setup.environment).send(gateway::probe_request(), token));
     return;
   }
   const config::Provider provider = provider_called(setup.settings, report.name).value();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/backoff.hpp"
 #include "base/error.hpp"
 #include "credential/inventory.hpp"
 #include "cron/drain.hpp"
@@ -226,7 +227,7 @@ class Installer {
     for (const auto& [service, is_unit, was_stopped] : awaited_) {
       const os::Time since = &service == &scheduler ? last_tick_counts_since_ : began_;
       Glimpse glimpse{};
-      for (Duration pause = 20ms;; os::sleep_for(pause = std::min<Duration>(2 * pause, 500ms))) {
+      for (Backoff backoff{40ms, 500ms};; os::sleep_for(backoff.next())) {
         glimpse =
             is_unit ? found_.glimpse_of_unit(service, since) : found_.glimpse_under_cron(service, since);
         if (glimpse.kind != Glimpse::Kind::not_yet || deadline.passed()) break;

@@ -69,17 +69,9 @@ ToolCall call_in(const Json& payload) {
 }
 
 ToolResult result_in(const Json& payload) {
-  ToolResult result{json::text(payload, "toolCallId"),
-                    json::text(payload, "name"),
-                    json::text(payload, "output"),
-                    json::text(payload, "status") == "error",
-                    json::flag(payload, "truncated"),
-                    {},
-                    images_in(payload),
-                    obstacles_in(payload)};
-  for (const Json& file : json::items(payload, "changedFiles")) {
-    if (file.is_string()) result.changed_files.push_back(file);
-  }
+  ToolResult result = zero::result_in(payload);
+  result.call_id = json::text(payload, "toolCallId");
+  result.images = images_in(payload);
   return result;
 }
 

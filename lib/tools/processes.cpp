@@ -39,14 +39,14 @@ struct Processes::Session {
 
   /// On a pipe, Ctrl-C and Ctrl-D do what a terminal would have made of them.
   void type(std::string_view chars) const {
-    if (!has_terminal && chars == control_c) return process->end();
+    if (!has_terminal && chars == control_c) return void(process->finish());
     const bool closes = !has_terminal && chars.ends_with(control_d);
     if (closes) chars.remove_suffix(1);
     if (process->unsent() + chars.size() > max_unsent) {
       throw Error(concat("nothing was sent, since at most ", max_unsent / MiB,
                          " MiB may wait to be read, and ", process->unsent(), " bytes do"));
     }
-    if (!chars.empty()) process->send(chars);
+    if (!chars.empty() && !process->send(chars)) throw Error("its input is closed");
     if (closes) process->close_input();
   }
 
@@ -100,7 +100,7 @@ bool Processes::any_runs() const {
 }
 
 void Processes::end_all() {
-  for (const auto& [id, session] : sessions_) session->process->end();
+  for (const auto& [id, session] : sessions_) session->process->finish();
   shell_.settle("", std::nullopt);
 }
 
@@ -140,7 +140,7 @@ ToolOutput Processes::write(const Json& arguments) {
   const std::string typed = unmasked_script(context_, chars, context_.workspace.folder());
   const bool comes_late = !chars.empty() && !session.runs();
   if (session.runs() && !terminates) shell_.before_input(typed);
-  if (session.runs()) terminates ? session.process->end() : session.type(typed);
+  if (session.runs()) terminates ? void(session.process->finish()) : session.type(typed);
   ToolOutput output = report(id, patience_in(arguments, chars.empty() ? 10s : 1s, 300s), arguments);
   if (comes_late) output.text += "\n[it had ended, so the input was not sent]";
   output.failed = comes_late || (output.failed && !terminates);
@@ -149,7 +149,7 @@ ToolOutput Processes::write(const Json& arguments) {
 
 ToolOutput Processes::report(int64_t id, Duration patience, const Json& arguments) {
   Session& session = *sessions_.at(id);
-  session.process->await_end(os::Deadline::after(patience));
+  os::wait_until([&] { return !session.runs(); }, os::Deadline::after(patience));
   ShellOutcome outcome{session.process->status()};
   if (outcome.status) session.backlog.finish();
   Backlog::Unread unread = session.backlog.take();

@@ -9,7 +9,7 @@
 namespace zero::undo {
 
 /// A fork that outlives this process by a moment, to note when it died. That tells what a killed run's last
-/// command changed from what someone changed later. It can't be an os::Fork, which dies with us.
+/// command changed from what someone changed later.
 class Witness {
  public:
   explicit Witness(const Path& folder);

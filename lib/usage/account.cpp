@@ -1,6 +1,7 @@
 #include "usage/account.hpp"
 
 #include <algorithm>
+#include "base/backoff.hpp"
 #include "os/random.hpp"
 #include "os/wait.hpp"
 
@@ -30,7 +31,7 @@ Account::Account(Ledger ledger, Payer payer, std::string model, std::optional<Pr
 
 int64_t Account::reserve(const Tokens& prompt, int64_t output) {
   const os::Deadline deadline = os::Deadline::after(longest_wait_for_room);
-  for (Duration pause = 2ms;; pause = std::min(2 * pause, 200ms)) {
+  for (Backoff backoff{2ms, 200ms};;) {
     std::optional<int64_t> granted;
     write_or_stop([&] { granted = try_to_reserve(prompt, output); });
     for (const std::string& damage : std::exchange(standing_.damage, {})) warn_(damage);
@@ -38,7 +39,7 @@ int64_t Account::reserve(const Tokens& prompt, int64_t output) {
     if (granted) return *granted;
     if (deadline.passed())
       throw Error(Exit::try_later, "other runs have reserved all that is left of the budget");
-    os::sleep_for(pause);
+    os::sleep_for(backoff.next());
   }
 }
 

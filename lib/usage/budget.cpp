@@ -10,7 +10,7 @@ void Budget::emit(const Event& event) {
   if (!usage) return;
   ++requests_;
   tokens_ += usage->tokens;
-  cost_.nanos += usage->cost.value_or(Money()).nanos;
+  cost_ += usage->cost.value_or(Money());
   if (account_) account_->settle(*usage);
   if (usage->failed) return;
   last_request_ = usage->tokens;
@@ -64,7 +64,7 @@ std::optional<Money> Budget::cost() const {
   Money all = cost_;
   for (const auto& loan : loans_) {
     if (!loan->cost) return std::nullopt;
-    all.nanos += loan->cost->nanos;
+    all += *loan->cost;
   }
   return price_ ? std::optional(all) : std::nullopt;
 }
@@ -73,7 +73,7 @@ std::shared_ptr<Loan> Budget::lend(int64_t parts, int64_t of) {
   const auto part_of = [&](int64_t left) { return std::max<int64_t>(1, left / of * parts); };
   auto loan = std::make_shared<Loan>();
   if (caps_.tokens) loan->share.tokens = part_of(*caps_.tokens - tokens_taken());
-  if (caps_.cost) loan->share.cost = Money{part_of(caps_.cost->nanos - cost_taken().nanos)};
+  if (caps_.cost) loan->share.cost = Money{part_of((*caps_.cost - cost_taken()).nanos)};
   loans_.push_back(loan);
   return loan;
 }
@@ -88,8 +88,7 @@ int64_t Budget::tokens_taken() const {
 Money Budget::cost_taken() const {
   Money taken = cost_;
   for (const auto& loan : loans_)
-    taken.nanos +=
-        std::max(loan->cost, loan->is_open ? loan->share.cost : std::nullopt).value_or(Money()).nanos;
+    taken += std::max(loan->cost, loan->is_open ? loan->share.cost : std::nullopt).value_or(Money());
   return taken;
 }
 
@@ -105,7 +104,7 @@ int64_t Budget::left_by_tokens(int64_t prompt) const {
 
 int64_t Budget::left_by_cost(int64_t prompt) const {
   if (!caps_.cost) return INT64_MAX;
-  const Money left{caps_.cost->nanos - cost_taken().nanos - price_->of(likely_classes(prompt)).nanos};
+  const Money left = *caps_.cost - cost_taken() - price_->of(likely_classes(prompt));
   return left.nanos > 0 ? price_->output_for(left, prompt) : 0;
 }
 

@@ -47,7 +47,7 @@ void Entry::set_tokens(const Tokens& used, const std::optional<Price>& price) {
   tokens = used;
   if (!price) return;
   cost = price->of(used);
-  saved = {price->of({.input = used.prompt(), .output = used.output}).nanos - cost->nanos};
+  saved = price->of({.input = used.prompt(), .output = used.output}) - *cost;
 }
 
 std::string Entry::to_json() const {

@@ -62,7 +62,7 @@ std::string line_for(const Pool::State& state) {
 
 void Pool::Spend::add(const Spend& more) {
   tokens = std::max<int64_t>(0, tokens + more.tokens);
-  cost.nanos = std::max<int64_t>(0, cost.nanos + more.cost.nanos);
+  cost = std::max(Money(), cost + more.cost);
 }
 
 Duration Pool::State::hold() const {

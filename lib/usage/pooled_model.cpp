@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/backoff.hpp"
 #include "os/random.hpp"
 #include "os/wait.hpp"
 
@@ -46,7 +47,7 @@ class Claim : public Meter, public EventSink {
 
  private:
   void reserve(int64_t most) {
-    for (Duration pause = 2ms;; pause = std::min(2 * pause, 200ms)) {
+    for (Backoff backoff{2ms, 200ms};;) {
       Duration hold = 0ms;
       pool_.change([&](Pool::State& state) {
         hold = state.hold();
@@ -54,7 +55,7 @@ class Claim : public Meter, public EventSink {
       });
       if (request_) return;
       // Runs that were held back together should not return together.
-      os::sleep_for(hold == 0ms ? pause : hold + Duration(os::random_below(hold.count() / 4 + 1)));
+      os::sleep_for(hold == 0ms ? backoff.next() : hold + Duration(os::random_below(hold.count() / 4 + 1)));
     }
   }
 
@@ -85,7 +86,7 @@ class Claim : public Meter, public EventSink {
     const int64_t by_tokens = caps_.tokens ? *caps_.tokens - state.spent.tokens - prompt.total() : INT64_MAX;
     int64_t by_cost = INT64_MAX;
     if (caps_.cost) {
-      const Money left{caps_.cost->nanos - state.spent.cost.nanos - price_.of(prompt).nanos};
+      const Money left = *caps_.cost - state.spent.cost - price_.of(prompt);
       by_cost = left.nanos > 0 ? price_.output_for(left, prompt.prompt()) : 0;
     }
     cost_is_tighter_ = by_cost < by_tokens;

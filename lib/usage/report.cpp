@@ -35,8 +35,8 @@ void Totals::add(const Entry& entry) {
   if (entry.estimated) ++estimated;
   if (!entry.cost && entry.tokens.total() > 0) ++unpriced;
   tokens += entry.tokens;
-  cost.nanos += entry.cost.value_or(Money()).nanos;
-  saved.nanos += entry.saved.nanos;
+  cost += entry.cost.value_or(Money());
+  saved += entry.saved;
 }
 
 void Report::add(const Entry& entry) {

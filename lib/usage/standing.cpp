@@ -39,7 +39,7 @@ void Standing::update(const Ledger& ledger, std::string_view today, const std::v
     if (entry.cost) latest_model = entry.model;
     for (Line& line : lines_) {
       if (!line.cap.covers(entry, today)) continue;
-      line.spent.nanos += entry.cost.value_or(Money()).nanos;
+      line.spent += entry.cost.value_or(Money());
       if (!entry.cost && entry.tokens.total() > 0) ++line.unpriced;
     }
   };
@@ -47,7 +47,7 @@ void Standing::update(const Ledger& ledger, std::string_view today, const std::v
   for (Line& line : lines_) {
     line.reserved = {};
     for (const Entry& entry : reservations) {
-      if (line.cap.covers(entry, today)) line.reserved.nanos += entry.cost.value_or(Money()).nanos;
+      if (line.cap.covers(entry, today)) line.reserved += entry.cost.value_or(Money());
     }
   }
 }
@@ -55,19 +55,19 @@ void Standing::update(const Ledger& ledger, std::string_view today, const std::v
 int64_t Standing::output_that_fits(const Tokens& prompt, const Price& price, bool beside_others) const {
   int64_t fits = INT64_MAX;
   for (const Line& line : lines_) {
-    const Money left{line.cap.amount.nanos - line.spent.nanos - (beside_others ? line.reserved.nanos : 0) -
-                     price.of(prompt).nanos};
+    const Money left =
+        line.cap.amount - line.spent - (beside_others ? line.reserved : Money()) - price.of(prompt);
     fits = std::min(fits, left.nanos < 0 ? 0 : price.output_for(left, prompt.prompt()));
   }
   return fits;
 }
 
 Error Standing::exhausted() const {
-  const auto left = [](const Line& line) { return line.cap.amount.nanos - line.spent.nanos; };
+  const auto left = [](const Line& line) { return line.cap.amount - line.spent; };
   const Line tightest = std::ranges::min(lines_, {}, left);
   return {Exit::budget,
           concat(tightest.shown(),
-                 left(tightest) > 0 ? ", and what is left is too little for a whole turn" : "")};
+                 left(tightest) > Money() ? ", and what is left is too little for a whole turn" : "")};
 }
 
 }  // namespace zero::usage

@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "mask/masker.hpp"
 #include "mask/stand_in.hpp"
-#include "os/strand.hpp"
+#include "os/coroutine.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
 #include "workspace/secret_names.hpp"
@@ -85,7 +85,7 @@ class Secrets::Inventory {
   }
 
   void update(Author author = Author::anyone, bool whole_roots = false) {
-    // Another strand's search may be waiting for git.
+    // Another coroutine's search may be waiting for git.
     if (is_searching_) os::wait_until([this] { return !is_searching_; }, os::Deadline::never());
     if (!is_due) return;
     is_searching_ = true;

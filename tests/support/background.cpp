@@ -44,12 +44,8 @@ std::string Background::await_line(std::string_view part) {
 void Background::await_error(std::string_view part) {
   const os::Deadline deadline = os::Deadline::after(generous_wait);
   while (!contains(process_.last_errors(), part)) {
-    std::vector<pollfd> fds;
-    process_.add_awaited(fds);
-    if (process_.has_ended() || !os::wait_for(fds, deadline)) {
+    if (!process_.advance(deadline) && !contains(process_.last_errors(), part))
       throw Error(concat("stderr never said '", part, "'\n", process_.last_errors()));
-    }
-    process_.pump();
   }
 }
 

@@ -3,20 +3,24 @@
 #include <deque>
 #include <list>
 
-#include "map/job.hpp"
+#include "child/exec.hpp"
 #include "map/progress.hpp"
 #include "map/records.hpp"
 #include "map/store.hpp"
 #include "mask/masker.hpp"
+#include "os/coroutine.hpp"
 #include "usage/pool.hpp"
 
 namespace zero::map {
 
 /// The loop of a map: it reads records, starts their runs when there is room, and prints results in order.
-class Foreman {
+class Scheduler {
  public:
   struct Parts {
-    const Recipe& recipe;
+    child::Launch launch;  ///< for each record, which is its input
+    Duration timeout;
+    Path workspace;
+    bool may_write;  ///< whether a run may change the files that its record names
     size_t max_jobs;
     bool answers_are_json;
     Store& store;
@@ -26,33 +30,47 @@ class Foreman {
     const config::Warn& warn;
   };
 
-  explicit Foreman(const Parts& parts) : parts_(parts) {}
+  explicit Scheduler(const Parts& parts) : parts_(parts) {}
 
   /// Unless every record was done, it throws a Failure that says why.
   void work();
 
  private:
+  /// One record, from when it is read until it has a result.
+  struct Job {
+    size_t index;
+    std::string record;
+    NamedFiles files_at_start;
+    child::Summary summary;
+    std::optional<os::Deadline> time_limit;  ///< set by its first attempt
+    bool is_running = false;
+    bool has_begun = false;
+    bool is_retrying = false;  ///< its run's last request failed, and no other has been answered yet
+    std::optional<os::Coroutine> work;
+
+    bool has_ended() const { return work->has_ended(); }
+    bool waits() const { return !is_running && !has_ended(); }
+  };
+
   bool wants_records() const;
   void take_records();
   std::optional<Store::Place> earlier_result(const std::string& record);
   void close_budget() const;
-  void start_jobs();
+  void wait();
+  void run(Job& job);
+  bool await_turn(Job& job);
   bool can_afford_another(const usage::Pool::State& pool) const;
-  void wait(os::Deadline deadline);
   void conclude(const Job& job);
   void consider_halting(const Job& job);
-  void drop_waiting_jobs();
   bool print_ready();
   size_t running() const;
   std::string status() const;
 
   Parts parts_;
   Records records_;
-  std::list<Job> jobs_;
   /// A place for each record from the next to print on. An empty one has no result yet.
   std::deque<std::optional<Store::Place>> queue_;
   size_t next_index_ = 0;  ///< of the front of the queue
-  os::Deadline next_start_ = os::Deadline::never();
   Duration hold_ = 0ms;
 
   std::optional<Error> bad_input_;  ///< nothing more is read
@@ -63,6 +81,7 @@ class Foreman {
   size_t done_ = 0;
   size_t failed_ = 0;
   Store::Spend spent_;
+  std::list<Job> jobs_;  ///< last, since their coroutines use all the rest
 };
 
 }  // namespace zero::map

@@ -2,8 +2,7 @@
 
 #include "credential/gateway_token.hpp"
 #include "credential/verdict.hpp"
-#include "os/clock.hpp"
-#include "os/fork.hpp"
+#include "net/http_client.hpp"
 
 namespace zero::gateway {
 
@@ -26,21 +25,15 @@ struct Answer {
   std::string summary() const { return status == 0 ? problem : concat("HTTP ", status); }
 };
 
-/// One request to the gateway. It runs in a fork, so that a long poll holds up nothing else, and whatever
-/// memory it took goes with it.
-class Call {
+/// A connection to the gateway, which is kept from one request to the next.
+class Connection {
  public:
-  Call(const Request& request, const credential::GatewayToken& token, const os::Environment& environment);
-
-  int fd() const { return fork_.fd(); }
-  /// Nothing while it is on its way. It doesn't wait, and gives the answer once.
-  std::optional<Answer> answer();
-  Answer wait();
+  explicit Connection(const os::Environment& environment) : environment_(environment) {}
+  Answer send(const Request& request, const credential::GatewayToken& token);
 
  private:
-  Duration patience_;
-  os::Deadline deadline_;
-  os::Fork fork_;
+  const os::Environment& environment_;
+  std::optional<net::HttpClient> client_;
 };
 
 /// Tests the token, and leases no task.

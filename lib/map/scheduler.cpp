@@ -1,10 +1,11 @@
-#include "map/foreman.hpp"
+#include "map/scheduler.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 
+#include "child/retry.hpp"
 #include "map/result.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
@@ -20,17 +21,19 @@ constexpr size_t max_faults_in_a_row = 3;
 constexpr int64_t guessed_tokens = 50'000;
 /// The runs change the pool without telling the map.
 constexpr Duration pause_between_looks = 100ms;
+constexpr int64_t attempts_per_record = 3;
+/// The run has backed off by itself already.
+constexpr Backoff pause_between_attempts{1s, 1s};
 
 }  // namespace
 
-void Foreman::work() {
+void Scheduler::work() {
   while (true) {
     do {
       take_records();
-      start_jobs();
     } while (print_ready());
     if (jobs_.empty() && !wants_records()) break;
-    wait(next_start_.or_sooner(parts_.progress.show(status())));
+    wait();
   }
   const std::string count = concat(done_, " done, ", failed_, " failed");
   if (const std::optional<Error>& stop = bad_input_ ? bad_input_ : halt_)
@@ -45,28 +48,28 @@ void Foreman::work() {
 
 /// A map that has gone through its input is finished, and the next one has its own budget. The exception is
 /// one that takes up records which failed here, since that is the same work.
-void Foreman::close_budget() const {
+void Scheduler::close_budget() const {
   parts_.pool.change([&](usage::Pool::State& state) {
     state.set_aside = first_failure_ ? state.spent : Store::Spend();
     state.spent = {};
   });
 }
 
-std::optional<Store::Place> Foreman::earlier_result(const std::string& record) {
+std::optional<Store::Place> Scheduler::earlier_result(const std::string& record) {
   Store& store = parts_.store;
-  if (store.has_done(record)) return store.take_done(record, files_named_by(record, parts_.recipe.workspace));
+  if (store.has_done(record)) return store.take_done(record, files_named_by(record, parts_.workspace));
   if (store.failed_before(record) && !std::exchange(retries_failures_, true))
     parts_.pool.change(
         [](usage::Pool::State& state) { state.spent.add(std::exchange(state.set_aside, {})); });
   return std::nullopt;
 }
 
-bool Foreman::wants_records() const {
+bool Scheduler::wants_records() const {
   return !records_.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.max_jobs &&
          queue_.size() < max_queue;
 }
 
-void Foreman::take_records() {
+void Scheduler::take_records() {
   try {
     while (wants_records()) {
       std::optional<std::string> record = records_.next();
@@ -74,7 +77,10 @@ void Foreman::take_records() {
       if (queue_.emplace_back(earlier_result(*record))) {
         ++done_;
       } else {
-        jobs_.emplace_back(next_index_ + queue_.size() - 1, std::move(*record));
+        Job& job = jobs_.emplace_back();
+        job.index = next_index_ + queue_.size() - 1;
+        job.record = std::move(*record);
+        job.work.emplace([this, &job] { run(job); });
       }
     }
   } catch (const Error& error) {
@@ -82,34 +88,51 @@ void Foreman::take_records() {
   }
 }
 
-/// In order, so that a record that is tried again goes before new ones.
-void Foreman::start_jobs() {
-  next_start_ = os::Deadline::never();
-  hold_ = 0ms;
+void Scheduler::run(Job& job) {
+  child::Launch launch = parts_.launch;
+  launch.input = job.record;
+  const auto is_temporary = [&](const child::Summary& run) {
+    job.is_running = job.is_retrying = false;
+    return run.exit == Exit::try_later && !halt_;
+  };
+  const child::RetryPolicy policy{attempts_per_record, pause_between_attempts, is_temporary,
+                                  [&](child::Launch&) { return await_turn(job); }};
   try {
-    for (Job& job : jobs_) {
-      if (job.is_running() || halt_) continue;
-      const usage::Pool::State pool = parts_.pool.look();
-      hold_ = pool.hold();
-      if (hold_ > 0ms || !job.due().passed()) {
-        next_start_ = hold_ > 0ms ? os::Deadline::after(std::min<Duration>(hold_, 1s)) : job.due();
-        break;
-      }
-      // A new run would take the turn of one that has been waiting, and could use up its retries.
-      if (std::ranges::any_of(jobs_, &Job::is_retrying) || !can_afford_another(pool)) {
-        next_start_ = os::Deadline::after(pause_between_looks);
-        break;
-      }
-      job.start(parts_.recipe, parts_.warn);
-    }
+    child::run_with_retries(launch, policy, job.summary, [&](const child::Event& event) {
+      job.has_begun |= std::holds_alternative<child::Started>(event);
+      job.is_retrying = std::holds_alternative<event::Retrying>(event);
+      if (const auto* warning = std::get_if<event::Warning>(&event)) parts_.warn(warning->message);
+    });
   } catch (const Error& error) {
     halt_ = error;
+    job.is_running = job.is_retrying = false;
+    if (!job.has_begun) return;
   }
-  if (halt_) drop_waiting_jobs();
+  if (!job.time_limit) return;
+  conclude(job);
+  consider_halting(job);
+}
+
+/// Jobs start in order, so that a record that is tried again goes before new ones. Returns false if the map
+/// has halted.
+bool Scheduler::await_turn(Job& job) {
+  os::wait_until([&] { return halt_ || &*std::ranges::find_if(jobs_, &Job::waits) == &job; });
+  while (!halt_) {
+    const usage::Pool::State pool = parts_.pool.look();
+    hold_ = pool.hold();
+    // A new run would take the turn of one that has been waiting, and could use up its retries.
+    if (hold_ == 0ms && std::ranges::none_of(jobs_, &Job::is_retrying) && can_afford_another(pool)) break;
+    os::wait_until([this, results = done_ + failed_] { return halt_ || done_ + failed_ > results; },
+                   os::Deadline::after(hold_ > 0ms ? std::min<Duration>(hold_, 1s) : pause_between_looks));
+  }
+  if (halt_) return false;
+  if (job.summary.session_id.empty()) job.files_at_start = files_named_by(job.record, parts_.workspace);
+  if (!job.time_limit) job.time_limit = os::Deadline::after_unless_zero(parts_.timeout);
+  return job.is_running = true;
 }
 
 /// The pool holds the cap. This only keeps the last of it from going to many records, and finishing none.
-bool Foreman::can_afford_another(const usage::Pool::State& pool) const {
+bool Scheduler::can_afford_another(const usage::Pool::State& pool) const {
   const auto runs = static_cast<int64_t>(running()) + 1;
   if (runs == 1) return true;
   Store::Spend each = parts_.store.dearest();
@@ -119,67 +142,60 @@ bool Foreman::can_afford_another(const usage::Pool::State& pool) const {
             {guessed_tokens * (pool.spent.cost.nanos / std::max<int64_t>(1, pool.spent.tokens))}};
   }
   return (!pool.caps.tokens || (*pool.caps.tokens - pool.spent.tokens) / runs >= each.tokens) &&
-         (!pool.caps.cost || (pool.caps.cost->nanos - pool.spent.cost.nanos) / runs >= each.cost.nanos);
+         (!pool.caps.cost || (*pool.caps.cost - pool.spent.cost).nanos / runs >= each.cost.nanos);
 }
 
-void Foreman::wait(os::Deadline deadline) {
+void Scheduler::wait() {
+  const os::Deadline next_status = parts_.progress.show(status());
+  const auto has_news = [this, runs = running(), hold = hold_] {
+    return std::ranges::any_of(jobs_, &Job::has_ended) || running() != runs || hold_ != hold;
+  };
   // With no events asked for, stdout reports only that its reader has gone.
-  std::vector<pollfd> fds{{wants_records() ? STDIN_FILENO : -1, POLLIN, 0},
-                          {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}};
-  for (const Job& job : jobs_) job.add_awaited(fds);
-  os::wait_for(fds, deadline);
+  std::array<pollfd, 2> fds{
+      {{wants_records() ? STDIN_FILENO : -1, POLLIN, 0}, {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}}};
+  os::wait_for(fds, next_status, has_news);
   if (fds[1].revents != 0) throw Stop(exit_for_signal(SIGPIPE), "");
   if (fds[0].revents != 0) {
     std::array<char, 64 * KiB> buffer;
     records_.feed(os::read_some(STDIN_FILENO, buffer, "stdin"));
   }
-  for (auto job = jobs_.begin(); job != jobs_.end();) {
-    if (!job->pump()) {
-      ++job;
-      continue;
-    }
-    conclude(*job);
-    consider_halting(*job);
-    job = jobs_.erase(job);
-  }
+  jobs_.remove_if([](const Job& job) { return job.has_ended() && job.work->await_end(); });
 }
 
-void Foreman::conclude(const Job& job) {
-  const child::Summary& run = job.summary();
+void Scheduler::conclude(const Job& job) {
+  const child::Summary& run = job.summary;
   // The result of a run that may write stands for its files as it left them, or each resume would repeat its
   // work.
   const NamedFiles files =
-      parts_.recipe.may_write ? files_named_by(job.record, parts_.recipe.workspace) : job.files_at_start;
+      parts_.may_write ? files_named_by(job.record, parts_.workspace) : job.files_at_start;
   queue_[job.index - next_index_] = parts_.store.add(
       job.record, job.index, result_fields(job.record, run, parts_.answers_are_json, parts_.masker), files,
       job.files_at_start);
-  spent_.add({run.tokens, run.cost.value_or(Money())});
+  spent_.add({run.tokens.total(), run.cost.value_or(Money())});
   ++(run.exit == Exit::done ? done_ : failed_);
   if (run.exit != Exit::done && (!first_failure_ || job.index < first_failure_->first))
     first_failure_.emplace(job.index, run);
 }
 
 /// A fault that a record met before doesn't count, or a few bad records would stop every --resume.
-void Foreman::consider_halting(const Job& job) {
-  const child::Summary& run = job.summary();
-  if (!job.met_a_fault()) {
+void Scheduler::consider_halting(const Job& job) {
+  const child::Summary& run = job.summary;
+  // Once a run has begun, its usage was right, and it is the record that was turned away.
+  const bool met_a_fault = run.exit == Exit::usage ? !job.has_begun
+                                                   : run.exit == Exit::failure || run.exit == Exit::setup ||
+                                                         run.exit == Exit::try_later;
+  const bool ran_out_of_budget = run.exit == Exit::budget && !job.time_limit->passed();
+  if (!met_a_fault) {
     faults_in_a_row_ = 0;
   } else if (!parts_.store.failed_before(job.record, run.exit)) {
     ++faults_in_a_row_;
   }
-  if (!halt_ && (job.ran_out_of_budget() || faults_in_a_row_ == max_faults_in_a_row))
+  if (!halt_ && (ran_out_of_budget || faults_in_a_row_ == max_faults_in_a_row))
     halt_.emplace(run.exit, run.reason);
 }
 
-void Foreman::drop_waiting_jobs() {
-  for (const Job& job : jobs_) {
-    if (!job.is_running() && job.was_tried()) conclude(job);
-  }
-  jobs_.remove_if([](const Job& job) { return !job.is_running(); });
-}
-
 /// Whether the queue moved. With no job left, a place that is still empty is that of one which was dropped.
-bool Foreman::print_ready() {
+bool Scheduler::print_ready() {
   const size_t first = next_index_;
   for (; !queue_.empty() && (queue_.front() || jobs_.empty()); queue_.pop_front(), ++next_index_) {
     if (!queue_.front()) continue;
@@ -189,11 +205,11 @@ bool Foreman::print_ready() {
   return next_index_ > first;
 }
 
-size_t Foreman::running() const {
+size_t Scheduler::running() const {
   return std::ranges::count_if(jobs_, &Job::is_running);
 }
 
-std::string Foreman::status() const {
+std::string Scheduler::status() const {
   return concat(
       done_, " done, ", failed_ > 0 ? concat(failed_, " failed, ") : "", running(), " running, ",
       count_of(spent_.tokens, "token"), spent_.cost.nanos > 0 ? ", " + spent_.cost.shown() : "",
