@@ -74,8 +74,6 @@ set_source_files_properties(lib/base/version.cpp PROPERTIES COMPILE_DEFINITIONS 
 file(GLOB_RECURSE cmd_sources CONFIGURE_DEPENDS cmd/*.cpp)
 add_executable(zero ${cmd_sources})
 group_by_folder(zero)
-file(GLOB one_file_commands cmd/*.cpp)
-set_source_files_properties(${one_file_commands} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(zero PRIVATE $<$<CONFIG:Release>:-Os>)
 target_include_directories(zero PRIVATE cmd ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(zero PRIVATE zero_lib Boost::program_options)

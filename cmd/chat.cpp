@@ -23,7 +23,7 @@ constexpr Option options[]{
 
 Exit run(const Arguments& arguments, const os::Environment& environment) {
   child::Flags flags = arguments.passed_on(options);
-  const run::SessionOptions session = parse_exec_options(flags.words()).session;
+  const setup::SessionOptions session = parse_exec_options(flags.words()).session;
   // What follows --resume is a message if it can't be an id.
   if (flags.get("resume") && session.earlier.empty()) flags.remove("resume").add_switch("continue");
   chat::converse(flags, std::string(trim(prompt_in(arguments))), environment);

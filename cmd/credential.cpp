@@ -89,7 +89,7 @@ std::string as_text(const Json& report) {
 Exit check(const Arguments& arguments, const os::Environment& environment) {
   const std::string name = name_given(arguments);
   const Inspection inspection(arguments, environment);
-  const run::Setup& setup = inspection.setup();
+  const setup::Setup& setup = inspection.setup();
   service::Checks summaries;
   Json list = Json::array();
   Strings texts;
@@ -106,7 +106,7 @@ Exit check(const Arguments& arguments, const os::Environment& environment) {
 }
 
 /// What is stored is of no use while another source wins, or while something else is amiss.
-void warn_unless_used(const run::Setup& setup, const service::Shelf& shelf) {
+void warn_unless_used(const setup::Setup& setup, const service::Shelf& shelf) {
   const CredentialReport report =
       service::inspect_credentials(setup, shelf.name, credential::Commands::assumed).front();
   const Candidate* winner = report.finding.decisive();

@@ -18,7 +18,7 @@ Exit doctor(const Arguments& arguments, const os::Environment& environment) {
   service::Checks checks;
   const auto warn = [&](const std::string& message) { checks.push_back({note, "config", message}); };
   try {
-    const run::Setup setup(folder, false, environment, masker, warn);
+    const setup::Setup setup(folder, false, environment, masker, warn);
     const Path file = config::user_file(environment);
     std::error_code absent;
     checks.push_back(

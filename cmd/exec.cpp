@@ -45,10 +45,10 @@ constexpr NamePair prerequisites[]{
 };
 // clang-format on
 
-std::optional<run::OutputFormat> parse_output_format(std::string_view name) {
-  if (name == "text") return run::OutputFormat::text;
-  if (name == "json") return run::OutputFormat::json;
-  return name == "stream-json" || name == "debug" ? std::optional(run::OutputFormat::stream_json)
+std::optional<setup::OutputFormat> parse_output_format(std::string_view name) {
+  if (name == "text") return setup::OutputFormat::text;
+  if (name == "json") return setup::OutputFormat::json;
+  return name == "stream-json" || name == "debug" ? std::optional(setup::OutputFormat::stream_json)
                                                   : std::nullopt;
 }
 
@@ -69,8 +69,8 @@ std::string name_after(const Arguments& arguments, std::string_view option) {
   return parse_id(arguments.value(option).value_or("")).value_or("");
 }
 
-run::SessionOptions session_options(const Arguments& arguments) {
-  using Start = run::SessionOptions::Start;
+setup::SessionOptions session_options(const Arguments& arguments) {
+  using Start = setup::SessionOptions::Start;
   const auto id = [&](std::string_view option) {
     return arguments.parsed(option, parse_id, "up to 128 letters, digits, - and _").value_or("");
   };
@@ -90,13 +90,13 @@ run::SessionOptions session_options(const Arguments& arguments) {
           .depth = arguments.count("depth", 0).value_or(0)};
 }
 
-std::optional<run::WorktreeOptions> worktree_options(const Arguments& arguments) {
+std::optional<setup::WorktreeOptions> worktree_options(const Arguments& arguments) {
   if (!arguments.has("worktree")) return std::nullopt;
-  return run::WorktreeOptions{name_after(arguments, "worktree"), arguments.value("worktree-dir")};
+  return setup::WorktreeOptions{name_after(arguments, "worktree"), arguments.value("worktree-dir")};
 }
 
-run::InputOptions input_options(const Arguments& arguments) {
-  run::InputOptions input{
+setup::InputOptions input_options(const Arguments& arguments) {
+  setup::InputOptions input{
       .prompt = prompt_in(arguments),
       .file = arguments.value("file"),
       .images = arguments.paths("image"),
@@ -110,13 +110,13 @@ run::InputOptions input_options(const Arguments& arguments) {
   return input;
 }
 
-void check_combinations(const run::Options& given) {
-  if (given.input.interactive && !(given.input.stream_json && given.output == run::OutputFormat::stream_json))
+void check_combinations(const setup::Options& given) {
+  if (given.input.interactive && !(given.input.stream_json && given.output == setup::OutputFormat::stream_json))
     throw Error(Exit::usage,
                 "--interactive needs -i stream-json and -o stream-json; on a terminal, use zero chat");
   if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
   // A specialist's list of tools is not the user's, and may well hold one that the user has disabled.
-  if (given.is_delegate()) return;
+  if (given.session.depth > 0) return;
   for (const std::string& name : given.enabled_tools.value_or(Strings())) {
     if (std::ranges::find(given.disabled_tools, name) != given.disabled_tools.end()) {
       throw Error(Exit::usage, name + " is in both --enabled-tools and --disabled-tools");
@@ -138,12 +138,12 @@ Strings inherited_words(const Arguments& arguments) {
   return words;
 }
 
-run::Options options_given(const Arguments& arguments) {
-  run::Options given{
+setup::Options options_given(const Arguments& arguments) {
+  setup::Options given{
       .input = input_options(arguments),
       .system = arguments.value("system").value_or(""),
       .output = arguments.parsed("output-format", parse_output_format, "text, json or stream-json")
-                    .value_or(run::OutputFormat::text),
+                    .value_or(setup::OutputFormat::text),
       .verbose = arguments.has("verbose"),
       .list_tools = arguments.has("list-tools"),
       .provider = arguments.value("provider"),
@@ -174,11 +174,11 @@ run::Options options_given(const Arguments& arguments) {
       .max_turns = arguments.count("max-turns", 1),
       .max_retries = arguments.count("max-retries", 0),
       .timeout =
-          arguments.duration("timeout").value_or(arguments.has("interactive") ? 0ms : run::Options().timeout),
+          arguments.duration("timeout").value_or(arguments.has("interactive") ? 0ms : setup::Options().timeout),
       .caps = {arguments.count("max-tokens", 1),
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
       .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
-      .agent = {arguments.value("agent").value_or("")},
+      .agent = arguments.value("agent").value_or(""),
       .inherited = inherited_words(arguments),
   };
   check_combinations(given);
@@ -240,7 +240,7 @@ std::string prompt_in(const Arguments& arguments) {
   return join(pieces, " ");
 }
 
-run::Options parse_exec_options(const Strings& words) {
+setup::Options parse_exec_options(const Strings& words) {
   return options_given(Arguments(exec_command.syntax, words));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "command.hpp"
-#include "run/options.hpp"
+#include "setup/options.hpp"
 
 namespace zero::cmd {
 
@@ -13,6 +13,6 @@ std::string prompt_in(const Arguments& arguments);
 
 /// What `zero exec` makes of a command line, for the commands that pass one on to it. Whatever is wrong with
 /// it is an Error with Exit::usage.
-run::Options parse_exec_options(const Strings& words);
+setup::Options parse_exec_options(const Strings& words);
 
 }  // namespace zero::cmd

@@ -39,7 +39,7 @@ service::Wishes wishes_given(const Arguments& arguments) {
           .drain_timeout = arguments.duration("timeout")};
 }
 
-Exit verify(const service::Wishes& wishes, const run::Setup& setup, bool as_json) {
+Exit verify(const service::Wishes& wishes, const setup::Setup& setup, bool as_json) {
   service::Checks checks = service::Installation(wishes.scope, setup, wishes.patience).verify();
   if (checks.empty())
     checks = {{service::Check::Result::fail, "services", "not installed", "zero hatch-install"}};
@@ -52,7 +52,7 @@ Exit hatch_install(const Arguments& arguments, const os::Environment& callers) {
   mask::Masker masker;
   try {
     // The services belong to no project.
-    const run::Setup setup("/", false, environment, masker, [&](const std::string& message) {
+    const setup::Setup setup("/", false, environment, masker, [&](const std::string& message) {
       os::print_note("zero: " + masker.mask(message));
     });
     if (arguments.has("verify")) return verify(wishes, setup, arguments.has("json"));

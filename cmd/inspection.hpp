@@ -4,7 +4,7 @@
 
 #include "base/json.hpp"
 #include "options.hpp"
-#include "run/setup.hpp"
+#include "setup/setup.hpp"
 
 namespace zero::cmd {
 
@@ -16,7 +16,7 @@ class Inspection {
  public:
   Inspection(const Arguments& arguments, const os::Environment& environment);
 
-  const run::Setup& setup() const { return *setup_; }
+  const setup::Setup& setup() const { return *setup_; }
   const config::Settings& settings() const { return setup_->settings; }
   /// The JSON with --json, and else the table.
   void print(const Json& json, const std::vector<Strings>& table) const;
@@ -24,7 +24,7 @@ class Inspection {
  private:
   bool as_json_;
   mask::Masker masker_;
-  std::optional<run::Setup> setup_;
+  std::optional<setup::Setup> setup_;
 };
 
 }  // namespace zero::cmd

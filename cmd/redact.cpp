@@ -4,7 +4,7 @@
 #include "inspection.hpp"
 #include "operand_input.hpp"
 #include "os/stdio.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/known_secrets.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::array options{
 
 Exit redact(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
-  run::learn_secret_files(inspection.setup(), {inspection.setup().folder});
+  setup::learn_secret_files(inspection.setup(), {inspection.setup().folder});
   mask::Stream stream(inspection.setup().masker);
   for (const std::string& path : inputs_of(arguments)) {
     read_operand(path, [&](std::string_view piece) { os::print(stream.feed(piece)); });

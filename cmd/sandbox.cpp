@@ -11,8 +11,8 @@
 #include "command.hpp"
 #include "config/load.hpp"
 #include "os/stdio.hpp"
-#include "run/grants.hpp"
-#include "run/known_secrets.hpp"
+#include "interactive/grants.hpp"
+#include "setup/known_secrets.hpp"
 #include "sandbox/probe.hpp"
 
 namespace zero::cmd {
@@ -86,13 +86,13 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   workspace::Bounds bounds{arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
                            arguments.paths("read-dir"), arguments.paths("allow-secret"),
                            arguments.paths("protect")};
-  run::add_configured_secrets(bounds, settings, environment, false);
+  setup::add_configured_secrets(bounds, settings, environment, false);
   workspace::Workspace workspace(bounds, config::Folders(environment));
   mask::Masker masker;
-  run::learn_environment(masker, environment);
+  setup::learn_environment(masker, environment);
   os::TempFolder temp(environment);
   sandbox::Sandbox sandbox(
-      {level, run::variables_for_commands(arguments.values("env"), settings, environment, masker, false)},
+      {level, setup::variables_for_commands(arguments.values("env"), settings, environment, masker, false)},
       workspace, temp, environment);
   const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   sandbox.on_warning = note;
@@ -108,11 +108,11 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
 
 constexpr size_t shown_id_size = 8;
 
-Exit print_grants(const Arguments& arguments, const std::vector<run::Grant>& grants,
+Exit print_grants(const Arguments& arguments, const std::vector<interactive::Grant>& grants,
                   std::string_view heading) {
   std::vector<Strings> rows;
   rows.reserve(grants.size());
-  for (const run::Grant& grant : grants)
+  for (const interactive::Grant& grant : grants)
     rows.push_back({grant.id.substr(0, shown_id_size), grant.tool, grant.workspace, grant.scope});
   os::print(arguments.has("json") ? json::pretty(run::grants_json(grants)) + '\n'
                                   : concat(heading, format_table(rows)));
@@ -120,16 +120,16 @@ Exit print_grants(const Arguments& arguments, const std::vector<run::Grant>& gra
 }
 
 Exit list_grants(const Arguments& arguments, const os::Environment& environment) {
-  return print_grants(arguments, run::Grants(config::Folders(environment)).all(), "");
+  return print_grants(arguments, interactive::Grants(config::Folders(environment)).all(), "");
 }
 
-Exit print_revoked(const Arguments& arguments, const std::vector<run::Grant>& grants) {
+Exit print_revoked(const Arguments& arguments, const std::vector<interactive::Grant>& grants) {
   return print_grants(arguments, grants, concat("Revoked ", count_of(grants.size(), "grant"), "\n"));
 }
 
 Exit revoke_grants(const Arguments& arguments, const os::Environment& environment) {
   const std::string& name = arguments.operands().front();
-  const auto revoked = run::Grants(config::Folders(environment)).remove_if([&](const run::Grant& grant) {
+  const auto revoked = interactive::Grants(config::Folders(environment)).remove_if([&](const interactive::Grant& grant) {
     return grant.tool == name || (name.size() >= shown_id_size && grant.id.starts_with(name));
   });
   if (revoked.empty())
@@ -139,7 +139,7 @@ Exit revoke_grants(const Arguments& arguments, const os::Environment& environmen
 
 Exit clear_grants(const Arguments& arguments, const os::Environment& environment) {
   return print_revoked(
-      arguments, run::Grants(config::Folders(environment)).remove_if([](const run::Grant&) { return true; }));
+      arguments, interactive::Grants(config::Folders(environment)).remove_if([](const interactive::Grant&) { return true; }));
 }
 
 constexpr Command grant_verbs[]{

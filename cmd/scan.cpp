@@ -8,7 +8,7 @@
 #include "inspection.hpp"
 #include "operand_input.hpp"
 #include "os/stdio.hpp"
-#include "run/screening.hpp"
+#include "attach/screening.hpp"
 #include "scan/cleaning.hpp"
 #include "scan/scanner.hpp"
 #include "scan/server.hpp"
@@ -62,14 +62,14 @@ std::string as_text(const scan::Judgement& judgement, const std::string& path) {
 
 Exit screen(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
-  const run::Setup& setup = inspection.setup();
-  const std::unique_ptr<scan::Sidecar> sidecar = run::configured_sidecar(setup);
+  const setup::Setup& setup = inspection.setup();
+  const std::unique_ptr<scan::Sidecar> sidecar = attach::configured_sidecar(setup);
   std::string last_fault;
   Exit exit = Exit::done;
   for (const std::string& path : inputs_of(arguments)) {
     const scan::Judgement judgement = judge_input(path, setup.masker, sidecar.get());
     const std::string& fault = judgement.signals.sidecar_fault;
-    if (std::exchange(last_fault, fault) != fault && !fault.empty()) setup.warn(run::sidecar_warning(fault));
+    if (std::exchange(last_fault, fault) != fault && !fault.empty()) setup.warn(attach::sidecar_warning(fault));
     os::print(arguments.has("json") ? as_json(judgement, path) : as_text(judgement, path));
     if (judgement.verdict >= scan::Verdict::warn) exit = Exit::failure;
   }

@@ -100,7 +100,7 @@ void add_all_spend(usage::Report& report, const session::Store& store, const Ins
 }
 
 /// The one that a run would use; a monitor may lack the key that decides it, and then the one last used.
-std::optional<config::ModelInfo> model_to_check(const run::Setup& setup, const usage::Standing& standing) {
+std::optional<config::ModelInfo> model_to_check(const setup::Setup& setup, const usage::Standing& standing) {
   try {
     return model::select(setup.settings, setup.environment, {.trusts_project = setup.trust.allows("config")})
         .model;

@@ -4,7 +4,7 @@
 #include "cron/store.hpp"
 #include "mask/masker.hpp"
 #include "os/stdio.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/known_secrets.hpp"
 #include "session/store.hpp"
 
 namespace zero::cmd {
@@ -22,7 +22,7 @@ Exit print_script(const Arguments& /*arguments*/, const os::Environment& /*envir
 /// Lines of an id, a tab and a description, which is the user's text.
 class Candidates {
  public:
-  explicit Candidates(const os::Environment& environment) { run::learn_environment(masker_, environment); }
+  explicit Candidates(const os::Environment& environment) { setup::learn_environment(masker_, environment); }
 
   void print(std::string_view id, std::string_view description) const {
     os::print(concat(id, "\t", utf8::one_line(masker_.mask(description), description_cells), "\n"));

@@ -4,13 +4,13 @@
 
 #include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/known_secrets.hpp"
 
 namespace zero::cmd::cron_verbs {
 
 Printer::Printer(const Arguments& arguments, const os::Environment& environment)
     : as_json_(arguments.has("json")) {
-  run::learn_environment(masker_, environment);
+  setup::learn_environment(masker_, environment);
 }
 
 void Printer::print(Json json, std::string_view text) const {

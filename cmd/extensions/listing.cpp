@@ -12,8 +12,8 @@ using extension::Item;
 
 constexpr size_t max_description_cells = 80;
 
-extension::Scene listing_scene(const run::Setup& setup) {
-  extension::Scene scene = run::scene_of(setup);
+extension::Scene listing_scene(const setup::Setup& setup) {
+  extension::Scene scene = setup::scene_of(setup);
   scene.for_listing = true;
   return scene;
 }

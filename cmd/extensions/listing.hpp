@@ -2,7 +2,7 @@
 
 #include "extension/shelf.hpp"
 #include "inspection.hpp"
-#include "run/extensions.hpp"
+#include "setup/plan.hpp"
 
 // What the four commands for extensions have in common.
 namespace zero::cmd {

@@ -93,7 +93,7 @@ class Executions {
 
 Exit list(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
-  const run::Setup& setup = inspection.setup();
+  const setup::Setup& setup = inspection.setup();
   const hooks::Loaded loaded = hooks::check_health(setup.folder, environment);
   Json entries = Json::array();
   std::vector<Strings> table;

@@ -5,9 +5,10 @@
 #include "hooks/load.hpp"
 #include "hooks/tool_names.hpp"
 #include "inspection.hpp"
-#include "run/extensions.hpp"
-#include "run/hooks_attachment.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/plan.hpp"
+#include "attach/hooks_attachment.hpp"
+#include "setup/known_secrets.hpp"
+#include "tools/builtin.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::hook_verbs {
@@ -17,20 +18,9 @@ using hooks::EventKind;
 
 constexpr EnumNames<hooks::Decision, 4> decision_names{{"allow", "block", "fail", "halt"}};
 
-constexpr std::string_view sample_arguments = R"({
-  "bash": {"command": "echo hello"},
-  "exec_command": {"cmd": "echo hello"},
-  "write_stdin": {"session_id": 1, "chars": "echo hello\n"},
-  "read_file": {"path": "sample.txt"},
-  "write_file": {"path": "sample.txt", "content": "hello\n"},
-  "edit_file": {"path": "sample.txt", "old_string": "hello", "new_string": "goodbye"},
-  "apply_patch": {"patch": "*** Begin Patch\n*** Add File: sample.txt\n+hello\n*** End Patch\n"},
-  "glob": {"pattern": "*.txt"},
-  "grep": {"pattern": "hello"}})";
-
-hooks::Hook hook_to_test(const Arguments& arguments, const run::Setup& setup) {
+hooks::Hook hook_to_test(const Arguments& arguments, const setup::Setup& setup) {
   const hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust,
-                                           extension::find_plugins(run::scene_of(setup)));
+                                           extension::find_plugins(setup::scene_of(setup)));
   try {
     loaded.require_sound();
   } catch (const Error& error) {
@@ -63,9 +53,9 @@ void refuse_idle_options(const Arguments& arguments, EventKind event) {
 
 std::string sample_tool(const Arguments& arguments, const hooks::Hook& hook) {
   const std::optional<std::string> given = arguments.value("tool");
-  const Strings known = hooks::known_tools();
-  if (given && std::ranges::count(known, *given) > 0) return *given;
-  for (const std::string& tool : known) {
+  if (given && !tools::traits_of(*given).name.empty()) return *given;
+  for (const ToolTraits& traits : tools::all_traits()) {
+    std::string tool(traits.name);
     const Strings names = hooks::names_of_tool(tool);
     if (given ? std::ranges::find(names, *given) != names.end() : hook.matcher.matches(names)) return tool;
   }
@@ -78,7 +68,7 @@ Json sample_call(const Arguments& arguments, const std::string& tool) {
     return value.is_object() ? std::optional<Json>(std::in_place, std::move(value)) : std::nullopt;
   };
   const std::optional<Json> given = arguments.parsed("args", parse_object, "a JSON object");
-  if (!given) return json::parse(sample_arguments).value(tool, Json::object());
+  if (!given) return json::parse(tools::traits_of(tool).sample_arguments);
   Json call = Json::object();
   for (const auto& [field, value] : given->items()) call[hooks::argument_for(tool, field)] = value;
   return call;
@@ -90,9 +80,9 @@ hooks::Delegate sample_delegate(const hooks::Hook& hook) {
           "sample"};
 }
 
-hooks::Outcome fire_sample(const hooks::Hook& hook, const run::Setup& setup, const std::string& tool,
+hooks::Outcome fire_sample(const hooks::Hook& hook, const setup::Setup& setup, const std::string& tool,
                            Json& call, const std::string& text) {
-  hooks::Dispatcher dispatcher({hook}, run::hook_host(setup, setup.folder),
+  hooks::Dispatcher dispatcher({hook}, attach::hook_host(setup, setup.folder),
                                {.provider = "sample", .model = "sample"});
   switch (hook.event) {
     case EventKind::session_start: return dispatcher.session_start(!hook.matcher.matches({"startup"}));
@@ -112,10 +102,10 @@ hooks::Outcome fire_sample(const hooks::Hook& hook, const run::Setup& setup, con
 
 Exit test(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
-  const run::Setup& setup = inspection.setup();
+  const setup::Setup& setup = inspection.setup();
   const hooks::Hook hook = hook_to_test(arguments, setup);
   refuse_idle_options(arguments, hook.event);
-  run::learn_secret_files(setup, {setup.folder});
+  setup::learn_secret_files(setup, {setup.folder});
 
   const std::string tool = sample_tool(arguments, hook);
   const Json asked = sample_call(arguments, tool);

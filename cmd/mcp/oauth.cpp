@@ -3,7 +3,7 @@
 #include "mcp/login.hpp"
 #include "mcp/login_store.hpp"
 #include "os/stdio.hpp"
-#include "run/mcp_attachment.hpp"
+#include "attach/mcp_attachment.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -27,9 +27,9 @@ Exit login(const Arguments& arguments, const os::Environment& environment) {
   servers.guard(server, [&] {
     if (!takes_login(server))
       throw Error(Exit::usage, "it takes no login, since it is local or its config has its credentials");
-    const run::Setup& setup = servers.setup();
+    const setup::Setup& setup = servers.setup();
     mcp::log_in(
-        run::resolved_server(server, setup), run::mcp_host(setup, setup.folder), [](const std::string& url) {
+        attach::resolved_server(server, setup), attach::mcp_host(setup, setup.folder), [](const std::string& url) {
           os::print_note("Open this address in a browser, on any machine:");
           os::print(url + '\n');
           os::print_note("If the browser ends at a page that does not load, paste that page's address here.");
@@ -59,7 +59,7 @@ Exit status(const Arguments& arguments, const os::Environment& environment) {
     std::optional<mcp::Login> found;
     servers.guard(server, [&] {
       found = mcp::LoginStore(servers.setup().folders.data, server.name)
-                  .read(run::resolved_server(server, servers.setup()).url);
+                  .read(attach::resolved_server(server, servers.setup()).url);
     });
     const mcp::Login login = found.value_or(mcp::Login());
     const bool by_config = !takes_login(server);

@@ -27,7 +27,7 @@ child::Flags exec_flags(const Arguments& arguments) {
       .set("auto", level_given(arguments));
 }
 
-void listen(mcp::Service& service, const net::ListenAddress& address, const run::Setup& setup) {
+void listen(mcp::Service& service, const net::ListenAddress& address, const setup::Setup& setup) {
   const credential::McpToken token = credential::mcp_token(setup.environment);
   setup.masker.add_secret(token.value);
   if (!net::is_loopback_host(address.host))
@@ -45,13 +45,12 @@ Exit serve(const Arguments& arguments, const os::Environment& environment) {
   const std::optional<net::ListenAddress> address =
       arguments.parsed("http", net::ListenAddress::parse, "PORT or HOST:PORT");
   const child::Flags flags = exec_flags(arguments);
-  run::Options options = parse_exec_options(flags.words());
+  const setup::Options options = parse_exec_options(flags.words());
   const Inspection inspection(arguments, environment);
-  const run::Setup& setup = inspection.setup();
+  const setup::Setup& setup = inspection.setup();
   setup.trust.report(setup.warn);
-  options.bounds.folder = setup.folder;
   const std::unique_ptr<mcp::Offer> offer = run::mcp_offer(
-      std::move(options), setup, arguments.has("exec") ? std::optional(flags.words()) : std::nullopt);
+      options, setup, arguments.has("exec") ? std::optional(flags.words()) : std::nullopt);
   mcp::Service service(*offer);
   address ? listen(service, *address, setup) : mcp::serve_stdio(service);
   return Exit::done;

@@ -5,7 +5,7 @@
 #include "base/utf8.hpp"
 #include "mcp/group.hpp"
 #include "mcp/tools.hpp"
-#include "run/mcp_attachment.hpp"
+#include "attach/mcp_attachment.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -27,9 +27,9 @@ Strings names_given(const Arguments& arguments, const Servers& servers) {
 }
 
 mcp::Group start(const Servers& servers, const Strings& names) {
-  const run::Setup& setup = servers.setup();
+  const setup::Setup& setup = servers.setup();
   return {servers.chosen(names),
-          [&](const mcp::Server& server) { return run::mcp_client(server, setup, setup.folder); }, setup.warn,
+          [&](const mcp::Server& server) { return attach::mcp_client(server, setup, setup.folder); }, setup.warn,
           false};
 }
 

@@ -8,8 +8,8 @@
 #include "mcp/tools.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
-#include "run/known_secrets.hpp"
-#include "run/mcp_attachment.hpp"
+#include "setup/known_secrets.hpp"
+#include "attach/mcp_attachment.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -25,14 +25,14 @@ class Visit {
     if (server_.disabled) throw Error(Exit::usage, concat(server_.name, " is disabled; see zero mcp enable"));
     server_.tool_timeout = arguments.duration("timeout").value_or(server_.tool_timeout);
     if (server_.tool_timeout == 0ms) throw Error(Exit::usage, "--timeout must be above 0");
-    run::learn_secret_files(setup(), {setup().folder});
+    setup::learn_secret_files(setup(), {setup().folder});
   }
 
-  const run::Setup& setup() const { return servers_.setup(); }
+  const setup::Setup& setup() const { return servers_.setup(); }
 
   void perform(const std::function<void(mcp::Client&)>& work) const {
     servers_.guard(server_, [&] {
-      const std::unique_ptr<mcp::Client> client = run::mcp_client(server_, setup(), setup().folder);
+      const std::unique_ptr<mcp::Client> client = attach::mcp_client(server_, setup(), setup().folder);
       if (os::is_terminal(STDERR_FILENO))
         client->on_progress = [this](const Json& report) { show_progress(report); };
       client->connect();

@@ -6,7 +6,7 @@
 #include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
-#include "run/masked_messages.hpp"
+#include "setup/masked_messages.hpp"
 #include "session/message_json.hpp"
 #include "session/rendering.hpp"
 #include "sessions/verbs.hpp"
@@ -165,7 +165,7 @@ Exit compact_plan(const Arguments& arguments, const os::Environment& environment
   shelf.print_notes(
       session::read_live_records(shelf.store.folder_of(session.id), [&](const session::Record& record) {
         if (std::optional<Message> message = message_in(record)) {
-          run::mask_again(*message, shelf.masker);  // before it is cut: half a secret is not recognised
+          setup::mask_again(*message, shelf.masker);  // before it is cut: half a secret is not recognised
           messages.push_back(std::move(*message));
           records.push_back(reference_to(session.id, record));
         }

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 #include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
-#include "run/known_secrets.hpp"
-#include "run/setup.hpp"
+#include "setup/known_secrets.hpp"
+#include "setup/setup.hpp"
 #include "sessions/verbs.hpp"
 #include "workspace/resolve.hpp"
 #include "workspace/workspace.hpp"
@@ -23,7 +23,7 @@ std::optional<std::string> parse_status(const std::string& text) {
 
 Shelf::Shelf(const Arguments& given, const os::Environment& given_environment)
     : arguments(given), environment(given_environment), folders(environment), store(folders.data) {
-  run::learn_environment(masker, environment);
+  setup::learn_environment(masker, environment);
 }
 
 session::Summary Shelf::named() const {
@@ -54,9 +54,9 @@ void Shelf::learn_secrets_of(const session::Summary& session) {
   std::error_code gone;
   const bool is_there = std::filesystem::is_directory(session.cwd, gone);
   try {
-    const run::Setup setup(is_there ? session.cwd : "/", false, environment, masker,
+    const setup::Setup setup(is_there ? session.cwd : "/", false, environment, masker,
                            [](const std::string&) {});
-    if (is_there) run::learn_secret_files(setup, {session.cwd});
+    if (is_there) setup::learn_secret_files(setup, {session.cwd});
   } catch (const Error& error) {
     print_notes({concat("some secrets may not be known, and so not masked: ", error.what())});
   }

@@ -4,13 +4,12 @@
 #include "cron/slash_command.hpp"
 #include "cron/surroundings.hpp"
 #include "model/selection.hpp"
-#include "run/task.hpp"
 #include "session/store.hpp"
 
 namespace zero::cron {
 namespace {
 
-model::Selection select_for(const Spec& spec, const run::Setup& setup) {
+model::Selection select_for(const Spec& spec, const setup::Setup& setup) {
   const auto unless_empty = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text);
   };
@@ -19,17 +18,17 @@ model::Selection select_for(const Spec& spec, const run::Setup& setup) {
 }
 
 /// Nothing if the job could not start there.
-std::optional<model::Selection> select_under_cron(const Spec& spec, const run::Setup& here) {
+std::optional<model::Selection> select_under_cron(const Spec& spec, const setup::Setup& here) {
   const os::Environment environment = as_under_cron(here.environment);
   try {
     return select_for(spec,
-                      run::Setup(here.folder, false, environment, here.masker, [](const std::string&) {}));
+                      setup::Setup(here.folder, false, environment, here.masker, [](const std::string&) {}));
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-void warn_of_what_cron_lacks(const Spec& spec, const model::Selection& here, const run::Setup& setup) {
+void warn_of_what_cron_lacks(const Spec& spec, const model::Selection& here, const setup::Setup& setup) {
   const std::optional<model::Selection> there = select_under_cron(spec, setup);
   if (here.key && !(there && there->key)) {
     setup.warn(concat("cron won't find the key in ", here.key->source,
@@ -47,7 +46,7 @@ void warn_of_what_cron_lacks(const Spec& spec, const model::Selection& here, con
   }
 }
 
-void pin_provider(Spec& spec, const run::Options& options, const run::Setup& setup) {
+void pin_provider(Spec& spec, const setup::Options& options, const setup::Setup& setup) {
   std::optional<model::Selection> here;
   try {
     here = select_for(spec, setup);
@@ -65,10 +64,10 @@ void pin_provider(Spec& spec, const run::Options& options, const run::Setup& set
 }
 
 /// The folders, tools and files that flags name are looked for only by a run, so a harmless one is made.
-void try_flags(const Spec& spec, const run::Options& options, const run::Setup& setup) {
+void try_flags(const Spec& spec, const setup::Options& options, const setup::Setup& setup) {
   if (spec.exec_flags.empty()) return;
   const auto try_file = [&](std::string_view flag, const std::optional<Path>& file) {
-    if (file) run::read_option_file(flag, setup.folder / *file, 64 * MiB);
+    if (file) setup::read_option_file(flag, setup.folder / *file, 64 * MiB);
   };
   try_file("--output-schema", options.output_schema);
   if (options.replay && !session::is_valid_id(*options.replay)) try_file("--replay", *options.replay);
@@ -80,7 +79,7 @@ void try_flags(const Spec& spec, const run::Options& options, const run::Setup& 
 
 }  // namespace
 
-void pin(Spec& spec, const run::Options& options, const os::Environment& environment,
+void pin(Spec& spec, const setup::Options& options, const os::Environment& environment,
          const config::Warn& warn) {
   spec.check();
   spec.expression().require_possible();
@@ -89,7 +88,7 @@ void pin(Spec& spec, const run::Options& options, const os::Environment& environ
 
   mask::Masker masker;
   try {
-    const run::Setup setup(spec.folder.empty() ? "." : spec.folder, options.trust_project, environment,
+    const setup::Setup setup(spec.folder.empty() ? "." : spec.folder, options.trust_project, environment,
                            masker, [&](const std::string& message) { warn(masker.mask(message)); });
     spec.folder = setup.folder;
     if (!spec.level) spec.level = options.unsafe ? Level::high : setup.settings.level("autonomy");

@@ -1,7 +1,7 @@
 #include "cron/slash_command.hpp"
 
 #include "extension/command.hpp"
-#include "run/setup.hpp"
+#include "setup/setup.hpp"
 
 namespace zero::cron {
 
@@ -12,7 +12,7 @@ Spec with_command_expanded(Spec spec, const os::Environment& environment, const 
   const std::optional<std::string> project = flags.get("project");
   mask::Masker masker;
   // The agent reads the same config, and gives the same warnings.
-  const run::Setup setup(project ? folder / *project : folder, flags.get("trust-project").has_value(),
+  const setup::Setup setup(project ? folder / *project : folder, flags.get("trust-project").has_value(),
                          environment, masker, [](const std::string&) {});
   extension::Scene scene{setup.folder, environment, setup.trust, warn};
   scene.impersonal = flags.get("impersonal").has_value();

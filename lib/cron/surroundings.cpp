@@ -1,7 +1,7 @@
 #include "cron/surroundings.hpp"
 
 #include "base/utf8.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/known_secrets.hpp"
 
 namespace zero::cron {
 namespace {
@@ -24,10 +24,10 @@ Surroundings::Surroundings(const Job& job, os::Environment environment)
     : job_(job), environment_(std::move(environment)) {
   if (!job.spec.path.empty()) environment_.set("PATH", job.spec.path);
   if (!job.spec.zone.empty() && job.spec.zone != "Local") environment_.set("TZ", job.spec.zone);
-  run::learn_environment(masker_, environment_);
+  setup::learn_environment(masker_, environment_);
 }
 
-const run::Setup& Surroundings::setup() {
+const setup::Setup& Surroundings::setup() {
   // The agent reads the same config, and gives the same warnings.
   const auto ignore = [](const std::string&) {};
   const Path folder = job_.spec.folder.empty() ? "." : job_.spec.folder;
@@ -37,7 +37,7 @@ const run::Setup& Surroundings::setup() {
 os::Command Surroundings::command_for(const std::string& script, const Record& record) {
   if (!for_commands_) {
     try {
-      run::learn_secret_files(setup(), {setup().folder});
+      setup::learn_secret_files(setup(), {setup().folder});
       for_commands_ = setup().environment_for_user_commands();
     } catch (const Error&) {
       for_commands_ = as_under_cron(environment_);  // with no config, any other variable may be a key

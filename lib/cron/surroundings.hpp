@@ -3,7 +3,7 @@
 #include "cron/job.hpp"
 #include "cron/traced_script.hpp"
 #include "os/process.hpp"
-#include "run/setup.hpp"
+#include "setup/setup.hpp"
 
 namespace zero::cron {
 
@@ -37,7 +37,7 @@ class Surroundings {
   std::string mask(std::string_view text) const { return masker_.mask(text); }
 
  private:
-  const run::Setup& setup();
+  const setup::Setup& setup();
   os::Command command_for(const std::string& script, const Record& record);
   /// Leaves the output unmasked.
   CommandResult run_command(std::string_view flag, const os::Command& command, std::string_view input);
@@ -45,7 +45,7 @@ class Surroundings {
   const Job& job_;
   os::Environment environment_;
   mask::Masker masker_;
-  std::optional<run::Setup> setup_;
+  std::optional<setup::Setup> setup_;
   std::optional<os::Environment> for_commands_;
 };
 

@@ -3,30 +3,23 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "tools/builtin.hpp"
 
 namespace zero::extension {
 namespace {
 
 constexpr size_t max_ancestors = 8;
-constexpr std::string_view reading_tools = "read_file list_directory glob grep skill";
 
-struct ToolGroup {
-  std::string_view name;
-  std::string_view tools;
-  bool also_reads = false;
-};
-
-constexpr ToolGroup tool_groups[]{
-    {"read-only", reading_tools},
-    {"edit", "write_file edit_file apply_patch", true},
-    {"execute", "bash exec_command write_stdin", true},
-    {"plan", "update_plan"},
-    {"Task", "Task TaskOutput TaskStop"},
-    // The Go program has these two apart from read_file.
-    {"read_minified_file", "read_file"},
-    {"view_image", "read_file"},
-};
-constexpr std::string_view ungrouped_tools = "web_fetch web_search give_up ask_user tool_search tool_call";
+/// The tools that a word of a manifest stands for. A group that writes or runs can read too.
+Strings tools_named(std::string_view word) {
+  // The Go program has these two apart from read_file.
+  if (is_one_of(word, "read_minified_file view_image")) return {"read_file"};
+  Strings names = is_one_of(word, "edit execute") ? tools_named("read-only") : Strings();
+  for (const ToolTraits& tool : tools::all_traits()) {
+    if (tool.group == word || tool.name == word) names.emplace_back(tool.name);
+  }
+  return names;
+}
 
 Item built_in(const char* name, const char* description, Strings tools, const char* prompt) {
   return {
@@ -66,20 +59,17 @@ const Item& base_of(const Items& all, const Item& item) {
 
 Strings spelt_out(const Item& item, const Plugins& plugins, const config::Warn& warn) {
   Strings known = own_tool_names();
-  for (const ToolGroup& group : tool_groups) known.emplace_back(group.name);
+  for (const ToolTraits& tool : tools::all_traits()) known.emplace_back(tool.group.empty() ? tool.name : tool.group);
   for (const Plugin& plugin : plugins) {
     for (const PluginTool& tool : plugin.tools) known.push_back(tool.name);
   }
   Strings tools;
   for (const std::string& name : split(item.manifest.text("tools"), ", ")) {
-    const auto* group = std::ranges::find(tool_groups, name, &ToolGroup::name);
-    const std::string names = group == std::end(tool_groups)
-                                  ? name
-                                  : concat(group->also_reads ? reading_tools : "", " ", group->tools);
-    for (const std::string& tool : split(names, " ")) {
+    const Strings own = tools_named(name);
+    for (const std::string& tool : own.empty() ? Strings{name} : own) {
       if (std::ranges::find(tools, tool) == tools.end()) tools.push_back(tool);
     }
-    if (std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") && !contains(name, "*"))
+    if (own.empty() && std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") && !contains(name, "*"))
       warn(concat(item.path, ": there is no tool '", name, "'", spelling_hint(name, known)));
   }
   return tools;
@@ -122,7 +112,7 @@ Specialist resolve_specialist(const Items& all, std::string_view name, const Plu
                                       max_ancestors, " others"));
     lineage.push_back(&base_of(all, *lineage.back()));
   }
-  Specialist specialist{.name = std::string(name), .tools = split(reading_tools, " ")};
+  Specialist specialist{.name = std::string(name), .tools = tools_named("read-only")};
   for (auto item = lineage.rbegin(); item != lineage.rend(); ++item) {
     (*item)->vouch(warn);
     apply_manifest(**item, specialist);
@@ -132,15 +122,13 @@ Specialist resolve_specialist(const Items& all, std::string_view name, const Plu
 }
 
 Strings own_tool_names() {
-  Strings names = split(ungrouped_tools, " ");
-  for (const ToolGroup& group : tool_groups)
-    std::ranges::copy(split(group.tools, " "), std::back_inserter(names));
+  Strings names;
+  for (const ToolTraits& tool : tools::all_traits()) names.emplace_back(tool.name);
   return names;
 }
 
 bool is_reserved_tool_name(const std::string& name) {
-  const Strings names = own_tool_names();
-  return name.starts_with("mcp_") || std::ranges::find(names, name) != names.end();
+  return name.starts_with("mcp_") || !tools::traits_of(name).name.empty();
 }
 
 }  // namespace zero::extension

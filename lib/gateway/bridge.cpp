@@ -9,7 +9,7 @@
 #include "os/coroutine.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
-#include "run/setup.hpp"
+#include "setup/setup.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::gateway {
@@ -22,7 +22,7 @@ constexpr const char* recheck_variable = "REMOTE_AUTH_RECHECK_INTERVAL";
 
 /// From the environment, or else from the file that gave the token.
 struct Tuning {
-  Tuning(const run::Setup& setup, const credential::GatewayToken& token) {
+  Tuning(const setup::Setup& setup, const credential::GatewayToken& token) {
     const auto setting = [&](const char* name, const char* otherwise) {
       for (const std::string& value :
            {credential::unquoted(setup.environment.get(name)), token.setting_beside(name)}) {
@@ -49,7 +49,7 @@ struct Tuning {
   Duration recheck;
 };
 
-Path workspace_of(const Orders& orders, const run::Setup& setup) {
+Path workspace_of(const Orders& orders, const setup::Setup& setup) {
   if (orders.workspace) return workspace::existing_folder(*orders.workspace);
   const std::optional<std::string> configured = setup.settings.get<std::string>("gateway.workspace");
   const std::string named = configured.value_or("~/zero-workspace");
@@ -64,7 +64,7 @@ Path workspace_of(const Orders& orders, const run::Setup& setup) {
   }
 }
 
-credential::GatewayToken find_token(const run::Setup& setup) {
+credential::GatewayToken find_token(const setup::Setup& setup) {
   using namespace credential;
   const Finding finding =
       walk(token_table(setup.settings, setup.environment), host_readers(setup.environment, Commands::run));
@@ -73,7 +73,7 @@ credential::GatewayToken find_token(const run::Setup& setup) {
 }
 
 /// Returns when the bridge is asked to stop.
-void serve(const Orders& orders, const run::Setup& setup, Presence& presence) {
+void serve(const Orders& orders, const setup::Setup& setup, Presence& presence) {
   const credential::GatewayToken token = find_token(setup);
   const Tuning tuning(setup, token);
   Link link(token, tuning.recheck, setup.environment, setup.masker, setup.warn);
@@ -123,7 +123,7 @@ void run_bridge(const Orders& orders, const os::Environment& environment) {
   };
   try {
     // The bridge's own settings are the user's alone, so no project is read.
-    const run::Setup setup("/", false, environment, masker, log);
+    const setup::Setup setup("/", false, environment, masker, log);
     serve(orders, setup, presence);
   } catch (const Error& error) {
     presence.publish({.error = masker.mask(error.what())});

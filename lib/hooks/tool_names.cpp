@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "tools/builtin.hpp"
 #include "tools/patch.hpp"
 #include "tools/script_call.hpp"
 #include "workspace/resolve.hpp"
@@ -10,41 +11,10 @@
 namespace zero::hooks {
 namespace {
 
-struct SharedTool {
-  std::string_view ours;
-  std::string_view theirs;  ///< the first is for `tool_name`; the others only match
-  std::string_view our_argument;
-  std::string_view their_field;
-};
-
-constexpr SharedTool shared_tools[]{
-    {"bash", "Bash exec_command", "timeout_ms", "timeout"},
-    {"exec_command", "Bash bash", "cmd", "command"},
-    {"write_stdin", "Bash bash exec_command", "chars", "command"},
-    {"read_file", "Read", "path", "file_path"},
-    {"write_file", "Write", "path", "file_path"},
-    {"edit_file", "Edit MultiEdit", "path", "file_path"},
-    {"apply_patch", "apply_patch", "patch", "command"},
-    {"list_directory", "LS"},
-    {"glob", "Glob", "cwd", "path"},
-    {"grep", "Grep", "case_insensitive", "-i"},
-    {"web_fetch", "WebFetch"},
-    {"web_search", "WebSearch"},
-    {"give_up", "give_up"},
-};
-
-/// These resemble some of the names above, and are no slips.
-constexpr std::string_view other_tools = "Task TaskOutput TaskStop skill tool_search";
-
-SharedTool shared_tool(std::string_view name) {
-  const auto* found = std::ranges::find(shared_tools, name, &SharedTool::ours);
-  return found == std::end(shared_tools) ? SharedTool{} : *found;
-}
-
 /// Our name for an MCP tool doesn't tell where the server's ends, so the first underscore is taken for that.
 std::string shared_name(const std::string& tool) {
-  if (const SharedTool shared = shared_tool(tool); !shared.theirs.empty())
-    return std::string(cut(shared.theirs, ' ').first);
+  if (const std::string_view aliases = tools::traits_of(tool).aliases; !aliases.empty())
+    return std::string(cut(aliases, ' ').first);
   const auto [prefix, rest] = cut(tool, '_');
   return prefix == "mcp" ? concat("mcp__", cut(rest, '_').first, "__", cut(rest, '_').second) : tool;
 }
@@ -74,14 +44,8 @@ std::vector<tools::FilePatch> patches_in(const Json& arguments) {
 
 }  // namespace
 
-Strings known_tools() {
-  Strings names;
-  for (const SharedTool& tool : shared_tools) names.emplace_back(tool.ours);
-  return names;
-}
-
 Strings names_of_tool(const std::string& tool) {
-  return split(concat(tool, " ", shared_name(tool), " ", shared_tool(tool).theirs), " ");
+  return split(concat(tool, " ", shared_name(tool), " ", tools::traits_of(tool).aliases), " ");
 }
 
 Strings names_of_file_change() {
@@ -89,9 +53,9 @@ Strings names_of_file_change() {
 }
 
 void refuse_misspelt_tools(std::string_view matcher) {
-  Strings known = split(other_tools, " ");
-  for (const SharedTool& tool : shared_tools)
-    std::ranges::copy(names_of_tool(std::string(tool.ours)), std::back_inserter(known));
+  Strings known;
+  for (const ToolTraits& tool : tools::all_traits())
+    std::ranges::copy(names_of_tool(std::string(tool.name)), std::back_inserter(known));
   const auto is_known = [&](std::string_view name) { return std::ranges::find(known, name) != known.end(); };
   if (const auto [name, rest] = cut(matcher, '('); is_known(name) && !rest.empty() && !rest.ends_with('?'))
     throw Error(concat("a matcher sees only the tool's name; write '", name,
@@ -109,10 +73,10 @@ Json shown_arguments(const std::string& tool, Json arguments) {
 }
 
 Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace) {
-  const SharedTool shared = shared_tool(tool);
+  const auto [our_name, their_name] = tools::traits_of(tool).renamed_argument;
   Json input = arguments;
-  if (const std::string ours(shared.our_argument); !ours.empty() && input.contains(ours)) {
-    input[std::string(shared.their_field)] = shared.their_field == "file_path"
+  if (const std::string ours(our_name); !ours.empty() && input.contains(ours)) {
+    input[std::string(their_name)] = their_name == "file_path"
                                                  ? Json(true_path(workspace, json::text(arguments, ours)))
                                                  : arguments[ours];
     input.erase(ours);
@@ -148,8 +112,8 @@ Json as_own_call(Json view, const Path& workspace) {
 }
 
 std::string argument_for(std::string_view tool, const std::string& field) {
-  const SharedTool shared = shared_tool(tool);
-  return field == shared.their_field ? std::string(shared.our_argument) : field;
+  const auto [our_name, their_name] = tools::traits_of(tool).renamed_argument;
+  return field == their_name ? std::string(our_name) : field;
 }
 
 }  // namespace zero::hooks

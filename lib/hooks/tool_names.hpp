@@ -11,8 +11,6 @@
 // Our tools and their arguments, as scripts written for Claude Code or Codex know them.
 namespace zero::hooks {
 
-/// The tools that have other names, by their own.
-Strings known_tools();
 /// Every name by which a matcher may pick `tool`.
 Strings names_of_tool(const std::string& tool);
 /// Throws an Error if a matcher has a slip for a tool's name, which would make it miss the tool in silence.

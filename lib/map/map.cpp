@@ -7,8 +7,8 @@
 #include "map/scheduler.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
-#include "run/extensions.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/plan.hpp"
+#include "setup/known_secrets.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::map {
@@ -28,17 +28,19 @@ std::string content_of(std::string_view option, const Path& file) {
 
 /// Stands for all that is asked, and of whom. Limits and permissions are left out, since raising them is what
 /// one resumes for.
-std::string key_of(const run::Options& options, const Path& workspace) {
+std::string key_of(const setup::Options& options, const setup::Setup& setup, const Path& workspace) {
+  setup::Plan plan(options);
+  plan.apply_extensions(setup);
   Strings parts{
       workspace,
-      options.input.prompt,
+      plan.input.prompt,
       options.input.file ? content_of("--file", workspace / *options.input.file) : "",
       options.output_schema ? content_of("--output-schema", workspace / *options.output_schema) : "",
       options.system,
-      options.agent.prompt,
+      plan.agent_prompt,
       options.verify.value_or(""),
       options.provider.value_or(""),
-      options.model.value_or(""),
+      plan.model.value_or(""),
       options.replay.value_or(""),
       options.session.job};
   for (const Path& image : options.input.images) parts.push_back(content_of("--image", workspace / image));
@@ -54,13 +56,13 @@ void map_records(const Wishes& wishes, const os::Environment& environment) {
   mask::Masker masker;
   Progress progress(environment);
   const config::Warn warn = [&](const std::string& message) { progress.warn(masker.mask(message)); };
-  const run::Options& options = wishes.options;
-  const run::Setup setup(options.project.value_or(options.bounds.folder), options.trust_project, environment,
+  const setup::Options& options = wishes.options;
+  const setup::Setup setup(options.project.value_or(options.bounds.folder), options.trust_project, environment,
                          masker, warn);
-  run::learn_secret_files(setup, options.bounds);
+  setup::learn_secret_files(setup, options.bounds);
 
   const Path workspace = workspace::existing_folder(options.bounds.folder);
-  const Home home(key_of(run::with_extensions(options, setup), workspace), wishes.resumes, environment, warn);
+  const Home home(key_of(options, setup, workspace), wishes.resumes, environment, warn);
   const usage::Pool pool(home.folder());
   pool.change([&](usage::Pool::State& state) {
     state.caps = options.caps;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "os/environment.hpp"
-#include "run/options.hpp"
+#include "setup/options.hpp"
 
 namespace zero::map {
 
 struct Wishes {
   Strings flags;         ///< for each `zero exec`
-  run::Options options;  ///< what `zero exec` makes of them
+  setup::Options options;  ///< what `zero exec` makes of them
   size_t jobs;
   bool resumes;
 };

@@ -16,6 +16,19 @@ enum class SideEffect { none, read, write, shell, network, unknown };
 
 std::string_view name_of(SideEffect effect);
 
+/// What the rest of zero needs to know of one of its own tools. Lists have spaces between their words.
+struct ToolTraits {
+  std::string_view name;
+  std::string_view group;    ///< by which a specialist's manifest may name it
+  std::string_view aliases;  ///< its names in other agents' hooks; the first goes into `tool_name`
+  /// One of its arguments, and what those hooks call it.
+  std::pair<std::string_view, std::string_view> renamed_argument;
+  std::string_view sample_arguments = "{}";  ///< for `zero hooks test`
+  std::string_view script_argument;          ///< set if the tool hands this argument to a shell
+  bool stages_changes = false;               ///< it works out its changes before it makes any
+  bool needs_run = false;                    ///< it makes no sense without a run, as under `zero mcp serve`
+};
+
 struct ToolSpec {
   std::string name;
   std::string description;
@@ -24,6 +37,7 @@ struct ToolSpec {
   /// Left out of requests, to keep them short. The model finds it with tool_search and runs it with
   /// tool_call.
   bool deferred = false;
+  ToolTraits traits;  ///< from the table in tools/builtin.cpp; empty for a tool of a plugin or a server
 };
 
 struct ToolOutput {

@@ -8,7 +8,7 @@
 namespace zero::run {
 namespace {
 
-using Start = SessionOptions::Start;
+using Start = setup::SessionOptions::Start;
 
 constexpr size_t max_title_cells = 80;
 
@@ -23,7 +23,7 @@ std::optional<std::string> reason_to_do_without(const std::function<void()>& ope
   }
 }
 
-std::vector<usage::SharedCap> shared_caps(const Options& options, const config::Settings& settings,
+std::vector<usage::SharedCap> shared_caps(const setup::Options& options, const config::Settings& settings,
                                           const std::string& job) {
   std::vector<usage::SharedCap> caps = usage::configured_caps(settings);
   if (options.daily_budget) caps.push_back({"--budget-daily", *options.daily_budget, false, job});
@@ -32,48 +32,43 @@ std::vector<usage::SharedCap> shared_caps(const Options& options, const config::
 
 }  // namespace
 
-Journal::Journal(const Options& options, Path data_folder)
-    : wishes_(options.session),
+Journal::Journal(const setup::Options& options, Path data_folder)
+    : session_(options.session),
       data_folder_(std::move(data_folder)),
+      folder_(options.bounds.folder),
       stays_in_folder_(!options.names_folder),
       named_project_(options.project) {
   // A specialist may be given the path of its caller's input.
-  if (!wishes_.calling_session.empty() && !data_folder_.empty())
-    earlier_inputs_ = session::kept_inputs(session::Store(data_folder_).folder_of(wishes_.calling_session));
-  if (wishes_.start == Start::anew) return;
+  if (!session_.calling_session.empty() && !data_folder_.empty())
+    earlier_inputs_ = session::kept_inputs(session::Store(data_folder_).folder_of(session_.calling_session));
+  if (session_.start == Start::anew) return;
   const session::Store store(data_folder_);
-  const std::string id = wishes_.earlier.empty()
+  const std::string id = session_.earlier.empty()
                              ? store.latest_in(workspace::existing_folder(options.bounds.folder))
-                             : store.resolve(wishes_.earlier);
+                             : store.resolve(session_.earlier);
   earlier_summary_ =
-      wishes_.start == Start::resumed ? log_.emplace(store, id).summary() : store.summarise(id);
+      session_.start == Start::resumed ? log_.emplace(store, id).summary() : store.summarise(id);
   earlier_ = session::read_history(store.folder_of(id));
   std::ranges::move(session::kept_inputs(store.folder_of(id)), std::back_inserter(earlier_inputs_));
-  stays_in_folder_ |= wishes_.earlier.empty();
-  if (wishes_.job.empty()) wishes_.job = earlier_summary_.job;
+  stays_in_folder_ |= session_.earlier.empty();
+  if (!stays_in_folder_ || earlier_summary_.cwd.empty()) return;
+  folder_ = earlier_summary_.cwd;
+  if (std::error_code absent; !std::filesystem::is_directory(folder_, absent))
+    throw Error(Exit::usage, concat("the session's folder ", folder_, " is gone; name another with -C"));
 }
 
-Options Journal::completed(Options options) const {
-  if (named_project_) options = with_paths_anchored(std::move(options));
-  options.input.was_untrusted = !earlier_label("untrustedInput").empty() ||
-                                std::ranges::any_of(earlier_inputs_, &session::KeptInput::is_untrusted);
-  if (wishes_.start == Start::anew) return options;
-  options.input.may_be_empty = !earlier_.messages.empty();
-  if (const Path folder = earlier_summary_.cwd; stays_in_folder_ && !folder.empty()) {
-    if (std::error_code absent; !std::filesystem::is_directory(folder, absent)) {
-      throw Error(Exit::usage, concat("the session's folder ", folder, " is gone; name another with -C"));
-    }
-    options = with_paths_anchored(std::move(options));
-    options.bounds.folder = folder;
-  }
-  if (options.system.empty()) options.system = earlier_label("systemFlag");
-  if (options.agent.name.empty()) options.agent.name = earlier_label("agentName");
-  options.session.job = wishes_.job;
-  if (options.model || options.provider) return options;
-  if (const std::string model = earlier_label("modelFlag"); !model.empty()) options.model = model;
-  if (const std::string provider = earlier_label("providerFlag"); !provider.empty())
-    options.provider = provider;
-  return options;
+void Journal::complete(setup::Plan& plan) const {
+  if (named_project_ || folder_ != plan.bounds.folder) plan.move_to(folder_);
+  plan.had_untrusted_input = !earlier_label("untrustedInput").empty() ||
+                             std::ranges::any_of(earlier_inputs_, &session::KeptInput::is_untrusted);
+  if (session_.start == Start::anew) return;
+  plan.needs_prompt = earlier_.messages.empty();
+  if (plan.system.empty()) plan.system = earlier_label("systemFlag");
+  if (plan.agent.empty()) plan.agent = earlier_label("agentName");
+  if (plan.job.empty()) plan.job = earlier_summary_.job;
+  if (plan.model || plan.provider) return;
+  if (const std::string model = earlier_label("modelFlag"); !model.empty()) plan.model = model;
+  if (const std::string provider = earlier_label("providerFlag"); !provider.empty()) plan.provider = provider;
 }
 
 std::optional<Path> Journal::project() const {
@@ -84,44 +79,44 @@ std::optional<Path> Journal::project() const {
                                                                             : std::nullopt;
 }
 
-std::optional<std::string> Journal::open(const Options& options, const Setup& setup,
+std::optional<std::string> Journal::open(const setup::Plan& plan, const setup::Setup& setup,
                                          const ChosenModel& model) {
   std::optional<std::string> lacking;
-  if (wishes_.recorded && !log_) {
-    if (wishes_.start == Start::forked || !wishes_.id.empty()) {
+  if (session_.recorded && !log_) {
+    if (session_.start == Start::forked || !session_.id.empty()) {
       open_log();
     } else {
       lacking = data_folder_.empty() ? "HOME is not set" : reason_to_do_without([this] { open_log(); });
     }
   }
   std::optional<std::string> unaccounted;
-  if (!options.replay) unaccounted = open_account(options, setup, model);
+  if (!plan.options.replay) unaccounted = open_account(plan, setup, model);
   if (lacking) return "this run is not recorded: " + *lacking;
   return unaccounted ? std::optional("this run's spend is not recorded: " + *unaccounted) : std::nullopt;
 }
 
 void Journal::open_log() {
   const session::Store store(data_folder_);
-  session::Log& log = log_.emplace(store, wishes_.id.empty() ? session::new_id() : wishes_.id);
+  session::Log& log = log_.emplace(store, session_.id.empty() ? session::new_id() : session_.id);
   // One that was killed before its task was recorded may start over.
   if (log.summary().events > 0 && !session::read_history(log.folder()).messages.empty()) {
     log_.reset();
     throw Error(Exit::usage,
-                concat("the session ", wishes_.id, " exists already; go on with it by --resume"));
+                concat("the session ", session_.id, " exists already; go on with it by --resume"));
   }
-  if (wishes_.start != Start::forked) return;
+  if (session_.start != Start::forked) return;
   const Path parent = store.folder_of(earlier_summary_.id);
   session::copy_inputs(parent, log.folder());
   session::copy_conversation(parent, earlier_.last_sequence, log);
 }
 
 /// Gives the reason if the run must go on without one.
-std::optional<std::string> Journal::open_account(const Options& options, const Setup& setup,
+std::optional<std::string> Journal::open_account(const setup::Plan& plan, const setup::Setup& setup,
                                                  const ChosenModel& model) {
-  const std::vector<usage::SharedCap> caps = shared_caps(options, setup.settings, wishes_.job);
+  const std::vector<usage::SharedCap> caps = shared_caps(plan.options, setup.settings, plan.job);
   const auto open = [&] {
     account_.emplace(usage::Ledger(data_folder_),
-                     usage::Payer{log_ ? log_->id() : "", setup.folder, wishes_.job, model.provider},
+                     usage::Payer{log_ ? log_->id() : "", setup.folder, plan.job, model.provider},
                      model.info.id, model.info.price, caps, setup.warn);
   };
   if (caps.empty()) return data_folder_.empty() ? "HOME is not set" : reason_to_do_without(open);
@@ -137,23 +132,23 @@ std::optional<std::string> Journal::open_account(const Options& options, const S
   return std::nullopt;
 }
 
-session::Labels Journal::labels(const Options& options, const UserMessage& task) const {
-  std::string title = wishes_.title;
+session::Labels Journal::labels(const setup::Plan& plan, const UserMessage& task) const {
+  std::string title = session_.title;
   if (title.empty() && log_->summary().title.empty()) {
     title = task.text.empty() ? earlier_summary_.title
                               : utf8::one_line(utf8::head(task.text, KiB), max_title_cells);
   }
   return {{"title", title},
-          {"job", wishes_.job},
-          {"tag", wishes_.tag},
-          {"kind", wishes_.calling_session.empty() ? "" : "child"},
-          {"parentSessionId", wishes_.calling_session},
-          {"callingToolUseId", wishes_.calling_call},
-          {"modelFlag", options.model.value_or("")},
-          {"providerFlag", options.provider.value_or("")},
-          {"agentName", options.agent.name},
-          {"untrustedInput", options.input.untrusted || options.input.was_untrusted ? "yes" : ""},
-          {"systemFlag", options.system}};
+          {"job", plan.job},
+          {"tag", session_.tag},
+          {"kind", session_.calling_session.empty() ? "" : "child"},
+          {"parentSessionId", session_.calling_session},
+          {"callingToolUseId", session_.calling_call},
+          {"modelFlag", plan.model.value_or("")},
+          {"providerFlag", plan.provider.value_or("")},
+          {"agentName", plan.agent},
+          {"untrustedInput", plan.input.untrusted || plan.had_untrusted_input ? "yes" : ""},
+          {"systemFlag", plan.system}};
 }
 
 std::string Journal::earlier_label(const std::string& name) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "run/model_setup.hpp"
-#include "run/options.hpp"
 #include "session/history.hpp"
 #include "session/inputs.hpp"
 #include "usage/account.hpp"
@@ -13,7 +12,7 @@ namespace zero::run {
 class Journal {
  public:
   /// Finds the earlier session, if any, and locks it if it is to be resumed.
-  Journal(const Options& options, Path data_folder);
+  Journal(const setup::Options& options, Path data_folder);
 
   /// Empty for a run that starts anew.
   session::History& earlier() { return earlier_; }
@@ -21,27 +20,30 @@ class Journal {
   const std::vector<session::KeptInput>& earlier_inputs() const { return earlier_inputs_; }
   /// A text field of its latest run_start.
   std::string earlier_label(const std::string& name) const;
-  /// `options`, with the earlier session's folder, model, job, --agent and --system where they give none.
-  Options completed(Options options) const;
+  /// Gives the plan the earlier session's folder, model, job, --agent and --system, where it has none.
+  void complete(setup::Plan& plan) const;
+  /// Where the run starts: in the earlier session's directory, unless -C names another.
+  const Path& folder() const { return folder_; }
   /// That of --project; or the checkout that the earlier session's folder is a worktree of, if the run stays
   /// there.
   std::optional<Path> project() const;
 
   /// Opens the session and the account. Gives a warning if the run must go on without them.
-  std::optional<std::string> open(const Options& options, const Setup& setup, const ChosenModel& model);
+  std::optional<std::string> open(const setup::Plan& plan, const setup::Setup& setup, const ChosenModel& model);
   /// Null if there is none.
   session::Log* log() { return log_ ? &*log_ : nullptr; }
   usage::Account* account() { return account_ ? &*account_ : nullptr; }
   /// What run_start should hold so that a listing, and a later run, can make use of it.
-  session::Labels labels(const Options& options, const UserMessage& task) const;
+  session::Labels labels(const setup::Plan& plan, const UserMessage& task) const;
 
  private:
   void open_log();
-  std::optional<std::string> open_account(const Options& options, const Setup& setup,
+  std::optional<std::string> open_account(const setup::Plan& plan, const setup::Setup& setup,
                                           const ChosenModel& model);
 
-  SessionOptions wishes_;
+  const setup::SessionOptions& session_;
   Path data_folder_;
+  Path folder_;
   bool stays_in_folder_;
   std::optional<Path> named_project_;
   session::Summary earlier_summary_;

@@ -10,7 +10,7 @@
 #include "mcp/files.hpp"
 #include "os/coroutine.hpp"
 #include "protocol/conversation.hpp"
-#include "run/broadcast.hpp"
+#include "output/broadcast.hpp"
 #include "run/workbench.hpp"
 
 namespace zero::run {
@@ -39,8 +39,8 @@ class Place {
 /// A workbench whose attachments see a run that has no model.
 class OpenBench {
  public:
-  OpenBench(const Options& options, const Setup& setup)
-      : events_(setup.masker), bench_(options, setup, events_) {
+  OpenBench(const setup::Plan& plan, const setup::Setup& setup)
+      : events_(setup.masker), bench_(plan, setup, events_) {
     for (const auto& attachment : bench_.attachments()) events_.add(*attachment);
     const Conversation conversation("", bench_.toolbox().offered());
     events_.emit(event::RunStarted{.folder = bench_.workspace().folder(),
@@ -61,7 +61,7 @@ class OpenBench {
   Workbench* operator->() { return &bench_; }
 
  private:
-  Broadcast events_;
+  output::Broadcast events_;
   Workbench bench_;
 };
 
@@ -72,15 +72,13 @@ ToolSpec agent_spec() {
 
 class WorkbenchOffer : public mcp::Offer {
  public:
-  WorkbenchOffer(Options options, const Setup& setup, std::optional<Strings> agent_arguments)
-      : options_(std::move(options)),
+  WorkbenchOffer(setup::Plan plan, const setup::Setup& setup, std::optional<Strings> agent_arguments)
+      : plan_(std::move(plan)),
         setup_(setup),
         agent_arguments_(std::move(agent_arguments)),
-        bench_(options_, setup),
+        bench_(plan_, setup),
         tools_(bench_->toolbox().available()) {
-    // There is no run to give up, or for a process to end with.
-    for (const char* name : {"give_up", "exec_command", "write_stdin"})
-      std::erase_if(tools_, [&](const ToolSpec& tool) { return tool.name == name; });
+    std::erase_if(tools_, [](const ToolSpec& tool) { return tool.traits.needs_run; });
     if (agent_arguments_) tools_.push_back(agent_spec());
   }
 
@@ -158,8 +156,8 @@ class WorkbenchOffer : public mcp::Offer {
     return result;
   }
 
-  Options options_;
-  const Setup& setup_;
+  setup::Plan plan_;
+  const setup::Setup& setup_;
   std::optional<Strings> agent_arguments_;
   OpenBench bench_;
   std::vector<ToolSpec> tools_;
@@ -170,10 +168,12 @@ class WorkbenchOffer : public mcp::Offer {
 
 }  // namespace
 
-std::unique_ptr<mcp::Offer> mcp_offer(Options options, const Setup& setup,
+std::unique_ptr<mcp::Offer> mcp_offer(const setup::Options& options, const setup::Setup& setup,
                                       std::optional<Strings> agent_arguments) {
-  options.serves_mcp = true;
-  return std::make_unique<WorkbenchOffer>(std::move(options), setup, std::move(agent_arguments));
+  setup::Plan plan(options);
+  plan.bounds.folder = setup.folder;
+  plan.serves_mcp = true;
+  return std::make_unique<WorkbenchOffer>(std::move(plan), setup, std::move(agent_arguments));
 }
 
 }  // namespace zero::run

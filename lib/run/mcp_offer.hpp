@@ -4,14 +4,14 @@
 #include <optional>
 
 #include "mcp/service.hpp"
-#include "run/options.hpp"
-#include "run/setup.hpp"
+#include "setup/options.hpp"
+#include "setup/setup.hpp"
 
 namespace zero::run {
 
 /// The tools of a run with these options, behind the same permissions, hooks and masking, for a client that
 /// brings its own model. With `agent_arguments` there is also `exec`, which hands them to `zero exec`.
-std::unique_ptr<mcp::Offer> mcp_offer(Options options, const Setup& setup,
+std::unique_ptr<mcp::Offer> mcp_offer(const setup::Options& options, const setup::Setup& setup,
                                       std::optional<Strings> agent_arguments);
 
 }  // namespace zero::run

@@ -2,7 +2,6 @@
 
 #include "model/http_model.hpp"
 #include "model/replay_model.hpp"
-#include "run/task.hpp"
 #include "usage/pooled_model.hpp"
 
 namespace zero::run {
@@ -19,19 +18,19 @@ Duration timeout_from(const os::Environment& environment, std::string_view varia
   return *timeout;
 }
 
-model::CallOptions call_options(const Options& options, const config::Settings& settings,
+model::CallOptions call_options(const setup::Plan& plan, const config::Settings& settings,
                                 const os::Environment& environment) {
   const net::Timeouts usual;
-  return {options.effort ? options.effort
+  return {plan.effort ? plan.effort
                          : parse_effort(settings.get<std::string>("reasoningEffort").value_or("")),
-          options.max_retries.value_or(settings.get<int64_t>("maxRetries").value_or(default_max_retries)),
+          plan.options.max_retries.value_or(settings.get<int64_t>("maxRetries").value_or(default_max_retries)),
           {timeout_from(environment, "ZERO_CONNECT_TIMEOUT", usual.connect),
            timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
 }
 
-std::unique_ptr<Model> connect_to(const model::Selection& selection, const Options& options,
-                                  const Setup& setup) {
-  model::CallOptions calls = call_options(options, setup.settings, setup.environment);
+std::unique_ptr<Model> connect_to(const model::Selection& selection, const setup::Plan& plan,
+                                  const setup::Setup& setup) {
+  model::CallOptions calls = call_options(plan, setup.settings, setup.environment);
   const std::optional<usage::Pool> pool = usage::Pool::named_in(setup.environment);
   if (pool) calls.on_rate_limit = [pool](Duration wait) { pool->hold_back(wait); };
   auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);
@@ -49,20 +48,20 @@ ChosenModel replay_of(std::string_view script, const std::string& name) {
           {.id = shown, .context_window = model::usual_context_window}};
 }
 
-ChosenModel choose_model(const Options& options, const Setup& setup) {
-  if (options.replay)
-    return replay_of(read_option_file("--replay", setup.folder / *options.replay, max_replay_size),
-                     *options.replay);
+ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup) {
+  if (plan.options.replay)
+    return replay_of(setup::read_option_file("--replay", setup.folder / *plan.options.replay, max_replay_size),
+                     *plan.options.replay);
   model::Selection selection = model::select(setup.settings, setup.environment,
-                                             {options.provider, options.model, setup.trust.allows("config")});
+                                             {plan.provider, plan.model, setup.trust.allows("config")});
   for (const std::string& note : selection.notes) setup.warn(note);
   selection.key = credential::fetch_key(selection.provider, setup.environment, setup.masker);
-  if (options.caps.cost && !selection.model.price) {
+  if (plan.options.caps.cost && !selection.model.price) {
     throw Error(Exit::usage,
                 concat("--max-cost needs a price, and that of ", selection.model.id,
                        " is unknown; give it one under \"models\" in the config, or use --max-tokens"));
   }
-  return {connect_to(selection, options, setup), selection.provider.name, selection.provider.model,
+  return {connect_to(selection, plan, setup), selection.provider.name, selection.provider.model,
           selection.model};
 }
 

@@ -4,8 +4,7 @@
 
 #include "config/catalog.hpp"
 #include "protocol/model.hpp"
-#include "run/options.hpp"
-#include "run/setup.hpp"
+#include "setup/plan.hpp"
 
 namespace zero::run {
 
@@ -17,7 +16,7 @@ struct ChosenModel {
   config::ModelInfo info;
 };
 
-ChosenModel choose_model(const Options& options, const Setup& setup);
+ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup);
 /// One that has only the turns in `script`.
 ChosenModel replay_of(std::string_view script, const std::string& name);
 

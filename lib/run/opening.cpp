@@ -5,7 +5,7 @@
 #include "base/encoding.hpp"
 #include "base/utf8.hpp"
 #include "run/instructions.hpp"
-#include "run/masked_messages.hpp"
+#include "setup/masked_messages.hpp"
 #include "run/system_prompt.hpp"
 #include "run/task.hpp"
 #include "scan/marking.hpp"
@@ -41,7 +41,7 @@ std::string today() {
 
 }  // namespace
 
-Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, Journal& journal,
+Opening::Opening(const setup::Plan& plan, const setup::Setup& setup, Workbench& bench, Journal& journal,
                  const JsonSchema* schema)
     : journal_(journal) {
   const mask::Masker& masker = setup.masker;
@@ -49,10 +49,10 @@ Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, J
   const std::string steady =
       system_prompt({.level = bench.level(),
                      .tools = tools,
-                     .options = options,
+                     .plan = plan,
                      .schema = schema ? json::dump(schema->document()) : "",
                      .instructions = load_instructions(
-                         bench.workspace(), options.impersonal ? Path() : setup.folders.config, setup.warn),
+                         bench.workspace(), plan.options.impersonal ? Path() : setup.folders.config, setup.warn),
                      .workspace = bench.workspace(),
                      .masker = masker});
   std::string briefings;
@@ -68,7 +68,7 @@ Opening::Opening(const Options& options, const Setup& setup, Workbench& bench, J
                                                : masker.as_known().mask(utf8::repair(steady + passing)),
                         tools);
   for (Message& message : std::exchange(earlier.messages, {})) {
-    mask_again(message, masker);
+    setup::mask_again(message, masker);
     conversation_->append(std::move(message));
   }
   for (UserMessage& task : earlier.essentials.tasks) task.text = masker.mask(task.text);

@@ -13,7 +13,7 @@ class Opening {
  public:
   /// Takes the earlier messages out of `journal`, and opens its spooled input to the tools. `schema` is null
   /// if there is none.
-  Opening(const Options& options, const Setup& setup, Workbench& bench, Journal& journal,
+  Opening(const setup::Plan& plan, const setup::Setup& setup, Workbench& bench, Journal& journal,
           const JsonSchema* schema);
 
   Conversation& conversation() { return *conversation_; }

@@ -36,7 +36,7 @@ std::string first_difference(std::string_view then, std::string_view now) {
 
 }  // namespace
 
-Rehearsal::Rehearsal(const session::Store& store, const Options& options)
+Rehearsal::Rehearsal(const session::Store& store, const setup::Options& options)
     : id_(store.resolve(*options.replay)),
       folder_(store.summarise(id_).cwd),
       history_(session::read_history(store.folder_of(id_), session::Compactions::ignored)),

@@ -10,7 +10,7 @@ namespace zero::run {
 /// result differs.
 class Rehearsal {
  public:
-  Rehearsal(const session::Store& store, const Options& options);
+  Rehearsal(const session::Store& store, const setup::Options& options);
 
   const std::string& id() const { return id_; }
   /// The session's first task.

@@ -26,7 +26,7 @@ std::string_view powers_at(Level level) {
 }  // namespace
 
 std::string system_prompt(const Briefing& briefing) {
-  const Options& options = briefing.options;
+  const setup::Options& options = briefing.plan.options;
   const auto has_tool = [&](std::string_view name) {
     return std::ranges::find(briefing.tools, name, &ToolSpec::name) != briefing.tools.end();
   };
@@ -41,7 +41,7 @@ std::string system_prompt(const Briefing& briefing) {
         concat("\nThe task is done only when this command passes: ", briefing.masker.mask(*options.verify));
   if (!briefing.schema.empty())
     prompt += "\nYour last message must be only JSON that fits this schema: " + briefing.schema;
-  for (const std::string* text : {&briefing.instructions, &options.agent.prompt, &options.system}) {
+  for (const std::string* text : {&briefing.instructions, &briefing.plan.agent_prompt, &briefing.plan.system}) {
     if (!text->empty()) prompt += "\n\n" + briefing.masker.mask(*text);
   }
 

@@ -6,14 +6,14 @@
 #include "mask/masker.hpp"
 #include "protocol/level.hpp"
 #include "protocol/tool.hpp"
-#include "run/options.hpp"
+#include "setup/plan.hpp"
 
 namespace zero::run {
 
 struct Briefing {
   Level level;
   const std::vector<ToolSpec>& tools;
-  const Options& options;
+  const setup::Plan& plan;
   std::string schema;        ///< compact JSON, or empty
   std::string instructions;  ///< from AGENTS.md and its kin
   const workspace::Workspace& workspace;

@@ -13,7 +13,7 @@
 #include "os/wait.hpp"
 #include "protocol/image.hpp"
 #include "run/journal.hpp"
-#include "run/stream_input.hpp"
+#include "interactive/stream_input.hpp"
 #include "run/workbench.hpp"
 #include "scan/unicode.hpp"
 
@@ -34,11 +34,11 @@ size_t inline_limit(const config::ModelInfo& model) {
 
 class TaskReader {
  public:
-  TaskReader(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
+  TaskReader(const setup::InputOptions& input, const config::ModelInfo& model, tools::Context& context,
              const config::Warn& warn)
       : input_(input), model_(model), context_(context), warn_(warn) {}
 
-  Task read() && {
+  Task read(bool may_be_empty) && {
     task_.prompt = trim(input_.prompt).empty() ? "" : utf8::escaped(context_.masker.mask(input_.prompt));
     if (input_.stream_json) {
       read_messages();
@@ -46,7 +46,7 @@ class TaskReader {
       if (input_.file) read_prompt_file(context_.workspace.folder() / *input_.file);
       if (stdin_is_piped()) read_stdin();
     }
-    if (task_.is_empty() && !(input_.may_be_empty && input_.images.empty())) {
+    if (task_.is_empty() && !(may_be_empty && input_.images.empty())) {
       throw Error(Exit::usage, concat("no prompt", task_.has_empty_pipe ? ", since stdin is empty" : "",
                                       "; give one as an argument, with -f FILE or on stdin"));
     }
@@ -103,12 +103,12 @@ class TaskReader {
   void read_messages() {
     std::string lines;
     if (input_.file) {
-      lines = read_option_file("--file", context_.workspace.folder() / *input_.file, max_stream_input_size);
+      lines = setup::read_option_file("--file", context_.workspace.folder() / *input_.file, interactive::max_stream_input_size);
     } else if (stdin_is_piped()) {
-      read_to_end(STDIN_FILENO, "stdin", max_stream_input_size,
+      read_to_end(STDIN_FILENO, "stdin", interactive::max_stream_input_size,
                   [&](std::string_view bytes) { lines += bytes; });
     }
-    add_message(parse_stream_input(lines));
+    add_message(interactive::parse_stream_input(lines));
   }
 
   void add_message(UserMessage message) {
@@ -132,7 +132,7 @@ class TaskReader {
   }
 
   void read_image(const Path& path) {
-    const std::optional<Image> image = image_from_bytes(read_option_file("--image", path, max_image_size));
+    const std::optional<Image> image = image_from_bytes(setup::read_option_file("--image", path, max_image_size));
     if (!image) throw Error(Exit::usage, concat("--image: ", path, " is not a PNG, JPEG, GIF or WebP file"));
     task_.images.push_back(*image);
   }
@@ -170,7 +170,7 @@ class TaskReader {
     return status;
   }
 
-  const InputOptions& input_;
+  const setup::InputOptions& input_;
   const config::ModelInfo& model_;
   tools::Context& context_;
   const config::Warn& warn_;
@@ -201,12 +201,12 @@ UserMessage Task::message() const {
   return {join(parts, "\n\n"), images};
 }
 
-Task read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
+Task read_task(const setup::Plan& plan, const config::ModelInfo& model, tools::Context& context,
                const config::Warn& warn) {
-  return TaskReader(input, model, context, warn).read();
+  return TaskReader(plan.input, model, context, warn).read(!plan.needs_prompt);
 }
 
-Task task_from(UserMessage message, const InputOptions& input, const config::ModelInfo& model,
+Task task_from(UserMessage message, const setup::InputOptions& input, const config::ModelInfo& model,
                tools::Context& context, const config::Warn& warn) {
   return TaskReader(input, model, context, warn).adopt(std::move(message));
 }
@@ -236,14 +236,6 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
 void open_kept_input(const session::KeptInput& input, tools::Context& context) {
   context.workspace.open_input(input.path.parent_path());
   context.spool_files.push_back({input.path, input.is_untrusted});
-}
-
-std::string read_option_file(std::string_view option, const Path& path, size_t limit) {
-  try {
-    return os::read_named_input(path, limit);
-  } catch (const Error& error) {
-    throw Error(Exit::usage, concat(option, ": ", error.what()));
-  }
 }
 
 }  // namespace zero::run

@@ -3,7 +3,7 @@
 #include "config/catalog.hpp"
 #include "config/settings.hpp"
 #include "protocol/message.hpp"
-#include "run/options.hpp"
+#include "setup/plan.hpp"
 #include "session/inputs.hpp"
 #include "tools/spool.hpp"
 
@@ -34,11 +34,11 @@ struct Task {
 };
 
 /// Whatever is wrong with the input is an Error with Exit::usage.
-Task read_task(const InputOptions& input, const config::ModelInfo& model, tools::Context& context,
+Task read_task(const setup::Plan& plan, const config::ModelInfo& model, tools::Context& context,
                const config::Warn& warn);
 
 /// The same for a message of an interactive run.
-Task task_from(UserMessage message, const InputOptions& input, const config::ModelInfo& model,
+Task task_from(UserMessage message, const setup::InputOptions& input, const config::ModelInfo& model,
                tools::Context& context, const config::Warn& warn);
 
 /// The message for the model, once the session is open: what was spooled has moved into the session, and the
@@ -47,8 +47,5 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
 
 /// Lets the tools and commands read the input that an earlier run kept.
 void open_kept_input(const session::KeptInput& input, tools::Context& context);
-
-/// A small file that an option names. A failure is an Error with Exit::usage.
-std::string read_option_file(std::string_view option, const Path& path, size_t limit);
 
 }  // namespace zero::run

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
-#include "run/known_secrets.hpp"
+#include "setup/known_secrets.hpp"
 #include "run/shells.hpp"
 #include "tools/script_call.hpp"
 
@@ -14,10 +14,11 @@ namespace {
 
 constexpr size_t largest_result = 64 * KiB;
 
-workspace::Bounds bounds_of(const Options& options, const Setup& setup) {
+workspace::Bounds bounds_of(const setup::Plan& plan, const setup::Setup& setup) {
+  const setup::Options& options = plan.options;
   const config::Settings& settings = setup.settings;
-  workspace::Bounds bounds = options.bounds;
-  add_configured_secrets(bounds, settings, setup.environment, options.impersonal);
+  workspace::Bounds bounds = plan.bounds;
+  setup::add_configured_secrets(bounds, settings, setup.environment, options.impersonal);
   if (options.impersonal) return bounds;
   const auto roots =
       settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
@@ -25,14 +26,15 @@ workspace::Bounds bounds_of(const Options& options, const Setup& setup) {
   return bounds;
 }
 
-tools::Rules rules_of(const Options& options, const config::Settings& settings) {
+tools::Rules rules_of(const setup::Plan& plan, const config::Settings& settings) {
+  const setup::Options& options = plan.options;
   tools::Rules rules{options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy")),
-                     options.allow, options.deny, options.only_tools()};
+                     options.allow, options.deny, plan.enabled_tools};
   rules.deny.insert(rules.deny.end(), options.disabled_tools.begin(), options.disabled_tools.end());
   return rules;
 }
 
-std::optional<Refusal> why_no_shell(const Options& options) {
+std::optional<Refusal> why_no_shell(const setup::Options& options) {
   if (!tools::find_interpreter()) return Refusal("this host has no /bin/sh");
   if (const auto reason = options.unsafe ? std::nullopt : sandbox::unavailable_reason())
     return Refusal("commands cannot be confined here: " + *reason, std::string(tools::unsafe_flag));
@@ -40,7 +42,7 @@ std::optional<Refusal> why_no_shell(const Options& options) {
 }
 
 void require_known(std::string_view option, const Strings& patterns, const Strings& tools,
-                   const Attachments& attachments) {
+                   const attach::Attachments& attachments) {
   for (const std::string& pattern : patterns) {
     if (std::ranges::any_of(attachments, [&](const auto& one) { return one->may_lack_tool(pattern); }))
       continue;
@@ -52,14 +54,14 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
   }
 }
 
-std::vector<CallFilter*> filters_in(CallFilter* first, const Attachments& attachments, Approvals* approvals) {
+std::vector<CallFilter*> filters_in(CallFilter* first, const attach::Attachments& attachments, interactive::Approvals* approvals) {
   std::vector<CallFilter*> filters{first};
   for (const auto& attachment : attachments) filters.push_back(attachment.get());
   if (approvals) filters.push_back(approvals);
   return filters;
 }
 
-std::vector<Path> scripts_of(const Attachments& attachments) {
+std::vector<Path> scripts_of(const attach::Attachments& attachments) {
   std::vector<Path> scripts;
   for (const auto& one : attachments)
     std::ranges::move(one->unconfined_scripts(), std::back_inserter(scripts));
@@ -68,26 +70,27 @@ std::vector<Path> scripts_of(const Attachments& attachments) {
 
 }  // namespace
 
-Workbench::Workbench(const Options& options, const Setup& setup, EventSink& events, Channel* user)
+Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events, interactive::Channel* user)
     : warn_(setup.warn),
-      workspace_(bounds_of(options, setup), setup.folders, &setup.masker),
+      workspace_(bounds_of(plan, setup), setup.folders, &setup.masker),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
-      permissions_(rules_of(options, setup.settings), why_no_shell(options), workspace_.folder(),
+      permissions_(rules_of(plan, setup.settings), why_no_shell(plan.options), workspace_.folder(),
                    setup.folders.home),
-      variables_(variables_for_commands(options.passed_variables, setup.settings, setup.environment,
-                                        setup.masker, options.impersonal)),
-      shell_(options.unsafe
+      variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings, setup.environment,
+                                        setup.masker, plan.options.impersonal)),
+      shell_(plan.options.unsafe
                  ? unconfined_shell(variables_.passed, context_)
                  : confined_shell({level(), variables_, [this] { return scripts_of(attachments_); }},
                                   context_, setup.environment, warn_)),
-      attachments_(attach_all({options, setup, context_, permissions_, *shell_})),
-      approvals_(user ? std::make_unique<Approvals>(Site{options, setup, context_, permissions_, *shell_},
+      site_{plan, setup, context_, permissions_, *shell_, hooks_},
+ attachments_(attach::attach_all(site_)),
+      approvals_(user ? std::make_unique<interactive::Approvals>(site_,
                                                     processes_, *user)
                       : nullptr),
-      toolbox_(checked_tools(options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
+      toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
                filters_in(this, attachments_, approvals_.get()), setup.masker, events) {
-  for (const Path& pattern : options.bounds.protected_paths) {
+  for (const Path& pattern : plan.options.bounds.protected_paths) {
     if (std::ranges::none_of(
             workspace::PathSet({pattern}, workspace_.folder(), workspace_.secrets().home()).outermost(),
             [](const Path& path) { return access(path.c_str(), F_OK) == 0; }))
@@ -97,13 +100,13 @@ Workbench::Workbench(const Options& options, const Setup& setup, EventSink& even
   for (const auto& attachment : attachments_) attachment->learn_tools(available);
   has_shell_ =
       std::ranges::any_of(available, [](const ToolSpec& tool) { return tools::reaches_shell(tool.name); });
-  if (has_shell_ && !options.serves_mcp)
+  if (has_shell_ && !plan.serves_mcp)
     workspace_.share_view(std::bind_front(&tools::Shell::redirect, shell_.get()));
   const std::optional<Refusal>& no_shell = permissions_.no_shell();
   if (!no_shell) return;
   const std::string reason =
       concat(no_shell->what(), no_shell->flag().empty() ? "" : "; see " + no_shell->flag());
-  if (options.verify) throw Error(Exit::setup, "--verify cannot run, since " + reason);
+  if (plan.options.verify) throw Error(Exit::setup, "--verify cannot run, since " + reason);
   warn_("the model gets no shell, since " + reason);
 }
 
@@ -116,12 +119,13 @@ void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, 
   for (const std::string& name : output.changed_files) workspace_.secrets().adopt(workspace_.folder() / name);
 }
 
-std::vector<Tool> Workbench::checked_tools(const Options& options) {
+std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
   std::vector<Tool> tools = tools::builtin_tools(context_, *shell_, permissions_);
   std::ranges::move(processes_.tools(), std::back_inserter(tools));
   for (const auto& attachment : attachments_)
     std::ranges::move(attachment->tools(), std::back_inserter(tools));
   if (approvals_) approvals_->adapt(tools);
+  tools::complete_tools(tools);
   Strings names;
   for (const Tool& tool : tools) names.push_back(tool.spec.name);
   const Strings enabled = options.enabled_tools.value_or(Strings());

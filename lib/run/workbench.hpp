@@ -3,10 +3,8 @@
 #include <memory>
 
 #include "agent/toolbox.hpp"
-#include "run/approvals.hpp"
-#include "run/attachment.hpp"
-#include "run/options.hpp"
-#include "run/setup.hpp"
+#include "interactive/approvals.hpp"
+#include "attach/attachment.hpp"
 #include "sandbox/environment.hpp"
 #include "tools/builtin.hpp"
 #include "tools/processes.hpp"
@@ -18,16 +16,16 @@ namespace zero::run {
 class Workbench : private CallFilter {
  public:
   /// `user` is null when there is nobody to ask.
-  Workbench(const Options& options, const Setup& setup, EventSink& events, Channel* user = nullptr);
+  Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events, interactive::Channel* user = nullptr);
 
   workspace::Workspace& workspace() { return workspace_; }
   tools::Context& context() { return context_; }
   tools::Processes& processes() { return processes_; }
   agent::Toolbox& toolbox() { return toolbox_; }
-  const Attachments& attachments() const { return attachments_; }
+  const attach::Attachments& attachments() const { return attachments_; }
   const tools::Permissions& permissions() const { return permissions_; }
   /// Null when there is nobody to ask.
-  Approvals* approvals() { return approvals_.get(); }
+  interactive::Approvals* approvals() { return approvals_.get(); }
   Level level() const { return permissions_.level(); }
   /// The names of the variables that the model's commands don't get.
   Strings withheld_variables() const { return has_shell_ ? variables_.withheld : Strings(); }
@@ -41,7 +39,7 @@ class Workbench : private CallFilter {
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;
   void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override;
-  std::vector<Tool> checked_tools(const Options& options);
+  std::vector<Tool> checked_tools(const setup::Options& options);
 
   config::Warn warn_;
   workspace::Workspace workspace_;
@@ -51,8 +49,10 @@ class Workbench : private CallFilter {
   sandbox::CommandEnvironment variables_;
   std::unique_ptr<tools::Shell> shell_;
   tools::Processes processes_{context_, *shell_};
-  Attachments attachments_;
-  std::unique_ptr<Approvals> approvals_;
+  std::optional<hooks::Dispatcher> hooks_;
+  attach::Site site_;
+  attach::Attachments attachments_;
+  std::unique_ptr<interactive::Approvals> approvals_;
   agent::Toolbox toolbox_;
   bool has_shell_ = false;
 };

@@ -10,7 +10,7 @@
 namespace zero::run {
 namespace {
 
-Path usual_parent(const Setup& setup) {
+Path usual_parent(const setup::Setup& setup) {
   const Path state = setup.environment.get("XDG_STATE_HOME");
   if (state.is_absolute()) return state / "zero/worktrees";
   if (setup.folders.home.empty())
@@ -19,7 +19,7 @@ Path usual_parent(const Setup& setup) {
 }
 
 /// Gives what git said if it failed. The checkout's hooks are not run, since nobody has trusted them.
-std::optional<std::string> git_failure(const Setup& setup, const Strings& arguments) {
+std::optional<std::string> git_failure(const setup::Setup& setup, const Strings& arguments) {
   os::Command command{{"git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"},
                       setup.environment_for_user_commands(),
                       setup.folder};
@@ -33,7 +33,7 @@ std::optional<std::string> git_failure(const Setup& setup, const Strings& argume
   return os::run(command, {.on_output = keep_end}) == 0 ? std::nullopt : std::optional(said);
 }
 
-void add_worktree(const Setup& setup, const Path& path, const std::string& branch) {
+void add_worktree(const setup::Setup& setup, const Path& path, const std::string& branch) {
   const bool has_branch = !git_failure(setup, {"show-ref", "--verify", "--quiet", "refs/heads/" + branch});
   // --force takes over from a worktree of this path whose folder was deleted.
   const Strings add = has_branch ? Strings{"worktree", "add", "--quiet", "--force", path, branch}
@@ -45,7 +45,7 @@ void add_worktree(const Setup& setup, const Path& path, const std::string& branc
 
 }  // namespace
 
-Path enter_worktree(const WorktreeOptions& options, const Setup& setup) {
+Path enter_worktree(const setup::WorktreeOptions& options, const setup::Setup& setup) {
   const std::optional<Path> top = workspace::checkout_top(setup.folder);
   if (!top)
     throw Error(Exit::usage, concat("--worktree needs a git checkout, and ", setup.folder, " is in none"));

@@ -59,7 +59,7 @@ Finding find_credential(const std::string& name, const config::Settings& setting
   return walk(table, credential::host_readers(environment, commands));
 }
 
-Elsewhere find_elsewhere(const CredentialReport& report, const run::Setup& setup,
+Elsewhere find_elsewhere(const CredentialReport& report, const setup::Setup& setup,
                          const os::Environment& environment) {
   try {
     const Finding finding = find_credential(
@@ -79,7 +79,7 @@ Elsewhere find_elsewhere(const CredentialReport& report, const run::Setup& setup
   }
 }
 
-std::string fault_of(const CredentialReport& report, const run::Setup& setup) {
+std::string fault_of(const CredentialReport& report, const setup::Setup& setup) {
   try {
     const Candidate* winner = report.finding.winner();
     if (!winner)
@@ -105,7 +105,7 @@ bool is_set_up(const CredentialReport& report, const config::Settings& settings)
 
 }  // namespace
 
-std::vector<CredentialReport> inspect_credentials(const run::Setup& setup, const std::string& name,
+std::vector<CredentialReport> inspect_credentials(const setup::Setup& setup, const std::string& name,
                                                   Commands commands) {
   Strings names;
   for (const config::Provider& provider : config::providers(setup.settings)) {
@@ -126,7 +126,7 @@ std::vector<CredentialReport> inspect_credentials(const run::Setup& setup, const
   return reports;
 }
 
-void ask_server(CredentialReport& report, const run::Setup& setup) {
+void ask_server(CredentialReport& report, const setup::Setup& setup) {
   if (!report.fault.empty()) return;
   if (report.name == gateway_name) {
     const credential::GatewayToken token(report.finding, setup.environment, ignore_warning);
@@ -172,7 +172,7 @@ Check CredentialReport::summary() const {
   return {pass, name, detail};
 }
 
-Shelf shelf_for(const run::Setup& setup, const std::string& name) {
+Shelf shelf_for(const setup::Setup& setup, const std::string& name) {
   const std::string resolved = resolved_name(setup.settings, name);
   if (resolved == gateway_name)
     return {resolved,

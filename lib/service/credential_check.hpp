@@ -2,7 +2,7 @@
 
 #include "credential/source.hpp"
 #include "credential/verdict.hpp"
-#include "run/setup.hpp"
+#include "setup/setup.hpp"
 #include "service/check.hpp"
 
 namespace zero::service {
@@ -22,10 +22,10 @@ struct CredentialReport {
 };
 
 /// The credential of this name or, with none, all that are set up. A command runs at most once.
-std::vector<CredentialReport> inspect_credentials(const run::Setup& setup, const std::string& name,
+std::vector<CredentialReport> inspect_credentials(const setup::Setup& setup, const std::string& name,
                                                   credential::Commands commands);
 /// Fills in `live`. It spends no tokens and changes nothing.
-void ask_server(CredentialReport& report, const run::Setup& setup);
+void ask_server(CredentialReport& report, const setup::Setup& setup);
 
 /// Where `zero credential set` keeps a credential.
 struct Shelf {
@@ -33,7 +33,7 @@ struct Shelf {
   Path file;
   Strings variables;
 };
-Shelf shelf_for(const run::Setup& setup, const std::string& name);
+Shelf shelf_for(const setup::Setup& setup, const std::string& name);
 
 /// Of a file or, if there is none, nothing.
 std::optional<mode_t> mode_of(const credential::Source& source);

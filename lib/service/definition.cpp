@@ -32,7 +32,7 @@ std::string crontab_word(std::string_view what, std::string_view text) {
 
 }  // namespace
 
-os::Environment service_environment(const run::Setup& setup) {
+os::Environment service_environment(const setup::Setup& setup) {
   os::Environment carried = credential::signposts(setup.environment, setup.settings);
   Strings names = gateway::tuning_variables();
   names.insert(names.end(), {"ZERO_PROVIDER", "SSL_CERT_FILE", "SSL_CERT_DIR", "https_proxy", "HTTPS_PROXY",

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "run/setup.hpp"
+#include "setup/setup.hpp"
 
 // What is installed, as text.
 namespace zero::service {
@@ -20,7 +20,7 @@ inline constexpr const Service& bridge = services[1];
 
 /// The variables that the services are given: where things are, and how the bridge is tuned. None is a
 /// secret.
-os::Environment service_environment(const run::Setup& setup);
+os::Environment service_environment(const setup::Setup& setup);
 
 struct Definition {
   Path program;

@@ -21,7 +21,7 @@ namespace {
 
 using enum Check::Result;
 
-Checks examine_provider(const run::Setup& setup) {
+Checks examine_provider(const setup::Setup& setup) {
   const model::Selection chosen =
       model::select(setup.settings, setup.environment, {.trusts_project = setup.trust.allows("config")});
   return {
@@ -29,7 +29,7 @@ Checks examine_provider(const run::Setup& setup) {
        concat(chosen.provider.name, " at ", chosen.provider.base_url.shown(), ", model ", chosen.model.id)}};
 }
 
-Checks examine_credentials(const run::Setup& setup, bool live) {
+Checks examine_credentials(const setup::Setup& setup, bool live) {
   Checks checks;
   for (CredentialReport& report : inspect_credentials(setup, "", credential::Commands::run)) {
     if (live) ask_server(report, setup);
@@ -39,13 +39,13 @@ Checks examine_credentials(const run::Setup& setup, bool live) {
   return checks;
 }
 
-Checks examine_tls(const run::Setup& setup) {
+Checks examine_tls(const setup::Setup& setup) {
   const net::TrustStore trust(setup.environment);
   return {{pass, "tls",
            concat(net::supports_tls_1_3() ? "1.2 and 1.3" : "1.2 only", ", trusting ", trust.source())}};
 }
 
-Checks examine_sandbox(const run::Setup& setup) {
+Checks examine_sandbox(const setup::Setup& setup) {
   const sandbox::Findings findings = sandbox::probe_guarantees(setup.environment);
   Strings lacking;
   for (const sandbox::Guarantee& guarantee : findings.guarantees) {
@@ -56,7 +56,7 @@ Checks examine_sandbox(const run::Setup& setup) {
   return {{note, "sandbox", "these don't hold here: " + join(lacking, ", "), "see zero sandbox status"}};
 }
 
-Checks examine_store(const run::Setup& setup) {
+Checks examine_store(const setup::Setup& setup) {
   constexpr size_t little_room = 64 * MiB;
   const Path& data = setup.folders.data;
   if (data.empty()) return {{fail, "store", "there is no home folder, so no run is recorded", "set HOME"}};
@@ -74,7 +74,7 @@ Checks examine_store(const run::Setup& setup) {
   return {{pass, "store", data}};
 }
 
-Checks examine_hooks(const run::Setup& setup) {
+Checks examine_hooks(const setup::Setup& setup) {
   const hooks::Loaded loaded = hooks::check_health(setup.folder, setup.environment);
   Checks checks;
   for (const hooks::Problem& problem : loaded.problems)
@@ -83,7 +83,7 @@ Checks examine_hooks(const run::Setup& setup) {
   return checks;
 }
 
-Checks examine_jobs(const run::Setup& setup) {
+Checks examine_jobs(const setup::Setup& setup) {
   constexpr Duration usual_tick = 3min;
   const cron::Health health = cron::health(setup.environment);
   Checks checks;
@@ -103,7 +103,7 @@ Checks examine_jobs(const run::Setup& setup) {
 }
 
 /// With no login there may be no manager to ask, which is no fault of a host that has no services.
-Checks examine_services(const run::Setup& setup) {
+Checks examine_services(const setup::Setup& setup) {
   Checks checks;
   for (const bool system : {false, true}) {
     const Installation installation({system}, setup, Host::usual_patience);
@@ -118,7 +118,7 @@ Checks examine_services(const run::Setup& setup) {
   return checks.empty() ? Checks{{note, "services", "not installed", "zero hatch-install"}} : checks;
 }
 
-Checks examine_tasks(const run::Setup& setup) {
+Checks examine_tasks(const setup::Setup& setup) {
   const Path folder = gateway::folder_of(setup.environment);
   const size_t lost = gateway::backlog_in(folder).undelivered;
   if (lost == 0) return {};
@@ -128,15 +128,15 @@ Checks examine_tasks(const run::Setup& setup) {
 
 }  // namespace
 
-Checks examine(const run::Setup& setup, bool live) {
+Checks examine(const setup::Setup& setup, bool live) {
   struct Part {
     const char* name;
-    std::function<Checks(const run::Setup&)> examine;
+    std::function<Checks(const setup::Setup&)> examine;
     const char* fix;  ///< for an Error that it throws
   };
   const Part parts[]{
       {"provider", examine_provider, "store a key with zero credential set PROVIDER; see zero providers"},
-      {"credential", [&](const run::Setup& same) { return examine_credentials(same, live); },
+      {"credential", [&](const setup::Setup& same) { return examine_credentials(same, live); },
        "see zero credential check"},
       {"tls", examine_tls, "install ca-certificates, or point SSL_CERT_FILE at a bundle"},
       {"sandbox", examine_sandbox, "agents get no shell until this host allows one; see zero sandbox status"},

@@ -48,7 +48,7 @@ os::Environment environment_of(const Scope& scope, const os::Environment& caller
   return theirs;
 }
 
-Installation::Installation(const Scope& whose, const run::Setup& setup, Duration patience)
+Installation::Installation(const Scope& whose, const setup::Setup& setup, Duration patience)
     : scope(whose),
       host(setup.environment_for_user_commands(), patience),
       systemd(host, whose.system),

@@ -37,7 +37,7 @@ struct Glimpse {
 /// What is installed on this host, and whether it runs. It only reads.
 class Installation {
  public:
-  Installation(const Scope& whose, const run::Setup& setup, Duration patience);
+  Installation(const Scope& whose, const setup::Setup& setup, Duration patience);
 
   const Scope scope;
   const Host host;
@@ -60,7 +60,7 @@ class Installation {
  private:
   Checks verify_unit(const Unit& unit) const;
 
-  const run::Setup& setup_;
+  const setup::Setup& setup_;
 };
 
 }  // namespace zero::service

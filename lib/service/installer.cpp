@@ -30,7 +30,7 @@ void write_unit(const Path& path, std::string_view text) {
 
 class Installer {
  public:
-  Installer(const Wishes& wishes, const run::Setup& setup)
+  Installer(const Wishes& wishes, const setup::Setup& setup)
       : wishes_(wishes),
         setup_(setup),
         found_(wishes.scope, setup, std::min(wishes.patience, Host::usual_patience)),
@@ -287,7 +287,7 @@ class Installer {
   }
 
   const Wishes& wishes_;
-  const run::Setup& setup_;
+  const setup::Setup& setup_;
   const os::Time began_ = os::now();
   os::Time last_tick_counts_since_ = began_;
   Installation found_;
@@ -302,11 +302,11 @@ class Installer {
 
 }  // namespace
 
-void install(const Wishes& wishes, const run::Setup& setup) {
+void install(const Wishes& wishes, const setup::Setup& setup) {
   Installer(wishes, setup).install();
 }
 
-void uninstall(const Wishes& wishes, const run::Setup& setup) {
+void uninstall(const Wishes& wishes, const setup::Setup& setup) {
   Installer(wishes, setup).uninstall();
 }
 

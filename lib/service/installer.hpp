@@ -16,7 +16,7 @@ struct Wishes {
 
 /// Each prints what it does. All that it needs to know is asked first, so an unknown answer changes nothing.
 /// It is an Error unless all is as was wished, and seen to be running.
-void install(const Wishes& wishes, const run::Setup& setup);
-void uninstall(const Wishes& wishes, const run::Setup& setup);
+void install(const Wishes& wishes, const setup::Setup& setup);
+void uninstall(const Wishes& wishes, const setup::Setup& setup);
 
 }  // namespace zero::service

@@ -7,23 +7,18 @@
 #include "tools/permissions.hpp"
 #include "tools/shell.hpp"
 
-// The built-in tools, a file each. Their descriptions are in every request, so each word has to earn its
-// place.
+// zero's own tools, a file each. Their descriptions are in every request, so each word has to earn its place.
 namespace zero::tools {
 
-Tool read_file_tool(Context& context);
-Tool list_directory_tool(Context& context);
-Tool glob_tool(Context& context);
-Tool grep_tool(Context& context);
-Tool write_file_tool(Context& context);
-Tool edit_file_tool(Context& context);
-Tool apply_patch_tool(Context& context);
-Tool bash_tool(Context& context, Shell& shell);
-Tool give_up_tool(const Permissions& permissions);
-
-/// All of them. Each checks its arguments against its schema before it runs.
+/// Those that every run has.
 std::vector<Tool> builtin_tools(Context& context, Shell& shell, const Permissions& permissions);
-/// Makes other tools do the same.
-void check_arguments_of(std::vector<Tool>& tools);
+/// Gives each of zero's own tools its traits, and has it check its arguments against its schema. A tool that
+/// has been through here already is left alone.
+void complete_tools(std::vector<Tool>& tools);
+
+/// Of each tool that zero has in some run.
+std::vector<ToolTraits> all_traits();
+/// Empty for any other tool.
+ToolTraits traits_of(std::string_view name);
 
 }  // namespace zero::tools

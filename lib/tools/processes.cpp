@@ -4,7 +4,6 @@
 
 #include "os/live_process.hpp"
 #include "tools/backlog.hpp"
-#include "tools/builtin.hpp"
 #include "tools/changes.hpp"
 #include "tools/script_call.hpp"
 
@@ -68,7 +67,7 @@ Processes::Processes(Context& context, Shell& shell) : context_(context), shell_
 Processes::~Processes() = default;
 
 std::vector<Tool> Processes::tools() {
-  std::vector<Tool> both{
+  return {
       {{"exec_command",
         "Start a shell command that keeps running across turns, such as a server, a REPL or a long "
         "build. Waits until it ends, or for yield_time_ms (default 10 s, at most 30), and gives its "
@@ -91,8 +90,6 @@ std::vector<Tool> Processes::tools() {
             "required": ["session_id"]})",
         SideEffect::shell, true},
        std::bind_front(&Processes::write, this)}};
-  check_arguments_of(both);
-  return both;
 }
 
 bool Processes::any_runs() const {

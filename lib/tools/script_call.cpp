@@ -1,17 +1,16 @@
 #include "tools/script_call.hpp"
 
-#include "base/text.hpp"
+#include "tools/builtin.hpp"
 
 namespace zero::tools {
 
 bool reaches_shell(std::string_view tool) {
-  return tool == "bash" || tool == "exec_command" || tool == "write_stdin";
+  return !traits_of(tool).script_argument.empty();
 }
 
 std::string script_of(std::string_view tool, const Json& arguments) {
-  // To a terminal, CR is the Enter key.
-  if (tool == "write_stdin") return replace_all(json::text(arguments, "chars"), "\r", "\n");
-  return json::text(arguments, tool == "exec_command" ? "cmd" : "command");
+  const std::string& script = json::text(arguments, traits_of(tool).script_argument);
+  return tool == "write_stdin" ? replace_all(script, "\r", "\n") : script;  // to a terminal, CR is the Enter key
 }
 
 const std::string& folder_of_script(const Json& arguments) {

@@ -17,6 +17,7 @@ const Strings layers{"base",
                      "config credential workspace",
                      "model mcp broker sandbox scan web child",
                      "agent tools hooks session usage undo extension",
+                     "setup output attach interactive",
                      "run cron gateway service chat map"};
 
 size_t layer_of(const std::string& folder) {

@@ -1,0 +1,27 @@
+#include "attach/attachment.hpp"
+
+#include "attach/hooks_attachment.hpp"
+#include "attach/mcp_attachment.hpp"
+#include "attach/screening.hpp"
+
+namespace zero::attach {
+namespace {
+
+using Attach = std::unique_ptr<Attachment> (*)(const Site&);
+
+/// Screening is first, so that hooks get no unscreened text and what they add is not marked as untrusted.
+const std::initializer_list<Attach> attachers{attach_screening, attach_web,    attach_mcp,
+                                              attach_plugins,   attach_skills, attach_specialists,
+                                              attach_hooks};
+
+}  // namespace
+
+Attachments attach_all(const Site& site) {
+  Attachments all;
+  for (const Attach attach : attachers) {
+    if (std::unique_ptr<Attachment> attachment = attach(site)) all.push_back(std::move(attachment));
+  }
+  return all;
+}
+
+}  // namespace zero::attach

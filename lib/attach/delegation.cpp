@@ -1,0 +1,71 @@
+#include "attach/delegation.hpp"
+
+namespace zero::attach {
+namespace {
+
+/// All that a child may do is decided here, but for its manifest, which can only take tools away.
+child::Flags permissions_of(const Site& site) {
+  const Path& workspace = site.context.workspace.folder();
+  child::Flags flags = site.plan.options.inherited;
+  flags.set("cwd", workspace).set("auto", site.permissions.level());
+  if (workspace != site.setup.folder) flags.set("project", site.setup.folder);
+  return flags.set("enabled-tools", join(site.plan.enabled_tools.value_or(Strings()), ","));
+}
+
+child::Launch launch_of(const Assignment& assignment, const Caller& caller, const Site& site,
+                        const usage::Caps& share) {
+  const setup::Options& options = site.plan.options;
+  const extension::Specialist& specialist = assignment.specialist;
+  child::Flags flags = permissions_of(site);
+  flags.set("agent", specialist.name).set("depth", options.session.depth + 1).set("job", site.plan.job);
+  flags.set("max-tokens", share.tokens).set("max-cost", share.cost).set("timeout", options.timeout);
+  if (specialist.model.empty()) {
+    flags.set("provider", caller.provider).set("model", caller.model);
+    if (!specialist.effort) flags.set("reasoning-effort", site.plan.effort);
+  } else {
+    flags.set("provider", site.plan.provider);
+  }
+  if (caller.session_id.empty()) {
+    flags.add_switch("no-session");
+  } else {
+    flags.set(assignment.resumes ? "resume" : "init-session-id", assignment.id);
+    flags.set("calling-session-id", caller.session_id).set("calling-tool-use-id", assignment.call_id);
+    flags.set("session-title", assignment.title).set("tag", specialist.name);
+  }
+  // It starts where we did, so that a relative path in a variable names the same file.
+  return {flags, site.setup.environment, "", assignment.prompt};
+}
+
+}  // namespace
+
+Delegation::Delegation(Assignment assignment, const Caller& caller, const Site& site,
+                       std::shared_ptr<usage::Loan> loan)
+    : assignment_(std::move(assignment)),
+      loan_(std::move(loan)),
+      exec_(launch_of(assignment_, caller, site, loan_->share), std::bind_front(&Delegation::take, this)),
+      reader_([this] { exec_.wait(); }) {
+  loan_->is_open = true;
+}
+
+bool Delegation::await_end(os::Deadline deadline) const {
+  return os::wait_until([this] { return has_ended(); }, deadline);
+}
+
+const child::Summary& Delegation::finish() {
+  return exec_.stop();
+}
+
+std::string Delegation::progress() const {
+  return concat(format_duration(std::chrono::duration_cast<Duration>(os::now() - start_)), ", ",
+                count_of(calls_, "tool call"), " and ", loan_->tokens.total(), " tokens");
+}
+
+/// A child that ends without a word may have spent all of its share, so that loan stays open.
+void Delegation::take(const child::Event& event) {
+  if (std::holds_alternative<ToolCall>(event)) ++calls_;
+  if (std::holds_alternative<child::Ended>(event)) loan_->is_open = false;
+  loan_->tokens = summary().tokens;
+  if (loan_->tokens.total() > 0) loan_->cost = summary().cost;
+}
+
+}  // namespace zero::attach

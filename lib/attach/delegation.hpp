@@ -1,0 +1,56 @@
+#pragma once
+
+#include "child/exec.hpp"
+#include "extension/specialist.hpp"
+#include "os/coroutine.hpp"
+#include "attach/attachment.hpp"
+
+namespace zero::attach {
+
+/// What a specialist is asked to do.
+struct Assignment {
+  std::string id;  ///< of its session
+  extension::Specialist specialist;
+  std::string prompt;
+  std::string title;
+  std::string call_id;
+  bool resumes = false;
+  bool in_background = false;
+};
+
+/// The run that asks, beyond what its Site tells.
+struct Caller {
+  std::string session_id;  ///< empty if it is not recorded
+  std::string provider;
+  std::string model;
+};
+
+/// One specialist at work: a `zero exec` that has no more than its caller. Its events are read, and its spend
+/// is put down to the loan, whenever the caller waits for anything. It ends with this object.
+class Delegation {
+ public:
+  Delegation(Assignment assignment, const Caller& caller, const Site& site,
+             std::shared_ptr<usage::Loan> loan);
+
+  const Assignment& assignment() const { return assignment_; }
+  bool has_ended() const { return reader_.has_ended(); }
+  /// Whether it ended by the deadline.
+  bool await_end(os::Deadline deadline) const;
+  /// Ends it, if it still runs.
+  const child::Summary& finish();
+  const child::Summary& summary() const { return exec_.summary(); }
+  /// How far it has come.
+  std::string progress() const;
+
+ private:
+  void take(const child::Event& event);
+
+  Assignment assignment_;
+  std::shared_ptr<usage::Loan> loan_;
+  os::Time start_ = os::now();
+  size_t calls_ = 0;
+  child::Exec exec_;
+  os::Coroutine reader_;
+};
+
+}  // namespace zero::attach

@@ -1,0 +1,68 @@
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "protocol/event_json.hpp"
+#include "run/run.hpp"
+
+namespace zero::run {
+
+std::optional<Task> await_first_message(interactive::Channel& user, const ChosenModel& model, Workbench& bench, Journal& journal) {
+  Json tools = Json::array();
+  for (const ToolSpec& tool : bench.toolbox().available()) {
+    tools.push_back({{"name", tool.name},
+                     {"sideEffect", name_of(tool.effect)},
+                     {"permission", bench.permissions().offers(tool) ? "allow" : "prompt"}});
+  }
+  user.tell("ready", {{"sessionId", journal.log() ? journal.log()->id() : ""},
+                         {"cwd", bench.workspace().folder().native()},
+                         {"provider", model.provider},
+                         {"model", model.name},
+                         {"autonomy", name_of(bench.level())},
+                         {"contextWindow", model.info.context_window},
+                         {"tools", tools}});
+  const interactive::Order* first = user.await_order();
+  if (!first) return std::nullopt;
+  return UserMessage{bench.context().masker.mask(first->message.text)};
+}
+
+/// Each turn is a run in the log, so that between turns a session is as whole as between runs.
+agent::Outcome Run::converse(interactive::Channel& user) {
+  agent::Outcome outcome;
+  for (bool first = true; user.await_order(); first = false) {
+    if (!first) record(beginning());
+    outcome = take_turn(user);
+    const event::RunEnded end = ending({outcome.exit, masker_.mask(outcome.reason), outcome.obstacles});
+    record(end);
+    Json fields = run_end_json(end);
+    fields["contextTokens"] = agent_.context_tokens();
+    user.tell("turn_end", std::move(fields));
+  }
+  return outcome;
+}
+
+/// An Error ends the turn alone. A Stop ends the run.
+agent::Outcome Run::take_turn(interactive::Channel& user) {
+  interactive::Order order = user.take_order();
+  agent::Outcome outcome;
+  const auto work = [&] {
+    bench_.workspace().secrets().expire();
+    order.message.text = setup::expanded_message(std::move(order.message.text), parts_.plan, parts_.setup);
+    return work_on(task_from(std::move(order.message), parts_.plan.input, parts_.model.info, bench_.context(), parts_.setup.warn));
+  };
+  try {
+    const os::Coroutine turn([&] { outcome = order.compacts ? agent_.compact() : work(); });
+    if (user.attend(turn)) return outcome;
+  } catch (const Error& error) {
+    agent_.cut_short();
+    return {error.exit(), error.what()};
+  }
+  if (agent_.cut_short()) agent_.tell("The user cancelled that turn.");
+  return {exit_for_signal(SIGINT), "cancelled"};
+}
+
+void Run::record(const Event& event) {
+  if (tracker_) tracker_->emit(event);
+  if (recorder_) recorder_->emit(event);
+}
+
+}  // namespace zero::run

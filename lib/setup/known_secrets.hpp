@@ -1,0 +1,25 @@
+#pragma once
+
+#include "config/settings.hpp"
+#include "mask/masker.hpp"
+#include "os/environment.hpp"
+#include "sandbox/environment.hpp"
+#include "workspace/bounds.hpp"
+
+namespace zero::setup {
+
+struct Setup;
+
+void learn_environment(mask::Masker& masker, const os::Environment& environment);
+/// For a command that masks text and runs no tool: adds the secret files of these directories to its masker.
+void learn_secret_files(const Setup& setup, workspace::Bounds bounds);
+
+/// Adds the secrets that the user's config names, and unless the run is `impersonal` its exceptions too.
+void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& settings,
+                            const os::Environment& environment, bool impersonal);
+/// The variables for commands, given the patterns of --env.
+sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,
+                                                   const os::Environment& environment,
+                                                   const mask::Masker& masker, bool impersonal);
+
+}  // namespace zero::setup

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/duration.hpp"
+#include "base/path.hpp"
+#include "protocol/effort.hpp"
+#include "protocol/level.hpp"
+#include "usage/budget.hpp"
+#include "workspace/workspace.hpp"
+
+namespace zero::setup {
+
+enum class OutputFormat { text, json, stream_json };
+
+/// Where the task comes from. Relative paths start in the workspace.
+struct InputOptions {
+  std::string prompt;
+  std::optional<Path> file;
+  std::vector<Path> images;
+  bool read_stdin = true;
+  bool stream_json = false;
+  bool untrusted = false;
+  bool interactive = false;    ///< stdin stays open, and each message on it is a turn
+};
+
+struct SessionOptions {
+  enum class Start { anew, resumed, forked };
+  Start start = Start::anew;
+  std::string earlier;  ///< what names the session to go on from; empty for the workspace's latest
+  std::string id;       ///< for a new session; empty for a random one
+  bool recorded = true;
+  std::string title;
+  std::string job;
+  std::string tag;
+  std::string calling_session;
+  std::string calling_call;
+  int64_t depth = 0;
+};
+
+struct WorktreeOptions {
+  std::string name;  ///< empty for a random one
+  std::optional<Path> parent;
+};
+
+/// The command line of `zero exec`. It is never changed; a Plan holds what follows from it.
+struct Options {
+  InputOptions input;
+  std::string system;
+  OutputFormat output = OutputFormat::text;
+  bool verbose = false;
+  bool list_tools = false;
+
+  std::optional<std::string> provider;
+  std::optional<std::string> model;
+  std::optional<Effort> effort;
+  std::optional<std::string> replay;  ///< a file of turns, or a session
+  SessionOptions session;
+
+  workspace::Bounds bounds;
+  bool names_folder = false;  ///< -C was given
+  std::optional<WorktreeOptions> worktree;
+  std::optional<Path> project;  ///< whose config and trust count, if not the workspace's
+  std::optional<Level> level;
+  bool unsafe = false;
+  bool trust_project = false;
+  bool impersonal = false;
+  Strings allow;
+  Strings allowed_hosts;
+  Strings deny;
+  std::optional<Strings> enabled_tools;
+  Strings disabled_tools;
+  Strings passed_variables;
+
+  std::optional<Path> output_schema;
+  std::optional<std::string> verify;
+
+  std::optional<int64_t> max_turns;
+  std::optional<int64_t> max_retries;
+  Duration timeout = 1h;
+  usage::Caps caps;
+  std::optional<Money> daily_budget;
+
+  std::string agent;  ///< the specialist that the run is to be
+  Strings inherited;  ///< the options that were given and are marked so in their table, as words for a child
+};
+
+/// A small file that an option names. A failure is an Error with Exit::usage.
+std::string read_option_file(std::string_view option, const Path& path, size_t limit);
+
+}  // namespace zero::setup

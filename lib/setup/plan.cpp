@@ -1,0 +1,122 @@
+#include "setup/plan.hpp"
+
+#include <algorithm>
+
+#include "base/wildcard.hpp"
+#include "extension/command.hpp"
+#include "extension/skill.hpp"
+#include "os/file.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::setup {
+namespace {
+
+void apply_command(Plan& plan, const extension::Scene& scene) {
+  const std::optional<extension::Expansion> command = extension::expand_command(plan.input.prompt, scene);
+  if (!command) return;
+  plan.input.prompt = command->prompt;
+  if (!plan.model && !command->model.empty()) plan.model = command->model;
+  if (plan.agent.empty()) plan.agent = command->agent;
+}
+
+/// Those of `some` that name no tool which `others` don't.
+Strings covered_by(Strings some, const Strings& others) {
+  std::erase_if(some, [&](const std::string& one) {
+    const bool is_plain = one.find_first_of("*?[") == npos;
+    return std::ranges::none_of(others, [&](const std::string& other) {
+      return (is_plain || other.find_first_of("?[") == npos) && wildcard_match(other, one);
+    });
+  });
+  return some;
+}
+
+void apply_specialist(Plan& plan, extension::Specialist specialist) {
+  if (!plan.model && !specialist.model.empty()) plan.model = specialist.model;
+  if (!plan.effort) plan.effort = specialist.effort;
+  plan.agent_prompt = std::move(specialist.prompt);
+  specialist.tools.emplace_back("give_up");
+  const Strings enabled = plan.enabled_tools.value_or(Strings{"*"});
+  Strings& tools = plan.enabled_tools.emplace(covered_by(specialist.tools, enabled));
+  std::ranges::copy(covered_by(enabled, specialist.tools), std::back_inserter(tools));
+}
+
+/// The user's skills and plugins may lie in zero's own folders, which are hidden from the agent.
+void open_folders(Plan& plan, const Extensions& extensions) {
+  std::vector<Path>& readable = plan.bounds.readable;
+  const auto open = [&](const Path& folder) {
+    if (std::ranges::find(readable, folder) == readable.end()) readable.push_back(folder);
+  };
+  for (const extension::Plugin& plugin : extensions.plugins) {
+    if (plugin.source == extension::Source::user && plugin.is_usable() &&
+        !(plugin.tools.empty() && plugin.skills.empty()))
+      open(plugin.folder());
+  }
+  for (const extension::Item& skill : extensions.skills) {
+    if (skill.source != extension::Source::user || !skill.is_usable() || !skill.plugin.empty()) continue;
+    const Path folder = skill.path.parent_path();
+    open(std::filesystem::is_symlink(folder) ? folder : folder.parent_path());
+  }
+}
+
+}  // namespace
+
+extension::Scene scene_of(const Setup& setup) {
+  return {setup.folder, setup.environment, setup.trust, setup.warn};
+}
+
+std::string expanded_message(std::string text, const Plan& plan, const Setup& setup) {
+  extension::Scene scene = scene_of(setup);
+  scene.impersonal = plan.options.impersonal;
+  std::optional<extension::Expansion> command =
+      plan.input.untrusted ? std::nullopt : extension::expand_command(text, scene);
+  if (!command) return text;
+  const std::string_view name = cut(trim(text), ' ').first;
+  if (!command->agent.empty() && command->agent != plan.agent) {
+    throw Error(Exit::usage,
+                concat(name, " needs the specialist ", command->agent, "; run it as: zero exec ", name));
+  }
+  if (!command->model.empty() && command->model != plan.model)
+    setup.warn(concat(name, " names the model ", command->model, ", but this run keeps its own"));
+  return std::move(command->prompt);
+}
+
+Plan::Plan(const Options& given)
+    : options(given), input(given.input), bounds(given.bounds), output_schema(given.output_schema), system(given.system),
+      provider(given.provider), model(given.model), effort(given.effort), job(given.session.job), agent(given.agent),
+      enabled_tools(given.enabled_tools) {}
+
+void Plan::move_to(const Path& folder) {
+  const Path start = workspace::existing_folder(std::exchange(bounds.folder, folder));
+  for (std::optional<Path>* file : {&input.file, &output_schema}) {
+    if (*file) *file = start / **file;
+  }
+  for (std::vector<Path>* paths : {&input.images, &bounds.writable, &bounds.readable}) {
+    for (Path& path : *paths) path = start / path;
+  }
+}
+
+void Plan::apply_extensions(const Setup& setup) {
+  extension::Scene scene = scene_of(setup);
+  scene.impersonal = options.impersonal;
+  extensions.plugins = extension::find_plugins(scene);
+  for (const extension::Plugin& plugin : extensions.plugins) {
+    // A broken plugin stops the run, since its hooks may be guards.
+    if (!plugin.shadowed) plugin.vouch(setup.warn);
+  }
+  extensions.skills = extension::find_skills(scene, extensions.plugins);
+  extensions.specialists = extension::find_specialists(scene);
+  apply_command(*this, scene);
+  if (!agent.empty())
+    apply_specialist(*this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
+  open_folders(*this, extensions);
+}
+
+std::string read_option_file(std::string_view option, const Path& path, size_t limit) {
+  try {
+    return os::read_named_input(path, limit);
+  } catch (const Error& error) {
+    throw Error(Exit::usage, concat(option, ": ", error.what()));
+  }
+}
+
+}  // namespace zero::setup

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "extension/specialist.hpp"
+#include "setup/options.hpp"
+#include "setup/setup.hpp"
+
+namespace zero::setup {
+
+/// What the user and the trusted project have brought to a run, read once.
+struct Extensions {
+  extension::Plugins plugins;
+  extension::Items skills;
+  extension::Items specialists;
+};
+
+/// What a run will do: its command line, completed by the session that it resumes, by a /command and by its
+/// specialist. A member here takes the place of the option of the same name.
+struct Plan {
+  explicit Plan(const Options& given);
+
+  /// Moves the run to another directory. Relative paths in its options keep their meaning.
+  void move_to(const Path& folder);
+  /// Reads the extensions, expands a /command in the prompt, and applies the specialist. A flag beats the
+  /// command, and the command beats the specialist.
+  void apply_extensions(const Setup& setup);
+  /// Whether another run has handed this one a task.
+  bool is_delegate() const { return !agent.empty() && options.session.depth > 0; }
+
+  const Options& options;
+  InputOptions input;
+  workspace::Bounds bounds;
+  std::optional<Path> output_schema;
+  std::string system;
+  std::optional<std::string> provider;
+  std::optional<std::string> model;
+  std::optional<Effort> effort;
+  std::string job;
+  std::string agent;
+  std::string agent_prompt;
+  std::optional<Strings> enabled_tools;  ///< if there is such a list, every other tool is denied
+  bool needs_prompt = true;              ///< false if there is an earlier task to finish
+  bool had_untrusted_input = false;      ///< in an earlier run of the session
+  Extensions extensions;
+  /// `zero mcp serve` has no model. It starts no servers, since it may be one of them, and its file tools stay
+  /// in the workspace.
+  bool serves_mcp = false;
+};
+
+extension::Scene scene_of(const Setup& setup);
+
+/// A message of an interactive run, with a /command expanded. The run's model and specialist are fixed by
+/// then.
+std::string expanded_message(std::string text, const Plan& plan, const Setup& setup);
+
+}  // namespace zero::setup

@@ -1,0 +1,31 @@
+#include "setup/setup.hpp"
+
+#include "config/load.hpp"
+#include "credential/inventory.hpp"
+#include "credential/variables.hpp"
+#include "mcp/server.hpp"
+#include "setup/known_secrets.hpp"
+#include "workspace/resolve.hpp"
+
+namespace zero::setup {
+
+Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& given_environment,
+             mask::Masker& given_masker, config::Warn given_warn)
+    : environment(given_environment),
+      masker(given_masker),
+      warn(std::move(given_warn)),
+      folder(workspace::existing_folder(workspace)),
+      folders(environment),
+      trust(folder, environment, trust_project) {
+  learn_environment(masker, environment);  // first, since a failing ZERO_PROVIDER_COMMAND may print any of it
+  settings = config::load(folder, environment, warn);
+  credential::register_all(settings, environment, masker, warn);
+  for (const std::string& name : settings.entries(config::Section::mcp_servers))
+    mcp::register_secrets(mcp::server_from(settings, name), masker);
+}
+
+os::Environment Setup::environment_for_user_commands() const {
+  return credential::without_keys(environment, settings);
+}
+
+}  // namespace zero::setup
