@@ -28,16 +28,16 @@ endif()
 
 # A release is optimised for size, so that it starts sooner and in less memory. These are optimised for speed,
 # since every byte of a stream, a file or a log goes through them.
-set(hot_folders base mask model net protocol scan session tools usage workspace)
+set(hot_directories base mask model net protocol scan session tools usage workspace)
 
-# Each folder is compiled as one file. That is several times faster than a file at a
-# time, which instantiates nlohmann::json again and again; it needs file-local names to be unique in a folder.
-function(group_by_folder target)
+# Each directory is compiled as one file. That is several times faster than a file at a
+# time, which instantiates nlohmann::json again and again; it needs file-local names to be unique in a directory.
+function(group_by_directory target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
-    cmake_path(GET relative PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} group)
+    cmake_path(GET relative PARENT_PATH directory)
+    string(MAKE_C_IDENTIFIER ${directory} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -54,14 +54,14 @@ endforeach()
 
 file(GLOB_RECURSE lib_sources CONFIGURE_DEPENDS lib/*.cpp)
 set(hot_sources ${lib_sources})
-list(JOIN hot_folders "|" hot_pattern)
+list(JOIN hot_directories "|" hot_pattern)
 list(FILTER hot_sources INCLUDE REGEX "/lib/(${hot_pattern})/[^/]+$")
 list(REMOVE_ITEM lib_sources ${hot_sources})
 add_library(zero_hot OBJECT ${hot_sources})
 add_library(zero_lib STATIC ${lib_sources})
 target_compile_options(zero_lib PRIVATE $<$<CONFIG:Release>:-Os>)
 foreach(target IN ITEMS zero_hot zero_lib)
-  group_by_folder(${target})
+  group_by_directory(${target})
   # Asio would otherwise also include the older Boost.Coroutine, which is another library to link.
   target_compile_definitions(${target} PRIVATE BOOST_ASIO_DISABLE_BOOST_COROUTINE)
   target_include_directories(${target} PUBLIC lib)
@@ -73,7 +73,7 @@ set_source_files_properties(lib/base/version.cpp PROPERTIES COMPILE_DEFINITIONS 
 
 file(GLOB_RECURSE cmd_sources CONFIGURE_DEPENDS cmd/*.cpp)
 add_executable(zero ${cmd_sources})
-group_by_folder(zero)
+group_by_directory(zero)
 target_compile_options(zero PRIVATE $<$<CONFIG:Release>:-Os>)
 target_include_directories(zero PRIVATE cmd ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(zero PRIVATE zero_lib Boost::program_options)

@@ -8,9 +8,9 @@ namespace zero::cmd {
 namespace {
 
 // clang-format off
-constexpr Option options[]{
+constexpr Option chat_options[]{
   exec_option("model"), exec_option("provider"), exec_option("continue"),
-  {"resume",    0, "[ID]",  "go on with a session (default: this workspace's\nlatest)", Offered::sessions},
+  {"resume",    0, "[ID]",  "go on with a session (default: this workspace's\nlatest)", HintKind::sessions},
   {"auto",      0, "LEVEL", "what needs no approval: read (default), low,\nmedium or high", levels},
   cwd_option, exec_option("reasoning-effort"), exec_option("system"),
   exec_option("add-dir"), exec_option("read-dir"), exec_option("allow-secret"), exec_option("env"),
@@ -21,8 +21,8 @@ constexpr Option options[]{
 };
 // clang-format on
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
-  child::Flags flags = arguments.passed_on(options);
+Exit run_chat(const Arguments& arguments, const os::Environment& environment) {
+  child::Flags flags = arguments.passed_on(chat_options);
   const setup::SessionOptions session = parse_exec_options(flags.words()).session;
   // What follows --resume is a message if it can't be an id.
   if (flags.get("resume") && session.earlier.empty()) flags.remove("resume").add_switch("continue");
@@ -42,10 +42,10 @@ extern const Command chat_command{
 it asks for one. Enter sends, Alt-Enter starts a new line, Tab completes, Ctrl-C cancels the turn, and
 Ctrl-D leaves. The commands are /model, /auto, /new, /resume, /rewind, /diff, /compact, /usage, /tools,
 /help and /exit, and your own command files.)",
-         .options = options,
+         .options = chat_options,
          .examples = "zero\nzero chat --auto low \"fix the failing test\"\nzero chat --continue",
          .operands = any_operands},
-    .run = run,
+    .run = run_chat,
 };
 
 }  // namespace zero::cmd

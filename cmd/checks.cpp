@@ -10,20 +10,22 @@
 
 namespace zero::cmd {
 
-using service::Check;
+using service::CheckResult;
 
 Exit exit_for(const service::Checks& checks) {
-  const auto any = [&](Check::Result result) {
-    return std::ranges::count(checks, result, &Check::result) > 0;
+  const auto any = [&](CheckResult::Result result) {
+    return std::ranges::count(checks, result, &CheckResult::result) > 0;
   };
-  return any(Check::Result::fail) ? Exit::failure : any(Check::Result::unsure) ? Exit::try_later : Exit::done;
+  return any(CheckResult::Result::fail)     ? Exit::failure
+         : any(CheckResult::Result::unsure) ? Exit::try_later
+                                            : Exit::done;
 }
 
 Exit print_checks(const service::Checks& checks, bool as_json, const mask::Masker& masker) {
-  constexpr EnumNames<Check::Result, 4> results{{"PASS", "NOTE", "UNSURE", "FAIL"}};
+  constexpr EnumNames<CheckResult::Result, 4> results{{"PASS", "NOTE", "UNSURE", "FAIL"}};
   Json list = Json::array();
   std::vector<Strings> table;
-  for (const Check& check : checks) {
+  for (const CheckResult& check : checks) {
     const std::string result(results.of(check.result));
     const std::string detail = masker.mask(check.detail);
     const std::string fix = masker.mask(check.fix);

@@ -23,7 +23,7 @@ struct Command {
   std::string_view alias;
 };
 
-std::span<const Command* const> all_commands();
+std::vector<const Command*> all_commands();
 
 /// Under this name and a command's, the binary is that command.
 constexpr std::string_view link_prefix = "zero-";

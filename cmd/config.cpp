@@ -10,7 +10,7 @@
 namespace zero::cmd {
 namespace {
 
-constexpr Option options[]{json_option, cwd_option};
+constexpr Option config_options[]{json_option, cwd_option};
 
 /// A secret setting is withheld by its key, whatever its value looks like.
 Json shown_value(const config::Setting& setting) {
@@ -23,7 +23,7 @@ Json shown_value(const config::Setting& setting) {
   return value;
 }
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
+Exit run_config(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   const config::Settings& settings = inspection.settings();
   // These find the faults that lie between keys, such as a kind with no address.
@@ -43,7 +43,7 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
         {setting.path(), value.is_string() ? value.get<std::string>() : json::dump(value), setting.source});
   }
   const Path user_file = config::user_file(environment);
-  const Path project_file = config::project_file(inspection.setup().folder);
+  const Path project_file = config::project_file(inspection.setup().directory);
   if (list.empty())
     table = {{concat("Nothing is set in the environment, ", user_file, user_file.empty() ? "" : " or ",
                      project_file)}};
@@ -66,9 +66,9 @@ the environment, ZERO_PROVIDER_COMMAND, and flags. A config.json looks like this
   {"autonomy": "low", "maxTurns": 40, "activeProvider": "local",
    "providers": [{"name": "local", "baseURL": "http://127.0.0.1:8080/v1", "model": "qwen"}],
    "models": [{"id": "qwen", "contextWindow": 32768, "inputPrice": 0, "outputPrice": 0}]})",
-         .options = options,
+         .options = config_options,
          .examples = "zero config\nzero config -C ~/src/app --json"},
-    .run = run,
+    .run = run_config,
 };
 
 }  // namespace zero::cmd

@@ -21,8 +21,8 @@ using service::CredentialReport;
 
 constexpr Option check_options[]{
     {"live", 0, "", "also ask each server; this spends no tokens"}, json_option, cwd_option};
-constexpr EnumNames<service::Elsewhere, 3> elsewhere_names{{"found", "another", "missing"}};
-constexpr EnumNames<credential::Verdict::Kind, 4> verdict_names{
+constexpr EnumNames<service::OtherEnvironment, 3> elsewhere_names{{"found", "another", "missing"}};
+constexpr EnumNames<credential::KeyVerdict::Kind, 4> verdict_names{
     {"accepted", "refused", "unreachable", "unknown"}};
 
 /// The usual complaint about a stray argument would quote it.
@@ -55,7 +55,7 @@ Json describe(const Candidate& candidate, const Candidate* decisive) {
 }
 
 Json describe(const CredentialReport& report) {
-  const service::Check summary = report.summary();
+  const service::CheckResult summary = report.summary();
   Json described{{"name", report.name},
                  {"ok", exit_for({summary}) == Exit::done},
                  {"detail", summary.detail},
@@ -86,7 +86,7 @@ std::string as_text(const Json& report) {
                 fix.empty() ? "" : concat("  fix: ", fix, "\n"));
 }
 
-Exit check(const Arguments& arguments, const os::Environment& environment) {
+Exit check_credential(const Arguments& arguments, const os::Environment& environment) {
   const std::string name = name_given(arguments);
   const Inspection inspection(arguments, environment);
   const setup::Setup& setup = inspection.setup();
@@ -106,47 +106,47 @@ Exit check(const Arguments& arguments, const os::Environment& environment) {
 }
 
 /// What is stored is of no use while another source wins, or while something else is amiss.
-void warn_unless_used(const setup::Setup& setup, const service::Shelf& shelf) {
+void warn_unless_used(const setup::Setup& setup, const service::CredentialSlot& slot) {
   const CredentialReport report =
-      service::inspect_credentials(setup, shelf.name, credential::Commands::assumed).front();
+      service::inspect_credentials(setup, slot.name, credential::Commands::assumed).front();
   const Candidate* winner = report.finding.decisive();
   if (!report.fault.empty()) {
     setup.warn(report.fault);
-  } else if (winner && winner->source.where != shelf.file) {
-    setup.warn(concat(winner->source.label, " wins over it here; see zero credential check ", shelf.name));
+  } else if (winner && winner->source.where != slot.file) {
+    setup.warn(concat(winner->source.label, " wins over it here; see zero credential check ", slot.name));
   }
 }
 
 Exit set(const Arguments& arguments, const os::Environment& environment) {
   const std::string name = name_given(arguments);
   const Inspection inspection(arguments, environment);
-  const service::Shelf shelf = service::shelf_for(inspection.setup(), name);
-  credential::store(shelf.file, shelf.variables,
+  const service::CredentialSlot slot = service::slot_for(inspection.setup(), name);
+  credential::store(slot.file, slot.variables,
                     os::is_terminal(STDIN_FILENO)
-                        ? os::read_hidden_line(concat(shelf.variables.front(), " (not shown): "))
+                        ? os::read_hidden_line(concat(slot.variables.front(), " (not shown): "))
                         : os::read_all(STDIN_FILENO, 64 * KiB, "stdin"));
-  os::print(concat("Stored ", shelf.variables.front(), " in ", shelf.file, "\n"));
-  warn_unless_used(inspection.setup(), shelf);
+  os::print(concat("Stored ", slot.variables.front(), " in ", slot.file, "\n"));
+  warn_unless_used(inspection.setup(), slot);
   return Exit::done;
 }
 
-Exit remove(const Arguments& arguments, const os::Environment& environment) {
+Exit remove_credential(const Arguments& arguments, const os::Environment& environment) {
   const std::string name = name_given(arguments);
   const Inspection inspection(arguments, environment);
-  const service::Shelf shelf = service::shelf_for(inspection.setup(), name);
-  if (!credential::remove_stored(shelf.file, shelf.variables))
-    throw Error(Exit::usage, concat("nothing is stored for ", shelf.name, " in ", shelf.file));
-  os::print(concat("Removed ", shelf.variables.front(), " from ", shelf.file, "\n"));
+  const service::CredentialSlot slot = service::slot_for(inspection.setup(), name);
+  if (!credential::remove_stored(slot.file, slot.variables))
+    throw Error(Exit::usage, concat("nothing is stored for ", slot.name, " in ", slot.file));
+  os::print(concat("Removed ", slot.variables.front(), " from ", slot.file, "\n"));
   return Exit::done;
 }
 
-constexpr Command verbs[]{
+constexpr Command credential_verbs[]{
     {.name = "check",
      .summary = "show which source wins, and whether cron and systemd would find it (the default)",
      .syntax = {.usage = "credential check [NAME] [OPTION...]",
                 .options = check_options,
                 .operands = any_operands},
-     .run = check},
+     .run = check_credential},
     {.name = "set",
      .summary = "store a value from stdin, or from a prompt that doesn't show it",
      .syntax = {.usage = "credential set NAME", .operands = {1, SIZE_MAX}},
@@ -154,7 +154,7 @@ constexpr Command verbs[]{
     {.name = "rm",
      .summary = "remove a stored value",
      .syntax = {.usage = "credential rm NAME", .operands = {1, SIZE_MAX}},
-     .run = remove,
+     .run = remove_credential,
      .alias = "remove"},
 };
 
@@ -178,7 +178,7 @@ Exit status of check: 0 good, 1 missing or refused, 75 a server could not be rea
                .examples = R"(zero credential set anthropic
 pass show gateway | zero credential set gateway
 zero credential check --live)"},
-    .verbs = verbs,
+    .verbs = credential_verbs,
     .default_verb = "check",
 };
 

@@ -8,23 +8,23 @@
 namespace zero::cmd {
 namespace {
 
-constexpr Option options[]{
+constexpr Option doctor_options[]{
     {"live", 0, "", "also ask each server whether it takes its credential"}, json_option, cwd_option};
 
 Exit doctor(const Arguments& arguments, const os::Environment& environment) {
-  using enum service::Check::Result;
-  const Path folder = workspace::existing_folder(arguments.value("cwd").value_or("."));
+  using enum service::CheckResult::Result;
+  const Path directory = workspace::existing_directory(arguments.value("cwd").value_or("."));
   mask::Masker masker;
   service::Checks checks;
   const auto warn = [&](const std::string& message) { checks.push_back({note, "config", message}); };
   try {
-    const setup::Setup setup(folder, false, environment, masker, warn);
+    const setup::Setup setup(directory, false, environment, masker, warn);
     const Path file = config::user_file(environment);
     std::error_code absent;
     checks.push_back(
         {pass, "config",
          std::filesystem::exists(file, absent) ? file.native() : "no file of yours, and none is needed"});
-    for (service::Check& check : service::examine(setup, arguments.has("live")))
+    for (service::CheckResult& check : service::examine(setup, arguments.has("live")))
       checks.push_back(std::move(check));
   } catch (const Error& error) {
     checks.push_back({fail, "config", error.what(), "mend that, and run this again to check the rest"});
@@ -45,7 +45,7 @@ the installed services. Each failure comes with its fix. It changes nothing, and
 without --live.
 
 Exit status: 0 nothing failed, 1 something failed, 75 a server could not be reached or did not say.)",
-         .options = options,
+         .options = doctor_options,
          .examples = "zero doctor\nzero doctor --live --json | jq '.checks[] | select(.result == \"fail\")'"},
     .run = doctor,
 };

@@ -29,7 +29,7 @@ constexpr NamePair lacking[]{
   {"--trace",                 "use -o stream-json, or read the session log"},
 };
 
-constexpr NamePair conflicts[]{
+constexpr NamePair exec_conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
   {"no-stdin", "untrusted-input"}, {"project", "worktree"},
@@ -40,7 +40,7 @@ constexpr NamePair conflicts[]{
   {"no-session", "session-title"}, {"no-session", "tag"}, {"no-session", "calling-session-id"},
 };
 
-constexpr NamePair prerequisites[]{
+constexpr NamePair exec_prerequisites[]{
   {"worktree-dir", "worktree"}, {"calling-tool-use-id", "calling-session-id"},
 };
 // clang-format on
@@ -111,7 +111,8 @@ setup::InputOptions input_options(const Arguments& arguments) {
 }
 
 void check_combinations(const setup::Options& given) {
-  if (given.input.interactive && !(given.input.stream_json && given.output == setup::OutputFormat::stream_json))
+  if (given.input.interactive &&
+      !(given.input.stream_json && given.output == setup::OutputFormat::stream_json))
     throw Error(Exit::usage,
                 "--interactive needs -i stream-json and -o stream-json; on a terminal, use zero chat");
   if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
@@ -153,10 +154,10 @@ setup::Options options_given(const Arguments& arguments) {
       .session = session_options(arguments),
       .bounds = {arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
                  arguments.paths("read-dir"), arguments.paths("allow-secret"), arguments.paths("protect")},
-      .names_folder = arguments.has("cwd"),
+      .names_directory = arguments.has("cwd"),
       .worktree = worktree_options(arguments),
       .project = arguments.has("project")
-                     ? std::optional(workspace::existing_folder(arguments.paths("project").front()))
+                     ? std::optional(workspace::existing_directory(arguments.paths("project").front()))
                      : std::nullopt,
       .level = arguments.parsed("auto", parse_level, any_level),
       .unsafe = arguments.has("skip-permissions-unsafe"),
@@ -173,8 +174,8 @@ setup::Options options_given(const Arguments& arguments) {
       .verify = arguments.value("verify"),
       .max_turns = arguments.count("max-turns", 1),
       .max_retries = arguments.count("max-retries", 0),
-      .timeout =
-          arguments.duration("timeout").value_or(arguments.has("interactive") ? 0ms : setup::Options().timeout),
+      .timeout = arguments.duration("timeout").value_or(
+          arguments.has("interactive") ? 0ms : setup::Options().timeout),
       .caps = {arguments.count("max-tokens", 1),
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
       .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
@@ -214,8 +215,8 @@ journalctl -b | zero exec --max-cost 0.10 "why did the backup fail?"
 zero exec --continue "now add a test for it"
 zero exec -n --output-schema todo.json "list the TODO comments" | jq .)",
          .operands = any_operands,
-         .conflicts = conflicts,
-         .prerequisites = prerequisites,
+         .conflicts = exec_conflicts,
+         .prerequisites = exec_prerequisites,
          .lacking = lacking},
     .run = exec,
     .on_usage_failure = report_usage_failure,

@@ -24,7 +24,7 @@ inline constexpr Option exec_options[]{
   {"interactive",      0,   "",         "with -i and -o stream-json: stay open, take each\nmessage as a turn, and ask for what the level lacks"},
   {"system",           0,   "TEXT",     "add to the system prompt"},
   {"agent",            0,   "NAME",     "be this specialist; see zero specialist"},
-  {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current folder)"},
+  {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current directory)"},
 
   {"output-format",    'o', "FORMAT",   "text (default), json or stream-json", "text json stream-json"},
   {"output-schema",    0,   "FILE",     "the answer must be JSON that fits this schema"},
@@ -36,15 +36,15 @@ inline constexpr Option exec_options[]{
   {"reasoning-effort", 'r', "EFFORT",   any_effort, efforts},
   {"replay",           0,   "FILE|ID",  "play a file of turns in place of a model; or a\nsession's, and report the results that differ"},
 
-  {"resume",           0,   "[ID]",     "go on with a session (default: this workspace's\nlatest); with no prompt, finish its task", Offered::sessions},
+  {"resume",           0,   "[ID]",     "go on with a session (default: this workspace's\nlatest); with no prompt, finish its task", HintKind::sessions},
   {"continue",         0,   "",         "the same as --resume with no ID"},
-  {"fork",             0,   "ID",       "go on with a copy of a session", Offered::sessions},
+  {"fork",             0,   "ID",       "go on with a copy of a session", HintKind::sessions},
   {"init-session-id",  0,   "ID",       "the new session's id"},
   {"session-title",    0,   "TEXT",     "(default: the start of the prompt)"},
   {"no-session",       0,   "",         "record the spend only: no resume, and no undo"},
   {"job",              0,   "NAME",     "a label on the session and its spend"},
   {"tag",              0,   "TEXT",     "a label on the session"},
-  {"calling-session-id", 0, "ID",       "record the session as a child of this one", Offered::sessions},
+  {"calling-session-id", 0, "ID",       "record the session as a child of this one", HintKind::sessions},
   {"calling-tool-use-id", 0, "ID",      "the call that it is the child of"},
   {"depth",            0,   "N",        "how many agents stand above it"},
   {"worktree",         'w', "[NAME]",   "work in a git worktree, on the branch zero/NAME"},
@@ -52,8 +52,8 @@ inline constexpr Option exec_options[]{
 
   {"auto",             0,   "LEVEL",    "read (default): change nothing\nlow: also write the workspace\n"
                                         "medium: also use the network\nhigh: also destructive commands, host sockets", levels},
-  inherited({"add-dir",          0,   "DIR...",   "another folder that counts as the workspace"}),
-  inherited({"read-dir",         0,   "DIR...",   "another folder that the file tools may read"}),
+  inherited({"add-dir",          0,   "DIR...",   "another directory that counts as the workspace"}),
+  inherited({"read-dir",         0,   "DIR...",   "another directory that the file tools may read"}),
   inherited({"protect",          0,   "GLOB...",  "keep these paths read-only, such as the tests"}),
   inherited({"allow-secret",     0,   "PATH...",  "let a secret file, directory or glob through"}),
   inherited({"env",              0,   "NAME...",  "pass this variable on to commands; * matches many"}),

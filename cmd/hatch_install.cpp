@@ -7,7 +7,7 @@ namespace zero::cmd {
 namespace {
 
 // clang-format off
-constexpr Option options[]{
+constexpr Option hatch_install_options[]{
   {"system",     0, "",         "system units, in /etc/systemd/system"},
   {"user",       0, "NAME",     "with --system: run them as this user, with their config"},
   {"no-service", 0, "",         "use the crontab, also where there is systemd"},
@@ -20,14 +20,14 @@ constexpr Option options[]{
   {"uninstall",  0, "",         "stop and remove them; jobs, tasks and credentials stay"},
 };
 
-constexpr NamePair conflicts[]{
+constexpr NamePair hatch_install_conflicts[]{
   {"verify", "uninstall"}, {"verify", "no-service"}, {"verify", "no-start"}, {"verify", "force"}, {"verify", "dry-run"},
   {"uninstall", "no-start"}, {"uninstall", "force"}, {"system", "no-service"}, {"no-service", "force"},
 };
-constexpr NamePair prerequisites[]{{"user", "system"}, {"json", "verify"}};
+constexpr NamePair hatch_install_prerequisites[]{{"user", "system"}, {"json", "verify"}};
 // clang-format on
 
-service::Wishes wishes_given(const Arguments& arguments) {
+service::InstallOptions install_options_given(const Arguments& arguments) {
   if (arguments.value("user") == "") throw Error(Exit::usage, "--user takes the name of a user");
   if (arguments.duration("timeout") == 0ms) throw Error(Exit::usage, "--timeout must be more than 0");
   return {.scope = {arguments.has("system"), arguments.value("user").value_or("")},
@@ -35,28 +35,28 @@ service::Wishes wishes_given(const Arguments& arguments) {
           .starts = !arguments.has("no-start"),
           .force = arguments.has("force"),
           .dry_run = arguments.has("dry-run"),
-          .patience = arguments.duration("timeout").value_or(service::Wishes().patience),
+          .timeout = arguments.duration("timeout").value_or(service::InstallOptions().timeout),
           .drain_timeout = arguments.duration("timeout")};
 }
 
-Exit verify(const service::Wishes& wishes, const setup::Setup& setup, bool as_json) {
-  service::Checks checks = service::Installation(wishes.scope, setup, wishes.patience).verify();
+Exit verify(const service::InstallOptions& options, const setup::Setup& setup, bool as_json) {
+  service::Checks checks = service::Installation(options.scope, setup, options.timeout).verify();
   if (checks.empty())
-    checks = {{service::Check::Result::fail, "services", "not installed", "zero hatch-install"}};
+    checks = {{service::CheckResult::Result::fail, "services", "not installed", "zero hatch-install"}};
   return print_checks(checks, as_json, setup.masker);
 }
 
 Exit hatch_install(const Arguments& arguments, const os::Environment& callers) {
-  const service::Wishes wishes = wishes_given(arguments);
-  const os::Environment environment = service::environment_of(wishes.scope, callers);
+  const service::InstallOptions options = install_options_given(arguments);
+  const os::Environment environment = service::environment_of(options.scope, callers);
   mask::Masker masker;
   try {
     // The services belong to no project.
     const setup::Setup setup("/", false, environment, masker, [&](const std::string& message) {
       os::print_note("zero: " + masker.mask(message));
     });
-    if (arguments.has("verify")) return verify(wishes, setup, arguments.has("json"));
-    arguments.has("uninstall") ? service::uninstall(wishes, setup) : service::install(wishes, setup);
+    if (arguments.has("verify")) return verify(options, setup, arguments.has("json"));
+    arguments.has("uninstall") ? service::uninstall(options, setup) : service::install(options, setup);
     return Exit::done;
   } catch (const Error& error) {
     throw Error(error.exit(), masker.mask(error.what()));
@@ -77,12 +77,12 @@ upgrade; it lets running jobs finish first. If nothing has changed, it changes n
 
 Exit status: 0 seen at work (or --no-start), 1 not running, or a unit was kept that isn't ours,
 2 wrong usage, 3 the state of systemd or the crontab is unknown, and nothing was changed.)",
-         .options = options,
+         .options = hatch_install_options,
          .examples = R"(zero credential set anthropic && zero credential set gateway && zero hatch-install
 sudo zero hatch-install --system --user agent
 zero hatch-install --verify)",
-         .conflicts = conflicts,
-         .prerequisites = prerequisites},
+         .conflicts = hatch_install_conflicts,
+         .prerequisites = hatch_install_prerequisites},
     .run = hatch_install,
 };
 

@@ -13,16 +13,16 @@ bool is_ours(const Path& link, const Path& program) {
   return name == "zero" || name == program.filename();
 }
 
-void link_commands(const Path& folder, const Path& program) {
-  fs::create_directories(folder);
+void link_commands(const Path& directory, const Path& program) {
+  fs::create_directories(directory);
   std::vector<Path> links;
   for (const Command* command : all_commands()) {
-    const Path& link = links.emplace_back(folder / concat(link_prefix, command->name));
+    const Path& link = links.emplace_back(directory / concat(link_prefix, command->name));
     if (fs::exists(fs::symlink_status(link)) && !is_ours(link, program))
       throw Error(concat(link, " is there already, and is no link to zero; nothing was changed"));
   }
-  // Links beside the binary go on working when their folder is moved.
-  const Path target = fs::equivalent(folder, program.parent_path()) ? program.filename() : program;
+  // Links beside the binary go on working when their directory is moved.
+  const Path target = fs::equivalent(directory, program.parent_path()) ? program.filename() : program;
   for (const Path& link : links) {
     if (fs::is_symlink(link) && fs::read_symlink(link) == target) continue;
     fs::remove(link);
@@ -31,12 +31,12 @@ void link_commands(const Path& folder, const Path& program) {
 }
 
 Exit install(const Arguments& arguments, const os::Environment& /*environment*/) {
-  const Path folder = arguments.operands().front();
-  if (folder.empty()) throw Error(Exit::usage, "the folder's name is empty");
+  const Path directory = arguments.operands().front();
+  if (directory.empty()) throw Error(Exit::usage, "the directory's name is empty");
   try {
-    link_commands(folder, fs::canonical(os::own_program()));
+    link_commands(directory, fs::canonical(os::own_program()));
   } catch (const fs::filesystem_error& error) {
-    throw SystemError(concat("cannot make links in ", folder), error.code().value());
+    throw SystemError(concat("cannot make links in ", directory), error.code().value());
   }
   return Exit::done;
 }
@@ -45,14 +45,14 @@ Exit install(const Arguments& arguments, const os::Environment& /*environment*/)
 
 extern const Command install_command{
     .name = "install",
-    .summary = "link the commands into a folder, as zero-exec and so on",
+    .summary = "link the commands into a directory, as zero-exec and so on",
     .syntax =
         {.usage = "--install DIR\ninstall DIR",
          .description =
              R"(Makes a symbolic link to this binary for each command: zero-exec, zero-cron and so on. Links to
 another zero are replaced; any other file in the way stops it. For services, see zero hatch-install.)",
          .examples = "zero --install ~/.local/bin",
-         .operands = {1, 1, Offered::folders}},
+         .operands = {1, 1, HintKind::directories}},
     .run = install,
 };
 

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/path.hpp"
 #include "command.hpp"
@@ -40,14 +39,27 @@ extern const Command version_command;
 
 namespace {
 
-constexpr std::array commands{
-    &exec_command,       &chat_command,          &map_command,      &sessions_command,  &usage_command,
-    &cron_command,       &hooks_command,         &mcp_command,      &serve_command,     &scan_command,
-    &specialist_command, &skills_command,        &commands_command, &plugins_command,   &credential_command,
-    &gateway_command,    &hatch_install_command, &doctor_command,   &providers_command, &models_command,
-    &config_command,     &sandbox_command,       &redact_command,   &trust_command,     &completions_command,
-    &install_command,    &version_command,
+struct CommandGroup {
+  std::string_view title;
+  std::initializer_list<const Command*> commands;
 };
+
+const CommandGroup command_groups[]{
+    {"Run an agent", {&exec_command, &chat_command, &map_command}},
+    {"See what it did", {&sessions_command, &usage_command}},
+    {"Run it on a server", {&cron_command, &gateway_command, &hatch_install_command}},
+    {"Extend it",
+     {&mcp_command, &serve_command, &hooks_command, &specialist_command, &skills_command, &commands_command,
+      &plugins_command}},
+    {"Keep it safe", {&sandbox_command, &trust_command, &redact_command, &scan_command}},
+    {"Set it up",
+     {&doctor_command, &credential_command, &providers_command, &models_command, &config_command,
+      &completions_command, &install_command, &version_command}},
+};
+
+constexpr std::string_view commands_we_lack =
+    " acp auth backends changes context daemon eval init repo-info repo-map search setup spec tools update "
+    "upgrade verify worktrees ";
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,
                             std::string_view kind) {
@@ -65,10 +77,12 @@ const Command& find_command(const std::vector<const Command*>& among, std::strin
 std::string overview() {
   std::string text =
       "Usage: zero COMMAND [OPTION...]\n\nRuns an AI agent unattended: in a pipeline, on a server, from "
-      "cron.\n\n"
-      "Commands:\n";
-  for (const Command* command : commands) {
-    text += concat("  ", command->name, std::string(15 - command->name.size(), ' '), command->summary, "\n");
+      "cron.\n";
+  for (const CommandGroup& group : command_groups) {
+    text += concat("\n", group.title, ":\n");
+    for (const Command* command : group.commands)
+      text +=
+          concat("  ", command->name, std::string(15 - command->name.size(), ' '), command->summary, "\n");
   }
   return text + R"(
 Set one key, such as OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, and then:
@@ -84,7 +98,7 @@ Set one key, such as OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY, and th
 Strings with_command_first(std::string_view program, Strings words) {
   const std::string name = Path(program).filename();
   const auto links_to = [&](const Command* command) { return name == concat(link_prefix, command->name); };
-  if (std::ranges::any_of(commands, links_to)) {
+  if (std::ranges::any_of(all_commands(), links_to)) {
     words.insert(words.begin(), name.substr(link_prefix.size()));
   } else if (words.empty() && os::is_terminal(STDIN_FILENO) && os::is_terminal(STDOUT_FILENO)) {
     words.emplace_back("chat");
@@ -132,7 +146,10 @@ Exit run_verb(const Command& command, const Strings& words) {
 Exit dispatch(std::string_view program, const Strings& given) {
   const Strings words = with_command_first(program, given);
   if (words.empty()) return print(overview());
-  const Command& command = find_command({commands.begin(), commands.end()}, words[0], "command");
+  if (contains(commands_we_lack, concat(" ", words[0], " ")))
+    throw Error(Exit::usage,
+                words[0] + " is a command of the Go program that this zero lacks; see zero --help");
+  const Command& command = find_command(all_commands(), words[0], "command");
   const Strings rest(words.begin() + 1, words.end());
   if (rest == Strings{"help"}) return print(help_text(command));
   return run_verb(command, rest);
@@ -149,7 +166,9 @@ Exit report(Exit exit, std::string_view message) {
 
 }  // namespace
 
-std::span<const Command* const> all_commands() {
+std::vector<const Command*> all_commands() {
+  std::vector<const Command*> commands;
+  for (const CommandGroup& group : command_groups) commands.insert(commands.end(), group.commands);
   return commands;
 }
 

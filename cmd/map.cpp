@@ -42,7 +42,7 @@ std::vector<Option> table_of_options(bool with_refused) {
   return table;
 }
 
-const std::vector<Option> options = table_of_options(false);
+const std::vector<Option> map_options = table_of_options(false);
 
 /// To the parser, a refused flag is only unknown.
 void name_refused_flag(const Strings& words, const Failure&) {
@@ -55,20 +55,20 @@ void name_refused_flag(const Strings& words, const Failure&) {
   }
 }
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
+Exit run_map(const Arguments& arguments, const os::Environment& environment) {
   const auto parse_jobs = [](const std::string& text) {
     const std::optional<int64_t> jobs = parse_count(text);
     return jobs >= 1 && jobs <= max_jobs ? jobs : std::nullopt;
   };
   const int64_t jobs = arguments.parsed("jobs", parse_jobs, concat("a whole number from 1 to ", max_jobs))
                            .value_or(default_jobs);
-  map::Wishes wishes{.jobs = static_cast<size_t>(jobs), .resumes = arguments.has("resume")};
-  child::Flags flags = arguments.passed_on(std::span(options).subspan(std::size(own_options)));
-  wishes.flags = flags.set("prompt", prompt_in(arguments)).words();
-  wishes.options = parse_exec_options(wishes.flags);
-  if (trim(wishes.options.input.prompt).empty() && !wishes.options.input.file)
+  map::MapOptions map{.jobs = static_cast<size_t>(jobs), .resumes = arguments.has("resume")};
+  child::Flags flags = arguments.passed_on(std::span(map_options).subspan(std::size(own_options)));
+  map.flags = flags.set("prompt", prompt_in(arguments)).words();
+  map.options = parse_exec_options(map.flags);
+  if (trim(map.options.input.prompt).empty() && !map.options.input.file)
     throw Error(Exit::usage, "no prompt; give one as an argument or with -f FILE");
-  map::map_records(wishes, environment);
+  map::map_records(map, environment);
   return Exit::done;
 }
 
@@ -86,12 +86,12 @@ JSON for each, in order: index, input, exit, reason, answer, session, tokens and
 --max-cost and --max-tokens are for the whole map, and a rate limit holds back all its runs. The other
 options are for each run. The exit status is 0 only if every record was done. After a failure or a
 kill, the same command with --resume prints the whole output again and runs only what is not done.)",
-         .options = options,
+         .options = map_options,
          .examples = R"(ls docs/*.md | zero map "sum up this file in one line" | jq -r .answer
 jq -c '.[]' tickets.json | zero map -j 16 --max-cost 2 --output-schema label.json "label this ticket"
 zero map --resume -f review.md < files.txt > reviews.jsonl)",
          .operands = any_operands},
-    .run = run,
+    .run = run_map,
     .on_usage_failure = name_refused_flag,
 };
 

@@ -8,7 +8,7 @@
 namespace zero::cmd {
 namespace {
 
-constexpr Option options[]{json_option, cwd_option};
+constexpr Option models_options[]{json_option, cwd_option};
 
 Json json_of(const config::ModelInfo& model) {
   Json fields{
@@ -41,7 +41,7 @@ Strings row_of(const config::ModelInfo& model) {
           price(&Price::output)};
 }
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
+Exit list_models(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   Json list = Json::array();
   std::vector<Strings> table{
@@ -54,19 +54,26 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
   return Exit::done;
 }
 
+constexpr Command models_verbs[]{
+    {.name = "list",
+     .summary = "list them; the default",
+     .syntax = {.usage = "models [list] [OPTION...]", .options = models_options},
+     .run = list_models},
+};
+
 }  // namespace
 
 extern const Command models_command{
     .name = "models",
     .summary = "list the models whose windows and prices are known",
-    .syntax = {.usage = "models [OPTION...]",
+    .syntax = {.usage = "models [list] [OPTION...]",
                .description =
                    R"(Lists the built-in and configured models. Prices are in US dollars for a million tokens.
 -m takes any other id too, but --max-cost needs a price. No server is contacted.)",
-               .options = options,
                .examples = "zero models\nzero models --json | jq -r '.models[] | select(.outputPrice and "
                            ".outputPrice < 3).id'"},
-    .run = run,
+    .verbs = models_verbs,
+    .default_verb = "list",
 };
 
 }  // namespace zero::cmd

@@ -13,14 +13,14 @@
 
 namespace zero::cmd {
 
-enum class Offered { nothing, words, files, folders, sessions, jobs };
+enum class HintKind { nothing, words, files, directories, sessions, jobs };
 
 /// What a shell offers when it completes a value.
-struct Offer {
-  constexpr Offer(Offered offered = Offered::nothing) : kind(offered) {}
-  constexpr Offer(const char* choices) : kind(Offered::words), words(choices) {}
+struct ValueHint {
+  constexpr ValueHint(HintKind offered = HintKind::nothing) : kind(offered) {}
+  constexpr ValueHint(const char* choices) : kind(HintKind::words), words(choices) {}
 
-  Offered kind;
+  HintKind kind;
   std::string_view words;  ///< with spaces between
 };
 
@@ -32,7 +32,7 @@ struct Option {
   /// brackets if the value may be left out.
   std::string_view value;
   std::string_view help;
-  Offer offer = {};           ///< not needed for a value that is called FILE or DIR
+  ValueHint offer = {};       ///< not needed for a value that is called FILE or DIR
   bool is_inherited = false;  ///< an option of `exec` that every agent started by the run gets too
 
   bool may_repeat() const { return value.empty() || value.ends_with("..."); }
@@ -42,10 +42,10 @@ struct Option {
 struct Operands {
   size_t least = 0;
   size_t most = 0;
-  Offer offer = {};
+  ValueHint offer = {};
 };
 constexpr Operands any_operands{0, SIZE_MAX};
-constexpr Operands any_files{0, SIZE_MAX, Offered::files};
+constexpr Operands any_files{0, SIZE_MAX, HintKind::files};
 
 using NamePair = std::pair<std::string_view, std::string_view>;
 
@@ -110,11 +110,11 @@ class Arguments {
   bool has_separator_;
 };
 
-constexpr Offer levels = "read low medium high";
-constexpr Offer efforts = "none minimal low medium high xhigh max";
+constexpr ValueHint levels = "read low medium high";
+constexpr ValueHint efforts = "none minimal low medium high xhigh max";
 
 constexpr Option help_option{"help", 'h', "", "show this help"};
 constexpr Option json_option{"json", 0, "", "print JSON"};
-constexpr Option cwd_option{"cwd", 'C', "DIR", "the workspace (default: the current folder)"};
+constexpr Option cwd_option{"cwd", 'C', "DIR", "the workspace (default: the current directory)"};
 
 }  // namespace zero::cmd

@@ -7,7 +7,7 @@
 namespace zero::cmd {
 namespace {
 
-constexpr Option options[]{json_option, cwd_option};
+constexpr Option providers_options[]{json_option, cwd_option};
 
 /// Empty if a run would find none, and stderr then says why.
 std::string chosen_provider(const Inspection& inspection, const os::Environment& environment) {
@@ -23,19 +23,20 @@ std::string chosen_provider(const Inspection& inspection, const os::Environment&
   }
 }
 
-std::string key_status(const config::Provider& provider, const std::optional<credential::Key>& key) {
+std::string key_status(const config::Provider& provider, const std::optional<credential::ProviderKey>& key) {
   if (key) return "from " + key->source;
   return provider.needs_key ? "set " + provider.key_sources.front().name : "none needed";
 }
 
-Exit run(const Arguments& arguments, const os::Environment& environment) {
+Exit print_providers(const Arguments& arguments, const os::Environment& environment, bool only_chosen) {
   const Inspection inspection(arguments, environment);
   const std::vector<config::Provider> providers = config::providers(inspection.settings());
   const std::string chosen = chosen_provider(inspection, environment);
   Json list = Json::array();
   std::vector<Strings> table{{"", "NAME", "KEY", "MODEL", "FORMAT", "ADDRESS"}};
   for (const config::Provider& provider : providers) {
-    const std::optional<credential::Key> key = credential::find_key(provider, environment);
+    if (only_chosen && provider.name != chosen) continue;
+    const std::optional<credential::ProviderKey> key = credential::find_key(provider, environment);
     const std::string format(name_of(provider.format));
     list.push_back({{"name", provider.name},
                     {"active", provider.name == chosen},
@@ -50,8 +51,28 @@ Exit run(const Arguments& arguments, const os::Environment& environment) {
                      provider.description});
   }
   inspection.print({{"providers", list}}, table);
-  return Exit::done;
+  return list.empty() ? Exit::setup : Exit::done;
 }
+
+Exit list_providers(const Arguments& arguments, const os::Environment& environment) {
+  return print_providers(arguments, environment, false);
+}
+
+Exit current_provider(const Arguments& arguments, const os::Environment& environment) {
+  return print_providers(arguments, environment, true);
+}
+
+constexpr Command providers_verbs[]{
+    {.name = "list",
+     .summary = "list them all; the default",
+     .syntax = {.usage = "providers [list] [OPTION...]", .options = providers_options},
+     .run = list_providers,
+     .alias = "catalog"},
+    {.name = "current",
+     .summary = "show only the one that a run would use; exit 3 if there is none",
+     .syntax = {.usage = "providers current [OPTION...]", .options = providers_options},
+     .run = current_provider},
+};
 
 }  // namespace
 
@@ -59,13 +80,13 @@ extern const Command providers_command{
     .name = "providers",
     .summary = "list the model providers, and which one a run would use",
     .syntax =
-        {.usage = "providers [OPTION...]",
+        {.usage = "providers [list|current] [OPTION...]",
          .description =
              R"(Lists the providers in the order in which they are chosen, with where each one's key comes from.
 A * marks the one that zero exec would use. No server is contacted.)",
-         .options = options,
          .examples = "zero providers\nzero providers --json | jq '.providers[] | select(.active)'"},
-    .run = run,
+    .verbs = providers_verbs,
+    .default_verb = "list",
 };
 
 }  // namespace zero::cmd

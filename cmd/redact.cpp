@@ -9,15 +9,15 @@
 namespace zero::cmd {
 namespace {
 
-constexpr std::array options{
+constexpr std::array redact_options{
     Option{"cwd", 'C', "DIR", "the workspace whose secret files are read (default: .)"},
     Option{"verbose", 'v', "", "say on stderr how many secrets were masked"},
 };
 
 Exit redact(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
-  setup::learn_secret_files(inspection.setup(), {inspection.setup().folder});
-  mask::Stream stream(inspection.setup().masker);
+  setup::learn_secret_files(inspection.setup(), {inspection.setup().directory});
+  mask::MaskingStream stream(inspection.setup().masker);
   for (const std::string& path : inputs_of(arguments)) {
     read_operand(path, [&](std::string_view piece) { os::print(stream.feed(piece)); });
     os::print(stream.finish());
@@ -38,7 +38,7 @@ extern const Command redact_command{
              "zero's config, the values of variables named like credentials and those in the workspace's\n"
              "secret files, such as .env, also when escaped or in base64 or hex; well-known key formats;\n"
              "private keys; Authorization values; and passwords in URLs.",
-         .options = options,
+         .options = redact_options,
          .examples = "./deploy.sh 2>&1 | zero redact | tee deploy.log\n"
                      "zero redact -v -C /srv/app error.log > report.txt",
          .operands = any_files},

@@ -10,27 +10,27 @@
 #include "base/table.hpp"
 #include "command.hpp"
 #include "config/load.hpp"
-#include "os/stdio.hpp"
 #include "interactive/grants.hpp"
-#include "setup/known_secrets.hpp"
+#include "os/stdio.hpp"
 #include "sandbox/probe.hpp"
+#include "setup/known_secrets.hpp"
 
 namespace zero::cmd {
 namespace {
 
-constexpr Option status_options[]{json_option};
+constexpr Option sandbox_status_options[]{json_option};
 
-constexpr Option run_options[]{
+constexpr Option sandbox_run_options[]{
     {"auto", 0, "LEVEL", "read (the default), low, medium or high", levels},
     cwd_option,
-    {"add-dir", 0, "DIR...", "another folder that may be written from low up"},
-    {"read-dir", 0, "DIR...", "another folder to hide secrets in, or to keep in sight under /tmp"},
+    {"add-dir", 0, "DIR...", "another directory that may be written from low up"},
+    {"read-dir", 0, "DIR...", "another directory to hide secrets in, or to keep in sight under /tmp"},
     {"protect", 0, "GLOB...", "keep these paths read-only"},
     {"allow-secret", 0, "PATH...", "let a secret file, directory or glob be read"},
     {"env", 0, "NAME...", "pass this variable on; * matches many"},
 };
 
-std::string as_json(const sandbox::Findings& findings) {
+std::string as_json(const sandbox::ProbeResult& findings) {
   Json report{{"version", 1},
               {"available", true},
               {"landlock_abi", findings.landlock_abi},
@@ -42,7 +42,7 @@ std::string as_json(const sandbox::Findings& findings) {
   return json::dump(report) + "\n";
 }
 
-std::string as_text(const sandbox::Findings& findings) {
+std::string as_text(const sandbox::ProbeResult& findings) {
   const std::string& why_not = findings.why_no_namespaces;
   std::string text = concat(
       "Landlock:   ", findings.landlock_abi > 0 ? concat("ABI ", findings.landlock_abi) : "no",
@@ -55,7 +55,7 @@ std::string as_text(const sandbox::Findings& findings) {
 
 Exit print_status(const Arguments& arguments, const os::Environment& environment) {
   try {
-    const sandbox::Findings findings = sandbox::probe_guarantees(environment);
+    const sandbox::ProbeResult findings = sandbox::probe_guarantees(environment);
     os::print(arguments.has("json") ? as_json(findings) : as_text(findings));
     return Exit::done;
   } catch (const Error& error) {
@@ -87,10 +87,10 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
                            arguments.paths("read-dir"), arguments.paths("allow-secret"),
                            arguments.paths("protect")};
   setup::add_configured_secrets(bounds, settings, environment, false);
-  workspace::Workspace workspace(bounds, config::Folders(environment));
+  workspace::Workspace workspace(bounds, config::Directories(environment));
   mask::Masker masker;
   setup::learn_environment(masker, environment);
-  os::TempFolder temp(environment);
+  os::TempDirectory temp(environment);
   sandbox::Sandbox sandbox(
       {level, setup::variables_for_commands(arguments.values("env"), settings, environment, masker, false)},
       workspace, temp, environment);
@@ -99,8 +99,8 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   sandbox.on_reverted = [&](const sandbox::Reverted& reverted, bool /*is_agents*/) {
     note(reverted.sentence);
   };
-  const sandbox::Outcome outcome = sandbox.run(
-      command, workspace.folder(),
+  const sandbox::CommandOutcome outcome = sandbox.run(
+      command, workspace.directory(),
       {.on_output = copy_to(STDOUT_FILENO), .on_error = copy_to(STDERR_FILENO), .more_input = STDIN_FILENO});
   for (const sandbox::Block& block : outcome.blocks) note(block.sentence());
   return static_cast<Exit>(outcome.status.value());
@@ -114,13 +114,13 @@ Exit print_grants(const Arguments& arguments, const std::vector<interactive::Gra
   rows.reserve(grants.size());
   for (const interactive::Grant& grant : grants)
     rows.push_back({grant.id.substr(0, shown_id_size), grant.tool, grant.workspace, grant.scope});
-  os::print(arguments.has("json") ? json::pretty(run::grants_json(grants)) + '\n'
+  os::print(arguments.has("json") ? json::pretty(interactive::grants_json(grants)) + '\n'
                                   : concat(heading, format_table(rows)));
   return Exit::done;
 }
 
 Exit list_grants(const Arguments& arguments, const os::Environment& environment) {
-  return print_grants(arguments, interactive::Grants(config::Folders(environment)).all(), "");
+  return print_grants(arguments, interactive::Grants(config::Directories(environment)).all(), "");
 }
 
 Exit print_revoked(const Arguments& arguments, const std::vector<interactive::Grant>& grants) {
@@ -129,46 +129,47 @@ Exit print_revoked(const Arguments& arguments, const std::vector<interactive::Gr
 
 Exit revoke_grants(const Arguments& arguments, const os::Environment& environment) {
   const std::string& name = arguments.operands().front();
-  const auto revoked = interactive::Grants(config::Folders(environment)).remove_if([&](const interactive::Grant& grant) {
-    return grant.tool == name || (name.size() >= shown_id_size && grant.id.starts_with(name));
-  });
+  const auto revoked =
+      interactive::Grants(config::Directories(environment)).remove_if([&](const interactive::Grant& grant) {
+        return grant.tool == name || (name.size() >= shown_id_size && grant.id.starts_with(name));
+      });
   if (revoked.empty())
     throw Error(Exit::usage, concat("there is no grant '", name, "'; see zero sandbox grants"));
   return print_revoked(arguments, revoked);
 }
 
 Exit clear_grants(const Arguments& arguments, const os::Environment& environment) {
-  return print_revoked(
-      arguments, interactive::Grants(config::Folders(environment)).remove_if([](const interactive::Grant&) { return true; }));
+  return print_revoked(arguments, interactive::Grants(config::Directories(environment))
+                                      .remove_if([](const interactive::Grant&) { return true; }));
 }
 
 constexpr Command grant_verbs[]{
     {.name = "list",
      .summary = "list what you have allowed always, in zero chat or an editor",
-     .syntax = {.usage = "sandbox grants [list] [--json]", .options = status_options},
+     .syntax = {.usage = "sandbox grants [list] [--json]", .options = sandbox_status_options},
      .run = list_grants},
     {.name = "revoke",
      .summary = "take back one grant, or all those of a tool",
      .syntax = {.usage = "sandbox grants revoke ID|TOOL [--json]",
-                .options = status_options,
+                .options = sandbox_status_options,
                 .operands = {1, 1}},
      .run = revoke_grants},
     {.name = "clear",
      .summary = "take back every grant",
-     .syntax = {.usage = "sandbox grants clear [--json]", .options = status_options},
+     .syntax = {.usage = "sandbox grants clear [--json]", .options = sandbox_status_options},
      .run = clear_grants},
 };
 
-constexpr Command verbs[]{
+constexpr Command sandbox_verbs[]{
     {.name = "status",
      .summary =
          "try each guarantee on stand-ins, and print which hold here; exit 1 if no sandbox is possible",
-     .syntax = {.usage = "sandbox status [--json]", .options = status_options},
+     .syntax = {.usage = "sandbox status [--json]", .options = sandbox_status_options},
      .run = print_status},
     {.name = "run",
      .summary = "run a command in the sandbox, and exit with its status (3 if no sandbox is possible)",
      .syntax = {.usage = "sandbox run [OPTION...] -- COMMAND [ARGUMENT...]",
-                .options = run_options,
+                .options = sandbox_run_options,
                 .operands = any_files},
      .run = run_command},
     {.name = "grants",
@@ -193,7 +194,7 @@ output pass through unchanged. It can read all but the secret values in files, a
   high    also reach the host's Unix sockets)",
          .examples = "zero sandbox status\nzero sandbox run --auto low -- make test\n"
                      "zero sandbox run --auto medium --env NPM_TOKEN -C web -- npm ci"},
-    .verbs = verbs,
+    .verbs = sandbox_verbs,
 };
 
 }  // namespace zero::cmd

@@ -2,13 +2,13 @@
 
 #include <csignal>
 
+#include "attach/screening.hpp"
 #include "base/binary.hpp"
 #include "base/utf8.hpp"
 #include "command.hpp"
 #include "inspection.hpp"
 #include "operand_input.hpp"
 #include "os/stdio.hpp"
-#include "attach/screening.hpp"
 #include "scan/cleaning.hpp"
 #include "scan/scanner.hpp"
 #include "scan/server.hpp"
@@ -19,7 +19,7 @@ namespace {
 constexpr size_t max_cleaned_size = 64 * MiB;
 constexpr size_t max_name_cells = 4 * KiB;
 
-constexpr Option options[]{
+constexpr Option scan_options[]{
     {"json", 0, "", "print a line of JSON for each input"},
     {"clean", 0, "FORM",
      "print the input as a model would get it, not a verdict\ntext: loses nothing; invisible characters are "
@@ -38,10 +38,10 @@ void read_text(const std::string& path, const os::OutputHandler& take) {
 
 scan::Judgement judge_input(const std::string& path, const mask::Masker& masker, scan::Sidecar* sidecar) {
   scan::Scanner scanner(sidecar);
-  mask::Stream masking(masker);
+  mask::MaskingStream masking(masker);
   read_text(path, [&](std::string_view piece) { scanner.add(masking.feed(piece)); });
   scanner.add(masking.finish());
-  return scanner.finish(scan::Origin::tool_output);
+  return scanner.finish(scan::TextOrigin::tool_output);
 }
 
 std::string as_json(const scan::Judgement& judgement, const std::string& path) {
@@ -69,14 +69,15 @@ Exit screen(const Arguments& arguments, const os::Environment& environment) {
   for (const std::string& path : inputs_of(arguments)) {
     const scan::Judgement judgement = judge_input(path, setup.masker, sidecar.get());
     const std::string& fault = judgement.signals.sidecar_fault;
-    if (std::exchange(last_fault, fault) != fault && !fault.empty()) setup.warn(attach::sidecar_warning(fault));
+    if (std::exchange(last_fault, fault) != fault && !fault.empty())
+      setup.warn(attach::sidecar_warning(fault));
     os::print(arguments.has("json") ? as_json(judgement, path) : as_text(judgement, path));
     if (judgement.verdict >= scan::Verdict::warn) exit = Exit::failure;
   }
   return exit;
 }
 
-Exit clean(const Arguments& arguments, scan::Form form) {
+Exit clean(const Arguments& arguments, scan::TextFormat form) {
   for (const std::string& path : inputs_of(arguments)) {
     std::string text;
     read_text(path, [&](std::string_view piece) {
@@ -104,7 +105,8 @@ Exit scan_inputs(const Arguments& arguments, const os::Environment& environment)
   if (arguments.has("serve") && !arguments.operands().empty())
     throw Error(Exit::usage, "--serve reads stdin, and takes no file");
   if (arguments.has("serve")) return serve();
-  const std::optional<scan::Form> form = arguments.parsed("clean", scan::parse_form, "text, html or page");
+  const std::optional<scan::TextFormat> form =
+      arguments.parsed("clean", scan::parse_form, "text, html or page");
   return form ? clean(arguments, *form) : screen(arguments, environment);
 }
 
@@ -121,7 +123,7 @@ and prints safe, log_only, warn or block. The config key scan.command adds a cla
 This is a heuristic; the sandbox is the boundary.
 
 Exit status: 0 safe or log_only, 1 warn or block, 2 wrong usage or not text, 3 bad config.)",
-         .options = options,
+         .options = scan_options,
          .examples = R"(zero scan < ticket.txt && zero exec --untrusted-input "triage this" < ticket.txt
 zero scan --json docs/*.md | jq -r 'select(.verdict != "safe") | .file'
 curl -s https://example.org/ | zero scan --clean page)",

@@ -13,7 +13,7 @@ namespace {
 
 constexpr Option list_options[]{json_option};
 
-std::string folder_given(const Arguments& arguments) {
+std::string directory_given(const Arguments& arguments) {
   return arguments.operands().empty() ? "." : arguments.operands().front();
 }
 
@@ -24,10 +24,10 @@ Strings parts_of(const config::Digests& digests) {
 }
 
 Exit add(const Arguments& arguments, const os::Environment& environment) {
-  const Path folder = workspace::existing_folder(folder_given(arguments));
-  const config::Digests digests = config::digests_of(folder);
-  config::TrustStore(environment).trust(folder, digests);
-  os::print(concat("Trusted ", folder,
+  const Path directory = workspace::existing_directory(directory_given(arguments));
+  const config::Digests digests = config::digests_of(directory);
+  config::TrustStore(environment).trust(directory, digests);
+  os::print(concat("Trusted ", directory,
                    digests.empty() ? ", which has nothing that needs it yet"
                                    : concat(" as it is now: ", join(parts_of(digests), ", ")),
                    "\n"));
@@ -37,27 +37,27 @@ Exit add(const Arguments& arguments, const os::Environment& environment) {
 Exit list(const Arguments& arguments, const os::Environment& environment) {
   Json projects = Json::array();
   std::vector<Strings> table;
-  for (const auto& [folder, digests] : config::TrustStore(environment).projects()) {
-    const Strings changed = config::ProjectTrust(folder, environment, false).changed_parts();
-    projects.push_back({{"path", folder}, {"parts", parts_of(digests)}, {"changed", changed}});
-    table.push_back({folder, changed.empty() ? "unchanged" : "changed: " + join(changed, ", ")});
+  for (const auto& [directory, digests] : config::TrustStore(environment).projects()) {
+    const Strings changed = config::ProjectTrust(directory, environment, false).changed_parts();
+    projects.push_back({{"path", directory}, {"parts", parts_of(digests)}, {"changed", changed}});
+    table.push_back({directory, changed.empty() ? "unchanged" : "changed: " + join(changed, ", ")});
   }
   os::print(arguments.has("json") ? json::pretty({{"trusted", projects}}) + '\n' : format_table(table));
   return Exit::done;
 }
 
-Exit remove(const Arguments& arguments, const os::Environment& environment) {
-  const Path folder = workspace::resolve(std::filesystem::absolute(folder_given(arguments))).path;
-  if (!config::TrustStore(environment).revoke(folder))
-    throw Error(Exit::usage, concat(folder, " is not trusted; see zero trust list"));
-  os::print(concat("No longer trusting ", folder, "\n"));
+Exit remove_trust(const Arguments& arguments, const os::Environment& environment) {
+  const Path directory = workspace::resolve(std::filesystem::absolute(directory_given(arguments))).path;
+  if (!config::TrustStore(environment).revoke(directory))
+    throw Error(Exit::usage, concat(directory, " is not trusted; see zero trust list"));
+  os::print(concat("No longer trusting ", directory, "\n"));
   return Exit::done;
 }
 
-constexpr Command verbs[]{
+constexpr Command trust_verbs[]{
     {.name = "add",
      .summary = "trust a project as it is now (the default)",
-     .syntax = {.usage = "trust [add [DIR]]", .operands = {0, 1, Offered::folders}},
+     .syntax = {.usage = "trust [add [DIR]]", .operands = {0, 1, HintKind::directories}},
      .run = add},
     {.name = "list",
      .summary = "list the trusted projects, and what has changed in them",
@@ -65,8 +65,8 @@ constexpr Command verbs[]{
      .run = list},
     {.name = "remove",
      .summary = "stop trusting a project",
-     .syntax = {.usage = "trust remove [DIR]", .operands = {0, 1, Offered::folders}},
-     .run = remove},
+     .syntax = {.usage = "trust remove [DIR]", .operands = {0, 1, HintKind::directories}},
+     .run = remove_trust},
 };
 
 }  // namespace
@@ -79,7 +79,7 @@ extern const Command trust_command{
              R"(What a project keeps in .zero/ and .mcp.json can run programs as you, or name the server that gets
 your prompts. It counts only after you trust the project, and only until it changes.)",
          .examples = "zero trust\nzero trust list"},
-    .verbs = verbs,
+    .verbs = trust_verbs,
     .default_verb = "add",
 };
 

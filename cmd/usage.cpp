@@ -7,8 +7,8 @@
 #include "model/selection.hpp"
 #include "os/stdio.hpp"
 #include "session/go_usage.hpp"
+#include "usage/cap_usage.hpp"
 #include "usage/report_text.hpp"
-#include "usage/standing.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -23,14 +23,14 @@ constexpr Option report_options[]{
   {"since",      0, "DAY",   "from this day on, as in 2026-12-01 (UTC)"},
   {"until",      0, "DAY",   "up to and including this day"},
   {"days",       0, "N",     "the last N days, today included"},
-  {"session",    0, "ID",    "only this session's requests", Offered::sessions},
-  {"session-id", 0, "ID",    "the same", Offered::sessions},
+  {"session",    0, "ID",    "only this session's requests", HintKind::sessions},
+  {"session-id", 0, "ID",    "the same", HintKind::sessions},
   {"check",      0, "",      "show the caps; exit 6 if they would refuse a run"},
   {"csv",        0, "",      "print CSV"},
   json_option,
 };
 
-constexpr NamePair conflicts[]{
+constexpr NamePair usage_conflicts[]{
   {"check", "by"}, {"check", "since"}, {"check", "until"}, {"check", "days"}, {"check", "session"},
   {"check", "session-id"}, {"check", "csv"}, {"json", "csv"}, {"session", "session-id"},
 };
@@ -48,8 +48,8 @@ std::string session_named(const session::Store& store, const std::string& name) 
   return is_stored ? store.resolve(name) : name;
 }
 
-usage::Question question_in(const Arguments& arguments, const session::Store& store) {
-  usage::Question question{
+usage::ReportQuery question_in(const Arguments& arguments, const session::Store& store) {
+  usage::ReportQuery question{
       arguments.parsed("by", usage::parse_grouping, "day, month, model, project, job or session")
           .value_or(usage::Grouping::day),
       arguments.day("since"), arguments.day("until")};
@@ -78,10 +78,10 @@ void charge_dead_runs(const usage::Ledger& ledger, Strings& damage) {
 
 void add_all_spend(usage::Report& report, const session::Store& store, const Inspection& inspection,
                    Strings& damage) {
-  const usage::Ledger ledger(inspection.setup().folders.data);
+  const usage::Ledger ledger(inspection.setup().directories.data);
   charge_dead_runs(ledger, damage);
   std::set<std::string> saved_from_go;
-  const auto take = [&](const usage::Entry& entry) {
+  const auto take = [&](const usage::LedgerEntry& entry) {
     report.add(entry);
     if (entry.request.find(':') != npos) saved_from_go.insert(entry.payer.session);
   };
@@ -91,7 +91,7 @@ void add_all_spend(usage::Report& report, const session::Store& store, const Ins
   for (const std::string& id : store.ids()) {
     try {
       if (saved_from_go.contains(id)) continue;
-      for (const usage::Entry& entry : session::go_usage(store, id, inspection.settings(), damage))
+      for (const usage::LedgerEntry& entry : session::go_usage(store, id, inspection.settings(), damage))
         report.add(entry);
     } catch (const Error& error) {
       damage.push_back(concat("the session ", id, " is left out: ", error.what()));
@@ -100,7 +100,7 @@ void add_all_spend(usage::Report& report, const session::Store& store, const Ins
 }
 
 /// The one that a run would use; a monitor may lack the key that decides it, and then the one last used.
-std::optional<config::ModelInfo> model_to_check(const setup::Setup& setup, const usage::Standing& standing) {
+std::optional<config::ModelInfo> model_to_check(const setup::Setup& setup, const usage::CapUsage& standing) {
   try {
     return model::select(setup.settings, setup.environment, {.trusts_project = setup.trust.allows("config")})
         .model;
@@ -111,10 +111,10 @@ std::optional<config::ModelInfo> model_to_check(const setup::Setup& setup, const
   }
 }
 
-void print_caps(const usage::Standing& standing, const Inspection& inspection) {
+void print_caps(const usage::CapUsage& standing, const Inspection& inspection) {
   Json caps = Json::array();
   std::vector<Strings> lines;
-  for (const usage::Standing::Line& line : standing.lines()) {
+  for (const usage::CapUsage::Line& line : standing.lines()) {
     caps.push_back({{"name", line.cap.name},
                     {"cap", line.cap.amount.dollars()},
                     {"spent", line.spent.dollars()},
@@ -129,9 +129,9 @@ void print_caps(const usage::Standing& standing, const Inspection& inspection) {
   inspection.print({{"caps", caps}}, lines);
 }
 
-Exit check(const Inspection& inspection) {
-  usage::Standing standing(usage::configured_caps(inspection.settings()));
-  const usage::Ledger ledger(inspection.setup().folders.data);
+Exit check_caps(const Inspection& inspection) {
+  usage::CapUsage standing(usage::configured_caps(inspection.settings()));
+  const usage::Ledger ledger(inspection.setup().directories.data);
   const std::string today = os::format_time(os::now(), "%F");
   if (!standing.lines().empty()) try {
       standing.update(ledger, today, {});  // the long read, with no one kept waiting
@@ -159,9 +159,9 @@ Exit report(const Arguments& arguments, const os::Environment& environment) {
     throw Error(Exit::usage, concat("unexpected argument '", arguments.operands()[0], "'; see --help"));
   }
   const Inspection inspection(arguments, environment);
-  if (arguments.has("check")) return check(inspection);
-  const session::Store store(inspection.setup().folders.data);
-  const usage::Question question = question_in(arguments, store);
+  if (arguments.has("check")) return check_caps(inspection);
+  const session::Store store(inspection.setup().directories.data);
+  const usage::ReportQuery question = question_in(arguments, store);
   usage::Report sums(question);
   Strings damage;
   add_all_spend(sums, store, inspection, damage);
@@ -191,7 +191,7 @@ cache saved. To cap all runs together, put this in the config, in dollars:
          .examples = "zero usage --days 7\nzero usage --by job --since 2026-12-01 --csv\nzero usage --check "
                      ">/dev/null || echo \"out of budget\"",
          .operands = {0, 1},
-         .conflicts = conflicts},
+         .conflicts = usage_conflicts},
     .run = report,
 };
 

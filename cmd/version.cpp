@@ -9,9 +9,9 @@
 namespace zero::cmd {
 namespace {
 
-constexpr Option options[]{json_option};
+constexpr Option version_options[]{json_option};
 
-Exit run(const Arguments& arguments, const os::Environment& /*environment*/) {
+Exit run_version(const Arguments& arguments, const os::Environment& /*environment*/) {
   const std::string_view tls = net::tls_library();
   os::print(
       arguments.has("json")
@@ -29,9 +29,9 @@ extern const Command version_command{
     .syntax = {.usage = "version [--json]",
                .description =
                    "Prints the version, the commit that it was built from, and the TLS library in it.",
-               .options = options,
+               .options = version_options,
                .examples = "zero version"},
-    .run = run,
+    .run = run_version,
 };
 
 }  // namespace zero::cmd

@@ -32,7 +32,7 @@ need_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
-# need_conda FOLDER SPEC: installs a conda-forge package in $cache/FOLDER. Fails without micromamba.
+# need_conda DIRECTORY SPEC: installs a conda-forge package in $cache/DIRECTORY. Fails without micromamba.
 need_conda() {
   [[ -e $cache/$1/.complete ]] && return
   command -v micromamba >/dev/null || return 1
@@ -48,9 +48,9 @@ libraries=(libboost1.81-dev libboost-context1.81-dev libboost-program-options1.8
 # shellcheck disable=SC2034  # for the scripts that source this
 release_options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG -D_FORTIFY_SOURCE=2')
 
-# configure FOLDER [CMAKE ARGUMENT...]: installs the compiler and libraries, and runs CMake.
+# configure DIRECTORY [CMAKE ARGUMENT...]: installs the compiler and libraries, and runs CMake.
 configure() {
-  local folder=$1 prefix=
+  local directory=$1 prefix=
   shift
   # Without ca-certificates the binary would build, but trust no model's server.
   need_packages g++ cmake ninja-build ccache mold lowdown catch2 ca-certificates "${libraries[@]}"
@@ -63,22 +63,22 @@ configure() {
       say "using the system's mbedTLS; before 3.6 it has TLS 1.2 only (with micromamba on PATH, 3.6 is fetched)"
     fi
   fi
-  cmake -S . -B "$folder" -G Ninja --log-level=WARNING -U 'MBEDTLS_*' -U 'mbed*_ARCHIVE' \
+  cmake -S . -B "$directory" -G Ninja --log-level=WARNING -U 'MBEDTLS_*' -U 'mbed*_ARCHIVE' \
     -DCMAKE_PREFIX_PATH="$prefix" -DZERO_WERROR="${ZERO_WERROR:-OFF}" "$@" >&2
 }
 
-# run_scripts FOLDER [NAME...]: runs those programs in FOLDER, or all of them, with the binary's path in $ZERO.
+# run_scripts DIRECTORY [NAME...]: runs those programs in DIRECTORY, or all of them, with the binary's path in $ZERO.
 run_scripts() {
-  local folder=$1 name failed=()
+  local directory=$1 name failed=()
   shift
-  (($#)) || set -- "$folder"/*
+  (($#)) || set -- "$directory"/*
   ZERO=$(realpath "${ZERO:-$(scripts/build)/zero}")
   export ZERO
   for name in "${@##*/}"; do
-    [[ -e $folder/$name ]] || die "there is no $folder/$name"
-    [[ -f $folder/$name && -x $folder/$name ]] || continue
+    [[ -e $directory/$name ]] || die "there is no $directory/$name"
+    [[ -f $directory/$name && -x $directory/$name ]] || continue
     say "$name"
-    "$folder/$name" || failed+=("$name")
+    "$directory/$name" || failed+=("$name")
   done
   ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
 }

@@ -6,7 +6,7 @@ endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp e2e/*.cpp)
 add_executable(zero_tests ${test_sources})
-group_by_folder(zero_tests)
+group_by_directory(zero_tests)
 set_source_files_properties(support/main.cpp support/paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(zero_tests zero)
 target_include_directories(zero_tests PRIVATE .)

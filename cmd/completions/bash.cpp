@@ -9,7 +9,7 @@ _zero_offer() {
   case $1 in
     words) mapfile -t COMPREPLY < <(compgen -W "${*:2}" -- "$word") ;;
     files) compopt -o default ;;
-    folders) compopt -o dirnames ;;
+    directories) compopt -o dirnames ;;
     sessions | jobs)
       # These are the user's text, which compgen would expand.
       local id
@@ -51,14 +51,14 @@ _zero() {
 complete -F _zero zero
 )sh";
 
-std::string bash_offer(const Offer& offer) {
+std::string bash_offer(const ValueHint& offer) {
   return concat(name_of(offer.kind), offer.words.empty() ? "" : " ", offer.words);
 }
 
-std::string bash_case(const Place& place) {
+std::string bash_case(const CommandPath& place) {
   Strings verbs;
   Strings aliases;
-  for (const Place::Verb& verb : place.verbs) {
+  for (const CommandPath::Verb& verb : place.verbs) {
     verbs.emplace_back(verb.name);
     if (!verb.alias.empty()) aliases.push_back(concat("[", verb.alias, "]=", verb.name));
   }
@@ -78,7 +78,7 @@ std::string bash_case(const Place& place) {
 
 }  // namespace
 
-std::string bash_script(const std::vector<Place>& places) {
+std::string bash_script(const std::vector<CommandPath>& places) {
   std::string script = R"(# Written by: zero completions bash
 # shellcheck shell=bash
 
@@ -86,7 +86,7 @@ std::string bash_script(const std::vector<Place>& places) {
 _zero_look() {
   case $place in
 )";
-  for (const Place& place : places) script += bash_case(place);
+  for (const CommandPath& place : places) script += bash_case(place);
   return concat(script, "  esac\n}\n", bash_driver);
 }
 

@@ -1,11 +1,11 @@
 #include "base/utf8.hpp"
 #include "completions/places.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "cron/store.hpp"
 #include "mask/masker.hpp"
 #include "os/stdio.hpp"
-#include "setup/known_secrets.hpp"
 #include "session/store.hpp"
+#include "setup/known_secrets.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -35,7 +35,7 @@ class Candidates {
 Exit print_sessions(const Arguments& /*arguments*/, const os::Environment& environment) {
   const Candidates candidates(environment);
   size_t count = 0;
-  session::Store(config::Folders(environment).data).visit([&](const session::Summary& session) {
+  session::Store(config::Directories(environment).data).visit([&](const session::Summary& session) {
     if (count == 0) candidates.print("last", "the newest session");
     candidates.print(session.id, session.title);
     return ++count < most_sessions;
@@ -45,7 +45,7 @@ Exit print_sessions(const Arguments& /*arguments*/, const os::Environment& envir
 
 Exit print_jobs(const Arguments& /*arguments*/, const os::Environment& environment) {
   const Candidates candidates(environment);
-  cron::Store(environment)
+  cron::JobStore(environment)
       .survey(
           [&](const cron::Job& job) {
             if (job.label() != job.id) candidates.print(job.label(), job.spec.expr);

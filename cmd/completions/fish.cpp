@@ -30,39 +30,39 @@ std::string fish_quoted(std::string_view text) {
   return concat("'", replace_all(replace_all(one_line(text), "\\", "\\\\"), "'", "\\'"), "'");
 }
 
-std::string fish_offer(const Offer& offer) {
+std::string fish_offer(const ValueHint& offer) {
   switch (offer.kind) {
-    case Offered::nothing: return "";
-    case Offered::words: return " -a " + fish_quoted(offer.words);
-    case Offered::files: return " -F";
-    case Offered::folders: return " -a '(__fish_complete_directories)'";
+    case HintKind::nothing: return "";
+    case HintKind::words: return " -a " + fish_quoted(offer.words);
+    case HintKind::files: return " -F";
+    case HintKind::directories: return " -a '(__fish_complete_directories)'";
     default: return concat(" -ka '(__zero_ids ", name_of(offer.kind), ")'");
   }
 }
 
-std::string fish_lines(const Place& place) {
+std::string fish_lines(const CommandPath& place) {
   const std::string start = concat("complete -c zero -n '__zero_at ", place.path, "'");
   std::string lines = "\n";
-  for (const Place::Verb& verb : place.verbs)
+  for (const CommandPath::Verb& verb : place.verbs)
     lines += concat(start, " -a ", verb.name, " -d ", fish_quoted(verb.summary), "\n");
   for (const Option& option : place.options) {
-    const char* value = option.value.empty() ? "" : option.offer.kind == Offered::files ? " -r" : " -x";
+    const char* value = option.value.empty() ? "" : option.offer.kind == HintKind::files ? " -r" : " -x";
     lines += concat(start, " -l ", option.name, option.letter ? concat(" -s ", option.letter) : "", value,
                     fish_offer(option.offer), " -d ", fish_quoted(option.help), "\n");
   }
-  if (place.operands.kind != Offered::nothing) lines += concat(start, fish_offer(place.operands), "\n");
+  if (place.operands.kind != HintKind::nothing) lines += concat(start, fish_offer(place.operands), "\n");
   return lines;
 }
 
 }  // namespace
 
-std::string fish_script(const std::vector<Place>& places) {
+std::string fish_script(const std::vector<CommandPath>& places) {
   std::string paths;
   std::string aliases;
   std::string rules;
-  for (const Place& place : places) {
+  for (const CommandPath& place : places) {
     paths += concat(" \\\n    '", place.path, "'");
-    for (const Place::Verb& verb : place.verbs) {
+    for (const CommandPath::Verb& verb : place.verbs) {
       if (!verb.alias.empty())
         aliases += concat(" \\\n    '", place.path, " ", verb.alias, "' '", place.path, " ", verb.name, "'");
     }

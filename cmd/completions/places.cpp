@@ -6,13 +6,13 @@ namespace zero::cmd::completions {
 namespace {
 
 Option with_offer(Option option) {
-  if (option.value.starts_with("FILE")) option.offer = Offered::files;
-  if (option.value.starts_with("DIR")) option.offer = Offered::folders;
+  if (option.value.starts_with("FILE")) option.offer = HintKind::files;
+  if (option.value.starts_with("DIR")) option.offer = HintKind::directories;
   return option;
 }
 
-void add_places(const std::string& path, const Command& command, std::vector<Place>& places) {
-  Place place{path};
+void add_places(const std::string& path, const Command& command, std::vector<CommandPath>& places) {
+  CommandPath place{path};
   const Syntax* syntax = &command.syntax;
   for (const Command& verb : command.verbs) {
     place.verbs.push_back({verb.name, verb.alias, verb.summary});
@@ -27,12 +27,12 @@ void add_places(const std::string& path, const Command& command, std::vector<Pla
 
 }  // namespace
 
-std::vector<Place> all_places() {
+std::vector<CommandPath> all_places() {
   static constexpr Option own_options[]{{"version", 0, "", "print the version"},
-                                        {"install", 0, "DIR", "link the commands into a folder"}};
+                                        {"install", 0, "DIR", "link the commands into a directory"}};
   std::vector<Command> commands;
   for (const Command* command : all_commands()) commands.push_back(*command);
-  std::vector<Place> places;
+  std::vector<CommandPath> places;
   add_places("zero", {.syntax = {.options = own_options}, .verbs = commands}, places);
   return places;
 }
@@ -47,8 +47,8 @@ std::string one_line(std::string_view help) {
   return replace_all(help, "\n", " ");
 }
 
-std::string_view name_of(Offered offered) {
-  return EnumNames<Offered, 6>{"nothing", "words", "files", "folders", "sessions", "jobs"}.of(offered);
+std::string_view name_of(HintKind offered) {
+  return EnumNames<HintKind, 6>{"nothing", "words", "files", "directories", "sessions", "jobs"}.of(offered);
 }
 
 }  // namespace zero::cmd::completions

@@ -5,7 +5,7 @@
 namespace zero::cmd::completions {
 
 /// How far a command line has come: "zero", "zero cron", "zero cron add".
-struct Place {
+struct CommandPath {
   struct Verb {
     std::string_view name;
     std::string_view alias;
@@ -14,22 +14,22 @@ struct Place {
 
   std::string path;
   std::vector<Verb> verbs;  ///< one of which may come next
-  /// With verbs, those of the default verb. Files and folders are filled in as offers.
+  /// With verbs, those of the default verb. Files and directories are filled in as offers.
   std::vector<Option> options;
-  Offer operands;
+  ValueHint operands;
 };
 
 /// Every place in the table of commands.
-std::vector<Place> all_places();
+std::vector<CommandPath> all_places();
 
 /// "--name", and "-n" if it has a letter.
 Strings spellings_of(const Option& option);
 std::string one_line(std::string_view help);
 /// The name by which the scripts know a kind of offer.
-std::string_view name_of(Offered offered);
+std::string_view name_of(HintKind offered);
 
-std::string bash_script(const std::vector<Place>& places);
-std::string zsh_script(const std::vector<Place>& places);
-std::string fish_script(const std::vector<Place>& places);
+std::string bash_script(const std::vector<CommandPath>& places);
+std::string zsh_script(const std::vector<CommandPath>& places);
+std::string fish_script(const std::vector<CommandPath>& places);
 
 }  // namespace zero::cmd::completions

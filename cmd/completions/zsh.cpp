@@ -49,12 +49,12 @@ std::string zsh_line(std::string_view text) {
   return concat("        '", replace_all(text, "'", R"('\'')"), "'\n");
 }
 
-std::string zsh_action(const Offer& offer) {
+std::string zsh_action(const ValueHint& offer) {
   switch (offer.kind) {
-    case Offered::nothing: return R"(_guard "^-*")";
-    case Offered::words: return concat("(", offer.words, ")");
-    case Offered::files: return "_files";
-    case Offered::folders: return "_files -/";
+    case HintKind::nothing: return R"(_guard "^-*")";
+    case HintKind::words: return concat("(", offer.words, ")");
+    case HintKind::files: return "_files";
+    case HintKind::directories: return "_files -/";
     default: return concat("{_zero_ids ", name_of(offer.kind), "}");
   }
 }
@@ -73,13 +73,13 @@ std::string zsh_option(const Option& option) {
   return lines;
 }
 
-std::string zsh_case(const Place& place) {
+std::string zsh_case(const CommandPath& place) {
   std::string text = concat("    '", place.path, "')\n      options=(\n");
   for (const Option& option : place.options) text += zsh_option(option);
   if (place.verbs.empty()) return concat(text, zsh_line("*: :" + zsh_action(place.operands)), "      ) ;;\n");
   text += "      )\n      verbs=(\n";
   Strings synonyms;
-  for (const Place::Verb& verb : place.verbs) {
+  for (const CommandPath::Verb& verb : place.verbs) {
     text += zsh_line(concat(verb.name, ":", one_line(verb.summary)));
     if (!verb.alias.empty()) synonyms.push_back(concat(verb.alias, " ", verb.name));
   }
@@ -88,9 +88,9 @@ std::string zsh_case(const Place& place) {
 
 }  // namespace
 
-std::string zsh_script(const std::vector<Place>& places) {
+std::string zsh_script(const std::vector<CommandPath>& places) {
   std::string script(zsh_head);
-  for (const Place& place : places) script += zsh_case(place);
+  for (const CommandPath& place : places) script += zsh_case(place);
   return script += zsh_tail;
 }
 

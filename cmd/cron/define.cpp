@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/json_lines.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "cron/health.hpp"
 #include "cron/pinning.hpp"
 #include "cron/prompts.hpp"
@@ -19,27 +19,27 @@ namespace zero::cmd::cron_verbs {
 namespace {
 
 using cron::Job;
-using cron::Store;
+using cron::JobStore;
 
 void check_and_pin(Job& job, const os::Environment& environment, const config::Warn& warn = print_warning) {
   cron::pin(job.spec, parse_exec_options(cron::flags_of(job.spec).words()), environment, warn);
 }
 
-void store_new(const Store& store, Job& job, bool run_now, const os::Environment& environment) {
+void store_new(const JobStore& store, Job& job, bool run_now, const os::Environment& environment) {
   job.created = cron::whole_seconds(os::now());
   job.plan_from(job.created, environment);
   if (run_now) job.next = job.created;
   store.add(job);
 }
 
-Job change_job(const Store& store, const std::string& label, const std::function<void(Job&)>& change) {
+Job change_job(const JobStore& store, const std::string& label, const std::function<void(Job&)>& change) {
   std::optional<Job> job = store.update(store.resolve(label), change);
   if (!job) throw Error(Exit::usage, concat("job ", label, " has just been removed"));
   return std::move(*job);
 }
 
 /// Pinning may run programs, so it is done before the store is locked. What was changed meanwhile is kept.
-Job store_edited(const Store& store, const cron::Spec& before, Job edited,
+Job store_edited(const JobStore& store, const cron::Spec& before, Job edited,
                  const os::Environment& environment) {
   return change_job(store, edited.id, [&](Job& job) {
     if (edited.spec.paused == before.paused) edited.spec.paused = job.spec.paused;
@@ -60,7 +60,7 @@ std::string announcement(std::string_view done, const Job& job, const os::Enviro
                 job.spec.paused ? "paused" : "next run " + next_run_of(job, environment), ".\n");
 }
 
-Exit announce(std::string_view done, const Store& store, const Job& job, const Arguments& arguments,
+Exit announce(std::string_view done, const JobStore& store, const Job& job, const Arguments& arguments,
               const os::Environment& environment) {
   Printer(arguments, environment).print(job_and_state(store, job), announcement(done, job, environment));
   return Exit::done;
@@ -68,7 +68,7 @@ Exit announce(std::string_view done, const Store& store, const Job& job, const A
 
 void advise_newcomer(const Job& job, const os::Environment& environment) {
   if (!os::is_terminal(STDERR_FILENO)) return;
-  os::print_note(concat("It runs in ", job.spec.folder, " at level ", name_of(*job.spec.level),
+  os::print_note(concat("It runs in ", job.spec.directory, " at level ", name_of(*job.spec.level),
                         job.spec.provider.empty() ? "" : " with " + job.spec.provider,
                         ". Try it: zero cron trigger ", job.label()));
   const cron::Health health = cron::health(environment);
@@ -84,12 +84,12 @@ struct Imported {
   cron::Spec before;
 };
 
-Imported read_imported(const Json& entry, const Path& base, const Store& store,
+Imported read_imported(const Json& entry, const Path& base, const JobStore& store,
                        const std::map<std::string, std::string>& ids, const os::Environment& environment) {
   cron::Spec spec = cron::read_spec(entry);
   if (spec.name.empty()) throw Error(Exit::usage, "it needs a name, by which a later import finds it");
   apply_exec_flags(Strings(spec.exec_flags), spec);
-  spec.folder = base / spec.folder;
+  spec.directory = base / spec.directory;
   Job job = ids.contains(spec.name) ? store.get(ids.at(spec.name)) : Job();
   if (spec.name == job.id) spec.name.clear();
   cron::Spec before = std::exchange(job.spec, spec);
@@ -98,7 +98,7 @@ Imported read_imported(const Json& entry, const Path& base, const Store& store,
   return {std::move(job), std::move(before)};
 }
 
-std::vector<Imported> read_import_file(const std::string& file, const Store& store,
+std::vector<Imported> read_import_file(const std::string& file, const JobStore& store,
                                        const os::Environment& environment) {
   const std::string text = read_input(file, 64 * MiB);
   const Path base = file == "-" || file.starts_with("/dev/") ? "." : Path(file).parent_path();
@@ -127,14 +127,14 @@ std::vector<Imported> read_import_file(const std::string& file, const Store& sto
 }  // namespace
 
 Exit add(const Arguments& arguments, const os::Environment& environment) {
-  const Store store(environment);
-  Job job{.spec = {.folder = "."}};
+  const JobStore store(environment);
+  Job job{.spec = {.directory = "."}};
   apply_options(arguments, arguments.operands(), job.spec);
   if (job.spec.expr.empty())
     throw Error(Exit::usage, "no schedule given; try: zero cron add '0 9 * * *' --prompt 'your task'");
   if (job.spec.prompt.empty()) {
-    job.spec.prompt =
-        cron::default_prompt(workspace::existing_folder(job.spec.folder), config::Folders(environment).home);
+    job.spec.prompt = cron::default_prompt(workspace::existing_directory(job.spec.directory),
+                                           config::Directories(environment).home);
   }
   check_and_pin(job, environment);
   store_new(store, job, arguments.has("run-now"), environment);
@@ -144,26 +144,26 @@ Exit add(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit edit(const Arguments& arguments, const os::Environment& environment) {
-  const Store store(environment);
+  const JobStore store(environment);
   const Strings& operands = arguments.operands();
   Job job = store.get(operands.front());
   const cron::Spec before = job.spec;
   apply_options(arguments, {operands.begin() + 1, operands.end()}, job.spec);
-  if (job.spec.folder.empty())
-    print_warning("this job had no folder of its own, and now has the current one");
+  if (job.spec.directory.empty())
+    print_warning("this job had no directory of its own, and now has the current one");
   check_and_pin(job, environment);
   return announce("Updated", store, store_edited(store, before, job, environment), arguments, environment);
 }
 
 Exit pause(const Arguments& arguments, const os::Environment& environment) {
-  const Job job = change_job(Store(environment), arguments.operands().front(),
+  const Job job = change_job(JobStore(environment), arguments.operands().front(),
                              [](Job& stored) { stored.spec.paused = true; });
   os::print(concat("Paused cron job ", job.id, ".\n"));
   return Exit::done;
 }
 
 Exit resume(const Arguments& arguments, const os::Environment& environment) {
-  const Job job = change_job(Store(environment), arguments.operands().front(), [&](Job& stored) {
+  const Job job = change_job(JobStore(environment), arguments.operands().front(), [&](Job& stored) {
     stored.spec.expression().require_possible();
     if (std::exchange(stored.spec.paused, false))
       stored.plan_from(cron::whole_seconds(os::now()), environment);
@@ -173,7 +173,7 @@ Exit resume(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit remove(const Arguments& arguments, const os::Environment& environment) {
-  const Store store(environment);
+  const JobStore store(environment);
   const std::string id = store.resolve(arguments.operands().front());
   if (store.is_running(id)) print_warning("its current run goes on to its end, and won't be recorded");
   store.remove(id);
@@ -182,7 +182,7 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit import_jobs(const Arguments& arguments, const os::Environment& environment) {
-  const Store store(environment);
+  const JobStore store(environment);
   if (arguments.operands().empty() && os::is_terminal(STDIN_FILENO))
     throw Error(Exit::usage, "name a file that zero cron export wrote, or pipe one in");
   const std::string file = arguments.operands().empty() ? "-" : arguments.operands().front();

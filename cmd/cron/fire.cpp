@@ -19,21 +19,21 @@ std::optional<os::Time> time_given(const Arguments& arguments, std::string_view 
 }  // namespace
 
 Exit run_due(const Arguments& arguments, const os::Environment& environment) {
-  cron::Orders orders{.jobs = arguments.operands(),
-                      .once = arguments.has("once"),
-                      .now = time_given(arguments, "now"),
-                      .catch_up = arguments.has("catch-up"),
-                      .skip_before = time_given(arguments, "skip-before")};
-  orders.at_once = arguments.count("jobs", 1).value_or(orders.at_once);
-  if (orders.catch_up && orders.skip_before)
+  cron::SchedulerOptions options{.jobs = arguments.operands(),
+                                 .once = arguments.has("once"),
+                                 .now = time_given(arguments, "now"),
+                                 .catch_up = arguments.has("catch-up"),
+                                 .skip_before = time_given(arguments, "skip-before")};
+  options.at_once = arguments.count("jobs", 1).value_or(options.at_once);
+  if (options.catch_up && options.skip_before)
     throw Error(Exit::usage, "give --catch-up or --skip-before, not both");
-  return cron::run_scheduler(orders, environment);
+  return cron::run_scheduler(options, environment);
 }
 
 Exit trigger(const Arguments& arguments, const os::Environment& environment) {
-  const cron::Store store(environment);
+  const cron::JobStore store(environment);
   const cron::Firing firing = cron::trigger(store, store.resolve(arguments.operands().front()), environment);
-  if (firing.record.status == cron::Status::skipped) print_warning("skipped: " + firing.record.reason);
+  if (firing.record.status == cron::RunStatus::skipped) print_warning("skipped: " + firing.record.reason);
   if (!firing.output.empty()) os::print_note(chomp(firing.output));
   os::print(firing.answer);
   cron::throw_if_failed(firing);

@@ -13,12 +13,12 @@ namespace {
 constexpr size_t excerpt_width = 48;
 constexpr int64_t usual_run_count = 20;
 
-std::string_view state_of(const cron::Store& store, const cron::Job& job) {
+std::string_view state_of(const cron::JobStore& store, const cron::Job& job) {
   if (job.spec.paused) return "paused";
   return job.claim && store.is_running(job.id) ? "running" : "active";
 }
 
-std::string list_line(const cron::Store& store, const cron::Job& job, const mask::Masker& masker) {
+std::string list_line(const cron::JobStore& store, const cron::Job& job, const mask::Masker& masker) {
   const bool comes = job.next && !job.spec.paused;
   return concat(job.id, " · ", state_of(store, job), " · ", job.spec.expr,
                 " (next: ", comes ? os::format_time(*job.next, "%Y-%m-%d %H:%M UTC") : "-", ") · #",
@@ -26,7 +26,7 @@ std::string list_line(const cron::Store& store, const cron::Job& job, const mask
                 utf8::one_line(masker.mask(job.spec.prompt), excerpt_width), "\n");
 }
 
-std::vector<Strings> rows_of(const cron::Store& store, const cron::Job& job,
+std::vector<Strings> rows_of(const cron::JobStore& store, const cron::Job& job,
                              const os::Environment& environment) {
   const cron::Spec& spec = job.spec;
   const auto or_else = [](const std::string& text, const char* otherwise) {
@@ -41,7 +41,7 @@ std::vector<Strings> rows_of(const cron::Store& store, const cron::Job& job,
       {"zone", or_else(spec.zone, "the scheduler's")},
       {"next run", spec.paused ? "" : next_run_of(job, environment)},
       {"fired", count_of(job.fire_count, "time")},
-      {"folder", or_else(spec.folder, "the scheduler's")},
+      {"directory", or_else(spec.directory, "the scheduler's")},
       {"PATH", spec.path},
       {"provider", spec.provider},
       {"model", spec.model},
@@ -58,11 +58,12 @@ std::vector<Strings> rows_of(const cron::Store& store, const cron::Job& job,
 }
 
 /// With the run that goes on, or that was killed and is not wound up yet.
-std::vector<cron::Record> newest_runs(const cron::Store& store, const std::string& id, size_t count) {
+std::vector<cron::RunRecord> newest_runs(const cron::JobStore& store, const std::string& id, size_t count) {
   // In this order, a run that ends meanwhile is found in the log, and one that starts is not taken for dead.
-  std::optional<cron::Record> claim = store.get(id).claim;
+  std::optional<cron::RunRecord> claim = store.get(id).claim;
   const bool running = store.is_running(id);
-  std::vector<cron::Record> records = cron::History(store.folder_of(id)).newest(count, print_warning);
+  std::vector<cron::RunRecord> records =
+      cron::RunHistory(store.directory_of(id)).newest(count, print_warning);
   if (!claim || (!records.empty() && records.back().number >= claim->number)) return records;
   if (!running) claim->mark_killed();
   if (records.size() == count) records.erase(records.begin());
@@ -70,7 +71,7 @@ std::vector<cron::Record> newest_runs(const cron::Store& store, const std::strin
   return records;
 }
 
-Strings row_of(const cron::Record& record, const cron::Zone& zone) {
+Strings row_of(const cron::RunRecord& record, const cron::Zone& zone) {
   const std::string collapsed =
       record.missed_from ? concat("(for all slots from ", zone.rfc3339(*record.missed_from), ")") : "";
   std::string remarks(trim(concat(record.reason, " ", collapsed)));
@@ -100,7 +101,7 @@ void refuse_secrets(const Json& exported, const mask::Masker& masker) {
 }  // namespace
 
 Exit list(const Arguments& arguments, const os::Environment& environment) {
-  const cron::Store store(environment);
+  const cron::JobStore store(environment);
   const Printer printer(arguments, environment);
   Json listing{{"jobs", Json::array()}, {"broken", Json::array()}};
   std::string lines;
@@ -118,7 +119,7 @@ Exit list(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit show(const Arguments& arguments, const os::Environment& environment) {
-  const cron::Store store(environment);
+  const cron::JobStore store(environment);
   const cron::Job job = store.get(arguments.operands().front());
   const Printer printer(arguments, environment);
   const std::string table = masked_table(rows_of(store, job, environment), printer.masker());
@@ -127,12 +128,12 @@ Exit show(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit runs(const Arguments& arguments, const os::Environment& environment) {
-  const cron::Store store(environment);
+  const cron::JobStore store(environment);
   const cron::Job job = store.get(arguments.operands().front());
   const cron::Zone zone = job.zone(environment);
   Json records = Json::array();
   std::vector<Strings> table{{"RUN", "TIME", "STATUS", "EXIT", "DURATION", "COST", "SESSION", "REASON"}};
-  for (const cron::Record& record :
+  for (const cron::RunRecord& record :
        newest_runs(store, job.id, arguments.count("count", 1).value_or(usual_run_count))) {
     records.push_back(cron::record_json(record, job.id));
     table.push_back(row_of(record, zone));
@@ -143,9 +144,9 @@ Exit runs(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit logs(const Arguments& arguments, const os::Environment& environment) {
-  const cron::Store store(environment);
+  const cron::JobStore store(environment);
   const cron::Job job = store.get(arguments.operands().front());
-  const cron::History history(store.folder_of(job.id));
+  const cron::RunHistory history(store.directory_of(job.id));
   const std::vector<int64_t> answered = history.answered_runs();
   const std::optional<int64_t> wanted = arguments.count("run", 1);
   const int64_t number = wanted.value_or(answered.empty() ? 0 : answered.back());
@@ -154,7 +155,7 @@ Exit logs(const Arguments& arguments, const os::Environment& environment) {
     throw Error(concat("job ", job.label(), " has no answer ", wanted ? concat("from run ", number) : "yet",
                        "; see zero cron runs ", job.label()));
   }
-  for (const cron::Record& last : newest_runs(store, job.id, 1)) {
+  for (const cron::RunRecord& last : newest_runs(store, job.id, 1)) {
     if (wanted || !last.went_wrong()) continue;
     print_warning(
         concat("this is the answer of run ", number, "; run ", last.number, " failed: ", last.reason));
@@ -164,7 +165,7 @@ Exit logs(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit export_jobs(const Arguments& arguments, const os::Environment& environment) {
-  const cron::Store store(environment);
+  const cron::JobStore store(environment);
   const Printer printer(arguments, environment);
   Strings ids;
   for (const std::string& label : arguments.operands()) ids.push_back(store.resolve(label));

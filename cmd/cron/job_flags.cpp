@@ -46,7 +46,7 @@ void apply_values(const Arguments& arguments, Spec& spec) {
   for (const auto& [option, member] : text_options) {
     if (arguments.has(option)) spec.*member = not_blank(arguments, option);
   }
-  if (arguments.has("cwd")) spec.folder = not_blank(arguments, "cwd");
+  if (arguments.has("cwd")) spec.directory = not_blank(arguments, "cwd");
   if (arguments.has("auto")) spec.level = arguments.parsed("auto", parse_level, any_level);
   if (arguments.has("budget-daily"))
     spec.budget_daily = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 0.50");

@@ -25,7 +25,7 @@ std::string next_run_of(const cron::Job& job, const os::Environment& environment
   return job.next ? job.zone(environment).rfc3339(*job.next) : "none";
 }
 
-Json job_and_state(const cron::Store& store, const cron::Job& job) {
+Json job_and_state(const cron::JobStore& store, const cron::Job& job) {
   Json object = cron::job_json(job);
   object["running"] = job.claim && store.is_running(job.id);
   return object;

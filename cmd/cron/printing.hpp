@@ -25,6 +25,6 @@ void print_warning(const std::string& message);
 /// "2026-12-31T09:00:00+01:00", in the job's zone.
 std::string next_run_of(const cron::Job& job, const os::Environment& environment);
 /// The stored job, and whether it is running.
-Json job_and_state(const cron::Store& store, const cron::Job& job);
+Json job_and_state(const cron::JobStore& store, const cron::Job& job);
 
 }  // namespace zero::cmd::cron_verbs

@@ -13,7 +13,7 @@ constexpr Option job_options[]{
   {"recipe",       0,   "NAME",     "git-recap, ci-watch, todo-pulse or daily-summary", "git-recap ci-watch todo-pulse daily-summary"},
   {"name",         0,   "NAME",     "serves wherever an ID is asked for"},
   {"tz",           0,   "ZONE",     "such as Europe/Berlin (default: this shell's)"},
-  {"cwd",          'C', "DIR",      "the workspace (default: the current folder)"},
+  {"cwd",          'C', "DIR",      "the workspace (default: the current directory)"},
   {"model",        'm', "MODEL",    "a model's id or alias"},
   {"provider",     0,   "NAME",     "(default: the one that zero exec would use now)"},
   {"auto",         0,   "LEVEL",    "read, low, medium or high, as in zero exec", levels},
@@ -51,12 +51,12 @@ constexpr Option logs_options[]{{"run", 0, "N", "that of run N, as numbered by z
 constexpr Option export_options[]{{"with-secrets", 0, "", "even if a job holds what looks like a secret"}};
 // clang-format on
 
-constexpr Operands one_job{1, 1, Offered::jobs};
-constexpr Operands any_jobs{0, SIZE_MAX, Offered::jobs};
+constexpr Operands one_job{1, 1, HintKind::jobs};
+constexpr Operands any_jobs{0, SIZE_MAX, HintKind::jobs};
 
 constexpr Command verbs[]{
     {.name = "add",
-     .summary = "schedule a job; its folder, zone, PATH, provider and level are pinned now",
+     .summary = "schedule a job; its directory, zone, PATH, provider and level are pinned now",
      .syntax = {.usage = "cron add [EXPR] [OPTION...] [-- EXEC-FLAG...]",
                 .options = add_options,
                 .examples =
@@ -78,7 +78,7 @@ zero cron add @daily -f tidy.md --auto low -- --verify 'make test')",
      .syntax = {.usage = "cron edit ID [EXPR] [OPTION...] [-- EXEC-FLAG...]",
                 .options = edit_options,
                 .examples = "zero cron edit standup '30 8 * * mon-fri' --unset then",
-                .operands = {1, SIZE_MAX, Offered::jobs}},
+                .operands = {1, SIZE_MAX, HintKind::jobs}},
      .run = cron_verbs::edit},
     {.name = "pause",
      .summary = "start no more runs of a job",
@@ -119,7 +119,7 @@ zero cron add @daily -f tidy.md --auto low -- --verify 'make test')",
      .run = cron_verbs::export_jobs},
     {.name = "import",
      .summary = "add the jobs in FILE (default: stdin), and update those of the same name",
-     .syntax = {.usage = "cron import [FILE]", .operands = {0, 1, Offered::files}},
+     .syntax = {.usage = "cron import [FILE]", .operands = {0, 1, HintKind::files}},
      .run = cron_verbs::import_jobs},
 };
 

@@ -6,8 +6,8 @@ namespace zero::cmd {
 namespace {
 
 Exit list_commands(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  return survey.list(extension::find_commands(survey.scene, extension::find_plugins(survey.scene)),
+  const ExtensionInventory survey(arguments, environment);
+  return survey.list(extension::find_commands(survey.search, extension::find_plugins(survey.search)),
                      "commands");
 }
 

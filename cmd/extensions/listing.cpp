@@ -12,10 +12,10 @@ using extension::Item;
 
 constexpr size_t max_description_cells = 80;
 
-extension::Scene listing_scene(const setup::Setup& setup) {
-  extension::Scene scene = setup::scene_of(setup);
-  scene.for_listing = true;
-  return scene;
+extension::SearchContext listing_search(const setup::Setup& setup) {
+  extension::SearchContext search = setup::search_context_of(setup);
+  search.for_listing = true;
+  return search;
 }
 
 std::string_view state_of(const Item& item) {
@@ -33,23 +33,23 @@ Json item_json(const Item& item) {
   return fields;
 }
 
-bool is_on(const extension::Shelf& shelf, const Item& item) {
-  return item.plugin.empty() && item.path.parent_path().parent_path() == shelf.folder;
+bool is_on(const extension::InstallDirectory& installed, const Item& item) {
+  return item.plugin.empty() && item.path.parent_path().parent_path() == installed.directory;
 }
 
 }  // namespace
 
-Survey::Survey(const Arguments& arguments, const os::Environment& environment)
-    : Inspection(arguments, environment), scene(listing_scene(setup())), arguments_(arguments) {}
+ExtensionInventory::ExtensionInventory(const Arguments& arguments, const os::Environment& environment)
+    : Inspection(arguments, environment), search(listing_search(setup())), arguments_(arguments) {}
 
-Exit Survey::list(const extension::Items& items, std::string_view kind) const {
+Exit ExtensionInventory::list(const extension::Items& items, std::string_view kind) const {
   Json entries = Json::array();
   std::vector<Strings> table;
   Exit exit = Exit::done;
   for (const Item& item : items) {
     if (item.shadowed) continue;
-    for (const std::string& note : item.notes) scene.warn(note);
-    if (!item.fault.empty()) scene.warn(item.fault);
+    for (const std::string& note : item.notes) search.warn(note);
+    if (!item.fault.empty()) search.warn(item.fault);
     if (!item.fault.empty() && item.trusted) exit = Exit::setup;
     if (table.empty()) table.push_back({"NAME", "FROM", "STATE", "DESCRIPTION"});
     entries.push_back(item_json(item));
@@ -59,14 +59,14 @@ Exit Survey::list(const extension::Items& items, std::string_view kind) const {
                      utf8::one_line(setup().masker.mask(item.description), max_description_cells)});
   }
   if (std::ranges::any_of(items, std::not_fn(&Item::trusted)))
-    scene.warn(concat("the project's ", kind, " are not trusted; look at them, then run zero trust"));
+    search.warn(concat("the project's ", kind, " are not trusted; look at them, then run zero trust"));
   if (table.empty() && !arguments_.has("json"))
-    scene.warn(concat("there are no ", kind, "; see zero ", kind, " --help"));
+    search.warn(concat("there are no ", kind, "; see zero ", kind, " --help"));
   print(entries, table);
   return exit;
 }
 
-void Survey::show(const Item& item, const Json& more, std::string_view body) const {
+void ExtensionInventory::show(const Item& item, const Json& more, std::string_view body) const {
   Json fields = item_json(item);
   fields.update(more);
   std::vector<Strings> table;
@@ -77,50 +77,51 @@ void Survey::show(const Item& item, const Json& more, std::string_view body) con
   if (!body.empty() && !arguments_.has("json")) os::print(setup().masker.mask(concat("\n", body, "\n")));
 }
 
-Exit Survey::shelve(const extension::Shelf& shelf, const char* manifest,
-                    const std::function<Item(Item)>& read) const {
-  const auto inspect = [&](const Path& folder) {
-    if (!std::filesystem::exists(folder / manifest))
+Exit ExtensionInventory::shelve(const extension::InstallDirectory& installed, const char* manifest,
+                                const std::function<Item(Item)>& read) const {
+  const auto inspect = [&](const Path& directory) {
+    if (!std::filesystem::exists(directory / manifest))
       throw Error(Exit::usage, concat("there is no ", manifest, " at its top"));
-    const Item item = read({.name = folder.filename(), .path = folder / manifest});
-    item.vouch(scene.warn);
+    const Item item = read({.name = directory.filename(), .path = directory / manifest});
+    item.vouch(search.warn);
     std::string name = replace_all(item.name, " ", "-");
-    if (extension::is_valid_name(name) && name != shelf.lock_name) return name;
+    if (extension::is_valid_name(name) && name != installed.lock_name) return name;
     throw Error(Exit::usage,
-                concat("'", item.name, "' cannot name a folder; use letters, digits, '.', '_' and '-'"));
+                concat("'", item.name, "' cannot name a directory; use letters, digits, '.', '_' and '-'"));
   };
   try {
-    const auto [name, pin] = shelf.add(
+    const auto [name, pin] = installed.add(
         {arguments_.operands().front(), arguments_.value("hash").value_or(""), arguments_.has("force")},
         setup().environment_for_user_commands(), inspect);
     print({{"name", name},
-           {"path", (shelf.folder / name).native()},
+           {"path", (installed.directory / name).native()},
            {"origin", pin.source},
            {"hash", pin.hash}},
-          {{concat("Added ", name, " in ", shelf.folder, ", pinned to ", pin.hash)}});
+          {{concat("Added ", name, " in ", installed.directory, ", pinned to ", pin.hash)}});
   } catch (const Error& error) {
     throw Error(error.exit(), setup().masker.mask(error.what()));
   }
   return Exit::done;
 }
 
-Exit Survey::unshelve(const extension::Shelf& shelf, const extension::Items& items,
-                      std::string_view kind) const {
+Exit ExtensionInventory::unshelve(const extension::InstallDirectory& installed, const extension::Items& items,
+                                  std::string_view kind) const {
   const std::string& name = arguments_.operands().front();
   for (const Item& item : items) {
-    const std::string folder = item.path.parent_path().filename();
-    if (!is_on(shelf, item) || (item.name != name && folder != name)) continue;
-    shelf.remove(folder);
-    print({{"name", item.name}, {"removed", true}}, {{concat("Removed ", shelf.folder / folder)}});
+    const std::string directory = item.path.parent_path().filename();
+    if (!is_on(installed, item) || (item.name != name && directory != name)) continue;
+    installed.remove(directory);
+    print({{"name", item.name}, {"removed", true}}, {{concat("Removed ", installed.directory / directory)}});
     return Exit::done;
   }
-  throw Error(Exit::usage, concat(extension::find_item(items, name, kind).path, " is not in ", shelf.folder,
-                                  ", so remove it where it is"));
+  throw Error(Exit::usage, concat(extension::find_item(items, name, kind).path, " is not in ",
+                                  installed.directory, ", so remove it where it is"));
 }
 
-Json pin_fields(const extension::Shelf& shelf, const Item& item) {
+Json pin_fields(const extension::InstallDirectory& installed, const Item& item) {
   const std::optional<extension::Pin> pin =
-      is_on(shelf, item) ? shelf.lock_file().pin_of(item.path.parent_path().filename()) : std::nullopt;
+      is_on(installed, item) ? installed.lock_file().pin_of(item.path.parent_path().filename())
+                             : std::nullopt;
   Json fields = Json::object();
   if (pin) fields["origin"] = pin->source;
   if (pin && !pin->hash.empty()) fields["hash"] = pin->hash;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/shelf.hpp"
+#include "extension/install_directory.hpp"
 #include "inspection.hpp"
 #include "setup/plan.hpp"
 
@@ -17,28 +17,29 @@ constexpr Option shelve_options[]{
 constexpr Option unshelve_options[]{json_option};
 
 /// The extensions of a workspace, also those that it is not trusted with.
-class Survey : public Inspection {
+class ExtensionInventory : public Inspection {
  public:
-  Survey(const Arguments& arguments, const os::Environment& environment);
+  ExtensionInventory(const Arguments& arguments, const os::Environment& environment);
 
   /// With what is wrong with each on stderr. The status is Exit::setup if one that is trusted has a fault.
   Exit list(const extension::Items& items, std::string_view kind) const;
   /// What `list` gives of the item and then `more`; as text, `body` follows.
   void show(const extension::Item& item, const Json& more, std::string_view body) const;
 
-  /// Adds the folder or the URL in the arguments. `read` makes an item of its manifest.
-  Exit shelve(const extension::Shelf& shelf, const char* manifest,
+  /// Adds the directory or the URL in the arguments. `read` makes an item of its manifest.
+  Exit shelve(const extension::InstallDirectory& installed, const char* manifest,
               const std::function<extension::Item(extension::Item)>& read) const;
   /// Removes the item of the name in the arguments.
-  Exit unshelve(const extension::Shelf& shelf, const extension::Items& items, std::string_view kind) const;
+  Exit unshelve(const extension::InstallDirectory& installed, const extension::Items& items,
+                std::string_view kind) const;
 
-  const extension::Scene scene;
+  const extension::SearchContext search;
 
  private:
   const Arguments& arguments_;
 };
 
 /// `origin` and `hash`, if the item was added to the shelf.
-Json pin_fields(const extension::Shelf& shelf, const extension::Item& item);
+Json pin_fields(const extension::InstallDirectory& installed, const extension::Item& item);
 
 }  // namespace zero::cmd

@@ -24,16 +24,16 @@ extension::Items checked_plugins(const extension::Plugins& plugins) {
 }
 
 Exit list_plugins(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  return survey.list(checked_plugins(extension::find_plugins(survey.scene)), "plugins");
+  const ExtensionInventory survey(arguments, environment);
+  return survey.list(checked_plugins(extension::find_plugins(survey.search)), "plugins");
 }
 
 Exit show_plugin(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  const extension::Plugins plugins = extension::find_plugins(survey.scene);
+  const ExtensionInventory survey(arguments, environment);
+  const extension::Plugins plugins = extension::find_plugins(survey.search);
   const extension::Items items = checked_plugins(plugins);
   const extension::Item& item = extension::find_item(items, arguments.operands().front(), "plugin");
-  Json more = pin_fields(extension::plugin_shelf(survey.scene), item);
+  Json more = pin_fields(extension::plugin_installed(survey.search), item);
   const Json manifest = json::parse_or_null(plugins.at(&item - items.data()).document);
   if (arguments.has("json")) more["manifest"] = manifest;
   survey.show(item, more, arguments.has("json") || manifest.is_null() ? "" : json::pretty(manifest));
@@ -41,16 +41,16 @@ Exit show_plugin(const Arguments& arguments, const os::Environment& environment)
 }
 
 Exit add_plugin(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   return survey.shelve(
-      extension::plugin_shelf(survey.scene), extension::plugin_manifest,
+      extension::plugin_installed(survey.search), extension::plugin_manifest,
       [](extension::Item item) { return with_hooks_checked(extension::read_plugin(std::move(item))); });
 }
 
 Exit remove_plugin(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  return survey.unshelve(extension::plugin_shelf(survey.scene),
-                         checked_plugins(extension::find_plugins(survey.scene)), "plugin");
+  const ExtensionInventory survey(arguments, environment);
+  return survey.unshelve(extension::plugin_installed(survey.search),
+                         checked_plugins(extension::find_plugins(survey.search)), "plugin");
 }
 
 constexpr Command plugin_verbs[]{
@@ -63,10 +63,10 @@ constexpr Command plugin_verbs[]{
      .syntax = {.usage = "plugins info ID [OPTION...]", .options = survey_options, .operands = {1, 1}},
      .run = show_plugin},
     {.name = "add",
-     .summary = "copy a plugin from a folder or a git URL, and pin it",
+     .summary = "copy a plugin from a directory or a git URL, and pin it",
      .syntax = {.usage = "plugins add DIR|URL[#TAG] [OPTION...]",
                 .options = shelve_options,
-                .operands = {1, 1, Offered::folders}},
+                .operands = {1, 1, HintKind::directories}},
      .run = add_plugin},
     {.name = "remove",
      .summary = "remove one of your plugins (also: rm)",
@@ -82,13 +82,14 @@ extern const Command plugins_command{
     .summary = "add bundles of tools, hooks, skills and commands",
     .syntax =
         {.description =
-             R"(A plugin is a folder with a plugin.json, in ~/.config/zero/plugins or a trusted project's .zero/plugins.
+             R"(A plugin is a directory with a plugin.json, in ~/.config/zero/plugins or a trusted project's .zero/plugins.
 Its tools run in the sandbox, and need --auto medium or --allow TOOL. Its hooks run as you, outside the
 sandbox, so read a plugin before you add it. If one changes after it was added, runs stop with status 3.)",
          .examples = "zero plugins add https://example.com/team/lint.git#v1.2\nzero plugins info lint\n"
                      "zero exec --allow lint_check \"what does the linter say?\""},
     .verbs = plugin_verbs,
     .default_verb = "list",
+    .alias = "plugin",
 };
 
 }  // namespace zero::cmd

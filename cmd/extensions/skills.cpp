@@ -7,22 +7,22 @@
 namespace zero::cmd {
 namespace {
 
-extension::Items checked_skills(const Survey& survey) {
-  extension::Items skills = extension::find_skills(survey.scene, extension::find_plugins(survey.scene));
+extension::Items checked_skills(const ExtensionInventory& survey) {
+  extension::Items skills = extension::find_skills(survey.search, extension::find_plugins(survey.search));
   for (extension::Item& skill : skills) extension::check_pin(skill);
   return skills;
 }
 
 Exit list_skills(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   return survey.list(checked_skills(survey), "skills");
 }
 
 Exit show_skill(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   const extension::Items skills = checked_skills(survey);
   const extension::Item& skill = extension::find_item(skills, arguments.operands().front(), "skill");
-  Json more = pin_fields(extension::skill_shelf(survey.scene), skill);
+  Json more = pin_fields(extension::skill_installed(survey.search), skill);
   for (const char* key : {"author", "compatibility", "license", "version"}) {
     if (skill.manifest.fields.contains(key)) more[key] = skill.manifest.text(key);
   }
@@ -31,8 +31,8 @@ Exit show_skill(const Arguments& arguments, const os::Environment& environment) 
 }
 
 Exit add_skill(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  return survey.shelve(extension::skill_shelf(survey.scene), extension::skill_manifest,
+  const ExtensionInventory survey(arguments, environment);
+  return survey.shelve(extension::skill_installed(survey.search), extension::skill_manifest,
                        [](extension::Item skill) {
                          extension::read_skill(skill);
                          return skill;
@@ -40,8 +40,8 @@ Exit add_skill(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit remove_skill(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  return survey.unshelve(extension::skill_shelf(survey.scene), checked_skills(survey), "skill");
+  const ExtensionInventory survey(arguments, environment);
+  return survey.unshelve(extension::skill_installed(survey.search), checked_skills(survey), "skill");
 }
 
 constexpr Command skill_verbs[]{
@@ -54,10 +54,10 @@ constexpr Command skill_verbs[]{
      .syntax = {.usage = "skills info NAME [OPTION...]", .options = survey_options, .operands = {1, 1}},
      .run = show_skill},
     {.name = "add",
-     .summary = "copy a skill from a folder or a git URL, and pin it",
+     .summary = "copy a skill from a directory or a git URL, and pin it",
      .syntax = {.usage = "skills add DIR|URL[#TAG] [OPTION...]",
                 .options = shelve_options,
-                .operands = {1, 1, Offered::folders}},
+                .operands = {1, 1, HintKind::directories}},
      .run = add_skill},
     {.name = "remove",
      .summary = "remove a skill that was added (also: rm)",
@@ -73,13 +73,14 @@ extern const Command skills_command{
     .summary = "keep instructions that an agent loads when it needs them",
     .syntax =
         {.description =
-             R"(A skill is a folder with a SKILL.md, whose front matter has a name and a description. An agent is told
+             R"(A skill is a directory with a SKILL.md, whose front matter has a name and a description. An agent is told
 those two, and reads the rest when a task calls for it. Skills are in ~/.local/share/zero/skills,
 ~/.agents/skills, a trusted project's .zero/skills, and plugins.)",
          .examples = "zero skills add ./release-notes\nzero skills info release-notes\n"
                      "zero exec \"write the release notes\""},
     .verbs = skill_verbs,
     .default_verb = "list",
+    .alias = "skill",
 };
 
 }  // namespace zero::cmd

@@ -12,7 +12,7 @@
 namespace zero::cmd {
 namespace {
 
-using extension::Source;
+using extension::ItemSource;
 
 constexpr Option of_user{"user", 0, "", "yours, in ~/.config/zero/specialists (the default)"};
 constexpr Option of_project{"project", 0, "", "the project's, in .zero/specialists"};
@@ -31,58 +31,58 @@ constexpr Option create_options[]{
     json_option,
 };
 
-Source source_given(const Arguments& arguments) {
+ItemSource source_given(const Arguments& arguments) {
   if (arguments.has("user") && arguments.has("project"))
     throw Error(Exit::usage, "--project cannot be used with --user");
-  return arguments.has("project") ? Source::project : Source::user;
+  return arguments.has("project") ? ItemSource::project : ItemSource::user;
 }
 
-Path folder_given(const Arguments& arguments, const Survey& survey) {
-  Path folder = extension::specialists_folder(survey.scene, source_given(arguments));
-  if (!folder.is_absolute()) throw Error(Exit::setup, "there is nowhere to keep specialists; set HOME");
-  return folder;
+Path directory_given(const Arguments& arguments, const ExtensionInventory& survey) {
+  Path directory = extension::specialists_directory(survey.search, source_given(arguments));
+  if (!directory.is_absolute()) throw Error(Exit::setup, "there is nowhere to keep specialists; set HOME");
+  return directory;
 }
 
 /// The file of the one named, among the user's or the project's.
-Path file_given(const Arguments& arguments, const Survey& survey) {
+Path file_given(const Arguments& arguments, const ExtensionInventory& survey) {
   const std::string& name = arguments.operands().front();
-  const extension::Items all = extension::find_specialists(survey.scene);
+  const extension::Items all = extension::find_specialists(survey.search);
   for (const extension::Item& one : all) {
     if (one.name == name && one.source == source_given(arguments)) return one.path;
   }
-  const Source other = extension::find_item(all, name, "specialist").source;
-  if (other != Source::builtin)
+  const ItemSource other = extension::find_item(all, name, "specialist").source;
+  if (other != ItemSource::builtin)
     throw Error(Exit::usage, concat(name, " is the ", name_of(other), "'s; pass --", name_of(other)));
   throw Error(Exit::usage,
               concat(name, " is built in; to change it: zero specialist create ", name, " --extends ", name));
 }
 
 /// As it would be once it is trusted, and beside no other of its name.
-extension::Specialist as_resolved(extension::Items all, const extension::Item& item, const Survey& survey,
-                                  const config::Warn& warn) {
+extension::Specialist as_resolved(extension::Items all, const extension::Item& item,
+                                  const ExtensionInventory& survey, const config::Warn& warn) {
   std::erase_if(all, [&](const extension::Item& other) {
     return other.name == item.name && (other.path == item.path || other.source < item.source);
   });
   all.insert(all.begin(), item);
-  for (extension::Item& one : all) one.trusted |= item.source == Source::project;
-  return extension::resolve_specialist(all, item.name, extension::find_plugins(survey.scene), warn);
+  for (extension::Item& one : all) one.trusted |= item.source == ItemSource::project;
+  return extension::resolve_specialist(all, item.name, extension::find_plugins(survey.search), warn);
 }
 
-Exit report_change(const Arguments& arguments, const Survey& survey, std::string_view deed,
+Exit report_change(const Arguments& arguments, const ExtensionInventory& survey, std::string_view deed,
                    const Path& file) {
   survey.print({{"name", arguments.operands().front()}, {"path", file.native()}},
                {{concat(deed, " ", file)}});
-  if (source_given(arguments) == Source::project)
-    survey.scene.warn("the project's specialists have changed; to use them, run zero trust");
+  if (source_given(arguments) == ItemSource::project)
+    survey.search.warn("the project's specialists have changed; to use them, run zero trust");
   return Exit::done;
 }
 
 Exit list_specialists(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  const extension::Items found = extension::find_specialists(survey.scene);
+  const ExtensionInventory survey(arguments, environment);
+  const extension::Items found = extension::find_specialists(survey.search);
   extension::Items checked = found;
   for (extension::Item& item : checked) {
-    if (item.shadowed || item.source == Source::builtin) continue;
+    if (item.shadowed || item.source == ItemSource::builtin) continue;
     Strings notes;
     item.attempt(
         [&] { as_resolved(found, item, survey, [&](const std::string& note) { notes.push_back(note); }); });
@@ -92,10 +92,10 @@ Exit list_specialists(const Arguments& arguments, const os::Environment& environ
 }
 
 Exit show_specialist(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
-  const extension::Items all = extension::find_specialists(survey.scene);
+  const ExtensionInventory survey(arguments, environment);
+  const extension::Items all = extension::find_specialists(survey.search);
   const extension::Item& item = extension::find_item(all, arguments.operands().front(), "specialist");
-  const extension::Specialist specialist = as_resolved(all, item, survey, survey.scene.warn);
+  const extension::Specialist specialist = as_resolved(all, item, survey, survey.search.warn);
   Json more{{"tools", specialist.tools}};
   if (!specialist.model.empty()) more["model"] = specialist.model;
   if (specialist.effort) more["reasoningEffort"] = name_of(*specialist.effort);
@@ -104,13 +104,13 @@ Exit show_specialist(const Arguments& arguments, const os::Environment& environm
   return Exit::done;
 }
 
-extension::Manifest manifest_given(const Arguments& arguments) {
+extension::FrontMatterFile manifest_given(const Arguments& arguments) {
   const std::string& name = arguments.operands().front();
   if (!extension::is_valid_name(name))
     throw Error(Exit::usage, "a name is up to 64 letters, digits, '.', '_' and '-'");
   if (!arguments.has("prompt") && !arguments.has("extends"))
     throw Error(Exit::usage, "give it a --prompt, or another that it --extends");
-  extension::Manifest manifest{{{"name", {name}}}, arguments.value("prompt").value_or("")};
+  extension::FrontMatterFile manifest{{{"name", {name}}}, arguments.value("prompt").value_or("")};
   for (const char* key : {"description", "extends", "model"}) {
     if (arguments.has(key)) manifest.fields[key] = arguments.values(key);
   }
@@ -121,16 +121,16 @@ extension::Manifest manifest_given(const Arguments& arguments) {
 }
 
 Exit create_specialist(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   const std::string& name = arguments.operands().front();
   const extension::Item item{.name = name,
                              .source = source_given(arguments),
-                             .path = folder_given(arguments, survey) / (name + ".md"),
+                             .path = directory_given(arguments, survey) / (name + ".md"),
                              .manifest = manifest_given(arguments)};
   if (std::filesystem::exists(item.path) && !arguments.has("force"))
     throw Error(Exit::usage, concat(item.path, " exists already; replace it with --force"));
   try {
-    as_resolved(extension::find_specialists(survey.scene), item, survey, survey.scene.warn);
+    as_resolved(extension::find_specialists(survey.search), item, survey, survey.search.warn);
   } catch (const Error& error) {
     throw Error(Exit::usage, error.what());
   }
@@ -139,7 +139,7 @@ Exit create_specialist(const Arguments& arguments, const os::Environment& enviro
 }
 
 Exit edit_specialist(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   const Path file = file_given(arguments, survey);
   const std::string editor = environment.get(environment.get("VISUAL").empty() ? "EDITOR" : "VISUAL");
   if (editor.empty()) throw Error(Exit::setup, concat("set VISUAL or EDITOR, or open ", file, " yourself"));
@@ -149,23 +149,23 @@ Exit edit_specialist(const Arguments& arguments, const os::Environment& environm
   os::wait_readable(process.take_ended_fd().get(), os::Deadline::never());
   if (const int status = process.finish(); status != 0)
     throw Error(concat(editor, " ended with status ", status));
-  const extension::Items all = extension::find_specialists(survey.scene);
+  const extension::Items all = extension::find_specialists(survey.search);
   const auto edited = std::ranges::find(all, file, &extension::Item::path);
-  if (edited != all.end()) as_resolved(all, *edited, survey, survey.scene.warn);
+  if (edited != all.end()) as_resolved(all, *edited, survey, survey.search.warn);
   return report_change(arguments, survey, "Edited", file);
 }
 
 Exit delete_specialist(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   const Path file = file_given(arguments, survey);
   if (unlink(file.c_str()) != 0) throw SystemError(concat("cannot delete ", file));
   return report_change(arguments, survey, "Deleted", file);
 }
 
 Exit print_specialist_path(const Arguments& arguments, const os::Environment& environment) {
-  const Survey survey(arguments, environment);
+  const ExtensionInventory survey(arguments, environment);
   const Path path =
-      arguments.operands().empty() ? folder_given(arguments, survey) : file_given(arguments, survey);
+      arguments.operands().empty() ? directory_given(arguments, survey) : file_given(arguments, survey);
   survey.print({{"path", path.native()}}, {{path.native()}});
   return Exit::done;
 }
@@ -193,7 +193,7 @@ constexpr Command specialist_verbs[]{
      .run = delete_specialist,
      .alias = "rm"},
     {.name = "path",
-     .summary = "print the path of a manifest, or of their folder",
+     .summary = "print the path of a manifest, or of their directory",
      .syntax = {.usage = "specialist path [NAME] [OPTION...]", .options = place_options, .operands = {0, 1}},
      .run = print_specialist_path},
 };

@@ -11,15 +11,15 @@ namespace zero::cmd::hook_verbs {
 namespace {
 
 Path workspace_given(const Arguments& arguments) {
-  return workspace::existing_folder(arguments.value("cwd").value_or("."));
+  return workspace::existing_directory(arguments.value("cwd").value_or("."));
 }
 
-hooks::Editor editor_for(const Arguments& arguments, const os::Environment& environment) {
+hooks::HooksFileEditor editor_for(const Arguments& arguments, const os::Environment& environment) {
   return {arguments.has("user") ? hooks::Scope::user : hooks::Scope::project, workspace_given(arguments),
           environment};
 }
 
-Exit report(const Arguments& arguments, const hooks::Editor& editor, std::string_view action) {
+Exit report(const Arguments& arguments, const hooks::HooksFileEditor& editor, std::string_view action) {
   const std::string& id = arguments.operands().front();
   os::print(arguments.has("json")
                 ? json::pretty({{"id", id}, {"action", action}, {"file", editor.file().native()}}) + '\n'
@@ -61,7 +61,7 @@ hooks::Hook hook_given(const Arguments& arguments) {
 }
 
 Exit set_enabled(const Arguments& arguments, const os::Environment& environment, bool enabled) {
-  const hooks::Editor editor = editor_for(arguments, environment);
+  const hooks::HooksFileEditor editor = editor_for(arguments, environment);
   editor.set_enabled(arguments.operands().front(), enabled);
   return report(arguments, editor, enabled ? "enabled" : "disabled");
 }
@@ -70,7 +70,7 @@ Exit set_enabled(const Arguments& arguments, const os::Environment& environment,
 
 Exit add(const Arguments& arguments, const os::Environment& environment) {
   const hooks::Hook hook = hook_given(arguments);
-  const hooks::Editor editor = editor_for(arguments, environment);
+  const hooks::HooksFileEditor editor = editor_for(arguments, environment);
   const bool replaced = editor.add(hook);
   for (const hooks::Problem& problem :
        hooks::check_health(workspace_given(arguments), environment).problems) {
@@ -80,7 +80,7 @@ Exit add(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit remove(const Arguments& arguments, const os::Environment& environment) {
-  const hooks::Editor editor = editor_for(arguments, environment);
+  const hooks::HooksFileEditor editor = editor_for(arguments, environment);
   editor.remove(arguments.operands().front());
   return report(arguments, editor, "removed");
 }

@@ -4,7 +4,7 @@
 
 #include "base/table.hpp"
 #include "base/utf8.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "hooks/audit.hpp"
 #include "hooks/document.hpp"
 #include "hooks/health.hpp"
@@ -94,7 +94,7 @@ class Executions {
 Exit list(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   const setup::Setup& setup = inspection.setup();
-  const hooks::Loaded loaded = hooks::check_health(setup.folder, environment);
+  const hooks::Loaded loaded = hooks::check_health(setup.directory, environment);
   Json entries = Json::array();
   std::vector<Strings> table;
   for (const hooks::Hook& hook : loaded.hooks) {
@@ -116,7 +116,7 @@ Exit list(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit log(const Arguments& arguments, const os::Environment& environment) {
-  const Path file = hooks::audit_file(config::Folders(environment).data);
+  const Path file = hooks::audit_file(config::Directories(environment).data);
   Executions executions(arguments.count("limit", 1).value_or(default_log_limit));
   const size_t damaged = hooks::read_audit(file, [&](const Json& record) {
     if (arguments.operands().empty() || arguments.operands().front() == json::text(record, "hookId"))

@@ -1,13 +1,13 @@
 #include <nlohmann/json.hpp>
 
+#include "attach/hooks_attachment.hpp"
 #include "base/enum_names.hpp"
 #include "hooks/dispatcher.hpp"
 #include "hooks/load.hpp"
 #include "hooks/tool_names.hpp"
 #include "inspection.hpp"
-#include "setup/plan.hpp"
-#include "attach/hooks_attachment.hpp"
 #include "setup/known_secrets.hpp"
+#include "setup/plan.hpp"
 #include "tools/builtin.hpp"
 #include "verbs.hpp"
 
@@ -16,11 +16,11 @@ namespace {
 
 using hooks::EventKind;
 
-constexpr EnumNames<hooks::Decision, 4> decision_names{{"allow", "block", "fail", "halt"}};
+constexpr EnumNames<hooks::HookDecision, 4> decision_names{{"allow", "block", "fail", "halt"}};
 
 hooks::Hook hook_to_test(const Arguments& arguments, const setup::Setup& setup) {
-  const hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust,
-                                           extension::find_plugins(setup::scene_of(setup)));
+  const hooks::Loaded loaded = hooks::load(setup.directory, setup.environment, setup.trust,
+                                           extension::find_plugins(setup::search_context_of(setup)));
   try {
     loaded.require_sound();
   } catch (const Error& error) {
@@ -80,9 +80,9 @@ hooks::Delegate sample_delegate(const hooks::Hook& hook) {
           "sample"};
 }
 
-hooks::Outcome fire_sample(const hooks::Hook& hook, const setup::Setup& setup, const std::string& tool,
-                           Json& call, const std::string& text) {
-  hooks::Dispatcher dispatcher({hook}, attach::hook_host(setup, setup.folder),
+hooks::HookOutcome fire_sample(const hooks::Hook& hook, const setup::Setup& setup, const std::string& tool,
+                               Json& call, const std::string& text) {
+  hooks::Dispatcher dispatcher({hook}, attach::hook_host(setup, setup.directory),
                                {.provider = "sample", .model = "sample"});
   switch (hook.event) {
     case EventKind::session_start: return dispatcher.session_start(!hook.matcher.matches({"startup"}));
@@ -105,12 +105,12 @@ Exit test(const Arguments& arguments, const os::Environment& environment) {
   const setup::Setup& setup = inspection.setup();
   const hooks::Hook hook = hook_to_test(arguments, setup);
   refuse_idle_options(arguments, hook.event);
-  setup::learn_secret_files(setup, {setup.folder});
+  setup::learn_secret_files(setup, {setup.directory});
 
   const std::string tool = sample_tool(arguments, hook);
   const Json asked = sample_call(arguments, tool);
   Json call = asked;
-  const hooks::Outcome outcome =
+  const hooks::HookOutcome outcome =
       fire_sample(hook, setup, tool, call, arguments.value("text").value_or("hello"));
   if (outcome.runs == 0)
     throw Error(Exit::usage,
@@ -132,7 +132,7 @@ Exit test(const Arguments& arguments, const os::Environment& environment) {
   if (!outcome.context.empty()) show("context", trim(outcome.context));
   if (call != asked) show("rewritten", call);
   inspection.print(result, table);
-  return outcome.decision == hooks::Decision::allow ? Exit::done : Exit::failure;
+  return outcome.decision == hooks::HookDecision::allow ? Exit::done : Exit::failure;
 }
 
 }  // namespace zero::cmd::hook_verbs

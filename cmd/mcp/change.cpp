@@ -127,7 +127,7 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
     throw Error(Exit::usage,
                 concat(server.name, " comes from ", server.source, "; zero mcp disable switches it off"));
   config.remove(server.name);
-  mcp::LoginStore(servers.setup().folders.data, server.name).remove();
+  mcp::LoginStore(servers.setup().directories.data, server.name).remove();
   servers.print({{"serverName", server.name}, {"configPath", config.file()}, {"removed", true}},
                 {{concat("Removed ", server.name, " from ", config.file())}});
   return Exit::done;

@@ -4,13 +4,13 @@ namespace zero::cmd {
 namespace {
 
 constexpr Option trust_option{"trust-project", 0, "", "this once, as if you had run zero trust"};
-constexpr Option patience_option{"timeout", 0, "DURATION",
-                                 "in place of the server's toolTimeout (default 5m)"};
+constexpr Option timeout_option{"timeout", 0, "DURATION",
+                                "in place of the server's toolTimeout (default 5m)"};
 
 constexpr Option change_options[]{json_option};
 constexpr Option show_options[]{json_option, cwd_option, trust_option};
 constexpr Option login_options[]{cwd_option, trust_option};
-constexpr Option request_options[]{json_option, patience_option, cwd_option, trust_option};
+constexpr Option request_options[]{json_option, timeout_option, cwd_option, trust_option};
 
 // clang-format off
 constexpr Option add_options[]{
@@ -37,15 +37,15 @@ constexpr Option list_options[]{
 
 constexpr Option call_options[]{
   {"args", 0, "JSON", "all the arguments, as one object"},
-  json_option, patience_option, cwd_option, trust_option,
+  json_option, timeout_option, cwd_option, trust_option,
 };
 
 constexpr Option serve_options[]{
   {"http",               0,   "ADDRESS",  "serve HTTP on PORT (loopback) or HOST:PORT, not stdio;\n"
                                           "the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token"},
   {"auto",               0,   "LEVEL",    "read (default), low, medium or high, as for zero exec", levels},
-  {"add-dir",            0,   "DIR...",   "another folder that counts as the workspace"},
-  {"read-dir",           0,   "DIR...",   "another folder that the file tools may read"},
+  {"add-dir",            0,   "DIR...",   "another directory that counts as the workspace"},
+  {"read-dir",           0,   "DIR...",   "another directory that the file tools may read"},
   {"protect",            0,   "GLOB...",  "keep these paths read-only, such as the tests"},
   {"allow-secret",       0,   "PATH...",  "let a secret file, directory or glob through"},
   {"env",                0,   "NAME...",  "pass this variable on to commands; * matches many"},

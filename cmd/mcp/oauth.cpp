@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
+#include "attach/mcp_attachment.hpp"
 #include "mcp/login.hpp"
 #include "mcp/login_store.hpp"
 #include "os/stdio.hpp"
-#include "attach/mcp_attachment.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -11,7 +11,7 @@ namespace {
 
 bool takes_login(const mcp::Server& server) {
   return server.transport != mcp::TransportKind::stdio &&
-         server.oauth.grant != mcp::Grant::client_credentials && !mcp::has_own_authorization(server);
+         server.oauth.grant != mcp::OAuthGrant::client_credentials && !mcp::has_own_authorization(server);
 }
 
 std::string standing_of(const std::optional<mcp::Login>& login) {
@@ -29,7 +29,8 @@ Exit login(const Arguments& arguments, const os::Environment& environment) {
       throw Error(Exit::usage, "it takes no login, since it is local or its config has its credentials");
     const setup::Setup& setup = servers.setup();
     mcp::log_in(
-        attach::resolved_server(server, setup), attach::mcp_host(setup, setup.folder), [](const std::string& url) {
+        attach::resolved_server(server, setup), attach::mcp_host(setup, setup.directory),
+        [](const std::string& url) {
           os::print_note("Open this address in a browser, on any machine:");
           os::print(url + '\n');
           os::print_note("If the browser ends at a page that does not load, paste that page's address here.");
@@ -42,7 +43,7 @@ Exit login(const Arguments& arguments, const os::Environment& environment) {
 Exit logout(const Arguments& arguments, const os::Environment& environment) {
   const Servers servers(arguments, environment);
   const std::string& name = arguments.operands().front();
-  const bool removed = mcp::LoginStore(servers.setup().folders.data, name).remove();
+  const bool removed = mcp::LoginStore(servers.setup().directories.data, name).remove();
   if (!removed) servers.named(name);
   servers.print({{"serverName", name}, {"removed", removed}},
                 {{concat(removed ? "Logged out of " : "Not logged in to ", name)}});
@@ -58,7 +59,7 @@ Exit status(const Arguments& arguments, const os::Environment& environment) {
     if (arguments.operands().empty() && (server.url.empty() || server.untrusted)) continue;
     std::optional<mcp::Login> found;
     servers.guard(server, [&] {
-      found = mcp::LoginStore(servers.setup().folders.data, server.name)
+      found = mcp::LoginStore(servers.setup().directories.data, server.name)
                   .read(attach::resolved_server(server, servers.setup()).url);
     });
     const mcp::Login login = found.value_or(mcp::Login());

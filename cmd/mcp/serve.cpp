@@ -49,8 +49,8 @@ Exit serve(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   const setup::Setup& setup = inspection.setup();
   setup.trust.report(setup.warn);
-  const std::unique_ptr<mcp::Offer> offer = run::mcp_offer(
-      options, setup, arguments.has("exec") ? std::optional(flags.words()) : std::nullopt);
+  const std::unique_ptr<mcp::ServerFeatures> offer =
+      run::mcp_offer(options, setup, arguments.has("exec") ? std::optional(flags.words()) : std::nullopt);
   mcp::Service service(*offer);
   address ? listen(service, *address, setup) : mcp::serve_stdio(service);
   return Exit::done;

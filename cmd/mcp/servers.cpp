@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "mcp/group.hpp"
 #include "attach/mcp_attachment.hpp"
+#include "mcp/group.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -9,7 +9,7 @@ namespace zero::cmd::mcp_verbs {
 Servers::Servers(const Arguments& arguments, const os::Environment& environment)
     : Inspection(arguments, environment), all_(attach::mcp_servers(setup())) {
   for (const mcp::Server& server : all_) mcp::register_secrets(server, setup().masker);
-  if (std::filesystem::exists(setup().folder / ".mcp.json") && !setup().trust.allows(config::servers_part))
+  if (std::filesystem::exists(setup().directory / ".mcp.json") && !setup().trust.allows(config::servers_part))
     setup().warn("skipping the project's .mcp.json, since it is not trusted as it is now; see zero trust");
 }
 

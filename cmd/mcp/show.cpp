@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "attach/mcp_attachment.hpp"
 #include "base/utf8.hpp"
 #include "mcp/group.hpp"
 #include "mcp/tools.hpp"
-#include "attach/mcp_attachment.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -26,14 +26,14 @@ Strings names_given(const Arguments& arguments, const Servers& servers) {
   return is_verb ? Strings() : arguments.operands();
 }
 
-mcp::Group start(const Servers& servers, const Strings& names) {
+mcp::ServerGroup start(const Servers& servers, const Strings& names) {
   const setup::Setup& setup = servers.setup();
   return {servers.chosen(names),
-          [&](const mcp::Server& server) { return attach::mcp_client(server, setup, setup.folder); }, setup.warn,
-          false};
+          [&](const mcp::Server& server) { return attach::mcp_client(server, setup, setup.directory); },
+          setup.warn, false};
 }
 
-Json shown_tools(const mcp::Group::Member& member, Strings& taken) {
+Json shown_tools(const mcp::ServerGroup::Member& member, Strings& taken) {
   const std::vector<Tool> for_model = mcp::tools_for_model(*member.client, *member.tools, taken);
   Json shown = Json::array();
   for (Json tool : *member.tools) {
@@ -58,7 +58,7 @@ std::string parameters_of(const Json& tool) {
   return join(names, " ");
 }
 
-Json verdict_on(const mcp::Group::Member& member, Strings& taken) {
+Json verdict_on(const mcp::ServerGroup::Member& member, Strings& taken) {
   if (member.failure)
     return {{"serverName", member.server.name}, {"status", "unreachable"}, {"error", member.failure->what()}};
   const mcp::Client& client = *member.client;
@@ -107,13 +107,13 @@ Exit list(const Arguments& arguments, const os::Environment& environment) {
 
 Exit check(const Arguments& arguments, const os::Environment& environment) {
   const Servers servers(arguments, environment);
-  const mcp::Group group = start(servers, arguments.operands());
+  const mcp::ServerGroup group = start(servers, arguments.operands());
   if (group.members().empty())
     throw Error(Exit::usage, "no MCP servers are enabled; see zero mcp add --help");
   Json verdicts = Json::array();
   std::vector<Strings> table;
   Strings taken;
-  for (const mcp::Group::Member& member : group.members()) {
+  for (const mcp::ServerGroup::Member& member : group.members()) {
     const Json& verdict = verdicts.emplace_back(verdict_on(member, taken));
     table.push_back({member.server.name, verdict["status"],
                      member.failure
@@ -122,18 +122,18 @@ Exit check(const Arguments& arguments, const os::Environment& environment) {
                                   json::text(verdict, "transport"), ", ", member.client->revision())});
   }
   servers.print(arguments.operands().empty() ? Json{{"servers", verdicts}} : verdicts.front(), table);
-  const auto has_failed = [](const mcp::Group::Member& member) { return member.failure.has_value(); };
+  const auto has_failed = [](const mcp::ServerGroup::Member& member) { return member.failure.has_value(); };
   return std::ranges::any_of(group.members(), has_failed) ? Exit::failure : Exit::done;
 }
 
 Exit tools(const Arguments& arguments, const os::Environment& environment) {
   const Servers servers(arguments, environment);
-  const mcp::Group group = start(servers, names_given(arguments, servers));
+  const mcp::ServerGroup group = start(servers, names_given(arguments, servers));
   Exit exit = Exit::done;
   Json all = Json::array();
   std::vector<Strings> table{{"SERVER", "TOOL", "ARGUMENTS", "DESCRIPTION"}};
   Strings taken;
-  for (const mcp::Group::Member& member : group.members()) {
+  for (const mcp::ServerGroup::Member& member : group.members()) {
     if (member.failure) {
       servers.setup().warn(mcp::about(member.server, *member.failure).what());
       exit = Exit::failure;

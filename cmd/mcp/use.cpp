@@ -1,6 +1,7 @@
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
+#include "attach/mcp_attachment.hpp"
 #include "base/encoding.hpp"
 #include "base/utf8.hpp"
 #include "mcp/authorizer.hpp"
@@ -9,30 +10,29 @@
 #include "os/file.hpp"
 #include "os/stdio.hpp"
 #include "setup/known_secrets.hpp"
-#include "attach/mcp_attachment.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
 namespace {
 
 /// The server that the first operand names, for one request.
-class Visit {
+class ConnectedServer {
  public:
-  Visit(const Arguments& arguments, const os::Environment& environment)
+  ConnectedServer(const Arguments& arguments, const os::Environment& environment)
       : arguments_(arguments),
         servers_(arguments, environment),
         server_(servers_.named(arguments.operands().front())) {
     if (server_.disabled) throw Error(Exit::usage, concat(server_.name, " is disabled; see zero mcp enable"));
     server_.tool_timeout = arguments.duration("timeout").value_or(server_.tool_timeout);
     if (server_.tool_timeout == 0ms) throw Error(Exit::usage, "--timeout must be above 0");
-    setup::learn_secret_files(setup(), {setup().folder});
+    setup::learn_secret_files(setup(), {setup().directory});
   }
 
   const setup::Setup& setup() const { return servers_.setup(); }
 
   void perform(const std::function<void(mcp::Client&)>& work) const {
     servers_.guard(server_, [&] {
-      const std::unique_ptr<mcp::Client> client = attach::mcp_client(server_, setup(), setup().folder);
+      const std::unique_ptr<mcp::Client> client = attach::mcp_client(server_, setup(), setup().directory);
       if (os::is_terminal(STDERR_FILENO))
         client->on_progress = [this](const Json& report) { show_progress(report); };
       client->connect();
@@ -50,7 +50,7 @@ class Visit {
   }
 
   void print_content(const Json& result) const {
-    const std::string text = mcp::output_from(result, mcp::Reader::script).text;
+    const std::string text = mcp::output_from(result, mcp::Audience::script).text;
     print(result, text.empty() || text.ends_with('\n') ? text : text + '\n');
   }
 
@@ -124,7 +124,7 @@ Json tool_named(const Json& tools, const std::string& name) {
 }  // namespace
 
 Exit call(const Arguments& arguments, const os::Environment& environment) {
-  const Visit visit(arguments, environment);
+  const ConnectedServer visit(arguments, environment);
   const Json object = object_given(arguments);
   const Json pairs = object.is_null() ? pairs_given(arguments) : Json();
   Json result;
@@ -145,7 +145,7 @@ Exit call(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit read(const Arguments& arguments, const os::Environment& environment) {
-  const Visit visit(arguments, environment);
+  const ConnectedServer visit(arguments, environment);
   visit.perform([&](mcp::Client& client) {
     if (arguments.operands().size() == 1)
       return visit.print_list("resources", client.list("resources/list", "resources"), "uri");
@@ -162,7 +162,7 @@ Exit read(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit prompt(const Arguments& arguments, const os::Environment& environment) {
-  const Visit visit(arguments, environment);
+  const ConnectedServer visit(arguments, environment);
   const Json pairs = pairs_given(arguments);
   visit.perform([&](mcp::Client& client) {
     if (arguments.operands().size() == 1)

@@ -4,12 +4,12 @@ namespace zero::cmd {
 namespace {
 
 // clang-format off
-constexpr Option in_folder {"cwd",    'C', "DIR",    "only this workspace's"};
+constexpr Option in_directory {"cwd",    'C', "DIR",    "only this workspace's"};
 constexpr Option since     {"since",  0,   "DAY",    "only those used on or after this day (UTC)"};
 constexpr Option until     {"until",  0,   "DAY",    "only those begun on or before this day"};
 constexpr Option of_status {"status", 0,   "STATUS", "success, incomplete, blocked, over_budget,\ninterrupted, error, running, killed or unreadable", 
                             "success incomplete blocked over_budget interrupted error running killed unreadable"};
-constexpr Option of_job    {"job",    0,   "NAME",   "only this job's", Offered::jobs};
+constexpr Option of_job    {"job",    0,   "NAME",   "only this job's", HintKind::jobs};
 constexpr Option of_kind   {"kind",   0,   "KIND",   "fork or child", "fork child"};
 constexpr Option dry_run   {"dry-run", 0,  "",       "say what would be done, and do nothing"};
 
@@ -18,13 +18,13 @@ constexpr Option to_event      {"event",          0, "ID", "the same, by a recor
 constexpr Option exclude_target{"exclude-target", 0, "",   "take back that record too"};
 
 constexpr Option only_json[]{json_option};
-constexpr Option list_options[]{in_folder, since, until, of_status, of_job, of_kind, {"limit", 'n', "N", "only the newest N"}, json_option};
+constexpr Option list_options[]{in_directory, since, until, of_status, of_job, of_kind, {"limit", 'n', "N", "only the newest N"}, json_option};
 constexpr Option show_options[]{
   {"follow", 'f', "", "go on showing a live run until it ends"},
   {"full",   0,   "", "don't shorten long passages"},
   {"json",   0,   "", "print the records, one a line"},
 };
-constexpr Option search_options[]{{"regex", 'E', "", "TEXT is a regular expression"}, in_folder, since, until, of_status, of_job, json_option};
+constexpr Option search_options[]{{"regex", 'E', "", "TEXT is a regular expression"}, in_directory, since, until, of_status, of_job, json_option};
 constexpr Option export_options[]{{"format", 0, "FORMAT", "jsonl (default), md or html", "jsonl md html"}};
 constexpr Option rewind_options[]{to_sequence, to_event, exclude_target, {"force", 0, "", "also where someone else has changed the same lines,\nor may have made the change"}, dry_run, json_option};
 constexpr Option rewind_plan_options[]{to_sequence, to_event, exclude_target, json_option};
@@ -33,10 +33,10 @@ constexpr Option compact_plan_options[]{
   {"max-prompt-chars", 0, "N", "fit the request in N bytes (default 8000)"},
   json_option,
 };
-constexpr Option prune_options[]{{"older-than", 0, "AGE", "unused for this long, such as 30d"}, in_folder, of_status, of_job, dry_run, json_option};
+constexpr Option prune_options[]{{"older-than", 0, "AGE", "unused for this long, such as 30d"}, in_directory, of_status, of_job, dry_run, json_option};
 // clang-format on
 
-constexpr Operands one{1, 1, Offered::sessions};
+constexpr Operands one{1, 1, HintKind::sessions};
 
 constexpr Command verb(std::string_view name, std::string_view usage, std::string_view summary,
                        std::span<const Option> options, Operands operands, decltype(Command::run) run,
@@ -76,11 +76,11 @@ constexpr Command verbs[]{
     verb("export", "sessions export ID [--format FORMAT]", "print it whole, to keep or to share",
          export_options, one, sessions::export_session),
     verb("rm", "sessions rm ID... [--json]", "remove sessions; their spend stays in the ledger", only_json,
-         {1, SIZE_MAX, Offered::sessions}, sessions::remove, "remove"),
+         {1, SIZE_MAX, HintKind::sessions}, sessions::remove, "remove"),
     verb("prune", "sessions prune --older-than AGE [OPTION...]", "remove old sessions", prune_options, {},
          sessions::prune),
     verb("check", "sessions check [ID...] [--json]", "look for damage, and exit 1 if there is any", only_json,
-         {0, SIZE_MAX, Offered::sessions}, sessions::check),
+         {0, SIZE_MAX, HintKind::sessions}, sessions::check),
 };
 
 }  // namespace
@@ -99,6 +99,7 @@ zero sessions export last --format html >run.html
 zero sessions prune --older-than 30d)"},
     .verbs = verbs,
     .default_verb = "list",
+    .alias = "session",
 };
 
 }  // namespace zero::cmd

@@ -9,13 +9,14 @@ namespace zero::cmd::sessions {
 namespace {
 
 using Summaries = std::vector<session::Summary>;
-using Offspring = std::multimap<std::string_view, const session::Summary*>;
+using ChildSessions = std::multimap<std::string_view, const session::Summary*>;
 
 constexpr uint16_t widest_title = 60;
 
-class Listing {
+class SessionTable {
  public:
-  explicit Listing(const Shelf& shelf) : shelf_(shelf), as_json_(shelf.arguments.has("json")) {
+  explicit SessionTable(const SessionAccess& access)
+      : access_(access), as_json_(access.arguments.has("json")) {
     for (const char* heading : {"id", "updated (UTC)", "status", "job", "workspace", "title"})
       columns_.add(heading);
     columns_.end_row();
@@ -27,8 +28,8 @@ class Listing {
   }
 
   void print() {
-    if (as_json_) return shelf_.print(json_ += empty_ ? "[]\n" : "\n]\n");
-    if (!empty_) columns_.write([this](std::string_view piece) { shelf_.print(piece); });
+    if (as_json_) return access_.print(json_ += empty_ ? "[]\n" : "\n]\n");
+    if (!empty_) columns_.write([this](std::string_view piece) { access_.print(piece); });
   }
 
  private:
@@ -38,18 +39,18 @@ class Listing {
 
   void add_row(const session::Summary& session) {
     std::ranges::replace(minute_.assign(session.updated_at, 0, 16), 'T', ' ');
-    const std::string_view folder = session.project.empty() ? session.cwd : session.project;
+    const std::string_view directory = session.project.empty() ? session.cwd : session.project;
     for (const std::string_view cell : std::initializer_list<std::string_view>{
-             session.id, minute_, session.status, session.job, folder.substr(folder.rfind('/') + 1)}) {
+             session.id, minute_, session.status, session.job, directory.substr(directory.rfind('/') + 1)}) {
       columns_.add(cell.empty() ? "-" : cell);
     }
     // The piece of a secret that a cut leaves would not be known for one.
     const bool is_whole = utf8::is_plain_line(session.title, widest_title);
-    is_whole ? columns_.add(session.title) : columns_.add(shelf_.masker.mask(session.title), widest_title);
+    is_whole ? columns_.add(session.title) : columns_.add(access_.masker.mask(session.title), widest_title);
     columns_.end_row();
   }
 
-  const Shelf& shelf_;
+  const SessionAccess& access_;
   bool as_json_;
   bool empty_ = true;
   std::string json_;
@@ -57,71 +58,71 @@ class Listing {
   Columns columns_;
 };
 
-Exit print_sessions(const Shelf& shelf, const Summaries& sessions) {
-  Listing listing(shelf);
+Exit print_sessions(const SessionAccess& access, const Summaries& sessions) {
+  SessionTable listing(access);
   for (const session::Summary& session : sessions) listing.add(session);
   listing.print();
   return Exit::done;
 }
 
 /// Each session is taken out of `offspring` as it is reached, so a circle in a damaged store ends.
-Json branch_from(const Shelf& shelf, const session::Summary& session, Offspring& offspring,
+Json branch_from(const SessionAccess& access, const session::Summary& session, ChildSessions& offspring,
                  const std::string& indent, std::string& text) {
   text += concat(indent, session.id, "  ",
                  utf8::one_line(concat(session.kind, " ", session.status), widest_title), "  ",
-                 utf8::one_line(shelf.masker.mask(session.title), widest_title), "\n");
+                 utf8::one_line(access.masker.mask(session.title), widest_title), "\n");
   Json branch{{"session", json::parse(session.to_json())}};
   while (const auto child = offspring.extract(session.id))
-    branch["children"].push_back(branch_from(shelf, *child.mapped(), offspring, indent + "  ", text));
+    branch["children"].push_back(branch_from(access, *child.mapped(), offspring, indent + "  ", text));
   return branch;
 }
 
 }  // namespace
 
 Exit list(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  Listing listing(shelf);
-  shelf.visit_selected([&](const session::Summary& session) { listing.add(session); });
+  const SessionAccess access(arguments, environment);
+  SessionTable listing(access);
+  access.visit_selected([&](const session::Summary& session) { listing.add(session); });
   listing.print();
   return Exit::done;
 }
 
 Exit children(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  const std::string id = shelf.named().id;
-  Summaries sessions = shelf.store.list();
+  const SessionAccess access(arguments, environment);
+  const std::string id = access.named().id;
+  Summaries sessions = access.store.list();
   std::erase_if(sessions, [&](const session::Summary& session) { return session.parent != id; });
-  return print_sessions(shelf, sessions);
+  return print_sessions(access, sessions);
 }
 
 Exit lineage(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  const Summaries all = shelf.store.list();
-  Summaries line{shelf.named()};
+  const SessionAccess access(arguments, environment);
+  const Summaries all = access.store.list();
+  Summaries line{access.named()};
   while (!line.front().parent.empty() &&
          std::ranges::find(line, line.front().parent, &session::Summary::id) == line.end()) {
     const auto parent = std::ranges::find(all, line.front().parent, &session::Summary::id);
     if (parent == all.end()) {
-      shelf.print_notes(
+      access.print_notes(
           {concat("the parent of ", line.front().id, ", ", line.front().parent, ", is no longer stored")});
       break;
     }
     line.insert(line.begin(), *parent);
   }
-  return print_sessions(shelf, line);
+  return print_sessions(access, line);
 }
 
 Exit tree(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  const session::Summary top = shelf.named();
-  const Summaries all = shelf.store.list();
-  Offspring offspring;
+  const SessionAccess access(arguments, environment);
+  const session::Summary top = access.named();
+  const Summaries all = access.store.list();
+  ChildSessions offspring;
   for (auto session = all.rbegin(); session != all.rend(); ++session) {
     if (!session->parent.empty() && session->id != top.id) offspring.emplace(session->parent, &*session);
   }
   std::string text;
-  const Json json = branch_from(shelf, top, offspring, "", text);
-  shelf.report(json, text);
+  const Json json = branch_from(access, top, offspring, "", text);
+  access.report(json, text);
   return Exit::done;
 }
 

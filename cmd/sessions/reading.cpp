@@ -6,10 +6,10 @@
 #include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
-#include "setup/masked_messages.hpp"
 #include "session/message_json.hpp"
 #include "session/rendering.hpp"
 #include "sessions/verbs.hpp"
+#include "setup/masked_messages.hpp"
 
 namespace zero::cmd::sessions {
 namespace {
@@ -18,10 +18,10 @@ constexpr size_t lines_at_each_end = 10;
 constexpr size_t excerpt_margin = 50;
 constexpr Duration follow_interval = 100ms;
 
-std::optional<session::Passage> masked_passage(const session::Record& record, const Shelf& shelf) {
+std::optional<session::Passage> masked_passage(const session::Record& record, const SessionAccess& access) {
   std::optional<session::Passage> passage = session::passage_of(record);
   if (!passage) return std::nullopt;
-  for (std::string* text : {&passage->heading, &passage->text}) *text = shelf.masker.mask(*text);
+  for (std::string* text : {&passage->heading, &passage->text}) *text = access.masker.mask(*text);
   return passage;
 }
 
@@ -37,26 +37,26 @@ std::string ends_of(std::string_view text) {
 }
 
 /// Without the provider's own form of a turn: its signed reasoning is stored unmasked.
-void print_record(const session::Record& record, const std::string& id, const Shelf& shelf) {
+void print_record(const session::Record& record, const std::string& id, const SessionAccess& access) {
   Json line = reference_to(id, record);
   line.update({{"sessionId", id}, {"payload", record.payload}});
   if (line["payload"].is_object()) line["payload"].erase("native");
-  mask::mask_strings(line["payload"], shelf.masker);
+  mask::mask_strings(line["payload"], access.masker);
   os::print(json::dump(line) + '\n');
 }
 
 /// With no rendering, the records themselves.
-Exit write_out(Shelf& shelf, const session::Rendering* rendering, bool abridged) {
-  session::Summary session = shelf.named();
-  shelf.learn_secrets_of(session);
-  session.title = shelf.masker.mask(session.title);
+Exit write_out(SessionAccess& access, const session::Rendering* rendering, bool abridged) {
+  session::Summary session = access.named();
+  access.learn_secrets_of(session);
+  session.title = access.masker.mask(session.title);
   if (rendering) os::print(rendering->start(session));
-  session::RecordReader reader(shelf.store.folder_of(session.id));
+  session::RecordReader reader(access.store.directory_of(session.id));
   for (bool goes_on = true; goes_on;) {
-    goes_on = shelf.arguments.has("follow") && shelf.store.is_running(session.id);
+    goes_on = access.arguments.has("follow") && access.store.is_running(session.id);
     reader.read([&](const session::Record& record) {
-      if (!rendering) return print_record(record, session.id, shelf);
-      std::optional<session::Passage> passage = masked_passage(record, shelf);
+      if (!rendering) return print_record(record, session.id, access);
+      std::optional<session::Passage> passage = masked_passage(record, access);
       if (passage && abridged && passage->kind != session::Passage::Kind::assistant)
         passage->text = ends_of(passage->text);
       if (passage) os::print(rendering->passage(*passage));
@@ -64,7 +64,7 @@ Exit write_out(Shelf& shelf, const session::Rendering* rendering, bool abridged)
     if (goes_on) os::sleep_for(follow_interval);
   }
   if (rendering) os::print(rendering->end);
-  shelf.print_notes(reader.damage());
+  access.print_notes(reader.damage());
   return Exit::done;
 }
 
@@ -108,35 +108,35 @@ std::optional<Message> message_in(const session::Record& record) {
 }  // namespace
 
 Exit show(const Arguments& arguments, const os::Environment& environment) {
-  Shelf shelf(arguments, environment);
-  return write_out(shelf, arguments.has("json") ? nullptr : &session::as_text, !arguments.has("full"));
+  SessionAccess access(arguments, environment);
+  return write_out(access, arguments.has("json") ? nullptr : &session::as_text, !arguments.has("full"));
 }
 
 Exit export_session(const Arguments& arguments, const os::Environment& environment) {
-  Shelf shelf(arguments, environment);
+  SessionAccess access(arguments, environment);
   return write_out(
-      shelf, arguments.parsed("format", parse_export_format, "jsonl, md or html").value_or(nullptr), false);
+      access, arguments.parsed("format", parse_export_format, "jsonl, md or html").value_or(nullptr), false);
 }
 
 Exit search(const Arguments& arguments, const os::Environment& environment) {
-  Shelf shelf(arguments, environment);
+  SessionAccess access(arguments, environment);
   const Regex pattern = search_pattern(arguments);
-  shelf.learn_secrets_of({});
+  access.learn_secrets_of({});
   Json hits = Json::array();
   std::set<std::string> known_workspaces;
-  shelf.visit_selected([&](const session::Summary& session) {
+  access.visit_selected([&](const session::Summary& session) {
     if (session.status == "unreadable") {
-      shelf.print_notes({concat("the session ", session.id, " cannot be read; see zero sessions check")});
+      access.print_notes({concat("the session ", session.id, " cannot be read; see zero sessions check")});
       return;
     }
-    session::RecordReader reader(shelf.store.folder_of(session.id));
+    session::RecordReader reader(access.store.directory_of(session.id));
     reader.read([&](const session::Record& record) {
-      std::optional<session::Passage> passage = masked_passage(record, shelf);
+      std::optional<session::Passage> passage = masked_passage(record, access);
       if (!passage || !pattern.found_in(passage->text)) return;
       // Only a workspace with a hit is searched for its secrets.
       if (known_workspaces.insert(session.cwd).second) {
-        shelf.learn_secrets_of(session);
-        passage = masked_passage(record, shelf);
+        access.learn_secrets_of(session);
+        passage = masked_passage(record, access);
       }
       const std::optional<std::string> excerpt = passage ? excerpt_of(passage->text, pattern) : std::nullopt;
       if (!excerpt) return;
@@ -148,24 +148,24 @@ Exit search(const Arguments& arguments, const os::Environment& environment) {
         os::print(concat(session.id, " [", record.sequence, "] ",
                          utf8::one_line(passage->heading, excerpt_margin), ": ", *excerpt, "\n"));
     });
-    shelf.print_notes(reader.damage());
+    access.print_notes(reader.damage());
   });
-  shelf.report(hits, "");
+  access.report(hits, "");
   return hits.empty() ? Exit::failure : Exit::done;
 }
 
 Exit compact_plan(const Arguments& arguments, const os::Environment& environment) {
-  Shelf shelf(arguments, environment);
-  const session::Summary session = shelf.named();
-  shelf.learn_secrets_of(session);
+  SessionAccess access(arguments, environment);
+  const session::Summary session = access.named();
+  access.learn_secrets_of(session);
   const int64_t preserve = arguments.count("preserve-last", 0).value_or(6);
   const auto limit = static_cast<size_t>(arguments.count("max-prompt-chars", 500).value_or(8000));
   std::vector<Message> messages;
   std::vector<Json> records;
-  shelf.print_notes(
-      session::read_live_records(shelf.store.folder_of(session.id), [&](const session::Record& record) {
+  access.print_notes(
+      session::read_live_records(access.store.directory_of(session.id), [&](const session::Record& record) {
         if (std::optional<Message> message = message_in(record)) {
-          setup::mask_again(*message, shelf.masker);  // before it is cut: half a secret is not recognised
+          setup::mask_again(*message, access.masker);  // before it is cut: half a secret is not recognised
           messages.push_back(std::move(*message));
           records.push_back(reference_to(session.id, record));
         }
@@ -183,8 +183,8 @@ Exit compact_plan(const Arguments& arguments, const os::Environment& environment
             {"summaryPrompt", prompt},
             {"promptChars", prompt.size()}};
   if (transcript != agent::transcript_of(messages, kept, GiB)) plan["truncated"] = true;
-  shelf.report(plan, concat(count_of(records.size() - kept, "record"), " would be summarised and ", kept,
-                            " kept. The model would be asked:\n\n", prompt, "\n"));
+  access.report(plan, concat(count_of(records.size() - kept, "record"), " would be summarised and ", kept,
+                             " kept. The model would be asked:\n\n", prompt, "\n"));
   return Exit::done;
 }
 

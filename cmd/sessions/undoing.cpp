@@ -31,13 +31,13 @@ int64_t record_named(const Arguments& arguments, const session::Summary& session
 
 /// A session that is held still, with the changes of a killed run worked out.
 struct Rewinding {
-  explicit Rewinding(const Shelf& shelf)
-      : log(shelf.store, shelf.named().id), named(record_named(shelf.arguments, log.summary())) {
-    undo::conclude_late(log, shelf.folders);
+  explicit Rewinding(const SessionAccess& access)
+      : log(access.store, access.named().id), named(record_named(access.arguments, log.summary())) {
+    undo::conclude_late(log, access.directories);
   }
 
   undo::RewindPlan plan(const Arguments& arguments) const {
-    undo::RewindPlan planned(log.folder(), undo::Timeline(log.folder(), log.summary()),
+    undo::RewindPlan planned(log.directory(), undo::Timeline(log.directory(), log.summary()),
                              named - (arguments.has("exclude-target") ? 1 : 0), arguments.has("force"));
     planned.drops_tasks = planned.target == 0 && (arguments.has("sequence") || arguments.has("event"));
     return planned;
@@ -54,16 +54,16 @@ std::string_view action_of(const undo::Change& step) {
 Json steps_json(const undo::RewindPlan& plan) {
   Json steps = Json::array();
   for (const undo::Change& step : plan.steps)
-    steps.push_back({{"path", undo::shown(step.path, plan.folder)}, {"action", action_of(step)}});
+    steps.push_back({{"path", undo::shown(step.path, plan.directory)}, {"action", action_of(step)}});
   return steps;
 }
 
 std::string steps_text(const undo::RewindPlan& plan) {
   std::string text;
   for (const undo::Change& step : plan.steps) {
-    const bool is_folder = !step.before->has_content() && !step.after->has_content();
-    text += concat(action_of(step), " ", utf8::one_line(undo::shown(step.path, plan.folder), 4 * KiB),
-                   is_folder ? "/\n" : "\n");
+    const bool is_directory = !step.before->has_content() && !step.after->has_content();
+    text += concat(action_of(step), " ", utf8::one_line(undo::shown(step.path, plan.directory), 4 * KiB),
+                   is_directory ? "/\n" : "\n");
   }
   return text;
 }
@@ -87,23 +87,23 @@ Error refusal_of(const undo::RewindPlan& plan) {
 }  // namespace
 
 Exit diff(const Arguments& arguments, const os::Environment& environment) {
-  Shelf shelf(arguments, environment);
-  const session::Summary session = shelf.named();
-  const Path folder = shelf.store.folder_of(session.id);
-  if (undo::is_unconcluded(folder)) {
-    session::Log log(shelf.store, session.id);
-    undo::conclude_late(log, shelf.folders);
+  SessionAccess access(arguments, environment);
+  const session::Summary session = access.named();
+  const Path directory = access.store.directory_of(session.id);
+  if (undo::is_unconcluded(directory)) {
+    session::Log log(access.store, session.id);
+    undo::conclude_late(log, access.directories);
   }
-  shelf.learn_secrets_of(session);
+  access.learn_secrets_of(session);
   const undo::DiffReport report =
-      undo::write_diff(folder, undo::Timeline(folder, session), shelf.masker, os::print);
-  shelf.print_notes(report.notes);
+      undo::write_diff(directory, undo::Timeline(directory, session), access.masker, os::print);
+  access.print_notes(report.notes);
   return report.exact ? Exit::done : Exit::failure;
 }
 
 Exit rewind(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  Rewinding rewinding(shelf);
+  const SessionAccess access(arguments, environment);
+  Rewinding rewinding(access);
   const undo::RewindPlan plan = rewinding.plan(arguments);
   const int64_t present = rewinding.log.summary().events;
   const bool dry = arguments.has("dry-run");
@@ -121,21 +121,21 @@ Exit rewind(const Arguments& arguments, const os::Environment& environment) {
                                   : concat("Restored ", count_of(plan.restored(), "file"), " and removed ",
                                            plan.deleted(), ". To undo this: zero sessions rewind ",
                                            rewinding.log.id(), " --sequence ", present, "\n");
-  shelf.report(report, steps_text(plan) + closing + heads_text(plan));
-  shelf.print_notes(plan.notes);
-  shelf.print_notes(failures);
+  access.report(report, steps_text(plan) + closing + heads_text(plan));
+  access.print_notes(plan.notes);
+  access.print_notes(failures);
   if (!plan.conflicts.empty()) throw refusal_of(plan);
   return plan.skipped.empty() && !plan.has_gaps && failures.empty() ? Exit::done : Exit::failure;
 }
 
 Exit rewind_plan(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  const Rewinding rewinding(shelf);
+  const SessionAccess access(arguments, environment);
+  const Rewinding rewinding(access);
   const undo::RewindPlan plan = rewinding.plan(arguments);
   const std::string& id = rewinding.log.id();
   Json kept = Json::array();
   Json dropped = Json::array();
-  session::RecordReader(rewinding.log.folder()).read([&](const session::Record& record) {
+  session::RecordReader(rewinding.log.directory()).read([&](const session::Record& record) {
     (record.sequence <= plan.target ? kept : dropped).push_back(reference_to(id, record));
   });
   Json json{{"sessionId", id},
@@ -154,8 +154,8 @@ Exit rewind_plan(const Arguments& arguments, const os::Environment& environment)
                             steps_text(plan));
   for (const std::string& path : plan.conflicts)
     text += concat("someone else has changed ", utf8::one_line(path, 4 * KiB), "\n");
-  shelf.report(json, text + heads_text(plan));
-  shelf.print_notes(plan.notes);
+  access.report(json, text + heads_text(plan));
+  access.print_notes(plan.notes);
   return Exit::done;
 }
 

@@ -12,38 +12,38 @@ namespace {
 /// A session of the Go program holds its own spend, which goes to the ledger first.
 class Remover {
  public:
-  explicit Remover(const Shelf& shelf)
-      : shelf_(shelf), settings_(config::load("/", shelf.environment, [](const std::string&) {})) {}
+  explicit Remover(const SessionAccess& access)
+      : access_(access), settings_(config::load("/", access.environment, [](const std::string&) {})) {}
 
   void remove(const std::string& id) {
-    if (!shelf_.arguments.has("dry-run")) {
-      const os::Lock lock = shelf_.store.lock(id);
-      session::save_go_usage(shelf_.store, id, settings_, usage::Ledger(shelf_.folders.data));
-      shelf_.store.remove(id);
+    if (!access_.arguments.has("dry-run")) {
+      const os::Lock lock = access_.store.lock(id);
+      session::save_go_usage(access_.store, id, settings_, usage::Ledger(access_.directories.data));
+      access_.store.remove(id);
     }
     removed_.push_back(id);
   }
 
   void finish() const {
-    const bool dry = shelf_.arguments.has("dry-run");
-    if (!dry && !removed_.empty()) shelf_.store.tidy_index();
-    if (!dry) undo::collect_garbage(shelf_.folders.data);
+    const bool dry = access_.arguments.has("dry-run");
+    if (!dry && !removed_.empty()) access_.store.tidy_index();
+    if (!dry) undo::collect_garbage(access_.directories.data);
     std::string text;
     for (const std::string& id : removed_) text += concat(dry ? "Would remove " : "Removed ", id, "\n");
-    shelf_.report({{dry ? "wouldRemove" : "removed", removed_}}, text);
+    access_.report({{dry ? "wouldRemove" : "removed", removed_}}, text);
   }
 
  private:
-  const Shelf& shelf_;
+  const SessionAccess& access_;
   config::Settings settings_;
   Strings removed_;
 };
 
-Strings faults_of(const Path& folder) {
+Strings faults_of(const Path& directory) {
   Strings faults;
-  const undo::Blobs blobs(folder);
+  const undo::Blobs blobs(directory);
   int64_t last = 0;
-  session::RecordReader reader(folder);
+  session::RecordReader reader(directory);
   reader.read([&](const session::Record& record) {
     if (record.sequence != last + 1)
       faults.push_back(concat("record ", record.sequence, " follows record ", last));
@@ -63,18 +63,18 @@ Strings faults_of(const Path& folder) {
 }  // namespace
 
 Exit remove(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
+  const SessionAccess access(arguments, environment);
   std::set<std::string> ids;
-  for (const std::string& name : arguments.operands()) ids.insert(shelf.store.resolve(name));
-  for (const std::string& id : ids) shelf.store.lock(id);  // so that none goes if one is in use
-  Remover remover(shelf);
+  for (const std::string& name : arguments.operands()) ids.insert(access.store.resolve(name));
+  for (const std::string& id : ids) access.store.lock(id);  // so that none goes if one is in use
+  Remover remover(access);
   for (const std::string& id : ids) remover.remove(id);
   remover.finish();
   return Exit::done;
 }
 
 Exit prune(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
+  const SessionAccess access(arguments, environment);
   // A bare number would be seconds, where days were surely meant.
   const auto parse_age = [](const std::string& text) {
     return parse_count(text).value_or(0) > 0 ? std::nullopt : parse_duration(text);
@@ -84,11 +84,11 @@ Exit prune(const Arguments& arguments, const os::Environment& environment) {
   if (!age) throw Error(Exit::usage, "prune needs --older-than, as in --older-than 30d");
   const std::string cutoff =
       os::rfc3339(os::now() - std::min(*age, duration_cast<Duration>(os::now().time_since_epoch())));
-  Remover remover(shelf);
-  shelf.visit_selected([&](const session::Summary& session) {
+  Remover remover(access);
+  access.visit_selected([&](const session::Summary& session) {
     if (session.status == "unreadable")
-      shelf.print_notes({concat("keeping ", session.id, ", which cannot be read; see zero sessions check")});
-    if (session.status != "unreadable" && session.updated_at < cutoff && !shelf.store.is_running(session.id))
+      access.print_notes({concat("keeping ", session.id, ", which cannot be read; see zero sessions check")});
+    if (session.status != "unreadable" && session.updated_at < cutoff && !access.store.is_running(session.id))
       remover.remove(session.id);
   });
   remover.finish();
@@ -96,16 +96,16 @@ Exit prune(const Arguments& arguments, const os::Environment& environment) {
 }
 
 Exit check(const Arguments& arguments, const os::Environment& environment) {
-  const Shelf shelf(arguments, environment);
-  Strings ids = arguments.operands().empty() ? shelf.store.ids() : Strings();
-  if (!ids.empty()) shelf.store.drop_index();
-  for (const std::string& name : arguments.operands()) ids.push_back(shelf.store.resolve(name));
+  const SessionAccess access(arguments, environment);
+  Strings ids = arguments.operands().empty() ? access.store.ids() : Strings();
+  if (!ids.empty()) access.store.drop_index();
+  for (const std::string& name : arguments.operands()) ids.push_back(access.store.resolve(name));
   Json found = Json::array();
   std::string text;
   for (const std::string& id : ids) {
     Strings faults;
     try {
-      faults = faults_of(shelf.store.folder_of(id));
+      faults = faults_of(access.store.directory_of(id));
     } catch (const Error& error) {
       faults = {error.what()};
     }
@@ -114,8 +114,8 @@ Exit check(const Arguments& arguments, const os::Environment& environment) {
       text += concat(id, ": ", fault, "\n");
     }
   }
-  shelf.report({{"checked", ids.size()}, {"faults", found}},
-               concat(text, count_of(ids.size(), "session"), ", ", count_of(found.size(), "fault"), "\n"));
+  access.report({{"checked", ids.size()}, {"faults", found}},
+                concat(text, count_of(ids.size(), "session"), ", ", count_of(found.size(), "fault"), "\n"));
   return found.empty() ? Exit::done : Exit::failure;
 }
 

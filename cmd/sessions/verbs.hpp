@@ -1,7 +1,7 @@
 #pragma once
 
 #include "command.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "mask/masker.hpp"
 #include "session/store.hpp"
 
@@ -23,8 +23,8 @@ Exit prune(const Arguments& arguments, const os::Environment& environment);
 Exit check(const Arguments& arguments, const os::Environment& environment);
 
 /// What every verb starts from. The Go program's logs may hold secrets, so all that is printed is masked.
-struct Shelf {
-  Shelf(const Arguments& given, const os::Environment& given_environment);
+struct SessionAccess {
+  SessionAccess(const Arguments& given, const os::Environment& given_environment);
 
   /// The session that the first operand names.
   session::Summary named() const;
@@ -40,7 +40,7 @@ struct Shelf {
 
   const Arguments& arguments;
   const os::Environment& environment;
-  config::Folders folders;
+  config::Directories directories;
   session::Store store;
   mask::Masker masker;
 };

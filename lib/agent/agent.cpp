@@ -66,7 +66,7 @@ Outcome Agent::work() {
 
 /// A task keeps its baseline when it is resumed, since the work done so far may have changed the result.
 std::optional<Outcome> Agent::take_baseline() {
-  const Demands& demands = parts_.demands;
+  const Requirements& demands = parts_.demands;
   std::optional<Baseline>& baseline = parts_.essentials.baseline;
   if (!demands.verify || (baseline && baseline->command == demands.verify_command)) return std::nullopt;
   const Verification before = demands.verify(true);
@@ -130,12 +130,12 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
     return Outcome{Exit::incomplete, "the agent gave up: " + *surrender};
   if (!circling) return std::nullopt;
   return success_if_proven(
-      {Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ", Repeats::max_rounds,
-                                " times over with the same result")});
+      {Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ",
+                                LoopDetector::max_rounds, " times over with the same result")});
 }
 
 std::optional<Outcome> Agent::judge(std::string_view answer) {
-  const Demands& demands = parts_.demands;
+  const Requirements& demands = parts_.demands;
   if (demands.schema) {
     answer = unfenced(answer);
     // What is checked is what will be printed.
@@ -196,7 +196,7 @@ void Agent::ask_for_closing_account() {
 
 /// The last turn may have finished the work and left no turn to say so.
 Outcome Agent::success_if_proven(Outcome failure) {
-  const Demands& demands = parts_.demands;
+  const Requirements& demands = parts_.demands;
   const std::optional<Baseline>& baseline = parts_.essentials.baseline;
   if (!demands.verify || !baseline || !baseline->failed || demands.schema || idle_rejections_ > 0 ||
       !verify() || (demands.objection_to && demands.objection_to("")))

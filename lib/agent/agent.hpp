@@ -4,9 +4,9 @@
 #include <string>
 
 #include "agent/context_window.hpp"
-#include "agent/demands.hpp"
+#include "agent/loop_detector.hpp"
 #include "agent/outcome.hpp"
-#include "agent/repeats.hpp"
+#include "agent/requirements.hpp"
 #include "agent/toolbox.hpp"
 #include "protocol/model.hpp"
 #include "usage/budget.hpp"
@@ -25,7 +25,7 @@ class Agent {
     const usage::Budget& budget;
     const mask::Masker& masker;
     EventSink& events;
-    Demands demands;
+    Requirements demands;
     int64_t max_turns;
   };
 
@@ -67,7 +67,7 @@ class Agent {
   void append(Message message);
 
   Parts parts_;
-  Repeats repeats_;
+  LoopDetector repeats_;
   int idle_rejections_ = 0;  ///< answers sent back since the last tool call
   std::string last_rejection_;
   std::optional<Verification> verification_;  ///< the latest since the task's baseline

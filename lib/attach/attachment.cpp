@@ -7,7 +7,7 @@
 namespace zero::attach {
 namespace {
 
-using Attach = std::unique_ptr<Attachment> (*)(const Site&);
+using Attach = std::unique_ptr<Attachment> (*)(const RunContext&);
 
 /// Screening is first, so that hooks get no unscreened text and what they add is not marked as untrusted.
 const std::initializer_list<Attach> attachers{attach_screening, attach_web,    attach_mcp,
@@ -16,7 +16,7 @@ const std::initializer_list<Attach> attachers{attach_screening, attach_web,    a
 
 }  // namespace
 
-Attachments attach_all(const Site& site) {
+Attachments attach_all(const RunContext& site) {
   Attachments all;
   for (const Attach attach : attachers) {
     if (std::unique_ptr<Attachment> attachment = attach(site)) all.push_back(std::move(attachment));

@@ -37,7 +37,7 @@ class Attachment : public CallFilter, public EventSink {
 };
 
 /// What an attachment is made for. All of it outlives the attachment.
-struct Site {
+struct RunContext {
   const setup::Plan& plan;
   const setup::Setup& setup;
   tools::Context& context;
@@ -49,12 +49,12 @@ struct Site {
 using Attachments = std::vector<std::unique_ptr<Attachment>>;
 
 // Each returns null if the run has no use for it, so that a run pays only for what is configured.
-std::unique_ptr<Attachment> attach_web(const Site& site);
-std::unique_ptr<Attachment> attach_plugins(const Site& site);
-std::unique_ptr<Attachment> attach_skills(const Site& site);
-std::unique_ptr<Attachment> attach_specialists(const Site& site);
+std::unique_ptr<Attachment> attach_web(const RunContext& site);
+std::unique_ptr<Attachment> attach_plugins(const RunContext& site);
+std::unique_ptr<Attachment> attach_skills(const RunContext& site);
+std::unique_ptr<Attachment> attach_specialists(const RunContext& site);
 
 /// Those that this run needs, in the order in which they filter calls.
-Attachments attach_all(const Site& site);
+Attachments attach_all(const RunContext& site);
 
 }  // namespace zero::attach

@@ -4,16 +4,16 @@ namespace zero::attach {
 namespace {
 
 /// All that a child may do is decided here, but for its manifest, which can only take tools away.
-child::Flags permissions_of(const Site& site) {
-  const Path& workspace = site.context.workspace.folder();
+child::Flags permissions_of(const RunContext& site) {
+  const Path& workspace = site.context.workspace.directory();
   child::Flags flags = site.plan.options.inherited;
   flags.set("cwd", workspace).set("auto", site.permissions.level());
-  if (workspace != site.setup.folder) flags.set("project", site.setup.folder);
+  if (workspace != site.setup.directory) flags.set("project", site.setup.directory);
   return flags.set("enabled-tools", join(site.plan.enabled_tools.value_or(Strings()), ","));
 }
 
-child::Launch launch_of(const Assignment& assignment, const Caller& caller, const Site& site,
-                        const usage::Caps& share) {
+child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& caller, const RunContext& site,
+                            const usage::Caps& share) {
   const setup::Options& options = site.plan.options;
   const extension::Specialist& specialist = assignment.specialist;
   child::Flags flags = permissions_of(site);
@@ -38,7 +38,7 @@ child::Launch launch_of(const Assignment& assignment, const Caller& caller, cons
 
 }  // namespace
 
-Delegation::Delegation(Assignment assignment, const Caller& caller, const Site& site,
+Delegation::Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& site,
                        std::shared_ptr<usage::Loan> loan)
     : assignment_(std::move(assignment)),
       loan_(std::move(loan)),
@@ -51,7 +51,7 @@ bool Delegation::await_end(os::Deadline deadline) const {
   return os::wait_until([this] { return has_ended(); }, deadline);
 }
 
-const child::Summary& Delegation::finish() {
+const child::RunSummary& Delegation::finish() {
   return exec_.stop();
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "attach/attachment.hpp"
 #include "child/exec.hpp"
 #include "extension/specialist.hpp"
 #include "os/coroutine.hpp"
-#include "attach/attachment.hpp"
 
 namespace zero::attach {
 
 /// What a specialist is asked to do.
-struct Assignment {
+struct SpecialistTask {
   std::string id;  ///< of its session
   extension::Specialist specialist;
   std::string prompt;
@@ -29,23 +29,23 @@ struct Caller {
 /// is put down to the loan, whenever the caller waits for anything. It ends with this object.
 class Delegation {
  public:
-  Delegation(Assignment assignment, const Caller& caller, const Site& site,
+  Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& site,
              std::shared_ptr<usage::Loan> loan);
 
-  const Assignment& assignment() const { return assignment_; }
+  const SpecialistTask& assignment() const { return assignment_; }
   bool has_ended() const { return reader_.has_ended(); }
   /// Whether it ended by the deadline.
   bool await_end(os::Deadline deadline) const;
   /// Ends it, if it still runs.
-  const child::Summary& finish();
-  const child::Summary& summary() const { return exec_.summary(); }
+  const child::RunSummary& finish();
+  const child::RunSummary& summary() const { return exec_.summary(); }
   /// How far it has come.
   std::string progress() const;
 
  private:
   void take(const child::Event& event);
 
-  Assignment assignment_;
+  SpecialistTask assignment_;
   std::shared_ptr<usage::Loan> loan_;
   os::Time start_ = os::now();
   size_t calls_ = 0;

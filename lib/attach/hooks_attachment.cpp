@@ -1,5 +1,9 @@
 #include "attach/hooks_attachment.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
 #include "base/overloaded.hpp"
 #include "config/hook_scripts.hpp"
 #include "hooks/dispatcher.hpp"
@@ -9,14 +13,14 @@
 namespace zero::attach {
 namespace {
 
-using hooks::Decision;
+using hooks::HookDecision;
 
 constexpr int max_send_backs = 5;
 
 /// Turns what hooks decide into what the run does.
 class HooksAttachment : public Attachment {
  public:
-  HooksAttachment(hooks::Hooks hooks, const Site& site)
+  HooksAttachment(hooks::Hooks hooks, const RunContext& site)
       : hooks_(std::move(hooks)),
         labels_(site.plan.options.session),
         setup_(site.setup),
@@ -35,8 +39,9 @@ class HooksAttachment : public Attachment {
   std::vector<Path> unconfined_scripts() const override {
     std::vector<Path> scripts;
     for (const hooks::Hook& hook : hooks_) {
-      std::ranges::move(config::scripts_run_by(hook.arguments, workspace_.folder(), setup_.folders.home),
-                        std::back_inserter(scripts));
+      std::ranges::move(
+          config::scripts_run_by(hook.arguments, workspace_.directory(), setup_.directories.home),
+          std::back_inserter(scripts));
     }
     return scripts;
   }
@@ -48,34 +53,34 @@ class HooksAttachment : public Attachment {
   void begin(const Conversation& so_far) override {
     for (const ToolSpec& tool : so_far.tools()) tools_.push_back(tool.name);
     for (const hooks::Problem& problem : hooks::idle_matchers(hooks_, tools_)) setup_.warn(problem.message());
-    const hooks::Outcome outcome = dispatcher_->session_start(!so_far.messages().empty());
+    const hooks::HookOutcome outcome = dispatcher_->session_start(!so_far.messages().empty());
     halt_if_asked(outcome);
     context_ = outcome.context;
   }
 
   void review_task(UserMessage& task) override {
     send_backs_ = 0;
-    const hooks::Outcome outcome = dispatcher_->prompt(task.text);
-    if (outcome.decision != Decision::allow)
-      throw Error(outcome.decision == Decision::fail ? Exit::setup : Exit::blocked,
+    const hooks::HookOutcome outcome = dispatcher_->prompt(task.text);
+    if (outcome.decision != HookDecision::allow)
+      throw Error(outcome.decision == HookDecision::fail ? Exit::setup : Exit::blocked,
                   "the prompt was blocked: " + outcome.reason);
     task.text += std::exchange(context_, "") + outcome.context;
   }
 
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {
     const Json asked = tool.effect == SideEffect::shell ? arguments : Json();
-    const hooks::Outcome outcome = dispatcher_->before_tool(id, tool.name, arguments);
+    const hooks::HookOutcome outcome = dispatcher_->before_tool(id, tool.name, arguments);
     if (!asked.is_null() && asked != arguments) cover_writes_of(hooks::EventKind::before_tool);
     halt_if_asked(outcome);
-    if (outcome.decision == Decision::fail) throw Refusal(Refusal::Cause::broken_hook, outcome.reason);
-    if (outcome.decision == Decision::block) throw Refusal(Refusal::Cause::user_rule, outcome.reason);
+    if (outcome.decision == HookDecision::fail) throw Refusal(Refusal::Cause::broken_hook, outcome.reason);
+    if (outcome.decision == HookDecision::block) throw Refusal(Refusal::Cause::user_rule, outcome.reason);
     context_ += outcome.context;
   }
 
   void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override {
     if (!output.changed_files.empty()) cover_writes_of(hooks::EventKind::after_tool);
-    const hooks::Outcome outcome = dispatcher_->after_tool(id, tool.name, arguments, output);
+    const hooks::HookOutcome outcome = dispatcher_->after_tool(id, tool.name, arguments, output);
     halt_if_asked(outcome);
     output.text += std::exchange(context_, "") + outcome.context;
   }
@@ -84,10 +89,10 @@ class HooksAttachment : public Attachment {
     // The job is not over when a specialist has done its part, and it may have no tools to meet a demand.
     if (is_delegate_) return std::nullopt;
     cover_writes_of(hooks::EventKind::stop);
-    const hooks::Outcome outcome = dispatcher_->stop(answer, send_backs_ > 0);
-    if (outcome.decision == Decision::allow) return std::nullopt;
+    const hooks::HookOutcome outcome = dispatcher_->stop(answer, send_backs_ > 0);
+    if (outcome.decision == HookDecision::allow) return std::nullopt;
     // More work by the agent would not mend a broken hook.
-    if (outcome.decision == Decision::fail)
+    if (outcome.decision == HookDecision::fail)
       throw Error(Exit::incomplete, "the answer is unchecked: " + outcome.reason);
     if (++send_backs_ > max_send_backs)
       throw Error(Exit::incomplete,
@@ -103,20 +108,20 @@ class HooksAttachment : public Attachment {
   }
 
   void start(const event::RunStarted& started) {
-    dispatcher_.emplace(hooks_, hook_host(setup_, workspace_.folder()),
+    dispatcher_.emplace(hooks_, hook_host(setup_, workspace_.directory()),
                         hooks::Session{started.session_id, started.provider, started.model, started.level,
                                        started.sandboxed, labels_.title, labels_.tag, labels_.depth});
   }
 
   void end(const event::RunEnded& ended) {
     if (!dispatcher_) return;
-    const os::Reprieve reprieve;
+    const os::TimeLimitPause pause;
     dispatcher_->session_end(ended, answer_);
   }
 
   /// A Stop, since the loop would hand an Error to the model and go on.
-  static void halt_if_asked(const hooks::Outcome& outcome) {
-    if (outcome.decision == Decision::halt) throw Stop(Exit::incomplete, outcome.reason);
+  static void halt_if_asked(const hooks::HookOutcome& outcome) {
+    if (outcome.decision == HookDecision::halt) throw Stop(Exit::incomplete, outcome.reason);
   }
 
   hooks::Hooks hooks_;
@@ -134,14 +139,14 @@ class HooksAttachment : public Attachment {
 
 /// Hooks run unconfined, so an agent that could rewrite their scripts would be out of its sandbox.
 void guard_scripts(const hooks::Hook& hook, const setup::Setup& setup, workspace::Workspace& workspace) {
-  const Path& folder = workspace.folder();
-  for (const Path& script : config::scripts_run_by(hook.arguments, folder, setup.folders.home)) {
+  const Path& directory = workspace.directory();
+  for (const Path& script : config::scripts_run_by(hook.arguments, directory, setup.directories.home)) {
     workspace.guard(script);
     // Trust is in the checkout's scripts, and a worktree has copies of its own.
     const bool is_copy =
-        folder != setup.folder && hook.scope == hooks::Scope::project && is_within(script, folder);
+        directory != setup.directory && hook.scope == hooks::Scope::project && is_within(script, directory);
     if (is_copy && hook.enabled &&
-        !config::is_same_script(script.lexically_relative(folder), folder, setup.folder)) {
+        !config::is_same_script(script.lexically_relative(directory), directory, setup.directory)) {
       throw Error(
           Exit::setup,
           concat("the hook '", hook.id, "': ", script,
@@ -152,14 +157,16 @@ void guard_scripts(const hooks::Hook& hook, const setup::Setup& setup, workspace
 
 }  // namespace
 
-hooks::Host hook_host(const setup::Setup& setup, const Path& workspace) {
-  return {workspace, setup.folders.data, setup.environment_for_user_commands(), setup.masker, setup.warn};
+hooks::HookContext hook_host(const setup::Setup& setup, const Path& workspace) {
+  return {workspace, setup.directories.data, setup.environment_for_user_commands(), setup.masker, setup.warn};
 }
 
-std::unique_ptr<Attachment> attach_hooks(const Site& site) {
+std::unique_ptr<Attachment> attach_hooks(const RunContext& site) {
   const setup::Setup& setup = site.setup;
-  const extension::Plugins plugins = site.plan.serves_mcp ? extension::find_plugins(setup::scene_of(setup)) : site.plan.extensions.plugins;
-  hooks::Loaded loaded = hooks::load(setup.folder, setup.environment, setup.trust, plugins);
+  const extension::Plugins plugins = site.plan.serves_mcp
+                                         ? extension::find_plugins(setup::search_context_of(setup))
+                                         : site.plan.extensions.plugins;
+  hooks::Loaded loaded = hooks::load(setup.directory, setup.environment, setup.trust, plugins);
   loaded.require_sound();
   for (const hooks::Problem& problem : loaded.problems) setup.warn(problem.message());
   for (const hooks::Hook& hook : loaded.hooks) {

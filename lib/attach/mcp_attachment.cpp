@@ -14,7 +14,8 @@ namespace {
 constexpr size_t most_listed_mcp_tools = 24;
 constexpr size_t most_listed_mcp_bytes = 12 * KiB;
 
-std::vector<Path> scripts_of_server(const mcp::Server& server, const setup::Setup& setup, const Path& workspace) {
+std::vector<Path> scripts_of_server(const mcp::Server& server, const setup::Setup& setup,
+                                    const Path& workspace) {
   if (server.disabled || server.untrusted || server.transport != mcp::TransportKind::stdio) return {};
   mcp::Server usable;
   try {
@@ -22,21 +23,21 @@ std::vector<Path> scripts_of_server(const mcp::Server& server, const setup::Setu
   } catch (const Error&) {
     return {};  // reported if it is to be started
   }
-  return config::scripts_run_by(usable.command, workspace / usable.folder, setup.folders.home);
+  return config::scripts_run_by(usable.command, workspace / usable.directory, setup.directories.home);
 }
 
 class McpAttachment : public Attachment {
  public:
-  McpAttachment(const std::vector<mcp::Server>& servers, const Site& site)
+  McpAttachment(const std::vector<mcp::Server>& servers, const RunContext& site)
       : setup_(site.setup),
         context_(site.context),
         group_(
             to_start(servers, site),
             [&](const mcp::Server& server) {
-              return mcp_client(server, setup_, context_.workspace.folder());
+              return mcp_client(server, setup_, context_.workspace.directory());
             },
             setup_.warn, true) {
-    for (const mcp::Group::Member& member : group_.members()) {
+    for (const mcp::ServerGroup::Member& member : group_.members()) {
       if (!member.failure) continue;
       setup_.warn(concat("going on without ", mcp::about(member.server, *member.failure).what()));
       absent_.push_back(member.server);
@@ -48,7 +49,7 @@ class McpAttachment : public Attachment {
   std::vector<Tool> tools() override {
     std::vector<Tool> all;
     Strings taken;
-    for (const mcp::Group::Member& member : group_.members()) {
+    for (const mcp::ServerGroup::Member& member : group_.members()) {
       if (member.failure) continue;
       for (Tool& tool : mcp::tools_for_model(*member.client, *member.tools, taken))
         all.push_back(fitted(std::move(tool), member.server));
@@ -67,8 +68,8 @@ class McpAttachment : public Attachment {
   /// A server that has died is started anew.
   std::vector<Path> unconfined_scripts() const override {
     std::vector<Path> scripts;
-    for (const mcp::Group::Member& member : group_.members()) {
-      std::ranges::move(scripts_of_server(member.server, setup_, context_.workspace.folder()),
+    for (const mcp::ServerGroup::Member& member : group_.members()) {
+      std::ranges::move(scripts_of_server(member.server, setup_, context_.workspace.directory()),
                         std::back_inserter(scripts));
     }
     return scripts;
@@ -77,7 +78,7 @@ class McpAttachment : public Attachment {
   std::string briefing() const override { return briefing_; }
 
  private:
-  std::vector<mcp::Server> to_start(const std::vector<mcp::Server>& servers, const Site& site) {
+  std::vector<mcp::Server> to_start(const std::vector<mcp::Server>& servers, const RunContext& site) {
     std::vector<mcp::Server> wanted;
     for (const mcp::Server& server : servers) {
       const bool starts = !site.plan.serves_mcp && !server.disabled && is_wanted(server, site);
@@ -86,7 +87,7 @@ class McpAttachment : public Attachment {
     return wanted;
   }
 
-  bool is_wanted(const mcp::Server& server, const Site& site) {
+  bool is_wanted(const mcp::Server& server, const RunContext& site) {
     if (server.untrusted) {
       setup_.warn(concat("skipping the project's MCP server ", server.name,
                          ", since its config is not trusted; see zero trust"));
@@ -140,13 +141,13 @@ class McpAttachment : public Attachment {
   tools::Context& context_;
   std::vector<mcp::Server> absent_;
   std::string briefing_;
-  mcp::Group group_;
+  mcp::ServerGroup group_;
 };
 
 }  // namespace
 
 std::vector<mcp::Server> mcp_servers(const setup::Setup& setup) {
-  return mcp::configured_servers(setup.settings, setup.folder, setup.trust, setup.warn);
+  return mcp::configured_servers(setup.settings, setup.directory, setup.trust, setup.warn);
 }
 
 mcp::Server resolved_server(const mcp::Server& server, const setup::Setup& setup) {
@@ -156,8 +157,8 @@ mcp::Server resolved_server(const mcp::Server& server, const setup::Setup& setup
                        setup.masker);
 }
 
-mcp::Host mcp_host(const setup::Setup& setup, const Path& workspace) {
-  return {setup.environment, setup.masker, workspace, setup.folders.data};
+mcp::ClientContext mcp_host(const setup::Setup& setup, const Path& workspace) {
+  return {setup.environment, setup.masker, workspace, setup.directories.data};
 }
 
 std::unique_ptr<mcp::Client> mcp_client(const mcp::Server& server, const setup::Setup& setup,
@@ -165,12 +166,12 @@ std::unique_ptr<mcp::Client> mcp_client(const mcp::Server& server, const setup::
   return std::make_unique<mcp::Client>(resolved_server(server, setup), mcp_host(setup, workspace));
 }
 
-std::unique_ptr<Attachment> attach_mcp(const Site& site) {
+std::unique_ptr<Attachment> attach_mcp(const RunContext& site) {
   const std::vector<mcp::Server> servers = mcp_servers(site.setup);
   // A server runs unconfined, so an agent that could rewrite its script would be out of its sandbox.
   workspace::Workspace& workspace = site.context.workspace;
   for (const mcp::Server& server : servers) {
-    for (const Path& script : scripts_of_server(server, site.setup, workspace.folder()))
+    for (const Path& script : scripts_of_server(server, site.setup, workspace.directory()))
       workspace.guard(script);
   }
   return servers.empty() ? nullptr : std::make_unique<McpAttachment>(servers, site);

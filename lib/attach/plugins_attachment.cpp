@@ -10,7 +10,7 @@ constexpr Duration plugin_tool_timeout = 2min;
 /// A plugin's tools run where the model's commands do. Its hooks are loaded with all the others.
 class PluginsAttachment : public Attachment {
  public:
-  explicit PluginsAttachment(const Site& site) : site_(site) {}
+  explicit PluginsAttachment(const RunContext& site) : site_(site) {}
 
   std::vector<Tool> tools() override {
     std::vector<Tool> all;
@@ -34,23 +34,23 @@ class PluginsAttachment : public Attachment {
     const mask::Masker& masker = site_.setup.masker;
     // env would take a program whose path holds a '=' for one more variable.
     Strings command{"/bin/sh", "-c", R"(export AGENT_PLUGIN_ROOT="$0"; exec "$@")",
-                    std::filesystem::weakly_canonical(plugin.folder())};
+                    std::filesystem::weakly_canonical(plugin.directory())};
     command.insert(command.end(), tool.arguments.begin(), tool.arguments.end());
     return {
         {tool.name, masker.mask(tool.description), masker.mask(tool.parameters), SideEffect::unknown, true},
         [this, command](const Json& arguments) {
-          return tools::run_program(site_.context, site_.shell, command, site_.context.workspace.folder(),
+          return tools::run_program(site_.context, site_.shell, command, site_.context.workspace.directory(),
                                     plugin_tool_timeout, json::dump(arguments) + '\n')
               .output;
         }};
   }
 
-  Site site_;
+  RunContext site_;
 };
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_plugins(const Site& site) {
+std::unique_ptr<Attachment> attach_plugins(const RunContext& site) {
   const bool has_some = !site.plan.extensions.plugins.empty();
   return has_some ? std::make_unique<PluginsAttachment>(site) : nullptr;
 }

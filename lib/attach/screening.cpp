@@ -35,12 +35,11 @@ std::string revealed(std::string_view text, const mask::Masker& masker) {
 
 class Screening : public Attachment {
  public:
-  explicit Screening(const Site& site)
-      : setup_(site.setup), plan_(site.plan), context_(site.context) {}
+  explicit Screening(const RunContext& site) : setup_(site.setup), plan_(site.plan), context_(site.context) {}
 
   void learn_tools(const std::vector<ToolSpec>& available) override {
-    is_exposed_ =
-        plan_.input.untrusted || plan_.had_untrusted_input || std::ranges::any_of(available, speaks_for_outsiders);
+    is_exposed_ = plan_.input.untrusted || plan_.had_untrusted_input ||
+                  std::ranges::any_of(available, speaks_for_outsiders);
   }
 
   std::string briefing() const override { return is_exposed_ ? scan::untrusted_briefing() : ""; }
@@ -53,7 +52,7 @@ class Screening : public Attachment {
 
   void review_untrusted_input(std::string& input) override {
     try {
-      const scan::Judgement judgement = admitted(input, scan::Origin::user_input, "the input");
+      const scan::Judgement judgement = admitted(input, scan::TextOrigin::user_input, "the input");
       input = scan::marked_untrusted(revealed(input, setup_.masker), judgement);
     } catch (const Error& error) {
       throw Error(Exit::usage, concat("the input was withheld, since ", error.what()));
@@ -72,7 +71,7 @@ class Screening : public Attachment {
     if (!speaks_for_outsiders(tool) && !reads_spooled_text(arguments, output)) return;
     const std::string source = "the result of " + tool.name;
     try {
-      const scan::Judgement judgement = admitted(output.text, scan::Origin::tool_output, source);
+      const scan::Judgement judgement = admitted(output.text, scan::TextOrigin::tool_output, source);
       output.text = scan::marked_untrusted(revealed_within_bounds(output), judgement);
     } catch (const Error& error) {
       setup_.warn(concat("withheld ", source, ", since ", error.what()));
@@ -94,7 +93,7 @@ class Screening : public Attachment {
   }
 
   /// The judgement of a text that the model may read. If it may not, an Error says why.
-  scan::Judgement admitted(std::string_view text, scan::Origin origin, std::string_view source) {
+  scan::Judgement admitted(std::string_view text, scan::TextOrigin origin, std::string_view source) {
     scan::Judgement judgement = judged(text, origin);
     const std::string charge =
         concat("it ", judgement.grounds(), " (", judgement.reason, ", score ", judgement.score(), ")");
@@ -104,7 +103,7 @@ class Screening : public Attachment {
     return judgement;
   }
 
-  scan::Judgement judged(std::string_view text, scan::Origin origin) {
+  scan::Judgement judged(std::string_view text, scan::TextOrigin origin) {
     if (!sidecar_) sidecar_ = configured_sidecar(setup_);
     scan::Scanner scanner(sidecar_.get());
     scanner.add(text);
@@ -145,18 +144,19 @@ class Screening : public Attachment {
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_screening(const Site& site) {
+std::unique_ptr<Attachment> attach_screening(const RunContext& site) {
   return std::make_unique<Screening>(site);
 }
 
 std::unique_ptr<scan::Sidecar> configured_sidecar(const setup::Setup& setup) {
   const std::string script = setup.settings.get<std::string>("scan.command").value_or("");
   if (script.empty()) return nullptr;
-  const Path& data = setup.folders.data;
+  const Path& data = setup.directories.data;
   const Path state = data / "scan" / concat("breaker-", sha256_hex(script).substr(0, 16), ".json");
   // Not in the workspace, where an interpreter would find modules that the agent wrote.
-  const os::Command command{{"/bin/sh", "-c", script}, setup.environment_for_user_commands(), "/"};
-  return std::make_unique<scan::Sidecar>(command, scan::Breaker(data.empty() ? Path() : state), setup.masker);
+  const os::Program command{{"/bin/sh", "-c", script}, setup.environment_for_user_commands(), "/"};
+  return std::make_unique<scan::Sidecar>(command, scan::CircuitBreaker(data.empty() ? Path() : state),
+                                         setup.masker);
 }
 
 std::string sidecar_warning(std::string_view fault) {

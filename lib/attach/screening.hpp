@@ -6,7 +6,7 @@
 namespace zero::attach {
 
 /// Scores and marks what comes from outside, and keeps the canary from going there.
-std::unique_ptr<Attachment> attach_screening(const Site& site);
+std::unique_ptr<Attachment> attach_screening(const RunContext& site);
 
 /// Null unless scan.command is set. Nothing is started yet.
 std::unique_ptr<scan::Sidecar> configured_sidecar(const setup::Setup& setup);

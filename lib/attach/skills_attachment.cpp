@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "attach/attachment.hpp"
 #include "base/utf8.hpp"
 #include "extension/skill.hpp"
-#include "attach/attachment.hpp"
 #include "tools/spool.hpp"
 
 namespace zero::attach {
@@ -13,7 +13,7 @@ constexpr size_t max_skill_listing = 4 * KiB;
 /// The model is told the names and descriptions, and asks for a skill's text when it has use for it.
 class SkillsAttachment : public Attachment {
  public:
-  explicit SkillsAttachment(const Site& site)
+  explicit SkillsAttachment(const RunContext& site)
       : all_(site.plan.extensions.skills), context_(site.context), warn_(site.setup.warn) {
     for (const extension::Item& skill : all_) {
       if (!skill.fault.empty() && !skill.shadowed) warn_("skipping a skill: " + skill.fault);
@@ -23,9 +23,9 @@ class SkillsAttachment : public Attachment {
   std::vector<Tool> tools() override {
     if (std::ranges::none_of(all_, &extension::Item::is_usable)) return {};
     return {{{"skill", "Get the text of a skill. With no name, list the skills.",
-                              R"({"properties": {"name": {"type": "string"}, "skill": {"type": "string"}}})",
-                              SideEffect::read, true},
-                             [this](const Json& arguments) { return load(arguments); }}};
+              R"({"properties": {"name": {"type": "string"}, "skill": {"type": "string"}}})",
+              SideEffect::read, true},
+             [this](const Json& arguments) { return load(arguments); }}};
   }
 
   bool may_lack_tool(const std::string& pattern) const override { return pattern == "skill"; }
@@ -53,8 +53,8 @@ class SkillsAttachment : public Attachment {
     std::string list;
     for (const extension::Item& skill : all_) {
       if (!skill.is_usable()) continue;
-      list +=
-          concat("\n- ", skill.name, skill.source == extension::Source::project ? " (the project's)" : "");
+      list += concat("\n- ", skill.name,
+                     skill.source == extension::ItemSource::project ? " (the project's)" : "");
       if (cells > 0 && !skill.description.empty()) list += ": " + utf8::one_line(skill.description, cells);
     }
     return list;
@@ -67,9 +67,9 @@ class SkillsAttachment : public Attachment {
     extension::check_pin(skill);
     if (!skill.fault.empty()) warn_("skipping a skill: " + skill.fault);
     skill.vouch(warn_);
-    const Path folder = std::filesystem::weakly_canonical(skill.path.parent_path());
+    const Path directory = std::filesystem::weakly_canonical(skill.path.parent_path());
     return tools::output_within_bounds(
-        context_, concat(skill.manifest.body, "\n\n[the skill's files are in ", folder, "]"));
+        context_, concat(skill.manifest.body, "\n\n[the skill's files are in ", directory, "]"));
   }
 
   const extension::Items& all_;
@@ -80,7 +80,7 @@ class SkillsAttachment : public Attachment {
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_skills(const Site& site) {
+std::unique_ptr<Attachment> attach_skills(const RunContext& site) {
   return !site.plan.serves_mcp ? std::make_unique<SkillsAttachment>(site) : nullptr;
 }
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <list>
 
+#include "attach/attachment.hpp"
+#include "attach/delegation.hpp"
 #include "base/utf8.hpp"
 #include "hooks/dispatcher.hpp"
 #include "os/signals.hpp"
 #include "protocol/event_json.hpp"
-#include "attach/delegation.hpp"
-#include "attach/attachment.hpp"
 #include "session/log.hpp"
 #include "session/store.hpp"
 #include "tools/spool.hpp"
@@ -22,7 +22,7 @@ constexpr size_t max_task_title_cells = 80;
 
 class SpecialistsAttachment : public Attachment {
  public:
-  explicit SpecialistsAttachment(const Site& site) : site_(site), extensions_(site.plan.extensions) {
+  explicit SpecialistsAttachment(const RunContext& site) : site_(site), extensions_(site.plan.extensions) {
     site.context.specialists_run = [this] {
       return std::ranges::any_of(tasks_, [](const Task& task) { return !task.work.has_ended(); });
     };
@@ -62,7 +62,7 @@ class SpecialistsAttachment : public Attachment {
       caller_ = {started->session_id, started->provider, started->model};
     } else if (std::holds_alternative<event::RunEnded>(event) && !tasks_.empty()) {
       has_ended_ = true;
-      const os::Reprieve reprieve;
+      const os::TimeLimitPause pause;
       for (Task& task : tasks_) task.work.finish();
       for (Task& task : tasks_) conclude(task);
     }
@@ -87,7 +87,8 @@ class SpecialistsAttachment : public Attachment {
 
  private:
   struct Task {
-    Task(Assignment assignment, const Caller& caller, const Site& site, std::shared_ptr<usage::Loan> loan)
+    Task(SpecialistTask assignment, const Caller& caller, const RunContext& site,
+         std::shared_ptr<usage::Loan> loan)
         : work(std::move(assignment), caller, site, std::move(loan)) {}
 
     Delegation work;
@@ -104,7 +105,7 @@ class SpecialistsAttachment : public Attachment {
         "these (default worker):";
     for (const extension::Item& one : extensions_.specialists) {
       if (!one.is_usable()) continue;
-      text += concat("\n- ", one.name, one.source == extension::Source::project ? " (the project's)" : "",
+      text += concat("\n- ", one.name, one.source == extension::ItemSource::project ? " (the project's)" : "",
                      ": ", utf8::one_line(one.description, 300));
     }
     return text;
@@ -117,12 +118,13 @@ class SpecialistsAttachment : public Attachment {
     const int64_t running = std::ranges::count(tasks_, false, &Task::is_concluded);
     if (running == max_specialists_at_once)
       throw Error(concat(running, " tasks are running, which is the limit; wait for one with TaskOutput"));
-    Assignment assignment = assignment_in(arguments);
+    SpecialistTask assignment = assignment_in(arguments);
     // Those in the background get equal shares, with one kept for each that may follow and one for us.
     std::shared_ptr<usage::Loan> loan = assignment.in_background
                                             ? budget_->lend(1, max_specialists_at_once - running + 1)
                                             : budget_->lend(3, 4);
-    if (site_.hooks) assignment.prompt += heeded(site_.hooks->specialist_start(news_of(assignment), assignment.prompt));
+    if (site_.hooks)
+      assignment.prompt += heeded(site_.hooks->specialist_start(news_of(assignment), assignment.prompt));
     Task& task = tasks_.emplace_back(std::move(assignment), caller_, site_, std::move(loan));
     if (task.work.assignment().in_background) return {"Started task_id " + task.work.assignment().id};
     try {
@@ -135,7 +137,7 @@ class SpecialistsAttachment : public Attachment {
     return collect(task);
   }
 
-  Assignment assignment_in(const Json& arguments) {
+  SpecialistTask assignment_in(const Json& arguments) {
     const std::string& earlier = json::text(arguments, "resume");
     std::string name = earlier.empty() ? json::text(arguments, "name") : specialist_of(earlier);
     if (trim(json::text(arguments, "prompt")).empty()) throw Error("give a prompt");
@@ -157,8 +159,8 @@ class SpecialistsAttachment : public Attachment {
   std::string specialist_of(const std::string& id) const {
     const Error unknown(concat("this session has no recorded task '", id, "'"));
     if (caller_.session_id.empty() || !session::is_valid_id(id)) throw Error(unknown);
-    const session::Store store(site_.setup.folders.data);
-    if (!std::filesystem::exists(store.folder_of(id))) throw Error(unknown);
+    const session::Store store(site_.setup.directories.data);
+    if (!std::filesystem::exists(store.directory_of(id))) throw Error(unknown);
     const session::Summary summary = store.summarise(id);
     if (summary.kind != "child" || summary.parent != caller_.session_id) throw Error(unknown);
     if (store.is_running(id)) throw Error("that task is still running");
@@ -179,8 +181,8 @@ class SpecialistsAttachment : public Attachment {
   ToolOutput output(const Json& arguments) {
     Task& task = task_in(arguments);
     const bool blocks = json::dump(json::member(arguments, "block")) != "false";
-    const Duration patience(blocks ? json::count(arguments, "timeout", usual_task_wait.count()) : 0);
-    if (task.is_concluded || task.work.await_end(os::Deadline::after(patience))) return collect(task);
+    const Duration timeout(blocks ? json::count(arguments, "timeout", usual_task_wait.count()) : 0);
+    if (task.is_concluded || task.work.await_end(os::Deadline::after(timeout))) return collect(task);
     return {concat("Still running after ", task.work.progress(), ".")};
   }
 
@@ -195,8 +197,8 @@ class SpecialistsAttachment : public Attachment {
   /// What the child lacked, this run lacked, so its obstacles count here too.
   ToolOutput collect(Task& task) {
     conclude(task);
-    const child::Summary& summary = task.work.summary();
-    const Assignment& assignment = task.work.assignment();
+    const child::RunSummary& summary = task.work.summary();
+    const SpecialistTask& assignment = task.work.assignment();
     const std::string who = concat(assignment.specialist.name, ", task_id ", assignment.id);
     task.is_collected = true;
     const bool failed = summary.exit != Exit::done;
@@ -210,24 +212,25 @@ class SpecialistsAttachment : public Attachment {
 
   void conclude(Task& task) {
     if (std::exchange(task.is_concluded, true)) return;
-    const child::Summary& summary = task.work.finish();
-    if (site_.hooks) task.remarks = heeded(site_.hooks->specialist_stop(news_of(task.work.assignment()), summary.exit,
-                                                       summary.reason, summary.answer));
+    const child::RunSummary& summary = task.work.finish();
+    if (site_.hooks)
+      task.remarks = heeded(site_.hooks->specialist_stop(news_of(task.work.assignment()), summary.exit,
+                                                         summary.reason, summary.answer));
   }
 
-  static hooks::Delegate news_of(const Assignment& assignment) {
+  static hooks::Delegate news_of(const SpecialistTask& assignment) {
     return {assignment.specialist.name, assignment.id, assignment.title, assignment.call_id,
             assignment.in_background};
   }
 
   /// What the hooks have to say to a model.
-  std::string heeded(const hooks::Outcome& outcome) const {
-    if (outcome.decision == hooks::Decision::halt && !has_ended_)
+  std::string heeded(const hooks::HookOutcome& outcome) const {
+    if (outcome.decision == hooks::HookDecision::halt && !has_ended_)
       throw Stop(Exit::incomplete, outcome.reason);
     return outcome.context;
   }
 
-  Site site_;
+  RunContext site_;
   const setup::Extensions& extensions_;
   Caller caller_;
   usage::Budget* budget_ = nullptr;
@@ -238,7 +241,7 @@ class SpecialistsAttachment : public Attachment {
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_specialists(const Site& site) {
+std::unique_ptr<Attachment> attach_specialists(const RunContext& site) {
   return !site.plan.serves_mcp ? std::make_unique<SpecialistsAttachment>(site) : nullptr;
 }
 

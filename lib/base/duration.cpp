@@ -10,11 +10,11 @@
 namespace zero {
 namespace {
 
-struct Unit {
+struct DurationUnit {
   std::string_view suffix;
   Duration length;
 };
-constexpr std::array<Unit, 5> units{{{"ms", 1ms}, {"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}}};
+constexpr std::array<DurationUnit, 5> units{{{"ms", 1ms}, {"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}}};
 constexpr Duration longest = 24h * 365 * 10;
 
 }  // namespace
@@ -28,7 +28,8 @@ std::optional<Duration> parse_duration(std::string_view text) {
     double amount = 0;
     const auto [end, error] = std::from_chars(rest.begin(), rest.end(), amount, std::chars_format::fixed);
     rest.remove_prefix(end - rest.begin());
-    const auto* unit = std::ranges::find_if(units, [&](const Unit& u) { return rest.starts_with(u.suffix); });
+    const auto* unit =
+        std::ranges::find_if(units, [&](const DurationUnit& u) { return rest.starts_with(u.suffix); });
     if (error != std::errc() || !(amount >= 0) || unit == units.end()) return std::nullopt;
     rest.remove_prefix(unit->suffix.size());
     total += amount * static_cast<double>(unit->length.count());
@@ -40,7 +41,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
 
 std::string format_duration(Duration duration) {
   if (duration < 1s) return concat(duration.count(), "ms");
-  for (const Unit& unit : units) {
+  for (const DurationUnit& unit : units) {
     if (unit.length >= 1s && duration % unit.length == 0ms)
       return concat(duration / unit.length, unit.suffix);
   }

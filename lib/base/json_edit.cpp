@@ -20,7 +20,7 @@ struct Member {
   size_t next;  ///< the comma or the brace that follows
 };
 
-struct Layout {
+struct ObjectLayout {
   std::vector<Member> members;
   size_t closing_brace;
 
@@ -52,8 +52,8 @@ size_t skip_value(std::string_view text, size_t at) {
   }
 }
 
-Layout layout_of(std::string_view text, size_t opening_brace) {
-  Layout layout{.closing_brace = skip_filler(text, opening_brace + 1)};
+ObjectLayout layout_of(std::string_view text, size_t opening_brace) {
+  ObjectLayout layout{.closing_brace = skip_filler(text, opening_brace + 1)};
   for (size_t at = layout.closing_brace; text[layout.closing_brace] != '}';) {
     const size_t name_end = skip_token(text, at);
     const size_t value = skip_filler(text, skip_filler(text, name_end) + 1);
@@ -67,8 +67,8 @@ Layout layout_of(std::string_view text, size_t opening_brace) {
 }
 
 /// The innermost object on the way to the path's last name, and how many names lead there.
-std::pair<Layout, size_t> descend(std::string_view text, const Strings& path) {
-  Layout layout = layout_of(text, skip_filler(text, text.size() - utf8::without_bom(text).size()));
+std::pair<ObjectLayout, size_t> descend(std::string_view text, const Strings& path) {
+  ObjectLayout layout = layout_of(text, skip_filler(text, text.size() - utf8::without_bom(text).size()));
   size_t depth = 0;
   for (; depth + 1 < path.size(); ++depth) {
     const Member* member = layout.find(path[depth]);

@@ -41,10 +41,10 @@ bool fill(Json& slot, std::string_view scalar) {
 
 }  // namespace
 
-SeriesParser::SeriesParser() : tree_(std::make_unique<Json>()) {}
-SeriesParser::~SeriesParser() = default;
+ShapeCachingParser::ShapeCachingParser() : tree_(std::make_unique<Json>()) {}
+ShapeCachingParser::~ShapeCachingParser() = default;
 
-const Json& SeriesParser::parse(std::string_view text) {
+const Json& ShapeCachingParser::parse(std::string_view text) {
   if (fill_slots(text)) return *tree_;
   learn_shape(text);
   if (!fill_slots(text)) *tree_ = nullptr;
@@ -53,7 +53,7 @@ const Json& SeriesParser::parse(std::string_view text) {
 
 /// The library parses the text with each string or number replaced by its index. Keys stay as they are, and
 /// so does a string that doesn't end.
-void SeriesParser::learn_shape(std::string_view text) {
+void ShapeCachingParser::learn_shape(std::string_view text) {
   slots_.clear();
   std::string numbered;
   size_t copied = 0;
@@ -71,14 +71,14 @@ void SeriesParser::learn_shape(std::string_view text) {
   find_slots(*tree_);
 }
 
-void SeriesParser::find_slots(Json& value) {
+void ShapeCachingParser::find_slots(Json& value) {
   if (value.is_number()) slots_.at(value.get<size_t>()).value = &value;
   if (!value.is_structured()) return;
   for (Json& inner : value) find_slots(inner);
 }
 
 /// False if the text has another shape, or a scalar that is wrong.
-bool SeriesParser::fill_slots(std::string_view text) {
+bool ShapeCachingParser::fill_slots(std::string_view text) {
   if (tree_->is_null()) return false;
   Json ousted;
   for (const Slot& slot : slots_) {

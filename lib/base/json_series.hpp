@@ -8,10 +8,10 @@ namespace zero::json {
 
 /// Parses documents that mostly differ from the one before only in their strings and numbers, as the events
 /// of a streamed answer do. It keeps the tree and fills those in, which is several times faster than parse().
-class SeriesParser {
+class ShapeCachingParser {
  public:
-  SeriesParser();
-  ~SeriesParser();
+  ShapeCachingParser();
+  ~ShapeCachingParser();
 
   /// The same as parse_or_null(text). Valid until the next call.
   const Json& parse(std::string_view text);

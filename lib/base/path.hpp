@@ -6,10 +6,10 @@ namespace zero {
 
 using Path = std::filesystem::path;
 
-/// Whether `path` is `folder` or lies beneath it. Both must be absolute and normal.
-inline bool is_within(const Path& path, const Path& folder) {
+/// Whether `path` is `directory` or lies beneath it. Both must be absolute and normal.
+inline bool is_within(const Path& path, const Path& directory) {
   const std::string& inner = path.native();
-  const std::string& outer = folder.native();
+  const std::string& outer = directory.native();
   return inner.starts_with(outer) &&
          (inner.size() == outer.size() || outer.ends_with('/') || inner[outer.size()] == '/');
 }

@@ -36,7 +36,7 @@ void require_few(size_t alternatives) {
 }
 
 /// What an open brace stands for so far.
-struct Group {
+struct BraceGroup {
   Strings choices;
   Strings current{""};  ///< the expansions of the text since the last comma
 
@@ -94,7 +94,7 @@ bool PathPattern::matches(std::string_view path) const {
 Strings expand_braces(std::string_view pattern) {
   if (pattern.size() > PATH_MAX) throw Error(concat("the pattern is longer than ", PATH_MAX, " bytes"));
   const std::string syntax = brace_syntax(pattern);
-  std::vector<Group> open(1);
+  std::vector<BraceGroup> open(1);
   for (size_t i = 0; i < pattern.size(); ++i) {
     if (syntax[i] == '{') {
       open.emplace_back();

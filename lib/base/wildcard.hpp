@@ -9,7 +9,7 @@ namespace zero {
 /// Whether `name` matches a shell pattern of `*`, `?` and `[...]`.
 bool wildcard_match(const std::string& pattern, const std::string& name);
 
-/// A pattern for relative paths, as git reads one: `*` stays within a name, and `**` spans folders.
+/// A pattern for relative paths, as git reads one: `*` stays within a name, and `**` spans directories.
 class PathPattern {
  public:
   /// With no slash but a final one, the pattern matches a name at any depth.

@@ -41,17 +41,17 @@ os::Fd copy_descriptor(const os::Fd& process, int descriptor) {
 
 }  // namespace
 
-Reply Reply::of(int64_t returned) {
-  return returned < 0 ? failure(errno) : Reply{Kind::result, returned};
+CallResult CallResult::of(int64_t returned) {
+  return returned < 0 ? failure(errno) : CallResult{Kind::result, returned};
 }
 
 bool Call::is_waiting() const {
   return ioctl(listener_, SECCOMP_IOCTL_NOTIF_ID_VALID, &request_.id) == 0;
 }
 
-void Call::answer(Reply reply) const {
+void Call::answer(CallResult reply) const {
   seccomp_notif_resp response{.id = request_.id};
-  if (reply.kind == Reply::Kind::proceed) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+  if (reply.kind == CallResult::Kind::proceed) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   reply.value < 0 ? response.error = static_cast<int>(reply.value) : response.val = reply.value;
   ioctl(listener_, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }

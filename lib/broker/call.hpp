@@ -14,7 +14,7 @@
 namespace zero::broker {
 
 /// How a referred system call ends.
-struct Reply {
+struct CallResult {
   enum class Kind {
     result,
     /// The kernel makes the call as it stands. Another thread may change its memory and descriptors first, so
@@ -25,11 +25,11 @@ struct Reply {
   Kind kind = Kind::result;
   int64_t value = 0;  ///< a negative errno for a failure
 
-  static Reply proceed() { return {Kind::proceed}; }
-  static Reply later() { return {Kind::later}; }
-  static Reply failure(int error) { return {Kind::result, -error}; }
+  static CallResult proceed() { return {Kind::proceed}; }
+  static CallResult later() { return {Kind::later}; }
+  static CallResult failure(int error) { return {Kind::result, -error}; }
   /// For what a system call of our own has just returned.
-  static Reply of(int64_t returned);
+  static CallResult of(int64_t returned);
 };
 
 /// A system call that waits for the supervisor, and the way to its caller's memory and files. What can fail
@@ -44,7 +44,7 @@ class Call {
   pid_t thread() const { return static_cast<pid_t>(request_.pid); }
   std::chrono::steady_clock::duration age() const { return std::chrono::steady_clock::now() - received_; }
   bool is_waiting() const;
-  void answer(Reply reply) const;
+  void answer(CallResult reply) const;
 
   std::string bytes_at(uint64_t address, size_t size) const;
   std::string text_at(uint64_t address) const;

@@ -31,13 +31,13 @@ Address as_address(const std::string& bytes) {
   return address;
 }
 
-struct Endpoint {
+struct PeerAddress {
   std::string host;
   uint16_t port;
   bool is_loopback;  ///< the address of all zeros means this host too
 };
 
-Endpoint endpoint_of(const std::string& address, int family) {
+PeerAddress endpoint_of(const std::string& address, int family) {
   const auto four = as_address<sockaddr_in>(address);
   const auto six = as_address<sockaddr_in6>(address);
   std::array<char, INET6_ADDRSTRLEN> text{};
@@ -53,10 +53,11 @@ Endpoint endpoint_of(const std::string& address, int family) {
 
 }  // namespace
 
-Socket::Socket(os::Fd copy)
+BorrowedSocket::BorrowedSocket(os::Fd copy)
     : fd(std::move(copy)), family(option_of(fd, SO_DOMAIN)), type(option_of(fd, SO_TYPE)) {}
 
-Destination Destinations::judge(const Call& call, const Socket& socket, uint64_t address, size_t size) {
+Destination Destinations::judge(const Call& call, const BorrowedSocket& socket, uint64_t address,
+                                size_t size) {
   if (size > sizeof(sockaddr_storage)) return {EINVAL};
   std::string bytes = call.bytes_at(address, size);
   if (socket.family == AF_UNIX) return judge_unix(call, std::move(bytes));
@@ -88,7 +89,7 @@ Destination Destinations::judge_unix(const Call& call, std::string address) {
   return {inodes.empty() ? ECONNREFUSED : EACCES};
 }
 
-int Destinations::judge_internet(const Socket& socket, const std::string& address) {
+int Destinations::judge_internet(const BorrowedSocket& socket, const std::string& address) {
   const int given = as_address<sockaddr>(address).sa_family;
   // connect() takes this family for "disconnect", but sendto() on IPv4 takes it for IPv4.
   const bool is_blank = given == AF_UNSPEC && as_address<sockaddr_in>(address).sin_port == 0;

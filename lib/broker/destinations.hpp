@@ -5,15 +5,15 @@
 #include <string>
 
 #include "broker/call.hpp"
-#include "broker/powers.hpp"
+#include "broker/rights.hpp"
 #include "broker/shared_record.hpp"
 #include "broker/socket_table.hpp"
 
 namespace zero::broker {
 
 /// The supervisor's copy of a command's socket.
-struct Socket {
-  explicit Socket(os::Fd copy);
+struct BorrowedSocket {
+  explicit BorrowedSocket(os::Fd copy);
 
   os::Fd fd;
   int family;
@@ -35,17 +35,17 @@ struct Destination {
 /// Tells a run's own sockets from the host's, by who made the socket that waits at an address.
 class Destinations {
  public:
-  Destinations(const Powers& powers, SharedRecord& record) : powers_(powers), record_(record) {}
+  Destinations(const SupervisorRights& powers, SharedRecord& record) : powers_(powers), record_(record) {}
 
   /// Reads the caller's sockaddr, and reports it if it is refused.
-  Destination judge(const Call& call, const Socket& socket, uint64_t address, size_t size);
+  Destination judge(const Call& call, const BorrowedSocket& socket, uint64_t address, size_t size);
 
  private:
   Destination judge_unix(const Call& call, std::string address);
-  int judge_internet(const Socket& socket, const std::string& address);
+  int judge_internet(const BorrowedSocket& socket, const std::string& address);
   bool are_own(const SocketTable::Inodes& inodes);
 
-  const Powers& powers_;
+  const SupervisorRights& powers_;
   SharedRecord& record_;
   SocketTable table_;
 };

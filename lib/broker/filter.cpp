@@ -44,9 +44,9 @@ scmp_arg_cmp equals(unsigned argument, uint64_t value) {
   return masked(argument, UINT32_MAX, static_cast<uint32_t>(value));
 }
 
-class Rules {
+class SeccompRules {
  public:
-  Rules() : context_(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
+  SeccompRules() : context_(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
     if (!context_) throw Error("cannot make a seccomp filter");
     // Another ABI, such as i386 on x86-64, numbers its calls differently and would pass every rule.
     seccomp_attr_set(context_.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
@@ -82,7 +82,7 @@ class Rules {
   std::unique_ptr<void, void (*)(void*)> context_;
 };
 
-void deny_ways_around(Rules& rules) {
+void deny_ways_around(SeccompRules& rules) {
   // io_uring does its work without system calls. The arguments of clone3 are out of a filter's sight.
   rules.add(absent, "io_uring_setup io_uring_enter io_uring_register clone3");
   // A handle opens a file whatever covers its name, and keyrings hold the user's credentials.
@@ -101,7 +101,7 @@ scmp_arg_cmp family_is(int family) {
   return SCMP_A0(SCMP_CMP_EQ, static_cast<scmp_datum_t>(family));
 }
 
-void allow_only_families(Rules& rules, const std::vector<int>& families) {
+void allow_only_families(SeccompRules& rules, const std::vector<int>& families) {
   for (int family = 0; family < AF_NETLINK; ++family) {
     if (std::ranges::count(families, family) == 0) rules.add(denied, SCMP_SYS(socket), {family_is(family)});
   }
@@ -112,12 +112,12 @@ void allow_only_families(Rules& rules, const std::vector<int>& families) {
 }
 
 /// One end of a datagram pair can still send to any address.
-void on_datagram_pairs(Rules& rules, uint32_t action) {
+void on_datagram_pairs(SeccompRules& rules, uint32_t action) {
   for (const int type : {SOCK_DGRAM, SOCK_RAW})
     rules.add(action, SCMP_SYS(socketpair), {family_is(AF_UNIX), masked(1, type_bits, type)});
 }
 
-void refer_sockets(Rules& rules, const FilterOptions& options, uint64_t pass) {
+void refer_sockets(SeccompRules& rules, const FilterOptions& options, uint64_t pass) {
   allow_only_families(rules, {AF_UNIX, AF_INET, AF_INET6});
   if (options.reaches_host_sockets) return;
   rules.add(referred, SCMP_SYS(socket), {family_is(AF_UNIX)});
@@ -141,7 +141,7 @@ void refer_sockets(Rules& rules, const FilterOptions& options, uint64_t pass) {
   rules.add(unsupported, "sendmsg", {masked(2, MSG_FASTOPEN, MSG_FASTOPEN)});
 }
 
-void deny_sockets(Rules& rules, const FilterOptions& options) {
+void deny_sockets(SeccompRules& rules, const FilterOptions& options) {
   std::vector<int> families;
   if (!options.shares_closed_network()) families = {AF_INET, AF_INET6};
   options.reaches_host_sockets ? families.push_back(AF_UNIX) : on_datagram_pairs(rules, denied);
@@ -150,7 +150,7 @@ void deny_sockets(Rules& rules, const FilterOptions& options) {
 
 /// A referred call can fail with EINTR where the real one never does, so this leaves out the common opens:
 /// those that only read, and those that only write or truncate.
-void refer_own_files(Rules& rules, const FilterOptions& options) {
+void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
   const auto refer_opens = [&](uint32_t mask, uint32_t flags) {
     rules.add(referred, "open", {masked(1, mask | O_TRUNC, flags)});
     rules.add(referred, "openat", {masked(2, mask | O_TRUNC, flags)});
@@ -175,7 +175,7 @@ void refer_own_files(Rules& rules, const FilterOptions& options) {
 }
 
 /// What read-only mounts would stop, and Landlock doesn't.
-void restrict_metadata(Rules& rules, uint32_t judged) {
+void restrict_metadata(SeccompRules& rules, uint32_t judged) {
   for (const int call : metadata_calls()) rules.add(judged, call);
   rules.add(denied, "utime utimes futimesat");
   // Too new for libseccomp to name: fchmodat2, setxattrat, removexattrat, file_setattr.
@@ -199,7 +199,7 @@ void restrict_metadata(Rules& rules, uint32_t judged) {
   }
 }
 
-void restrict_truncation(Rules& rules) {
+void restrict_truncation(SeccompRules& rules) {
   rules.add(denied, "truncate");
   rules.add(absent, "openat2");
   for (const uint32_t without_writing : {O_RDONLY, O_ACCMODE}) {
@@ -208,7 +208,7 @@ void restrict_truncation(Rules& rules) {
   }
 }
 
-void restrict_signals(Rules& rules, uint32_t judged) {
+void restrict_signals(SeccompRules& rules, uint32_t judged) {
   for (const int call : signalling_calls()) rules.add(judged, call);
   rules.add(absent, "pidfd_send_signal");
   // The owner of a descriptor gets a signal of the caller's choice when it is ready.
@@ -216,7 +216,7 @@ void restrict_signals(Rules& rules, uint32_t judged) {
   for (const int request : {FIOSETOWN, SIOCSPGRP}) rules.add(denied, SCMP_SYS(ioctl), {equals(1, request)});
 }
 
-void make_up_for_namespaces(Rules& rules, const FilterOptions& options, bool is_supervised) {
+void make_up_for_namespaces(SeccompRules& rules, const FilterOptions& options, bool is_supervised) {
   const uint32_t judged = is_supervised ? referred : denied;
   restrict_metadata(rules, judged);
   if (!options.landlock_covers_truncation) restrict_truncation(rules);
@@ -231,7 +231,7 @@ void make_up_for_namespaces(Rules& rules, const FilterOptions& options, bool is_
 std::vector<sock_filter> compile_filter(const FilterOptions& options,
                                         std::optional<uint64_t> pass_to_supervisor) {
   const bool is_supervised = pass_to_supervisor.has_value();
-  Rules rules;
+  SeccompRules rules;
   deny_ways_around(rules);
   is_supervised ? refer_sockets(rules, options, *pass_to_supervisor) : deny_sockets(rules, options);
   if (is_supervised && options.writes_git_config) rules.add(referred, "rename renameat renameat2");

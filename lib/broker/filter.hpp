@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "broker/powers.hpp"
+#include "broker/rights.hpp"
 #include "os/fd.hpp"
 
 namespace zero::broker {

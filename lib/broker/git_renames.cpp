@@ -44,41 +44,42 @@ bool is_mounted_on(const os::Fd& directory, const std::string& name) {
 
 }  // namespace
 
-Reply rename_git_config(const Call& call, const Powers& powers, SharedRecord& record) {
+CallResult rename_git_config(const Call& call, const SupervisorRights& powers, SharedRecord& record) {
   const RenameArguments arguments = rename_arguments_of(call);
   const Path target = call.text_at(arguments.new_name);
   const std::string name = target.filename();
   if (!is_one_of(name, "config config.worktree") ||
       call.text_at(arguments.old_name) != concat(target, ".lock"))
-    return Reply::proceed();
+    return CallResult::proceed();
   const os::Fd theirs =
       call.open_path(arguments.new_base, target.has_parent_path() ? target.parent_path() : ".", true);
-  if (!theirs) return Reply::proceed();
+  if (!theirs) return CallResult::proceed();
   // In the caller's view the config is read-only, so the same directory is opened again in ours.
   const Path path = std::filesystem::read_symlink(handle_of(theirs)) / name;
-  if (!powers.git_configs->contains(path) || !powers.is_writable(path)) return Reply::proceed();
+  if (!powers.git_configs->contains(path) || !powers.is_writable(path)) return CallResult::proceed();
   const os::Fd ours(open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (!ours || os::FileId(os::status_of(ours)) != os::FileId(os::status_of(theirs))) return Reply::proceed();
+  if (!ours || os::FileId(os::status_of(ours)) != os::FileId(os::status_of(theirs)))
+    return CallResult::proceed();
 
   const std::string lock_name = name + ".lock";
   const os::Fd lock = open_regular(theirs, lock_name, O_RDONLY);
-  if (!lock) return Reply::failure(ENOENT);
+  if (!lock) return CallResult::failure(ENOENT);
   const os::Fd config = open_regular(ours, name, O_RDWR);
   const std::string text = os::read_all(lock.get(), largest_git_config, lock_name);
   const workspace::GitConfigChange change =
       workspace::judge_git_config(config ? os::read_all(config.get(), largest_git_config, name) : "", text,
                                   workspace::worktrees_for(path.parent_path(), powers.is_writable));
   for (const std::string& setting : change.risky) record.report(Denial::Kind::git_setting, setting);
-  if (!change.risky.empty()) return Reply::failure(EACCES);
-  if (!is_mounted_on(theirs, name)) return Reply::proceed();
+  if (!change.risky.empty()) return CallResult::failure(EACCES);
+  if (!is_mounted_on(theirs, name)) return CallResult::proceed();
 
   // A rename would take the read-only mount with it. git's lock is still held, and has the text if we crash.
   if (fallocate(config.get(), FALLOC_FL_KEEP_SIZE, 0, std::ssize(text) + 1) != 0 && errno != EOPNOTSUPP)
-    return Reply::failure(errno);
+    return CallResult::failure(errno);
   lseek(config.get(), 0, SEEK_SET);
   os::write_all(config.get(), text, name);
-  if (ftruncate(config.get(), std::ssize(text)) != 0) return Reply::failure(errno);
-  return Reply::of(unlinkat(ours.get(), lock_name.c_str(), 0));
+  if (ftruncate(config.get(), std::ssize(text)) != 0) return CallResult::failure(errno);
+  return CallResult::of(unlinkat(ours.get(), lock_name.c_str(), 0));
 }
 
 }  // namespace zero::broker

@@ -38,7 +38,7 @@ constexpr std::array ipc_table{
     IpcCall{SYS_msgctl, Resource::message_queue, no_argument, 1},
 };
 
-Reply get_ipc_object(const Call& call, const IpcCall& kind, SharedRecord& record) {
+CallResult get_ipc_object(const Call& call, const IpcCall& kind, SharedRecord& record) {
   const int flags = call.int_argument(kind.flags);
   const auto get = [&](int with_flags) {
     return kind.flags == 1 ? syscall(kind.number, call.argument(0), with_flags)
@@ -47,10 +47,11 @@ Reply get_ipc_object(const Call& call, const IpcCall& kind, SharedRecord& record
   if (call.int_argument(0) == IPC_PRIVATE || (flags & IPC_CREAT) != 0) {
     const long made = get(flags | IPC_EXCL);
     if (made >= 0) record.add_own(kind.resource, made);
-    if (made >= 0 || errno != EEXIST || (flags & IPC_EXCL) != 0) return Reply::of(made);
+    if (made >= 0 || errno != EEXIST || (flags & IPC_EXCL) != 0) return CallResult::of(made);
   }
   const long found = get(flags & ~IPC_CREAT);
-  return found < 0 || record.is_own(kind.resource, found) ? Reply::of(found) : Reply::failure(EACCES);
+  return found < 0 || record.is_own(kind.resource, found) ? CallResult::of(found)
+                                                          : CallResult::failure(EACCES);
 }
 
 }  // namespace
@@ -61,13 +62,13 @@ std::vector<int> ipc_calls() {
   return numbers;
 }
 
-Reply answer_ipc_call(const Call& call, SharedRecord& record) {
+CallResult answer_ipc_call(const Call& call, SharedRecord& record) {
   const IpcCall& kind = *std::ranges::find(ipc_table, call.number(), &IpcCall::number);
   if (kind.flags != no_argument) return get_ipc_object(call, kind, record);
   // The id is in a register, which nobody can change once it has been judged.
   const bool asks_for_limits = kind.command != no_argument && call.int_argument(kind.command) == IPC_INFO;
-  return asks_for_limits || record.is_own(kind.resource, call.int_argument(0)) ? Reply::proceed()
-                                                                               : Reply::failure(EINVAL);
+  return asks_for_limits || record.is_own(kind.resource, call.int_argument(0)) ? CallResult::proceed()
+                                                                               : CallResult::failure(EINVAL);
 }
 
 void remove_own_ipc(const SharedRecord& record) {

@@ -10,7 +10,7 @@
 namespace zero::broker {
 
 std::vector<int> ipc_calls();
-Reply answer_ipc_call(const Call& call, SharedRecord& record);
+CallResult answer_ipc_call(const Call& call, SharedRecord& record);
 /// Removes what the run's commands left, as the end of a namespace would.
 void remove_own_ipc(const SharedRecord& record);
 

@@ -15,33 +15,33 @@
 namespace zero::broker {
 namespace {
 
-enum class Change { mode, owner, times, set_attribute, remove_attribute };
+enum class MetadataChange { mode, owner, times, set_attribute, remove_attribute };
 /// How a call's first arguments name its file. The values to set come next.
 enum class Naming { path, link, descriptor, at, at_with_flags };
 
 struct MetadataCall {
   int number;
-  Change change;
+  MetadataChange change;
   Naming naming;
 };
 
 constexpr std::array metadata_table{
 #ifdef SYS_chmod
-    MetadataCall{SYS_chmod, Change::mode, Naming::path},
-    MetadataCall{SYS_chown, Change::owner, Naming::path},
-    MetadataCall{SYS_lchown, Change::owner, Naming::link},
+    MetadataCall{SYS_chmod, MetadataChange::mode, Naming::path},
+    MetadataCall{SYS_chown, MetadataChange::owner, Naming::path},
+    MetadataCall{SYS_lchown, MetadataChange::owner, Naming::link},
 #endif
-    MetadataCall{SYS_fchmod, Change::mode, Naming::descriptor},
-    MetadataCall{SYS_fchmodat, Change::mode, Naming::at},
-    MetadataCall{SYS_fchown, Change::owner, Naming::descriptor},
-    MetadataCall{SYS_fchownat, Change::owner, Naming::at_with_flags},
-    MetadataCall{SYS_utimensat, Change::times, Naming::at_with_flags},
-    MetadataCall{SYS_setxattr, Change::set_attribute, Naming::path},
-    MetadataCall{SYS_lsetxattr, Change::set_attribute, Naming::link},
-    MetadataCall{SYS_fsetxattr, Change::set_attribute, Naming::descriptor},
-    MetadataCall{SYS_removexattr, Change::remove_attribute, Naming::path},
-    MetadataCall{SYS_lremovexattr, Change::remove_attribute, Naming::link},
-    MetadataCall{SYS_fremovexattr, Change::remove_attribute, Naming::descriptor},
+    MetadataCall{SYS_fchmod, MetadataChange::mode, Naming::descriptor},
+    MetadataCall{SYS_fchmodat, MetadataChange::mode, Naming::at},
+    MetadataCall{SYS_fchown, MetadataChange::owner, Naming::descriptor},
+    MetadataCall{SYS_fchownat, MetadataChange::owner, Naming::at_with_flags},
+    MetadataCall{SYS_utimensat, MetadataChange::times, Naming::at_with_flags},
+    MetadataCall{SYS_setxattr, MetadataChange::set_attribute, Naming::path},
+    MetadataCall{SYS_lsetxattr, MetadataChange::set_attribute, Naming::link},
+    MetadataCall{SYS_fsetxattr, MetadataChange::set_attribute, Naming::descriptor},
+    MetadataCall{SYS_removexattr, MetadataChange::remove_attribute, Naming::path},
+    MetadataCall{SYS_lremovexattr, MetadataChange::remove_attribute, Naming::link},
+    MetadataCall{SYS_fremovexattr, MetadataChange::remove_attribute, Naming::descriptor},
 };
 
 os::Fd open_named_file(const Call& call, const MetadataCall& kind) {
@@ -53,7 +53,7 @@ os::Fd open_named_file(const Call& call, const MetadataCall& kind) {
     case Naming::at_with_flags: {
       if (call.argument(1) == 0) break;
       const std::string path = call.text_at(call.argument(1));
-      const uint64_t flags = call.argument(kind.change == Change::owner ? 4 : 3);
+      const uint64_t flags = call.argument(kind.change == MetadataChange::owner ? 4 : 3);
       if (path.empty() && (flags & AT_EMPTY_PATH) != 0) break;
       return call.open_path(descriptor, path, (flags & AT_SYMLINK_NOFOLLOW) == 0);
     }
@@ -64,7 +64,7 @@ os::Fd open_named_file(const Call& call, const MetadataCall& kind) {
   return file;
 }
 
-bool is_in_writable_place(const os::Fd& file, const Path& handle, const Powers& powers) {
+bool is_in_writable_place(const os::Fd& file, const Path& handle, const SupervisorRights& powers) {
   const os::Stat status = os::status_of(file);
   if (S_ISCHR(status.st_mode)) return false;  // /dev/null may be written, but is not the command's to change
   if (status.st_nlink == 0) return true;
@@ -84,11 +84,12 @@ int apply_change(const Call& call, const MetadataCall& kind, const char* handle)
   const size_t first = kind.naming == Naming::at || kind.naming == Naming::at_with_flags ? 2 : 1;
   const auto value = [&](size_t index) { return call.argument(first + index); };
   switch (kind.change) {
-    case Change::mode: return chmod(handle, static_cast<mode_t>(value(0)));
-    case Change::owner: return chown(handle, static_cast<uid_t>(value(0)), static_cast<gid_t>(value(1)));
-    case Change::times: return set_times(call, handle, value(0));
-    case Change::remove_attribute: return removexattr(handle, call.text_at(value(0)).c_str());
-    case Change::set_attribute: break;
+    case MetadataChange::mode: return chmod(handle, static_cast<mode_t>(value(0)));
+    case MetadataChange::owner:
+      return chown(handle, static_cast<uid_t>(value(0)), static_cast<gid_t>(value(1)));
+    case MetadataChange::times: return set_times(call, handle, value(0));
+    case MetadataChange::remove_attribute: return removexattr(handle, call.text_at(value(0)).c_str());
+    case MetadataChange::set_attribute: break;
   }
   if (value(2) > XATTR_SIZE_MAX) fail_call(E2BIG);
   const std::string bytes = call.bytes_at(value(1), value(2));
@@ -104,14 +105,14 @@ std::vector<int> metadata_calls() {
   return numbers;
 }
 
-Reply change_metadata(const Call& call, const Powers& powers, SharedRecord& record) {
+CallResult change_metadata(const Call& call, const SupervisorRights& powers, SharedRecord& record) {
   const MetadataCall& kind = *std::ranges::find(metadata_table, call.number(), &MetadataCall::number);
   const os::Fd file = open_named_file(call, kind);
-  if (!file) return Reply::failure(errno);
+  if (!file) return CallResult::failure(errno);
   const std::string handle = handle_of(file);
   if (!is_in_writable_place(file, handle, powers) && !is_own_shm_file(os::status_of(file), record))
-    return Reply::failure(EPERM);
-  return Reply::of(apply_change(call, kind, handle.c_str()));
+    return CallResult::failure(EPERM);
+  return CallResult::of(apply_change(call, kind, handle.c_str()));
 }
 
 }  // namespace zero::broker

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "broker/call.hpp"
-#include "broker/powers.hpp"
+#include "broker/rights.hpp"
 #include "broker/shared_record.hpp"
 
 // Landlock doesn't cover modes, owners, times and extended attributes, and a filter can't read a path. So
@@ -13,6 +13,6 @@ namespace zero::broker {
 
 std::vector<int> metadata_calls();
 /// Does what one of those calls asks, if its file is in a writable place.
-Reply change_metadata(const Call& call, const Powers& powers, SharedRecord& record);
+CallResult change_metadata(const Call& call, const SupervisorRights& powers, SharedRecord& record);
 
 }  // namespace zero::broker

@@ -39,16 +39,17 @@ uint64_t terminal_id(const os::Stat& status) {
   return (status.st_ctim.tv_sec * 1'000'000'000ULL + status.st_ctim.tv_nsec) * 1'048'583 + status.st_ino;
 }
 
-Reply hand_over(const Call& call, const os::Fd& file, int flags) {
-  return file ? Reply::of(call.lend(file, (flags & O_CLOEXEC) != 0)) : Reply::failure(errno);
+CallResult hand_over(const Call& call, const os::Fd& file, int flags) {
+  return file ? CallResult::of(call.lend(file, (flags & O_CLOEXEC) != 0)) : CallResult::failure(errno);
 }
 
-Reply reopen_for(const Call& call, const os::Fd& name, int flags) {
+CallResult reopen_for(const Call& call, const os::Fd& name, int flags) {
   const int ours = (flags & ~(O_NOFOLLOW | O_CREAT | O_EXCL)) | O_CLOEXEC | O_NOCTTY;
   return hand_over(call, os::Fd(open(handle_of(name).c_str(), ours)), flags);
 }
 
-Reply open_shm_file(const Call& call, const std::string& path, int flags, mode_t mode, SharedRecord& record) {
+CallResult open_shm_file(const Call& call, const std::string& path, int flags, mode_t mode,
+                         SharedRecord& record) {
   if ((flags & O_CREAT) != 0) {
     const os::Fd made(open(path.c_str(), flags | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
     if (made) {
@@ -59,10 +60,10 @@ Reply open_shm_file(const Call& call, const std::string& path, int flags, mode_t
     if (made || errno != EEXIST || (flags & O_EXCL) != 0) return hand_over(call, made, flags);
   }
   const os::Fd name = open_name(path);
-  if (!name) return Reply::failure(errno);
+  if (!name) return CallResult::failure(errno);
   if (is_own_shm_file(os::status_of(name), record)) return reopen_for(call, name, flags);
   record.report(Denial::Kind::shared_memory, path);
-  return Reply::failure(EACCES);
+  return CallResult::failure(EACCES);
 }
 
 /// The process whose memory /proc/N/mem or /proc/N/task/M/mem is.
@@ -75,51 +76,51 @@ std::optional<int64_t> owner_of_memory(std::string_view path) {
 
 }  // namespace
 
-Reply open_own_file(const Call& call, SharedRecord& record) {
+CallResult open_own_file(const Call& call, SharedRecord& record) {
   const size_t first = first_path_argument(call);
   const std::string path = call.text_at(call.argument(first));
   const int flags = call.int_argument(first + 1);
-  if ((flags & (O_PATH | O_DIRECTORY)) != 0) return Reply::proceed();
+  if ((flags & (O_PATH | O_DIRECTORY)) != 0) return CallResult::proceed();
   if (is_directly_in(shm_directory, path))
     return open_shm_file(call, path, flags, static_cast<mode_t>(call.argument(first + 2)), record);
   const std::optional<int64_t> process = owner_of_memory(path);
-  if (!process && !is_directly_in(terminal_directory, path)) return Reply::proceed();
+  if (!process && !is_directly_in(terminal_directory, path)) return CallResult::proceed();
   // The name is opened before it is judged, so that it can't come to mean another's.
   const os::Fd name = open_name(path);
   const bool is_own =
       name && (process ? is_descendant(*process)
                        : record.is_own(SharedRecord::Resource::terminal, terminal_id(os::status_of(name))));
-  return is_own ? reopen_for(call, name, flags) : Reply::proceed();
+  return is_own ? reopen_for(call, name, flags) : CallResult::proceed();
 }
 
-Reply link_own_file(const Call& call, SharedRecord& record) {
+CallResult link_own_file(const Call& call, SharedRecord& record) {
   const size_t first = first_path_argument(call);
   const std::string from = call.text_at(call.argument(first));
-  if (!is_directly_in(shm_directory, from)) return Reply::proceed();
+  if (!is_directly_in(shm_directory, from)) return CallResult::proceed();
   const std::string to = call.text_at(call.argument(2 * first + 1));
   const os::Fd name = open_name(from);
   if (!name || !is_directly_in(shm_directory, to) || !is_own_shm_file(os::status_of(name), record))
-    return Reply::proceed();
-  return Reply::of(linkat(AT_FDCWD, handle_of(name).c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW));
+    return CallResult::proceed();
+  return CallResult::of(linkat(AT_FDCWD, handle_of(name).c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW));
 }
 
-Reply unlink_own_file(const Call& call, SharedRecord& record) {
+CallResult unlink_own_file(const Call& call, SharedRecord& record) {
   const std::string path = call.text_at(call.argument(first_path_argument(call)));
   os::Stat status{};
   const bool is_own = is_directly_in(shm_directory, path) && lstat(path.c_str(), &status) == 0 &&
                       is_own_shm_file(status, record);
-  return is_own ? Reply::of(unlink(path.c_str())) : Reply::proceed();
+  return is_own ? CallResult::of(unlink(path.c_str())) : CallResult::proceed();
 }
 
-Reply control_own_terminal(const Call& call, SharedRecord& record) {
+CallResult control_own_terminal(const Call& call, SharedRecord& record) {
   // Only whoever made a terminal has its master. The second look shows that the number was not reused
   // meanwhile.
   const int master = call.int_argument(0);
   const std::optional<int64_t> number = call.descriptor_field(master, "tty-index");
   const os::Fd name = number ? open_name(concat(terminal_directory, *number)) : os::Fd();
-  if (!name || call.descriptor_field(master, "tty-index") != number) return Reply::proceed();
+  if (!name || call.descriptor_field(master, "tty-index") != number) return CallResult::proceed();
   record.add_own(SharedRecord::Resource::terminal, terminal_id(os::status_of(name)));
-  if (static_cast<uint32_t>(call.argument(1)) != TIOCGPTPEER) return Reply::proceed();
+  if (static_cast<uint32_t>(call.argument(1)) != TIOCGPTPEER) return CallResult::proceed();
   return reopen_for(call, name, call.int_argument(2));
 }
 
@@ -129,7 +130,7 @@ bool is_own_shm_file(const os::Stat& status, SharedRecord& record) {
 
 void remove_own_shm_files(SharedRecord& record) {
   if (record.all_own(SharedRecord::Resource::shm_file).empty()) return;
-  for (const os::FolderEntry& entry : os::list_folder(Path(shm_directory))) {
+  for (const os::DirectoryEntry& entry : os::list_directory(Path(shm_directory))) {
     const std::string path = concat(shm_directory, entry.name);
     if (os::Stat status{}; lstat(path.c_str(), &status) == 0 && is_own_shm_file(status, record))
       unlink(path.c_str());

@@ -9,12 +9,12 @@
 // closed, and the supervisor opens a command's own for it. Any other call goes on to Landlock.
 namespace zero::broker {
 
-Reply open_own_file(const Call& call, SharedRecord& record);
+CallResult open_own_file(const Call& call, SharedRecord& record);
 /// link and unlink, with which the C library names a semaphore.
-Reply link_own_file(const Call& call, SharedRecord& record);
-Reply unlink_own_file(const Call& call, SharedRecord& record);
+CallResult link_own_file(const Call& call, SharedRecord& record);
+CallResult unlink_own_file(const Call& call, SharedRecord& record);
 /// The ioctls that unlock a new terminal and open its other side.
-Reply control_own_terminal(const Call& call, SharedRecord& record);
+CallResult control_own_terminal(const Call& call, SharedRecord& record);
 
 bool is_own_shm_file(const os::Stat& status, SharedRecord& record);
 /// Removes what the run's commands left in /dev/shm.

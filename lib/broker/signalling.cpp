@@ -13,26 +13,28 @@
 namespace zero::broker {
 namespace {
 
-struct Kin {
+struct ProcessIds {
   int64_t parent = 0;
   int64_t group = 0;
 };
 
-std::optional<Kin> kin_of(int64_t pid) {
+std::optional<ProcessIds> kin_of(int64_t pid) {
   const os::Fd file(open(concat("/proc/", pid, "/stat").c_str(), O_RDONLY | O_CLOEXEC));
   std::array<char, KiB> buffer;
   const ssize_t size = read(file.get(), buffer.data(), buffer.size());
   if (size <= 0) return std::nullopt;
   const std::string_view line(buffer.data(), size);
   const Strings fields = split(line.substr(line.rfind(')') + 1), " ");  // a name may hold anything
-  return Kin{parse_count(fields.at(1)).value_or(0), parse_count(fields.at(2)).value_or(0)};
+  return ProcessIds{parse_count(fields.at(1)).value_or(0), parse_count(fields.at(2)).value_or(0)};
 }
 
 /// A group lies within a session, and a command starts in its own; so one member speaks for all.
 std::optional<int64_t> member_of(int64_t group) {
-  const auto belongs = [&](int64_t pid) { return pid > 0 && kin_of(pid).value_or(Kin()).group == group; };
+  const auto belongs = [&](int64_t pid) {
+    return pid > 0 && kin_of(pid).value_or(ProcessIds()).group == group;
+  };
   if (belongs(group)) return group;
-  for (const os::FolderEntry& entry : os::list_folder("/proc")) {
+  for (const os::DirectoryEntry& entry : os::list_directory("/proc")) {
     if (const int64_t pid = parse_count(entry.name).value_or(0); belongs(pid)) return pid;
   }
   return std::nullopt;
@@ -43,7 +45,7 @@ std::optional<int64_t> member_of(int64_t group) {
 bool is_descendant(int64_t pid) {
   constexpr int max_generations = 1000;
   for (int generation = 0; generation < max_generations && pid > 1; ++generation) {
-    pid = kin_of(pid).value_or(Kin()).parent;
+    pid = kin_of(pid).value_or(ProcessIds()).parent;
     if (pid == getpid()) return true;
   }
   return false;
@@ -53,14 +55,14 @@ std::vector<int> signalling_calls() {
   return {SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo};
 }
 
-Reply judge_signal(const Call& call) {
+CallResult judge_signal(const Call& call) {
   const int64_t target = call.int_argument(0);
-  if (target == 0) return Reply::proceed();        // the caller's own group
-  if (target == -1) return Reply::failure(EPERM);  // everybody
+  if (target == 0) return CallResult::proceed();        // the caller's own group
+  if (target == -1) return CallResult::failure(EPERM);  // everybody
   const std::optional<int64_t> pid = target > 0 ? target : member_of(-target);
-  if (!pid || !kin_of(*pid)) return Reply::failure(ESRCH);
-  return is_descendant(*pid) ? Reply::proceed()
-                             : Reply::failure(EPERM);  // safe, as the target is in a register
+  if (!pid || !kin_of(*pid)) return CallResult::failure(ESRCH);
+  return is_descendant(*pid) ? CallResult::proceed()
+                             : CallResult::failure(EPERM);  // safe, as the target is in a register
 }
 
 }  // namespace zero::broker

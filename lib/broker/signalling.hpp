@@ -12,6 +12,6 @@ bool is_descendant(int64_t pid);
 
 std::vector<int> signalling_calls();
 /// Lets one of those calls go on if it is aimed at descendants.
-Reply judge_signal(const Call& call);
+CallResult judge_signal(const Call& call);
 
 }  // namespace zero::broker

@@ -32,17 +32,17 @@ uint64_t address_of(const void* callers_pointer) {
   return reinterpret_cast<uint64_t>(callers_pointer);
 }
 
-bool blocks(const Socket& socket) {
+bool blocks(const BorrowedSocket& socket) {
   return (fcntl(socket.fd.get(), F_GETFL) & O_NONBLOCK) == 0;
 }
 
 /// For a call that can't go on yet: it waits, unless the socket has a timeout that has passed.
-Reply wait_or_fail(const Call& call, const Socket& socket, int error) {
+CallResult wait_or_fail(const Call& call, const BorrowedSocket& socket, int error) {
   timeval limit{};
   socklen_t size = sizeof limit;
   getsockopt(socket.fd.get(), SOL_SOCKET, SO_SNDTIMEO, &limit, &size);
   const auto timeout = std::chrono::seconds(limit.tv_sec) + std::chrono::microseconds(limit.tv_usec);
-  return timeout > 0s && call.age() > timeout ? Reply::failure(error) : Reply::later();
+  return timeout > 0s && call.age() > timeout ? CallResult::failure(error) : CallResult::later();
 }
 
 /// The caller's control messages, with copies of the descriptors that they pass.
@@ -88,7 +88,7 @@ std::vector<iovec> pieces_of(const Call& call, const msghdr& message) {
 
 }  // namespace
 
-Reply Sockets::socket(const Call& call) {
+CallResult Sockets::socket(const Call& call) {
   const int family = call.int_argument(0);
   const int flags = call.int_argument(1);
   const int type = flags & socket_type_bits;
@@ -97,32 +97,32 @@ Reply Sockets::socket(const Call& call) {
   // Other protocols have ways to connect that are not system calls of their own.
   if (is_confined && !(type == SOCK_STREAM && (protocol == 0 || protocol == IPPROTO_TCP)) &&
       !(type == SOCK_DGRAM && (protocol == 0 || protocol == IPPROTO_UDP))) {
-    return Reply::failure(EPROTONOSUPPORT);
+    return CallResult::failure(EPROTONOSUPPORT);
   }
   if (!powers_.can_borrow && (is_confined || family == AF_UNIX) && type != SOCK_STREAM &&
       type != SOCK_SEQPACKET) {
     if (is_confined) record_.report(Denial::Kind::udp_socket, "");
-    return Reply::failure(EPERM);
+    return CallResult::failure(EPERM);
   }
   drop_closed_copies();
   os::Fd made(::socket(family, flags | SOCK_CLOEXEC, protocol));
   // A server that listens on every address then still hears only this host. Undoing this takes a capability.
   if (!made || (is_confined && setsockopt(made.get(), SOL_SOCKET, SO_BINDTODEVICE, "lo", 2) != 0))
-    return Reply::failure(errno);
+    return CallResult::failure(errno);
   const ino_t inode = os::status_of(made).st_ino;
   record_.add_own(SharedRecord::Resource::socket, inode);
   const int number = call.lend(made, (flags & SOCK_CLOEXEC) != 0);
   if (!powers_.can_borrow)
     kept_[inode] = {std::move(made), concat("/proc/", call.status_field("Tgid").value_or(0), "/fd/", number)};
-  return Reply::of(number);
+  return CallResult::of(number);
 }
 
 /// A pair of this type keeps messages apart as datagrams do, but ignores any address that it is given.
-Reply Sockets::socketpair(const Call& call) {
+CallResult Sockets::socketpair(const Call& call) {
   const int flags = call.int_argument(1) & ~socket_type_bits;
   std::array<int, 2> numbers{};
   if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | flags, 0, numbers.data()) != 0)
-    return Reply::failure(errno);
+    return CallResult::failure(errno);
   const std::array ends{os::Fd(numbers[0]), os::Fd(numbers[1])};
   for (size_t end = 0; end < ends.size(); ++end)
     numbers[end] = call.lend(ends[end], (flags & SOCK_CLOEXEC) != 0);
@@ -130,28 +130,28 @@ Reply Sockets::socketpair(const Call& call) {
   return {};
 }
 
-Reply Sockets::listen(const Call& call) {
+CallResult Sockets::listen(const Call& call) {
   kept_.erase(inode_at(call.path_of_descriptor(call.int_argument(0))));
-  return Reply::proceed();
+  return CallResult::proceed();
 }
 
-Reply Sockets::connect(const Call& call) {
+CallResult Sockets::connect(const Call& call) {
   os::Fd copy = copy_of(call, call.int_argument(0));
-  if (!copy) return Reply::failure(EISCONN);
-  const Socket socket(std::move(copy));
+  if (!copy) return CallResult::failure(EISCONN);
+  const BorrowedSocket socket(std::move(copy));
   const Destination destination =
       destinations_.judge(call, socket, call.argument(1), static_cast<socklen_t>(call.argument(2)));
-  if (destination.error != 0) return Reply::failure(destination.error);
+  if (destination.error != 0) return CallResult::failure(destination.error);
   // The kernel's own wait can be interrupted, and ours can't, so it is used wherever any address is safe.
   const bool is_safe_anywhere = socket.family != AF_UNIX && !powers_.shares_closed_network();
-  if (powers_.can_borrow && is_safe_anywhere && is_alone(call)) return Reply::proceed();
+  if (powers_.can_borrow && is_safe_anywhere && is_alone(call)) return CallResult::proceed();
 
   const auto attempt = [&] {
-    return Reply::of(::connect(socket.fd.get(), destination.get(), destination.size()));
+    return CallResult::of(::connect(socket.fd.get(), destination.get(), destination.size()));
   };
   const int flags = fcntl(socket.fd.get(), F_GETFL);
   fcntl(socket.fd.get(), F_SETFL, flags | O_NONBLOCK);
-  Reply reply = attempt();
+  CallResult reply = attempt();
   // On loopback the handshake is over by now, and a second call gives its outcome.
   if ((flags & O_NONBLOCK) == 0 && reply.value == -EINPROGRESS) reply = attempt();
   fcntl(socket.fd.get(), F_SETFL, flags);
@@ -163,13 +163,13 @@ Reply Sockets::connect(const Call& call) {
   return reply;
 }
 
-Reply Sockets::send(const Call& call) {
-  const Socket socket(call.borrow(call.int_argument(0)));
+CallResult Sockets::send(const Call& call) {
+  const BorrowedSocket socket(call.borrow(call.int_argument(0)));
   const int flags = call.int_argument(call.number() == SYS_sendmsg ? 2 : 3);
-  if ((flags & MSG_FASTOPEN) != 0 && powers_.shares_closed_network()) return Reply::failure(EOPNOTSUPP);
+  if ((flags & MSG_FASTOPEN) != 0 && powers_.shares_closed_network()) return CallResult::failure(EOPNOTSUPP);
   const bool takes_addresses = socket.type == SOCK_DGRAM && socket.family != AF_NETLINK;
   const bool goes_anywhere = socket.is_internet() && powers_.reaches_network;
-  if ((!takes_addresses || goes_anywhere) && is_alone(call)) return Reply::proceed();
+  if ((!takes_addresses || goes_anywhere) && is_alone(call)) return CallResult::proceed();
 
   if (call.number() == SYS_sendto) {
     const auto pointer = [&](size_t index) { return std::bit_cast<void*>(call.argument(index)); };
@@ -180,20 +180,20 @@ Reply Sockets::send(const Call& call) {
   const bool is_batch = call.number() == SYS_sendmmsg;
   if (is_batch && call.int_argument(2) == 0) return {};
   const auto message = call.value_at<msghdr>(call.argument(1));
-  const Reply reply = send_message(call, socket, message, pieces_of(call, message), flags);
-  if (!is_batch || reply.kind != Reply::Kind::result || reply.value < 0) return reply;
+  const CallResult reply = send_message(call, socket, message, pieces_of(call, message), flags);
+  if (!is_batch || reply.kind != CallResult::Kind::result || reply.value < 0) return reply;
   const auto size = static_cast<unsigned>(reply.value);
   call.write_at(call.argument(1) + offsetof(mmsghdr, msg_len),
                 {reinterpret_cast<const char*>(&size), sizeof size});
-  return Reply::of(1);
+  return CallResult::of(1);
 }
 
-Reply Sockets::send_message(const Call& call, const Socket& socket, const msghdr& message,
-                            const std::vector<iovec>& pieces, int flags) {
+CallResult Sockets::send_message(const Call& call, const BorrowedSocket& socket, const msghdr& message,
+                                 const std::vector<iovec>& pieces, int flags) {
   Destination destination;
   if (message.msg_name && message.msg_namelen > 0) {
     destination = destinations_.judge(call, socket, address_of(message.msg_name), message.msg_namelen);
-    if (destination.error != 0) return Reply::failure(destination.error);
+    if (destination.error != 0) return CallResult::failure(destination.error);
   }
   std::string data;
   for (const iovec& piece : pieces)
@@ -206,8 +206,8 @@ Reply Sockets::send_message(const Call& call, const Socket& socket, const msghdr
                     .msg_iovlen = 1,
                     .msg_control = control.bytes.empty() ? nullptr : control.bytes.data(),
                     .msg_controllen = control.bytes.size()};
-  const Reply reply =
-      Reply::of(sendmsg(socket.fd.get(), &ours, (flags & ~MSG_ZEROCOPY) | MSG_DONTWAIT | MSG_NOSIGNAL));
+  const CallResult reply =
+      CallResult::of(sendmsg(socket.fd.get(), &ours, (flags & ~MSG_ZEROCOPY) | MSG_DONTWAIT | MSG_NOSIGNAL));
   if (reply.value == -EAGAIN && (flags & MSG_DONTWAIT) == 0 && blocks(socket))
     return wait_or_fail(call, socket, EAGAIN);
   if (reply.value == -EPIPE && (flags & MSG_NOSIGNAL) == 0 && call.is_waiting())
@@ -215,9 +215,9 @@ Reply Sockets::send_message(const Call& call, const Socket& socket, const msghdr
   return reply;
 }
 
-Reply Sockets::clone(const Call& /*call*/) {
+CallResult Sockets::clone(const Call& /*call*/) {
   descriptors_are_shared_ = true;
-  return Reply::proceed();
+  return CallResult::proceed();
 }
 
 os::Fd Sockets::copy_of(const Call& call, int descriptor) const {

@@ -11,18 +11,18 @@ namespace zero::broker {
 /// whose they are, and then connects and sends on its own copy of them.
 class Sockets {
  public:
-  Sockets(const Powers& powers, SharedRecord& record)
+  Sockets(const SupervisorRights& powers, SharedRecord& record)
       : powers_(powers), record_(record), destinations_(powers, record) {}
 
-  Reply socket(const Call& call);
+  CallResult socket(const Call& call);
   /// For a datagram pair where sends can't be supervised.
-  Reply socketpair(const Call& call);
-  Reply listen(const Call& call);
-  Reply connect(const Call& call);
+  CallResult socketpair(const Call& call);
+  CallResult listen(const Call& call);
+  CallResult connect(const Call& call);
   /// sendto, sendmsg and sendmmsg.
-  Reply send(const Call& call);
+  CallResult send(const Call& call);
   /// Hears of a process that shares its descriptors with another, and is no thread of it.
-  Reply clone(const Call& call);
+  CallResult clone(const Call& call);
 
  private:
   /// Where descriptors can't be borrowed, we keep our own from when the socket was made until it is
@@ -35,10 +35,10 @@ class Sockets {
   os::Fd copy_of(const Call& call, int descriptor) const;
   void drop_closed_copies();
   bool is_alone(const Call& call) const;
-  Reply send_message(const Call& call, const Socket& socket, const msghdr& message,
-                     const std::vector<iovec>& pieces, int flags);
+  CallResult send_message(const Call& call, const BorrowedSocket& socket, const msghdr& message,
+                          const std::vector<iovec>& pieces, int flags);
 
-  const Powers& powers_;
+  const SupervisorRights& powers_;
   SharedRecord& record_;
   Destinations destinations_;
   std::map<ino_t, KeptSocket> kept_;

@@ -45,19 +45,19 @@ os::Deadline Supervisor::serve(const os::Fd& listener, bool is_readable) {
 }
 
 bool Supervisor::try_to_answer(const Call& call) {
-  Reply reply;
+  CallResult reply;
   try {
     reply = reply_to(call);
   } catch (const SystemError& error) {
-    reply = Reply::failure(error.number());
+    reply = CallResult::failure(error.number());
   } catch (const std::exception&) {
-    reply = Reply::failure(EPERM);
+    reply = CallResult::failure(EPERM);
   }
-  if (reply.kind != Reply::Kind::later) call.answer(reply);
-  return reply.kind != Reply::Kind::later;
+  if (reply.kind != CallResult::Kind::later) call.answer(reply);
+  return reply.kind != CallResult::Kind::later;
 }
 
-Reply Supervisor::reply_to(const Call& call) {
+CallResult Supervisor::reply_to(const Call& call) {
   switch (call.number()) {
     case SYS_socket: return sockets_.socket(call);
     case SYS_socketpair: return sockets_.socketpair(call);
@@ -94,7 +94,7 @@ Reply Supervisor::reply_to(const Call& call) {
   };
   if (is_among(metadata_calls())) return change_metadata(call, powers_, record_);
   if (is_among(ipc_calls())) return answer_ipc_call(call, record_);
-  return is_among(signalling_calls()) ? judge_signal(call) : Reply::failure(ENOSYS);
+  return is_among(signalling_calls()) ? judge_signal(call) : CallResult::failure(ENOSYS);
 }
 
 void remove_leftovers(SharedRecord& record) {

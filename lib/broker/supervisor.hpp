@@ -7,11 +7,11 @@
 
 namespace zero::broker {
 
-/// Answers the calls that the filter refers. It runs in the command's keeper, which has no more rights to
+/// Answers the calls that the filter refers. It runs in the command's subreaper, which has no more rights to
 /// files than the user, and is the ancestor of exactly the command's processes. It never blocks.
 class Supervisor {
  public:
-  Supervisor(Powers powers, SharedRecord& record)
+  Supervisor(SupervisorRights powers, SharedRecord& record)
       : powers_(std::move(powers)), record_(record), sockets_(powers_, record) {}
 
   /// Takes one call from `listener` if it `is_readable`, and tries again those that had to wait. Returns when
@@ -21,9 +21,9 @@ class Supervisor {
  private:
   /// Returns whether the call is over.
   bool try_to_answer(const Call& call);
-  Reply reply_to(const Call& call);
+  CallResult reply_to(const Call& call);
 
-  Powers powers_;
+  SupervisorRights powers_;
   SharedRecord& record_;
   Sockets sockets_;
   std::list<Call> waiting_;

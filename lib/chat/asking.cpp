@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "chat/flow.hpp"
+#include "chat/line_wrapper.hpp"
 
 namespace zero::chat {
 namespace {
@@ -11,7 +11,7 @@ constexpr std::pair<std::string_view, std::string_view> decisions[]{
     {"y", "once"},   {"yes", "once"},      {"s", "session"}, {"session", "session"},
     {"a", "always"}, {"always", "always"}, {"n", "deny"},    {"no", "deny"}};
 
-void list_choices(Terminal& terminal, const Strings& choices) {
+void list_choices(InlineTerminal& terminal, const Strings& choices) {
   for (size_t i = 0; i < choices.size(); ++i)
     terminal.say(choices[i], "", paint(concat("  ", i + 1, " "), ink::cyan));
 }
@@ -22,21 +22,21 @@ std::optional<size_t> index_in(const Strings& choices, const std::string& typed)
 }
 
 /// Whole, however long: what is approved has been shown.
-void show_request(const Json& request, Terminal& terminal) {
+void show_request(const Json& request, InlineTerminal& terminal) {
   terminal.say(json::text(request, "name") + " needs your approval", ink::bold, paint("? ", ink::yellow));
-  terminal.print(diff_rows(json::text(request, "diff"), Terminal::columns()));
+  terminal.print(diff_rows(json::text(request, "diff"), InlineTerminal::columns()));
   for (const auto& [name, value] : json::member(request, "args").items()) {
     if (name == "needs" && json::text(request, "name") == "bash") continue;  // the reason tells it
     const std::string text = value.is_string() ? value.get<std::string>() : json::dump(value);
-    terminal.print(
-        code_rows(concat(name == "command" ? "$ " : name + ": ", text), ink::cyan, Terminal::columns()));
+    terminal.print(code_rows(concat(name == "command" ? "$ " : name + ": ", text), ink::cyan,
+                             InlineTerminal::columns()));
   }
   if (!request.contains("diff")) terminal.say(json::text(request, "reason"), ink::yellow);
   terminal.say("y once · s this session · a always · n no, or say what to do instead", ink::dim);
   terminal.say("s and a allow " + json::text(request, "scope"), ink::dim);
 }
 
-std::optional<Json> decide(const Json& request, Terminal& terminal) {
+std::optional<Json> decide(const Json& request, InlineTerminal& terminal) {
   show_request(request, terminal);
   const std::optional<std::string> typed = ask_line(terminal, "Allow?");
   if (!typed) return std::nullopt;
@@ -46,7 +46,7 @@ std::optional<Json> decide(const Json& request, Terminal& terminal) {
   return Json{{"type", "permission_response"}, {"decision", "deny"}, {"reason", *typed}};
 }
 
-std::optional<Json> answer(const Json& request, Terminal& terminal) {
+std::optional<Json> answer(const Json& request, InlineTerminal& terminal) {
   if (request.contains("header")) terminal.say(json::text(request, "header"), ink::bold);
   Strings answers;
   for (const Json& question : json::items(request, "questions")) {
@@ -64,21 +64,21 @@ std::optional<Json> answer(const Json& request, Terminal& terminal) {
 
 }  // namespace
 
-std::optional<std::string> ask_line(Terminal& terminal, std::string_view label, Echo echo,
+std::optional<std::string> ask_line(InlineTerminal& terminal, std::string_view label, Echo echo,
                                     bool may_be_empty) {
   const std::string lead = paint(label, ink::bold) + " ";
-  const Editor nothing;
-  for (Editor editor;;) {
-    const std::optional<Key> key = terminal.next_key();
+  const LineEditor nothing;
+  for (LineEditor editor;;) {
+    const std::optional<KeyPress> key = terminal.next_key();
     if (!key) {
-      Live live;
-      (echo == Echo::shown ? editor : nothing).draw(lead, Terminal::columns(), live);
+      LiveRows live;
+      (echo == Echo::shown ? editor : nothing).draw(lead, InlineTerminal::columns(), live);
       terminal.draw(live);
       terminal.wait();
-    } else if (key->kind == Key::Kind::interrupt ||
-               (key->kind == Key::Kind::end_of_input && editor.is_empty())) {
+    } else if (key->kind == KeyPress::Kind::interrupt ||
+               (key->kind == KeyPress::Kind::end_of_input && editor.is_empty())) {
       return std::nullopt;
-    } else if (key->kind != Key::Kind::enter) {
+    } else if (key->kind != KeyPress::Kind::enter) {
       editor.press(*key);
     } else if (const std::string typed(trim(editor.text())); may_be_empty || !typed.empty()) {
       terminal.say(echo == Echo::shown ? typed : "", "", lead);
@@ -88,7 +88,8 @@ std::optional<std::string> ask_line(Terminal& terminal, std::string_view label, 
   }
 }
 
-std::optional<size_t> ask_choice(Terminal& terminal, std::string_view question, const Strings& choices) {
+std::optional<size_t> ask_choice(InlineTerminal& terminal, std::string_view question,
+                                 const Strings& choices) {
   terminal.say(question, ink::bold);
   list_choices(terminal, choices);
   while (const std::optional<std::string> typed = ask_line(terminal, "Number:")) {
@@ -98,7 +99,7 @@ std::optional<size_t> ask_choice(Terminal& terminal, std::string_view question, 
   return std::nullopt;
 }
 
-Json reply_to(const Json& request, Terminal& terminal) {
+Json reply_to(const Json& request, InlineTerminal& terminal) {
   terminal.skip_row();
   std::optional<Json> reply =
       request.contains("questions") ? answer(request, terminal) : decide(request, terminal);

@@ -15,57 +15,57 @@ namespace {
 
 constexpr size_t max_choices_shown = 60;
 
-class Prompt {
+class ChatLoop {
  public:
-  explicit Prompt(const os::Environment& environment) : desk_(environment) {}
+  explicit ChatLoop(const os::Environment& environment) : state_(environment) {}
 
   void open(const child::Flags& flags) {
     terminal_.say(concat("zero ", version(), ". /help lists the commands."), ink::dim);
     try {
-      desk_.open_with_recap(flags);
+      state_.open_with_recap(flags);
     } catch (const child::EndedEarly& error) {
       const bool lacks_provider =
           std::ranges::count(error.obstacles, Obstacle::Cause::no_provider, &Obstacle::cause) > 0;
-      if (!lacks_provider || !set_up_provider(terminal_, desk_.environment)) throw;
-      desk_.open_with_recap(flags);
+      if (!lacks_provider || !set_up_provider(terminal_, state_.environment)) throw;
+      state_.open_with_recap(flags);
     }
   }
 
   void run(const std::string& first_message) {
     editor_.insert(first_message);
     submit();
-    while (!desk_.leaves) {
+    while (!state_.leaves) {
       try {
         step();
       } catch (const Error& error) {
-        desk_.transcript.show_problem(error.what());
-        desk_.request.reset();
+        state_.transcript.show_problem(error.what());
+        state_.request.reset();
         waiting_.clear();
       }
     }
-    desk_.agent.close();
-    desk_.transcript.settle();
-    if (!desk_.agent.session().empty())
-      terminal_.say("To go on: zero chat --resume " + desk_.agent.session(), ink::dim);
+    state_.agent.close();
+    state_.transcript.settle();
+    if (!state_.agent.session().empty())
+      terminal_.say("To go on: zero chat --resume " + state_.agent.session(), ink::dim);
   }
 
  private:
   void step() {
-    if (const std::shared_ptr<const Json> request = std::move(desk_.request)) {
-      desk_.agent.send(reply_to(*request, terminal_));
-    } else if (!desk_.agent.is_busy() && !waiting_.empty()) {
+    if (const std::shared_ptr<const Json> request = std::move(state_.request)) {
+      state_.agent.send(reply_to(*request, terminal_));
+    } else if (!state_.agent.is_busy() && !waiting_.empty()) {
       send_next();
     } else if (!take_key()) {
       draw();
-      terminal_.wait([this] { return desk_.agent.has_events(); });
+      terminal_.wait([this] { return state_.agent.has_events(); });
       // What was typed before a request came is no reply to it.
-      while (desk_.agent.is_busy() && !desk_.leaves && take_key()) continue;
-      desk_.agent.dispatch();
+      while (state_.agent.is_busy() && !state_.leaves && take_key()) continue;
+      state_.agent.dispatch();
     }
   }
 
   bool take_key() {
-    const std::optional<Key> key = terminal_.next_key();
+    const std::optional<KeyPress> key = terminal_.next_key();
     if (key) press(*key);
     return key.has_value();
   }
@@ -74,31 +74,31 @@ class Prompt {
     const std::string line = std::move(waiting_.front());
     waiting_.pop_front();
     cancelling_ = false;
-    desk_.transcript.show_message(line);
-    if (!run_command(desk_, line))
-      desk_.start_turn({{"type", "message"}, {"role", "user"}, {"content", line}});
+    state_.transcript.show_message(line);
+    if (!run_command(state_, line))
+      state_.start_turn({{"type", "message"}, {"role", "user"}, {"content", line}});
   }
 
   void draw() {
-    Live live{desk_.transcript.unsettled()};
+    LiveRows live{state_.transcript.unsettled()};
     live.rows.emplace_back();
     const auto add_note = [&](std::string_view note) {
-      live.rows.push_back(paint(utf8::one_line(note, Terminal::columns()), ink::dim));
+      live.rows.push_back(paint(utf8::one_line(note, InlineTerminal::columns()), ink::dim));
     };
-    if (desk_.agent.is_busy()) add_note(cancelling_ ? "Cancelling…" : "Working… Ctrl-C cancels.");
+    if (state_.agent.is_busy()) add_note(cancelling_ ? "Cancelling…" : "Working… Ctrl-C cancels.");
     for (const std::string& line : waiting_) add_note("Next: " + line);
-    editor_.draw(paint("> ", ink::cyan), Terminal::columns(), live);
-    live.rows.push_back(desk_.status_row());
+    editor_.draw(paint("> ", ink::cyan), InlineTerminal::columns(), live);
+    live.rows.push_back(state_.status_row());
     terminal_.draw(std::move(live));
   }
 
-  void press(const Key& key) {
-    if (key.kind == Key::Kind::enter) return submit();
-    if (key.kind == Key::Kind::tab) return complete();
-    if (key.kind == Key::Kind::interrupt) return interrupt();
-    if (key.kind == Key::Kind::up && !std::exchange(knows_history_, true))
-      editor_.prepend_history(earlier_messages(desk_.folders, desk_.agent.ready().folder, started_));
-    desk_.leaves = key.kind == Key::Kind::end_of_input && editor_.is_empty();
+  void press(const KeyPress& key) {
+    if (key.kind == KeyPress::Kind::enter) return submit();
+    if (key.kind == KeyPress::Kind::tab) return complete();
+    if (key.kind == KeyPress::Kind::interrupt) return interrupt();
+    if (key.kind == KeyPress::Kind::up && !std::exchange(knows_history_, true))
+      editor_.prepend_history(earlier_messages(state_.directories, state_.agent.ready().directory, started_));
+    state_.leaves = key.kind == KeyPress::Kind::end_of_input && editor_.is_empty();
     editor_.press(key);
   }
 
@@ -110,26 +110,26 @@ class Prompt {
   /// A second one ends an agent that doesn't heed the first. The next message starts another.
   void interrupt() {
     waiting_.clear();
-    if (!desk_.agent.is_busy()) {
+    if (!state_.agent.is_busy()) {
       if (editor_.take().empty()) terminal_.say("Ctrl-D or /exit leaves.", ink::dim);
     } else if (!std::exchange(cancelling_, true)) {
-      desk_.agent.send({{"type", "cancel"}});
+      state_.agent.send({{"type", "cancel"}});
     } else {
-      desk_.agent.close();
-      desk_.transcript.settle();
+      state_.agent.close();
+      state_.transcript.settle();
     }
   }
 
-  Completion completion_of(const std::string& typed) const {
+  TabCompletion completion_of(const std::string& typed) const {
     const std::string word = typed.substr(typed.find_last_of(" \t\n") + 1);
     if (typed == "/auto " + word) return complete_from(word, {"read", "low", "medium", "high"});
     if (typed == word && word.rfind('/') == 0) {
       Strings names;
-      for (const auto& [name, description] : all_commands(desk_)) names.push_back(name);
-      Completion command = complete_from(word, names);
+      for (const auto& [name, description] : all_commands(state_)) names.push_back(name);
+      TabCompletion command = complete_from(word, names);
       if (!command.addition.empty() || !command.choices.empty()) return command;
     }
-    return complete_path(word, desk_.agent.ready().folder, desk_.folders.home);
+    return complete_path(word, state_.agent.ready().directory, state_.directories.home);
   }
 
   void complete() {
@@ -142,9 +142,9 @@ class Prompt {
     if (!choices.empty()) terminal_.say(join(choices, "  "), ink::dim);
   }
 
-  Desk desk_;
-  Terminal& terminal_ = desk_.terminal;
-  Editor editor_;
+  ChatState state_;
+  InlineTerminal& terminal_ = state_.terminal;
+  LineEditor editor_;
   std::deque<std::string> waiting_;  ///< typed during a turn
   os::Time started_ = os::now();
   bool knows_history_ = false;
@@ -155,7 +155,7 @@ class Prompt {
 
 void converse(const child::Flags& flags, const std::string& first_message,
               const os::Environment& environment) {
-  Prompt prompt(environment);
+  ChatLoop prompt(environment);
   prompt.open(flags);
   prompt.run(first_message);
 }

@@ -11,7 +11,7 @@ constexpr size_t max_names_read = 100'000;
 
 }  // namespace
 
-Completion complete_from(std::string_view word, const Strings& candidates) {
+TabCompletion complete_from(std::string_view word, const Strings& candidates) {
   Strings matches;
   std::ranges::copy_if(candidates, std::back_inserter(matches),
                        [&](const std::string& one) { return one.starts_with(word); });
@@ -25,12 +25,12 @@ Completion complete_from(std::string_view word, const Strings& candidates) {
   return {"", std::move(matches)};
 }
 
-Completion complete_path(std::string_view word, const Path& folder, const Path& home) {
+TabCompletion complete_path(std::string_view word, const Path& directory, const Path& home) {
   const std::string_view parent = word.substr(0, word.rfind('/') + 1);
   const std::string_view start = word.substr(parent.size());
   std::error_code unreadable;
   std::filesystem::directory_iterator entries(
-      parent.starts_with("~/") ? home / parent.substr(2) : folder / parent, unreadable);
+      parent.starts_with("~/") ? home / parent.substr(2) : directory / parent, unreadable);
   Strings names;
   for (size_t read = 0; entries != end(entries) && read < max_names_read;
        entries.increment(unreadable), ++read) {

@@ -32,10 +32,10 @@ size_t first_word_size(std::string_view text) {
 
 }  // namespace
 
-void Editor::press(const Key& key) {
-  using enum Key::Kind;
+void LineEditor::press(const KeyPress& key) {
+  using enum KeyPress::Kind;
   switch (key.kind) {
-    case Key::Kind::text: return insert(key.text);
+    case KeyPress::Kind::text: return insert(key.text);
     case left: return move_left(last_cluster_size(before_));
     case right: return move_right(first_cluster_size(after_));
     case word_left: return move_left(last_word_size(before_));
@@ -59,18 +59,18 @@ void Editor::press(const Key& key) {
   }
 }
 
-std::string Editor::take() {
+std::string LineEditor::take() {
   std::string all = std::exchange(before_, "") + std::exchange(after_, "");
   if (!trim(all).empty() && (history_.empty() || history_.back() != all)) history_.push_back(all);
   age_ = 0;
   return all;
 }
 
-void Editor::prepend_history(const Strings& entries) {
+void LineEditor::prepend_history(const Strings& entries) {
   history_.insert(history_.begin(), entries.begin(), entries.end());
 }
 
-void Editor::draw(const std::string& lead, size_t columns, Live& live) const {
+void LineEditor::draw(const std::string& lead, size_t columns, LiveRows& live) const {
   const std::string hang(std::min<size_t>(cells_of(lead), 2), ' ');
   live.rows.push_back(lead);
   size_t used = cells_of(lead);
@@ -91,17 +91,17 @@ void Editor::draw(const std::string& lead, size_t columns, Live& live) const {
   add(utf8::head(after_, drawn_bytes));
 }
 
-void Editor::move_left(size_t bytes) {
+void LineEditor::move_left(size_t bytes) {
   after_.insert(0, before_, before_.size() - bytes);
   before_.resize(before_.size() - bytes);
 }
 
-void Editor::move_right(size_t bytes) {
+void LineEditor::move_right(size_t bytes) {
   before_.append(after_, 0, bytes);
   after_.erase(0, bytes);
 }
 
-void Editor::move_up() {
+void LineEditor::move_up() {
   const size_t start = before_.size() - to_line_start();
   if (start == 0) return recall(age_ + 1);
   const size_t column = cells_of(visible(before_.substr(start)));
@@ -110,7 +110,7 @@ void Editor::move_up() {
   seek_column(column);
 }
 
-void Editor::move_down() {
+void LineEditor::move_down() {
   if (to_line_end() == after_.size()) return recall(age_ - 1);
   const size_t column = cells_of(visible(before_.substr(before_.size() - to_line_start())));
   move_right(to_line_end() + 1);
@@ -118,7 +118,7 @@ void Editor::move_down() {
 }
 
 /// From the start of a line.
-void Editor::seek_column(size_t column) {
+void LineEditor::seek_column(size_t column) {
   size_t bytes = 0;
   size_t used = 0;
   for (const std::string_view cluster : clusters_of(std::string_view(after_).substr(0, to_line_end()))) {
@@ -129,7 +129,7 @@ void Editor::seek_column(size_t column) {
 }
 
 /// Does nothing past either end of the history.
-void Editor::recall(size_t age) {
+void LineEditor::recall(size_t age) {
   if (age > history_.size()) return;
   if (age_ == 0) draft_ = text();
   age_ = age;
@@ -137,16 +137,16 @@ void Editor::recall(size_t age) {
   after_.clear();
 }
 
-void Editor::kill_left(size_t bytes) {
+void LineEditor::kill_left(size_t bytes) {
   if (bytes > 0) killed_ = before_.substr(before_.size() - bytes);
   before_.resize(before_.size() - bytes);
 }
 
-size_t Editor::to_line_start() const {
+size_t LineEditor::to_line_start() const {
   return before_.size() - (before_.rfind('\n') + 1);
 }
 
-size_t Editor::to_line_end() const {
+size_t LineEditor::to_line_end() const {
   return std::min(after_.find('\n'), after_.size());
 }
 

@@ -6,7 +6,7 @@
 namespace zero::chat {
 
 /// The rows at the foot of the transcript, which are drawn anew at each change.
-struct Live {
+struct LiveRows {
   Strings rows;
   size_t cursor_row = 0;
   /// The start of that row. Printing it again finds the cursor's column, whatever widths the terminal
@@ -16,11 +16,11 @@ struct Live {
 
 /// The text that is being typed. libedit would need a terminfo entry and a locale on the host, takes a paste
 /// for typing, and can't share the screen with an answer that streams.
-class Editor {
+class LineEditor {
  public:
   /// Keys that don't edit are passed over. Up and down move between lines, and from there through the
   /// history.
-  void press(const Key& key);
+  void press(const KeyPress& key);
   void insert(std::string_view text) { before_ += text; }
   std::string text() const { return before_ + after_; }
   const std::string& before_cursor() const { return before_; }
@@ -31,7 +31,7 @@ class Editor {
   void prepend_history(const Strings& entries);
 
   /// Adds its rows, the first of which starts with `lead`.
-  void draw(const std::string& lead, size_t columns, Live& live) const;
+  void draw(const std::string& lead, size_t columns, LiveRows& live) const;
 
  private:
   void move_left(size_t bytes);

@@ -11,31 +11,31 @@
 namespace zero::chat {
 namespace {
 
-constexpr Duration local_patience = 2s;
+constexpr Duration local_timeout = 2s;
 
-struct Offer {
+struct ProviderChoice {
   std::string_view name;
   std::string_view label;
   std::string_view address;  ///< of a local server
 };
 
-constexpr Offer local_servers[]{{"ollama", "Ollama", "http://127.0.0.1:11434/v1"},
-                                {"lmstudio", "LM Studio", "http://127.0.0.1:1234/v1"},
-                                {"llama-cpp", "llama.cpp", "http://127.0.0.1:8080/v1"}};
-constexpr Offer vendors[]{{"openai", "OpenAI"},
-                          {"anthropic", "Anthropic"},
-                          {"google", "Google Gemini"},
-                          {"openrouter", "OpenRouter"}};
+constexpr ProviderChoice local_servers[]{{"ollama", "Ollama", "http://127.0.0.1:11434/v1"},
+                                         {"lmstudio", "LM Studio", "http://127.0.0.1:1234/v1"},
+                                         {"llama-cpp", "llama.cpp", "http://127.0.0.1:8080/v1"}};
+constexpr ProviderChoice vendors[]{{"openai", "OpenAI"},
+                                   {"anthropic", "Anthropic"},
+                                   {"google", "Google Gemini"},
+                                   {"openrouter", "OpenRouter"}};
 
 /// None if nothing is there, or something else.
 Strings models_at(std::string_view address) {
   const os::Environment no_proxy;
-  net::HttpClient client(no_proxy, {local_patience, local_patience});
+  net::HttpClient client(no_proxy, {local_timeout, local_timeout});
   Strings models;
   try {
     net::Response& response = client.send_once({"GET", net::Url::parse(concat(address, "/models"))}, {},
-                                               os::Deadline::after(local_patience));
-    const Json listing = json::parse_or_null(response.read_up_to(MiB, local_patience));
+                                               os::Deadline::after(local_timeout));
+    const Json listing = json::parse_or_null(response.read_up_to(MiB, local_timeout));
     for (const Json& model : json::items(listing, "data")) models.push_back(json::text(model, "id"));
   } catch (const Error&) {
     return {};
@@ -46,13 +46,13 @@ Strings models_at(std::string_view address) {
 
 class FirstRun {
  public:
-  FirstRun(Terminal& terminal, const os::Environment& environment)
+  FirstRun(InlineTerminal& terminal, const os::Environment& environment)
       : terminal_(terminal), environment_(environment) {}
 
   bool ask() {
     Strings choices;
     std::vector<std::function<bool()>> ways;
-    for (const Offer& server : local_servers) {
+    for (const ProviderChoice& server : local_servers) {
       const Strings models = models_at(server.address);
       if (models.empty()) continue;
       choices.push_back(concat(server.label, " on this machine (",
@@ -61,7 +61,7 @@ class FirstRun {
     }
     if (choices.empty())
       terminal_.say("No Ollama, LM Studio or llama.cpp with a model answers on this machine.", ink::dim);
-    for (const Offer& vendor : vendors) {
+    for (const ProviderChoice& vendor : vendors) {
       choices.emplace_back(vendor.label);
       ways.emplace_back([this, &vendor] { return use_vendor(vendor); });
     }
@@ -73,7 +73,7 @@ class FirstRun {
   }
 
  private:
-  bool use_local(const Offer& server, const Strings& models) {
+  bool use_local(const ProviderChoice& server, const Strings& models) {
     const std::optional<size_t> choice =
         models.size() == 1 ? 0 : ask_choice(terminal_, "Which model?", models);
     if (choice)
@@ -81,7 +81,7 @@ class FirstRun {
     return choice.has_value();
   }
 
-  bool use_vendor(const Offer& vendor) {
+  bool use_vendor(const ProviderChoice& vendor) {
     const std::optional<std::string> key = ask_line(terminal_, "Key (not shown):", Echo::hidden);
     if (key) save_key(vendor.name, *key);
     return key.has_value();
@@ -119,13 +119,13 @@ class FirstRun {
     terminal_.say(concat("Saved in ", file.path()), ink::dim);
   }
 
-  Terminal& terminal_;
+  InlineTerminal& terminal_;
   const os::Environment& environment_;
 };
 
 }  // namespace
 
-bool set_up_provider(Terminal& terminal, const os::Environment& environment) {
+bool set_up_provider(InlineTerminal& terminal, const os::Environment& environment) {
   while (true) {
     try {
       return FirstRun(terminal, environment).ask();

@@ -12,7 +12,7 @@ constexpr std::string_view paragraph_opener = "x ";
 
 class InlineWriter {
  public:
-  InlineWriter(bool styled, Flow& flow) : styled_(styled), flow_(flow) {}
+  InlineWriter(bool styled, LineWrapper& flow) : styled_(styled), flow_(flow) {}
 
   void add_children(cmark_node* parent, std::string_view style) {
     for (cmark_node* node = cmark_node_first_child(parent); node; node = cmark_node_next(node))
@@ -45,13 +45,13 @@ class InlineWriter {
   }
 
   bool styled_;
-  Flow& flow_;
+  LineWrapper& flow_;
   bool at_start_ = true;
 };
 
 }  // namespace
 
-void add_inlines(std::string_view text, std::string_view style, bool styled, Flow& flow) {
+void add_inlines(std::string_view text, std::string_view style, bool styled, LineWrapper& flow) {
   const std::string source = concat(paragraph_opener, visible(text));
   const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document(
       cmark_parse_document(source.data(), source.size(), CMARK_OPT_DEFAULT), cmark_node_free);

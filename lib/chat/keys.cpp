@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view paste_start = "\x1b[200~";
 constexpr std::string_view paste_end = "\x1b[201~";
 
-using Pressed = Key::Kind;
+using Pressed = KeyPress::Kind;
 
 // clang-format off
 /// Each with its sequences, between spaces.
@@ -55,7 +55,7 @@ size_t key_size(std::string_view bytes) {
   return std::min(bytes.find_first_not_of("0123456789;:<=>?", 2), bytes.size()) + 1;
 }
 
-Key key_of(std::string_view bytes) {
+KeyPress key_of(std::string_view bytes) {
   if (bytes == "\n" || bytes == "\x1b\r") return {Pressed::text, "\n"};
   if (static_cast<unsigned char>(bytes[0]) >= ' ' && bytes[0] != '\177')
     return {Pressed::text, utf8::repair(bytes)};
@@ -72,7 +72,7 @@ void KeyReader::feed(std::string_view bytes) {
   bytes_ += bytes;
 }
 
-std::optional<Key> KeyReader::next() {
+std::optional<KeyPress> KeyReader::next() {
   const std::string_view rest = std::string_view(bytes_).substr(taken_);
   if (rest.starts_with(paste_start)) return next_paste();
   const size_t size = rest.empty() ? 1 : key_size(rest);
@@ -81,14 +81,14 @@ std::optional<Key> KeyReader::next() {
   return key_of(rest.substr(0, size));
 }
 
-std::optional<Key> KeyReader::next_paste() {
+std::optional<KeyPress> KeyReader::next_paste() {
   const std::string_view paste = std::string_view(bytes_).substr(taken_ + paste_start.size());
   const size_t end = paste.find(paste_end, searched_);
   searched_ = end == npos ? paste.size() - std::min(paste.size(), paste_end.size()) : 0;
   if (end == npos) return std::nullopt;
   taken_ += paste_start.size() + end + paste_end.size();
-  return Key{Pressed::text,
-             utf8::repair(replace_all(replace_all(paste.substr(0, end), "\r\n", "\n"), "\r", "\n"))};
+  return KeyPress{Pressed::text,
+                  utf8::repair(replace_all(replace_all(paste.substr(0, end), "\r\n", "\n"), "\r", "\n"))};
 }
 
 void KeyReader::forget_lone_escape() {

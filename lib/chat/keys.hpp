@@ -6,7 +6,7 @@
 
 namespace zero::chat {
 
-struct Key {
+struct KeyPress {
   enum class Kind {
     text,
     enter,
@@ -40,12 +40,12 @@ class KeyReader {
  public:
   void feed(std::string_view bytes);
   /// Nothing until a whole key has come.
-  std::optional<Key> next();
+  std::optional<KeyPress> next();
   /// After a pause, an escape is a key of its own and not the start of another.
   void forget_lone_escape();
 
  private:
-  std::optional<Key> next_paste();
+  std::optional<KeyPress> next_paste();
 
   std::string bytes_;
   size_t taken_ = 0;

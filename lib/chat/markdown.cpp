@@ -141,7 +141,7 @@ std::string_view Markdown::open_line(std::string_view text) {
     return open_prose(text);
   }
   style_ = is_diff_ ? diff_style(text) : "";
-  flow_ = Flow::for_code(text);
+  flow_ = LineWrapper::for_code(text);
   return text;
 }
 
@@ -161,7 +161,7 @@ std::string_view Markdown::open_prose(std::string_view text) {
     style_ = ink::bold;
     if (styled_) text.remove_prefix(level + 1);
   }
-  flow_.emplace(lead, hang, Flow::Breaks::between_words);
+  flow_.emplace(lead, hang, LineWrapper::Breaks::between_words);
   return text;
 }
 

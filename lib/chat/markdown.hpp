@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "chat/flow.hpp"
+#include "chat/line_wrapper.hpp"
 
 namespace zero::chat {
 
@@ -30,8 +30,8 @@ class Markdown {
   bool styled_;
   size_t columns_ = 0;
   Strings rows_;
-  std::string held_;          ///< the part of the line that is not yet in `flow_`
-  std::optional<Flow> flow_;  ///< once the kind of line is known
+  std::string held_;                 ///< the part of the line that is not yet in `flow_`
+  std::optional<LineWrapper> flow_;  ///< once the kind of line is known
   std::string_view style_;
   bool is_code_ = false;
   std::string fence_;  ///< what opened the code block that we are in

@@ -5,20 +5,21 @@
 namespace zero::chat {
 namespace {
 
-constexpr Duration command_patience = 10min;
+constexpr Duration command_timeout = 10min;
 
 }  // namespace
 
-Printed run_zero(Strings arguments, const os::Environment& environment, const Path& folder,
+Printed run_zero(Strings arguments, const os::Environment& environment, const Path& directory,
                  std::string_view input) {
   arguments.insert(arguments.begin(), os::own_program());
   Printed printed{};
-  const std::optional<int> status = os::run(
-      {arguments, environment, folder}, {.input = input,
-                                         .on_output = [&](std::string_view text) { printed.out += text; },
-                                         .on_error = [&](std::string_view text) { printed.errors += text; },
-                                         .deadline = os::Deadline::after(command_patience)});
-  if (!status) throw Error(concat("zero ", arguments[1], " took over ", format_duration(command_patience)));
+  const std::optional<int> status =
+      os::run({arguments, environment, directory},
+              {.input = input,
+               .on_output = [&](std::string_view text) { printed.out += text; },
+               .on_error = [&](std::string_view text) { printed.errors += text; },
+               .deadline = os::Deadline::after(command_timeout)});
+  if (!status) throw Error(concat("zero ", arguments[1], " took over ", format_duration(command_timeout)));
   printed.exit = static_cast<Exit>(*status);
   printed.errors = trim(replace_all("\n" + printed.errors, "\nzero: ", "\n"));
   return printed;

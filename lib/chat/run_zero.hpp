@@ -14,7 +14,7 @@ struct Printed {
 };
 
 /// Runs another command of this binary.
-Printed run_zero(Strings arguments, const os::Environment& environment, const Path& folder = {},
+Printed run_zero(Strings arguments, const os::Environment& environment, const Path& directory = {},
                  std::string_view input = "");
 
 }  // namespace zero::chat

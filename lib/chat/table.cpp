@@ -12,7 +12,7 @@ constexpr size_t table_gap = 2;
 constexpr size_t narrowest_column = 4;
 constexpr size_t widest_column = 1000;
 
-using TableLine = std::vector<Flow>;
+using TableLine = std::vector<LineWrapper>;
 
 bool divides_table(std::string_view line) {
   return contains(line, "-") && line.find_first_not_of("|-: \t") == npos;
@@ -22,13 +22,13 @@ TableLine table_line(std::string_view line, std::string_view style, bool styled)
   const std::string text = replace_all(trim(line).substr(1), "\\|", "\n");
   TableLine cells;
   for (std::string_view rest = text; !rest.empty(); rest = cut(rest, '|').second) {
-    cells.emplace_back("", "", Flow::Breaks::between_words);
+    cells.emplace_back("", "", LineWrapper::Breaks::between_words);
     add_inlines(replace_all(trim(cut(rest, '|').first), "\n", "|"), style, styled, cells.back());
   }
   return cells;
 }
 
-Strings rows_of_cell(Flow cell, size_t width) {
+Strings rows_of_cell(LineWrapper cell, size_t width) {
   Strings rows;
   cell.finish(width, rows);
   return rows;

@@ -9,7 +9,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
-#include "chat/flow.hpp"
+#include "chat/line_wrapper.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t fewest_columns = 10;
 constexpr size_t usual_height = 24;
-constexpr Duration escape_patience = 200ms;
+constexpr Duration escape_timeout = 200ms;
 
 void send_to_screen(std::string_view bytes) {
   try {
@@ -33,7 +33,7 @@ std::string cursor_up(size_t rows) {
 }
 
 /// A row that has scrolled off the screen could never be erased.
-void clip_to_screen(Live& live) {
+void clip_to_screen(LiveRows& live) {
   winsize size{};
   const size_t height =
       ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 ? size.ws_row : usual_height;
@@ -55,7 +55,7 @@ os::Fd watch_resizes() {
 
 }  // namespace
 
-Terminal::Terminal(const os::Environment& environment)
+InlineTerminal::InlineTerminal(const os::Environment& environment)
     : styled_(environment.get("NO_COLOR").empty()), resizes_(watch_resizes()) {
   if (!os::is_terminal(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &saved_) != 0 ||
       environment.get("TERM") == "dumb")
@@ -63,11 +63,11 @@ Terminal::Terminal(const os::Environment& environment)
   enter();
 }
 
-Terminal::~Terminal() {
+InlineTerminal::~InlineTerminal() {
   leave();
 }
 
-void Terminal::enter() {
+void InlineTerminal::enter() {
   termios raw = saved_;
   raw.c_lflag &= ~(ECHO | ICANON | ISIG | IEXTEN);
   raw.c_iflag &= ~(ICRNL | INLCR | IGNCR);
@@ -78,7 +78,7 @@ void Terminal::enter() {
   send_to_screen("\x1b[?2004h");  // so that a paste can be told from typing
 }
 
-void Terminal::leave() {
+void InlineTerminal::leave() {
   try {
     draw({});
     send_to_screen("\x1b[?2004l");
@@ -88,25 +88,25 @@ void Terminal::leave() {
   tcsetattr(STDIN_FILENO, TCSANOW, &saved_);
 }
 
-size_t Terminal::columns() {
+size_t InlineTerminal::columns() {
   return std::max(os::terminal_columns(STDOUT_FILENO), fewest_columns) - 1;
 }
 
-void Terminal::print(const Strings& rows) {
+void InlineTerminal::print(const Strings& rows) {
   for (const std::string& row : rows) printed_ += (styled_ ? row : unpainted(row)) + '\n';
   if (!rows.empty()) after_blank_ = rows.back().empty();
 }
 
-void Terminal::say(std::string_view text, std::string_view style, const std::string& lead) {
+void InlineTerminal::say(std::string_view text, std::string_view style, const std::string& lead) {
   print(prose_rows(text, style, columns(), lead));
 }
 
-void Terminal::skip_row() {
+void InlineTerminal::skip_row() {
   if (!after_blank_) print({""});
 }
 
 /// After a resize, the terminal has wrapped the drawn rows anew.
-std::string Terminal::erasure() const {
+std::string InlineTerminal::erasure() const {
   const size_t width = columns() + 1;
   const auto extra_rows = [&](const std::string& row) {
     return (std::max<size_t>(cells_of(row), 1) - 1) / width;
@@ -120,7 +120,7 @@ std::string Terminal::erasure() const {
   return concat("\r", cursor_up(above), "\x1b[K\x1b[C\x1b[J\r");
 }
 
-void Terminal::draw(Live live) {
+void InlineTerminal::draw(LiveRows live) {
   if (after_blank_ && live.cursor_row > 0 && live.rows.front().empty()) {
     live.rows.erase(live.rows.begin());
     --live.cursor_row;
@@ -138,7 +138,7 @@ void Terminal::draw(Live live) {
   send_to_screen(bytes);
 }
 
-void Terminal::wait(const std::function<bool()>& condition) {
+void InlineTerminal::wait(const std::function<bool()>& condition) {
   std::array<pollfd, 2> fds{{{STDIN_FILENO, POLLIN, 0}, {resizes_.get(), POLLIN, 0}}};
   os::wait_for(fds, os::Deadline::never(), condition);
   std::array<char, 16 * KiB> buffer;
@@ -148,17 +148,17 @@ void Terminal::wait(const std::function<bool()>& condition) {
   const std::string_view bytes = readable ? os::read_some(STDIN_FILENO, buffer, "the terminal") : "";
   if (bytes.empty()) throw Stop(exit_for_signal(SIGHUP), "");
   if (escape_ends_.passed()) keys_.forget_lone_escape();
-  escape_ends_ = os::Deadline::after(escape_patience);
+  escape_ends_ = os::Deadline::after(escape_timeout);
   keys_.feed(bytes);
 }
 
-std::optional<Key> Terminal::next_key() {
-  std::optional<Key> key = keys_.next();
-  if (key && key->kind == Key::Kind::suspend) {
+std::optional<KeyPress> InlineTerminal::next_key() {
+  std::optional<KeyPress> key = keys_.next();
+  if (key && key->kind == KeyPress::Kind::suspend) {
     leave();
     raise(SIGTSTP);
     enter();
-  } else if (key && key->kind == Key::Kind::clear_screen) {
+  } else if (key && key->kind == KeyPress::Kind::clear_screen) {
     draw({});
     send_to_screen("\x1b[H\x1b[2J");
   }

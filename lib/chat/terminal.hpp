@@ -12,12 +12,12 @@ namespace zero::chat {
 
 /// The terminal on stdin and stdout, used inline: printed rows scroll away as any program's do, and only the
 /// live rows beneath them are ever redrawn. It is left as it was found.
-class Terminal {
+class InlineTerminal {
  public:
-  explicit Terminal(const os::Environment& environment);
-  Terminal(const Terminal&) = delete;
-  Terminal& operator=(const Terminal&) = delete;
-  ~Terminal();
+  explicit InlineTerminal(const os::Environment& environment);
+  InlineTerminal(const InlineTerminal&) = delete;
+  InlineTerminal& operator=(const InlineTerminal&) = delete;
+  ~InlineTerminal();
 
   bool is_styled() const { return styled_; }
   /// How wide a row may be. The last column stays free, since terminals differ in when they wrap.
@@ -28,12 +28,12 @@ class Terminal {
   void say(std::string_view text, std::string_view style = "", const std::string& lead = "");
   /// A blank row, unless the last was one.
   void skip_row();
-  void draw(Live live);
+  void draw(LiveRows live);
 
   /// Until there is input, a new size, or something on `others`.
   void wait(const std::function<bool()>& condition = {});
   /// Ctrl-Z and Ctrl-L are dealt with here.
-  std::optional<Key> next_key();
+  std::optional<KeyPress> next_key();
 
  private:
   void enter();
@@ -47,7 +47,7 @@ class Terminal {
   os::Deadline escape_ends_ = os::Deadline::never();
   std::string printed_;
   bool after_blank_ = false;
-  Live drawn_;
+  LiveRows drawn_;
   size_t drawn_columns_ = 0;
 };
 

@@ -33,8 +33,9 @@ std::string cut_to(std::string_view text, size_t cells) {
 std::string card(std::string_view mark, std::string_view tool, std::string_view gist,
                  std::string_view outcome) {
   constexpr size_t marks_and_gaps = 5;
-  const std::string name = cut_to(tool, Terminal::columns() / 2);
-  const size_t room = Terminal::columns() - std::min(Terminal::columns(), cells_of(name) + marks_and_gaps);
+  const std::string name = cut_to(tool, InlineTerminal::columns() / 2);
+  const size_t room =
+      InlineTerminal::columns() - std::min(InlineTerminal::columns(), cells_of(name) + marks_and_gaps);
   const std::string call = cut_to(gist, room - cells_of(cut_to(outcome, room / 2)));
   const std::string end = cut_to(outcome, room - std::min(room, cells_of(call)));
   return concat(mark, " ", paint(name, ink::bold), call.empty() ? "" : " ", call, end.empty() ? "" : "  ",
@@ -100,19 +101,19 @@ void Transcript::add_text(std::string_view delta) {
     terminal_.skip_row();
     answer_.emplace(terminal_.is_styled());
   }
-  terminal_.print(answer_->feed(delta, Terminal::columns()));
+  terminal_.print(answer_->feed(delta, InlineTerminal::columns()));
 }
 
 void Transcript::settle() {
   tool_.clear();
   if (!answer_) return;
-  terminal_.print(answer_->rest(Terminal::columns()));
+  terminal_.print(answer_->rest(InlineTerminal::columns()));
   terminal_.skip_row();
   answer_.reset();
 }
 
 Strings Transcript::unsettled() const {
-  if (answer_) return answer_->rest(Terminal::columns());
+  if (answer_) return answer_->rest(InlineTerminal::columns());
   return tool_.empty() ? Strings() : Strings{card(paint("…", ink::yellow), tool_, gist_, "")};
 }
 

@@ -11,7 +11,7 @@ namespace zero::chat {
 /// Shows the events of the stream.
 class Transcript {
  public:
-  explicit Transcript(Terminal& terminal) : terminal_(terminal) {}
+  explicit Transcript(InlineTerminal& terminal) : terminal_(terminal) {}
 
   void show(const child::Event& event);
   void begin_turn() { in_turn_ = true; }
@@ -30,7 +30,7 @@ class Transcript {
   void show_end(const child::Ended& end);
   void show_note(std::string_view note);
 
-  Terminal& terminal_;
+  InlineTerminal& terminal_;
   std::optional<Markdown> answer_;
   std::string tool_;  ///< of the call that runs
   std::string gist_;

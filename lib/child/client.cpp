@@ -4,10 +4,10 @@
 
 namespace zero::child {
 
-void Client::open(Flags flags) {
+void InteractiveClient::open(Flags flags) {
   close();
   agent_.emplace(
-      Launch{Flags(flags).set("input-format", "stream-json").add_switch("interactive"), environment_},
+      ExecLaunch{Flags(flags).set("input-format", "stream-json").add_switch("interactive"), environment_},
       [this](const Event& event) { events_.push_back(event); });
   reader_.emplace([this] { agent_->wait(); });
   std::swap(flags_, flags);
@@ -20,7 +20,7 @@ void Client::open(Flags flags) {
   }
 }
 
-void Client::close() {
+void InteractiveClient::close() {
   if (!agent_) return;
   reader_.reset();
   agent_->process().close_input();
@@ -30,22 +30,22 @@ void Client::close() {
   busy_ = false;
 }
 
-void Client::send(Json line) {
+void InteractiveClient::send(Json line) {
   if (!agent_) open(flags_);
   busy_ |= line["type"] == "message" || line["type"] == "compact";
   line["schemaVersion"] = 2;
   agent_->process().send(json::dump(line) + '\n');
 }
 
-void Client::dispatch() {
+void InteractiveClient::dispatch() {
   hand_on_events();
   if (!reader_ || !reader_->has_ended()) return;
-  const Summary summary = agent_->stop();
+  const RunSummary summary = agent_->stop();
   close();
   throw EndedEarly(summary);
 }
 
-void Client::hand_on_events() {
+void InteractiveClient::hand_on_events() {
   while (!events_.empty()) {
     const Event event = std::move(events_.front());
     events_.pop_front();

@@ -10,15 +10,15 @@ namespace zero::child {
 /// A run has ended though its client had not closed it.
 class EndedEarly : public Error {
  public:
-  explicit EndedEarly(const Summary& run) : Error(run.exit, run.reason), obstacles(run.obstacles) {}
+  explicit EndedEarly(const RunSummary& run) : Error(run.exit, run.reason), obstacles(run.obstacles) {}
   Obstacles obstacles;
 };
 
 /// The client's side of `zero exec --interactive`. To change a setting, open it again with other flags; they
 /// name the session once there is one, so the conversation goes on.
-class Client {
+class InteractiveClient {
  public:
-  Client(const os::Environment& environment, EventHandler on_event)
+  InteractiveClient(const os::Environment& environment, EventHandler on_event)
       : environment_(environment), on_event_(std::move(on_event)) {}
 
   /// Throws what kept the agent from starting, and then the earlier flags stay.

@@ -19,7 +19,7 @@ struct Ready {
     bool asks;
   };
   std::string session_id;  ///< empty unless it was resumed
-  Path folder;
+  Path directory;
   std::string provider;
   std::string model;
   std::string level;

@@ -7,22 +7,22 @@
 namespace zero::child {
 namespace {
 
-os::Command command_for(const Launch& launch) {
-  os::Command command{{os::own_program(), "exec", "-o", "stream-json"}, launch.environment, launch.folder};
+os::Program command_for(const ExecLaunch& launch) {
+  os::Program command{{os::own_program(), "exec", "-o", "stream-json"}, launch.environment, launch.directory};
   std::ranges::copy(launch.flags.words(), std::back_inserter(command.arguments));
   return command;
 }
 
 }  // namespace
 
-Exec::Exec(const Launch& launch, EventHandler on_event)
+Exec::Exec(const ExecLaunch& launch, EventHandler on_event)
     : process_(command_for(launch), GiB, launch.flags.get("interactive") || !launch.input.empty()),
       on_event_(std::move(on_event)) {
   process_.send(launch.input);
   if (!launch.flags.get("interactive")) process_.close_input();
 }
 
-const Summary& Exec::wait() {
+const RunSummary& Exec::wait() {
   // There is no deadline, since the child has its own time limit.
   while (const std::optional<std::string> line = process_.await_line()) take(parse_event(*line));
   summary_.exit = static_cast<Exit>(process_.finish());
@@ -34,7 +34,7 @@ const Summary& Exec::wait() {
   return summary_;
 }
 
-const Summary& Exec::stop() {
+const RunSummary& Exec::stop() {
   process_.finish();
   return wait();
 }

@@ -7,16 +7,16 @@
 // Whatever needs an agent starts this same binary as `zero exec -o stream-json`, through here.
 namespace zero::child {
 
-struct Launch {
+struct ExecLaunch {
   Flags flags;
   os::Environment environment;
-  Path folder;
+  Path directory;
   /// All of its stdin, unless it is interactive. A prompt belongs here: arguments show in process listings.
   std::string input;
 };
 
 /// What a run came to.
-struct Summary {
+struct RunSummary {
   Exit exit = Exit::failure;
   std::string reason;      ///< empty on success
   std::string session_id;  ///< empty if it never started, or is not recorded
@@ -29,14 +29,14 @@ struct Summary {
 /// A run in a child process, which ends with this object. To attend to several, give each a coroutine.
 class Exec {
  public:
-  explicit Exec(const Launch& launch, EventHandler on_event = {});
+  explicit Exec(const ExecLaunch& launch, EventHandler on_event = {});
 
   /// Hands on its events until it ends.
-  const Summary& wait();
+  const RunSummary& wait();
   /// Ends it as SIGTERM does.
-  const Summary& stop();
+  const RunSummary& stop();
   /// So far; complete once it has ended.
-  const Summary& summary() const { return summary_; }
+  const RunSummary& summary() const { return summary_; }
   os::PipedProcess& process() { return process_; }
 
  private:
@@ -44,7 +44,7 @@ class Exec {
 
   os::Coprocess process_;
   EventHandler on_event_;
-  Summary summary_;
+  RunSummary summary_;
   std::optional<Exit> announced_;
 };
 

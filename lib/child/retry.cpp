@@ -5,7 +5,7 @@
 namespace zero::child {
 namespace {
 
-Launch next_attempt(Launch launch, const Summary& so_far) {
+ExecLaunch next_attempt(ExecLaunch launch, const RunSummary& so_far) {
   Flags& flags = launch.flags;
   if (const std::optional<Money> cap = Money::parse(flags.get("max-cost").value_or("")); cap && so_far.cost)
     flags.set("max-cost", std::max(Money{1}, *cap - *so_far.cost));
@@ -17,7 +17,7 @@ Launch next_attempt(Launch launch, const Summary& so_far) {
   return launch;
 }
 
-Summary added_up(const Summary& earlier, Summary latest) {
+RunSummary added_up(const RunSummary& earlier, RunSummary latest) {
   if (latest.session_id.empty()) latest.session_id = earlier.session_id;
   latest.tokens += earlier.tokens;
   latest.cost = known_sum(earlier.cost, latest.cost);
@@ -26,13 +26,13 @@ Summary added_up(const Summary& earlier, Summary latest) {
 
 }  // namespace
 
-void run_with_retries(const Launch& launch, RetryPolicy policy, Summary& total,
+void run_with_retries(const ExecLaunch& launch, RetryPolicy policy, RunSummary& total,
                       const EventHandler& on_event) {
   const Duration timeout = parse_duration(launch.flags.get("timeout").value_or("")).value_or(0ms);
   std::optional<os::Deadline> deadline;
   for (int64_t attempt = 1;; ++attempt) {
-    const Summary earlier = total;
-    Launch next = next_attempt(launch, earlier);
+    const RunSummary earlier = total;
+    ExecLaunch next = next_attempt(launch, earlier);
     if (policy.before_attempt && !policy.before_attempt(next)) return;
     if (deadline) next.flags.set("timeout", std::max(1ms, Duration(deadline->poll_timeout())));
     if (!deadline && timeout > 0ms) deadline = os::Deadline::after(timeout);

@@ -51,12 +51,12 @@ std::string checked_duration(const Json& value) {
 
 /// The keys of a nested object, such as "budget", are listed with a dot: "budget.daily".
 bool is_group(const std::string& name) {
-  return std::ranges::any_of(keys(), [&](const Key& key) { return key.name.starts_with(name + "."); });
+  return std::ranges::any_of(keys(), [&](const ConfigKey& key) { return key.name.starts_with(name + "."); });
 }
 
-class Reader {
+class ConfigReader {
  public:
-  Reader(Layer layer, const std::string& source, const Warn& warn)
+  ConfigReader(Layer layer, const std::string& source, const Warn& warn)
       : layer_(layer), source_(source), warn_(warn) {}
 
   std::vector<Setting> read(const Json& document) && {
@@ -127,7 +127,7 @@ class Reader {
   }
 
   void read_key(Section section, const std::string& entry, const std::string& name, const Json& value) {
-    const Key* key = find_key(section, name);
+    const ConfigKey* key = find_key(section, name);
     Setting setting{section, entry, key ? std::string(key->name) : name, false, layer_, source_};
     if (!key)
       return warn_(concat(source_, ": ignoring the unknown key ", setting.path(), hint(section, name)));
@@ -148,7 +148,7 @@ class Reader {
     if (section == Section::sandbox && name == "network") return "; the level decides that (see autonomy)";
     Strings names =
         section == Section::top ? Strings{"providers", "models", "sandbox", "mcpServers"} : Strings();
-    for (const Key& key : keys()) {
+    for (const ConfigKey& key : keys()) {
       if (key.section == section) names.emplace_back(key.name);
     }
     return spelling_hint(name, names);
@@ -164,10 +164,10 @@ class Reader {
 
 std::vector<Setting> read_document(const Json& document, Layer layer, const std::string& source,
                                    const Warn& warn) {
-  return Reader(layer, source, warn).read(document);
+  return ConfigReader(layer, source, warn).read(document);
 }
 
-Value checked_value(const Key& key, const Json& value) {
+Value checked_value(const ConfigKey& key, const Json& value) {
   constexpr double most = 1e9;
   const double number = value.is_number() && value <= most ? value.get<double>() : -1;
   const auto whole = static_cast<int64_t>(std::max(number, -1.0));

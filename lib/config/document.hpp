@@ -12,6 +12,6 @@ std::vector<Setting> read_document(const Json& document, Layer layer, const std:
                                    const Warn& warn);
 
 /// `value` as the key's type. Throws an Error that says what is expected, and never quotes the value.
-Value checked_value(const Key& key, const Json& value);
+Value checked_value(const ConfigKey& key, const Json& value);
 
 }  // namespace zero::config

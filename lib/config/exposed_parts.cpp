@@ -25,7 +25,7 @@ std::vector<Path> exposure_records(const Path& data, const Path& project) {
   const Path directory = data / "exposed";
   if (data.empty() || access(directory.c_str(), R_OK) != 0) return records;
   const std::string prefix = record_prefix(project);
-  for (const os::FolderEntry& entry : os::list_folder(directory)) {
+  for (const os::DirectoryEntry& entry : os::list_directory(directory)) {
     if (entry.name.starts_with(prefix)) records.push_back(directory / entry.name);
   }
   return records;

@@ -51,7 +51,7 @@ bool looks_like_file(std::string_view value) {
 /// The scripts among the arguments of `program`, if that is an interpreter.
 Strings scripts_given_to(std::string_view program, shell::Words words) {
   if (is_one_of(program, "awk gawk mawk sed jq"))
-    return shell::Arguments(words, "-f --file --from-file").values("-f --file --from-file");
+    return shell::GetoptArguments(words, "-f --file --from-file").values("-f --file --from-file");
   if (is_one_of(program, "uv deno bun npx")) {
     const auto script = std::ranges::find_if(words, [](const Path& word) {
       return word.has_extension() && is_one_of(word.extension().native(), ".py .js .mjs .ts");
@@ -60,7 +60,8 @@ Strings scripts_given_to(std::string_view program, shell::Words words) {
   }
   const Interpreter* interpreter = interpreter_named(program);
   if (!interpreter) return {};
-  const shell::Arguments arguments(words, interpreter->valued_options, shell::Arguments::Options::first);
+  const shell::GetoptArguments arguments(words, interpreter->valued_options,
+                                         shell::GetoptArguments::Options::first);
   if (arguments.has(interpreter->fileless_options)) return {};
   Strings scripts = arguments.values(interpreter->valued_options);
   std::erase_if(scripts, std::not_fn(looks_like_file));
@@ -80,7 +81,7 @@ class ScriptFinder {
     if (contains(words[0], "/")) add(words[0]);
     const std::string program = Path(words[0]).filename();
     words = shell::after(words, 1);
-    if (const std::optional<shell::Launch> launch = shell::unwrap(program, words, ""))
+    if (const std::optional<shell::LaunchedCommand> launch = shell::unwrap(program, words, ""))
       return add_command(launch->words, depth + 1);
     for (const std::string& script : scripts_given_to(program, words)) add(script);
     if (shell::is_shell(program))
@@ -95,9 +96,10 @@ class ScriptFinder {
       return (part.text == "HOME" ? home_ : workspace_).native();
     };
     for (const shell::Pipeline& pipeline : script) {
-      for (const shell::Command& command : pipeline) {
+      for (const shell::ShellCommand& command : pipeline) {
         Strings words;
-        for (const shell::Word& word : command.words) words.push_back(shell::expand_whole(word, evaluate));
+        for (const shell::ShellWord& word : command.words)
+          words.push_back(shell::expand_whole(word, evaluate));
         add_command(words, depth);
         if (command.body) add_script(*command.body, depth);
       }

@@ -5,12 +5,12 @@
 namespace zero::config {
 namespace {
 
-using enum Reach;
+using enum ProjectReach;
 
 constexpr bool secret = true;
 
 // clang-format off
-constexpr Key table[]{
+constexpr ConfigKey table[]{
   {Section::top,       "activeProvider",       Type::text,     anyone},
   {Section::top,       "autonomy",             Type::level,    anyone},  // a project can only lower it
   {Section::top,       "maxTurns",             Type::positive, anyone},
@@ -83,13 +83,13 @@ constexpr Key table[]{
 
 }  // namespace
 
-std::span<const Key> keys() {
+std::span<const ConfigKey> keys() {
   return table;
 }
 
-const Key* find_key(Section section, std::string_view spelling) {
+const ConfigKey* find_key(Section section, std::string_view spelling) {
   const std::string folded = lowercase(replace_all(spelling, "_", ""));
-  const auto* found = std::ranges::find_if(table, [&](const Key& key) {
+  const auto* found = std::ranges::find_if(table, [&](const ConfigKey& key) {
     return key.section == section &&
            (folded == lowercase(key.name) || (!key.alias.empty() && folded == lowercase(key.alias)));
   });

@@ -12,24 +12,24 @@ enum class Type { flag, count, positive, price, duration, text, url, texts, text
 // clang-format on
 
 /// What a project's file may do with a key.
-enum class Reach {
+enum class ProjectReach {
   anyone,       ///< set it
   own_entries,  ///< set it on a provider or server that only the project defines
   user_only,
 };
 
-struct Key {
+struct ConfigKey {
   Section section;
   std::string_view name;
   Type type;
-  Reach reach;
+  ProjectReach reach;
   bool secret = false;
   std::string_view alias;
 };
 
 /// The one list of config keys.
-std::span<const Key> keys();
+std::span<const ConfigKey> keys();
 /// In any letter case, with or without underscores.
-const Key* find_key(Section section, std::string_view spelling);
+const ConfigKey* find_key(Section section, std::string_view spelling);
 
 }  // namespace zero::config

@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
+#include "config/directories.hpp"
 #include "config/document.hpp"
-#include "config/folders.hpp"
 #include "config/project.hpp"
 #include "config/provider.hpp"
 #include "os/file.hpp"
@@ -17,7 +17,7 @@ namespace zero::config {
 namespace {
 
 constexpr size_t max_document_size = MiB;
-constexpr Duration command_patience = 5s;
+constexpr Duration command_timeout = 5s;
 
 Json parse_document(std::string_view text, const std::string& source) {
   try {
@@ -82,7 +82,7 @@ class EnvironmentLayer {
   bool set(Section section, const std::string& entry, const std::string& name, const std::string& variable) {
     const std::string text = environment_.get(variable);
     if (text.empty()) return false;
-    const Key& key = *find_key(section, name);
+    const ConfigKey& key = *find_key(section, name);
     try {
       const Json value = key.type == Type::positive ? json::parse_or_null(text) : Json(text);
       settings_.add({section, entry, name, checked_value(key, value), Layer::environment, variable});
@@ -110,12 +110,12 @@ std::string output_of_provider_command(const std::string& script, const os::Envi
   const std::optional<int> status =
       os::run({{"/bin/sh", "-c", script}, environment}, {.on_output = keep_output,
                                                          .on_error = keep_last_errors,
-                                                         .deadline = os::Deadline::after(command_patience)});
+                                                         .deadline = os::Deadline::after(command_timeout)});
   if (status == 0) return output;
   const Strings lines = split(errors, "\r\n");
   throw Error(Exit::setup,
               concat("ZERO_PROVIDER_COMMAND ",
-                     status ? concat("exited ", *status) : "took over " + format_duration(command_patience),
+                     status ? concat("exited ", *status) : "took over " + format_duration(command_timeout),
                      lines.empty() ? "" : ": " + lines.back()));
 }
 
@@ -177,10 +177,10 @@ Json parse_json_file(std::string_view text, const Path& path) {
 }
 
 Path user_file(const os::Environment& environment, std::string_view name) {
-  const Path folder = Folders(environment).config;
-  // cron and su can leave HOME pointing at a folder that this user may not enter.
-  const bool reachable = !folder.empty() && (access(folder.c_str(), F_OK) == 0 || errno != EACCES);
-  return reachable ? folder / name : Path();
+  const Path directory = Directories(environment).config;
+  // cron and su can leave HOME pointing at a directory that this user may not enter.
+  const bool reachable = !directory.empty() && (access(directory.c_str(), F_OK) == 0 || errno != EACCES);
+  return reachable ? directory / name : Path();
 }
 
 Path project_file(const Path& workspace) {

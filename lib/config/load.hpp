@@ -17,7 +17,7 @@ Settings load_user_file(const os::Environment& environment, const Warn& warn);
 Json read_json_file(const Path& path);
 Json parse_json_file(std::string_view text, const Path& path);
 
-/// A file in the user's config folder. Empty when the environment names no home.
+/// A file in the user's config directory. Empty when the environment names no home.
 Path user_file(const os::Environment& environment, std::string_view name = "config.json");
 Path project_file(const Path& workspace);
 

@@ -39,8 +39,8 @@ bool is_permitted(const Setting& setting, const Settings& user, const std::vecto
       !user.find(Section::providers, setting.entry, "name")) {
     return false;
   }
-  const Reach reach = find_key(setting.section, setting.key)->reach;
-  if (reach != Reach::own_entries) return reach == Reach::anyone;
+  const ProjectReach reach = find_key(setting.section, setting.key)->reach;
+  if (reach != ProjectReach::own_entries) return reach == ProjectReach::anyone;
   if (is_users_provider(user, setting.entry)) return false;
   return setting.key == "catalogID" || setting.key == "providerKind" ||
          has_own_address(project, setting.entry);

@@ -10,9 +10,9 @@ namespace {
 constexpr std::string_view compatible_suffix = "-compatible";
 
 /// The settings of one provider.
-class Entry {
+class ProviderSettings {
  public:
-  Entry(const Settings& settings, const std::string& name) : settings_(settings), name_(name) {}
+  ProviderSettings(const Settings& settings, const std::string& name) : settings_(settings), name_(name) {}
 
   const Setting* find(std::string_view key) const { return settings_.find(Section::providers, name_, key); }
   template <typename Type>
@@ -31,7 +31,7 @@ class Entry {
   const std::string& name_;
 };
 
-WireFormat format_of(const Entry& entry, const CatalogProvider* row, bool at_own_address) {
+WireFormat format_of(const ProviderSettings& entry, const CatalogProvider* row, bool at_own_address) {
   if (const auto format = parse_wire_format(entry.text("apiFormat"))) return *format;
   const CatalogProvider* kind = vendor_of_kind(entry.text("providerKind"));
   const WireFormat format = kind ? kind->format : row ? row->format : WireFormat::chat;
@@ -41,7 +41,7 @@ WireFormat format_of(const Entry& entry, const CatalogProvider* row, bool at_own
 }
 
 /// apiKey beats apiKeyEnv, unless that comes from a higher layer.
-std::vector<KeySource> key_sources(const Entry& entry, std::string_view catalog_variables) {
+std::vector<KeySource> key_sources(const ProviderSettings& entry, std::string_view catalog_variables) {
   std::vector<KeySource> sources;
   const Setting* literal = entry.find("apiKey");
   const Setting* variable = entry.find("apiKeyEnv");
@@ -56,7 +56,7 @@ std::vector<KeySource> key_sources(const Entry& entry, std::string_view catalog_
   return sources;
 }
 
-void add_authentication(Provider& provider, const Entry& entry, const CatalogProvider* row) {
+void add_authentication(Provider& provider, const ProviderSettings& entry, const CatalogProvider* row) {
   const bool may_use_catalog_key = row && !provider.address_is_projects;
   provider.key_sources = key_sources(entry, may_use_catalog_key ? row->key_variables : "");
   provider.key_command = entry.text("apiKeyCommand");
@@ -72,7 +72,7 @@ void add_authentication(Provider& provider, const Entry& entry, const CatalogPro
 }
 
 Provider provider_named(const Settings& settings, const std::string& name) {
-  const Entry entry(settings, name);
+  const ProviderSettings entry(settings, name);
   const CatalogProvider* row = catalog_row_of(settings, name);
   const Setting* address = entry.find("baseURL");
   if (!row && !address) entry.reject("providerKind", "needs a baseURL beside it");
@@ -96,7 +96,7 @@ Provider provider_named(const Settings& settings, const std::string& name) {
 
 /// An entry that says nothing of its server is OpenAI's, as in the Go program, unless its key variable or its
 /// name points to another provider, whose key OpenAI has no business seeing.
-const CatalogProvider* implied_row(const Entry& entry, const std::string& name) {
+const CatalogProvider* implied_row(const ProviderSettings& entry, const std::string& name) {
   for (const CatalogProvider& row : catalog_providers()) {
     const Strings variables = split(row.key_variables, " ");
     if (std::ranges::find(variables, entry.text("apiKeyEnv")) != variables.end()) return &row;
@@ -130,7 +130,7 @@ const CatalogProvider* vendor_of_kind(std::string_view kind) {
 }
 
 const CatalogProvider* catalog_row_of(const Settings& settings, const std::string& name) {
-  const Entry entry(settings, name);
+  const ProviderSettings entry(settings, name);
   if (const CatalogProvider* row = find_catalog_provider(entry.text("catalogID", name))) return row;
   if (entry.find("catalogID")) entry.reject("catalogID", "is not in the catalog; see zero providers");
   // An address in the environment moves the vendor; one in a file names another server.
@@ -147,7 +147,8 @@ const CatalogProvider* catalog_row_of(const Settings& settings, const std::strin
 
 std::vector<Provider> providers(const Settings& settings) {
   Strings names = settings.entries(Section::providers);
-  std::erase_if(names, [&](const std::string& name) { return !Entry(settings, name).find("name"); });
+  std::erase_if(names,
+                [&](const std::string& name) { return !ProviderSettings(settings, name).find("name"); });
   for (const CatalogProvider& row : catalog_providers()) {
     if (std::ranges::find(names, row.id) == names.end()) names.emplace_back(row.id);
   }

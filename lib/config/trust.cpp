@@ -6,8 +6,8 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/version.hpp"
+#include "config/directories.hpp"
 #include "config/exposed_parts.hpp"
-#include "config/folders.hpp"
 #include "config/hook_scripts.hpp"
 #include "config/load.hpp"
 #include "os/atomic_file.hpp"
@@ -39,7 +39,7 @@ std::optional<std::string> content_of(const Path& path) {
 }
 
 /// The names and hashes of the files of one part.
-struct Listing {
+struct PartHashes {
   const Path& workspace;
   std::vector<Path> left_out;
   std::string text;
@@ -58,7 +58,7 @@ struct Listing {
     if (std::ranges::find(left_out, path) != left_out.end()) return;
     std::error_code absent;
     if (fs::is_directory(path, absent)) {
-      for (const os::FolderEntry& entry : os::list_folder(path, max_files + 1)) add(name / entry.name);
+      for (const os::DirectoryEntry& entry : os::list_directory(path, max_files + 1)) add(name / entry.name);
     } else if (std::optional<std::string> content = content_of(path)) {
       const bool executable =
           (fs::status(path, absent).permissions() & fs::perms::owner_exec) != fs::perms::none;
@@ -77,7 +77,7 @@ std::string read_hooks_text(const Path& workspace) {
 Digests digests_with(const Path& workspace, std::string_view hooks_text, std::string& servers_text) {
   Digests digests;
   for (const auto& [part, path] : parts) {
-    Listing listing{workspace};
+    PartHashes listing{workspace};
     if (part != "hooks") listing.add(path);
     const std::string digest = part == "hooks" ? hooks_digest(workspace, hooks_text) : listing.digest();
     if (!digest.empty()) digests.emplace(part, digest);
@@ -104,7 +104,7 @@ Digests parts_present(const Path& workspace) {
 }  // namespace
 
 std::string hooks_digest(const Path& workspace, std::string_view text, const std::vector<Path>& left_out) {
-  Listing listing{workspace};
+  PartHashes listing{workspace};
   for (const Path& script : text.empty() ? std::vector<Path>() : project_scripts(text, workspace)) {
     // A link to one of the host's programs, such as .venv/bin/python, must outlast that program's updates.
     std::error_code unknown;
@@ -136,13 +136,13 @@ Strings part_names() {
 
 std::string digest_of_part(const Path& workspace, std::string_view part) {
   if (part == "hooks") return hooks_digest(workspace, read_hooks_text(workspace));
-  Listing listing{workspace};
+  PartHashes listing{workspace};
   listing.add(std::ranges::find(parts, part, [](const auto& entry) { return entry.first; })->second);
   return listing.digest();
 }
 
 TrustStore::TrustStore(const os::Environment& environment)
-    : file_(user_file(environment, "trust.json")), data_(Folders(environment).data) {}
+    : file_(user_file(environment, "trust.json")), data_(Directories(environment).data) {}
 
 std::map<Path, Digests> TrustStore::projects() const {
   const Json stored = read_json_file(file_);
@@ -200,7 +200,7 @@ ProjectTrust::ProjectTrust(const Path& workspace, const os::Environment& environ
   present_ =
       trusted_ || granted ? digests_with(workspace, hooks_text_, servers_text_) : parts_present(workspace);
   if (!granted) return;
-  written_by_agents_ = parts_written_by_agents(Folders(environment).data, workspace, present_);
+  written_by_agents_ = parts_written_by_agents(Directories(environment).data, workspace, present_);
   std::erase_if(written_by_agents_, [&](const std::string& part) { return allows(part); });
   trusted_ = present_;
   for (const std::string& part : written_by_agents_) trusted_->erase(part);

@@ -23,12 +23,12 @@ constexpr const char* servers_part = "MCP servers";
 std::string digest_of_part(const Path& workspace, std::string_view part);
 
 /// The digest that the part "hooks" would have with this text in hooks.json, and without the files `left_out`
-/// of .zero/hooks. It covers that folder and the scripts that the text names. Empty if there would be no such
-/// part.
+/// of .zero/hooks. It covers that directory and the scripts that the text names. Empty if there would be no
+/// such part.
 std::string hooks_digest(const Path& workspace, std::string_view text,
                          const std::vector<Path>& left_out = {});
 
-/// Whether the script at this relative path is alike in two folders; if in .zero/hooks, with all that is
+/// Whether the script at this relative path is alike in two directories; if in .zero/hooks, with all that is
 /// there.
 bool is_same_script(const Path& script, const Path& one, const Path& other);
 

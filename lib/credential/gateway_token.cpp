@@ -31,16 +31,17 @@ std::optional<net::Url> address_for(const Candidate& token, const os::Environmen
 }
 
 Path channel_file(const os::Environment& environment) {
-  const Path folder = environment.get(channels_variable);
+  const Path directory = environment.get(channels_variable);
   const std::string channel = environment.get(channel_name_variable);
-  return folder.empty() ? folder : folder / "channels" / (channel.empty() ? "ag2space" : channel) / ".env";
+  return directory.empty() ? directory
+                           : directory / "channels" / (channel.empty() ? "ag2space" : channel) / ".env";
 }
 
 }  // namespace
 
 Table token_table(const config::Settings& settings, const os::Environment& environment) {
-  using enum Source::Kind;
-  using enum Source::Need;
+  using enum CredentialSource::Kind;
+  using enum CredentialSource::Need;
   const Strings names{token_variable, old_token_variable};
   const Path device = stored_token_file(environment);
   const bool device_named = !environment.get(device_file_variable).empty();
@@ -64,7 +65,7 @@ Path stored_token_file(const os::Environment& environment) {
   return config::user_file(environment, "gateway.env");
 }
 
-GatewayToken::GatewayToken(const Finding& finding, const os::Environment& environment,
+GatewayToken::GatewayToken(const Resolution& finding, const os::Environment& environment,
                            const config::Warn& warn) {
   finding.name_skipped(warn);
   const Candidate* winner = finding.winner();
@@ -87,7 +88,7 @@ GatewayToken::GatewayToken(const Finding& finding, const os::Environment& enviro
     rotation_ = winner->source;
   }
   for (const Candidate& candidate : finding.candidates) {
-    if (candidate.source.kind == Source::Kind::token_file) rotation_ = candidate.source;
+    if (candidate.source.kind == CredentialSource::Kind::token_file) rotation_ = candidate.source;
   }
 }
 
@@ -96,7 +97,7 @@ std::string GatewayToken::setting_beside(std::string_view name) const {
 }
 
 bool GatewayToken::rotate(const Readers& readers, mask::Masker& masker) {
-  const Finding finding = walk({rotation_.value()}, readers);
+  const Resolution finding = walk({rotation_.value()}, readers);
   finding.register_in(masker);
   const Candidate& fresh = finding.candidates.front();
   if (fresh.state == Candidate::State::refused) throw Error(fresh.problem);

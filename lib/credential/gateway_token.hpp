@@ -13,7 +13,7 @@ Path stored_token_file(const os::Environment& environment);
 class GatewayToken {
  public:
   /// From the winner of a walk. It is an Error (Exit::setup) if there is no token or no address.
-  GatewayToken(const Finding& finding, const os::Environment& environment, const config::Warn& warn);
+  GatewayToken(const Resolution& finding, const os::Environment& environment, const config::Warn& warn);
 
   const std::string& secret() const { return secret_; }
   /// With no slash at its end.
@@ -32,7 +32,7 @@ class GatewayToken {
   net::Url url_;
   std::string source_;
   std::string file_text_;
-  std::optional<Source> rotation_;
+  std::optional<CredentialSource> rotation_;
 };
 
 }  // namespace zero::credential

@@ -7,7 +7,7 @@
 namespace zero::credential {
 namespace {
 
-Finding read_named_keys(const config::Settings& settings, const os::Environment& environment) {
+Resolution read_named_keys(const config::Settings& settings, const os::Environment& environment) {
   return walk(named_table(key_variables(settings), environment),
               host_readers(environment, Commands::assumed));
 }
@@ -27,8 +27,8 @@ void register_setting(const config::Setting& setting, mask::Masker& masker) {
 
 }  // namespace
 
-Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands) {
-  Finding all = walk(token_table(settings, environment), host_readers(environment, commands));
+Resolution read_all(const config::Settings& settings, const os::Environment& environment, Commands commands) {
+  Resolution all = walk(token_table(settings, environment), host_readers(environment, commands));
   for (Candidate& candidate : read_named_keys(settings, environment).candidates)
     all.candidates.push_back(std::move(candidate));
   return all;
@@ -37,7 +37,7 @@ Finding read_all(const config::Settings& settings, const os::Environment& enviro
 void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
                   const config::Warn& warn) {
   walk(token_table(settings, environment), host_readers(environment, Commands::assumed)).register_in(masker);
-  const Finding keys = read_named_keys(settings, environment);
+  const Resolution keys = read_named_keys(settings, environment);
   keys.register_in(masker);
   for (const config::Setting& setting : settings.all()) register_setting(setting, masker);
   keys.name_skipped(warn);
@@ -45,12 +45,14 @@ void register_all(const config::Settings& settings, const os::Environment& envir
 
 std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {
   Table table = token_table(settings, environment);
-  for (Source& source : named_table(key_variables(settings), environment)) table.push_back(std::move(source));
+  for (CredentialSource& source : named_table(key_variables(settings), environment))
+    table.push_back(std::move(source));
   std::vector<Path> paths;
-  for (const Source& source : table) {
+  for (const CredentialSource& source : table) {
     if (source.is_file() && !source.where.empty()) paths.emplace_back(source.where);
   }
-  if (const Path folder = environment.get(systemd_folder_variable); !folder.empty()) paths.push_back(folder);
+  if (const Path directory = environment.get(systemd_directory_variable); !directory.empty())
+    paths.push_back(directory);
   return paths;
 }
 

@@ -9,12 +9,12 @@
 namespace zero::credential {
 
 /// Every source of every credential, the gateway's too, but for settings and the providers' commands.
-Finding read_all(const config::Settings& settings, const os::Environment& environment, Commands commands);
+Resolution read_all(const config::Settings& settings, const os::Environment& environment, Commands commands);
 /// Registers every credential that can be had without running a command, also those that another shadows.
 /// It warns if the stored keys can't be read.
 void register_all(const config::Settings& settings, const os::Environment& environment, mask::Masker& masker,
                   const config::Warn& warn);
-/// The files and folders that hold them, which an agent must not reach.
+/// The files and directories that hold them, which an agent must not reach.
 std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment);
 
 }  // namespace zero::credential

@@ -8,19 +8,19 @@ namespace {
 /// The rows of a key's table that go by the names of its variables.
 void add_named_sources(Table& table, const Strings& names, const os::Environment& environment,
                        const Path& stored) {
-  using enum Source::Kind;
+  using enum CredentialSource::Kind;
   for (const std::string& name : names) table.push_back({variable, name, name});
   for (const std::string& name : names) {
     const std::string pointer = name + file_suffix;
-    table.push_back({key_file, pointer, environment.get(pointer), {name}, Source::Need::filled});
+    table.push_back({key_file, pointer, environment.get(pointer), {name}, CredentialSource::Need::filled});
   }
-  if (const Path folder = environment.get(systemd_folder_variable); !folder.empty()) {
+  if (const Path directory = environment.get(systemd_directory_variable); !directory.empty()) {
     for (const std::string& name : names) {
       table.push_back({key_file,
-                       concat("$", systemd_folder_variable, "/", name),
-                       folder / name,
+                       concat("$", systemd_directory_variable, "/", name),
+                       directory / name,
                        {name},
-                       Source::Need::readable});
+                       CredentialSource::Need::readable});
     }
   }
   if (!names.empty()) table.push_back({env_file, stored, stored, names});
@@ -29,16 +29,16 @@ void add_named_sources(Table& table, const Strings& names, const os::Environment
 Table sources_of(const config::Provider& provider, const os::Environment& environment, const Path& stored) {
   Table table;
   for (const config::KeySource& source : provider.key_sources) {
-    if (!source.value.empty()) table.push_back({Source::Kind::setting, source.name, source.value});
+    if (!source.value.empty()) table.push_back({CredentialSource::Kind::setting, source.name, source.value});
   }
   add_named_sources(table, variables_of(provider), environment, stored);
-  table.push_back({Source::Kind::command, concat("providers.", provider.name, ".apiKeyCommand"),
-                   provider.key_command, variables_of(provider), Source::Need::filled});
+  table.push_back({CredentialSource::Kind::command, concat("providers.", provider.name, ".apiKeyCommand"),
+                   provider.key_command, variables_of(provider), CredentialSource::Need::filled});
   return table;
 }
 
-std::optional<Key> key_from(const Candidate* candidate) {
-  return candidate ? std::optional(Key{candidate->value, candidate->source.label}) : std::nullopt;
+std::optional<ProviderKey> key_from(const Candidate* candidate) {
+  return candidate ? std::optional(ProviderKey{candidate->value, candidate->source.label}) : std::nullopt;
 }
 
 }  // namespace
@@ -65,14 +65,14 @@ Path stored_keys_file(const os::Environment& environment) {
   return config::user_file(environment, "credentials.env");
 }
 
-std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment) {
+std::optional<ProviderKey> find_key(const config::Provider& provider, const os::Environment& environment) {
   return KeyFinder(environment).find(provider);
 }
 
 KeyFinder::KeyFinder(const os::Environment& environment)
     : readers_(host_readers(environment, Commands::assumed)), stored_(stored_keys_file(environment)) {}
 
-std::optional<Key> KeyFinder::find(const config::Provider& provider) {
+std::optional<ProviderKey> KeyFinder::find(const config::Provider& provider) {
   const auto read_once = [this](const Path& path) {
     if (!files_.contains(path)) files_.emplace(path, readers_.read_file(path));
     return files_.at(path);
@@ -81,15 +81,15 @@ std::optional<Key> KeyFinder::find(const config::Provider& provider) {
   return key_from(walk(sources_of(provider, environment, stored_), {environment, read_once}).decisive());
 }
 
-std::optional<Key> fetch_key(const config::Provider& provider, const os::Environment& environment,
-                             mask::Masker& masker) {
-  const Finding finding = walk(key_table(provider, environment), host_readers(environment, Commands::run));
+std::optional<ProviderKey> fetch_key(const config::Provider& provider, const os::Environment& environment,
+                                     mask::Masker& masker) {
+  const Resolution finding = walk(key_table(provider, environment), host_readers(environment, Commands::run));
   const Candidate* winner = finding.winner();
-  if (winner && winner->source.kind == Source::Kind::command) masker.add_secret(winner->value);
+  if (winner && winner->source.kind == CredentialSource::Kind::command) masker.add_secret(winner->value);
   return key_from(winner);
 }
 
-std::optional<Key> search_key(const os::Environment& environment) {
+std::optional<ProviderKey> search_key(const os::Environment& environment) {
   const Table table = named_table({search_key_variable}, environment);
   return key_from(walk(table, host_readers(environment, Commands::assumed)).winner());
 }

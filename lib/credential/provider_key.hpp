@@ -10,7 +10,7 @@
 
 namespace zero::credential {
 
-struct Key {
+struct ProviderKey {
   std::string value;
   std::string source;  ///< safe to show
 };
@@ -25,13 +25,13 @@ Strings variables_of(const config::Provider& provider);
 Path stored_keys_file(const os::Environment& environment);
 
 /// Which source decides. It runs no command and reports no refusal, so the value of those is empty.
-std::optional<Key> find_key(const config::Provider& provider, const os::Environment& environment);
+std::optional<ProviderKey> find_key(const config::Provider& provider, const os::Environment& environment);
 
 /// find_key for many providers, reading each file once.
 class KeyFinder {
  public:
   explicit KeyFinder(const os::Environment& environment);
-  std::optional<Key> find(const config::Provider& provider);
+  std::optional<ProviderKey> find(const config::Provider& provider);
 
  private:
   Readers readers_;
@@ -40,10 +40,10 @@ class KeyFinder {
 };
 
 /// The key of the provider that will be used, registered in `masker`. A fatal refusal is an Error.
-std::optional<Key> fetch_key(const config::Provider& provider, const os::Environment& environment,
-                             mask::Masker& masker);
+std::optional<ProviderKey> fetch_key(const config::Provider& provider, const os::Environment& environment,
+                                     mask::Masker& masker);
 
 /// That of the endpoint for web_search.
-std::optional<Key> search_key(const os::Environment& environment);
+std::optional<ProviderKey> search_key(const os::Environment& environment);
 
 }  // namespace zero::credential

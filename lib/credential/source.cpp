@@ -14,11 +14,11 @@
 namespace zero::credential {
 namespace {
 
-using Kind = Source::Kind;
+using Kind = CredentialSource::Kind;
 using State = Candidate::State;
 
 constexpr size_t largest_source = MiB;
-constexpr Duration command_patience = 30s;
+constexpr Duration command_timeout = 30s;
 
 std::optional<std::string> read_text_file(const Path& path) {
   std::optional<std::string> text = os::read_small_file(path, largest_source);
@@ -37,8 +37,8 @@ std::string output_of_script(const std::string& script, const os::Environment& e
   const std::optional<int> status = os::run({{"/bin/sh", "-c", script}, without_token(environment)},
                                             {.on_output = keep,
                                              .on_error = [](std::string_view) {},
-                                             .deadline = os::Deadline::after(command_patience)});
-  if (!status) throw Error("it took over " + format_duration(command_patience));
+                                             .deadline = os::Deadline::after(command_timeout)});
+  if (!status) throw Error("it took over " + format_duration(command_timeout));
   if (*status != 0) throw Error(concat("it exited ", *status, "; run it by hand to see why"));
   return output;
 }
@@ -88,7 +88,7 @@ void take_from_text(Candidate& candidate) {
 }
 
 void read_into(Candidate& candidate, const Readers& readers) {
-  const Source& source = candidate.source;
+  const CredentialSource& source = candidate.source;
   if (source.kind == Kind::setting || source.kind == Kind::variable) {
     candidate.value = source.kind == Kind::setting ? std::string(trim(source.where))
                                                    : unquoted(readers.environment.get(source.where));
@@ -98,7 +98,7 @@ void read_into(Candidate& candidate, const Readers& readers) {
   candidate.text =
       source.is_file() ? readers.read_file(source.where).value_or("") : readers.run_command(source.where);
   take_from_text(candidate);
-  if (candidate.value.empty() && source.need == Source::Need::filled)
+  if (candidate.value.empty() && source.need == CredentialSource::Need::filled)
     throw Error(source.is_file() ? source.where + " is missing or empty" : "it printed nothing");
 }
 
@@ -124,9 +124,9 @@ Readers host_readers(const os::Environment& environment, Commands commands) {
   return readers;
 }
 
-Finding walk(const Table& table, const Readers& readers) {
-  Finding finding;
-  for (const Source& source : table) {
+Resolution walk(const Table& table, const Readers& readers) {
+  Resolution finding;
+  for (const CredentialSource& source : table) {
     if (source.where.empty()) continue;
     finding.candidates.push_back({source, State::not_run});
     if (source.kind != Kind::command) try_reading(finding.candidates.back(), readers);
@@ -138,7 +138,7 @@ Finding walk(const Table& table, const Readers& readers) {
   return finding;
 }
 
-const Candidate* Finding::decisive() const {
+const Candidate* Resolution::decisive() const {
   auto found = std::ranges::find_if(candidates, &Candidate::is_fatal);
   if (found == candidates.end()) {
     found = std::ranges::find_if(candidates, [](const Candidate& candidate) {
@@ -148,21 +148,21 @@ const Candidate* Finding::decisive() const {
   return found == candidates.end() ? nullptr : &*found;
 }
 
-const Candidate* Finding::winner() const {
+const Candidate* Resolution::winner() const {
   const Candidate* first = decisive();
   if (first && first->is_fatal())
     throw Error(Exit::setup, concat("refused ", first->source.label, ": ", first->problem));
   return first;
 }
 
-void Finding::name_skipped(const config::Warn& warn) const {
+void Resolution::name_skipped(const config::Warn& warn) const {
   for (const Candidate& candidate : candidates) {
     if (candidate.state == State::refused && !candidate.is_fatal())
       warn("skipping a credential file: " + candidate.problem);
   }
 }
 
-Strings Finding::secrets() const {
+Strings Resolution::secrets() const {
   Strings all;
   for (const Candidate& candidate : candidates) {
     for (const std::string& value : candidate.secrets) {
@@ -174,7 +174,7 @@ Strings Finding::secrets() const {
   return all;
 }
 
-void Finding::register_in(mask::Masker& masker) const {
+void Resolution::register_in(mask::Masker& masker) const {
   for (const std::string& secret : secrets()) masker.add_secret(secret);
   for (const Candidate& candidate : candidates) {
     if (candidate.source.is_file() && !candidate.text.empty()) masker.add_file("", candidate.text);

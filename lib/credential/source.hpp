@@ -14,7 +14,7 @@
 namespace zero::credential {
 
 /// A place where a credential may be.
-struct Source {
+struct CredentialSource {
   enum class Kind {
     setting,
     variable,
@@ -42,7 +42,7 @@ struct Source {
   }
 };
 
-using Table = std::vector<Source>;
+using Table = std::vector<CredentialSource>;
 
 /// All the I/O of a walk. Each throws an Error to refuse.
 struct Readers {
@@ -59,17 +59,17 @@ Readers host_readers(const os::Environment& environment, Commands commands);
 struct Candidate {
   enum class State { absent, found, refused, not_run };
 
-  Source source;
+  CredentialSource source;
   State state = State::absent;
   std::string value;
   std::string problem;  ///< why it was refused
   std::string text;     ///< all of its file
   Strings secrets;      ///< the value, and those that it displaced in its file
 
-  bool is_fatal() const { return state == State::refused && source.need != Source::Need::none; }
+  bool is_fatal() const { return state == State::refused && source.need != CredentialSource::Need::none; }
 };
 
-struct Finding {
+struct Resolution {
   std::vector<Candidate> candidates;  ///< in the order of the table
 
   /// The first refusal that is fatal, or else the first source that has a value, or else null.
@@ -84,7 +84,7 @@ struct Finding {
 };
 
 /// Reads every source, so that the losers can be masked too, but runs a command only if it is reached.
-Finding walk(const Table& table, const Readers& readers);
+Resolution walk(const Table& table, const Readers& readers);
 
 /// A token may name its gateway: "https://gateway/path|secret".
 struct TokenParts {

@@ -37,7 +37,7 @@ std::string value_in(std::string_view input, const Strings& names) {
 
 /// Returns whether it dropped any.
 bool replace_assignments(const Path& file, const Strings& names, std::string_view new_line) {
-  if (file.empty()) throw Error(Exit::setup, "there is no folder for credentials; set HOME");
+  if (file.empty()) throw Error(Exit::setup, "there is no directory for credentials; set HOME");
   const os::Lock lock = os::Lock::take(std::filesystem::absolute(file).concat(".lock"));
   const os::Environment none;
   const std::string old_text = host_readers(none, Commands::assumed).read_file(file).value_or("");
@@ -62,9 +62,10 @@ bool replace_assignments(const Path& file, const Strings& names, std::string_vie
 
 void store(const Path& file, const Strings& names, std::string_view input) {
   std::string value = value_in(input, names);
-  const Source stored{Source::Kind::env_file, file, file, names, Source::Need::readable};
+  const CredentialSource stored{CredentialSource::Kind::env_file, file, file, names,
+                                CredentialSource::Need::readable};
   const os::Environment none;
-  const Finding finding = walk({stored}, host_readers(none, Commands::assumed));
+  const Resolution finding = walk({stored}, host_readers(none, Commands::assumed));
   const std::string address = finding.winner() ? split_token(finding.winner()->value).url : "";
   if (!address.empty() && split_token(value).url.empty()) value = concat(address, "|", value);
   replace_assignments(file, names, assignment_line(names.front(), value));

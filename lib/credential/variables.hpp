@@ -15,7 +15,7 @@ constexpr const char* channel_name_variable = "REMOTE_TASK_CHANNEL_DIR";
 constexpr const char* url_variable = "REMOTE_TASK_URL";
 constexpr const char* old_url_variable = "AG2_REMOTE_URL";
 constexpr const char* search_key_variable = "ZERO_WEBSEARCH_API_KEY";
-constexpr const char* systemd_folder_variable = "CREDENTIALS_DIRECTORY";
+constexpr const char* systemd_directory_variable = "CREDENTIALS_DIRECTORY";
 constexpr const char* file_suffix = "_FILE";
 
 /// Those of the catalog, and those that the settings name.

@@ -5,7 +5,7 @@
 namespace zero::credential {
 
 /// What a server thinks of a credential.
-struct Verdict {
+struct KeyVerdict {
   enum class Kind {
     accepted,
     refused,

@@ -13,12 +13,12 @@
 
 namespace zero::cron {
 
-Alarm::Alarm(const Path& folder)
+Alarm::Alarm(const Path& directory)
     : timer_(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK)),
       changes_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
   if (!timer_) throw SystemError("cannot make a timer");
   // A user who has run out of watches still has the timer.
-  inotify_add_watch(changes_.get(), folder.c_str(), IN_CLOSE_WRITE);
+  inotify_add_watch(changes_.get(), directory.c_str(), IN_CLOSE_WRITE);
 }
 
 void Alarm::set(os::Time time) {

@@ -8,10 +8,10 @@
 
 namespace zero::cron {
 
-/// Rings at a time of day, when the clock is set, and when a file in `folder` has been written.
+/// Rings at a time of day, when the clock is set, and when a file in `directory` has been written.
 class Alarm {
  public:
-  explicit Alarm(const Path& folder);
+  explicit Alarm(const Path& directory);
 
   void set(os::Time time);
   /// Waits until it rings or `condition` holds.

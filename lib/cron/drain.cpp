@@ -7,7 +7,7 @@ namespace zero::cron {
 Drain::Drain(const os::Environment& environment, std::optional<Duration> timeout,
              const config::Warn& announce) {
   constexpr int timeouts_in_a_run = 4;  // for the agent, and for each of the three commands
-  const Store store(environment);
+  const JobStore store(environment);
   // Then no job has ever run. Root must not create the file in another user's directory.
   if (std::error_code absent; !std::filesystem::exists(store.lock_file(), absent)) return;
   const os::Deadline for_all = timeout ? os::Deadline::after(*timeout) : os::Deadline::never();

@@ -2,13 +2,13 @@
 
 #include "base/utf8.hpp"
 #include "child/retry.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "cron/history.hpp"
+#include "cron/job_environment.hpp"
 #include "cron/slash_command.hpp"
-#include "cron/surroundings.hpp"
 #include "os/atomic_file.hpp"
 #include "os/stdio.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 
 namespace zero::cron {
 namespace {
@@ -33,7 +33,7 @@ std::string with_final_newline(std::string text) {
 }
 
 /// A broken condition gives no answer. To take it for a "no" would silence its job for good.
-void throw_if_broken(const CommandResult& condition) {
+void throw_if_broken(const JobCommandResult& condition) {
   if (!condition.status || condition.status == 126 || condition.status == 127)
     throw Error(condition.complaint);
   const bool holds = condition.status == 0;
@@ -51,20 +51,20 @@ void throw_if_broken(const CommandResult& condition) {
 /// The life of a claim, for the holder of the job's run lock.
 class ClaimedRun {
  public:
-  ClaimedRun(const Store& store, Job job, const os::Environment& environment)
+  ClaimedRun(const JobStore& store, Job job, const os::Environment& environment)
       : store_(store),
-        history_(store.folder_of(job.id)),
+        history_(store.directory_of(job.id)),
         firing_{.job = std::move(job)},
         record_(firing_.record = firing_.job.claim.value()),
         surroundings_(firing_.job, environment) {}
 
   Firing perform() && {
     try {
-      if (record_.status == Status::running) try_work();
+      if (record_.status == RunStatus::running) try_work();
       save([&] { write_record(); });
     } catch (const Stop& stop) {
       // There is no time for --on-failure. The claim stays, so the next scheduler sees to that.
-      if (record_.status == Status::running) end(Status::interrupted, stop.exit(), stop.what());
+      if (record_.status == RunStatus::running) end(RunStatus::interrupted, stop.exit(), stop.what());
       write_record();
       throw;
     }
@@ -74,7 +74,7 @@ class ClaimedRun {
   /// For a claim whose process is gone. It is an Error if the claim has to stay.
   void wind_up() && {
     has_alerted_ = store_.was_alerted(firing_.job.id, slot());
-    if (const std::optional<Record> last = history_.last(); last && is_this_run(*last)) {
+    if (const std::optional<RunRecord> last = history_.last(); last && is_this_run(*last)) {
       record_ = *last;
     } else {
       record_.mark_killed();
@@ -103,7 +103,7 @@ class ClaimedRun {
     try {
       work();
     } catch (const Error& error) {
-      end(error.exit() < exit_for_signal(0) ? Status::failed : Status::interrupted, error.exit(),
+      end(error.exit() < exit_for_signal(0) ? RunStatus::failed : RunStatus::interrupted, error.exit(),
           error.what());
     }
   }
@@ -115,23 +115,23 @@ class ClaimedRun {
                                      [&](const std::string& message) { warn(message); });
     const std::optional<std::string> input = input_if_wanted();
     if (!input) return;
-    const child::Summary summary = run_agent(job, *input);
+    const child::RunSummary summary = run_agent(job, *input);
     firing_.answer = with_final_newline(summary.answer);
     keep_answer();
     if (summary.exit != Exit::done) throw Error(summary.exit, summary.reason);
     record_.exit = Exit::done;
     if (const std::string complaint = tell("--then", spec().then, firing_.answer); !complaint.empty())
       throw Error(complaint);
-    end(Status::ok, Exit::done, "");
+    end(RunStatus::ok, Exit::done, "");
   }
 
-  child::Summary run_agent(const Job& job, const std::string& input) {
+  child::RunSummary run_agent(const Job& job, const std::string& input) {
     const os::Environment environment = surroundings_.for_agent();
     // The prompt goes in a file, since arguments show in process listings. The file is beside the sessions,
     // since a job may be there to explain why /tmp is full.
     os::Environment beside_sessions;
-    beside_sessions.set("TMPDIR", config::Folders(environment).data);
-    os::TempFolder temp(beside_sessions);
+    beside_sessions.set("TMPDIR", config::Directories(environment).data);
+    os::TempDirectory temp(beside_sessions);
     os::write_private_file(temp.path() / "prompt", job.spec.prompt);
     child::Flags flags = flags_of(job.spec);
     flags.set("job", job.label()).set("session-title", "cron:" + job.id);
@@ -139,9 +139,9 @@ class ClaimedRun {
     const child::RetryPolicy policy{
         .attempts = job.spec.retries + 1,
         .backoff = {job.spec.retry_delay},
-        .before_attempt = [this](child::Launch&) { return ++record_.attempts > 0; }};
-    child::Summary total;
-    child::run_with_retries({flags, environment, job.spec.folder, input}, policy, total,
+        .before_attempt = [this](child::ExecLaunch&) { return ++record_.attempts > 0; }};
+    child::RunSummary total;
+    child::run_with_retries({flags, environment, job.spec.directory, input}, policy, total,
                             [&](const child::Event& event) {
                               record_.session = total.session_id;
                               record_.tokens = total.tokens.total();
@@ -174,10 +174,10 @@ class ClaimedRun {
   /// What --if printed; nothing if it says that the slot is to be skipped.
   std::optional<std::string> input_if_wanted() {
     if (spec().condition.empty()) return "";
-    const CommandResult result = surroundings_.run("--if", spec().condition, "", record_);
+    const JobCommandResult result = surroundings_.run("--if", spec().condition, "", record_);
     throw_if_broken(result);
     if (result.status != 0) {
-      end(Status::skipped, std::nullopt, result.complaint);
+      end(RunStatus::skipped, std::nullopt, result.complaint);
       return std::nullopt;
     }
     if (result.fault) warn(result.fault_message);
@@ -187,7 +187,7 @@ class ClaimedRun {
   /// Returns the complaint about the command, if any.
   std::string tell(std::string_view flag, const std::string& script, std::string_view input) {
     if (script.empty()) return "";
-    const CommandResult result = surroundings_.run(flag, script, input, record_);
+    const JobCommandResult result = surroundings_.run(flag, script, input, record_);
     firing_.output += with_final_newline(result.output);
     if (!result.complaint.empty() || !result.fault) return result.complaint;
     if (result.fault->is_missing) return result.fault_message;
@@ -195,7 +195,7 @@ class ClaimedRun {
     return "";
   }
 
-  void end(Status status, std::optional<Exit> exit, std::string_view reason) {
+  void end(RunStatus status, std::optional<Exit> exit, std::string_view reason) {
     record_.status = status;
     record_.exit = exit;
     record_.reason = utf8::head(surroundings_.mask(reason), max_reason_size);
@@ -213,7 +213,7 @@ class ClaimedRun {
     } catch (const Error& error) {
       save_error_ = error;
       const bool had_failed = record_.went_wrong();
-      end(Status::failed, had_failed ? record_.exit.value_or(Exit::failure) : Exit::failure,
+      end(RunStatus::failed, had_failed ? record_.exit.value_or(Exit::failure) : Exit::failure,
           concat(had_failed ? record_.reason + "; " : "", "the run cannot be recorded: ", error.what()));
     }
   }
@@ -230,7 +230,7 @@ class ClaimedRun {
     save([&] {
       update([&](Job& job) {
         job.claim.reset();
-        job.fire_count += record_.status != Status::skipped && record_.status != Status::missed;
+        job.fire_count += record_.status != RunStatus::skipped && record_.status != RunStatus::missed;
         firing_.job.next = job.next;
       });
       store_.forget_alerts(firing_.job.id);
@@ -241,7 +241,7 @@ class ClaimedRun {
     return firing_;
   }
 
-  bool is_this_run(const Record& other) const {
+  bool is_this_run(const RunRecord& other) const {
     return other.number == record_.number && std::chrono::abs(other.started - record_.started) < 1us;
   }
 
@@ -252,20 +252,20 @@ class ClaimedRun {
     });
   }
 
-  const Store& store_;
-  History history_;
+  const JobStore& store_;
+  RunHistory history_;
   Firing firing_;
-  Record& record_;
-  Surroundings surroundings_;
+  RunRecord& record_;
+  JobEnvironment surroundings_;
   std::optional<Error> save_error_;
   bool has_alerted_ = false;
   bool has_new_alert_ = false;
 };
 
 /// What the holder of a job's run lock may do.
-class Turn {
+class LockedJob {
  public:
-  Turn(const Store& store, const std::string& id, const os::Environment& environment)
+  LockedJob(const JobStore& store, const std::string& id, const os::Environment& environment)
       : store_(store), id_(id), environment_(environment), lock_(store.try_run_lock(id)) {
     std::optional<Job> job = lock_ ? store.find(id) : std::nullopt;
     if (job && job->claim) ClaimedRun(store, std::move(*job), environment).wind_up();
@@ -279,19 +279,19 @@ class Turn {
   }
 
   /// Claims all slots up to `until` as one.
-  void claim_slots(Job& job, Instant until, Record record) const {
+  void claim_slots(Job& job, Instant until, RunRecord record) const {
     if (job.spec.paused || !job.next || *job.next > until) return;
     const Instant first = *job.next;
     const Instant slot = latest_slot_until(job, until, environment_);
     plan(job, slot);
-    if (slot <= job.latest_slot && History(store_.folder_of(id_)).has_slot(slot)) return;
+    if (slot <= job.latest_slot && RunHistory(store_.directory_of(id_)).has_slot(slot)) return;
     job.latest_slot = std::max(slot, job.latest_slot.value_or(slot));
     record.slot = slot;
     if (first < slot) record.missed_from = first;
     claim(job, std::move(record));
   }
 
-  static void claim(Job& job, Record record) {
+  static void claim(Job& job, RunRecord record) {
     record.number = ++job.last_run;
     record.started = os::now();
     job.claim = std::move(record);
@@ -306,19 +306,19 @@ class Turn {
   }
 
  private:
-  const Store& store_;
+  const JobStore& store_;
   const std::string& id_;
   const os::Environment& environment_;
   std::optional<os::Lock> lock_;
 };
 
-std::optional<Firing> claim_and_fire(const Store& store, const std::string& id, const Moment& moment,
+std::optional<Firing> claim_and_fire(const JobStore& store, const std::string& id, const Moment& moment,
                                      const os::Environment& environment) {
-  const Turn turn(store, id, environment);
+  const LockedJob turn(store, id, environment);
   const auto skip = [&](Job& job) {
     if (job.waits_to_run_now()) return;
     turn.claim_slots(job, std::min(moment.now, *moment.skip_before - 1s),
-                     {.status = Status::missed, .reason = "it was overdue, and --catch-up was not given"});
+                     {.status = RunStatus::missed, .reason = "it was overdue, and --catch-up was not given"});
   };
   if (const std::optional<Firing> missed = moment.skip_before ? turn.take(skip) : std::nullopt) {
     if (missed->record.went_wrong()) return missed;
@@ -334,16 +334,16 @@ std::optional<Firing> claim_and_fire(const Store& store, const std::string& id, 
 /// A job whose state can't be written doesn't start, since its slot might then fire twice. That is a failure
 /// like any other, so --on-failure hears of it: once for each slot, or for each `trigger`, which has no
 /// `moment`.
-void alert_of_unclaimed_run(const Store& store, const std::string& id, const Error& error,
+void alert_of_unclaimed_run(const JobStore& store, const std::string& id, const Error& error,
                             const std::optional<Moment>& moment, const os::Environment& environment) {
   std::optional<Job> job = store.find(id);
   if (!job) return;
-  Record record;
+  RunRecord record;
   if (moment) {
     if (job->spec.paused || !job->next || *job->next > moment->now) return;
     record.slot = latest_slot_until(*job, moment->now, environment);
   }
-  Turn::claim(*job, std::move(record));
+  LockedJob::claim(*job, std::move(record));
   ClaimedRun(store, std::move(*job), environment).give_up(error);
 }
 
@@ -354,7 +354,7 @@ bool needs_attention(const Job& job, const Moment& moment) {
   return !job.spec.paused && (!job.next || *job.next <= moment.now || is_planned_ahead(job, moment));
 }
 
-std::optional<Firing> fire_if_due(const Store& store, const std::string& id, const Moment& moment,
+std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, const Moment& moment,
                                   const os::Environment& environment) {
   try {
     return claim_and_fire(store, id, moment, environment);
@@ -364,10 +364,10 @@ std::optional<Firing> fire_if_due(const Store& store, const std::string& id, con
   }
 }
 
-Firing trigger(const Store& store, const std::string& id, const os::Environment& environment) {
+Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment) {
   std::optional<Firing> firing;
   try {
-    firing = Turn(store, id, environment).take([](Job& job) { Turn::claim(job, {}); });
+    firing = LockedJob(store, id, environment).take([](Job& job) { LockedJob::claim(job, {}); });
   } catch (const Error& error) {
     alert_of_unclaimed_run(store, id, error, std::nullopt, environment);
     throw;

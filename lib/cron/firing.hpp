@@ -21,18 +21,18 @@ bool needs_attention(const Job& job, const Moment& moment);
 /// A run that has been wound up.
 struct Firing {
   Job job;
-  Record record;
+  RunRecord record;
   std::string answer;
   std::string output;  ///< of --then and --on-failure
 };
 
 /// Runs the job to its end in this process, with its warnings on stderr. Nothing if it is not due, is running
 /// elsewhere, or is gone.
-std::optional<Firing> fire_if_due(const Store& store, const std::string& id, const Moment& moment,
+std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, const Moment& moment,
                                   const os::Environment& environment);
 /// Runs it now, even if it is paused, and leaves its schedule alone. If it is running, that is an Error with
 /// Exit::try_later.
-Firing trigger(const Store& store, const std::string& id, const os::Environment& environment);
+Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment);
 
 /// Throws an Error with the run's status and reason if it failed.
 void throw_if_failed(const Firing& firing);

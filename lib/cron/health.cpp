@@ -1,14 +1,14 @@
 #include "cron/health.hpp"
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "cron/store.hpp"
 
 namespace zero::cron {
 
 Health health(const os::Environment& environment) {
   constexpr Duration usual_delay = 3min;
-  if (config::Folders(environment).data.empty()) return {};
-  const Store store(environment);
+  if (config::Directories(environment).data.empty()) return {};
+  const JobStore store(environment);
   Health found{.scheduler_is_up = os::Lock::is_held(store.scheduler_lock()), .last_tick = store.last_tick()};
   const auto count = [&](const Job& job) {
     ++(job.spec.paused ? found.paused : found.active);

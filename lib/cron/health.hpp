@@ -18,7 +18,7 @@ struct Health {
   std::optional<os::Time> last_tick;  ///< when a scheduler of either kind last looked at all jobs
 };
 
-/// Only reads. With no home folder, or no jobs, the counts are 0.
+/// Only reads. With no home directory, or no jobs, the counts are 0.
 Health health(const os::Environment& environment);
 
 }  // namespace zero::cron

@@ -18,13 +18,13 @@ constexpr size_t kept_answers = 100;
 
 }  // namespace
 
-void History::append(const Record& record) const {
+void RunHistory::append(const RunRecord& record) const {
   os::AppendLog log(log_);
-  log.append(json::dump(record_json(record, folder_.filename())));
+  log.append(json::dump(record_json(record, directory_.filename())));
   log.sync();
 }
 
-std::optional<Record> History::last() const {
+std::optional<RunRecord> RunHistory::last() const {
   const std::string line = os::AppendLog(log_).last_line();
   try {
     return read_record(json::parse(line));
@@ -33,14 +33,15 @@ std::optional<Record> History::last() const {
   }
 }
 
-std::vector<Record> History::newest(size_t count, const std::function<void(const std::string&)>& warn) const {
+std::vector<RunRecord> RunHistory::newest(size_t count,
+                                          const std::function<void(const std::string&)>& warn) const {
   std::deque<std::pair<size_t, std::string>> lines;
   os::LogReader reader(log_);
   for (size_t number = 1; const std::optional<std::string_view> line = reader.next(); ++number) {
     lines.emplace_back(number, *line);
     if (lines.size() > count) lines.pop_front();
   }
-  std::vector<Record> records;
+  std::vector<RunRecord> records;
   for (const auto& [number, line] : lines) {
     try {
       records.push_back(read_record(json::parse_or_null(line)));
@@ -51,7 +52,7 @@ std::vector<Record> History::newest(size_t count, const std::function<void(const
   return records;
 }
 
-bool History::has_slot(Instant slot) const {
+bool RunHistory::has_slot(Instant slot) const {
   const std::string field = concat(R"("slot":")", utc(slot), '"');
   os::LogReader reader(log_);
   while (const std::optional<std::string_view> line = reader.next()) {
@@ -60,23 +61,23 @@ bool History::has_slot(Instant slot) const {
   return false;
 }
 
-Path History::answer_file(int64_t run) const {
-  return folder_ / "answers" / concat(run, ".txt");
+Path RunHistory::answer_file(int64_t run) const {
+  return directory_ / "answers" / concat(run, ".txt");
 }
 
-void History::keep_answer(int64_t run, std::string_view answer) const {
+void RunHistory::keep_answer(int64_t run, std::string_view answer) const {
   os::write_private_file(answer_file(run), answer);
   const std::vector<int64_t> runs = answered_runs();
   for (size_t i = 0; i + kept_answers < runs.size(); ++i) unlink(answer_file(runs[i]).c_str());
 }
 
-std::optional<std::string> History::answer(int64_t run) const {
+std::optional<std::string> RunHistory::answer(int64_t run) const {
   return os::read_small_file(answer_file(run), GiB);
 }
 
-std::vector<int64_t> History::answered_runs() const {
+std::vector<int64_t> RunHistory::answered_runs() const {
   std::vector<int64_t> runs;
-  for (const os::FolderEntry& entry : os::list_folder(folder_ / "answers")) {
+  for (const os::DirectoryEntry& entry : os::list_directory(directory_ / "answers")) {
     if (const std::optional<int64_t> run = parse_count(cut(entry.name, '.').first)) runs.push_back(*run);
   }
   std::ranges::sort(runs);

@@ -9,16 +9,17 @@
 namespace zero::cron {
 
 /// A job's runs.jsonl, with a line for each run, and its newest answers. Writers hold the job's run lock.
-class History {
+class RunHistory {
  public:
-  explicit History(Path job_folder) : folder_(std::move(job_folder)), log_(folder_ / "runs.jsonl") {}
+  explicit RunHistory(Path job_directory)
+      : directory_(std::move(job_directory)), log_(directory_ / "runs.jsonl") {}
 
   /// Durably.
-  void append(const Record& record) const;
+  void append(const RunRecord& record) const;
   /// For the holder of the run lock. It costs the same however long the log is.
-  std::optional<Record> last() const;
+  std::optional<RunRecord> last() const;
   /// The newest `count`, oldest first. A damaged line is named to `warn`, and the rest still read.
-  std::vector<Record> newest(size_t count, const std::function<void(const std::string&)>& warn) const;
+  std::vector<RunRecord> newest(size_t count, const std::function<void(const std::string&)>& warn) const;
   bool has_slot(Instant slot) const;
 
   /// Drops the oldest once there are 100.
@@ -30,7 +31,7 @@ class History {
  private:
   Path answer_file(int64_t run) const;
 
-  Path folder_;
+  Path directory_;
   Path log_;
 };
 

@@ -17,7 +17,7 @@ struct Job {
   int64_t fire_count = 0;
   int64_t last_run = 0;  ///< the number of the newest record
   /// A run that has started and is not wound up. It blocks nothing: the lock says whether it still goes on.
-  std::optional<Record> claim;
+  std::optional<RunRecord> claim;
 
   /// Its name, or else its id.
   const std::string& label() const { return spec.name.empty() ? id : spec.name; }

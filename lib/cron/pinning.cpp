@@ -1,8 +1,8 @@
 #include "cron/pinning.hpp"
 
 #include "child/exec.hpp"
+#include "cron/job_environment.hpp"
 #include "cron/slash_command.hpp"
-#include "cron/surroundings.hpp"
 #include "model/selection.hpp"
 #include "session/store.hpp"
 
@@ -21,8 +21,8 @@ model::Selection select_for(const Spec& spec, const setup::Setup& setup) {
 std::optional<model::Selection> select_under_cron(const Spec& spec, const setup::Setup& here) {
   const os::Environment environment = as_under_cron(here.environment);
   try {
-    return select_for(spec,
-                      setup::Setup(here.folder, false, environment, here.masker, [](const std::string&) {}));
+    return select_for(
+        spec, setup::Setup(here.directory, false, environment, here.masker, [](const std::string&) {}));
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -37,7 +37,7 @@ void warn_of_what_cron_lacks(const Spec& spec, const model::Selection& here, con
   } else if (!there || there->provider.base_url.origin() != here.provider.base_url.origin()) {
     setup.warn(concat("cron won't find the provider ", here.provider.name, " at ",
                       here.provider.base_url.origin(), ", which only this shell names; put it in ",
-                      setup.folders.config / "config.json", ", or set it in the crontab"));
+                      setup.directories.config / "config.json", ", or set it in the crontab"));
   } else if (there->model.id != here.model.id) {
     setup.warn(concat("under cron the model is ", there->model.id, ", not ", here.model.id,
                       "; to keep this one, pass --model"));
@@ -63,17 +63,17 @@ void pin_provider(Spec& spec, const setup::Options& options, const setup::Setup&
   warn_of_what_cron_lacks(spec, *here, setup);
 }
 
-/// The folders, tools and files that flags name are looked for only by a run, so a harmless one is made.
+/// The directories, tools and files that flags name are looked for only by a run, so a harmless one is made.
 void try_flags(const Spec& spec, const setup::Options& options, const setup::Setup& setup) {
   if (spec.exec_flags.empty()) return;
   const auto try_file = [&](std::string_view flag, const std::optional<Path>& file) {
-    if (file) setup::read_option_file(flag, setup.folder / *file, 64 * MiB);
+    if (file) setup::read_option_file(flag, setup.directory / *file, 64 * MiB);
   };
   try_file("--output-schema", options.output_schema);
   if (options.replay && !session::is_valid_id(*options.replay)) try_file("--replay", *options.replay);
   for (const Path& image : options.input.images) try_file("--image", image);
   const child::Flags flags = child::Flags(spec.exec_flags).add_switch("list-tools").set("timeout", "1m");
-  const child::Summary summary = child::Exec({flags, setup.environment, setup.folder}).wait();
+  const child::RunSummary summary = child::Exec({flags, setup.environment, setup.directory}).wait();
   if (summary.exit == Exit::usage) throw Error(Exit::usage, summary.reason);
 }
 
@@ -88,9 +88,10 @@ void pin(Spec& spec, const setup::Options& options, const os::Environment& envir
 
   mask::Masker masker;
   try {
-    const setup::Setup setup(spec.folder.empty() ? "." : spec.folder, options.trust_project, environment,
-                           masker, [&](const std::string& message) { warn(masker.mask(message)); });
-    spec.folder = setup.folder;
+    const setup::Setup setup(spec.directory.empty() ? "." : spec.directory, options.trust_project,
+                             environment, masker,
+                             [&](const std::string& message) { warn(masker.mask(message)); });
+    spec.directory = setup.directory;
     if (!spec.level) spec.level = options.unsafe ? Level::high : setup.settings.level("autonomy");
     spec.check();
     try_flags(spec, options, setup);
@@ -99,7 +100,7 @@ void pin(Spec& spec, const setup::Options& options, const os::Environment& envir
     spec.provider = expanded.provider;
     for (const std::string& name : options.passed_variables)
       warn(concat("--env ", name, " passes nothing on under cron unless the crontab sets it"));
-    if (setup.folders.data != config::Folders(as_under_cron(environment)).data)
+    if (setup.directories.data != config::Directories(as_under_cron(environment)).data)
       warn("cron won't find this job unless XDG_DATA_HOME is set in the crontab too");
   } catch (const Error& error) {
     throw Error(error.exit(), masker.mask(error.what()));

@@ -65,8 +65,8 @@ std::string prompt_from(std::string_view file_content, std::string_view file_nam
   return std::string(trim(text));
 }
 
-std::string default_prompt(const Path& folder, const Path& home) {
-  for (const Path& root : {folder, home}) {
+std::string default_prompt(const Path& directory, const Path& home) {
+  for (const Path& root : {directory, home}) {
     for (const char* name : {".zero/loop.md", ".agents/loop.md"}) {
       if (root.empty()) continue;
       std::string prompt =

@@ -8,21 +8,22 @@
 namespace zero::cron {
 namespace {
 
-constexpr EnumNames<Status, 6> status_names{{"running", "ok", "failed", "skipped", "missed", "interrupted"}};
+constexpr EnumNames<RunStatus, 6> status_names{
+    {"running", "ok", "failed", "skipped", "missed", "interrupted"}};
 
 }  // namespace
 
-std::string_view name_of(Status status) {
+std::string_view name_of(RunStatus status) {
   return status_names.of(status);
 }
 
-void Record::mark_killed() {
-  if (status != Status::running) return;
-  status = Status::interrupted;
+void RunRecord::mark_killed() {
+  if (status != RunStatus::running) return;
+  status = RunStatus::interrupted;
   reason = "its process was killed, the host went down, or the disk had no room for its record";
 }
 
-Json record_json(const Record& record, const std::string& job_id) {
+Json record_json(const RunRecord& record, const std::string& job_id) {
   Json object{{"version", format_version},
               {"jobId", job_id},
               {"at", os::rfc3339(record.started)},
@@ -43,18 +44,18 @@ Json record_json(const Record& record, const std::string& job_id) {
   return object;
 }
 
-Record read_record(const Json& object) {
+RunRecord read_record(const Json& object) {
   check_version(object);
   const std::optional<os::Time> started = os::parse_rfc3339(json::text(object, "at"));
   if (!started) throw Error("this is not the record of a run");
-  Record record{.number = json::count(object, "run"),
-                .started = *started,
-                .slot = instant_at(object, "slot"),
-                .missed_from = instant_at(object, "missedFrom"),
-                .reason = json::text(object, "error") + json::text(object, "note"),
-                .attempts = json::count(object, "attempts"),
-                .session = json::text(object, "sessionId"),
-                .tokens = json::count(object, "totalTokens")};
+  RunRecord record{.number = json::count(object, "run"),
+                   .started = *started,
+                   .slot = instant_at(object, "slot"),
+                   .missed_from = instant_at(object, "missedFrom"),
+                   .reason = json::text(object, "error") + json::text(object, "note"),
+                   .attempts = json::count(object, "attempts"),
+                   .session = json::text(object, "sessionId"),
+                   .tokens = json::count(object, "totalTokens")};
   for (const Json& warning : json::items(object, "warnings")) {
     if (warning.is_string()) record.warnings.push_back(warning);
   }
@@ -63,7 +64,7 @@ Record read_record(const Json& object) {
   if (const Json& cost = json::member(object, "costUsd"); cost.is_number())
     record.cost = Money::from_dollars(cost);
   record.status = status_names.parse(json::text(object, "status"))
-                      .value_or(record.exit == Exit::done ? Status::ok : Status::failed);
+                      .value_or(record.exit == Exit::done ? RunStatus::ok : RunStatus::failed);
   return record;
 }
 

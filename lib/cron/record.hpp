@@ -15,7 +15,7 @@ namespace zero::cron {
 /// Of all that is stored, and of what `export` prints. The Go program's files have none.
 constexpr int64_t format_version = 1;
 
-enum class Status {
+enum class RunStatus {
   running,
   ok,
   failed,
@@ -24,15 +24,15 @@ enum class Status {
   interrupted,  ///< its process was stopped or killed
 };
 
-std::string_view name_of(Status status);
+std::string_view name_of(RunStatus status);
 
 /// What became of a slot, or of a `trigger`.
-struct Record {
+struct RunRecord {
   int64_t number = 0;  ///< counts from 1 in each job; 0 in the Go program's records
   os::Time started;
   std::optional<Instant> slot;
   std::optional<Instant> missed_from;  ///< the slots from this one up to `slot` collapsed into it
-  Status status = Status::running;
+  RunStatus status = RunStatus::running;
   std::optional<Exit> exit;
   std::string reason;
   Strings warnings;
@@ -42,14 +42,14 @@ struct Record {
   int64_t tokens = 0;
   std::optional<Money> cost;
 
-  bool went_wrong() const { return status == Status::failed || status == Status::interrupted; }
+  bool went_wrong() const { return status == RunStatus::failed || status == RunStatus::interrupted; }
   /// For a claim whose process is gone.
   void mark_killed();
 };
 
-Json record_json(const Record& record, const std::string& job_id);
+Json record_json(const RunRecord& record, const std::string& job_id);
 /// Throws an Error for what is no record.
-Record read_record(const Json& object);
+RunRecord read_record(const Json& object);
 
 /// Throws an Error if the object's version is not one that we know.
 void check_version(const Json& object);

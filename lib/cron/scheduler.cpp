@@ -20,20 +20,20 @@ constexpr Duration longest_sleep = 30s;
 constexpr std::chrono::seconds restart_grace = 1min;
 
 void report(const Firing& firing, const os::Environment& environment) {
-  if (firing.record.status == Status::skipped) return;
+  if (firing.record.status == RunStatus::skipped) return;
   const Job& job = firing.job;
   os::print(concat(firing.output, "fired ", job.id, " -> exit ", static_cast<int>(firing.record.exit.value()),
                    " (next: ", job.next ? job.zone(environment).rfc3339(*job.next) : "never", ")\n"));
   throw_if_failed(firing);
 }
 
-class Scheduler {
+class JobScheduler {
  public:
-  Scheduler(const Orders& orders, const os::Environment& environment)
-      : orders_(orders), environment_(environment), store_(environment) {
-    for (const std::string& label : orders.jobs) ids_.push_back(store_.resolve(label));
-    if (orders.now) shift_ = *orders.now - os::now();
-    if (orders.skip_before) skip_before_ = whole_seconds(*orders.skip_before);
+  JobScheduler(const SchedulerOptions& options, const os::Environment& environment)
+      : options_(options), environment_(environment), store_(environment) {
+    for (const std::string& label : options.jobs) ids_.push_back(store_.resolve(label));
+    if (options.now) shift_ = *options.now - os::now();
+    if (options.skip_before) skip_before_ = whole_seconds(*options.skip_before);
   }
 
   Exit run_once() {
@@ -59,8 +59,8 @@ class Scheduler {
     const Instant lately = moment().now - restart_grace;
     // What is overdue after a restart was only waiting, as for a run to end before an upgrade.
     const bool was_restarted = ids_.empty() && store_.last_tick() >= lately;
-    if (!orders_.catch_up && !skip_before_ && !was_restarted) skip_before_ = lately;
-    Alarm alarm(store_.folder());
+    if (!options_.catch_up && !skip_before_ && !was_restarted) skip_before_ = lately;
+    Alarm alarm(store_.directory());
     for (bool changed = true;;) {
       if (alarm.has_rung() || changed) alarm.set(survey() - shift_);
       skip_before_.reset();
@@ -85,7 +85,7 @@ class Scheduler {
   static State state_of(const Job& job) { return {job.next, job.last_run, job.claim.has_value()}; }
 
   Moment moment() const {
-    return {whole_seconds(orders_.once && orders_.now ? *orders_.now : os::now() + shift_), !orders_.now,
+    return {whole_seconds(options_.once && options_.now ? *options_.now : os::now() + shift_), !options_.now,
             skip_before_};
   }
 
@@ -134,12 +134,12 @@ class Scheduler {
   }
 
   void start_workers() {
-    for (; !queue_.empty() && workers_.size() < orders_.at_once; queue_.pop_front()) {
+    for (; !queue_.empty() && workers_.size() < options_.at_once; queue_.pop_front()) {
       const auto& [id, skip_before] = queue_.front();
       Strings arguments{os::own_program(), "cron", "run", "--once", id};
-      if (orders_.now) arguments.push_back("--now=" + utc(moment().now));
+      if (options_.now) arguments.push_back("--now=" + utc(moment().now));
       if (skip_before) arguments.push_back("--skip-before=" + utc(*skip_before));
-      workers_.try_emplace(id, std::bind_front(&Scheduler::run_worker, this, id, arguments));
+      workers_.try_emplace(id, std::bind_front(&JobScheduler::run_worker, this, id, arguments));
     }
   }
 
@@ -180,9 +180,9 @@ class Scheduler {
     if (exit_ == Exit::done) exit_ = exit;
   }
 
-  const Orders& orders_;
+  const SchedulerOptions& options_;
   const os::Environment& environment_;
-  Store store_;
+  JobStore store_;
   Strings ids_;
   os::Time::duration shift_{};
   std::optional<Instant> skip_before_;
@@ -194,9 +194,9 @@ class Scheduler {
 
 }  // namespace
 
-Exit run_scheduler(const Orders& orders, const os::Environment& environment) {
-  Scheduler scheduler(orders, environment);
-  if (orders.once) return scheduler.run_once();
+Exit run_scheduler(const SchedulerOptions& options, const os::Environment& environment) {
+  JobScheduler scheduler(options, environment);
+  if (options.once) return scheduler.run_once();
   try {
     scheduler.stay_up();
   } catch (const Stop& stop) {

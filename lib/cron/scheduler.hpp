@@ -10,7 +10,7 @@
 namespace zero::cron {
 
 /// The command line of `zero cron run`.
-struct Orders {
+struct SchedulerOptions {
   Strings jobs;  ///< ids or names; none for all
   bool once = false;
   std::optional<os::Time> now;  ///< a scheduler that stays up lets its clock run on from here
@@ -23,6 +23,6 @@ struct Orders {
 ///
 /// Each job runs in a `zero cron run --once ID` of its own, which ends when this process does. So nothing
 /// that a job waits for holds up another, and a scheduler that stays up doesn't grow.
-Exit run_scheduler(const Orders& orders, const os::Environment& environment);
+Exit run_scheduler(const SchedulerOptions& options, const os::Environment& environment);
 
 }  // namespace zero::cron

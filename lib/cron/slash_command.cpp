@@ -7,14 +7,14 @@ namespace zero::cron {
 
 Spec with_command_expanded(Spec spec, const os::Environment& environment, const config::Warn& warn) {
   if (!spec.prompt.starts_with('/')) return spec;
-  const Path folder = spec.folder.empty() ? "." : spec.folder;
+  const Path directory = spec.directory.empty() ? "." : spec.directory;
   child::Flags flags = spec.exec_flags;
   const std::optional<std::string> project = flags.get("project");
   mask::Masker masker;
   // The agent reads the same config, and gives the same warnings.
-  const setup::Setup setup(project ? folder / *project : folder, flags.get("trust-project").has_value(),
-                         environment, masker, [](const std::string&) {});
-  extension::Scene scene{setup.folder, environment, setup.trust, warn};
+  const setup::Setup setup(project ? directory / *project : directory, flags.get("trust-project").has_value(),
+                           environment, masker, [](const std::string&) {});
+  extension::SearchContext scene{setup.directory, environment, setup.trust, warn};
   scene.impersonal = flags.get("impersonal").has_value();
   const std::optional<extension::Expansion> command = extension::expand_command(spec.prompt, scene);
   if (!command) return spec;

@@ -16,7 +16,7 @@ constexpr std::pair<std::string_view, std::string Spec::*> text_fields[]{
     {"name", &Spec::name},
     {"expr", &Spec::expr},
     {"prompt", &Spec::prompt},
-    {"cwd", &Spec::folder},
+    {"cwd", &Spec::directory},
     {"tz", &Spec::zone},
     {"path", &Spec::path},
     {"provider", &Spec::provider},

@@ -24,7 +24,7 @@ struct Spec {
   bool paused = false;
   std::string prompt;
 
-  std::string folder;
+  std::string directory;
   std::string zone;
   std::string path;  ///< the PATH
   std::string provider;

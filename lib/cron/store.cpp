@@ -7,10 +7,10 @@
 
 #include <array>
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 
 namespace zero::cron {
 namespace {
@@ -41,30 +41,30 @@ void touch(const Path& file, const timespec* times) {
 
 }  // namespace
 
-Store::Store(const os::Environment& environment) : folder_(config::Folders(environment).data) {
-  if (folder_.empty()) throw Error(Exit::setup, "cron jobs are kept in the home folder; set HOME");
-  folder_ /= "cron";
+JobStore::JobStore(const os::Environment& environment) : directory_(config::Directories(environment).data) {
+  if (directory_.empty()) throw Error(Exit::setup, "cron jobs are kept in the home directory; set HOME");
+  directory_ /= "cron";
 }
 
-std::string Store::file_of(const std::string& id) const {
-  return concat(folder_, "/", id, "/metadata.json");
+std::string JobStore::file_of(const std::string& id) const {
+  return concat(directory_, "/", id, "/metadata.json");
 }
 
 // A scheduler that stays up learns of changes from the closing of this file.
-os::Lock Store::lock() const {
+os::Lock JobStore::lock() const {
   return os::Lock::take(lock_file());
 }
 
-bool Store::has(const std::string& id) const {
+bool JobStore::has(const std::string& id) const {
   return is_label(id) && access(file_of(id).c_str(), F_OK) == 0;
 }
 
-std::optional<Job> Store::find(const std::string& id) const {
+std::optional<Job> JobStore::find(const std::string& id) const {
   const std::string file = file_of(id);
   try {
     const std::optional<std::string> text = os::read_small_file(file, max_job_file_size);
     if (!text) return std::nullopt;
-    if (!is_label(id)) throw Error("the name of its folder can't be an id; rename it");
+    if (!is_label(id)) throw Error("the name of its directory can't be an id; rename it");
     Job job = read_job(id, json::parse(*text, json::Comments::allowed));
     if (!job.spec.zone.empty() && !known_zones_.contains(job.spec.zone))
       known_zones_.insert(Zone(job.spec.zone).name());
@@ -74,15 +74,15 @@ std::optional<Job> Store::find(const std::string& id) const {
   }
 }
 
-Strings Store::ids() const {
+Strings JobStore::ids() const {
   Strings names;
-  for (os::FolderEntry& entry : os::list_folder(folder_)) {
+  for (os::DirectoryEntry& entry : os::list_directory(directory_)) {
     if (entry.type != os::EntryType::file) names.push_back(std::move(entry.name));
   }
   return names;
 }
 
-std::optional<Job> Store::skim(const std::string& id, os::Time read_at) const {
+std::optional<Job> JobStore::skim(const std::string& id, os::Time read_at) const {
   const os::Fd file(open(file_of(id).c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!file) return std::nullopt;
   const os::Stat status = os::status_of(file);
@@ -92,8 +92,8 @@ std::optional<Job> Store::skim(const std::string& id, os::Time read_at) const {
   return skim_job(os::read_at(file, 0, size, id));
 }
 
-void Store::survey(const std::function<void(Job&)>& on_job, const OnBroken& on_broken,
-                   const Strings& only) const {
+void JobStore::survey(const std::function<void(Job&)>& on_job, const OnBroken& on_broken,
+                      const Strings& only) const {
   for (const std::string& id : only.empty() ? ids() : only) {
     std::optional<Job> job;
     try {
@@ -105,7 +105,7 @@ void Store::survey(const std::function<void(Job&)>& on_job, const OnBroken& on_b
   }
 }
 
-std::map<std::string, std::string> Store::labels() const {
+std::map<std::string, std::string> JobStore::labels() const {
   std::map<std::string, std::string> ids;
   survey(
       [&](const Job& job) {
@@ -115,7 +115,7 @@ std::map<std::string, std::string> Store::labels() const {
   return ids;
 }
 
-std::string Store::resolve(const std::string& label) const {
+std::string JobStore::resolve(const std::string& label) const {
   if (has(label)) return label;
   Strings known;
   for (const auto& [each, id] : labels()) {
@@ -125,14 +125,14 @@ std::string Store::resolve(const std::string& label) const {
   reject_label(label, spelling_hint(label, known));
 }
 
-Job Store::get(const std::string& label) const {
+Job JobStore::get(const std::string& label) const {
   std::optional<Job> job = find(resolve(label));
   if (!job) reject_label(label);
   return std::move(*job);
 }
 
-bool Store::is_news(const std::string& id, const std::string& fault) const {
-  const Path file = folder_of(id) / "reported";
+bool JobStore::is_news(const std::string& id, const std::string& fault) const {
+  const Path file = directory_of(id) / "reported";
   const std::string report =
       concat(os::rfc3339(modified_at(file_of(id)).value_or(os::Time())), " ", fault, "\n");
   try {
@@ -141,12 +141,13 @@ bool Store::is_news(const std::string& id, const std::string& fault) const {
     if (os::read_small_file(file, max_job_file_size) == report) return false;
     os::write_private_file(file, report);
   } catch (const Error&) {
-    // A folder that can't be written must not stop the other jobs, and is better named too often than never.
+    // A directory that can't be written must not stop the other jobs, and is better named too often than
+    // never.
   }
   return true;
 }
 
-void Store::check_name_is_free(const Job& job) const {
+void JobStore::check_name_is_free(const Job& job) const {
   if (job.spec.name.empty()) return;
   const std::map<std::string, std::string> ids = labels();
   if (const auto other = ids.find(job.spec.name); other != ids.end() && other->second != job.id) {
@@ -155,23 +156,23 @@ void Store::check_name_is_free(const Job& job) const {
   }
 }
 
-void Store::write(const Job& job) const {
+void JobStore::write(const Job& job) const {
   const std::string text = json::pretty(job_json(job)) + '\n';
   if (text.size() > max_job_file_size) throw Error(Exit::usage, "the job would be larger than 4 MiB");
   os::write_private_file(file_of(job.id), text);
 }
 
-void Store::add(Job& job) const {
+void JobStore::add(Job& job) const {
   const os::Lock held = lock();
   check_name_is_free(job);
   const std::string stamp = os::format_time(job.created, "%Y%m%d-%H%M%S");
   job.id = stamp;
-  for (int serial = 2; std::filesystem::exists(folder_of(job.id)); ++serial)
+  for (int serial = 2; std::filesystem::exists(directory_of(job.id)); ++serial)
     job.id = concat(stamp, "-", serial);
   write(job);
 }
 
-std::optional<Job> Store::update(const std::string& id, const std::function<void(Job&)>& change) const {
+std::optional<Job> JobStore::update(const std::string& id, const std::function<void(Job&)>& change) const {
   const os::Lock held = lock();
   std::optional<Job> job = find(id);
   if (!job) return std::nullopt;
@@ -182,42 +183,42 @@ std::optional<Job> Store::update(const std::string& id, const std::function<void
   return job;
 }
 
-void Store::remove(const std::string& id) const {
+void JobStore::remove(const std::string& id) const {
   const os::Lock held = lock();
   // This goes first, so that a crash leaves no job without its history.
   if (unlink(file_of(id).c_str()) != 0 && errno != EISDIR) throw SystemError("cannot remove " + file_of(id));
-  os::remove_tree(AT_FDCWD, folder_of(id).c_str());
-  os::sync_folder(AT_FDCWD, folder_);
+  os::remove_tree(AT_FDCWD, directory_of(id).c_str());
+  os::sync_directory(AT_FDCWD, directory_);
 }
 
-std::optional<os::Lock> Store::try_run_lock(const std::string& id) const {
-  const os::Lock held = lock();  // or else the folder of a job that was just removed would come back
+std::optional<os::Lock> JobStore::try_run_lock(const std::string& id) const {
+  const os::Lock held = lock();  // or else the directory of a job that was just removed would come back
   return has(id) ? os::Lock::try_take(run_lock_file(id)) : std::nullopt;
 }
 
-bool Store::is_running(const std::string& id) const {
+bool JobStore::is_running(const std::string& id) const {
   return os::Lock::is_held(run_lock_file(id));
 }
 
-void Store::note_alert(const std::string& id, Instant slot) const {
+void JobStore::note_alert(const std::string& id, Instant slot) const {
   const timespec time{.tv_sec = slot.time_since_epoch() / 1s};
-  if (has(id)) touch(folder_of(id) / "alerted", std::array{time, time}.data());
+  if (has(id)) touch(directory_of(id) / "alerted", std::array{time, time}.data());
 }
 
-bool Store::was_alerted(const std::string& id, Instant slot) const {
-  return modified_at(folder_of(id) / "alerted") >= slot;
+bool JobStore::was_alerted(const std::string& id, Instant slot) const {
+  return modified_at(directory_of(id) / "alerted") >= slot;
 }
 
-void Store::forget_alerts(const std::string& id) const {
-  unlink((folder_of(id) / "alerted").c_str());
+void JobStore::forget_alerts(const std::string& id) const {
+  unlink((directory_of(id) / "alerted").c_str());
 }
 
-void Store::note_tick() const {
-  touch(folder_ / "last-tick", nullptr);
+void JobStore::note_tick() const {
+  touch(directory_ / "last-tick", nullptr);
 }
 
-std::optional<os::Time> Store::last_tick() const {
-  return modified_at(folder_ / "last-tick");
+std::optional<os::Time> JobStore::last_tick() const {
+  return modified_at(directory_ / "last-tick");
 }
 
 }  // namespace zero::cron

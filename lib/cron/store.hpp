@@ -9,15 +9,15 @@
 
 namespace zero::cron {
 
-/// The jobs in $DATA/cron, a folder for each. Files are replaced whole, so reading takes no lock.
-class Store {
+/// The jobs in $DATA/cron, a directory for each. Files are replaced whole, so reading takes no lock.
+class JobStore {
  public:
   /// Throws if the environment names no home.
-  explicit Store(const os::Environment& environment);
+  explicit JobStore(const os::Environment& environment);
 
-  const Path& folder() const { return folder_; }
-  Path folder_of(const std::string& id) const { return folder_ / id; }
-  Path scheduler_lock() const { return folder_ / "scheduler.lock"; }
+  const Path& directory() const { return directory_; }
+  Path directory_of(const std::string& id) const { return directory_ / id; }
+  Path scheduler_lock() const { return directory_ / "scheduler.lock"; }
 
   /// Nothing if there is no such job. A broken one is an Error (Exit::setup) that names its file.
   std::optional<Job> find(const std::string& id) const;
@@ -28,7 +28,7 @@ class Store {
   Job get(const std::string& label) const;
   bool has(const std::string& id) const;
 
-  /// Of the folders that may hold a job, oldest first.
+  /// Of the directories that may hold a job, oldest first.
   Strings ids() const;
   /// As skim_job, for a file that has not changed since a time when it was read in full.
   std::optional<Job> skim(const std::string& id, os::Time read_at) const;
@@ -54,8 +54,8 @@ class Store {
 
   /// While this is held, no job is changed and no run lock is taken.
   os::Lock lock() const;
-  Path lock_file() const { return folder_ / "jobs.lock"; }
-  Path run_lock_file(const std::string& id) const { return folder_of(id) / "run.lock"; }
+  Path lock_file() const { return directory_ / "jobs.lock"; }
+  Path run_lock_file(const std::string& id) const { return directory_of(id) / "run.lock"; }
 
   /// These remember the latest slot for which --on-failure was called while nothing could be recorded. They
   /// use the time of an empty file, which needs no room on the disk, and never throw.
@@ -72,7 +72,7 @@ class Store {
   void check_name_is_free(const Job& job) const;
   void write(const Job& job) const;
 
-  Path folder_;
+  Path directory_;
   mutable std::set<std::string> known_zones_;
 };
 

@@ -17,8 +17,8 @@ constexpr std::string_view searchers = "grep egrep fgrep zgrep rg diff cmp";
 /// These exit 0 on any input, and otherwise only for an error of their own.
 constexpr std::string_view filters = "head tail sort uniq cat cut tr sed wc tee awk column nl paste tac";
 
-std::string program_of(const shell::Command& command) {
-  for (const shell::Word& word : command.words) {
+std::string program_of(const shell::ShellCommand& command) {
+  for (const shell::ShellWord& word : command.words) {
     if (!word.empty() && !contains(word[0].text, "="))
       return word[0].text.substr(word[0].text.rfind('/') + 1);
   }
@@ -60,24 +60,24 @@ void TracedScript::trace(const shell::Script& script, bool is_captured) {
   for (const shell::Pipeline& pipeline : script) {
     if (pipeline.size() > 1) {
       const bool feeds_filter = is_one_of(program_of(pipeline.back()), filters);
-      for (const shell::Command& command : pipeline)
+      for (const shell::ShellCommand& command : pipeline)
         wrap(command, &command == &pipeline.back() ? Role::reader : Role::writer, feeds_filter);
-    } else if (pipeline[0].kind == shell::Command::Kind::simple && !pipeline[0].words.empty()) {
+    } else if (pipeline[0].kind == shell::ShellCommand::Kind::simple && !pipeline[0].words.empty()) {
       wrap(pipeline[0], is_captured && script.size() == 1 ? Role::captured : Role::plain, false);
     }
-    for (const shell::Command& command : pipeline) trace_inside(command);
+    for (const shell::ShellCommand& command : pipeline) trace_inside(command);
   }
 }
 
-void TracedScript::trace_inside(const shell::Command& command) {
+void TracedScript::trace_inside(const shell::ShellCommand& command) {
   if (command.body) trace(*command.body, false);
-  for (const shell::Word& word : command.words) {
+  for (const shell::ShellWord& word : command.words) {
     for (const shell::Part& part : word) trace(part.script, part.kind == shell::Part::Kind::output);
   }
 }
 
 /// The command may end in a comment, so a line break follows it.
-void TracedScript::wrap(const shell::Command& command, Role role, bool feeds_filter) {
+void TracedScript::wrap(const shell::ShellCommand& command, Role role, bool feeds_filter) {
   if (command.source.empty()) return;
   const std::string report = concat("zero_report ", commands_.size());
   commands_.push_back({std::string(trim(command.source)), program_of(command), role, feeds_filter});

@@ -44,8 +44,8 @@ class TracedScript {
   };
 
   void trace(const shell::Script& script, bool is_captured);
-  void trace_inside(const shell::Command& command);
-  void wrap(const shell::Command& command, Role role, bool feeds_filter);
+  void trace_inside(const shell::ShellCommand& command);
+  void wrap(const shell::ShellCommand& command, Role role, bool feeds_filter);
   static bool is_error(const Traced& command, int status, bool wrote_errors);
 
   std::string mark_;  ///< starts each report; random, so that no output can pass for one

@@ -9,10 +9,10 @@ constexpr std::string_view blanks = " \t\r\n";
 
 }  // namespace
 
-Items find_commands(const Scene& scene, const Plugins& plugins) {
+Items find_commands(const SearchContext& search, const Plugins& plugins) {
   Items commands =
-      find_items(scene, "commands", {scene.impersonal ? Path() : scene.folders().config / "commands"});
-  add_from_plugins(commands, plugins, &Plugin::commands, scene);
+      find_items(search, "commands", {search.impersonal ? Path() : search.directories().config / "commands"});
+  add_from_plugins(commands, plugins, &Plugin::commands, search);
   for (Item& command : commands) {
     read_markdown(command, "description model agent mode");
     if (command.description.empty()) command.description = cut(command.manifest.body, '\n').first;
@@ -25,17 +25,17 @@ Items find_commands(const Scene& scene, const Plugins& plugins) {
   return commands;
 }
 
-std::optional<Expansion> expand_command(std::string_view line, const Scene& scene) {
+std::optional<Expansion> expand_command(std::string_view line, const SearchContext& search) {
   const std::string_view word = line.substr(0, line.find_first_of(blanks));
   if (!word.starts_with('/') || !is_valid_name(word.substr(1))) return std::nullopt;
   const std::string_view name = word.substr(1);
-  const Items commands = find_commands(scene, find_plugins(scene));
+  const Items commands = find_commands(search, find_plugins(search));
   if (std::error_code absent; std::ranges::find(commands, name, &Item::name) == commands.end() &&
                               std::filesystem::exists(word, absent))
     return std::nullopt;
   const Item& command = find_item(commands, name, "command");
-  command.vouch(scene.warn);
-  const Manifest& manifest = command.manifest;
+  command.vouch(search.warn);
+  const FrontMatterFile& manifest = command.manifest;
   return Expansion{with_arguments(manifest.body, trim(line.substr(word.size()))), manifest.text("model"),
                    manifest.text(manifest.fields.contains("agent") ? "agent" : "mode")};
 }

@@ -45,12 +45,12 @@ std::map<std::string, Strings> fields_in(const std::string& yaml) {
 
 }  // namespace
 
-std::string Manifest::text(const std::string& key) const {
+std::string FrontMatterFile::text(const std::string& key) const {
   const auto found = fields.find(key);
   return found == fields.end() ? "" : join(found->second, ", ");
 }
 
-Manifest parse_manifest(std::string_view text) {
+FrontMatterFile parse_manifest(std::string_view text) {
   if (const size_t line = utf8::first_stray_line(text))
     throw Error(concat("line ", line, " is not text in UTF-8"));
   const std::string clean = replace_all(replace_all(utf8::without_bom(text), "\r\n", "\n"), "\r", "\n");
@@ -64,7 +64,7 @@ Manifest parse_manifest(std::string_view text) {
   throw Error("its front matter has no closing line of ---");
 }
 
-std::string format_manifest(const Manifest& manifest) {
+std::string format_manifest(const FrontMatterFile& manifest) {
   YAML::Emitter yaml;
   yaml << YAML::BeginMap;
   for (const auto& [key, values] : manifest.fields) {

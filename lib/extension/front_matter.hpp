@@ -8,7 +8,7 @@
 namespace zero::extension {
 
 /// A Markdown file, which may start with YAML between two lines of "---".
-struct Manifest {
+struct FrontMatterFile {
   std::map<std::string, Strings> fields;  ///< a scalar is a list of one
   std::string body;
 
@@ -17,7 +17,7 @@ struct Manifest {
 };
 
 /// Throws an Error that names the line.
-Manifest parse_manifest(std::string_view text);
-std::string format_manifest(const Manifest& manifest);
+FrontMatterFile parse_manifest(std::string_view text);
+std::string format_manifest(const FrontMatterFile& manifest);
 
 }  // namespace zero::extension

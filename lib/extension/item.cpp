@@ -10,17 +10,17 @@
 namespace zero::extension {
 namespace {
 
-constexpr size_t max_items_in_folder = 1000;
-constexpr EnumNames<Source, 3> source_names{{"project", "user", "builtin"}};
+constexpr size_t max_items_in_directory = 1000;
+constexpr EnumNames<ItemSource, 3> source_names{{"project", "user", "builtin"}};
 
-void add_folder(Items& items, const Path& folder, std::string_view inner, const Item& standing) {
+void add_directory(Items& items, const Path& directory, std::string_view inner, const Item& standing) {
   std::error_code absent;
-  if (!std::filesystem::is_directory(folder, absent)) return;
-  const std::vector<os::FolderEntry> entries = os::list_folder(folder, max_items_in_folder + 1);
-  if (entries.size() > max_items_in_folder)
-    throw Error(Exit::setup, concat(folder, " has more than ", max_items_in_folder, " entries"));
-  for (const os::FolderEntry& entry : entries) {
-    const Path path = inner.empty() ? folder / entry.name : folder / entry.name / inner;
+  if (!std::filesystem::is_directory(directory, absent)) return;
+  const std::vector<os::DirectoryEntry> entries = os::list_directory(directory, max_items_in_directory + 1);
+  if (entries.size() > max_items_in_directory)
+    throw Error(Exit::setup, concat(directory, " has more than ", max_items_in_directory, " entries"));
+  for (const os::DirectoryEntry& entry : entries) {
+    const Path path = inner.empty() ? directory / entry.name : directory / entry.name / inner;
     if (entry.name.starts_with('.') ||
         !(inner.empty() ? path.extension() == ".md" : std::filesystem::exists(path, absent)))
       continue;
@@ -36,7 +36,7 @@ std::string whereabouts(const Item& item) {
 
 }  // namespace
 
-std::string_view name_of(Source source) {
+std::string_view name_of(ItemSource source) {
   return source_names.of(source);
 }
 
@@ -58,15 +58,15 @@ bool is_valid_name(std::string_view name) {
          std::ranges::all_of(name, [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "._-"); });
 }
 
-Items find_items(const Scene& scene, const std::string& part, const std::vector<Path>& user_folders,
-                 std::string_view inner) {
+Items find_items(const SearchContext& search, const std::string& part,
+                 const std::vector<Path>& user_directories, std::string_view inner) {
   Items items;
-  const bool trusted = scene.trust.allows(part);
-  if (trusted || scene.for_listing)
-    add_folder(items, scene.workspace / ".zero" / part, inner,
-               {.source = Source::project, .trusted = trusted});
-  for (const Path& folder : user_folders) {
-    if (folder.is_absolute()) add_folder(items, folder, inner, {});  // with no home, it is relative
+  const bool trusted = search.trust.allows(part);
+  if (trusted || search.for_listing)
+    add_directory(items, search.workspace / ".zero" / part, inner,
+                  {.source = ItemSource::project, .trusted = trusted});
+  for (const Path& directory : user_directories) {
+    if (directory.is_absolute()) add_directory(items, directory, inner, {});  // with no home, it is relative
   }
   return items;
 }

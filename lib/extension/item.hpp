@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "config/trust.hpp"
 #include "extension/front_matter.hpp"
 
 // What commands, skills, specialists and plugins have in common: where they are found, and which one wins.
 namespace zero::extension {
 
-struct Scene {
+struct SearchContext {
   Path workspace;
   const os::Environment& environment;
   const config::ProjectTrust& trust;
@@ -17,23 +17,23 @@ struct Scene {
   bool impersonal = false;   ///< leaves out the user's own commands, skills and specialists
   bool for_listing = false;  ///< only then are the files of a project that is not trusted read
 
-  config::Folders folders() const { return config::Folders(environment); }
+  config::Directories directories() const { return config::Directories(environment); }
 };
 
-enum class Source { project, user, builtin };
+enum class ItemSource { project, user, builtin };
 
-std::string_view name_of(Source source);
+std::string_view name_of(ItemSource source);
 
 struct Item {
   std::string name;
   std::string description;
-  Source source = Source::user;
+  ItemSource source = ItemSource::user;
   Path path;           ///< of its manifest; empty if it is built in
   std::string plugin;  ///< the one that brings it, if any
   bool trusted = true;
   bool enabled = true;
   bool shadowed = false;
-  Manifest manifest;
+  FrontMatterFile manifest;
   std::string fault;  ///< why it can't be used
   Strings notes;      ///< what it shadows, and the keys that have no effect
 
@@ -48,10 +48,11 @@ using Items = std::vector<Item>;
 /// Whether it may name a file, and be typed as one word.
 bool is_valid_name(std::string_view name);
 
-/// An item with no more than its path and its standing, for each entry of the project's folder `.zero/PART`
-/// and then of the user's folders. The entries are NAME.md, or with `inner` the files NAME/INNER.
-Items find_items(const Scene& scene, const std::string& part, const std::vector<Path>& user_folders,
-                 std::string_view inner = "");
+/// An item with no more than its path and its standing, for each entry of the project's directory
+/// `.zero/PART` and then of the user's directories. The entries are NAME.md, or with `inner` the files
+/// NAME/INNER.
+Items find_items(const SearchContext& search, const std::string& part,
+                 const std::vector<Path>& user_directories, std::string_view inner = "");
 
 /// `keys` has spaces between them.
 void note_if_unknown(Item& item, const std::string& key, std::string_view keys);

@@ -23,12 +23,13 @@ struct BundleReader {
   size_t entries = 0;
   size_t size = 0;
 
-  void add_folder(const Path& folder) {
-    for (const os::FolderEntry& entry : os::list_folder(top / folder, max_bundle_entries + 1)) {
+  void add_directory(const Path& directory) {
+    for (const os::DirectoryEntry& entry : os::list_directory(top / directory, max_bundle_entries + 1)) {
       if (++entries > max_bundle_entries)
         throw Error(concat(top, " has more than ", max_bundle_entries, " files"));
       if (entry.name == ".git") continue;
-      entry.type == os::EntryType::folder ? add_folder(folder / entry.name) : add_file(folder / entry.name);
+      entry.type == os::EntryType::directory ? add_directory(directory / entry.name)
+                                             : add_file(directory / entry.name);
     }
   }
 
@@ -47,9 +48,9 @@ struct BundleReader {
 
 }  // namespace
 
-std::vector<BundledFile> read_bundle(const Path& folder) {
-  BundleReader reader{fs::weakly_canonical(folder)};
-  reader.add_folder("");
+std::vector<BundledFile> read_bundle(const Path& directory) {
+  BundleReader reader{fs::weakly_canonical(directory)};
+  reader.add_directory("");
   return std::move(reader.files);
 }
 
@@ -72,7 +73,7 @@ std::optional<Pin> LockFile::pin_of(const std::string& name) const {
 void LockFile::require_intact(const std::string& name) const {
   const std::optional<Pin> pin = pin_of(name);
   if (pin && !pin->hash.empty() && pin->hash != hash_of(read_bundle(path_.parent_path() / name)))
-    throw Error("its folder has changed since it was pinned; add it again with --force, or remove it");
+    throw Error("its directory has changed since it was pinned; add it again with --force, or remove it");
 }
 
 void LockFile::set(const std::string& name, const std::optional<Pin>& pin) const {

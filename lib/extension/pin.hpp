@@ -6,7 +6,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 
-// A skill or a plugin that was added is pinned: the lock file beside its folder has the hash of its files.
+// A skill or a plugin that was added is pinned: the lock file beside its directory has the hash of its files.
 namespace zero::extension {
 
 struct BundledFile {
@@ -15,8 +15,8 @@ struct BundledFile {
   bool executable;
 };
 
-/// All the files of a folder but for .git, in a fixed order. A link must lead to a file in the folder.
-std::vector<BundledFile> read_bundle(const Path& folder);
+/// All the files of a directory but for .git, in a fixed order. A link must lead to a file in the directory.
+std::vector<BundledFile> read_bundle(const Path& directory);
 std::string hash_of(const std::vector<BundledFile>& files);
 
 struct Pin {
@@ -24,13 +24,13 @@ struct Pin {
   std::string hash;  ///< empty if the Go program added it
 };
 
-/// The pins of the folders in one folder.
+/// The pins of the directories in one directory.
 class LockFile {
  public:
   explicit LockFile(Path path) : path_(std::move(path)) {}
 
   std::optional<Pin> pin_of(const std::string& name) const;
-  /// Throws an Error if the folder is pinned, and has changed since.
+  /// Throws an Error if the directory is pinned, and has changed since.
   void require_intact(const std::string& name) const;
   /// With no pin, this forgets the name.
   void set(const std::string& name, const std::optional<Pin>& pin) const;

@@ -13,7 +13,7 @@ constexpr int plugin_schema_version = 1;
 class PluginReader {
  public:
   explicit PluginReader(Plugin& plugin)
-      : plugin_(plugin), root_(std::filesystem::weakly_canonical(plugin.folder())) {}
+      : plugin_(plugin), root_(std::filesystem::weakly_canonical(plugin.directory())) {}
 
   void read(const Json& document) {
     if (!document.is_object()) throw Error("expected a JSON object");
@@ -86,7 +86,7 @@ class PluginReader {
     note_unknown(entry, "name path description");
     const Path path = (root_ / with_root(json::text(entry, "path"))).lexically_normal();
     if (json::text(entry, "path").empty() || !is_within(path, root_))
-      throw Error("its path must lead to a file in the plugin's folder");
+      throw Error("its path must lead to a file in the plugin's directory");
     std::error_code absent;
     return {.name = name,
             .description = json::text(entry, "description"),
@@ -120,8 +120,8 @@ class PluginReader {
 
 }  // namespace
 
-Shelf plugin_shelf(const Scene& scene) {
-  return {scene.folders().config / "plugins", "plugins.lock"};
+InstallDirectory plugin_installed(const SearchContext& search) {
+  return {search.directories().config / "plugins", "plugins.lock"};
 }
 
 Plugin read_plugin(Item item) {
@@ -130,13 +130,13 @@ Plugin read_plugin(Item item) {
   return plugin;
 }
 
-Plugins find_plugins(const Scene& scene) {
-  const Shelf shelf = plugin_shelf(scene);
+Plugins find_plugins(const SearchContext& search) {
+  const InstallDirectory installed = plugin_installed(search);
   Plugins plugins;
-  for (Item& item : find_items(scene, "plugins", {shelf.folder}, plugin_manifest)) {
+  for (Item& item : find_items(search, "plugins", {installed.directory}, plugin_manifest)) {
     Plugin& plugin = plugins.emplace_back(read_plugin(std::move(item)));
-    if (plugin.source == Source::user)
-      plugin.attempt([&] { shelf.lock_file().require_intact(plugin.folder().filename()); });
+    if (plugin.source == ItemSource::user)
+      plugin.attempt([&] { installed.lock_file().require_intact(plugin.directory().filename()); });
   }
   Items standings(plugins.begin(), plugins.end());
   mark_shadowed(standings);
@@ -144,9 +144,10 @@ Plugins find_plugins(const Scene& scene) {
   return plugins;
 }
 
-void add_from_plugins(Items& items, const Plugins& plugins, Items Plugin::*kind, const Scene& scene) {
+void add_from_plugins(Items& items, const Plugins& plugins, Items Plugin::*kind,
+                      const SearchContext& search) {
   for (const Plugin& plugin : plugins) {
-    if (plugin.is_usable() && !(scene.impersonal && plugin.source == Source::user))
+    if (plugin.is_usable() && !(search.impersonal && plugin.source == ItemSource::user))
       items.insert(items.end(), (plugin.*kind).begin(), (plugin.*kind).end());
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "extension/install_directory.hpp"
 #include "extension/item.hpp"
-#include "extension/shelf.hpp"
 
 namespace zero::extension {
 
@@ -14,7 +14,7 @@ struct PluginTool {
   Strings arguments;       ///< the program first
 };
 
-/// A folder with a plugin.json. Its name is that file's `id`.
+/// A directory with a plugin.json. Its name is that file's `id`.
 struct Plugin : Item {
   std::string document;  ///< the file, as compact JSON
   std::vector<PluginTool> tools;
@@ -23,16 +23,16 @@ struct Plugin : Item {
   /// A list as in hooks.json, with the plugin's paths filled in.
   std::string hooks = "[]";
 
-  Path folder() const { return path.parent_path(); }
+  Path directory() const { return path.parent_path(); }
 };
 using Plugins = std::vector<Plugin>;
 
-Shelf plugin_shelf(const Scene& scene);
+InstallDirectory plugin_installed(const SearchContext& search);
 /// Reads the manifest at the item's path.
 Plugin read_plugin(Item item);
 /// The project's and then the user's, usable or not.
-Plugins find_plugins(const Scene& scene);
+Plugins find_plugins(const SearchContext& search);
 /// Adds what the usable ones bring of a kind, such as &Plugin::skills.
-void add_from_plugins(Items& items, const Plugins& plugins, Items Plugin::*kind, const Scene& scene);
+void add_from_plugins(Items& items, const Plugins& plugins, Items Plugin::*kind, const SearchContext& search);
 
 }  // namespace zero::extension

@@ -6,11 +6,11 @@ namespace zero::extension {
 
 constexpr const char* skill_manifest = "SKILL.md";
 
-Shelf skill_shelf(const Scene& scene);
+InstallDirectory skill_installed(const SearchContext& search);
 /// Reads the manifest at the item's path.
 void read_skill(Item& skill);
 /// The project's, the user's and then the plugins', usable or not. Their pins are not checked yet.
-Items find_skills(const Scene& scene, const Plugins& plugins);
+Items find_skills(const SearchContext& search, const Plugins& plugins);
 /// Gives it a fault if it has changed since it was added.
 void check_pin(Item& skill);
 

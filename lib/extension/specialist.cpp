@@ -25,7 +25,7 @@ Item built_in(const char* name, const char* description, Strings tools, const ch
   return {
       .name = name,
       .description = description,
-      .source = Source::builtin,
+      .source = ItemSource::builtin,
       .manifest = {{{"name", {name}}, {"description", {description}}, {"tools", std::move(tools)}}, prompt}};
 }
 
@@ -59,7 +59,8 @@ const Item& base_of(const Items& all, const Item& item) {
 
 Strings spelt_out(const Item& item, const Plugins& plugins, const config::Warn& warn) {
   Strings known = own_tool_names();
-  for (const ToolTraits& tool : tools::all_traits()) known.emplace_back(tool.group.empty() ? tool.name : tool.group);
+  for (const ToolTraits& tool : tools::all_traits())
+    known.emplace_back(tool.group.empty() ? tool.name : tool.group);
   for (const Plugin& plugin : plugins) {
     for (const PluginTool& tool : plugin.tools) known.push_back(tool.name);
   }
@@ -69,14 +70,15 @@ Strings spelt_out(const Item& item, const Plugins& plugins, const config::Warn& 
     for (const std::string& tool : own.empty() ? Strings{name} : own) {
       if (std::ranges::find(tools, tool) == tools.end()) tools.push_back(tool);
     }
-    if (own.empty() && std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") && !contains(name, "*"))
+    if (own.empty() && std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") &&
+        !contains(name, "*"))
       warn(concat(item.path, ": there is no tool '", name, "'", spelling_hint(name, known)));
   }
   return tools;
 }
 
 void apply_manifest(const Item& item, Specialist& specialist) {
-  const Manifest& manifest = item.manifest;
+  const FrontMatterFile& manifest = item.manifest;
   if (!manifest.body.empty())
     specialist.prompt += concat(specialist.prompt.empty() ? "" : "\n\n", manifest.body);
   if (const std::string model = manifest.text("model"); !model.empty())
@@ -90,13 +92,14 @@ void apply_manifest(const Item& item, Specialist& specialist) {
 
 }  // namespace
 
-Path specialists_folder(const Scene& scene, Source source) {
-  return (source == Source::project ? scene.workspace / ".zero" : scene.folders().config) / "specialists";
+Path specialists_directory(const SearchContext& search, ItemSource source) {
+  return (source == ItemSource::project ? search.workspace / ".zero" : search.directories().config) /
+         "specialists";
 }
 
-Items find_specialists(const Scene& scene) {
-  Items items =
-      find_items(scene, "specialists", {scene.impersonal ? Path() : specialists_folder(scene, Source::user)});
+Items find_specialists(const SearchContext& search) {
+  Items items = find_items(search, "specialists",
+                           {search.impersonal ? Path() : specialists_directory(search, ItemSource::user)});
   for (Item& item : items) read_markdown(item, "name description extends model reasoningEffort tools");
   add_built_in(items);
   mark_shadowed(items);

@@ -14,9 +14,9 @@ struct Specialist {
   Strings tools;  ///< names, perhaps with *; its groups are spelt out
 };
 
-Path specialists_folder(const Scene& scene, Source source);
+Path specialists_directory(const SearchContext& search, ItemSource source);
 /// The project's, the user's and then the built-in ones, usable or not.
-Items find_specialists(const Scene& scene);
+Items find_specialists(const SearchContext& search);
 /// Throws an Error if there is none of that name, or it has a fault. Tools that don't exist are warned of.
 Specialist resolve_specialist(const Items& all, std::string_view name, const Plugins& plugins,
                               const config::Warn& warn);

@@ -21,8 +21,8 @@ constexpr const char* poll_wait_variable = "REMOTE_TASK_POLL_WAIT";
 constexpr const char* recheck_variable = "REMOTE_AUTH_RECHECK_INTERVAL";
 
 /// From the environment, or else from the file that gave the token.
-struct Tuning {
-  Tuning(const setup::Setup& setup, const credential::GatewayToken& token) {
+struct BridgeSettings {
+  BridgeSettings(const setup::Setup& setup, const credential::GatewayToken& token) {
     const auto setting = [&](const char* name, const char* otherwise) {
       for (const std::string& value :
            {credential::unquoted(setup.environment.get(name)), token.setting_beside(name)}) {
@@ -44,21 +44,21 @@ struct Tuning {
     recheck = duration(recheck_variable, "30", 100ms);
   }
 
-  Terms terms;
+  TaskPolicy terms;
   Duration poll_wait;
   Duration recheck;
 };
 
-Path workspace_of(const Orders& orders, const setup::Setup& setup) {
-  if (orders.workspace) return workspace::existing_folder(*orders.workspace);
+Path workspace_of(const BridgeOptions& options, const setup::Setup& setup) {
+  if (options.workspace) return workspace::existing_directory(*options.workspace);
   const std::optional<std::string> configured = setup.settings.get<std::string>("gateway.workspace");
   const std::string named = configured.value_or("~/zero-workspace");
-  const Path folder = named.starts_with("~/") ? setup.folders.home / named.substr(2) : Path(named);
-  if (!folder.is_absolute())
+  const Path directory = named.starts_with("~/") ? setup.directories.home / named.substr(2) : Path(named);
+  if (!directory.is_absolute())
     throw Error(Exit::setup, "gateway.workspace must be an absolute path, or start with ~/");
-  if (!configured) os::make_private_folder(folder);
+  if (!configured) os::make_private_directory(directory);
   try {
-    return workspace::existing_folder(folder);
+    return workspace::existing_directory(directory);
   } catch (const Error& error) {
     throw Error(Exit::setup, concat("gateway.workspace: ", error.what()));
   }
@@ -66,18 +66,18 @@ Path workspace_of(const Orders& orders, const setup::Setup& setup) {
 
 credential::GatewayToken find_token(const setup::Setup& setup) {
   using namespace credential;
-  const Finding finding =
+  const credential::Resolution finding =
       walk(token_table(setup.settings, setup.environment), host_readers(setup.environment, Commands::run));
   finding.register_in(setup.masker);
   return {finding, setup.environment, setup.warn};
 }
 
 /// Returns when the bridge is asked to stop.
-void serve(const Orders& orders, const setup::Setup& setup, Presence& presence) {
+void serve(const BridgeOptions& options, const setup::Setup& setup, BridgeLock& presence) {
   const credential::GatewayToken token = find_token(setup);
-  const Tuning tuning(setup, token);
-  Link link(token, tuning.recheck, setup.environment, setup.masker, setup.warn);
-  Spool spool(folder_of(setup.environment), setup.masker, setup.warn);
+  const BridgeSettings tuning(setup, token);
+  TokenState link(token, tuning.recheck, setup.environment, setup.masker, setup.warn);
+  TaskQueue spool(directory_of(setup.environment), setup.masker, setup.warn);
   const Lanes lanes{link, spool, tuning.terms, setup.masker, setup.warn};
 
   std::list<os::Coroutine> loops;
@@ -86,9 +86,9 @@ void serve(const Orders& orders, const setup::Setup& setup, Presence& presence) 
   loops.emplace_back([&] { lanes.send_results(); });
   loops.emplace_back([&] { lanes.poll(tuning.poll_wait / 1s); });
   loops.emplace_back([&] { lanes.send_heartbeats(); });
-  if (orders.runs_tasks) {
-    const Workplace workplace{workspace_of(orders, setup), setup.settings.level("gateway.autonomy"),
-                              credential::without_token(setup.environment)};
+  if (options.runs_tasks) {
+    const WorkerContext workplace{workspace_of(options, setup), setup.settings.level("gateway.autonomy"),
+                                  credential::without_token(setup.environment)};
     for (const Tier tier : {Tier::owner, Tier::team, Tier::guest})
       loops.emplace_back([&, tier, workplace] { run_tasks(tier, workplace, spool, setup.warn); });
   }
@@ -115,8 +115,8 @@ Strings tuning_variables() {
   return {tier_variable, provider_variable, poll_wait_variable, recheck_variable};
 }
 
-void run_bridge(const Orders& orders, const os::Environment& environment) {
-  Presence presence(folder_of(environment));
+void run_bridge(const BridgeOptions& options, const os::Environment& environment) {
+  BridgeLock presence(directory_of(environment));
   mask::Masker masker;
   const auto log = [&](const std::string& line) {
     os::print_note(concat(os::format_time(os::now(), "%FT%TZ "), masker.mask(line)));
@@ -124,7 +124,7 @@ void run_bridge(const Orders& orders, const os::Environment& environment) {
   try {
     // The bridge's own settings are the user's alone, so no project is read.
     const setup::Setup setup("/", false, environment, masker, log);
-    serve(orders, setup, presence);
+    serve(options, setup, presence);
   } catch (const Error& error) {
     presence.publish({.error = masker.mask(error.what())});
     throw Error(error.exit(), masker.mask(error.what()));

@@ -8,7 +8,7 @@
 
 namespace zero::gateway {
 
-struct Orders {
+struct BridgeOptions {
   bool runs_tasks = true;
   std::optional<Path> workspace;
 };
@@ -17,6 +17,6 @@ struct Orders {
 Strings tuning_variables();
 
 /// Returns when it is told to stop.
-void run_bridge(const Orders& orders, const os::Environment& environment);
+void run_bridge(const BridgeOptions& options, const os::Environment& environment);
 
 }  // namespace zero::gateway

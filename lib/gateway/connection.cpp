@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t largest_answer = 64 * MiB;
 
-net::Request http_request(const Request& request, const credential::GatewayToken& token) {
+net::Request http_request(const HttpCall& request, const credential::GatewayToken& token) {
   net::Request http{request.body.empty() ? "GET" : "POST",
                     token.url(),
                     {{"Authorization", "Bearer " + token.secret()}, {"Accept", "application/json"}},
@@ -20,10 +20,10 @@ net::Request http_request(const Request& request, const credential::GatewayToken
   return http;
 }
 
-Answer answer_to(const net::Request& request, net::HttpClient& client) {
+HttpResult answer_to(const net::Request& request, net::HttpClient& client) {
   try {
     net::Response& response = client.send(request);
-    Answer answer{response.status()};
+    HttpResult answer{response.status()};
     for (std::string_view piece; !(piece = response.read(0ms)).empty();) {
       if ((answer.body += piece).size() > largest_answer)
         throw Error(concat("an answer of over ", largest_answer / MiB, " MiB"));
@@ -38,22 +38,22 @@ Answer answer_to(const net::Request& request, net::HttpClient& client) {
 
 }  // namespace
 
-Answer Connection::send(const Request& request, const credential::GatewayToken& token) {
+HttpResult Connection::send(const HttpCall& request, const credential::GatewayToken& token) {
   if (!client_) client_.emplace(environment_, net::Timeouts{.idle = 0ms});
-  Answer answer{.problem = "no answer in " + format_duration(request.patience), .timed_out = true};
+  HttpResult answer{.problem = "no answer in " + format_duration(request.timeout), .timed_out = true};
   os::Coroutine([&] {
     answer = answer_to(http_request(request, token), *client_);
-  }).await_end(os::Deadline::after(request.patience));
+  }).await_end(os::Deadline::after(request.timeout));
   if (answer.status == 0) client_.reset();
   return answer;
 }
 
-Request probe_request() {
+HttpCall probe_request() {
   return {"/v1/agents", 15s};
 }
 
-credential::Verdict verdict_from(const Answer& answer) {
-  using enum credential::Verdict::Kind;
+credential::KeyVerdict verdict_from(const HttpResult& answer) {
+  using enum credential::KeyVerdict::Kind;
   if (answer.is_ok()) return {accepted, answer.summary()};
   if (answer.status == 401) return {refused, answer.summary()};
   return {answer.status == 0 || answer.status >= 500 ? unreachable : unknown, answer.summary()};

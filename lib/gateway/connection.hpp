@@ -6,13 +6,13 @@
 
 namespace zero::gateway {
 
-struct Request {
+struct HttpCall {
   std::string endpoint;  ///< follows the gateway's own path
-  Duration patience;     ///< for all of it
+  Duration timeout;      ///< for all of it
   std::string body;      ///< JSON to POST; empty for a GET
 };
 
-struct Answer {
+struct HttpResult {
   int status = 0;    ///< 0 if none came
   std::string body;  ///< the gateway's own text, which no log may have
   std::string problem;
@@ -29,7 +29,7 @@ struct Answer {
 class Connection {
  public:
   explicit Connection(const os::Environment& environment) : environment_(environment) {}
-  Answer send(const Request& request, const credential::GatewayToken& token);
+  HttpResult send(const HttpCall& request, const credential::GatewayToken& token);
 
  private:
   const os::Environment& environment_;
@@ -37,7 +37,7 @@ class Connection {
 };
 
 /// Tests the token, and leases no task.
-Request probe_request();
-credential::Verdict verdict_from(const Answer& answer);
+HttpCall probe_request();
+credential::KeyVerdict verdict_from(const HttpResult& answer);
 
 }  // namespace zero::gateway

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t longest_lease = 256;
 
 /// The gateway may say 200 and still refuse.
-bool accepts_result(const Answer& answer) {
+bool accepts_result(const HttpResult& answer) {
   const Json body = json::parse_or_null(answer.body);
   const auto says = [&](const char* key) {
     const Json& value = json::member(body, key);
@@ -21,7 +21,7 @@ bool accepts_result(const Answer& answer) {
   return answer.is_ok() && json::member(body, "ok") != false && !says("error") && !says("errcode");
 }
 
-bool is_worth_resending(const Answer& answer) {
+bool is_worth_resending(const HttpResult& answer) {
   constexpr int passing[]{401, 403, 408, 425, 429};
   return answer.status / 100 == 4 ? std::ranges::count(passing, answer.status) > 0 : !answer.is_ok();
 }
@@ -29,7 +29,7 @@ bool is_worth_resending(const Answer& answer) {
 }  // namespace
 
 /// An entry's pause is seen to have passed at the bridge's next tick.
-Entry& Lanes::await_entry(const std::function<bool(const Entry&)>& is_due) const {
+QueuedTask& Lanes::await_entry(const std::function<bool(const QueuedTask&)>& is_due) const {
   auto found = spool.open().end();
   os::wait_until([&] {
     found = std::ranges::find_if(spool.open(), is_due);
@@ -40,8 +40,8 @@ Entry& Lanes::await_entry(const std::function<bool(const Entry&)>& is_due) const
 
 void Lanes::poll(int64_t wait_seconds) const {
   // A gateway may hold a poll for 35 s, whatever it is asked.
-  const Request request{concat("/v1/tasks?wait=", wait_seconds),
-                        std::chrono::seconds(std::max<int64_t>(wait_seconds, 35) + 25)};
+  const HttpCall request{concat("/v1/tasks?wait=", wait_seconds),
+                         std::chrono::seconds(std::max<int64_t>(wait_seconds, 35) + 25)};
   Connection connection(link.environment());
   Backoff backoff{1s, 1min};
   const auto back_off = [&](const std::string& problem) {
@@ -49,9 +49,9 @@ void Lanes::poll(int64_t wait_seconds) const {
     os::sleep_for(backoff.after(backoff.failures));
   };
   for (os::Deadline silence_is_normal_until = os::Deadline::after(0ms);;) {
-    os::wait_until([&] { return !link.is_suspended() && spool.open().size() < Spool::most_open; });
+    os::wait_until([&] { return !link.is_suspended() && spool.open().size() < TaskQueue::most_open; });
     const os::Deadline earliest_repeat = os::Deadline::after(1s);
-    const Answer answer = link.send(connection, request);
+    const HttpResult answer = link.send(connection, request);
     if (answer.is_refusal() || (answer.timed_out && !silence_is_normal_until.passed())) continue;
     const Json body = json::parse_or_null(answer.body);
     if (!answer.is_ok() || !json::member(body, "tasks").is_array()) {
@@ -76,8 +76,8 @@ bool Lanes::admit(const Json& tasks) const {
   bool any_new = false;
   size_t dropped = 0;
   for (const Json& served : tasks) {
-    if (spool.open().size() >= Spool::most_open) break;  // with no ack, the rest are served again
-    const std::optional<Task> task = read_task(served, terms, masker);
+    if (spool.open().size() >= TaskQueue::most_open) break;  // with no ack, the rest are served again
+    const std::optional<GatewayTask> task = read_task(served, terms, masker);
     const std::string& lease = json::text(served, "lease_id");
     if (task) any_new |= spool.admit(*task, lease.size() <= longest_lease ? lease : "");
     dropped += !task;
@@ -88,16 +88,17 @@ bool Lanes::admit(const Json& tasks) const {
 
 void Lanes::acknowledge() const {
   for (Connection connection(link.environment());;) {
-    const Entry& due =
-        await_entry([](const Entry& one) { return one.ack != Entry::Ack::done && one.next_ack.passed(); });
+    const QueuedTask& due = await_entry(
+        [](const QueuedTask& one) { return one.ack != QueuedTask::Ack::done && one.next_ack.passed(); });
     const std::string id = due.task.id;
     const std::string lease = due.lease;
     Json body{{"id", id}, {"durable", true}};
     if (!lease.empty()) body["lease_id"] = lease;
-    const Answer answer = link.send(connection, {concat("/v1/tasks/", id, "/ack"), 10s, json::dump(body)});
+    const HttpResult answer =
+        link.send(connection, {concat("/v1/tasks/", id, "/ack"), 10s, json::dump(body)});
     const bool settled = answer.is_ok() || (answer.status == 404 && contains(answer.body, "not leased"));
-    if (Entry* entry = spool.find(id)) {
-      entry->ack = settled && entry->lease == lease ? Entry::Ack::done : Entry::Ack::owed;
+    if (QueuedTask* entry = spool.find(id)) {
+      entry->ack = settled && entry->lease == lease ? QueuedTask::Ack::done : QueuedTask::Ack::owed;
       if (settled || answer.is_refusal()) continue;
       if (!answer.lacks_route()) {
         if (entry->ack_backoff.failures == 0)
@@ -108,25 +109,27 @@ void Lanes::acknowledge() const {
     if (settled || !answer.lacks_route()) continue;
     log(concat("the gateway takes no acks (", answer.summary(), "); trying again in 5m"));
     // A task waits for its first ack, but not for one that can't be sent.
-    const auto untried = [&] { return std::ranges::find(spool.open(), Entry::Ack::untried, &Entry::ack); };
+    const auto untried = [&] {
+      return std::ranges::find(spool.open(), QueuedTask::Ack::untried, &QueuedTask::ack);
+    };
     const os::Deadline retry = os::Deadline::after(5min);
     while (os::wait_until([&] { return untried() != spool.open().end(); }, retry))
-      untried()->ack = Entry::Ack::owed;
+      untried()->ack = QueuedTask::Ack::owed;
   }
 }
 
 void Lanes::send_results() const {
-  const auto is_due = [](const Entry& entry) {
-    if (!entry.reply || entry.ack == Entry::Ack::untried) return false;
+  const auto is_due = [](const QueuedTask& entry) {
+    if (!entry.reply || entry.ack == QueuedTask::Ack::untried) return false;
     // A time further off than any pause means that the clock was set back.
     return entry.next_send <= os::now() || entry.next_send >= os::now() + 1min;
   };
   for (Connection connection(link.environment());;) {
-    Entry& entry = await_entry(is_due);  // it stays valid, since only this loop closes one
+    QueuedTask& entry = await_entry(is_due);  // it stays valid, since only this loop closes one
     if (entry.failed_sends == 0) entry.first_send = os::now();
     Json body{{"id", entry.task.id}, {"body", entry.reply->body}};
     if (entry.reply->no_send) body["no_send"] = true;
-    const Answer answer = connection.send({"/v1/results", 35s, json::dump(body)}, link.token());
+    const HttpResult answer = connection.send({"/v1/results", 35s, json::dump(body)}, link.token());
     if (is_worth_resending(answer)) {
       postpone(entry, answer);
     } else if (!accepts_result(answer)) {
@@ -136,12 +139,12 @@ void Lanes::send_results() const {
                                 : entry.reply->no_send  ? ": closed without a reply, as its result asked"
                                 : entry.reply->withheld ? ": answered with a notice, and its result withheld"
                                                         : ": answered"));
-      spool.close(entry, Spool::Fate::delivered);
+      spool.close(entry, TaskQueue::Fate::delivered);
     }
   }
 }
 
-void Lanes::postpone(Entry& entry, const Answer& answer) const {
+void Lanes::postpone(QueuedTask& entry, const HttpResult& answer) const {
   constexpr int64_t fewest_sends = 5;
   const os::Time now = os::now();
   if (++entry.failed_sends >= fewest_sends && now >= entry.first_send + 10min)
@@ -153,10 +156,10 @@ void Lanes::postpone(Entry& entry, const Answer& answer) const {
   spool.save(entry);
 }
 
-void Lanes::give_up(const Entry& entry, const std::string& reason) const {
+void Lanes::give_up(const QueuedTask& entry, const std::string& reason) const {
   const std::string line =
       concat(entry.label(), ": ", reason, entry.is_echo ? "" : "; it is kept in results/undelivered");
-  spool.close(entry, Spool::Fate::undelivered);
+  spool.close(entry, TaskQueue::Fate::undelivered);
   log(line);
 }
 
@@ -170,7 +173,7 @@ void Lanes::send_heartbeats() const {
                     {"tier", tier_names.of(terms.cap)},
                     {"inflight", spool.open().size()},
                     {"capabilities", {"task-ack", "heartbeat", "result-skip-markers"}}};
-    const Answer answer = link.send(connection, {"/v1/heartbeat", 10s, json::dump(body)});
+    const HttpResult answer = link.send(connection, {"/v1/heartbeat", 10s, json::dump(body)});
     backoff.failures = answer.lacks_route() ? backoff.failures + 1 : 0;
     // The first poll may be held for half a minute, and until then this is the only sign of life.
     if (answer.is_ok() && link.status().error.empty()) link.note_contact();

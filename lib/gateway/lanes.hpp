@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gateway/link.hpp"
-#include "gateway/spool.hpp"
+#include "gateway/task_queue.hpp"
+#include "gateway/token_state.hpp"
 
 namespace zero::gateway {
 
@@ -13,17 +13,17 @@ struct Lanes {
   [[noreturn]] void send_results() const;
   [[noreturn]] void send_heartbeats() const;
 
-  Link& link;
-  Spool& spool;
-  const Terms& terms;
+  TokenState& link;
+  TaskQueue& spool;
+  const TaskPolicy& terms;
   const mask::Masker& masker;
   config::Warn log;
 
  private:
-  Entry& await_entry(const std::function<bool(const Entry&)>& is_due) const;
+  QueuedTask& await_entry(const std::function<bool(const QueuedTask&)>& is_due) const;
   bool admit(const Json& tasks) const;
-  void postpone(Entry& entry, const Answer& answer) const;
-  void give_up(const Entry& entry, const std::string& reason) const;
+  void postpone(QueuedTask& entry, const HttpResult& answer) const;
+  void give_up(const QueuedTask& entry, const std::string& reason) const;
 };
 
 }  // namespace zero::gateway

@@ -29,17 +29,17 @@ bool redirects_or_attaches(std::string_view text) {
 
 }  // namespace
 
-std::optional<Reply> reply_for(std::string_view result, Tier tier, const mask::Masker& masker) {
+std::optional<TaskReply> reply_for(std::string_view result, Tier tier, const mask::Masker& masker) {
   const std::string whole = utf8::repair(utf8::without_bom(result));
   const std::string_view text = trim(whole);
   if (text.empty()) return std::nullopt;
   if (const std::string_view marker = skip_marker(text); !marker.empty())
-    return Reply{masker.find(marker).empty() ? std::string(marker) : "[no-send]", true};
+    return TaskReply{masker.find(marker).empty() ? std::string(marker) : "[no-send]", true};
   if (tier != Tier::owner && (redirects_or_attaches(text) || !masker.find(text).empty())) {
-    return Reply{.body = "The answer was withheld, since it held a secret, a redirect or an attachment.",
-                 .withheld = true};
+    return TaskReply{.body = "The answer was withheld, since it held a secret, a redirect or an attachment.",
+                     .withheld = true};
   }
-  return Reply{masker.mask(text)};
+  return TaskReply{masker.mask(text)};
 }
 
 }  // namespace zero::gateway

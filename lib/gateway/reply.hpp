@@ -5,7 +5,7 @@
 namespace zero::gateway {
 
 /// What is posted for a task.
-struct Reply {
+struct TaskReply {
   std::string body;
   bool no_send = false;   ///< it closes the task, and nobody is shown anything
   bool withheld = false;  ///< the body is a notice, in place of a result that its tier may not have
@@ -13,6 +13,6 @@ struct Reply {
 
 /// The reply for the text of a result file, with its markers obeyed and no secret in it. Nothing if the text
 /// is blank, which means that it isn't ready.
-std::optional<Reply> reply_for(std::string_view result, Tier tier, const mask::Masker& masker);
+std::optional<TaskReply> reply_for(std::string_view result, Tier tier, const mask::Masker& masker);
 
 }  // namespace zero::gateway

@@ -9,7 +9,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 #include "os/wait.hpp"
@@ -36,17 +36,17 @@ std::optional<os::Time> from_seconds(const Json& seconds) {
   return os::Time(std::chrono::duration_cast<os::Time::duration>(Seconds(seconds.get<double>())));
 }
 
-os::Lock take_bridge_lock(const Path& folder) {
+os::Lock take_bridge_lock(const Path& directory) {
   // The forks of a bridge that was just killed may hold it for a moment.
-  std::optional<os::Lock> lock = os::Lock::try_take(folder / lock_name, os::Deadline::after(300ms));
+  std::optional<os::Lock> lock = os::Lock::try_take(directory / lock_name, os::Deadline::after(300ms));
   if (!lock)
-    throw Error(Exit::try_later, concat("another bridge is running, and holds ", folder / lock_name));
+    throw Error(Exit::try_later, concat("another bridge is running, and holds ", directory / lock_name));
   return std::move(*lock);
 }
 
-Status read_status(const Path& folder) {
-  const Json stored = json::parse_or_null(os::read_small_file(folder / status_name, MiB).value_or(""));
-  refuse_if_newer((folder / status_name).native(), json::count(stored, "schema_version"), status_version);
+BridgeStatus read_status(const Path& directory) {
+  const Json stored = json::parse_or_null(os::read_small_file(directory / status_name, MiB).value_or(""));
+  refuse_if_newer((directory / status_name).native(), json::count(stored, "schema_version"), status_version);
   return {.pid = json::count(stored, "pid"),
           .connected = json::flag(stored, "connected"),
           .gateway = json::text(stored, "gateway"),
@@ -58,29 +58,30 @@ Status read_status(const Path& folder) {
 
 }  // namespace
 
-Path folder_of(const os::Environment& environment) {
-  const Path data = config::Folders(environment).data;
-  if (data.empty()) throw Error(Exit::setup, "there is no folder for the gateway's tasks; set HOME");
+Path directory_of(const os::Environment& environment) {
+  const Path data = config::Directories(environment).data;
+  if (data.empty()) throw Error(Exit::setup, "there is no directory for the gateway's tasks; set HOME");
   return data / "gateway";
 }
 
-Presence::Presence(Path folder) : folder_(std::move(folder)), lock_(take_bridge_lock(folder_)) {
+BridgeLock::BridgeLock(Path directory)
+    : directory_(std::move(directory)), lock_(take_bridge_lock(directory_)) {
   publish({});
-  const Path fifo = folder_ / dismissal_name;
+  const Path fifo = directory_ / dismissal_name;
   unlink(fifo.c_str());
   if (mkfifo(fifo.c_str(), S_IRUSR | S_IWUSR) == 0)
     dismissal_ = os::Fd(open(fifo.c_str(), O_RDWR | O_CLOEXEC));
   if (!dismissal_) throw SystemError(concat("cannot create ", fifo));
 }
 
-bool Presence::is_outdated(const Status& status) const {
-  const auto news = [](const Status& one) {
+bool BridgeLock::is_outdated(const BridgeStatus& status) const {
+  const auto news = [](const BridgeStatus& one) {
     return std::tie(one.connected, one.error, one.gateway, one.token_source, one.backoff);
   };
   return news(status) != news(published_) || refresh_.passed();
 }
 
-void Presence::publish(const Status& status) {
+void BridgeLock::publish(const BridgeStatus& status) {
   if (!is_outdated(status)) return;
   published_ = status;
   refresh_ = os::Deadline::after(refresh_interval);
@@ -93,13 +94,13 @@ void Presence::publish(const Status& status) {
                     {"ts", to_seconds(os::now())},
                     {"last_ok_ts", status.last_ok ? Json(to_seconds(*status.last_ok)) : Json()},
                     {"backoff_s", status.backoff / 1s}};
-  os::write_private_file(folder_ / status_name, json::dump(stored) + '\n');
+  os::write_private_file(directory_ / status_name, json::dump(stored) + '\n');
 }
 
-Sighting look_at(const Path& folder) {
-  using enum Sighting::State;
-  const bool running = os::Lock::is_held(folder / lock_name);
-  Status status = read_status(folder);
+ObservedStatus look_at(const Path& directory) {
+  using enum ObservedStatus::State;
+  const bool running = os::Lock::is_held(directory / lock_name);
+  BridgeStatus status = read_status(directory);
   if (running && status.connected && status.written + stale_after < os::now()) {
     status.connected = false;
     status.error = "it has written no status since " + os::rfc3339(status.written);
@@ -107,21 +108,22 @@ Sighting look_at(const Path& folder) {
   return {!running ? down : status.connected ? connected : disconnected, status};
 }
 
-std::string Sighting::describe() const {
+std::string ObservedStatus::describe() const {
   const std::string reason = status.error.empty() ? "" : ": " + status.error;
   if (state == State::down) return concat("not running", reason.empty() ? "" : "; it ended with", reason);
   return concat(state == State::connected ? "connected" : "running, but not connected",
                 status.gateway.empty() ? "" : " to ", status.gateway, reason);
 }
 
-void dismiss(const Path& folder) {
-  constexpr Duration patience = 20s;
-  const os::Fd fifo(open((folder / dismissal_name).c_str(), O_WRONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+void dismiss(const Path& directory) {
+  constexpr Duration timeout = 20s;
+  const os::Fd fifo(
+      open((directory / dismissal_name).c_str(), O_WRONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
   if (fifo && S_ISFIFO(os::status_of(fifo).st_mode)) os::write_all(fifo.get(), "\n", "to the bridge");
-  for (const auto deadline = os::Deadline::after(patience); os::Lock::is_held(folder / lock_name);
+  for (const auto deadline = os::Deadline::after(timeout); os::Lock::is_held(directory / lock_name);
        os::sleep_for(20ms)) {
     if (deadline.passed())
-      throw Error(Exit::try_later, "the running bridge did not stop in " + format_duration(patience));
+      throw Error(Exit::try_later, "the running bridge did not stop in " + format_duration(timeout));
   }
 }
 

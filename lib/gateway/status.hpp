@@ -12,10 +12,10 @@
 namespace zero::gateway {
 
 /// $DATA/gateway. It is an Error (Exit::setup) if there is no home.
-Path folder_of(const os::Environment& environment);
+Path directory_of(const os::Environment& environment);
 
 /// It holds no text of the gateway's.
-struct Status {
+struct BridgeStatus {
   int64_t pid = 0;
   bool connected = false;
   std::string gateway;
@@ -26,40 +26,40 @@ struct Status {
   Duration backoff{};
 };
 
-/// The right to be the one bridge of a folder.
-class Presence {
+/// The right to be the one bridge of a directory.
+class BridgeLock {
  public:
   /// It is an Error (Exit::try_later) if another has it.
-  explicit Presence(Path folder);
+  explicit BridgeLock(Path directory);
 
   /// Whether `status` says something new, or the status file is getting old.
-  bool is_outdated(const Status& status) const;
+  bool is_outdated(const BridgeStatus& status) const;
   /// Writes the status file, if that is outdated.
-  void publish(const Status& status);
+  void publish(const BridgeStatus& status);
   /// Becomes readable when another process has asked this bridge to stop.
   int dismissal_fd() const { return dismissal_.get(); }
 
  private:
-  Path folder_;
+  Path directory_;
   os::Lock lock_;
   os::Fd dismissal_;
-  Status published_;
+  BridgeStatus published_;
   os::Deadline refresh_ = os::Deadline::after(0ms);
 };
 
-struct Sighting {
+struct ObservedStatus {
   enum class State { connected, down, disconnected };
 
   State state;
-  Status status;  ///< when it is down, the last that it wrote
+  BridgeStatus status;  ///< when it is down, the last that it wrote
 
   std::string describe() const;
 };
 
 /// Only reads.
-Sighting look_at(const Path& folder);
+ObservedStatus look_at(const Path& directory);
 /// Asks the bridge to stop, if there is one, and waits until it has. No process id is involved, so none can
 /// be mistaken for another.
-void dismiss(const Path& folder);
+void dismiss(const Path& directory);
 
 }  // namespace zero::gateway

@@ -35,7 +35,7 @@ bool is_valid_id(std::string_view id) {
   return !id.empty() && id.size() <= longest && id != "." && id != ".." && std::ranges::all_of(id, belongs);
 }
 
-std::string Task::as_file() const {
+std::string GatewayTask::as_file() const {
   std::string text = concat("id: ", id, "\n");
   for (const char* name : field_names) {
     if (fields.contains(name)) text += concat(name, ": ", on_one_line(fields.at(name)), "\n");
@@ -43,8 +43,10 @@ std::string Task::as_file() const {
   return concat(text, "access_tier: ", tier_names.of(tier), "\n");
 }
 
-std::optional<Task> read_task(const Json& served, const Terms& terms, const mask::Masker& masker) {
-  Task task{json::text(served, "id"), std::min(tier_named(json::text(served, "access_tier")), terms.cap)};
+std::optional<GatewayTask> read_task(const Json& served, const TaskPolicy& terms,
+                                     const mask::Masker& masker) {
+  GatewayTask task{json::text(served, "id"),
+                   std::min(tier_named(json::text(served, "access_tier")), terms.cap)};
   if (!is_valid_id(task.id) || !masker.find(task.id).empty()) return std::nullopt;
   for (const char* name : field_names) {
     const Json& value = json::member(served, name);

@@ -19,12 +19,12 @@ Tier tier_named(std::string_view name);
 bool is_valid_id(std::string_view id);
 
 /// What this host adds to the tasks that it is served.
-struct Terms {
+struct TaskPolicy {
   Tier cap = Tier::owner;
   std::string provider;  ///< the source of a task that names none
 };
 
-struct Task {
+struct GatewayTask {
   std::string id;
   Tier tier = Tier::guest;
   std::map<std::string, std::string> fields;  ///< those that we know, by their names in the protocol; masked
@@ -35,6 +35,6 @@ struct Task {
 };
 
 /// Nothing if its id is not valid, or holds a secret.
-std::optional<Task> read_task(const Json& served, const Terms& terms, const mask::Masker& masker);
+std::optional<GatewayTask> read_task(const Json& served, const TaskPolicy& terms, const mask::Masker& masker);
 
 }  // namespace zero::gateway

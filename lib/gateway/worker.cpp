@@ -6,9 +6,9 @@
 #include "base/encoding.hpp"
 #include "base/utf8.hpp"
 #include "child/retry.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "os/append_log.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "os/wait.hpp"
 #include "session/records.hpp"
 #include "session/store.hpp"
@@ -20,7 +20,7 @@ namespace {
 constexpr int64_t most_runs = 9;
 
 /// The owner continues the channel's session. Anyone else gets a new one, and so none of the owner's history.
-std::string session_of(const Task& task) {
+std::string session_of(const GatewayTask& task) {
   const bool continues = task.tier == Tier::owner && !task.field("channel_id").empty();
   const Json key =
       continues ? Json{"channel", task.field("source"), task.field("channel_id")} : Json{"task", task.id};
@@ -55,7 +55,7 @@ bool has_task_after(const Path& log, int64_t offset) {
 }
 
 /// Why a run failed may tell of the host, so only the owner hears it.
-std::string result_of(const child::Summary& summary, Tier tier) {
+std::string result_of(const child::RunSummary& summary, Tier tier) {
   const std::string answer(trim(summary.answer));
   if (summary.exit == Exit::done) return answer.empty() ? "The task is done." : answer;
   const std::string reason = tier == Tier::owner             ? summary.reason
@@ -67,19 +67,19 @@ std::string result_of(const child::Summary& summary, Tier tier) {
 /// The attempts are counted in the task's record and the log decides whether to resume, since the bridge
 /// itself may have been killed between two attempts. `task` must be a copy, as its entry may be closed
 /// meanwhile.
-child::Summary run_task(const Entry& task, const Workplace& workplace, Spool& spool,
-                        const config::Warn& log) {
+child::RunSummary run_task(const QueuedTask& task, const WorkerContext& workplace, TaskQueue& spool,
+                           const config::Warn& log) {
   if (task.runs >= most_runs) return {.reason = concat("it was interrupted ", most_runs, " times")};
   const std::string session = session_of(task.task);
   const Path session_log =
-      session::log_in(session::Store(config::Folders(workplace.environment).data).folder_of(session));
-  os::TempFolder empty(workplace.environment);
+      session::log_in(session::Store(config::Directories(workplace.environment).data).directory_of(session));
+  os::TempDirectory empty(workplace.environment);
   child::Flags flags = flags_for(task.task.tier, workplace.autonomy);
-  flags.set("job", "gateway").set("cwd", task.task.tier == Tier::guest ? empty.path() : workplace.folder);
+  flags.set("job", "gateway").set("cwd", task.task.tier == Tier::guest ? empty.path() : workplace.directory);
 
   bool may_lose_race = false;
-  const auto before_attempt = [&](child::Launch& launch) {
-    Entry* entry = spool.find(task.task.id);
+  const auto before_attempt = [&](child::ExecLaunch& launch) {
+    QueuedTask* entry = spool.find(task.task.id);
     if (!entry || entry->reply) return false;
     const bool resumes = entry->runs > 0 && has_task_after(session_log, entry->log_offset);
     const bool opens_session = !has_task_after(session_log, 0);
@@ -92,13 +92,13 @@ child::Summary run_task(const Entry& task, const Workplace& workplace, Spool& sp
     launch.input = resumes ? "" : task.task.field("task");
     return true;
   };
-  const auto is_temporary = [&](const child::Summary& run) {
+  const auto is_temporary = [&](const child::RunSummary& run) {
     if (run.exit != Exit::done)
       log(concat(task.label(), ": exit ", static_cast<int>(run.exit), ": ", run.reason));
     return run.exit == Exit::try_later || run.exit >= exit_for_signal(0) ||
            (may_lose_race && run.exit == Exit::usage && run.session_id.empty());
   };
-  child::Summary total;
+  child::RunSummary total;
   child::run_with_retries(
       {flags, workplace.environment},
       {most_runs - task.runs, {.first = 1s, .failures = task.runs}, is_temporary, before_attempt}, total,
@@ -109,7 +109,7 @@ child::Summary run_task(const Entry& task, const Workplace& workplace, Spool& sp
   return total;
 }
 
-std::string result_for(const Entry& entry, const Workplace& workplace, Spool& spool,
+std::string result_for(const QueuedTask& entry, const WorkerContext& workplace, TaskQueue& spool,
                        const config::Warn& log) {
   if (trim(utf8::without_bom(entry.task.field("task"))).empty()) return "The task has no text.";
   try {
@@ -122,18 +122,18 @@ std::string result_for(const Entry& entry, const Workplace& workplace, Spool& sp
 
 }  // namespace
 
-void run_tasks(Tier tier, const Workplace& workplace, Spool& spool, const config::Warn& log) {
+void run_tasks(Tier tier, const WorkerContext& workplace, TaskQueue& spool, const config::Warn& log) {
   const auto next = [&] {
-    return std::ranges::find_if(spool.open(),
-                                [&](const Entry& entry) { return entry.task.tier == tier && !entry.reply; });
+    return std::ranges::find_if(
+        spool.open(), [&](const QueuedTask& entry) { return entry.task.tier == tier && !entry.reply; });
   };
   while (true) {
-    os::wait_until([&] { return next() != spool.open().end() && next()->ack != Entry::Ack::untried; });
+    os::wait_until([&] { return next() != spool.open().end() && next()->ack != QueuedTask::Ack::untried; });
     spool.gather_results();  // a bridge that was killed may have left this task's result
-    if (next() == spool.open().end() || next()->ack == Entry::Ack::untried) continue;
-    const Entry entry = *next();
+    if (next() == spool.open().end() || next()->ack == QueuedTask::Ack::untried) continue;
+    const QueuedTask entry = *next();
     const std::string result = result_for(entry, workplace, spool, log);
-    if (const Entry* open = spool.find(entry.task.id); open && !open->reply)
+    if (const QueuedTask* open = spool.find(entry.task.id); open && !open->reply)
       spool.write_result(entry.task.id, result);
     spool.gather_results();
   }

@@ -10,9 +10,9 @@
 namespace zero::hooks {
 
 /// The entries that the user added to a project's file whose others are not trusted.
-struct Added {
+struct AddedHooks {
   /// Nothing if what is trusted of the project has no such record.
-  static std::optional<Added> stored_in(const config::Digests& trusted);
+  static std::optional<AddedHooks> stored_in(const config::Digests& trusted);
   void store_in(config::Digests& trusted) const;
 
   /// What `digest` must be, if these are the file's hooks. `left_out` is as for config::hooks_digest.

@@ -20,8 +20,8 @@ int64_t sequence_of(const Json& record, const Path& file) {
 
 }  // namespace
 
-Path audit_file(const Path& data_folder) {
-  return data_folder.empty() ? Path() : data_folder / "hooks" / "audit.jsonl";
+Path audit_file(const Path& data_directory) {
+  return data_directory.empty() ? Path() : data_directory / "hooks" / "audit.jsonl";
 }
 
 void append_audit(const Path& file, Json record) {

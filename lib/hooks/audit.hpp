@@ -11,8 +11,8 @@ namespace zero::hooks {
 
 constexpr int audit_version = 1;
 
-/// Empty if `data_folder` is.
-Path audit_file(const Path& data_folder);
+/// Empty if `data_directory` is.
+Path audit_file(const Path& data_directory);
 
 /// Adds the version, the time and the next number to `record`, and returns once it is on disk.
 void append_audit(const Path& file, Json record);

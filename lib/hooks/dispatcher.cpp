@@ -10,13 +10,14 @@
 namespace zero::hooks {
 namespace {
 
-bool is_settled(EventKind event, const Outcome& outcome) {
-  return outcome.decision == Decision::halt || (spec_of(event).guards && outcome.decision != Decision::allow);
+bool is_settled(EventKind event, const HookOutcome& outcome) {
+  return outcome.decision == HookDecision::halt ||
+         (spec_of(event).guards && outcome.decision != HookDecision::allow);
 }
 
-std::string sentence_for(const Hook& hook, const Verdict& verdict) {
-  const std::string_view deed = verdict.decision == Decision::halt ? "ended the run"
-                                : verdict.decision == Decision::block && spec_of(hook.event).guards
+std::string sentence_for(const Hook& hook, const HookVerdict& verdict) {
+  const std::string_view deed = verdict.decision == HookDecision::halt ? "ended the run"
+                                : verdict.decision == HookDecision::block && spec_of(hook.event).guards
                                     ? "objects"
                                     : "failed";
   return concat("the hook '", hook.id, "' ", deed, verdict.reason.empty() ? "" : ": ", verdict.reason);
@@ -26,9 +27,9 @@ std::string_view permission_mode(const Session& session) {
   return !session.sandboxed ? "bypassPermissions" : session.level == Level::read ? "default" : "acceptEdits";
 }
 
-Json transcript_path(const Host& host, const Session& run) {
+Json transcript_path(const HookContext& host, const Session& run) {
   if (run.id.empty()) return nullptr;
-  return session::log_in(session::Store(host.data_folder).folder_of(run.id)).native();
+  return session::log_in(session::Store(host.data_directory).directory_of(run.id)).native();
 }
 
 /// Words between two lines that pass for a private key are masked along with them, and would run unseen.
@@ -53,23 +54,23 @@ struct Dispatcher::Call {
   const Json& arguments;
 };
 
-Dispatcher::Dispatcher(Hooks hooks, Host host, Session session)
+Dispatcher::Dispatcher(Hooks hooks, HookContext host, Session session)
     : hooks_(std::move(hooks)), runner_(std::move(host)), session_(std::move(session)) {}
 
-Outcome Dispatcher::session_start(bool resumed) {
+HookOutcome Dispatcher::session_start(bool resumed) {
   const std::string source = resumed ? "resume" : "startup";
   return fire(EventKind::session_start,
               {{"source", source}, {"sessionTitle", session_.title}, {"tag", session_.tag}}, source);
 }
 
-Outcome Dispatcher::prompt(std::string_view text) {
+HookOutcome Dispatcher::prompt(std::string_view text) {
   return fire(EventKind::prompt, {{"prompt", text}});
 }
 
-Outcome Dispatcher::before_tool(const std::string& id, const std::string& tool, Json& arguments) {
+HookOutcome Dispatcher::before_tool(const std::string& id, const std::string& tool, Json& arguments) {
   const std::vector<const Hook*> guards = hooks_of(EventKind::before_tool);
   const Call call{id, tool, arguments};
-  Outcome outcome;
+  HookOutcome outcome;
   size_t last_rewriter = 0;
   for (size_t i = 0; i < guards.size(); ++i) {
     Json wanted = show_call(*guards[i], call, Json::object(), outcome);
@@ -82,9 +83,9 @@ Outcome Dispatcher::before_tool(const std::string& id, const std::string& tool, 
   return outcome;
 }
 
-Outcome Dispatcher::after_tool(const std::string& id, const std::string& tool, const Json& arguments,
-                               const ToolOutput& output) {
-  Outcome outcome;
+HookOutcome Dispatcher::after_tool(const std::string& id, const std::string& tool, const Json& arguments,
+                                   const ToolOutput& output) {
+  HookOutcome outcome;
   for (const Hook* hook : hooks_of(EventKind::after_tool)) {
     const Json response{
         {"stdout", output.text}, {"stderr", ""}, {"interrupted", false}, {"success", !output.failed}};
@@ -98,14 +99,14 @@ Outcome Dispatcher::after_tool(const std::string& id, const std::string& tool, c
   return outcome;
 }
 
-Outcome Dispatcher::specialist_start(const Delegate& delegate, std::string_view prompt) {
+HookOutcome Dispatcher::specialist_start(const Delegate& delegate, std::string_view prompt) {
   Json fields = fields_of(delegate);
   fields["prompt"] = prompt;
   return fire(EventKind::specialist_start, fields, delegate.name);
 }
 
-Outcome Dispatcher::specialist_stop(const Delegate& delegate, Exit exit, std::string_view reason,
-                                    std::string_view answer) {
+HookOutcome Dispatcher::specialist_stop(const Delegate& delegate, Exit exit, std::string_view reason,
+                                        std::string_view answer) {
   Json fields = fields_of(delegate);
   fields.update({{"answer", answer},
                  {"exitCode", static_cast<int>(exit)},
@@ -115,12 +116,12 @@ Outcome Dispatcher::specialist_stop(const Delegate& delegate, Exit exit, std::st
   return fire(EventKind::specialist_stop, fields, delegate.name);
 }
 
-Outcome Dispatcher::stop(std::string_view answer, bool again) {
+HookOutcome Dispatcher::stop(std::string_view answer, bool again) {
   return fire(EventKind::stop,
               {{"answer", answer}, {"last_assistant_message", answer}, {"stop_hook_active", again}});
 }
 
-Outcome Dispatcher::session_end(const event::RunEnded& end, std::string_view answer) {
+HookOutcome Dispatcher::session_end(const event::RunEnded& end, std::string_view answer) {
   Json fields{{"answer", answer},
               {"exitCode", static_cast<int>(end.exit)},
               {"stopReason", status_name(end.exit)},
@@ -132,8 +133,8 @@ Outcome Dispatcher::session_end(const event::RunEnded& end, std::string_view ans
   return fire(EventKind::session_end, fields, "other");
 }
 
-Outcome Dispatcher::fire(EventKind event, const Json& fields, const std::string& subject) {
-  Outcome outcome;
+HookOutcome Dispatcher::fire(EventKind event, const Json& fields, const std::string& subject) {
+  HookOutcome outcome;
   for (const Hook* hook : hooks_of(event)) {
     if (!is_settled(event, outcome) && hook->matcher.matches({subject}))
       take(*hook, runner_.run(*hook, payload(event, fields)), outcome);
@@ -149,7 +150,7 @@ std::vector<const Hook*> Dispatcher::hooks_of(EventKind event) const {
   return found;
 }
 
-Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& fields, Outcome& outcome) {
+Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& fields, HookOutcome& outcome) {
   const Path& workspace = runner_.host().workspace;
   Json wanted = call.arguments;
   const auto show = [&](Json view, bool may_rewrite) {
@@ -158,7 +159,7 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
     view.emplace("tool", call.tool);
     view.emplace("args", shown_arguments(call.tool, call.arguments));
     view.update({{"toolCallId", call.id}, {"tool_use_id", call.id}});
-    Verdict verdict = runner_.run(hook, payload(hook.event, view));
+    HookVerdict verdict = runner_.run(hook, payload(hook.event, view));
     try {
       const Json changed = verdict.updated_input.empty()
                                ? call.arguments
@@ -166,7 +167,7 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
       if (changed != call.arguments && !may_rewrite) throw Error("it cannot rewrite one file of a patch");
       if (may_rewrite) wanted = changed;
     } catch (const Error& error) {
-      verdict = {Decision::fail, error.what()};
+      verdict = {HookDecision::fail, error.what()};
     }
     take(hook, verdict, outcome);
   };
@@ -174,7 +175,7 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
     if (hook.event == EventKind::before_tool && tools::reaches_shell(call.tool) &&
         !is_settled(hook.event, outcome) &&
         mask_hides_words(runner_.host().masker, tools::script_of(call.tool, call.arguments)))
-      take(hook, {Decision::fail, "part of the command looks like a secret, and would be hidden from it"},
+      take(hook, {HookDecision::fail, "part of the command looks like a secret, and would be hidden from it"},
            outcome);
     show(shared_call(call.tool, call.arguments, workspace), true);
   }
@@ -206,7 +207,7 @@ Json Dispatcher::rewritten(const Call& call, const Json& shown, const Json& want
 }
 
 Json Dispatcher::payload(EventKind event, Json fields) const {
-  const Host& host = runner_.host();
+  const HookContext& host = runner_.host();
   fields.update({{"event", spec_of(event).name},
                  {"sessionId", session_.id},
                  {"cwd", host.workspace.native()},
@@ -221,7 +222,7 @@ Json Dispatcher::payload(EventKind event, Json fields) const {
   return fields;
 }
 
-void Dispatcher::take(const Hook& hook, const Verdict& verdict, Outcome& outcome) const {
+void Dispatcher::take(const Hook& hook, const HookVerdict& verdict, HookOutcome& outcome) const {
   const auto tell_model = [&](const std::string& text) {
     const std::string piece = concat("\n\n[hook ", hook.id, "] ", text);
     if (!text.empty() && !contains(outcome.context, piece)) outcome.context += piece;
@@ -229,12 +230,12 @@ void Dispatcher::take(const Hook& hook, const Verdict& verdict, Outcome& outcome
   ++outcome.runs;
   tell_model(verdict.context);
   if (!verdict.notice.empty()) runner_.host().warn(concat("hook '", hook.id, "': ", verdict.notice));
-  if (verdict.decision == Decision::allow) return;
+  if (verdict.decision == HookDecision::allow) return;
   outcome.decision = verdict.decision;
   outcome.reason = sentence_for(hook, verdict);
   if (is_settled(hook.event, outcome)) return;
   // After a tool, a refusal is how a linter speaks to the model.
-  const bool is_feedback = hook.event == EventKind::after_tool && verdict.decision == Decision::block;
+  const bool is_feedback = hook.event == EventKind::after_tool && verdict.decision == HookDecision::block;
   is_feedback ? tell_model(verdict.reason) : runner_.host().warn(outcome.reason);
 }
 

@@ -30,8 +30,8 @@ struct Delegate {
 };
 
 /// What the hooks of one event came to.
-struct Outcome {
-  Decision decision = Decision::allow;
+struct HookOutcome {
+  HookDecision decision = HookDecision::allow;
   std::string reason;   ///< a sentence that names the hook
   std::string context;  ///< for the model; each piece starts with a blank line
   size_t runs = 0;
@@ -41,31 +41,31 @@ struct Outcome {
 /// At a guarding event the first that doesn't allow decides. At the others it is only reported.
 class Dispatcher {
  public:
-  Dispatcher(Hooks hooks, Host host, Session session);
+  Dispatcher(Hooks hooks, HookContext host, Session session);
 
-  Outcome session_start(bool resumed);
-  Outcome prompt(std::string_view text);
+  HookOutcome session_start(bool resumed);
+  HookOutcome prompt(std::string_view text);
   /// Hooks may rewrite the arguments. Each hook has then seen them as they end up.
-  Outcome before_tool(const std::string& id, const std::string& tool, Json& arguments);
-  Outcome after_tool(const std::string& id, const std::string& tool, const Json& arguments,
-                     const ToolOutput& output);
-  Outcome specialist_start(const Delegate& delegate, std::string_view prompt);
-  Outcome specialist_stop(const Delegate& delegate, Exit exit, std::string_view reason,
-                          std::string_view answer);
+  HookOutcome before_tool(const std::string& id, const std::string& tool, Json& arguments);
+  HookOutcome after_tool(const std::string& id, const std::string& tool, const Json& arguments,
+                         const ToolOutput& output);
+  HookOutcome specialist_start(const Delegate& delegate, std::string_view prompt);
+  HookOutcome specialist_stop(const Delegate& delegate, Exit exit, std::string_view reason,
+                              std::string_view answer);
   /// `again` if the agent has been sent back before.
-  Outcome stop(std::string_view answer, bool again);
-  Outcome session_end(const event::RunEnded& end, std::string_view answer);
+  HookOutcome stop(std::string_view answer, bool again);
+  HookOutcome session_end(const event::RunEnded& end, std::string_view answer);
 
  private:
   struct Call;
 
-  Outcome fire(EventKind event, const Json& fields, const std::string& subject = "");
+  HookOutcome fire(EventKind event, const Json& fields, const std::string& subject = "");
   std::vector<const Hook*> hooks_of(EventKind event) const;
   /// Returns the arguments as the hook would have them.
-  Json show_call(const Hook& hook, const Call& call, const Json& fields, Outcome& outcome);
+  Json show_call(const Hook& hook, const Call& call, const Json& fields, HookOutcome& outcome);
   Json rewritten(const Call& call, const Json& shown, const Json& wanted) const;
   Json payload(EventKind event, Json fields) const;
-  void take(const Hook& hook, const Verdict& verdict, Outcome& outcome) const;
+  void take(const Hook& hook, const HookVerdict& verdict, HookOutcome& outcome) const;
 
   Hooks hooks_;
   Runner runner_;

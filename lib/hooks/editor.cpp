@@ -50,14 +50,14 @@ Hooks hooks_in(const Json& document, Scope scope, Exit exit, const std::string& 
 
 }  // namespace
 
-struct Editor::Revision {
+struct HooksFileEditor::Revision {
   std::string old_text;
   Hooks old_hooks;
   std::string text;
   Hooks hooks;
 };
 
-Editor::Editor(Scope scope, Path workspace, const os::Environment& environment)
+HooksFileEditor::HooksFileEditor(Scope scope, Path workspace, const os::Environment& environment)
     : scope_(scope),
       workspace_(std::move(workspace)),
       environment_(environment),
@@ -70,7 +70,7 @@ Editor::Editor(Scope scope, Path workspace, const os::Environment& environment)
                 concat(file_, " leads out of the project; edit it by hand, then run zero trust"));
 }
 
-bool Editor::add(const Hook& hook) const {
+bool HooksFileEditor::add(const Hook& hook) const {
   bool replaced = false;
   edit(hook.id, &hook, [&](Json& document, const Hook* existing) {
     replaced = existing != nullptr;
@@ -80,11 +80,11 @@ bool Editor::add(const Hook& hook) const {
   return replaced;
 }
 
-void Editor::remove(const std::string& id) const {
+void HooksFileEditor::remove(const std::string& id) const {
   edit(id, nullptr, [](Json& document, const Hook* existing) { erase_entry(document, *existing); });
 }
 
-void Editor::set_enabled(const std::string& id, bool enabled) const {
+void HooksFileEditor::set_enabled(const std::string& id, bool enabled) const {
   edit(id, nullptr, [&](Json& document, const Hook* existing) {
     if (enabled && json::member(document, "enabled") == false)
       throw Error(Exit::setup,
@@ -93,14 +93,15 @@ void Editor::set_enabled(const std::string& id, bool enabled) const {
   });
 }
 
-void Editor::edit(const std::string& id, const Hook* added, const Change& change) const {
+void HooksFileEditor::edit(const std::string& id, const Hook* added, const Change& change) const {
   // One lock for all of a user's edits, so that none is left lying in a project.
   const os::Lock lock = os::Lock::take(concat(file_of(Scope::user, workspace_, environment_), ".lock"));
   const Revision revision = revise(id, added, change);
   scope_ == Scope::user ? write(revision.text) : write_with_trust(revision, added);
 }
 
-Editor::Revision Editor::revise(const std::string& id, const Hook* added, const Change& change) const {
+HooksFileEditor::Revision HooksFileEditor::revise(const std::string& id, const Hook* added,
+                                                  const Change& change) const {
   Revision revision{os::read_small_file(file_, MiB).value_or("")};
   Json document;
   try {
@@ -125,7 +126,7 @@ Editor::Revision Editor::revise(const std::string& id, const Hook* added, const 
   return revision;
 }
 
-void Editor::write_with_trust(const Revision& revision, const Hook* added) const {
+void HooksFileEditor::write_with_trust(const Revision& revision, const Hook* added) const {
   config::TrustStore(environment_).update([&](std::map<Path, config::Digests>& projects) {
     if (!added && !projects.contains(workspace_)) {
       write(revision.text);
@@ -133,9 +134,9 @@ void Editor::write_with_trust(const Revision& revision, const Hook* added) const
     }
     config::Digests& trusted = projects[workspace_];
     const bool was_whole = trusted.contains("hooks");
-    const Added was = Added::stored_in(trusted).value_or(Added());
+    const AddedHooks was = AddedHooks::stored_in(trusted).value_or(AddedHooks());
 
-    Added now;
+    AddedHooks now;
     for (const Hook& hook : revision.hooks) {
       if (was_whole || was.ids.contains(hook.id) || (added && hook.id == added->id)) now.ids.insert(hook.id);
     }
@@ -160,15 +161,15 @@ void Editor::write_with_trust(const Revision& revision, const Hook* added) const
   });
 }
 
-void Editor::write(const std::string& text) const {
+void HooksFileEditor::write(const std::string& text) const {
   if (scope_ == Scope::user) return os::write_private_file(file_, text);
   // A project's file is shared with others, so it keeps its owner and mode.
   const Path target = workspace::resolve(file_).path;
   std::error_code reported_below;
   std::filesystem::create_directory(target.parent_path(), reported_below);
-  os::Fd folder(open(target.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) throw SystemError(concat("cannot write ", file_));
-  os::AtomicFile staged(std::move(folder), target.filename(), text, DEFFILEMODE);
+  os::Fd directory(open(target.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!directory) throw SystemError(concat("cannot write ", file_));
+  os::AtomicFile staged(std::move(directory), target.filename(), text, DEFFILEMODE);
   if (const os::Fd old(open(target.c_str(), O_RDONLY | O_CLOEXEC)); old)
     staged.inherit_from(old, os::status_of(old).st_mode);
   staged.commit();

@@ -10,9 +10,9 @@ namespace zero::hooks {
 
 /// Changes one hooks.json, in whichever format it has, under a lock and by renaming. A project's trust
 /// follows the change and extends to nothing else. What can't be done without loss is an Error.
-class Editor {
+class HooksFileEditor {
  public:
-  Editor(Scope scope, Path workspace, const os::Environment& environment);
+  HooksFileEditor(Scope scope, Path workspace, const os::Environment& environment);
 
   const Path& file() const { return file_; }
 

@@ -48,8 +48,9 @@ std::optional<Problem> missing_program(const Hook& hook, const Path& workspace,
     return problem(file, " is not executable", "run chmod +x on it");
   }
   const std::string path = environment.get("PATH");
-  if (std::ranges::any_of(split(path.empty() ? "/bin:/usr/bin" : path, ":"),
-                          [&](const Path& folder) { return is_executable(workspace / folder / program); }))
+  if (std::ranges::any_of(split(path.empty() ? "/bin:/usr/bin" : path, ":"), [&](const Path& directory) {
+        return is_executable(workspace / directory / program);
+      }))
     return std::nullopt;
   return problem(concat("'", program, "'"), " is not in PATH",
                  contains(program, " ") ? "put its arguments in args" : "install it, or give its path");

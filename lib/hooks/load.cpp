@@ -35,7 +35,7 @@ Loaded load_project(const Path& workspace, const os::Environment& environment,
     add_file(file, trust.hooks_text(), Scope::project, loaded);
   if (trust.allows("hooks")) return loaded;
 
-  const std::optional<Added> added = Added::stored_in(trust.trusted());
+  const std::optional<AddedHooks> added = AddedHooks::stored_in(trust.trusted());
   const Strings changed = trust.changed_parts();
   const bool intact = added ? added->digest == added->digest_among(loaded.hooks, workspace)
                             : std::ranges::find(changed, "hooks") == changed.end();

@@ -13,8 +13,8 @@ namespace {
 constexpr size_t max_output = 16 * MiB;
 constexpr size_t max_excerpt = 8 * KiB;
 
-std::string_view audit_status(Decision decision) {
-  return decision == Decision::allow ? "completed" : decision == Decision::fail ? "error" : "blocked";
+std::string_view audit_status(HookDecision decision) {
+  return decision == HookDecision::allow ? "completed" : decision == HookDecision::fail ? "error" : "blocked";
 }
 
 os::OutputHandler collect_into(std::string& text) {
@@ -26,20 +26,20 @@ os::OutputHandler collect_into(std::string& text) {
 
 }  // namespace
 
-Runner::Runner(Host host) : host_(std::move(host)) {
+Runner::Runner(HookContext host) : host_(std::move(host)) {
   host_.environment.set("CLAUDE_PROJECT_DIR", host_.workspace);
   host_.environment.set("PWD", host_.workspace);
   // A __pycache__ in .zero/hooks would count as a change to what was trusted.
   host_.environment.set("PYTHONDONTWRITEBYTECODE", "1");
 }
 
-Verdict Runner::run(const Hook& hook, const Json& payload) {
+HookVerdict Runner::run(const Hook& hook, const Json& payload) {
   const Json command{{"command", hook.arguments.front()},
                      {"args", Strings(hook.arguments.begin() + 1, hook.arguments.end())}};
   audit(hook, payload, {{"type", "hook_execution_started"}, {"commands", Json::array({command})}});
   const auto start = std::chrono::steady_clock::now();
   const auto conclude = [&](const Execution& execution) {
-    Verdict verdict = judge(hook, execution);
+    HookVerdict verdict = judge(hook, execution);
     for (std::string* text : {&verdict.reason, &verdict.context, &verdict.notice}) *text = excerpt(*text);
     const Json result{{"exitCode", execution.status.value_or(-1)},
                       {"stdout", excerpt(execution.out)},
@@ -104,7 +104,7 @@ void Runner::audit(const Hook& hook, const Json& payload, Json record) {
     if (payload.contains(field)) record[field] = payload[field];
   }
   try {
-    append_audit(audit_file(host_.data_folder), masked(std::move(record)));
+    append_audit(audit_file(host_.data_directory), masked(std::move(record)));
   } catch (const Error& error) {
     if (!std::exchange(audit_has_failed_, true))
       host_.warn(concat("hooks are running without their audit log: ", error.what()));

@@ -9,9 +9,9 @@
 namespace zero::hooks {
 
 /// Where hooks run.
-struct Host {
+struct HookContext {
   Path workspace;
-  Path data_folder;
+  Path data_directory;
   os::Environment environment;  ///< without provider keys
   const mask::Masker& masker;
   config::Warn warn;
@@ -20,19 +20,19 @@ struct Host {
 /// Runs one hook at a time, within its timeout and into the audit log. All that goes in or out is masked.
 class Runner {
  public:
-  explicit Runner(Host host);
+  explicit Runner(HookContext host);
 
-  Verdict run(const Hook& hook, const Json& payload);
+  HookVerdict run(const Hook& hook, const Json& payload);
   /// `value` as a hook is shown it.
   Json masked(Json value) const;
-  const Host& host() const { return host_; }
+  const HookContext& host() const { return host_; }
 
  private:
   Execution execute(const Hook& hook, const std::string& input) const;
   std::string excerpt(std::string_view text) const;
   void audit(const Hook& hook, const Json& payload, Json record);
 
-  Host host_;
+  HookContext host_;
   bool audit_has_failed_ = false;
 };
 

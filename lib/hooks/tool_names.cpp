@@ -20,8 +20,8 @@ std::string shared_name(const std::string& tool) {
 }
 
 /// With links resolved, so that a guard of a file can't be passed by under another name.
-std::string true_path(const Path& folder, const std::string& path) {
-  return workspace::resolve(folder / path).path;
+std::string true_path(const Path& directory, const std::string& path) {
+  return workspace::resolve(directory / path).path;
 }
 
 std::string lines_without(char kind, const tools::FilePatch& patch) {
@@ -76,9 +76,8 @@ Json shared_call(const std::string& tool, const Json& arguments, const Path& wor
   const auto [our_name, their_name] = tools::traits_of(tool).renamed_argument;
   Json input = arguments;
   if (const std::string ours(our_name); !ours.empty() && input.contains(ours)) {
-    input[std::string(their_name)] = their_name == "file_path"
-                                                 ? Json(true_path(workspace, json::text(arguments, ours)))
-                                                 : arguments[ours];
+    input[std::string(their_name)] =
+        their_name == "file_path" ? Json(true_path(workspace, json::text(arguments, ours))) : arguments[ours];
     input.erase(ours);
   }
   if (tools::reaches_shell(tool)) input["command"] = tools::script_of(tool, arguments);

@@ -62,18 +62,19 @@ std::string reason_in(const Json& reply) {
   return either(text_of(reply, "permissionDecisionReason"), text_of(reply, "reason"));
 }
 
-Verdict read_reply(EventKind event, const Json& reply) {
+HookVerdict read_reply(EventKind event, const Json& reply) {
   for (const char* name : {"hookSpecificOutput", "updatedInput"}) {
     if (!field_of(reply, name).is_null() && !field_of(reply, name).is_object())
       throw Error(concat("its ", name, " is not an object"));
   }
-  Verdict verdict{.context = text_of(reply, "additionalContext"), .notice = text_of(reply, "systemMessage")};
+  HookVerdict verdict{.context = text_of(reply, "additionalContext"),
+                      .notice = text_of(reply, "systemMessage")};
   if (field_of(reply, "continue") == false) {
     // At the last two events the run is ending anyway.
-    if (event != EventKind::stop && event != EventKind::session_end) verdict.decision = Decision::halt;
+    if (event != EventKind::stop && event != EventKind::session_end) verdict.decision = HookDecision::halt;
     verdict.reason = either(text_of(reply, "stopReason"), reason_in(reply));
   } else if (refuses(reply) || refuses(json::member(reply, "hookSpecificOutput"))) {
-    verdict.decision = Decision::block;
+    verdict.decision = HookDecision::block;
     verdict.reason = reason_in(reply);
   } else if (event == EventKind::before_tool && field_of(reply, "updatedInput").is_object()) {
     verdict.updated_input = json::dump(field_of(reply, "updatedInput"));
@@ -89,31 +90,31 @@ std::string plain_context(const Hook& hook, const Execution& execution) {
   return is_context ? std::string(trim(execution.out)) : "";
 }
 
-Verdict judge_status(EventKind event, int status, const Execution& execution, const Json& reply) {
+HookVerdict judge_status(EventKind event, int status, const Execution& execution, const Json& reply) {
   // A test runner or a linter says what is wrong on either stream.
   const bool wants_both = event == EventKind::stop || event == EventKind::after_tool;
   const std::string out = either(reason_in(reply), execution.out);
   const std::string said =
       wants_both ? either(concat(out, "\n", execution.err), "") : either(execution.err, out);
   const std::string ending = concat("exit status ", status);
-  if (status < first_status_of_failure) return {Decision::block, either(said, ending)};
-  return {Decision::fail, concat(ending, said.empty() ? "" : ": ", said)};
+  if (status < first_status_of_failure) return {HookDecision::block, either(said, ending)};
+  return {HookDecision::fail, concat(ending, said.empty() ? "" : ": ", said)};
 }
 
 }  // namespace
 
-Verdict judge(const Hook& hook, const Execution& execution) {
-  if (!execution.status) return {Decision::fail, execution.trouble};
+HookVerdict judge(const Hook& hook, const Execution& execution) {
+  if (!execution.status) return {HookDecision::fail, execution.trouble};
   const std::string_view out = trim(utf8::without_bom(execution.out));
   const Json reply = json::parse_or_null(out);
   if (*execution.status != 0) return judge_status(hook.event, *execution.status, execution, reply);
   try {
     if (is_reply(reply)) return read_reply(hook.event, reply);
   } catch (const Error& error) {
-    return {Decision::fail, error.what()};
+    return {HookDecision::fail, error.what()};
   }
   if (!reply.is_object() && may_hide_a_refusal(hook.event, out))
-    return {Decision::fail, "its output is neither plain text nor one JSON object"};
+    return {HookDecision::fail, "its output is neither plain text nor one JSON object"};
   return {.context = plain_context(hook, execution)};
 }
 

@@ -15,15 +15,15 @@ struct Execution {
   std::string err;
 };
 
-enum class Decision {
+enum class HookDecision {
   allow,
   block,  ///< the hook refused
   fail,   ///< it gave no answer that can be relied on
   halt,   ///< it asked to end the run
 };
 
-struct Verdict {
-  Decision decision = Decision::allow;
+struct HookVerdict {
+  HookDecision decision = HookDecision::allow;
   std::string reason;
   std::string context;        ///< for the model
   std::string notice;         ///< for the user
@@ -31,6 +31,6 @@ struct Verdict {
 };
 
 /// Reads a hook's exit status and output. Nothing in the result is masked yet.
-Verdict judge(const Hook& hook, const Execution& execution);
+HookVerdict judge(const Hook& hook, const Execution& execution);
 
 }  // namespace zero::hooks

@@ -74,7 +74,7 @@ void Approvals::begin(session::Log* log) {
   log_ = log;
   site_.context.review_changes = [this](const auto& files) { review_changes(files); };
   if (!log) return;
-  session::read_live_records(log->folder(), [&](const session::Record& record) {
+  session::read_live_records(log->directory(), [&](const session::Record& record) {
     if (record.type == "user_reply" && json::text(record.payload, "decision") == "session")
       session_grants_.insert(json::text(record.payload, "grant"));
   });
@@ -150,8 +150,8 @@ void Approvals::review_changes(const std::vector<const tools::FileChange*>& file
 
 /// Throws a Refusal unless the user allows the call, or has allowed its like.
 void Approvals::require(const Refusal& lack, const Scope& scope, Json shown) {
-  const Path& folder = site_.context.workspace.folder();
-  const std::string grant = sha256_hex(concat(folder, '\0', scope.key));
+  const Path& directory = site_.context.workspace.directory();
+  const std::string grant = sha256_hex(concat(directory, '\0', scope.key));
   if (session_grants_.contains(grant) || grants_.has(grant)) return;
 
   const std::string words = utf8::one_line(site_.setup.masker.mask(scope.words), max_scope_cells);
@@ -169,7 +169,7 @@ void Approvals::require(const Refusal& lack, const Scope& scope, Json shown) {
     throw Refusal(Refusal::Cause::user_answer,
                   concat("the user said no", reason.empty() ? "" : ": ", reason));
   if (decision == "session") session_grants_.insert(grant);
-  if (decision == "always") grants_.add({grant, folder, tool_.name, words, os::rfc3339(os::now())});
+  if (decision == "always") grants_.add({grant, directory, tool_.name, words, os::rfc3339(os::now())});
   channel_.tell("permission_decision", {{"id", call_id_},
                                         {"name", tool_.name},
                                         {"action", "allow"},

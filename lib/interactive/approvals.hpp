@@ -14,8 +14,8 @@ namespace zero::interactive {
 /// secrets refuse as ever. It must be the last filter, so that what is shown is what runs.
 class Approvals : public Gate, public CallFilter {
  public:
-  Approvals(const attach::Site& site, tools::Processes& processes, Channel& channel)
-      : site_(site), processes_(processes), channel_(channel), grants_(site.setup.folders) {}
+  Approvals(const attach::RunContext& site, tools::Processes& processes, Channel& channel)
+      : site_(site), processes_(processes), channel_(channel), grants_(site.setup.directories) {}
 
   /// Makes the tools of an unattended run into those of one with a user.
   void adapt(std::vector<Tool>& tools);
@@ -40,7 +40,7 @@ class Approvals : public Gate, public CallFilter {
   Json ask(std::string_view type, Json request, const std::string& grant);
   void let_commands_ask(Tool& bash);
 
-  attach::Site site_;
+  attach::RunContext site_;
   tools::Processes& processes_;
   Channel& channel_;
   Grants grants_;

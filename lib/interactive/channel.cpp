@@ -14,7 +14,7 @@
 namespace zero::interactive {
 namespace {
 
-constexpr size_t max_waiting_orders = 100;
+constexpr size_t max_waiting_turns = 100;
 
 void check_decision(const Json& reply) {
   json::allow_only(reply, {"schemaVersion", "type", "requestId", "decision", "reason"});
@@ -35,7 +35,8 @@ void check_answers(const Json& reply, size_t questions) {
 
 }  // namespace
 
-Channel::Channel(const output::JsonOutput& output, const mask::Masker& masker) : output_(output), masker_(masker) {}
+Channel::Channel(const output::JsonOutput& output, const mask::Masker& masker)
+    : output_(output), masker_(masker) {}
 
 Channel::~Channel() = default;
 
@@ -44,19 +45,19 @@ void Channel::tell(std::string_view type, Json fields) const {
   output_.print(type, std::move(fields));
 }
 
-const Order* Channel::await_order() {
+const TurnRequest* Channel::await_order() {
   request_.reset();
-  while (orders_.empty() && !drained_) {
+  while (turns_.empty() && !drained_) {
     if (take_line() || closed_) continue;
     os::wait_readable(STDIN_FILENO, os::Deadline::never());
     read_more();
   }
-  return orders_.empty() ? nullptr : &orders_.front();
+  return turns_.empty() ? nullptr : &turns_.front();
 }
 
-Order Channel::take_order() {
-  Order order = std::move(orders_.front());
-  orders_.pop_front();
+TurnRequest Channel::take_order() {
+  TurnRequest order = std::move(turns_.front());
+  turns_.pop_front();
   return order;
 }
 
@@ -65,7 +66,8 @@ bool Channel::attend(const os::Coroutine& turn) {
     if (cancelled_) return false;
     if (take_line()) continue;
     const auto has_ended = [&] { return turn.has_ended(); };
-    if (os::wait_readable(closed_ ? -1 : STDIN_FILENO, os::Deadline::never(), has_ended) && !has_ended()) read_more();
+    if (os::wait_readable(closed_ ? -1 : STDIN_FILENO, os::Deadline::never(), has_ended) && !has_ended())
+      read_more();
   }
   return turn.await_end(os::Deadline::never());
 }
@@ -100,7 +102,7 @@ void Channel::take(std::string_view line) {
   if (json::member(fields, "schemaVersion") != 2) throw Error("schemaVersion must be 2");
   if (type == "permission_response" || type == "answer") return take_reply(fields);
 
-  Order order{.compacts = type == "compact"};
+  TurnRequest order{.compacts = type == "compact"};
   if (type == "message" || type == "prompt") {
     order.message = parse_stream_message(fields);
     if (trim(order.message.text).empty()) throw Error("content is empty");
@@ -111,10 +113,10 @@ void Channel::take(std::string_view line) {
   }
   if (type == "cancel") {
     cancelled_ = true;
-  } else if (orders_.size() < max_waiting_orders) {
-    orders_.push_back(std::move(order));
+  } else if (turns_.size() < max_waiting_turns) {
+    turns_.push_back(std::move(order));
   } else {
-    throw Error(concat(max_waiting_orders, " messages are waiting already; send it after a turn_end"));
+    throw Error(concat(max_waiting_turns, " messages are waiting already; send it after a turn_end"));
   }
 }
 

@@ -5,15 +5,15 @@
 #include <optional>
 
 #include "base/line_buffer.hpp"
+#include "interactive/stream_input.hpp"
 #include "mask/masker.hpp"
 #include "os/coroutine.hpp"
 #include "output/json_output.hpp"
-#include "interactive/stream_input.hpp"
 
 namespace zero::interactive {
 
 /// What the client asks a turn to be.
-struct Order {
+struct TurnRequest {
   UserMessage message;
   bool compacts = false;
 };
@@ -28,8 +28,8 @@ class Channel {
   void tell(std::string_view type, Json fields) const;
 
   /// Waits for the next order, and leaves it in its place. Null once the input has ended.
-  const Order* await_order();
-  Order take_order();
+  const TurnRequest* await_order();
+  TurnRequest take_order();
   /// Reads the input while a turn runs. False if the client cancels it. What the turn threw is thrown here.
   bool attend(const os::Coroutine& turn);
 
@@ -48,7 +48,7 @@ class Channel {
   bool closed_ = false;
   bool drained_ = false;  ///< closed, and every line is taken
   bool cancelled_ = false;
-  std::deque<Order> orders_;
+  std::deque<TurnRequest> turns_;
   int64_t requests_ = 0;
   std::unique_ptr<Json> request_;  ///< the one that awaits its reply
   std::unique_ptr<Json> reply_;

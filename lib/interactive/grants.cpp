@@ -30,7 +30,7 @@ Json grants_json(const std::vector<Grant>& grants) {
 }
 
 std::vector<Grant> Grants::all() const {
-  const Json document = folder_.empty() ? Json() : config::read_json_file(file());
+  const Json document = directory_.empty() ? Json() : config::read_json_file(file());
   refuse_if_newer(file().native(), json::count(document, "version"), grants_version);
   if (!document.is_null() && !json::member(document, "grants").is_array())
     throw Error(Exit::setup, concat(file(), " has no list of grants; mend it or remove it"));
@@ -63,7 +63,7 @@ std::vector<Grant> Grants::remove_if(const std::function<bool(const Grant&)>& go
 }
 
 void Grants::change(const std::function<void(std::vector<Grant>&)>& edit) const {
-  if (folder_.empty()) throw Error(Exit::setup, "there is nowhere to keep grants.json; set HOME");
+  if (directory_.empty()) throw Error(Exit::setup, "there is nowhere to keep grants.json; set HOME");
   const os::Lock lock = os::Lock::take(concat(file(), ".lock"));
   std::vector<Grant> grants = all();
   edit(grants);

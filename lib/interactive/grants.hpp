@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 
 namespace zero::interactive {
 
@@ -22,7 +22,7 @@ Json grants_json(const std::vector<Grant>& grants);
 /// $CFG/grants.json. Each call reads it anew, so a revocation holds at once in every run.
 class Grants {
  public:
-  explicit Grants(const config::Folders& folders) : folder_(folders.config) {}
+  explicit Grants(const config::Directories& directories) : directory_(directories.config) {}
 
   std::vector<Grant> all() const;
   bool has(const std::string& id) const;
@@ -31,10 +31,10 @@ class Grants {
   std::vector<Grant> remove_if(const std::function<bool(const Grant&)>& goes) const;
 
  private:
-  Path file() const { return folder_ / "grants.json"; }
+  Path file() const { return directory_ / "grants.json"; }
   void change(const std::function<void(std::vector<Grant>&)>& edit) const;
 
-  Path folder_;
+  Path directory_;
 };
 
 }  // namespace zero::interactive

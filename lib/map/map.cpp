@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include "base/encoding.hpp"
-#include "map/home.hpp"
 #include "map/scheduler.hpp"
+#include "map/state_directory.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
-#include "setup/plan.hpp"
 #include "setup/known_secrets.hpp"
+#include "setup/plan.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::map {
@@ -50,42 +50,43 @@ std::string key_of(const setup::Options& options, const setup::Setup& setup, con
 
 }  // namespace
 
-void map_records(const Wishes& wishes, const os::Environment& environment) {
+void map_records(const MapOptions& map, const os::Environment& environment) {
   if (os::is_terminal(STDIN_FILENO))
     throw Error(Exit::usage, "the records come on stdin, as in: ls *.md | zero map \"sum up this file\"");
   mask::Masker masker;
   Progress progress(environment);
   const config::Warn warn = [&](const std::string& message) { progress.warn(masker.mask(message)); };
-  const setup::Options& options = wishes.options;
-  const setup::Setup setup(options.project.value_or(options.bounds.folder), options.trust_project, environment,
-                         masker, warn);
+  const setup::Options& options = map.options;
+  const setup::Setup setup(options.project.value_or(options.bounds.directory), options.trust_project,
+                           environment, masker, warn);
   setup::learn_secret_files(setup, options.bounds);
 
-  const Path workspace = workspace::existing_folder(options.bounds.folder);
-  const Home home(key_of(options, setup, workspace), wishes.resumes, environment, warn);
-  const usage::Pool pool(home.folder());
-  pool.change([&](usage::Pool::State& state) {
+  const Path workspace = workspace::existing_directory(options.bounds.directory);
+  const StateDirectory home(key_of(options, setup, workspace), map.resumes, environment, warn);
+  const usage::SharedBudget pool(home.directory());
+  pool.change([&](usage::SharedBudget::State& state) {
     state.caps = options.caps;
     state.held_until = {};  // the key may be another by now
-    if (wishes.resumes) return;
+    if (map.resumes) return;
     if (state.spent.tokens > 0 && !home.earlier_results_files().empty())
       warn(
           "the last run of this map was not finished; its results are kept for --resume, and this one starts "
           "over");
     state = {.caps = options.caps};
   });
-  Store store(home.results_file(), warn,
-              wishes.resumes ? Store::Past{home.earlier_results_files(), home.created()} : Store::Past());
-  if (wishes.resumes && store.is_empty())
+  ResultStore store(
+      home.results_file(), warn,
+      map.resumes ? ResultStore::Past{home.earlier_results_files(), home.created()} : ResultStore::Past());
+  if (map.resumes && store.is_empty())
     warn("this map has no earlier results, so it starts from the beginning");
   const bool may_write = options.unsafe || !options.allow.empty() ||
                          options.level.value_or(setup.settings.level("autonomy")) > Level::read;
-  child::Launch launch{child::Flags(wishes.flags).set("timeout", options.timeout), environment};
+  child::ExecLaunch launch{child::Flags(map.flags).set("timeout", options.timeout), environment};
   pool.name_in(launch.environment);
 
   try {
-    Scheduler({launch, options.timeout, workspace, may_write, wishes.jobs, options.output_schema.has_value(),
-               store, pool, masker, progress, warn})
+    RecordScheduler({launch, options.timeout, workspace, may_write, map.jobs,
+                     options.output_schema.has_value(), store, pool, masker, progress, warn})
         .work();
   } catch (const Failure& failure) {
     if (!home.is_kept() || std::string_view(failure.what()).empty()) throw;

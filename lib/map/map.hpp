@@ -5,8 +5,8 @@
 
 namespace zero::map {
 
-struct Wishes {
-  Strings flags;         ///< for each `zero exec`
+struct MapOptions {
+  Strings flags;           ///< for each `zero exec`
   setup::Options options;  ///< what `zero exec` makes of them
   size_t jobs;
   bool resumes;
@@ -14,6 +14,6 @@ struct Wishes {
 
 /// Runs an agent for each record on stdin, and prints the results in order. Unless every record was done, it
 /// throws a Failure that says why.
-void map_records(const Wishes& wishes, const os::Environment& environment);
+void map_records(const MapOptions& map, const os::Environment& environment);
 
 }  // namespace zero::map

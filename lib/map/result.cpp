@@ -21,7 +21,7 @@ std::string json_or_text(std::string_view text) {
 
 }  // namespace
 
-std::string result_fields(std::string_view record, const child::Summary& run, bool answer_is_json,
+std::string result_fields(std::string_view record, const child::RunSummary& run, bool answer_is_json,
                           const mask::Masker& masker) {
   const std::string input = masker.mask(record);
   const bool input_is_json = trim(input).starts_with('{') || trim(input).starts_with('[');

@@ -27,7 +27,7 @@ constexpr Backoff pause_between_attempts{1s, 1s};
 
 }  // namespace
 
-void Scheduler::work() {
+void RecordScheduler::work() {
   while (true) {
     do {
       take_records();
@@ -48,28 +48,28 @@ void Scheduler::work() {
 
 /// A map that has gone through its input is finished, and the next one has its own budget. The exception is
 /// one that takes up records which failed here, since that is the same work.
-void Scheduler::close_budget() const {
-  parts_.pool.change([&](usage::Pool::State& state) {
-    state.set_aside = first_failure_ ? state.spent : Store::Spend();
+void RecordScheduler::close_budget() const {
+  parts_.pool.change([&](usage::SharedBudget::State& state) {
+    state.set_aside = first_failure_ ? state.spent : ResultStore::Spend();
     state.spent = {};
   });
 }
 
-std::optional<Store::Place> Scheduler::earlier_result(const std::string& record) {
-  Store& store = parts_.store;
+std::optional<ResultStore::Place> RecordScheduler::earlier_result(const std::string& record) {
+  ResultStore& store = parts_.store;
   if (store.has_done(record)) return store.take_done(record, files_named_by(record, parts_.workspace));
   if (store.failed_before(record) && !std::exchange(retries_failures_, true))
     parts_.pool.change(
-        [](usage::Pool::State& state) { state.spent.add(std::exchange(state.set_aside, {})); });
+        [](usage::SharedBudget::State& state) { state.spent.add(std::exchange(state.set_aside, {})); });
   return std::nullopt;
 }
 
-bool Scheduler::wants_records() const {
+bool RecordScheduler::wants_records() const {
   return !records_.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.max_jobs &&
          queue_.size() < max_queue;
 }
 
-void Scheduler::take_records() {
+void RecordScheduler::take_records() {
   try {
     while (wants_records()) {
       std::optional<std::string> record = records_.next();
@@ -88,15 +88,15 @@ void Scheduler::take_records() {
   }
 }
 
-void Scheduler::run(Job& job) {
-  child::Launch launch = parts_.launch;
+void RecordScheduler::run(Job& job) {
+  child::ExecLaunch launch = parts_.launch;
   launch.input = job.record;
-  const auto is_temporary = [&](const child::Summary& run) {
+  const auto is_temporary = [&](const child::RunSummary& run) {
     job.is_running = job.is_retrying = false;
     return run.exit == Exit::try_later && !halt_;
   };
   const child::RetryPolicy policy{attempts_per_record, pause_between_attempts, is_temporary,
-                                  [&](child::Launch&) { return await_turn(job); }};
+                                  [&](child::ExecLaunch&) { return await_turn(job); }};
   try {
     child::run_with_retries(launch, policy, job.summary, [&](const child::Event& event) {
       job.has_begun |= std::holds_alternative<child::Started>(event);
@@ -115,10 +115,10 @@ void Scheduler::run(Job& job) {
 
 /// Jobs start in order, so that a record that is tried again goes before new ones. Returns false if the map
 /// has halted.
-bool Scheduler::await_turn(Job& job) {
+bool RecordScheduler::await_turn(Job& job) {
   os::wait_until([&] { return halt_ || &*std::ranges::find_if(jobs_, &Job::waits) == &job; });
   while (!halt_) {
-    const usage::Pool::State pool = parts_.pool.look();
+    const usage::SharedBudget::State pool = parts_.pool.look();
     hold_ = pool.hold();
     // A new run would take the turn of one that has been waiting, and could use up its retries.
     if (hold_ == 0ms && std::ranges::none_of(jobs_, &Job::is_retrying) && can_afford_another(pool)) break;
@@ -132,10 +132,10 @@ bool Scheduler::await_turn(Job& job) {
 }
 
 /// The pool holds the cap. This only keeps the last of it from going to many records, and finishing none.
-bool Scheduler::can_afford_another(const usage::Pool::State& pool) const {
+bool RecordScheduler::can_afford_another(const usage::SharedBudget::State& pool) const {
   const auto runs = static_cast<int64_t>(running()) + 1;
   if (runs == 1) return true;
-  Store::Spend each = parts_.store.dearest();
+  ResultStore::Spend each = parts_.store.dearest();
   if (each.tokens == 0) {
     if (pool.caps.cost && pool.spent.tokens == 0) return false;  // the first request will show the price
     each = {guessed_tokens,
@@ -145,7 +145,7 @@ bool Scheduler::can_afford_another(const usage::Pool::State& pool) const {
          (!pool.caps.cost || (*pool.caps.cost - pool.spent.cost).nanos / runs >= each.cost.nanos);
 }
 
-void Scheduler::wait() {
+void RecordScheduler::wait() {
   const os::Deadline next_status = parts_.progress.show(status());
   const auto has_news = [this, runs = running(), hold = hold_] {
     return std::ranges::any_of(jobs_, &Job::has_ended) || running() != runs || hold_ != hold;
@@ -162,8 +162,8 @@ void Scheduler::wait() {
   jobs_.remove_if([](const Job& job) { return job.has_ended() && job.work->await_end(); });
 }
 
-void Scheduler::conclude(const Job& job) {
-  const child::Summary& run = job.summary;
+void RecordScheduler::conclude(const Job& job) {
+  const child::RunSummary& run = job.summary;
   // The result of a run that may write stands for its files as it left them, or each resume would repeat its
   // work.
   const NamedFiles files =
@@ -178,8 +178,8 @@ void Scheduler::conclude(const Job& job) {
 }
 
 /// A fault that a record met before doesn't count, or a few bad records would stop every --resume.
-void Scheduler::consider_halting(const Job& job) {
-  const child::Summary& run = job.summary;
+void RecordScheduler::consider_halting(const Job& job) {
+  const child::RunSummary& run = job.summary;
   // Once a run has begun, its usage was right, and it is the record that was turned away.
   const bool met_a_fault = run.exit == Exit::usage ? !job.has_begun
                                                    : run.exit == Exit::failure || run.exit == Exit::setup ||
@@ -195,7 +195,7 @@ void Scheduler::consider_halting(const Job& job) {
 }
 
 /// Whether the queue moved. With no job left, a place that is still empty is that of one which was dropped.
-bool Scheduler::print_ready() {
+bool RecordScheduler::print_ready() {
   const size_t first = next_index_;
   for (; !queue_.empty() && (queue_.front() || jobs_.empty()); queue_.pop_front(), ++next_index_) {
     if (!queue_.front()) continue;
@@ -205,11 +205,11 @@ bool Scheduler::print_ready() {
   return next_index_ > first;
 }
 
-size_t Scheduler::running() const {
+size_t RecordScheduler::running() const {
   return std::ranges::count_if(jobs_, &Job::is_running);
 }
 
-std::string Scheduler::status() const {
+std::string RecordScheduler::status() const {
   return concat(
       done_, " done, ", failed_ > 0 ? concat(failed_, " failed, ") : "", running(), " running, ",
       count_of(spent_.tokens, "token"), spent_.cost.nanos > 0 ? ", " + spent_.cost.shown() : "",

@@ -9,28 +9,28 @@
 #include "map/store.hpp"
 #include "mask/masker.hpp"
 #include "os/coroutine.hpp"
-#include "usage/pool.hpp"
+#include "usage/shared_budget.hpp"
 
 namespace zero::map {
 
 /// The loop of a map: it reads records, starts their runs when there is room, and prints results in order.
-class Scheduler {
+class RecordScheduler {
  public:
   struct Parts {
-    child::Launch launch;  ///< for each record, which is its input
+    child::ExecLaunch launch;  ///< for each record, which is its input
     Duration timeout;
     Path workspace;
     bool may_write;  ///< whether a run may change the files that its record names
     size_t max_jobs;
     bool answers_are_json;
-    Store& store;
-    const usage::Pool& pool;
+    ResultStore& store;
+    const usage::SharedBudget& pool;
     const mask::Masker& masker;
     Progress& progress;
     const config::Warn& warn;
   };
 
-  explicit Scheduler(const Parts& parts) : parts_(parts) {}
+  explicit RecordScheduler(const Parts& parts) : parts_(parts) {}
 
   /// Unless every record was done, it throws a Failure that says why.
   void work();
@@ -41,7 +41,7 @@ class Scheduler {
     size_t index;
     std::string record;
     NamedFiles files_at_start;
-    child::Summary summary;
+    child::RunSummary summary;
     std::optional<os::Deadline> time_limit;  ///< set by its first attempt
     bool is_running = false;
     bool has_begun = false;
@@ -54,12 +54,12 @@ class Scheduler {
 
   bool wants_records() const;
   void take_records();
-  std::optional<Store::Place> earlier_result(const std::string& record);
+  std::optional<ResultStore::Place> earlier_result(const std::string& record);
   void close_budget() const;
   void wait();
   void run(Job& job);
   bool await_turn(Job& job);
-  bool can_afford_another(const usage::Pool::State& pool) const;
+  bool can_afford_another(const usage::SharedBudget::State& pool) const;
   void conclude(const Job& job);
   void consider_halting(const Job& job);
   bool print_ready();
@@ -69,18 +69,18 @@ class Scheduler {
   Parts parts_;
   Records records_;
   /// A place for each record from the next to print on. An empty one has no result yet.
-  std::deque<std::optional<Store::Place>> queue_;
+  std::deque<std::optional<ResultStore::Place>> queue_;
   size_t next_index_ = 0;  ///< of the front of the queue
   Duration hold_ = 0ms;
 
   std::optional<Error> bad_input_;  ///< nothing more is read
   std::optional<Error> halt_;       ///< nothing more is started
-  std::optional<std::pair<size_t, child::Summary>> first_failure_;
+  std::optional<std::pair<size_t, child::RunSummary>> first_failure_;
   bool retries_failures_ = false;
   size_t faults_in_a_row_ = 0;
   size_t done_ = 0;
   size_t failed_ = 0;
-  Store::Spend spent_;
+  ResultStore::Spend spent_;
   std::list<Job> jobs_;  ///< last, since their coroutines use all the rest
 };
 

@@ -18,7 +18,7 @@ constexpr std::string_view first_field = R"("input":)";
 
 }  // namespace
 
-Store::Store(const Path& file, const config::Warn& warn, const Past& past)
+ResultStore::ResultStore(const Path& file, const config::Warn& warn, const Past& past)
     : files_{file},
       created_(past.created),
       warn_(warn),
@@ -39,7 +39,7 @@ Store::Store(const Path& file, const config::Warn& warn, const Past& past)
   if (log_.size() > 0) log_.sync();  // the last run may have been killed before it could
 }
 
-bool Store::load(std::string_view line, uint32_t file, size_t offset) {
+bool ResultStore::load(std::string_view line, uint32_t file, size_t offset) {
   const Json result = json::parse_or_null(line);
   refuse_if_newer(files_[file].native(), json::count(result, "version"), results_version);
   const std::string& digest = json::text(result, "record");
@@ -58,24 +58,25 @@ bool Store::load(std::string_view line, uint32_t file, size_t offset) {
   return true;
 }
 
-void Store::note_spend(const Json& result) {
+void ResultStore::note_spend(const Json& result) {
   dearest_.tokens = std::max(dearest_.tokens, json::count(result, "tokens"));
   if (const Json& dollars = json::member(result, "cost"); dollars.is_number())
     dearest_.cost = std::max(dearest_.cost, Money::from_dollars(dollars));
 }
 
-Store::Digest Store::digest_of(std::string_view record) {
+ResultStore::Digest ResultStore::digest_of(std::string_view record) {
   Digest digest;
   sha256_hex(record).copy(digest.data(), digest.size());
   return digest;
 }
 
-std::span<const Store::Earlier> Store::find(std::string_view record, std::optional<Exit> exit) const {
+std::span<const ResultStore::Earlier> ResultStore::find(std::string_view record,
+                                                        std::optional<Exit> exit) const {
   const auto all = std::ranges::equal_range(earlier_, digest_of(record), {}, &Earlier::record);
   return exit ? std::ranges::equal_range(all, static_cast<int>(*exit), {}, &Earlier::exit) : all;
 }
 
-bool Store::stands_for(const std::string& line, const NamedFiles& files) const {
+bool ResultStore::stands_for(const std::string& line, const NamedFiles& files) const {
   const Strings then = split(json::text(json::parse_or_null(line), "files"), " ");
   if (then.empty()) return files.last_modified <= created_;
   return then.size() == files.digests.size() &&
@@ -84,7 +85,7 @@ bool Store::stands_for(const std::string& line, const NamedFiles& files) const {
          });
 }
 
-std::optional<Store::Place> Store::take_done(std::string_view record, const NamedFiles& files) {
+std::optional<ResultStore::Place> ResultStore::take_done(std::string_view record, const NamedFiles& files) {
   for (const Earlier& earlier : find(record, Exit::done)) {
     if (earlier.is_taken) continue;
     const Path& file = files_[earlier.file];
@@ -99,13 +100,13 @@ std::optional<Store::Place> Store::take_done(std::string_view record, const Name
   return std::nullopt;
 }
 
-bool Store::failed_before(std::string_view record, std::optional<Exit> exit) const {
+bool ResultStore::failed_before(std::string_view record, std::optional<Exit> exit) const {
   const std::span<const Earlier> results = find(record, exit);
   return !results.empty() && results.back().exit != static_cast<int>(Exit::done);
 }
 
-Store::Place Store::add(std::string_view record, size_t index, std::string_view fields,
-                        const NamedFiles& files, const NamedFiles& files_before) {
+ResultStore::Place ResultStore::add(std::string_view record, size_t index, std::string_view fields,
+                                    const NamedFiles& files, const NamedFiles& files_before) {
   const Digest digest = digest_of(record);
   Strings changed;
   std::ranges::set_difference(files.digests, files_before.digests, std::back_inserter(changed));
@@ -121,13 +122,13 @@ Store::Place Store::add(std::string_view record, size_t index, std::string_view 
   return place;
 }
 
-Store::Place Store::append(const std::string& line) {
+ResultStore::Place ResultStore::append(const std::string& line) {
   const Place place{log_.size(), line.size()};
   log_.append(line);
   return place;
 }
 
-std::string Store::line_at(Place place, size_t index) const {
+std::string ResultStore::line_at(Place place, size_t index) const {
   const std::string stored = os::read_at(reader_, place.offset, place.size, files_[0].native());
   return concat(R"({"index":)", index, ",", std::string_view(stored).substr(stored.find(first_field)), "\n");
 }

@@ -9,20 +9,20 @@
 #include "config/settings.hpp"
 #include "map/named_files.hpp"
 #include "os/append_log.hpp"
-#include "usage/pool.hpp"
+#include "usage/shared_budget.hpp"
 
 namespace zero::map {
 
 /// The results of a map, in the order in which they came. They wait here to be printed, and for --resume. A
 /// result is found by the content of its record, so the input may have been edited in between.
-class Store {
+class ResultStore {
  public:
   /// Where a result is in the file.
   struct Place {
     size_t offset;
     size_t size;
   };
-  using Spend = usage::Pool::Spend;
+  using Spend = usage::SharedBudget::Spend;
 
   /// What a resumed map may take besides the results in its own file.
   struct Past {
@@ -32,7 +32,7 @@ class Store {
   };
 
   /// Damage is reported and passed over. A newer version is an Error (Exit::setup).
-  Store(const Path& file, const config::Warn& warn, const Past& past = {});
+  ResultStore(const Path& file, const config::Warn& warn, const Past& past = {});
 
   bool is_empty() const { return earlier_.empty(); }
   /// The most that one record has taken.

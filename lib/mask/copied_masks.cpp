@@ -12,12 +12,12 @@ namespace {
 using Meaning = CopiedMask::Meaning;
 
 /// In rising order of preference, among sightings that agree equally well.
-enum class Place { earlier_run, shown, own_text, replaced };
+enum class SightingRank { earlier_run, shown, own_text, replaced };
 
-struct Candidate {
+struct MaskCandidate {
   const Sighting* sighting;
-  Surroundings surroundings;
-  Place place;
+  MaskContext surroundings;
+  SightingRank place;
 
   bool is_text() const {
     return sighting->origin == Origin::file && (sighting->value == placeholder || is_stand_in());
@@ -29,9 +29,9 @@ class Tracer {
  public:
   Tracer(std::string_view text, Span range, const Sightings& shown, const OwnMasks& own)
       : text_(text), range_(range), shown_(shown) {
-    for (const Sighting& sighting : own.replaced) add(sighting, Place::replaced);
-    for (const Sighting& sighting : own.others) add(sighting, Place::shown);
-    for (const Sighting& sighting : shown.all()) add(sighting, Place::shown);
+    for (const Sighting& sighting : own.replaced) add(sighting, SightingRank::replaced);
+    for (const Sighting& sighting : own.others) add(sighting, SightingRank::shown);
+    for (const Sighting& sighting : shown.all()) add(sighting, SightingRank::shown);
   }
 
   std::vector<CopiedMask> trace() && {
@@ -46,12 +46,12 @@ class Tracer {
   }
 
  private:
-  void add(const Sighting& sighting, Place place) {
-    Candidate& added =
-        candidates_.emplace_back(Candidate{&sighting, {sighting.before, sighting.after}, place});
-    if (place == Place::shown && added.is_text()) added.place = Place::own_text;
+  void add(const Sighting& sighting, SightingRank place) {
+    MaskCandidate& added =
+        candidates_.emplace_back(MaskCandidate{&sighting, {sighting.before, sighting.after}, place});
+    if (place == SightingRank::shown && added.is_text()) added.place = SightingRank::own_text;
     if (sighting.origin == Origin::elsewhere && sighting.value == placeholder)
-      added.place = Place::earlier_run;
+      added.place = SightingRank::earlier_run;
     if (sighting.origin != Origin::elsewhere) readable_.insert(sighting.value);
   }
 
@@ -89,17 +89,17 @@ class Tracer {
 
   void trace_mask(Span span, std::string_view mask) {
     const std::vector<size_t> ends = ends_of_run(span);
-    const Surroundings around(text_.substr(0, span.begin), text_.substr(span.end));
-    const Candidate* best = nullptr;
-    std::pair<std::array<size_t, 4>, Place> best_rank;
+    const MaskContext around(text_.substr(0, span.begin), text_.substr(span.end));
+    const MaskCandidate* best = nullptr;
+    std::pair<std::array<size_t, 4>, SightingRank> best_rank;
     bool is_tied = false;
-    for (const Candidate& candidate : candidates_) {
+    for (const MaskCandidate& candidate : candidates_) {
       if (candidate.is_stand_in() != (mask == stand_in_value)) continue;
       const size_t needed = candidate.sighting->masks;
       const size_t taken = std::min(needed, ends.size());
-      std::optional<Agreement> agreement =
+      std::optional<ContextMatch> agreement =
           taken == 1 ? around.agreement_with(candidate.surroundings)
-                     : Surroundings(text_.substr(0, span.begin), text_.substr(ends[taken - 1]))
+                     : MaskContext(text_.substr(0, span.begin), text_.substr(ends[taken - 1]))
                            .agreement_with(candidate.surroundings);
       if (!agreement) continue;
       agreement->masks = 2 * taken + (taken == needed ? 1 : 0);
@@ -120,20 +120,21 @@ class Tracer {
     }
   }
 
-  CopiedMask copy_of(const Candidate& candidate, Span span) {
+  CopiedMask copy_of(const MaskCandidate& candidate, Span span) {
     const Sighting& sighting = *candidate.sighting;
     used_.insert(sighting.value);
     if (candidate.is_text()) return {span, Meaning::text, sighting.value};
-    if (candidate.place == Place::earlier_run) return {span, Meaning::ambiguous};
+    if (candidate.place == SightingRank::earlier_run) return {span, Meaning::ambiguous};
     if (!readable_.contains(sighting.value) || shown_.is_hidden(sighting)) return {span, Meaning::hidden};
-    return {span, candidate.place == Place::replaced ? Meaning::kept : Meaning::copied, sighting.value};
+    return {span, candidate.place == SightingRank::replaced ? Meaning::kept : Meaning::copied,
+            sighting.value};
   }
 
   void settle_unmatched() {
     // If one mask is new and one is gone, the edit has changed the words around it.
-    std::vector<const Candidate*> gone;
-    for (const Candidate& candidate : candidates_) {
-      if (candidate.place == Place::replaced && !used_.contains(candidate.sighting->value))
+    std::vector<const MaskCandidate*> gone;
+    for (const MaskCandidate& candidate : candidates_) {
+      if (candidate.place == SightingRank::replaced && !used_.contains(candidate.sighting->value))
         gone.push_back(&candidate);
     }
     if (unmatched_.size() == 1 && gone.size() == 1 && gone[0]->sighting->masks == 1) {
@@ -144,7 +145,7 @@ class Tracer {
       }
     }
     // `TOKEN = "[REDACTED]"` is more likely a secret under a new name than text, if any secret was shown.
-    const bool saw_secret = std::ranges::any_of(candidates_, [](const Candidate& candidate) {
+    const bool saw_secret = std::ranges::any_of(candidates_, [](const MaskCandidate& candidate) {
       return !candidate.is_text() && !candidate.is_stand_in();
     });
     for (const auto& [index, assigns_credential] : unmatched_) {
@@ -156,7 +157,7 @@ class Tracer {
   std::string_view text_;
   Span range_;
   const Sightings& shown_;
-  std::vector<Candidate> candidates_;
+  std::vector<MaskCandidate> candidates_;
   std::set<std::string_view> readable_;  ///< the values that a file or a command showed
   std::set<std::string_view> used_;
   std::vector<CopiedMask> masks_;

@@ -65,7 +65,7 @@ std::optional<std::string_view> bracketed(std::string_view text) {
 
 class LineReader {
  public:
-  LineReader(std::string_view text, Format format, Settings& out)
+  LineReader(std::string_view text, Format format, FileSettings& out)
       : rest_(text), format_(format), is_kubernetes_secret_(contains(text, "kind: Secret")), out_(out) {}
 
   void read() {
@@ -219,7 +219,7 @@ class LineReader {
   std::string_view rest_;
   Format format_;
   bool is_kubernetes_secret_;
-  Settings& out_;
+  FileSettings& out_;
   std::string_view line_;
   bool is_comment_ = false;
   Parent parent_;
@@ -228,7 +228,7 @@ class LineReader {
 
 }  // namespace
 
-void read_lines(std::string_view text, Format format, Settings& out) {
+void read_lines(std::string_view text, Format format, FileSettings& out) {
   LineReader(text, format, out).read();
 }
 

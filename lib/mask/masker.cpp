@@ -130,14 +130,14 @@ std::vector<Span> Masker::find(std::string_view text) const {
 
 std::string Masker::mask(std::string_view text) const {
   prepare_for(text);
-  Stream stream(*this);
+  MaskingStream stream(*this);
   std::string shown = stream.release(text, scan(text, true, 0, stream.found_));
   for (size_t at = 0; known_ && (at = shown.find(stand_in_value, at)) != npos; ++at)
     sightings().add(sighting_in(shown, {at, at + stand_in_value.size()}, stand_in_value, Origin::elsewhere));
   return shown;
 }
 
-std::string Stream::feed(std::string_view piece) {
+std::string MaskingStream::feed(std::string_view piece) {
   if (masker_.before_use && !piece.empty()) masker_.before_use(true);
   held_ += piece;
   const std::string_view whole = std::string_view(held_).substr(0, end_of_whole_characters(held_));
@@ -150,7 +150,7 @@ std::string Stream::feed(std::string_view piece) {
   return out;
 }
 
-std::string Stream::finish() {
+std::string MaskingStream::finish() {
   std::string out = release(held_, masker_.scan(held_, true, released_, found_));
   held_.clear();
   shown_.clear();
@@ -159,12 +159,12 @@ std::string Stream::finish() {
   return out;
 }
 
-bool Stream::holds_back() const {
+bool MaskingStream::holds_back() const {
   return released_ < held_.size();
 }
 
 /// A placeholder goes out as soon as its secret starts; later calls drop what remains of the secret.
-std::string Stream::release(std::string_view text, size_t end) {
+std::string MaskingStream::release(std::string_view text, size_t end) {
   std::string out;
   out.reserve(end - released_);
   std::vector<std::pair<size_t, Span>> secrets;  // by where their masks are in `out`

@@ -51,7 +51,7 @@ class Masker {
   Sightings& sightings() const;
 
  private:
-  friend class Stream;
+  friend class MaskingStream;
   struct Shared;
 
   explicit Masker(std::shared_ptr<Shared> shared);
@@ -65,9 +65,9 @@ class Masker {
 };
 
 /// Masks text that arrives in pieces, holding back only what may be the start of a secret.
-class Stream {
+class MaskingStream {
  public:
-  explicit Stream(const Masker& masker, Origin origin = Origin::elsewhere)
+  explicit MaskingStream(const Masker& masker, Origin origin = Origin::elsewhere)
       : masker_(masker), origin_(origin) {}
 
   /// The masked text that is safe to pass on so far.

@@ -11,7 +11,7 @@ namespace {
 /// Gives each value the name that last stood before a `:` or `=`, or that of the list which it is in.
 class NestedReader {
  public:
-  NestedReader(std::string_view text, Format format, std::string_view name, Settings& out)
+  NestedReader(std::string_view text, Format format, std::string_view name, FileSettings& out)
       : rest_(text), format_(format), name_(name), out_(out) {}
 
   void read() {
@@ -97,12 +97,12 @@ class NestedReader {
   bool follows_name_ = true;
   bool holds_credentials_ = false;       ///< the name of the open table says that all its values are
   std::vector<std::string_view> lists_;  ///< for each open bracket, the name that its values have
-  Settings& out_;
+  FileSettings& out_;
 };
 
 }  // namespace
 
-void read_nested(std::string_view text, Format format, std::string_view name, Settings& out) {
+void read_nested(std::string_view text, Format format, std::string_view name, FileSettings& out) {
   NestedReader(text, format, name, out).read();
 }
 

@@ -8,13 +8,13 @@
 namespace zero::mask {
 namespace {
 
-struct Replacement {
+struct Escaping {
   std::string_view from;
   std::string_view to;
 };
 
 /// Each row is one way to quote.
-constexpr std::array<std::array<Replacement, 5>, 10> quotings{{
+constexpr std::array<std::array<Escaping, 5>, 10> quotings{{
     {{{"'", R"('\'')"}}},
     {{{"'", R"('"'"')"}}},
     {{{"'", "''"}}},

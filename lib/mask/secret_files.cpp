@@ -16,7 +16,7 @@ namespace zero::mask {
 namespace {
 
 /// Docker and npm keep "user:password" in base64, and Kubernetes any value whose name ends in "-data".
-void keep_base64(const Setting& setting, FileSecret& secret) {
+void keep_base64(const FileSetting& setting, FileSecret& secret) {
   const bool is_login = is_one_of(setting.name, "auth _auth");
   if (!is_login && !setting.name.ends_with("-data") && setting.name != "_password") return;
   const std::string decoded = from_base64(setting.value).value_or("");
@@ -36,7 +36,7 @@ class SecretFinder {
     for (const PemBlock& block : blocks) take_block(block);
     // What stands beside a certificate describes it.
     const Format format = kind_.is_key_file && !blocks.empty() ? Format::words : kind_.format;
-    for (const Setting& setting : settings_in(text_, format)) take_setting(setting);
+    for (const FileSetting& setting : settings_in(text_, format)) take_setting(setting);
     for (const std::string_view value : values_of_known_form(text_))
       take_part({"", std::string(value), value});
     std::vector<FileSecret> secrets;
@@ -52,7 +52,7 @@ class SecretFinder {
     if (block.is_private || block.is_public) taken_.add(span_of(block.whole));
   }
 
-  void take_setting(const Setting& setting, bool is_nested = false) {
+  void take_setting(const FileSetting& setting, bool is_nested = false) {
     if (setting.written.empty()) return;
     if (is_secret(setting) && take(whole_value(setting))) return;
     for (const Credential& part : credentials_inside(setting.written)) take_part(part);
@@ -64,14 +64,14 @@ class SecretFinder {
     // A variable may hold a JSON document. If that was escaped, only the whole of it can be replaced.
     const bool is_escaped = setting.value != setting.written;
     FileSecret whole{.written = setting.written};
-    for (const Setting& inner : settings_in(is_escaped ? setting.value : setting.written, Format::json)) {
+    for (const FileSetting& inner : settings_in(is_escaped ? setting.value : setting.written, Format::json)) {
       if (!is_escaped) take_setting(inner, true);
       if (is_escaped && is_secret(inner)) whole.values.push_back({inner.name, inner.value});
     }
     if (!whole.values.empty()) take(std::move(whole));
   }
 
-  bool is_secret(const Setting& setting) const {
+  bool is_secret(const FileSetting& setting) const {
     const std::string_view value = trim(setting.value);
     if (!may_be_secret(value) || is_one_of(value, "Bearer Basic")) return false;
     // In a secret file, what looks like a key is taken for one under any name that doesn't say otherwise.
@@ -88,7 +88,7 @@ class SecretFinder {
     return !kind_.is_template || looks_real(value);
   }
 
-  static FileSecret whole_value(const Setting& setting) {
+  static FileSecret whole_value(const FileSetting& setting) {
     FileSecret secret{setting.written, {{setting.name, setting.value}}};
     // Programs disagree on escapes, and on whether a `#` with no blank before it starts a comment.
     if (setting.written != setting.value)
@@ -161,7 +161,7 @@ FileSecret whole_file(std::string_view content, std::string_view text, bool bina
   for (const std::string& line : split(text, "\r\n")) {
     if (!line.starts_with("-----") && !is_commonplace(trim(line))) secret.values.push_back({"", line});
   }
-  for (const Setting& setting : settings_in(text, Format::lines)) {
+  for (const FileSetting& setting : settings_in(text, Format::lines)) {
     if (is_credential_name(setting.name) || is_opaque(setting.value))
       secret.values.push_back({setting.name, setting.value});
   }

@@ -9,7 +9,7 @@
 namespace zero::mask {
 namespace {
 
-void read_netrc(std::string_view text, Settings& out) {
+void read_netrc(std::string_view text, FileSettings& out) {
   const auto take_word = [&] {
     text = trim(text);
     const size_t begin = text.starts_with('"') ? 1 : 0;
@@ -18,7 +18,7 @@ void read_netrc(std::string_view text, Settings& out) {
       end += begin > 0 && text[end] == '\\' ? 2 : 1;
     const std::string_view word = text.substr(begin, end - begin);
     text.remove_prefix(std::min(text.size(), end + 1));
-    return Setting{"", word, begin > 0 ? without_escapes(word) : std::string(word)};
+    return FileSetting{"", word, begin > 0 ? without_escapes(word) : std::string(word)};
   };
   while (!text.empty()) {
     const std::string keyword = take_word().value;
@@ -35,7 +35,7 @@ void read_netrc(std::string_view text, Settings& out) {
 }
 
 /// Lines of fields between colons, of which the last is the secret and the others serve as its name.
-void read_table(std::string_view text, size_t fields, Settings& out) {
+void read_table(std::string_view text, size_t fields, FileSettings& out) {
   while (!text.empty()) {
     const std::string_view line = chomp(take_line(text));
     size_t begin = 0;
@@ -53,7 +53,7 @@ void read_table(std::string_view text, size_t fields, Settings& out) {
   }
 }
 
-Setting xml_setting(std::string_view name, std::string_view written) {
+FileSetting xml_setting(std::string_view name, std::string_view written) {
   std::string value(written);
   for (const auto& [entity, meaning] :
        {std::pair{"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}, {"&amp;", "&"}}) {
@@ -62,7 +62,7 @@ Setting xml_setting(std::string_view name, std::string_view written) {
   return {std::string(name), written, value};
 }
 
-void read_attributes(std::string_view tag, Settings& out) {
+void read_attributes(std::string_view tag, FileSettings& out) {
   for (size_t equals = 0; (equals = tag.find('=')) != npos;) {
     const std::string_view before = trim(tag.substr(0, equals));
     tag = trim(tag.substr(equals + 1));
@@ -74,7 +74,7 @@ void read_attributes(std::string_view tag, Settings& out) {
 }
 
 /// Elements inside a comment count too.
-void read_xml(std::string_view text, Settings& out) {
+void read_xml(std::string_view text, FileSettings& out) {
   constexpr std::string_view cdata = "<![CDATA[";
   for (size_t open = 0; (open = text.find('<')) != npos;) {
     text.remove_prefix(open + 1);
@@ -101,9 +101,9 @@ void read_xml(std::string_view text, Settings& out) {
 }
 
 /// In `name: DB_PASSWORD, value: x` and `<add key="Password" value="x"/>`, one setting names the next.
-void join_pairs(Settings& settings) {
+void join_pairs(FileSettings& settings) {
   for (size_t i = 1; i < settings.size(); ++i) {
-    Setting& first = settings[i - 1];
+    FileSetting& first = settings[i - 1];
     if (lowercase(settings[i].name) != "value" || !is_one_of(lowercase(first.name), "name key")) continue;
     settings[i].name = first.value;
     first.name = "name";
@@ -112,13 +112,13 @@ void join_pairs(Settings& settings) {
 
 }  // namespace
 
-Settings settings_in(std::string_view text, Format format) {
-  Settings out;
+FileSettings settings_in(std::string_view text, Format format) {
+  FileSettings out;
   switch (format) {
     case Format::none: break;
     case Format::words:
       read_lines(text, Format::lines, out);
-      std::erase_if(out, [](const Setting& setting) { return !setting.name.empty(); });
+      std::erase_if(out, [](const FileSetting& setting) { return !setting.name.empty(); });
       break;
     case Format::lines:
     case Format::toml:

@@ -22,7 +22,7 @@ enum class Format {
   htpasswd,
 };
 
-struct Setting {
+struct FileSetting {
   std::string name;            ///< empty for a value that stands alone
   std::string_view written;    ///< a view into the text, without its quotes
   std::string value;           ///< with its escapes undone
@@ -31,14 +31,14 @@ struct Setting {
   bool needs_quotes = false;  ///< it is a bare number, in a format where a bare word would not parse
 };
 
-using Settings = std::vector<Setting>;
+using FileSettings = std::vector<FileSetting>;
 
-Settings settings_in(std::string_view text, Format format);
+FileSettings settings_in(std::string_view text, Format format);
 
 /// Reads the lines of Format::lines, toml or properties.
-void read_lines(std::string_view text, Format format, Settings& out);
+void read_lines(std::string_view text, Format format, FileSettings& out);
 /// Reads JSON, source code, or a list or table in the brackets of TOML or YAML. `name` is that of the whole.
-void read_nested(std::string_view text, Format format, std::string_view name, Settings& out);
+void read_nested(std::string_view text, Format format, std::string_view name, FileSettings& out);
 /// The inside of a string in double quotes, with its backslash escapes undone.
 std::string without_escapes(std::string_view written);
 

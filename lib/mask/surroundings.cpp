@@ -76,18 +76,18 @@ bool has_word(const Strings& side, std::string_view edges) {
 
 }  // namespace
 
-Surroundings::Surroundings(std::string_view before, std::string_view after)
+MaskContext::MaskContext(std::string_view before, std::string_view after)
     : before_(tokens_of(before.substr(before.size() - std::min(before.size(), Sighting::context_size)))),
       after_(tokens_of(after.substr(0, Sighting::context_size))) {
   std::ranges::reverse(before_);
   is_alone_ = !has_word(before_, line_starts) && !has_word(after_, line_ends);
 }
 
-std::optional<Agreement> Surroundings::agreement_with(const Surroundings& other) const {
+std::optional<ContextMatch> MaskContext::agreement_with(const MaskContext& other) const {
   constexpr size_t letters_beyond_chance = 12;
   const CommonSide before = shared_by(before_, other.before_);
   const CommonSide after = shared_by(after_, other.after_);
-  const auto is_whole_line = [&](const Surroundings& one) {
+  const auto is_whole_line = [&](const MaskContext& one) {
     return is_edge(one.before_, before.tokens, line_starts) && is_edge(one.after_, after.tokens, line_ends);
   };
   const bool has_host = after.words > 0 && after_[0] == "@";
@@ -96,10 +96,10 @@ std::optional<Agreement> Surroundings::agreement_with(const Surroundings& other)
                        (before.words + after.words > 0 && (is_whole_line(*this) || is_whole_line(other))) ||
                        (is_alone_ && other.is_alone_);
   if (!is_copy) return std::nullopt;
-  return Agreement{before.words, after.words, 0, before.words_beyond + after.words_beyond};
+  return ContextMatch{before.words, after.words, 0, before.words_beyond + after.words_beyond};
 }
 
-bool Surroundings::assigns_credential() const {
+bool MaskContext::assigns_credential() const {
   if (before_.size() < 2 || before_[0] != "=" || !is_edge(after_, 0, line_ends)) return false;
   // One word such as `export` or `const` may come first.
   const bool starts_line =
@@ -107,7 +107,7 @@ bool Surroundings::assigns_credential() const {
   return starts_line && (is_credential_name(before_[1]) || before_[1].ends_with("key"));
 }
 
-std::string_view Surroundings::name_before(std::string_view before) {
+std::string_view MaskContext::name_before(std::string_view before) {
   while (!before.empty() && !is_in_word(before.back()) && before.back() != '\n') before.remove_suffix(1);
   size_t begin = before.size();
   while (begin > 0 && (is_in_word(before[begin - 1]) || before[begin - 1] == '_')) --begin;

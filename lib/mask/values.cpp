@@ -49,8 +49,8 @@ bool is_path(std::string_view value) {
   if (contains(value, "/") && std::ranges::all_of(value, in_plain_path)) return true;
   // One key in 64 that is written in base64 starts with a slash too.
   if (!value.starts_with('/') || value.find_first_of("+=") != std::string_view::npos) return false;
-  const std::string_view top_folder = cut(value.substr(1), '/').first;
-  return top_folder.size() >= 3 && is_plain_word(top_folder);
+  const std::string_view top_directory = cut(value.substr(1), '/').first;
+  return top_directory.size() >= 3 && is_plain_word(top_directory);
 }
 
 bool is_no_value(std::string_view value) {

@@ -14,9 +14,9 @@ LoginNeeded::LoginNeeded(const Server& server, std::string_view why, Challenge g
     : Error(Exit::setup, concat(why, "; run: zero mcp oauth login ", server.name)),
       challenge(std::move(given_challenge)) {}
 
-Authorizer::Authorizer(const Server& server, const Host& host)
+Authorizer::Authorizer(const Server& server, const ClientContext& host)
     : server_(server), host_(host), store_(host.data, server.name) {
-  if (server.oauth.grant != Grant::client_credentials) load();
+  if (server.oauth.grant != OAuthGrant::client_credentials) load();
 }
 
 void Authorizer::load() {
@@ -27,14 +27,15 @@ void Authorizer::load() {
 }
 
 void Authorizer::renew_if_due() {
-  if (!login_ && server_.oauth.grant == Grant::authorization_code) give_up({});
+  if (!login_ && server_.oauth.grant == OAuthGrant::authorization_code) give_up({});
   if (!login_ || !login_->expires_within(expiry_margin)) return;
-  if (server_.oauth.grant == Grant::client_credentials) return sign_in_as_client();
+  if (server_.oauth.grant == OAuthGrant::client_credentials) return sign_in_as_client();
   refresh(access_token());
 }
 
 bool Authorizer::meet(const Challenge& challenge, const std::string& sent) {
-  if (server_.oauth.grant != Grant::client_credentials) return !challenge.wants_more_scope() && refresh(sent);
+  if (server_.oauth.grant != OAuthGrant::client_credentials)
+    return !challenge.wants_more_scope() && refresh(sent);
   if (!login_) {
     OAuth oauth(server_, host_);
     login_ = oauth.new_login(oauth.discover(challenge), challenge, "");
@@ -69,7 +70,7 @@ bool Authorizer::refresh(const std::string& stale) {
 }
 
 void Authorizer::give_up(const Challenge& challenge) {
-  if (server_.oauth.grant == Grant::client_credentials)
+  if (server_.oauth.grant == OAuthGrant::client_credentials)
     throw Error(Exit::setup, concat("it refuses the token of the client ", server_.oauth.client_id));
   if (!login_ || !challenge.wants_more_scope())
     throw LoginNeeded(server_, login_ ? "it no longer takes the login" : "it wants a login", challenge);

@@ -20,7 +20,7 @@ class LoginNeeded : public Error {
 /// Keeps a server's access token fresh, with no person at hand.
 class Authorizer {
  public:
-  Authorizer(const Server& server, const Host& host);
+  Authorizer(const Server& server, const ClientContext& host);
 
   /// Empty if there is none.
   std::string access_token() const { return login_ ? login_->access_token : ""; }
@@ -36,7 +36,7 @@ class Authorizer {
   void sign_in_as_client();
 
   const Server& server_;
-  const Host& host_;
+  const ClientContext& host_;
   LoginStore store_;
   std::optional<Login> login_;
 };

@@ -55,18 +55,18 @@ Json answer_server(const Server& server, const Json& request) {
 }  // namespace
 
 /// How long a server has, and which setting says so.
-struct Client::Patience {
+struct Client::Timeout {
   Duration limit;
   std::string_view setting;
   os::Deadline deadline = os::Deadline::after(limit);
 
-  Silence silence(const Silence& details) const {
+  ReplyTimeout silence(const ReplyTimeout& details) const {
     return {Exit::try_later,
             concat("it did not answer within ", format_duration(limit), " (", setting, ")", details.what())};
   }
 };
 
-Client::Client(Server server, Host host)
+Client::Client(Server server, ClientContext host)
     : server_(std::move(server)),
       host_(std::move(host)),
       kind_(server_.transport),
@@ -77,9 +77,9 @@ Client::Client(Server server, Host host)
 Client::~Client() = default;
 
 void Client::connect() {
-  const Patience patience{server_.startup_timeout, "startupTimeout"};
+  const Timeout timeout{server_.startup_timeout, "startupTimeout"};
   try {
-    negotiate(patience);
+    negotiate(timeout);
     is_connected_ = true;
   } catch (const RpcError& error) {
     transport_.reset();
@@ -110,36 +110,36 @@ void Client::open(TransportKind kind) {
   transport_->on_request = [this](const Json& request) { return answer_server(server_, request); };
 }
 
-void Client::negotiate(const Patience& patience) {
+void Client::negotiate(const Timeout& timeout) {
   const bool has_shaken_hands = is_handshake_revision(revision_);
   open(kind_);
-  if (kind_ == TransportKind::sse || has_shaken_hands) return shake_hands(patience);
+  if (kind_ == TransportKind::sse || has_shaken_hands) return shake_hands(timeout);
   const bool local = kind_ == TransportKind::stdio;
-  if (discover(local ? Patience{patience.limit / probes_in_startup_timeout} : patience)) return;
+  if (discover(local ? Timeout{timeout.limit / probes_in_startup_timeout} : timeout)) return;
   if (transport_->is_lost()) open(kind_);  // some exit on a request that they don't know
   try {
-    shake_hands(patience);
+    shake_hands(timeout);
   } catch (const RpcError&) {
     // It may be stateless after all, and only slow to start.
-    if (!local || !discover(patience)) throw;
+    if (!local || !discover(timeout)) throw;
   } catch (const HttpFailure& failure) {
     if (failure.status != 400 && failure.status != 404 && failure.status != 405) throw;
     open(TransportKind::sse);
-    shake_hands(patience);
+    shake_hands(timeout);
   } catch (const Error&) {
     if (!local || !transport_->is_lost() || !is_suspect_) throw;
     open(kind_);  // it was slow to start, and then exited on the probe
-    shake_hands(patience);
+    shake_hands(timeout);
   }
   is_suspect_ = false;
 }
 
 /// Whether the server speaks the stateless revision.
-bool Client::discover(const Patience& patience) {
+bool Client::discover(const Timeout& timeout) {
   revision_ = stateless_revision;
   for (bool again = false;; again = true) {
     try {
-      *greeting_ = ask("server/discover", Json::object(), {}, patience);
+      *greeting_ = ask("server/discover", Json::object(), {}, timeout);
       is_suspect_ = false;
       return lists_stateless(*greeting_, "supportedVersions");
     } catch (const RpcError& error) {
@@ -156,22 +156,22 @@ bool Client::discover(const Patience& patience) {
   }
 }
 
-void Client::shake_hands(const Patience& patience) {
+void Client::shake_hands(const Timeout& timeout) {
   revision_.clear();
   *greeting_ = ask("initialize",
                    {{"protocolVersion", handshake_revisions.front()},
                     {"capabilities", capabilities_for(server_)},
                     {"clientInfo", own_identity()}},
-                   {}, patience);
+                   {}, timeout);
   const std::string& revision = json::text(*greeting_, "protocolVersion");
   if (!is_handshake_revision(revision))
     throw Error(Exit::setup,
                 concat("it speaks the revision '", quotation(revision), "', which this zero does not"));
   revision_ = revision;
   try {
-    transport_->begin_session(revision, patience.deadline);
-  } catch (const Silence& details) {
-    throw patience.silence(details);
+    transport_->begin_session(revision, timeout.deadline);
+  } catch (const ReplyTimeout& details) {
+    throw timeout.silence(details);
   }
 }
 
@@ -190,7 +190,7 @@ void Client::ensure_connected() {
   if (!is_connected_ || transport_->is_lost()) connect();
 }
 
-Json Client::ask(const std::string& method, Json params, net::Headers headers, const Patience& patience) {
+Json Client::ask(const std::string& method, Json params, net::Headers headers, const Timeout& timeout) {
   const int64_t id = ++last_id_;
   if (method == "tools/call") params["_meta"]["progressToken"] = id;
   if (is_stateless()) {
@@ -202,18 +202,18 @@ Json Client::ask(const std::string& method, Json params, net::Headers headers, c
   request["id"] = id;
   if (mirrors()) std::ranges::copy(standard_headers(request), std::back_inserter(headers));
 
-  const os::Deadline latest = os::Deadline::after(longest_in_timeouts * patience.limit);
-  const auto deadline = std::make_shared<os::Deadline>(patience.deadline);
-  transport_->on_progress = [this, deadline, latest, limit = patience.limit](const Json& progress) {
+  const os::Deadline latest = os::Deadline::after(longest_in_timeouts * timeout.limit);
+  const auto deadline = std::make_shared<os::Deadline>(timeout.deadline);
+  transport_->on_progress = [this, deadline, latest, limit = timeout.limit](const Json& progress) {
     *deadline = os::Deadline::after(limit).or_sooner(latest);
     if (on_progress) on_progress(progress);
   };
   try {
     return result_of(transport_->ask(request, headers, *deadline));
-  } catch (const Silence& details) {
+  } catch (const ReplyTimeout& details) {
     is_suspect_ = true;
     cancel(id);
-    throw patience.silence(details);
+    throw timeout.silence(details);
   } catch (const Stop&) {
     cancel(id);
     throw;
@@ -231,12 +231,12 @@ void Client::cancel(int64_t id) {
 }
 
 Json Client::ask_in_session(const std::string& method, const Json& params, const net::Headers& headers,
-                            const Patience& patience) {
+                            const Timeout& timeout) {
   try {
-    return ask(method, params, headers, patience);
+    return ask(method, params, headers, timeout);
   } catch (const SessionGone&) {
     connect();
-    return ask(method, params, headers, patience);
+    return ask(method, params, headers, timeout);
   }
 }
 
@@ -260,11 +260,11 @@ bool Client::offers(std::string_view capability) const {
 
 Json Client::list(const std::string& method, const std::string& key) {
   ensure_connected();
-  const Patience patience{server_.startup_timeout, "startupTimeout"};
+  const Timeout timeout{server_.startup_timeout, "startupTimeout"};
   Json all = Json::array();
   Json params = Json::object();
   for (std::set<std::string> cursors; cursors.size() < max_pages && all.size() <= max_listed;) {
-    const Json page = ask_in_session(method, params, {}, patience);
+    const Json page = ask_in_session(method, params, {}, timeout);
     const Json& items = json::items(page, key);
     std::copy_if(items.begin(), items.end(), std::back_inserter(all), std::mem_fn(&Json::is_object));
     if (!json::member(page, "nextCursor").is_string()) return all;

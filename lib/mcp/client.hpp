@@ -14,7 +14,7 @@ namespace zero::mcp {
 class Client {
  public:
   /// `server` must be resolved.
-  Client(Server server, Host host);
+  Client(Server server, ClientContext host);
   ~Client();
 
   const Server& server() const { return server_; }
@@ -41,22 +41,22 @@ class Client {
   Json request(const std::string& method, Json params, const net::Headers& headers = {});
 
  private:
-  struct Patience;
+  struct Timeout;
 
   void open(TransportKind kind);
-  void negotiate(const Patience& patience);
-  bool discover(const Patience& patience);
-  void shake_hands(const Patience& patience);
+  void negotiate(const Timeout& timeout);
+  bool discover(const Timeout& timeout);
+  void shake_hands(const Timeout& timeout);
   void ensure_connected();
-  Json ask(const std::string& method, Json params, net::Headers headers, const Patience& patience);
+  Json ask(const std::string& method, Json params, net::Headers headers, const Timeout& timeout);
   Json ask_in_session(const std::string& method, const Json& params, const net::Headers& headers,
-                      const Patience& patience);
+                      const Timeout& timeout);
   void cancel(int64_t id);
   bool is_stateless() const { return revision_ == stateless_revision; }
   bool mirrors() const { return is_stateless() && kind_ == TransportKind::http; }
 
   Server server_;
-  Host host_;
+  ClientContext host_;
   std::unique_ptr<Endpoint> endpoint_;
   TransportKind kind_;
   std::string revision_;

@@ -19,7 +19,7 @@ bool repeats(const std::string& text, const Json& structured) {
 
 class Collector {
  public:
-  explicit Collector(Reader reader) : room_(reader == Reader::model ? max_images : 0) {}
+  explicit Collector(Audience reader) : room_(reader == Audience::model ? max_images : 0) {}
 
   ToolOutput output;
 
@@ -60,7 +60,7 @@ class Collector {
 
 }  // namespace
 
-ToolOutput output_from(const Json& result, Reader reader) {
+ToolOutput output_from(const Json& result, Audience reader) {
   Collector collector(reader);
   bool has_text = false;
   for (const Json& block : json::items(result, "content")) {
@@ -76,7 +76,7 @@ ToolOutput output_from(const Json& result, Reader reader) {
   }
   // The text often repeats it, and is sometimes only a summary.
   const Json& structured = json::member(result, "structuredContent");
-  if (!structured.is_null() && (!has_text || reader == Reader::model) &&
+  if (!structured.is_null() && (!has_text || reader == Audience::model) &&
       !repeats(collector.output.text, structured))
     collector.add_text(json::dump(structured));
   collector.output.failed = json::flag(result, "isError");

@@ -26,7 +26,7 @@ HttpFailure::HttpFailure(int given_status, std::string_view body)
                    body.empty() || body.starts_with('<') ? "" : ": " + quotation(body))),
       status(given_status) {}
 
-Endpoint::Endpoint(const Server& server, const Host& host)
+Endpoint::Endpoint(const Server& server, const ClientContext& host)
     : server_(server), host_(host), url_(net::Url::parse(server.url)), authorizer_(server, host) {}
 
 void Endpoint::exchange(net::Request request, Token token, const std::function<void(net::Response&)>& read) {

@@ -20,7 +20,7 @@ class HttpFailure : public Error {
 /// run in coroutines, which are cancelled.
 class Endpoint {
  public:
-  Endpoint(const Server& server, const Host& host);
+  Endpoint(const Server& server, const ClientContext& host);
 
   const net::Url& url() const { return url_; }
 
@@ -33,10 +33,11 @@ class Endpoint {
   net::Response& send_authorized(net::HttpClient& client, const net::Request& request, Token token);
 
   const Server& server_;
-  const Host& host_;
+  const ClientContext& host_;
   net::Url url_;
   Authorizer authorizer_;
-  std::unique_ptr<net::HttpClient> idle_;  ///< with the last connection, unless another coroutine has taken it
+  std::unique_ptr<net::HttpClient>
+      idle_;  ///< with the last connection, unless another coroutine has taken it
 };
 
 bool is_event_stream(const net::Response& response);

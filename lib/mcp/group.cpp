@@ -8,8 +8,8 @@
 
 namespace zero::mcp {
 
-Group::Group(const std::vector<Server>& servers, const Open& open, const config::Warn& warn,
-             bool heeds_required) {
+ServerGroup::ServerGroup(const std::vector<Server>& servers, const Open& open, const config::Warn& warn,
+                         bool heeds_required) {
   for (const Server& server : servers) members_.push_back({server});
   std::optional<Error> fatal;
   std::list<os::Coroutine> starts;
@@ -34,7 +34,7 @@ Group::Group(const std::vector<Server>& servers, const Open& open, const config:
   }
 }
 
-Group::~Group() {
+ServerGroup::~ServerGroup() {
   try {
     std::list<os::Coroutine> closings;
     for (Member& member : members_) {

@@ -10,7 +10,7 @@
 namespace zero::mcp {
 
 /// Servers that are started side by side, and closed side by side with this object.
-class Group {
+class ServerGroup {
  public:
   struct Member {
     Server server;
@@ -22,10 +22,11 @@ class Group {
 
   /// Returns once each has listed its tools or failed. With `heeds_required`, the failure of a required one
   /// is thrown at once (Exit::setup).
-  Group(const std::vector<Server>& servers, const Open& open, const config::Warn& warn, bool heeds_required);
-  Group(const Group&) = delete;
-  Group& operator=(const Group&) = delete;
-  ~Group();
+  ServerGroup(const std::vector<Server>& servers, const Open& open, const config::Warn& warn,
+              bool heeds_required);
+  ServerGroup(const ServerGroup&) = delete;
+  ServerGroup& operator=(const ServerGroup&) = delete;
+  ~ServerGroup();
 
   const std::vector<Member>& members() const { return members_; }
 

@@ -7,7 +7,7 @@
 namespace zero::mcp {
 
 /// What a client takes from the program around it.
-struct Host {
+struct ClientContext {
   const os::Environment& environment;
   mask::Masker& masker;  ///< learns of each token as it is obtained
   Path workspace;

@@ -20,8 +20,8 @@ namespace {
 constexpr Duration time_to_log_in = 10min;
 
 /// What the server says to a stranger. Some let one in, and object only to a call.
-Challenge challenge_of(Server server, Host host) {
-  server.oauth.grant = Grant::when_asked;
+Challenge challenge_of(Server server, ClientContext host) {
+  server.oauth.grant = OAuthGrant::when_asked;
   host.data.clear();
   Client client(server, host);
   try {
@@ -41,7 +41,7 @@ std::string pkce_challenge(const std::string& verifier) {
 class Callback {
  public:
   explicit Callback(uint16_t port)
-      : server_({.port = port}, {}, [this](net::Visit& visit) { greet(visit); }) {}
+      : server_({.port = port}, {}, [this](net::ServerExchange& visit) { greet(visit); }) {}
 
   const std::string state = os::random_hex(32);
   std::string url() const { return server_.origin() + "/callback"; }
@@ -50,7 +50,8 @@ class Callback {
     const os::Deadline deadline = os::Deadline::after(time_to_log_in);
     while (!answer_) {
       if (os::wait_readable(input_, deadline, [this] { return answer_.has_value(); })) read_pasted();
-      if (!answer_ && deadline.passed()) throw Error(concat("nobody logged in within ", format_duration(time_to_log_in)));
+      if (!answer_ && deadline.passed())
+        throw Error(concat("nobody logged in within ", format_duration(time_to_log_in)));
     }
     return *answer_;
   }
@@ -63,7 +64,7 @@ class Callback {
     return true;
   }
 
-  void greet(net::Visit& visit) {
+  void greet(net::ServerExchange& visit) {
     const bool ours = take(visit.target());
     visit.respond(ours ? 200 : 404, {{"Content-Type", "text/plain"}},
                   ours ? "You can close this page, and go back to the terminal.\n" : "");
@@ -109,7 +110,8 @@ void carry_over(const Login& earlier, const Server& server, Login& login) {
 
 }  // namespace
 
-void log_in(const Server& server, const Host& host, const std::function<void(const std::string& url)>& show) {
+void log_in(const Server& server, const ClientContext& host,
+            const std::function<void(const std::string& url)>& show) {
   const LoginStore store(host.data, server.name);
   store.lock();  // fails now, not after the user's trouble, if the login can't be kept
   const Challenge challenge = challenge_of(server, host);

@@ -10,6 +10,7 @@ namespace zero::mcp {
 
 /// Logs in with an authorization code and PKCE, and stores the login. `show` gets the address that the user
 /// must open. The browser's last address reaches us on loopback, or else as a line on stdin.
-void log_in(const Server& server, const Host& host, const std::function<void(const std::string& url)>& show);
+void log_in(const Server& server, const ClientContext& host,
+            const std::function<void(const std::string& url)>& show);
 
 }  // namespace zero::mcp

@@ -38,7 +38,7 @@ os::Lock LoginStore::lock() const {
 }
 
 std::optional<Login> LoginStore::read(const std::string& url) const {
-  // cron and su can leave HOME pointing at a folder that this user may not enter.
+  // cron and su can leave HOME pointing at a directory that this user may not enter.
   std::error_code unreachable;
   if (!std::filesystem::exists(file_, unreachable)) return std::nullopt;
   const Json stored = config::read_json_file(file_);

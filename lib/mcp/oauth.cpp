@@ -12,7 +12,7 @@
 namespace zero::mcp {
 namespace {
 
-constexpr Duration oauth_patience = 20s;
+constexpr Duration oauth_timeout = 20s;
 constexpr int64_t longest_lifetime_seconds = 10L * 365 * 24 * 3600;
 
 Strings texts_at(const Json& object, std::string_view key) {
@@ -45,7 +45,7 @@ std::string authentication_with_secret(const Authority& authority) {
 
 }  // namespace
 
-OAuth::OAuth(const Server& server, const Host& host)
+OAuth::OAuth(const Server& server, const ClientContext& host)
     : settings_(server.oauth),
       server_url_(net::Url::parse(server.url)),
       masker_(host.masker),
@@ -70,9 +70,9 @@ Json OAuth::fetch(const std::string& method, const std::string& url, net::Header
     status = response.status();
     document = json::parse_or_null(read_body(response, MiB));
   });
-  if (!fetching.await_end(os::Deadline::after(oauth_patience)))
+  if (!fetching.await_end(os::Deadline::after(oauth_timeout)))
     throw Error(Exit::try_later,
-                concat(request.url.shown(), " did not answer within ", format_duration(oauth_patience)));
+                concat(request.url.shown(), " did not answer within ", format_duration(oauth_timeout)));
   if (status / 100 == 2 && document.is_object() && !document.contains("error")) return document;
   const std::string why =
       quotation(concat(json::text(document, "error"), " ", json::text(document, "error_description")));
@@ -140,7 +140,7 @@ void OAuth::read_issuer_metadata(Authority& authority) {
 
 Authority OAuth::discover(const Challenge& challenge) {
   Authority authority{.issuer = settings_.issuer, .resource = server_url_.shown()};
-  const bool in_browser = settings_.grant != Grant::client_credentials;
+  const bool in_browser = settings_.grant != OAuthGrant::client_credentials;
   if (settings_.token_endpoint.empty() || (in_browser && settings_.authorization_endpoint.empty())) {
     read_resource_metadata(challenge, authority);
     // Nobody sees where this secret goes, so a server that could name the issuer could name itself.

@@ -36,7 +36,7 @@ class GrantRefused : public Error {
 /// The requests to an authorization server. They carry none of the MCP server's headers.
 class OAuth {
  public:
-  OAuth(const Server& server, const Host& host);
+  OAuth(const Server& server, const ClientContext& host);
 
   /// From the config, and for the rest from the metadata of the MCP server and then of its issuer.
   Authority discover(const Challenge& challenge);

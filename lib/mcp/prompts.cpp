@@ -9,14 +9,14 @@
 namespace zero::mcp {
 namespace {
 
-struct Prompt {
+struct PromptSpec {
   std::string_view name;
   std::string_view description;
   std::string_view argument;
   std::string_view text;  ///< the argument follows it
 };
 
-constexpr Prompt prompts[]{
+constexpr PromptSpec prompts[]{
     {"code_review", "Review a change for faults", "diff",
      "Review this change. List its faults, the gravest first, each with its file and line and a fix. Leave "
      "out matters of taste."},
@@ -31,7 +31,7 @@ constexpr Prompt prompts[]{
 
 Json list_prompts() {
   Json list = Json::array();
-  for (const Prompt& prompt : prompts) {
+  for (const PromptSpec& prompt : prompts) {
     list.push_back({{"name", prompt.name},
                     {"description", prompt.description},
                     {"arguments", Json::array({{{"name", prompt.argument}, {"required", true}}})}});
@@ -41,7 +41,7 @@ Json list_prompts() {
 
 Json get_prompt(const Json& params) {
   const std::string_view name = json::text(params, "name");
-  const auto* prompt = std::ranges::find(prompts, name, &Prompt::name);
+  const auto* prompt = std::ranges::find(prompts, name, &PromptSpec::name);
   if (prompt == std::end(prompts)) throw RpcError(Code::invalid_params, "no such prompt: " + quotation(name));
   const std::string& subject = json::text(json::member(params, "arguments"), prompt->argument);
   if (subject.empty())

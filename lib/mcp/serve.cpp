@@ -49,7 +49,9 @@ class StdioServer {
   }
 
  private:
-  bool has_news() const { return !outbox_.empty() || std::ranges::any_of(requests_, &os::Coroutine::has_ended); }
+  bool has_news() const {
+    return !outbox_.empty() || std::ranges::any_of(requests_, &os::Coroutine::has_ended);
+  }
 
   void post(const Json& message) {
     if (!message.is_null()) outbox_ += json::dump(message) + '\n';
@@ -91,7 +93,7 @@ bool is_local_origin(const std::string& origin) {
 }
 
 /// Returns whether the request is stateless.
-bool check_headers(const net::Visit& visit, const Json& message) {
+bool check_headers(const net::ServerExchange& visit, const Json& message) {
   const std::string revision = visit.header("mcp-protocol-version");
   const bool announced = !revision.empty() && !is_handshake_revision(revision);
   if (!is_request(message) || (!announced && !is_stateless_request(message))) return false;
@@ -113,7 +115,7 @@ class HttpFront {
  public:
   HttpFront(Service& service, const std::string& token) : service_(service), token_digest_(sha256(token)) {}
 
-  void serve(net::Visit& visit) {
+  void serve(net::ServerExchange& visit) {
     if (!is_local_origin(visit.header("origin")))
       return visit.respond(403, {}, "Web pages may not use this server.\n");
     if (!bears_token(visit))
@@ -138,7 +140,7 @@ class HttpFront {
 
  private:
   /// Digests are compared, so that the time that it takes tells nothing of the token.
-  bool bears_token(const net::Visit& visit) const {
+  bool bears_token(const net::ServerExchange& visit) const {
     const std::string header = visit.header("authorization");
     const auto [scheme, token] = cut(header, ' ');
     return lowercase(scheme) == "bearer" && sha256(trim(token)) == token_digest_;
@@ -150,7 +152,7 @@ class HttpFront {
     return sessions_.emplace_back(os::random_hex(32));
   }
 
-  void answer(net::Visit& visit, const Json& message, bool stateless) {
+  void answer(net::ServerExchange& visit, const Json& message, bool stateless) {
     bool streams = false;
     const auto send_event = [&](const Json& event) {
       if (!std::exchange(streams, true)) visit.start_response(200, {{"Content-Type", "text/event-stream"}});
@@ -186,7 +188,7 @@ void serve_http(Service& service, const net::ListenAddress& address, const std::
                 const std::function<void(const std::string& url)>& announce) {
   HttpFront front(service, token);
   const net::HttpServer server(address, {.body = max_message_size},
-                               [&](net::Visit& visit) { front.serve(visit); });
+                               [&](net::ServerExchange& visit) { front.serve(visit); });
   announce(server.origin() + "/mcp");
   server.serve_forever();
 }

@@ -35,9 +35,9 @@ OAuthSettings oauth_from(const Fields& fields) {
   const auto port = fields.get<int64_t>("oauth.callbackPort");
   if (port > UINT16_MAX) throw Error("oauth.callbackPort must be a port, up to 65535");
   OAuthSettings oauth{
-      .grant = auth.empty()      ? Grant::when_asked
-               : auth == "oauth" ? Grant::authorization_code
-                                 : Grant::client_credentials,
+      .grant = auth.empty()      ? OAuthGrant::when_asked
+               : auth == "oauth" ? OAuthGrant::authorization_code
+                                 : OAuthGrant::client_credentials,
       .client_id = fields.get("oauth.clientID"),
       .client_secret = fields.get("oauth.clientSecret"),
       .client_metadata_url = fields.get("oauth.clientMetadataURL"),
@@ -48,7 +48,8 @@ OAuthSettings oauth_from(const Fields& fields) {
       .token_endpoint = fields.get("oauth.tokenEndpoint"),
       .registration_endpoint = fields.get("oauth.registrationEndpoint"),
   };
-  if (oauth.grant == Grant::client_credentials && (oauth.client_id.empty() || oauth.client_secret.empty()))
+  if (oauth.grant == OAuthGrant::client_credentials &&
+      (oauth.client_id.empty() || oauth.client_secret.empty()))
     throw Error("client_credentials needs oauth.clientID and oauth.clientSecret");
   return oauth;
 }
@@ -86,7 +87,7 @@ void read_connection(const Fields& fields, Server& server) {
   server.transport = transport_from(fields);
   server.command = fields.get<Strings>("args");
   server.command.insert(server.command.begin(), fields.get("command"));
-  server.folder = fields.get("cwd");
+  server.directory = fields.get("cwd");
   server.variables = fields.get<config::TextMap>("env");
   server.url = fields.get("url");
   server.headers = fields.get<config::TextMap>("headers");
@@ -205,7 +206,7 @@ Server resolved(Server server, const os::Environment& environment, mask::Masker&
   const auto expand = [&](std::string& text) { text = expand_variables(text, environment); };
   OAuthSettings& oauth = server.oauth;
   for (std::string* text :
-       {&server.folder, &server.url, &oauth.client_id, &oauth.client_secret, &oauth.client_metadata_url,
+       {&server.directory, &server.url, &oauth.client_id, &oauth.client_secret, &oauth.client_metadata_url,
         &oauth.issuer, &oauth.authorization_endpoint, &oauth.token_endpoint, &oauth.registration_endpoint}) {
     expand(*text);
   }

@@ -16,10 +16,10 @@ namespace zero::mcp {
 enum class TransportKind { stdio, http, sse };
 constexpr EnumNames<TransportKind, 3> transport_names{{"stdio", "http", "sse"}};
 
-enum class Grant { when_asked, authorization_code, client_credentials };
+enum class OAuthGrant { when_asked, authorization_code, client_credentials };
 
 struct OAuthSettings {
-  Grant grant = Grant::when_asked;
+  OAuthGrant grant = OAuthGrant::when_asked;
   std::string client_id;
   std::string client_secret;
   std::string client_metadata_url;
@@ -44,7 +44,7 @@ struct Server {
 
   TransportKind transport = TransportKind::stdio;
   Strings command;  ///< with its arguments
-  std::string folder;
+  std::string directory;
   config::TextMap variables;
   std::string url;
   config::TextMap headers;

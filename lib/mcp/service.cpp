@@ -139,7 +139,7 @@ Json Service::call_tool(const Json& params, const Notify& notify) {
                    concat("this server does not offer the tool '", quotation(name), "'"));
   const Json& token = json::member(json::member(params, "_meta"), "progressToken");
   int64_t reports = 0;
-  const Progress progress = [&](const std::string& message) {
+  const ProgressCallback progress = [&](const std::string& message) {
     if (token.is_null()) return;
     notify(notification("notifications/progress",
                         {{"progressToken", token}, {"progress", ++reports}, {"message", message}}));

@@ -10,16 +10,16 @@
 
 namespace zero::mcp {
 
-using Progress = std::function<void(const std::string& message)>;
+using ProgressCallback = std::function<void(const std::string& message)>;
 
 /// What a server has to give. Its functions run in coroutines, and may be cancelled. Their Errors go to the
 /// client, so all that they return or throw must be masked.
-class Offer {
+class ServerFeatures {
  public:
-  virtual ~Offer() = default;
+  virtual ~ServerFeatures() = default;
   virtual std::vector<ToolSpec> tools() = 0;
   /// The result of "tools/call", for one of tools().
-  virtual Json call(const std::string& tool, const Json& arguments, const Progress& progress) = 0;
+  virtual Json call(const std::string& tool, const Json& arguments, const ProgressCallback& progress) = 0;
   /// The results of "resources/list" and "resources/read"; the latter is null if there is no such resource.
   virtual Json list_resources(const std::string& cursor) = 0;
   virtual Json read_resource(const std::string& uri) = 0;
@@ -29,7 +29,7 @@ class Offer {
 class Service {
  public:
   using Notify = std::function<void(const Json& notification)>;
-  explicit Service(Offer& offer) : offer_(offer) {}
+  explicit Service(ServerFeatures& offer) : offer_(offer) {}
 
   /// The reply to a message or batch; null if it needs none, or was cancelled. Many coroutines may be in here
   /// at once. A client can cancel only the requests of its own `session`.
@@ -47,7 +47,7 @@ class Service {
   Json answer_stateless(const std::string& method, const Json& params, const Notify& notify);
   Json call_tool(const Json& params, const Notify& notify);
 
-  Offer& offer_;
+  ServerFeatures& offer_;
   std::list<Pending> pending_;
 };
 

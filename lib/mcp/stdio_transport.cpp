@@ -11,8 +11,8 @@ constexpr std::string_view inherited_variables = "PATH HOME USER LOGNAME SHELL T
 constexpr Duration time_to_exit = 500ms;
 constexpr size_t quoted_error_lines = 8;
 
-os::Command command_of(const Server& server, const Host& host) {
-  os::Command command{server.command, {}, host.workspace / server.folder};
+os::Program command_of(const Server& server, const ClientContext& host) {
+  os::Program command{server.command, {}, host.workspace / server.directory};
   for (const std::string& name : split(inherited_variables, " ")) {
     if (const std::string value = host.environment.get(name); !value.empty())
       command.environment.set(name, value);
@@ -23,7 +23,7 @@ os::Command command_of(const Server& server, const Host& host) {
 
 class StdioTransport : public Transport {
  public:
-  explicit StdioTransport(const os::Command& command) : process_(command, max_message_size) {}
+  explicit StdioTransport(const os::Program& command) : process_(command, max_message_size) {}
 
   void close() override {
     process_.close_input();
@@ -58,7 +58,7 @@ class StdioTransport : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> stdio_transport(const Server& server, const Host& host) {
+std::unique_ptr<Transport> stdio_transport(const Server& server, const ClientContext& host) {
   try {
     return std::make_unique<StdioTransport>(command_of(server, host));
   } catch (const Error& error) {

@@ -86,7 +86,7 @@ std::vector<Tool> tools_for_model(Client& client, const Json& listed, Strings& t
   for (const Json& tool : listed) {
     add(json::text(tool, "name"), json::text(tool, "description"), json::member(tool, "inputSchema"),
         [&client, tool](const Json& arguments) {
-          return output_from(client.call(tool, arguments), Reader::model);
+          return output_from(client.call(tool, arguments), Audience::model);
         });
   }
   if (!client.offers("resources")) return tools;
@@ -96,7 +96,7 @@ std::vector<Tool> tools_for_model(Client& client, const Json& listed, Strings& t
       json::parse(R"({"properties": {"uri": {"type": "string"}}, "required": ["uri"]})"),
       [&client](const Json& arguments) {
         return output_from(client.request("resources/read", {{"uri", json::text(arguments, "uri")}}),
-                           Reader::model);
+                           Audience::model);
       });
   return tools;
 }

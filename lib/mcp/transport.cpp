@@ -29,11 +29,11 @@ Json Transport::ask(const Json& request, const net::Headers& headers, const os::
       concat(junk.empty() ? "" : "; it sent this, which is not MCP: ", junk, last_words());
   if (loss_) throw Error(loss_->exit(), concat(loss_->what(), details));
   if (sender.has_failed()) sender.await_end(deadline);
-  throw Silence(Exit::try_later, details);
+  throw ReplyTimeout(Exit::try_later, details);
 }
 
 void Transport::tell(const Json& message, os::Deadline deadline) {
-  if (!os::Coroutine([&] { send(message, {}); }).await_end(deadline)) throw Silence(Exit::try_later, "");
+  if (!os::Coroutine([&] { send(message, {}); }).await_end(deadline)) throw ReplyTimeout(Exit::try_later, "");
 }
 
 void Transport::begin_session(const std::string& /*revision*/, os::Deadline deadline) {

@@ -16,7 +16,7 @@ namespace zero::mcp {
 class Endpoint;
 
 /// No reply came by the deadline.
-class Silence : public Error {
+class ReplyTimeout : public Error {
  public:
   using Error::Error;
 };
@@ -69,7 +69,7 @@ class Transport {
   std::string junk_;
 };
 
-std::unique_ptr<Transport> stdio_transport(const Server& server, const Host& host);
+std::unique_ptr<Transport> stdio_transport(const Server& server, const ClientContext& host);
 std::unique_ptr<Transport> http_transport(Endpoint& endpoint);
 /// HTTP+SSE, which came before streamable HTTP.
 std::unique_ptr<Transport> sse_transport(Endpoint& endpoint);

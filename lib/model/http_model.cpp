@@ -35,7 +35,7 @@ void require_substance(const Draft& draft) {
   if (calls_were_lost || std::ranges::any_of(draft.calls, &std::string::empty, &ToolCall::name)) {
     throw Fault(Fault::Kind::slip, "the model's tool call did not arrive whole");
   }
-  if (draft.calls.empty() && trim(draft.narrator.text()).empty()) {
+  if (draft.calls.empty() && trim(draft.emitter.text()).empty()) {
     throw Fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
   }
 }
@@ -54,7 +54,7 @@ HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environ
 }
 
 Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
-  Narrator narrator(events);
+  DeltaEmitter emitter(events);
   dialect_.fitting_cap.reset();
   for (Failures failures;;) {
     // A limit above what the model can give anyway is left out, since servers reject one that is too high.
@@ -63,7 +63,7 @@ Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventS
     const Query query = query_for(conversation, max_output);
     const std::string body = request_body(wire_, query);
     try {
-      Reply reply = attempt(query, body, narrator, events);
+      Reply reply = attempt(query, body, emitter, events);
       if (reply.finish == Finish::cut && max_output && query.max_output == max_output)
         reply.finish = Finish::capped;
       return reply;
@@ -107,9 +107,10 @@ net::Request HttpModel::request_with(std::string_view body) const {
   return request;
 }
 
-Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& narrator, EventSink& events) {
-  narrator.start_attempt();
-  Draft draft(narrator, selection_.provider.parse_think_tags);
+Reply HttpModel::attempt(const Query& query, std::string_view body, DeltaEmitter& emitter,
+                         EventSink& events) {
+  emitter.start_attempt();
+  Draft draft(emitter, selection_.provider.parse_think_tags);
   const std::unique_ptr<Decoder> decoder = wire_.decoder(draft);
   Json native;
   bool accepted = false;
@@ -125,7 +126,7 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& na
     throw;
   }
   if (draft.finish != Finish::complete && draft.finish != Finish::paused) draft.calls.clear();
-  Reply reply{{narrator.finish(), std::move(draft.calls)}, *draft.finish, draft.detail};
+  Reply reply{{emitter.finish(), std::move(draft.calls)}, *draft.finish, draft.detail};
   // A cut turn's items may hold half a call, which must never be sent back.
   if (!native.is_null() && (reply.finish == Finish::complete || reply.finish == Finish::paused)) {
     reply.message.native = {query.binding, json::dump(native)};
@@ -139,7 +140,7 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, Narrator& na
 void HttpModel::report_failure(const Query& query, const Draft& draft, bool was_taken_on,
                                EventSink& events) const {
   if (was_taken_on) {
-    return report_usage(query, draft, estimate_tokens(UserMessage{std::string(draft.narrator.text())}), true,
+    return report_usage(query, draft, estimate_tokens(UserMessage{std::string(draft.emitter.text())}), true,
                         events);
   }
   events.emit(event::Usage{.model = selection_.model.id,

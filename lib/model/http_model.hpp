@@ -35,7 +35,7 @@ class HttpModel : public Model {
   int64_t most_output() const;
   Query query_for(const Conversation& conversation, std::optional<int64_t> max_output) const;
   net::Request request_with(std::string_view body) const;
-  Reply attempt(const Query& query, std::string_view body, Narrator& narrator, EventSink& events);
+  Reply attempt(const Query& query, std::string_view body, DeltaEmitter& emitter, EventSink& events);
   void report_failure(const Query& query, const Draft& draft, bool was_taken_on, EventSink& events) const;
   void report_usage(const Query& query, const Draft& draft, int64_t estimated_output, bool failed,
                     EventSink& events) const;

@@ -7,7 +7,7 @@
 namespace zero::model {
 namespace {
 
-constexpr Duration probe_patience = 15s;
+constexpr Duration probe_timeout = 15s;
 
 std::string listing_endpoint(const config::Provider& provider) {
   if (provider.catalog_id == "openrouter") return "/key";  // its list of models is public
@@ -18,17 +18,18 @@ std::string listing_endpoint(const config::Provider& provider) {
 
 }  // namespace
 
-credential::Verdict probe_key(const config::Provider& provider, const std::optional<credential::Key>& key,
-                              const os::Environment& environment) {
-  using enum credential::Verdict::Kind;
-  net::HttpClient client(environment, {probe_patience, probe_patience});
+credential::KeyVerdict probe_key(const config::Provider& provider,
+                                 const std::optional<credential::ProviderKey>& key,
+                                 const os::Environment& environment) {
+  using enum credential::KeyVerdict::Kind;
+  net::HttpClient client(environment, {probe_timeout, probe_timeout});
   const std::string endpoint = listing_endpoint(provider);
   try {
     net::Response& response = client.send(request_to(provider, key, "GET", endpoint));
     const int status = response.status();
     const std::string detail = concat("HTTP ", status, " from ", provider.base_url.shown());
     if (status / 100 != 2) {
-      const Fault fault = fault_from_response(status, response.read_up_to(64 * KiB, probe_patience));
+      const Fault fault = fault_from_response(status, response.read_up_to(64 * KiB, probe_timeout));
       return {fault.kind == Fault::Kind::forbidden ? refused : status >= 500 ? unreachable : unknown, detail};
     }
     // A server of the user's own may want no key, but a vendor that lists its models to anyone still does.

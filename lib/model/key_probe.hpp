@@ -6,7 +6,8 @@
 namespace zero::model {
 
 /// Asks for the provider's list of models, which costs nothing and changes nothing.
-credential::Verdict probe_key(const config::Provider& provider, const std::optional<credential::Key>& key,
-                              const os::Environment& environment);
+credential::KeyVerdict probe_key(const config::Provider& provider,
+                                 const std::optional<credential::ProviderKey>& key,
+                                 const os::Environment& environment);
 
 }  // namespace zero::model

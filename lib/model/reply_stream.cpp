@@ -11,10 +11,10 @@ namespace {
 constexpr size_t max_error_size = 64 * KiB;
 constexpr size_t max_stream_size = 512 * MiB;
 /// After the finish signal only the token counts are still to come.
-constexpr Duration patience_for_trailer = 2s;
+constexpr Duration timeout_for_trailer = 2s;
 
-Fault fault_of(net::Response& response, Duration patience) {
-  Fault fault = fault_from_response(response.status(), response.read_up_to(max_error_size, patience));
+Fault fault_of(net::Response& response, Duration timeout) {
+  Fault fault = fault_from_response(response.status(), response.read_up_to(max_error_size, timeout));
   if (const auto wait =
           parse_retry_after(response.header("retry-after-ms"), response.header("retry-after"))) {
     fault.retry_after = wait;
@@ -30,8 +30,8 @@ bool is_error(const Json& frame) {
          json::first(frame).contains("error");
 }
 
-void take_event(std::string_view name, std::string_view data, json::SeriesParser& frames, Decoder& decoder,
-                Draft& draft) {
+void take_event(std::string_view name, std::string_view data, json::ShapeCachingParser& frames,
+                Decoder& decoder, Draft& draft) {
   if (draft.closed || name == "ping" || trim(data).empty()) return;
   if (trim(data) == "[DONE]") {
     draft.closed = true;
@@ -54,9 +54,9 @@ Fault fault_of_unfinished(const net::SseParser& parser, bool any_event) {
 }
 
 /// Empty at the end. Once the turn has finished, a broken connection is an end like any other.
-std::string_view read_piece(net::Response& response, const Draft& draft, Duration patience) {
+std::string_view read_piece(net::Response& response, const Draft& draft, Duration timeout) {
   try {
-    return draft.closed ? "" : response.read(draft.finish ? patience_for_trailer : patience);
+    return draft.closed ? "" : response.read(draft.finish ? timeout_for_trailer : timeout);
   } catch (const Error&) {
     if (!draft.finish) throw;
     return "";
@@ -65,16 +65,16 @@ std::string_view read_piece(net::Response& response, const Draft& draft, Duratio
 
 }  // namespace
 
-void read_reply(net::Response& response, Decoder& decoder, Draft& draft, Duration patience) {
-  if (response.status() / 100 != 2) throw fault_of(response, patience_for_trailer);
+void read_reply(net::Response& response, Decoder& decoder, Draft& draft, Duration timeout) {
+  if (response.status() / 100 != 2) throw fault_of(response, timeout_for_trailer);
   bool any_event = false;
-  json::SeriesParser frames;
+  json::ShapeCachingParser frames;
   net::SseParser parser([&](std::string_view name, std::string_view data) {
     any_event |= trim(data) != "[DONE]";
     take_event(name, data, frames, decoder, draft);
   });
   size_t size = 0;
-  for (std::string_view piece; !(piece = read_piece(response, draft, patience)).empty();) {
+  for (std::string_view piece; !(piece = read_piece(response, draft, timeout)).empty();) {
     if ((size += piece.size()) > max_stream_size) {
       throw Error(Exit::incomplete, concat("the answer ran past ", max_stream_size / MiB, " MiB"));
     }

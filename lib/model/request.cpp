@@ -4,7 +4,7 @@
 
 namespace zero::model {
 
-net::Request request_to(const config::Provider& provider, const std::optional<credential::Key>& key,
+net::Request request_to(const config::Provider& provider, const std::optional<credential::ProviderKey>& key,
                         std::string method, std::string_view endpoint) {
   const Wire& wire = wire_for(provider.format);
   net::Request request{

@@ -11,7 +11,7 @@ namespace zero::model {
 
 /// A request, with no body yet, that has the provider's headers and key. `endpoint` follows the base URL's
 /// path.
-net::Request request_to(const config::Provider& provider, const std::optional<credential::Key>& key,
+net::Request request_to(const config::Provider& provider, const std::optional<credential::ProviderKey>& key,
                         std::string method, std::string_view endpoint);
 /// The base URL's path, with no slash at its end.
 std::string base_path(const config::Provider& provider);

@@ -34,8 +34,8 @@ bool has_needed_key(const Provider& provider, credential::KeyFinder& keys) {
 
 class Chooser {
  public:
-  Chooser(const config::Settings& settings, credential::KeyFinder& keys, const Wishes& wishes)
-      : settings_(settings), wishes_(wishes), all_(config::providers(settings)) {
+  Chooser(const config::Settings& settings, credential::KeyFinder& keys, const ModelOptions& options)
+      : settings_(settings), options_(options), all_(config::providers(settings)) {
     for (const Provider& provider : all_) {
       if (!provider.only_when_named && !lacks_trust(provider) && has_needed_key(provider, keys))
         ready_.push_back(&provider);
@@ -43,7 +43,7 @@ class Chooser {
   }
 
   const Provider& choose() {
-    if (wishes_.provider) return config::find_provider(all_, *wishes_.provider, Exit::usage, "--provider");
+    if (options_.provider) return config::find_provider(all_, *options_.provider, Exit::usage, "--provider");
     if (const Provider* active = active_provider()) return *active;
     if (ready_.empty()) throw_since_none_is_ready();
     const Provider* maker = maker_of_wished_model();
@@ -51,7 +51,7 @@ class Chooser {
       note_the_choice();
     } else if (ready_.front()->configured && !maker->configured) {
       // Its key may just be lying around, and be billed to someone else.
-      notes.push_back(concat("using ", maker->name, " for ", *wishes_.model, ", not ", ready_.front()->name,
+      notes.push_back(concat("using ", maker->name, " for ", *options_.model, ", not ", ready_.front()->name,
                              "; choose with --provider or ZERO_PROVIDER"));
     }
     return maker ? *maker : *ready_.front();
@@ -62,7 +62,7 @@ class Chooser {
  private:
   /// A server that the project names would get the prompts and drive the tools.
   bool lacks_trust(const Provider& provider) const {
-    return provider.address_is_projects && !wishes_.trusts_project;
+    return provider.address_is_projects && !options_.trusts_project;
   }
 
   [[noreturn]] void throw_since_none_is_ready() const {
@@ -97,10 +97,10 @@ class Chooser {
   }
 
   const Provider* maker_of_wished_model() const {
-    if (!wishes_.model) return nullptr;
-    const std::string maker = maker_of(config::find_model(settings_, *wishes_.model));
+    if (!options_.model) return nullptr;
+    const std::string maker = maker_of(config::find_model(settings_, *options_.model));
     const auto found = std::ranges::find_if(ready_, [&](const Provider* provider) {
-      return provider->model == *wishes_.model || provider->name == maker ||
+      return provider->model == *options_.model || provider->name == maker ||
              (!maker.empty() && provider->catalog_id == maker);
     });
     return found == ready_.end() ? nullptr : *found;
@@ -119,7 +119,7 @@ class Chooser {
   }
 
   const config::Settings& settings_;
-  const Wishes& wishes_;
+  const ModelOptions& options_;
   std::vector<Provider> all_;
   std::vector<const Provider*> ready_;
 };
@@ -131,15 +131,16 @@ bool is_ready(const Provider& provider, const os::Environment& environment) {
   return has_needed_key(provider, keys);
 }
 
-Selection select(const config::Settings& settings, const os::Environment& environment, const Wishes& wishes) {
+Selection select(const config::Settings& settings, const os::Environment& environment,
+                 const ModelOptions& options) {
   credential::KeyFinder keys(environment);
-  Chooser chooser(settings, keys, wishes);
+  Chooser chooser(settings, keys, options);
   Provider provider = chooser.choose();
   if (!has_needed_key(provider, keys)) {
     throw Error(Exit::setup, concat("the provider ", provider.name, " has no key; set ",
                                     provider.key_sources.front().name));
   }
-  provider.model = wishes.model.value_or(provider.model);
+  provider.model = options.model.value_or(provider.model);
   if (provider.model.empty()) {
     throw Error(Exit::setup,
                 concat("the provider ", provider.name, " has no default model; name one with -m"));

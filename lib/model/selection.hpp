@@ -19,7 +19,7 @@ class NoProvider : public Error {
 };
 
 /// What the command line asked for.
-struct Wishes {
+struct ModelOptions {
   std::optional<std::string> provider;
   std::optional<std::string> model;
   bool trusts_project = false;
@@ -28,14 +28,15 @@ struct Wishes {
 /// The server and the model that a run talks to.
 struct Selection {
   config::Provider provider;
-  std::optional<credential::Key> key;
+  std::optional<credential::ProviderKey> key;
   config::ModelInfo model;  ///< its window is never 0
   Strings notes;            ///< what the user should know about how it was chosen
 };
 
 /// In order: the provider that was named; the maker of the model that was named; the first that is ready,
 /// configured ones before the catalog's. Throws an Error that says what to set.
-Selection select(const config::Settings& settings, const os::Environment& environment, const Wishes& wishes);
+Selection select(const config::Settings& settings, const os::Environment& environment,
+                 const ModelOptions& options);
 
 /// Whether it has the key that it needs, or needs none.
 bool is_ready(const config::Provider& provider, const os::Environment& environment);

@@ -15,14 +15,14 @@ constexpr size_t max_leading_blanks = 64;
 }  // namespace
 
 void ThinkTags::feed(std::string_view delta) {
-  if (state_ == State::text) return narrator_.say(delta);
+  if (state_ == State::text) return emitter_.say(delta);
   held_ += delta;
   while (step()) continue;
 }
 
 void ThinkTags::finish() {
   const std::string rest = std::exchange(held_, {});
-  state_ == State::thinking ? narrator_.think(rest) : narrator_.say(rest);
+  state_ == State::thinking ? emitter_.think(rest) : emitter_.say(rest);
 }
 
 bool ThinkTags::step() {
@@ -41,7 +41,7 @@ bool ThinkTags::step() {
       const size_t end = held_.find(closing_tag);
       const size_t cannot_be_tag = held_.size() - std::min(held_.size(), closing_tag.size());
       const std::string_view thought = utf8::head(held_, end == std::string::npos ? cannot_be_tag : end);
-      narrator_.think(thought);
+      emitter_.think(thought);
       held_.erase(0, thought.size() + (end == std::string::npos ? 0 : closing_tag.size()));
       if (end != std::string::npos) state_ = State::closed;
       return state_ == State::closed;

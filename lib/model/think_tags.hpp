@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/narrator.hpp"
+#include "model/delta_emitter.hpp"
 
 namespace zero::model {
 
@@ -11,8 +11,8 @@ namespace zero::model {
 /// text.
 class ThinkTags {
  public:
-  ThinkTags(Narrator& narrator, bool enabled)
-      : narrator_(narrator), state_(enabled ? State::opening : State::text) {}
+  ThinkTags(DeltaEmitter& emitter, bool enabled)
+      : emitter_(emitter), state_(enabled ? State::opening : State::text) {}
 
   void feed(std::string_view delta);
   void finish();
@@ -22,7 +22,7 @@ class ThinkTags {
   /// Returns whether the state changed.
   bool step();
 
-  Narrator& narrator_;
+  DeltaEmitter& emitter_;
   State state_;
   std::string held_;
 };

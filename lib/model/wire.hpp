@@ -39,10 +39,10 @@ struct Query {
 
 /// One attempt at a turn, as a Decoder fills it in.
 struct Draft {
-  Draft(Narrator& turn_narrator, bool parse_think_tags)
-      : narrator(turn_narrator), text(narrator, parse_think_tags) {}
+  Draft(DeltaEmitter& turn_emitter, bool parse_think_tags)
+      : emitter(turn_emitter), text(emitter, parse_think_tags) {}
 
-  Narrator& narrator;
+  DeltaEmitter& emitter;
   ThinkTags text;
   std::vector<ToolCall> calls;
   std::optional<Tokens> tokens;

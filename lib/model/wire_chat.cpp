@@ -126,7 +126,7 @@ class ChatDecoder : public Decoder {
   }
 
   Json conclude() override {
-    if (draft_.finish == Finish::complete && calls_.empty() && holds_call_markup(draft_.narrator.text())) {
+    if (draft_.finish == Finish::complete && calls_.empty() && holds_call_markup(draft_.emitter.text())) {
       throw Fault(Fault::Kind::slip, "the model wrote a tool call as text, which the server did not parse");
     }
     for (PartialCall& call : calls_) {
@@ -150,7 +150,7 @@ class ChatDecoder : public Decoder {
       const std::string& thought = json::text(delta, field);
       if (thought.empty()) continue;
       append(native_[field], thought);
-      draft_.narrator.think(thought);
+      draft_.emitter.think(thought);
       break;
     }
     for (const Json& detail : json::items(delta, "reasoning_details")) take_reasoning_detail(detail);
@@ -158,7 +158,7 @@ class ChatDecoder : public Decoder {
     for (const Json& part : json::items(delta, "content")) {
       draft_.text.feed(json::text(part, "text"));
       for (const Json& thought : json::items(part, "thinking"))
-        draft_.narrator.think(json::text(thought, "text"));
+        draft_.emitter.think(json::text(thought, "text"));
     }
     refusal_ += json::text(delta, "refusal");
     for (const Json& piece : json::items(delta, "tool_calls")) take_call(piece);

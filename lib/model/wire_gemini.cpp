@@ -117,7 +117,7 @@ class GeminiDecoder : public Decoder {
   /// Plain text is joined up. A part with a signature stays as it came, even if its text is empty.
   void take_part(const Json& part) {
     const std::string& text = json::text(part, "text");
-    json::flag(part, "thought") ? draft_.narrator.think(text) : draft_.text.feed(text);
+    json::flag(part, "thought") ? draft_.emitter.think(text) : draft_.text.feed(text);
     if (!part.is_object() || (is_plain_text(part) && text.empty())) return;
     if (is_plain_text(part) && !parts_.empty() && is_plain_text(parts_.back())) {
       parts_.back()["text"].get_ref<std::string&>() += text;

@@ -145,7 +145,7 @@ class MessagesDecoder : public Decoder {
   void start_block(Block& block, const Json& content) {
     if (content.is_object()) block.content = content;
     draft_.text.feed(json::text(content, "text"));
-    draft_.narrator.think(json::text(content, "thinking"));
+    draft_.emitter.think(json::text(content, "thinking"));
   }
 
   void take_delta(Block& block, const Json& delta) {
@@ -158,7 +158,7 @@ class MessagesDecoder : public Decoder {
     }
     block.input += json::text(delta, "partial_json");
     draft_.text.feed(json::text(delta, "text"));
-    draft_.narrator.think(json::text(delta, "thinking"));
+    draft_.emitter.think(json::text(delta, "thinking"));
   }
 
   /// Counts are running totals, and a frame gives only some of them.

@@ -90,7 +90,7 @@ class ResponsesDecoder : public Decoder {
     if (type == "response.output_text.delta") {
       say(json::text(frame, "delta"));
     } else if (type == "response.reasoning_summary_text.delta" || type == "response.reasoning_text.delta") {
-      draft_.narrator.think(json::text(frame, "delta"));
+      draft_.emitter.think(json::text(frame, "delta"));
     } else if (type == "response.output_item.added") {
       in_commentary_ = is_commentary(json::member(frame, "item"));
     } else if (type == "response.output_item.done") {
@@ -115,9 +115,9 @@ class ResponsesDecoder : public Decoder {
   static bool is_commentary(const Json& item) { return json::text(item, "phase") == "commentary"; }
 
   void say(const std::string& delta) {
-    if (in_commentary_) return draft_.narrator.think(delta);
+    if (in_commentary_) return draft_.emitter.think(delta);
     if (delta.empty()) return;
-    if (!std::exchange(message_has_streamed_, true) && !draft_.narrator.text().empty())
+    if (!std::exchange(message_has_streamed_, true) && !draft_.emitter.text().empty())
       draft_.text.feed("\n\n");
     draft_.text.feed(delta);
   }

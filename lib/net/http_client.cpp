@@ -128,7 +128,8 @@ void HttpClient::connect(const Url& url, const std::optional<Url>& proxy) {
   reach(url, proxy, is_forwarded(url, proxy) ? std::nullopt : std::optional(url));
 }
 
-void HttpClient::reach(const Url& url, const std::optional<Url>& proxy, const std::optional<Url>& tunnel_end) {
+void HttpClient::reach(const Url& url, const std::optional<Url>& proxy,
+                       const std::optional<Url>& tunnel_end) {
   if (proxy) start_tls_if_needed(*proxy);
   if (proxy && tunnel_end) open_tunnel(*stream_, *proxy, *tunnel_end, timeouts_.connect);
   start_tls_if_needed(url);
@@ -136,7 +137,7 @@ void HttpClient::reach(const Url& url, const std::optional<Url>& proxy, const st
 
 void HttpClient::start_tls_if_needed(const Url& url) {
   if (url.scheme != "https") return;
-  stream_ = start_tls(std::move(stream_), url.host, TrustStore(environment_), timeouts_.connect);
+  stream_ = start_tls(std::move(stream_), url.host, CertificateStore(environment_), timeouts_.connect);
   malloc_trim(0);  // the authorities were most of the heap, and a connection may now idle for long
 }
 

@@ -17,7 +17,7 @@ namespace zero::net {
 
 namespace web = boost::beast::http;
 
-struct Visit::Connection {
+struct ServerExchange::Connection {
   Socket stream;
   ServerLimits limits;
   boost::beast::flat_buffer buffer;
@@ -53,16 +53,19 @@ class BadRequest : public Error {
 };
 
 void check_read(const ErrorCode& error) {
-  if (error) throw BadRequest(error == web::error::body_limit ? 413 : error == boost::asio::error::timed_out ? 408 : 400);
+  if (error)
+    throw BadRequest(error == web::error::body_limit          ? 413
+                     : error == boost::asio::error::timed_out ? 408
+                                                              : 400);
 }
 
 void check_write(const ErrorCode& error) {
   if (error) throw Error("cannot write to the client: " + error.message());
 }
 
-void serve(Visit::Connection& connection, const HttpServer::Handler& handler) {
+void serve(ServerExchange::Connection& connection, const HttpServer::Handler& handler) {
   try {
-    Visit visit(connection);
+    ServerExchange visit(connection);
     handler(visit);
   } catch (const BadRequest& request) {
     connection.send(request.status, {}, "");
@@ -82,7 +85,8 @@ void accept_all(tcp::acceptor& acceptor, const ServerLimits& limits, const HttpS
     acceptor.async_wait(tcp::acceptor::wait_read, has_peer);
     has_peer.await(os::Deadline::never());
     ErrorCode error;
-    std::shared_ptr<Visit::Connection> connection(new Visit::Connection{Socket(acceptor.accept(error)), limits});
+    std::shared_ptr<ServerExchange::Connection> connection(
+        new ServerExchange::Connection{Socket(acceptor.accept(error)), limits});
     connections.remove_if(std::mem_fn(&os::Coroutine::has_ended));
     if (error) {
       os::sleep_for(10ms);  // out of descriptors, the listener stays readable
@@ -116,7 +120,7 @@ bool is_loopback_host(const std::string& host) {
   return is_name ? host == "localhost" : address.is_loopback();
 }
 
-Visit::Visit(Connection& connection) : connection_(connection) {
+ServerExchange::ServerExchange(Connection& connection) : connection_(connection) {
   connection.parser.header_limit(max_request_head);
   connection.parser.body_limit(connection.limits.body);
   ErrorCode error;
@@ -124,21 +128,22 @@ Visit::Visit(Connection& connection) : connection_(connection) {
   check_read(error);
 }
 
-std::string Visit::method() const {
+std::string ServerExchange::method() const {
   return connection_.parser.get().method_string();
 }
 
-std::string Visit::target() const {
+std::string ServerExchange::target() const {
   return connection_.parser.get().target();
 }
 
-std::string Visit::header(std::string_view name) const {
+std::string ServerExchange::header(std::string_view name) const {
   return connection_.parser.get()[name];
 }
 
-const std::string& Visit::body() {
+const std::string& ServerExchange::body() {
   auto& parser = connection_.parser;
-  if (!parser.is_done() && lowercase(header("expect")) == "100-continue") write("HTTP/1.1 100 Continue\r\n\r\n");
+  if (!parser.is_done() && lowercase(header("expect")) == "100-continue")
+    write("HTTP/1.1 100 Continue\r\n\r\n");
   ErrorCode error;
   connection_.buffer.reserve(64 * KiB);  // Beast reads no more at once than there is room for
   web::read(connection_.within(connection_.limits.transfer), connection_.buffer, parser, error);
@@ -146,21 +151,21 @@ const std::string& Visit::body() {
   return parser.get().body();
 }
 
-void Visit::respond(int status, const Headers& headers, std::string_view body) {
+void ServerExchange::respond(int status, const Headers& headers, std::string_view body) {
   check_write(connection_.send(status, headers, body));
 }
 
-void Visit::start_response(int status, const Headers& headers) {
+void ServerExchange::start_response(int status, const Headers& headers) {
   check_write(connection_.send(status, headers, std::nullopt));
 }
 
-void Visit::write(std::string_view bytes) {
+void ServerExchange::write(std::string_view bytes) {
   ErrorCode error;
   boost::asio::write(connection_.within(connection_.limits.transfer), boost::asio::buffer(bytes), error);
   check_write(error);
 }
 
-void Visit::await(const std::function<bool()>& condition) const {
+void ServerExchange::await(const std::function<bool()>& condition) const {
   pollfd hang_up{connection_.stream.socket.native_handle(), POLLRDHUP, 0};
   os::wait_for({&hang_up, 1}, os::Deadline::never(), condition);
 }
@@ -172,12 +177,14 @@ HttpServer::HttpServer(const ListenAddress& address, ServerLimits limits, Handle
     acceptor = std::make_shared<tcp::acceptor>(os::io_context(),
                                                endpoint_of(resolve(url, os::Deadline::after(30s)).front()));
   } catch (const boost::system::system_error& error) {
-    throw Error(Exit::setup, SystemError("cannot listen on " + url.host_and_port(), error.code().value()).what());
+    throw Error(Exit::setup,
+                SystemError("cannot listen on " + url.host_and_port(), error.code().value()).what());
   }
   acceptor->non_blocking(true);
   url.port = acceptor->local_endpoint().port();
   origin_ = url.origin();
-  acceptor_.emplace([acceptor, limits, handler = std::move(handler)] { accept_all(*acceptor, limits, handler); });
+  acceptor_.emplace(
+      [acceptor, limits, handler = std::move(handler)] { accept_all(*acceptor, limits, handler); });
 }
 
 }  // namespace zero::net

@@ -31,11 +31,11 @@ struct ServerLimits {
 };
 
 /// One request and its response. A connection carries no more, so an idle one never holds a slot.
-class Visit {
+class ServerExchange {
  public:
   struct Connection;
   /// Reads up to the end of the headers.
-  explicit Visit(Connection& connection);
+  explicit ServerExchange(Connection& connection);
 
   std::string method() const;
   std::string target() const;
@@ -59,7 +59,7 @@ class Visit {
 /// connection when it is destroyed.
 class HttpServer {
  public:
-  using Handler = std::function<void(Visit&)>;
+  using Handler = std::function<void(ServerExchange&)>;
   HttpServer(const ListenAddress& address, ServerLimits limits, Handler handler);
 
   /// "http://127.0.0.1:PORT".

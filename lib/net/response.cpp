@@ -55,11 +55,11 @@ class Response::Parser : public http::basic_parser<false> {
   void on_finish_impl(Code& /*error*/) override {}
 };
 
-Response::Response(Stream& stream, std::string peer, Duration patience, Body body)
+Response::Response(Stream& stream, std::string peer, Duration timeout, Body body)
     : stream_(stream), peer_(std::move(peer)) {
   do {
     parser_ = std::make_unique<Parser>(body);
-    while (!parser_->is_header_done()) advance(patience);
+    while (!parser_->is_header_done()) advance(timeout);
   } while (status() / 100 == 1);
 }
 
@@ -75,7 +75,7 @@ std::string Response::header(std::string_view name) const {
 }
 
 /// Parses what is at hand or, if that is too little, reads more.
-void Response::advance(Duration patience) {
+void Response::advance(Duration timeout) {
   // Beast would wait for the end of a head that some other protocol's greeting never has.
   if (status() == 0 && !std::string_view("HTTP/").starts_with(unparsed_.substr(0, 5)))
     throw Error(Exit::setup, peer_ + " does not answer in HTTP; check the URL");
@@ -90,7 +90,7 @@ void Response::advance(Duration patience) {
   if (used > 0) return;
 
   std::array<char, 32 * KiB> buffer;
-  const std::string_view bytes = stream_.read(buffer, patience);
+  const std::string_view bytes = stream_.read(buffer, timeout);
   unparsed_ += bytes;
   if (!bytes.empty()) return;
   if (!parser_->is_header_done())
@@ -99,17 +99,17 @@ void Response::advance(Duration patience) {
   if (error) throw Error(Exit::try_later, peer_ + " closed the connection in mid-answer");
 }
 
-std::string_view Response::read(Duration patience) {
-  while (parser_->body.empty() && !parser_->is_done()) advance(patience);
+std::string_view Response::read(Duration timeout) {
+  while (parser_->body.empty() && !parser_->is_done()) advance(timeout);
   piece_.clear();
   piece_.swap(parser_->body);
   return piece_;
 }
 
-std::string Response::read_up_to(size_t limit, Duration patience) {
+std::string Response::read_up_to(size_t limit, Duration timeout) {
   std::string body;
   try {
-    for (std::string_view piece; body.size() < limit && !(piece = read(patience)).empty();) body += piece;
+    for (std::string_view piece; body.size() < limit && !(piece = read(timeout)).empty();) body += piece;
   } catch (const Error&) {
     // The status has told the main thing already.
   }

@@ -18,7 +18,7 @@ class Response {
   enum class Body { expected, none };
 
   /// Reads up to the end of the headers. `peer` is for messages.
-  Response(Stream& stream, std::string peer, Duration patience, Body body = Body::expected);
+  Response(Stream& stream, std::string peer, Duration timeout, Body body = Body::expected);
   ~Response();
 
   int status() const;
@@ -26,15 +26,15 @@ class Response {
   std::string header(std::string_view name) const;
 
   /// The next piece of the body, valid until the next call; empty at its end. A cut body is an Error.
-  std::string_view read(Duration patience);
+  std::string_view read(Duration timeout);
   /// The start of the body, as much as can be had up to `limit`. For error pages, so it doesn't fail.
-  std::string read_up_to(size_t limit, Duration patience);
+  std::string read_up_to(size_t limit, Duration timeout);
   /// Whether the whole response was read and the connection can carry another.
   bool leaves_connection_open() const;
 
  private:
   class Parser;
-  void advance(Duration patience);
+  void advance(Duration timeout);
 
   Stream& stream_;
   std::string peer_;

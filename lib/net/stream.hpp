@@ -9,13 +9,13 @@
 // Exit::setup if not.
 namespace zero::net {
 
-/// A connection. Each call fails if the peer does nothing for `patience`; 0 waits without end.
+/// A connection. Each call fails if the peer does nothing for `timeout`; 0 waits without end.
 class Stream {
  public:
   virtual ~Stream() = default;
   /// Empty only when the peer has closed.
-  virtual std::string_view read(std::span<char> buffer, Duration patience) = 0;
-  virtual void write(std::string_view bytes, Duration patience) = 0;
+  virtual std::string_view read(std::span<char> buffer, Duration timeout) = 0;
+  virtual void write(std::string_view bytes, Duration timeout) = 0;
   /// Whether the peer has sent something or closed. Between requests, that makes a connection unfit.
   virtual bool has_news() const = 0;
 };

@@ -25,17 +25,17 @@ class TcpStream : public Stream {
  public:
   TcpStream(tcp::socket socket, std::string peer) : socket_(std::move(socket)), peer_(std::move(peer)) {}
 
-  std::string_view read(std::span<char> buffer, Duration patience) override {
+  std::string_view read(std::span<char> buffer, Duration timeout) override {
     ErrorCode error;
-    socket_.deadline = os::Deadline::after_unless_zero(patience);
+    socket_.deadline = os::Deadline::after_unless_zero(timeout);
     const size_t size = socket_.read_some(boost::asio::buffer(buffer.data(), buffer.size()), error);
-    if (error != boost::asio::error::eof) throw_if_failed(error, patience);
+    if (error != boost::asio::error::eof) throw_if_failed(error, timeout);
     return {buffer.data(), size};
   }
 
-  void write(std::string_view bytes, Duration patience) override {
-    for (ErrorCode error; !bytes.empty(); throw_if_failed(error, patience)) {
-      socket_.deadline = os::Deadline::after_unless_zero(patience);
+  void write(std::string_view bytes, Duration timeout) override {
+    for (ErrorCode error; !bytes.empty(); throw_if_failed(error, timeout)) {
+      socket_.deadline = os::Deadline::after_unless_zero(timeout);
       bytes.remove_prefix(socket_.write_some(boost::asio::buffer(bytes), error));
     }
   }
@@ -43,9 +43,9 @@ class TcpStream : public Stream {
   bool has_news() const override { return os::wait_readable(fd_, os::Deadline::after(0ms)); }
 
  private:
-  void throw_if_failed(const ErrorCode& error, Duration patience) const {
+  void throw_if_failed(const ErrorCode& error, Duration timeout) const {
     if (error == boost::asio::error::timed_out && socket_.deadline.passed())
-      throw Error(Exit::try_later, concat(peer_, " was silent for ", format_duration(patience)));
+      throw Error(Exit::try_later, concat(peer_, " was silent for ", format_duration(timeout)));
     if (error) throw outage("lost the connection to " + peer_, error.value());
   }
 
@@ -70,7 +70,8 @@ tcp::endpoint endpoint_of(const Address& address) {
   return endpoint;
 }
 
-size_t Socket::when_ready(tcp::socket::wait_type type, ErrorCode& error, const std::function<size_t()>& transfer) {
+size_t Socket::when_ready(tcp::socket::wait_type type, ErrorCode& error,
+                          const std::function<size_t()>& transfer) {
   while (true) {
     os::throw_if_stopped();
     const size_t size = transfer();
@@ -83,8 +84,8 @@ size_t Socket::when_ready(tcp::socket::wait_type type, ErrorCode& error, const s
   }
 }
 
-std::unique_ptr<Stream> connect_tcp(const Url& url, Duration patience) {
-  const os::Deadline deadline = os::Deadline::after_unless_zero(patience);
+std::unique_ptr<Stream> connect_tcp(const Url& url, Duration timeout) {
+  const os::Deadline deadline = os::Deadline::after_unless_zero(timeout);
   return connect_tcp(url, resolve(url, deadline), deadline);
 }
 
@@ -98,7 +99,8 @@ std::unique_ptr<Stream> connect_tcp(const Url& url, const std::vector<Address>& 
     attempt.socket.async_connect(endpoint_of(address), attempt.result);
     os::wait_until([&] { return winner() != attempts.end() || all_failed(); },
                    &address == &addresses.back() ? deadline : os::Deadline::after(head_start));
-    if (winner() != attempts.end()) return std::make_unique<TcpStream>(std::move(winner()->socket), url.host_and_port());
+    if (winner() != attempts.end())
+      return std::make_unique<TcpStream>(std::move(winner()->socket), url.host_and_port());
   }
   throw outage("cannot connect to " + url.host_and_port(),
                all_failed() ? attempts.back().result.error().value() : ETIMEDOUT);

@@ -8,16 +8,16 @@
 
 namespace zero::net {
 
-/// A stream that fails at a deadline, however steadily its peer trickles. That replaces each call's patience.
+/// A stream that fails at a deadline, however steadily its peer trickles. That replaces each call's timeout.
 class TimedStream : public Stream {
  public:
   TimedStream(std::unique_ptr<Stream> inner, os::Deadline deadline)
       : inner_(std::move(inner)), deadline_(deadline) {}
 
-  std::string_view read(std::span<char> buffer, Duration /*patience*/) override {
+  std::string_view read(std::span<char> buffer, Duration /*timeout*/) override {
     return inner_->read(buffer, time_until(deadline_));
   }
-  void write(std::string_view bytes, Duration /*patience*/) override {
+  void write(std::string_view bytes, Duration /*timeout*/) override {
     inner_->write(bytes, time_until(deadline_));
   }
   bool has_news() const override { return inner_->has_news(); }

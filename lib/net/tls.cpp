@@ -36,7 +36,7 @@ std::string describe(int error) {
   return text.data();
 }
 
-std::string certificate_faults(uint32_t flags, const TrustStore& trust) {
+std::string certificate_faults(uint32_t flags, const CertificateStore& trust) {
   Strings faults;
   if (flags & MBEDTLS_X509_BADCERT_CN_MISMATCH) faults.emplace_back("it is for another host name");
   if (flags & MBEDTLS_X509_BADCERT_EXPIRED) faults.emplace_back("it has expired");
@@ -71,9 +71,9 @@ class TlsStream : public Stream {
     mbedtls_ssl_set_bio(&session_, this, take_output, give_input, nullptr);
   }
 
-  void shake_hands(const TrustStore& trust, Duration patience) {
+  void shake_hands(const CertificateStore& trust, Duration timeout) {
     mbedtls_ssl_conf_ca_chain(&config_, trust.certificates(), nullptr);
-    const int result = drive([&] { return mbedtls_ssl_handshake(&session_); }, patience);
+    const int result = drive([&] { return mbedtls_ssl_handshake(&session_); }, timeout);
     mbedtls_ssl_conf_ca_chain(&config_, nullptr, nullptr);
     if (result == 0) return;
     if (result == MBEDTLS_ERR_X509_CERT_VERIFY_FAILED) {
@@ -86,19 +86,19 @@ class TlsStream : public Stream {
                                     supports_tls_1_3() ? "" : " (this build has TLS 1.2 only)"));
   }
 
-  std::string_view read(std::span<char> buffer, Duration patience) override {
+  std::string_view read(std::span<char> buffer, Duration timeout) override {
     auto* bytes = reinterpret_cast<unsigned char*>(buffer.data());
-    const int size = drive([&] { return mbedtls_ssl_read(&session_, bytes, buffer.size()); }, patience);
+    const int size = drive([&] { return mbedtls_ssl_read(&session_, bytes, buffer.size()); }, timeout);
     // Many servers skip the closing alert. HTTP's framing and the closing events show a cut all the same.
     if (size == MBEDTLS_ERR_SSL_PEER_CLOSE_NOTIFY || size == MBEDTLS_ERR_SSL_CONN_EOF) return {};
     return {buffer.data(), transferred(size)};
   }
 
-  void write(std::string_view bytes, Duration patience) override {
+  void write(std::string_view bytes, Duration timeout) override {
     const auto write_record = [&] {
       return mbedtls_ssl_write(&session_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     };
-    while (!bytes.empty()) bytes.remove_prefix(transferred(drive(write_record, patience)));
+    while (!bytes.empty()) bytes.remove_prefix(transferred(drive(write_record, timeout)));
   }
 
   bool has_news() const override {
@@ -120,7 +120,7 @@ class TlsStream : public Stream {
   }
 
   template <typename Step>
-  int drive(Step step, Duration patience) {
+  int drive(Step step, Duration timeout) {
     while (true) {
       const int result = step();
 #ifdef ZERO_TLS_1_3
@@ -128,9 +128,9 @@ class TlsStream : public Stream {
         continue;  // only 3.6.0 tells of these unasked
 #endif
       if (result < 0 && result != MBEDTLS_ERR_SSL_WANT_READ) return result;
-      transport_->write(std::exchange(output_, {}), patience);
+      transport_->write(std::exchange(output_, {}), timeout);
       if (result >= 0) return result;
-      if (input_.empty()) input_ = transport_->read(input_buffer_, patience);
+      if (input_.empty()) input_ = transport_->read(input_buffer_, timeout);
       if (input_.empty()) return MBEDTLS_ERR_SSL_CONN_EOF;
     }
   }
@@ -157,9 +157,9 @@ class TlsStream : public Stream {
 }  // namespace
 
 std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
-                                  const TrustStore& trust, Duration patience) {
+                                  const CertificateStore& trust, Duration timeout) {
   auto stream = std::make_unique<TlsStream>(std::move(transport), host);
-  stream->shake_hands(trust, patience);
+  stream->shake_hands(trust, timeout);
   return stream;
 }
 

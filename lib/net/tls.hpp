@@ -3,14 +3,14 @@
 #include <memory>
 #include <string>
 
+#include "net/certificate_store.hpp"
 #include "net/stream.hpp"
-#include "net/trust_store.hpp"
 
 namespace zero::net {
 
 /// Shakes hands over `transport`, and checks the chain against `trust` and the name against `host`.
 std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
-                                  const TrustStore& trust, Duration patience);
+                                  const CertificateStore& trust, Duration timeout);
 
 /// Its name and version.
 std::string_view tls_library();

@@ -11,21 +11,21 @@ namespace {
 
 using namespace std::string_literals;
 
-void connect_by_http(Stream& stream, const Url& proxy, const Url& url, Duration patience) {
+void connect_by_http(Stream& stream, const Url& proxy, const Url& url, Duration timeout) {
   const std::string login =
       proxy.user.empty() ? "" : concat("Proxy-Authorization: ", basic_authorization(proxy), "\r\n");
   stream.write(concat("CONNECT ", url.host_and_port(), " HTTP/1.1\r\nHost: ", url.host_and_port(), "\r\n",
                       login, "\r\n"),
-               patience);
-  const int status = Response(stream, proxy.host_and_port(), patience, Response::Body::none).status();
+               timeout);
+  const int status = Response(stream, proxy.host_and_port(), timeout, Response::Body::none).status();
   if (status / 100 != 2) throw proxy_refusal(proxy, url, status);
 }
 
 /// RFC 1928, with the login of RFC 1929.
 class Socks5 {
  public:
-  Socks5(Stream& stream, const Url& proxy, Duration patience)
-      : stream_(stream), proxy_(proxy), patience_(patience) {}
+  Socks5(Stream& stream, const Url& proxy, Duration timeout)
+      : stream_(stream), proxy_(proxy), timeout_(timeout) {}
 
   void log_in() {
     const std::string chosen = exchange(proxy_.user.empty() ? "\5\1\0"s : "\5\2\0\2"s, 2);
@@ -57,16 +57,16 @@ class Socks5 {
   /// With socks5h the proxy resolves the name; with socks5 we do.
   std::string destination(const Url& url) const {
     if (proxy_.scheme == "socks5h") return "\3" + counted(url.host);
-    const Address address = resolve(url, os::Deadline::after_unless_zero(patience_)).front();
+    const Address address = resolve(url, os::Deadline::after_unless_zero(timeout_)).front();
     const AddressBytes bytes = bytes_in(address);
     return (bytes.size() == 4 ? "\1" : "\4") + std::string(bytes.begin(), bytes.end());
   }
 
   std::string exchange(std::string_view message, size_t reply_size) {
-    stream_.write(message, patience_);
+    stream_.write(message, timeout_);
     std::string reply(reply_size, '\0');
     for (std::span<char> rest(reply); !rest.empty();) {
-      const size_t size = stream_.read(rest, patience_).size();
+      const size_t size = stream_.read(rest, timeout_).size();
       if (size == 0) throw failure(Exit::try_later, "hung up");
       rest = rest.subspan(size);
     }
@@ -79,14 +79,14 @@ class Socks5 {
 
   Stream& stream_;
   const Url& proxy_;
-  Duration patience_;
+  Duration timeout_;
 };
 
 }  // namespace
 
-void open_tunnel(Stream& stream, const Url& proxy, const Url& url, Duration patience) {
-  if (proxy.scheme.starts_with("http")) return connect_by_http(stream, proxy, url, patience);
-  Socks5 socks(stream, proxy, patience);
+void open_tunnel(Stream& stream, const Url& proxy, const Url& url, Duration timeout) {
+  if (proxy.scheme.starts_with("http")) return connect_by_http(stream, proxy, url, timeout);
+  Socks5 socks(stream, proxy, timeout);
   socks.log_in();
   socks.connect(url);
 }

@@ -36,7 +36,7 @@ void AppendLog::append(std::string line) {
 
 void AppendLog::sync() {
   if (fdatasync(file_.get()) != 0) throw SystemError(concat("cannot sync ", path_));
-  if (!std::exchange(name_synced_, true)) sync_folder(AT_FDCWD, path_.parent_path());
+  if (!std::exchange(name_synced_, true)) sync_directory(AT_FDCWD, path_.parent_path());
 }
 
 std::string AppendLog::last_line() const {

@@ -13,7 +13,8 @@ namespace zero::os {
 /// It has one writer at a time: those who share a log hold a Lock for as long as they have it open.
 class AppendLog {
  public:
-  /// Creates the file, and its folders, if need be. A torn last line was never acknowledged, and is dropped.
+  /// Creates the file, and its directories, if need be. A torn last line was never acknowledged, and is
+  /// dropped.
   explicit AppendLog(Path path);
 
   /// Once this returns, the line survives the death of the process.

@@ -34,22 +34,22 @@ void copy_attributes(const Fd& from, const Fd& to) {
 
 }  // namespace
 
-AtomicFile::AtomicFile(Fd folder, std::string name, mode_t mode)
-    : folder_(std::move(folder)),
+AtomicFile::AtomicFile(Fd directory, std::string name, mode_t mode)
+    : directory_(std::move(directory)),
       name_(std::move(name)),
       staged_name_(concat(staged_prefix, random_hex(12))),
-      staged_(openat(folder_.get(), staged_name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) {
+      staged_(openat(directory_.get(), staged_name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) {
   if (!staged_) throw SystemError("cannot write " + name_);
 }
 
 // Delegating makes the destructor run if the write throws.
-AtomicFile::AtomicFile(Fd folder, std::string name, std::string_view content, mode_t mode)
-    : AtomicFile(std::move(folder), std::move(name), mode) {
+AtomicFile::AtomicFile(Fd directory, std::string name, std::string_view content, mode_t mode)
+    : AtomicFile(std::move(directory), std::move(name), mode) {
   write_all(staged_.get(), content, name_);
 }
 
 AtomicFile::~AtomicFile() {
-  if (staged_) unlinkat(folder_.get(), staged_name_.c_str(), 0);
+  if (staged_) unlinkat(directory_.get(), staged_name_.c_str(), 0);
 }
 
 void AtomicFile::inherit_from(const Fd& original, mode_t mode) {
@@ -65,11 +65,11 @@ void AtomicFile::inherit_from(const Fd& original, mode_t mode) {
 
 void AtomicFile::commit() {
   if (fsync(staged_.get()) != 0 ||
-      renameat(folder_.get(), staged_name_.c_str(), folder_.get(), name_.c_str()) != 0) {
+      renameat(directory_.get(), staged_name_.c_str(), directory_.get(), name_.c_str()) != 0) {
     throw SystemError("cannot write " + name_);
   }
   staged_ = Fd();
-  sync_folder(folder_.get(), ".");
+  sync_directory(directory_.get(), ".");
 }
 
 bool AtomicFile::commit_if_unchanged(const Fd& original, std::string_view content) {
@@ -89,7 +89,7 @@ bool AtomicFile::commit_if_unchanged(const Fd& original, std::string_view conten
   // The original now has the staged name, and can go back. The second look finds a writer that had looked up
   // the name before the exchange, and had not yet opened the file.
   if (is_unchanged_at(staged_name_)) {
-    sync_folder(folder_.get(), ".");
+    sync_directory(directory_.get(), ".");
     if (is_unchanged_at(staged_name_)) return true;
   }
   roll_back();
@@ -99,9 +99,9 @@ bool AtomicFile::commit_if_unchanged(const Fd& original, std::string_view conten
 bool AtomicFile::commit_if_absent() {
   if (fsync(staged_.get()) != 0) throw SystemError("cannot write " + name_);
   if (try_rename(RENAME_NOREPLACE)) {
-    sync_folder(folder_.get(), ".");
+    sync_directory(directory_.get(), ".");
   } else if (Stat there{};
-             errno == EEXIST || fstatat(folder_.get(), name_.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0) {
+             errno == EEXIST || fstatat(directory_.get(), name_.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0) {
     return false;
   } else {
     commit();
@@ -114,28 +114,29 @@ void AtomicFile::roll_back() {
   const Done done = std::exchange(done_, Done::nothing);
   // If someone has replaced our version already, theirs stays.
   if (done == Done::nothing || (staged_ && !leads_to(name_, staged_))) return;
-  if (done == Done::exchanged ? !try_rename(RENAME_EXCHANGE) : unlinkat(folder_.get(), name_.c_str(), 0) != 0)
+  if (done == Done::exchanged ? !try_rename(RENAME_EXCHANGE)
+                              : unlinkat(directory_.get(), name_.c_str(), 0) != 0)
     throw SystemError("cannot put back " + name_);
-  sync_folder(folder_.get(), ".");
+  sync_directory(directory_.get(), ".");
 }
 
 bool AtomicFile::try_rename(unsigned flags) {
-  return renameat2(folder_.get(), staged_name_.c_str(), folder_.get(), name_.c_str(), flags) == 0;
+  return renameat2(directory_.get(), staged_name_.c_str(), directory_.get(), name_.c_str(), flags) == 0;
 }
 
 bool AtomicFile::leads_to(const std::string& name, const Fd& file) const {
   Stat there{};
-  return fstatat(folder_.get(), name.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0 &&
+  return fstatat(directory_.get(), name.c_str(), &there, AT_SYMLINK_NOFOLLOW) == 0 &&
          FileId(there) == FileId(status_of(file));
 }
 
 void write_private_file(const Path& path, std::string_view content) {
   // Written through a link, since dotfile managers keep config files elsewhere.
   const Path target = std::filesystem::weakly_canonical(path);
-  make_private_folder(target.parent_path());
-  Fd folder(open(target.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) throw SystemError(concat("cannot write ", path));
-  AtomicFile(std::move(folder), target.filename(), content, S_IRUSR | S_IWUSR).commit();
+  make_private_directory(target.parent_path());
+  Fd directory(open(target.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!directory) throw SystemError(concat("cannot write ", path));
+  AtomicFile(std::move(directory), target.filename(), content, S_IRUSR | S_IWUSR).commit();
 }
 
 }  // namespace zero::os

@@ -15,7 +15,7 @@ class AtomicFile {
   static constexpr std::string_view staged_prefix = ".zero-staged-";
 
   /// A new file gets `mode` less the umask.
-  AtomicFile(Fd folder, std::string name, std::string_view content, mode_t mode);
+  AtomicFile(Fd directory, std::string name, std::string_view content, mode_t mode);
   AtomicFile(AtomicFile&&) noexcept = default;
   ~AtomicFile();
 
@@ -34,18 +34,18 @@ class AtomicFile {
   void roll_back();
 
  private:
-  AtomicFile(Fd folder, std::string name, mode_t mode);
+  AtomicFile(Fd directory, std::string name, mode_t mode);
   bool try_rename(unsigned flags);
   bool leads_to(const std::string& name, const Fd& file) const;
 
-  Fd folder_;
+  Fd directory_;
   std::string name_;
   std::string staged_name_;
   Fd staged_;
   enum class Done { nothing, created, exchanged } done_ = Done::nothing;
 };
 
-/// Replaces or creates one of our own files, with mode 0600, making its folders if need be.
+/// Replaces or creates one of our own files, with mode 0600, making its directories if need be.
 void write_private_file(const Path& path, std::string_view content);
 
 }  // namespace zero::os

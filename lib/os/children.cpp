@@ -21,7 +21,7 @@ bool is_our_child(pid_t pid) {
 void signal_children(int signal) {
   const Fd proc(open("/proc", O_PATH | O_CLOEXEC));
   if (!proc) return;
-  for (const FolderEntry& entry : list_folder(proc, SIZE_MAX)) {
+  for (const DirectoryEntry& entry : list_directory(proc, SIZE_MAX)) {
     const auto pid = static_cast<pid_t>(parse_count(entry.name).value_or(0));
     if (pid > 0 && is_our_child(pid)) {
       kill(-pid, signal);

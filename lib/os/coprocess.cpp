@@ -9,9 +9,11 @@ constexpr size_t kept_errors = 4 * KiB;
 
 }  // namespace
 
-Coprocess::Coprocess(const Command& command, size_t max_line, bool takes_input)
+Coprocess::Coprocess(const Program& command, size_t max_line, bool takes_input)
     : PipedProcess(command, {[this](std::string_view bytes) { lines_.feed(bytes); },
-                             [this](std::string_view bytes) { errors_ = utf8::tail(concat(errors_, bytes), kept_errors); },
+                             [this](std::string_view bytes) {
+                               errors_ = utf8::tail(concat(errors_, bytes), kept_errors);
+                             },
                              takes_input}),
       lines_(max_line) {}
 

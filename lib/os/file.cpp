@@ -16,34 +16,34 @@
 namespace zero::os {
 namespace {
 
-EntryType type_of(const Fd& folder, const dirent& entry) {
+EntryType type_of(const Fd& directory, const dirent& entry) {
   Stat status{};
   status.st_mode = DTTOIF(entry.d_type);
-  if (entry.d_type == DT_UNKNOWN) fstatat(folder.get(), entry.d_name, &status, AT_SYMLINK_NOFOLLOW);
+  if (entry.d_type == DT_UNKNOWN) fstatat(directory.get(), entry.d_name, &status, AT_SYMLINK_NOFOLLOW);
   if (S_ISREG(status.st_mode)) return EntryType::file;
-  if (S_ISDIR(status.st_mode)) return EntryType::folder;
+  if (S_ISDIR(status.st_mode)) return EntryType::directory;
   return S_ISLNK(status.st_mode) ? EntryType::link : EntryType::other;
 }
 
-Fd open_folder_if_there(const Path& folder) {
-  Fd fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!fd && errno != ENOENT) throw SystemError(concat("cannot list ", folder));
+Fd open_directory_if_there(const Path& directory) {
+  Fd fd(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!fd && errno != ENOENT) throw SystemError(concat("cannot list ", directory));
   return fd;
 }
 
-void visit_entries(const Fd& folder, size_t limit, const EntryVisitor& take) {
-  const int listing = openat(folder.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (listing < 0) throw SystemError("cannot list the folder");
+void visit_entries(const Fd& directory, size_t limit, const EntryVisitor& take) {
+  const int listing = openat(directory.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (listing < 0) throw SystemError("cannot list the directory");
   const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(listing), closedir);
   if (!stream) throw std::bad_alloc();
   while (limit > 0) {
     errno = 0;
     const dirent* entry = readdir(stream.get());
-    if (!entry && errno != 0 && errno != ENOENT) throw SystemError("cannot list the folder");
+    if (!entry && errno != 0 && errno != ENOENT) throw SystemError("cannot list the directory");
     if (!entry) break;
     const std::string_view name = entry->d_name;
     if (name == "." || name == "..") continue;
-    take(name, type_of(folder, *entry));
+    take(name, type_of(directory, *entry));
     --limit;
   }
 }
@@ -98,56 +98,57 @@ std::string read_named_input(const Path& path, size_t limit) {
   return read_all(file.get(), limit, path.native());
 }
 
-void make_private_folder(const Path& path) {
+void make_private_directory(const Path& path) {
   int result = mkdir(path.c_str(), S_IRWXU);
   if (result != 0 && errno == ENOENT && path.has_relative_path()) {
-    make_private_folder(path.parent_path());
+    make_private_directory(path.parent_path());
     result = mkdir(path.c_str(), S_IRWXU);
   }
   const int error = errno;
   if (std::error_code absent; result != 0 && !std::filesystem::is_directory(path, absent)) {
     throw SystemError(concat("cannot create ", path), error);
   }
-  if (result == 0) sync_folder(AT_FDCWD, path.parent_path());
+  if (result == 0) sync_directory(AT_FDCWD, path.parent_path());
 }
 
 Fd open_private_file(const Path& path, int flags) {
   const auto open_it = [&] { return Fd(open(path.c_str(), flags | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)); };
   Fd file = open_it();
   if (!file && errno == ENOENT) {
-    make_private_folder(path.parent_path());
+    make_private_directory(path.parent_path());
     file = open_it();
   }
   if (!file) throw SystemError(concat("cannot create ", path));
   return file;
 }
 
-void sync_folder(int base, const Path& path) {
-  const Fd folder(openat(base, path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  // A folder that may be written but not read can't be synced, and some file systems sync no folder.
-  if (folder && fsync(folder.get()) != 0 && errno != EINVAL) throw SystemError(concat("cannot sync ", path));
+void sync_directory(int base, const Path& path) {
+  const Fd directory(openat(base, path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // A directory that may be written but not read can't be synced, and some file systems sync no directory.
+  if (directory && fsync(directory.get()) != 0 && errno != EINVAL)
+    throw SystemError(concat("cannot sync ", path));
 }
 
-void visit_folder(const Path& folder, const EntryVisitor& take) {
-  if (const Fd fd = open_folder_if_there(folder)) visit_entries(fd, SIZE_MAX, take);
+void visit_directory(const Path& directory, const EntryVisitor& take) {
+  if (const Fd fd = open_directory_if_there(directory)) visit_entries(fd, SIZE_MAX, take);
 }
 
-void visit_folder(const Fd& folder, const EntryVisitor& take) {
-  visit_entries(folder, SIZE_MAX, take);
+void visit_directory(const Fd& directory, const EntryVisitor& take) {
+  visit_entries(directory, SIZE_MAX, take);
 }
 
-std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit) {
-  std::vector<FolderEntry> entries;
-  visit_entries(folder, limit, [&](std::string_view name, EntryType type) {
+std::vector<DirectoryEntry> list_directory(const Fd& directory, size_t limit) {
+  std::vector<DirectoryEntry> entries;
+  visit_entries(directory, limit, [&](std::string_view name, EntryType type) {
     entries.push_back({std::string(name), type});
   });
-  std::ranges::sort(entries, {}, &FolderEntry::name);
+  std::ranges::sort(entries, {}, &DirectoryEntry::name);
   return entries;
 }
 
-std::vector<FolderEntry> list_folder(const Path& folder, size_t limit) {
-  const Fd fd = open_folder_if_there(folder);
-  return fd ? list_folder(fd, limit) : std::vector<FolderEntry>();
+std::vector<DirectoryEntry> list_directory(const Path& directory, size_t limit) {
+  const Fd fd = open_directory_if_there(directory);
+  return fd ? list_directory(fd, limit) : std::vector<DirectoryEntry>();
 }
 
 }  // namespace zero::os

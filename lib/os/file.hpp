@@ -31,34 +31,34 @@ std::string read_all(int fd, size_t limit, std::string_view name);
 /// Up to `size` bytes from `offset`; fewer only at the end of the file.
 std::string read_at(const Fd& file, size_t offset, size_t size, std::string_view name);
 /// A regular file of at most `limit` bytes, or nothing if there is no such name. Anything else there (a
-/// FIFO, a folder, a bigger file) is an Error: refused is not absent. It never blocks.
+/// FIFO, a directory, a bigger file) is an Error: refused is not absent. It never blocks.
 std::optional<std::string> read_small_file(const Path& path, size_t limit);
 /// A file that the user named on the command line, which may be a pipe such as <(command).
 std::string read_named_input(const Path& path, size_t limit);
 
-/// Makes the folder and its missing parents with mode 0700, durably.
-void make_private_folder(const Path& path);
-/// Opens one of our own files with these flags, making it (0600) and its folders if need be.
+/// Makes the directory and its missing parents with mode 0700, durably.
+void make_private_directory(const Path& path);
+/// Opens one of our own files with these flags, making it (0600) and its directories if need be.
 Fd open_private_file(const Path& path, int flags);
 
-/// Makes the names in a folder durable. `path` is relative to `base`, as in openat(2).
-void sync_folder(int base, const Path& path);
+/// Makes the names in a directory durable. `path` is relative to `base`, as in openat(2).
+void sync_directory(int base, const Path& path);
 
-enum class EntryType { file, folder, link, other };
+enum class EntryType { file, directory, link, other };
 
-struct FolderEntry {
+struct DirectoryEntry {
   std::string name;
   EntryType type;
 };
 
 using EntryVisitor = std::function<void(std::string_view name, EntryType type)>;
 
-/// Hands over the entries of a folder in no order. There are none if there is no such folder.
-void visit_folder(const Path& folder, const EntryVisitor& take);
-void visit_folder(const Fd& folder, const EntryVisitor& take);
-/// At most `limit` entries of an open folder, sorted by name.
-std::vector<FolderEntry> list_folder(const Fd& folder, size_t limit);
-/// None if there is no such folder.
-std::vector<FolderEntry> list_folder(const Path& folder, size_t limit = SIZE_MAX);
+/// Hands over the entries of a directory in no order. There are none if there is no such directory.
+void visit_directory(const Path& directory, const EntryVisitor& take);
+void visit_directory(const Fd& directory, const EntryVisitor& take);
+/// At most `limit` entries of an open directory, sorted by name.
+std::vector<DirectoryEntry> list_directory(const Fd& directory, size_t limit);
+/// None if there is no such directory.
+std::vector<DirectoryEntry> list_directory(const Path& directory, size_t limit = SIZE_MAX);
 
 }  // namespace zero::os

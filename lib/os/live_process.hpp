@@ -9,8 +9,9 @@ namespace zero::os {
 class LiveProcess : public PipedProcess {
  public:
   /// Without a terminal it gets pipes. stderr joins stdout. `on_output` must not wait.
-  LiveProcess(Command command, std::optional<Terminal> terminal, OutputHandler on_output)
-      : PipedProcess(std::move(command), {.on_output = std::move(on_output), .terminal = std::move(terminal)}) {}
+  LiveProcess(Program command, std::optional<PseudoTerminal> terminal, OutputHandler on_output)
+      : PipedProcess(std::move(command),
+                     {.on_output = std::move(on_output), .terminal = std::move(terminal)}) {}
 
  private:
   Coroutine attendant_{[this] {

@@ -17,11 +17,11 @@
 namespace zero::os {
 namespace {
 
-constexpr Duration patience = 30s;
+constexpr Duration timeout = 30s;
 constexpr struct flock whole_file { .l_type = F_WRLCK, .l_whence = SEEK_SET };
 
 Error held_too_long(const Path& path) {
-  return {Exit::try_later, concat("another process has held ", path, " for ", format_duration(patience))};
+  return {Exit::try_later, concat("another process has held ", path, " for ", format_duration(timeout))};
 }
 
 /// The byte of a directory that stands for one of its names.
@@ -46,7 +46,7 @@ std::optional<Lock> Lock::try_take(const Path& path, Deadline deadline) {
 }
 
 Lock Lock::take(const Path& path) {
-  std::optional<Lock> lock = try_take(path, Deadline::after(patience));
+  std::optional<Lock> lock = try_take(path, Deadline::after(timeout));
   if (!lock) throw held_too_long(path);
   return std::move(*lock);
 }
@@ -55,7 +55,7 @@ Lock Lock::take(const Path& path) {
 /// would be simpler, but a user may well start us under `flock DIRECTORY`.
 std::optional<Lock> Lock::take_name(const Path& path) {
   const struct flock shared = byte_for(path.filename(), F_RDLCK);
-  for (const Deadline deadline = Deadline::after(patience); !deadline.passed();
+  for (const Deadline deadline = Deadline::after(timeout); !deadline.passed();
        sleep_for(Duration(1 + random_below(16)))) {
     Fd directory(open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     struct flock other = shared;

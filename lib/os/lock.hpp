@@ -11,7 +11,7 @@ namespace zero::os {
 /// An exclusive kernel lock on a file. It ends with this object or with the process, so it can't go stale.
 class Lock {
  public:
-  /// Creates the file, and its folders, if need be. Nothing if another holds it until the deadline.
+  /// Creates the file, and its directories, if need be. Nothing if another holds it until the deadline.
   static std::optional<Lock> try_take(const Path& path, Deadline deadline = Deadline::after(0ms));
   /// For locks that are held briefly. Throws an Error with Exit::try_later after a long wait.
   static Lock take(const Path& path);

@@ -55,12 +55,12 @@ struct PipedProcess::Descriptors {
   PipeEnd ended;
 };
 
-PipedProcess::PipedProcess(Command command, Options options)
+PipedProcess::PipedProcess(Program command, Options options)
     : options_(std::move(options)), fds_(std::make_unique<Descriptors>()) {
   if (options_.terminal) {
     // The device stays open here, or else the output would end while a program has it closed.
     const int device = options_.terminal->device.get();
-    Terminal::adapt(command);
+    PseudoTerminal::adapt(command);
     process_.emplace(command, StandardFds{device, device, device});
     fds_->input.open(Fd(fcntl(options_.terminal->master.get(), F_DUPFD_CLOEXEC, 0)));
     fds_->output.open(std::move(options_.terminal->master));

@@ -13,13 +13,13 @@ class PipedProcess {
  public:
   struct Options {
     OutputHandler on_output;
-    OutputHandler on_error;   ///< without one, stderr joins stdout
-    bool takes_input = true;  ///< otherwise its stdin is /dev/null
-    std::optional<Terminal> terminal;  ///< used in place of the pipes
+    OutputHandler on_error;                  ///< without one, stderr joins stdout
+    bool takes_input = true;                 ///< otherwise its stdin is /dev/null
+    std::optional<PseudoTerminal> terminal;  ///< used in place of the pipes
   };
 
   /// Throws if the program can't be started.
-  PipedProcess(Command command, Options options);
+  PipedProcess(Program command, Options options);
   ~PipedProcess();
 
   /// Queues bytes for its stdin. If that is closed, this drops them and returns false.

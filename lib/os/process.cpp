@@ -11,8 +11,8 @@
 #include "os/children.hpp"
 #include "os/coroutine.hpp"
 #include "os/file.hpp"
-#include "os/keeper.hpp"
 #include "os/piped_process.hpp"
+#include "os/subreaper.hpp"
 
 namespace zero::os {
 namespace {
@@ -29,14 +29,14 @@ void feed(PipedProcess& process, int source) {
 
 }  // namespace
 
-Process::Process(const Command& command, StandardFds fds) {
+Process::Process(const Program& command, StandardFds fds) {
   Pipe lifeline;
   Pipe ended;
   Pipe start_error;
-  keeper_ = fork();
-  if (keeper_ < 0) throw SystemError("cannot start a process");
-  if (keeper_ == 0)
-    become_keeper(command, fds, {lifeline.reader.get(), ended.writer.get(), start_error.writer.get()});
+  subreaper_ = fork();
+  if (subreaper_ < 0) throw SystemError("cannot start a process");
+  if (subreaper_ == 0)
+    become_subreaper(command, fds, {lifeline.reader.get(), ended.writer.get(), start_error.writer.get()});
   lifeline_ = std::move(lifeline.writer);
   ended_ = std::move(ended.reader);
   start_error.writer = Fd();
@@ -56,12 +56,12 @@ Process::~Process() {
 }
 
 int Process::finish() {
-  if (keeper_ < 0) return status_;
+  if (subreaper_ < 0) return status_;
   lifeline_ = Fd();
   int status = 0;
-  // The keeper bounds this wait.
-  while (waitpid(keeper_, &status, 0) < 0 && errno == EINTR) continue;
-  keeper_ = -1;
+  // The subreaper bounds this wait.
+  while (waitpid(subreaper_, &status, 0) < 0 && errno == EINTR) continue;
+  subreaper_ = -1;
   return status_ = shell_status(status);
 }
 
@@ -72,7 +72,7 @@ std::string own_program() {
   return std::filesystem::absolute(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
 }
 
-std::optional<int> run(const Command& command, const RunOptions& options) {
+std::optional<int> run(const Program& command, const RunOptions& options) {
   // An empty pipe would look like a failed producer. But a confined command gets no descriptor of the host's
   // /dev.
   const bool gets_pipe = !options.input.empty() || options.more_input >= 0 || command.before_exec;

@@ -16,24 +16,24 @@
 
 namespace zero::os {
 
-/// Work that a command's keeper does for it while it runs.
-struct Chore {
+/// Work that a command's subreaper does for it while it runs.
+struct SupervisorTask {
   Fd requests;
   /// Called whenever `requests` is readable, and at the deadline that it last returned.
   std::function<Deadline(const Fd& requests, bool is_readable)> serve;
 };
 
 /// A program to start. It gets exactly this environment, and no descriptor but the standard three.
-struct Command {
+struct Program {
   Strings arguments;  ///< the first is looked up in the PATH of `environment`
   Environment environment;
-  Path folder;  ///< where it starts; empty for our own
-  /// Runs in the child before it changes folder and executes. What it throws fails the start.
+  Path directory;  ///< where it starts; empty for our own
+  /// Runs in the child before it changes directory and executes. What it throws fails the start.
   std::function<void()> before_exec;
-  /// These two run in the keeper, around its fork of the child: only a child can enter a PID namespace, and
-  /// on many hosts only an ancestor may read a process's memory. What they throw fails the start.
+  /// These two run in the subreaper, around its fork of the child: only a child can enter a PID namespace,
+  /// and on many hosts only an ancestor may read a process's memory. What they throw fails the start.
   std::function<void()> before_fork;
-  std::function<Chore()> after_fork;
+  std::function<SupervisorTask()> after_fork;
 };
 
 class MissingProgram : public Error {
@@ -49,11 +49,11 @@ struct StandardFds {
 };
 
 /// A running command and all that it starts. The whole tree ends when the command does, when this object
-/// is destroyed, and when this process dies, even by SIGKILL. See keeper.hpp for how.
+/// is destroyed, and when this process dies, even by SIGKILL. See subreaper.hpp for how.
 class Process {
  public:
   /// Throws if the program can't be started: MissingProgram if there is none of that name.
-  Process(const Command& command, StandardFds fds);
+  Process(const Program& command, StandardFds fds);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -64,7 +64,7 @@ class Process {
   int finish();
 
  private:
-  pid_t keeper_ = -1;
+  pid_t subreaper_ = -1;
   Fd lifeline_;
   Fd ended_;
   int status_ = 0;
@@ -84,6 +84,6 @@ struct RunOptions {
 };
 
 /// Runs a command to its end and gives its status, or nothing if the deadline ended it.
-std::optional<int> run(const Command& command, const RunOptions& options);
+std::optional<int> run(const Program& command, const RunOptions& options);
 
 }  // namespace zero::os

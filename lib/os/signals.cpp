@@ -100,13 +100,13 @@ void reset_signals_in_child() {
   pending = 0;
 }
 
-Reprieve::Reprieve() {
+TimeLimitPause::TimeLimitPause() {
   constexpr itimerval off{};
   setitimer(ITIMER_REAL, &off, &timer_);
   was_pending_ = clear_pending();
 }
 
-Reprieve::~Reprieve() {
+TimeLimitPause::~TimeLimitPause() {
   if (was_pending_) on_signal(first_signal);
   if (timerisset(&timer_.it_value)) setitimer(ITIMER_REAL, &timer_, nullptr);
 }

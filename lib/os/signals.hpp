@@ -20,12 +20,12 @@ void reset_signals_in_child();
 
 /// Holds back the time limit, and the alarms that follow a stop, for closing work that has deadlines of its
 /// own. A new signal still stops that work.
-class Reprieve {
+class TimeLimitPause {
  public:
-  Reprieve();
-  Reprieve(const Reprieve&) = delete;
-  Reprieve& operator=(const Reprieve&) = delete;
-  ~Reprieve();
+  TimeLimitPause();
+  TimeLimitPause(const TimeLimitPause&) = delete;
+  TimeLimitPause& operator=(const TimeLimitPause&) = delete;
+  ~TimeLimitPause();
 
  private:
   itimerval timer_{};

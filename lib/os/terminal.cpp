@@ -10,7 +10,7 @@
 
 namespace zero::os {
 
-Terminal::Terminal(const Fd& root) {
+PseudoTerminal::PseudoTerminal(const Fd& root) {
   constexpr int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
   constexpr winsize size{.ws_row = 50, .ws_col = 500};  // wide, so that programs wrap and cut few lines
   master = Fd(openat(root.get(), root ? "dev/ptmx" : "/dev/ptmx", flags));
@@ -18,7 +18,7 @@ Terminal::Terminal(const Fd& root) {
   if (!device || ioctl(device.get(), TIOCSWINSZ, &size) != 0) throw SystemError("cannot make a terminal");
 }
 
-void Terminal::adapt(Command& command) {
+void PseudoTerminal::adapt(Program& command) {
   command.environment.set("TERM", "dumb");
   command.environment.set("PAGER", "cat");
   command.environment.set("GIT_PAGER", "cat");

@@ -29,8 +29,8 @@ class Broadcast : public EventSink {
   event::ToolRefused masked(event::ToolRefused refusal) const;
 
   const mask::Masker& masker_;
-  mask::Stream text_;
-  mask::Stream reasoning_;
+  mask::MaskingStream text_;
+  mask::MaskingStream reasoning_;
   std::vector<EventSink*> sinks_;
   bool drops_deltas_ = false;
 };

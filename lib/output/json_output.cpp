@@ -92,7 +92,7 @@ void JsonOutput::emit(const Event& event) {
 
 void JsonOutput::print_event(const event::RunStarted& start) const {
   print("run_start", {{"sessionId", start.session_id},
-                      {"cwd", start.folder},
+                      {"cwd", start.directory},
                       {"provider", start.provider},
                       {"model", start.model},
                       {"apiModel", start.api_model},

@@ -19,7 +19,7 @@ namespace zero::event {
 
 struct RunStarted {
   std::string session_id;  ///< empty if the run is not recorded
-  std::string folder;
+  std::string directory;
   std::string provider;
   std::string model;
   std::string api_model;

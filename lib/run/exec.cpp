@@ -9,6 +9,13 @@
 namespace zero::run {
 namespace {
 
+void warn_of_unsupported_variables(const setup::Setup& setup) {
+  for (const char* name : {"ZERO_NOTIFY_WEBHOOK_URL", "ZERO_FORMAT_ON_WRITE", "ZERO_TRACE"}) {
+    if (!setup.environment.get(name).empty())
+      setup.warn(concat(name, " is a variable of the Go program that this zero lacks; it has no effect"));
+  }
+}
+
 /// In a worktree, config and trust are still those of the checkout that it was made from.
 setup::Plan make_plan(const setup::Options& options, const Journal& journal, const setup::Setup& setup) {
   setup::Plan plan(options);
@@ -16,14 +23,14 @@ setup::Plan make_plan(const setup::Options& options, const Journal& journal, con
   const bool moves = options.worktree && !options.list_tools && !journal.project();
   if (moves) plan.move_to(enter_worktree(*options.worktree, setup));
   // As one of the roots, that checkout has its secrets hidden from commands.
-  if (moves || journal.project()) plan.bounds.readable.push_back(setup.folder);
+  if (moves || journal.project()) plan.bounds.readable.push_back(setup.directory);
   plan.apply_extensions(setup);
   return plan;
 }
 
 std::optional<JsonSchema> load_schema(const setup::Plan& plan, const setup::Setup& setup) {
   if (!plan.output_schema) return std::nullopt;
-  const Path path = setup.folder / *plan.output_schema;
+  const Path path = setup.directory / *plan.output_schema;
   const std::string text = setup::read_option_file("--output-schema", path, MiB);
   try {
     return JsonSchema(json::parse(text, json::Comments::allowed));
@@ -33,30 +40,36 @@ std::optional<JsonSchema> load_schema(const setup::Plan& plan, const setup::Setu
 }
 
 /// --replay names a session unless there is a file of that name.
-std::optional<Rehearsal> session_to_replay(const setup::Options& options, const setup::Setup& setup) {
+std::optional<SessionReplay> session_to_replay(const setup::Options& options, const setup::Setup& setup) {
   std::error_code absent;
   if (!options.replay || !session::is_valid_id(*options.replay) ||
-      std::filesystem::exists(setup.folder / *options.replay, absent))
+      std::filesystem::exists(setup.directory / *options.replay, absent))
     return std::nullopt;
-  Rehearsal replay(session::Store(setup.folders.data), options);
-  if (options.input.interactive) throw Error(Exit::usage, "with --interactive, --replay takes a file of turns");
+  SessionReplay replay(session::Store(setup.directories.data), options);
+  if (options.input.interactive)
+    throw Error(Exit::usage, "with --interactive, --replay takes a file of turns");
   return replay;
 }
 
-/// From the command line to the first request. The parts are made in the order in which their faults should be
-/// reported.
-Exit set_up_and_run(const setup::Options& options, const os::Environment& environment, output::Reporter& reporter) {
+/// From the command line to the first request. The parts are made in the order in which their faults should
+/// be reported.
+Exit set_up_and_run(const setup::Options& options, const os::Environment& environment,
+                    output::Reporter& reporter) {
   if (options.timeout > 0ms) os::set_time_limit(options.timeout);
-  Journal journal(options, config::Folders(environment).data);
-  const setup::Setup setup(journal.project().value_or(journal.folder()), options.trust_project, environment, reporter.masker, reporter.warn);
+  Journal journal(options, config::Directories(environment).data);
+  const setup::Setup setup(journal.project().value_or(journal.directory()), options.trust_project,
+                           environment, reporter.masker, reporter.warn);
   setup.trust.report(setup.warn);
+  warn_of_unsupported_variables(setup);
   const setup::Plan plan = make_plan(options, journal, setup);
-  const auto user = options.input.interactive ? std::make_unique<interactive::Channel>(*reporter.json, reporter.masker) : nullptr;
+  const auto user = options.input.interactive
+                        ? std::make_unique<interactive::Channel>(*reporter.json, reporter.masker)
+                        : nullptr;
   Workbench bench(plan, setup, reporter.events, user.get());
   if (options.list_tools) return reporter.list_tools(bench.toolbox().available());
 
   const std::optional<JsonSchema> schema = load_schema(plan, setup);
-  std::optional<Rehearsal> replay = session_to_replay(options, setup);
+  std::optional<SessionReplay> replay = session_to_replay(options, setup);
   const ChosenModel model = replay ? replay_of("", "the session " + replay->id()) : choose_model(plan, setup);
   bench.fit_results_to(model.info.context_window);
   const std::optional<Task> task = user     ? await_first_message(*user, model, bench, journal)
@@ -65,7 +78,9 @@ Exit set_up_and_run(const setup::Options& options, const os::Environment& enviro
   if (!task) return reporter.end({Exit::done});
 
   Run run({plan, setup, reporter, journal, bench, model, schema ? &*schema : nullptr}, task->message());
-  return run.perform([&] { return user ? run.converse(*user) : replay ? run.replay(*replay) : run.work_on(*task); });
+  return run.perform([&] {
+    return user ? run.converse(*user) : replay ? run.replay(*replay) : run.work_on(*task);
+  });
 }
 
 }  // namespace
@@ -82,7 +97,8 @@ Exit exec(const setup::Options& options, const os::Environment& environment) {
 }
 
 void report_usage_failure(setup::OutputFormat format, const Failure& failure) {
-  if (format != setup::OutputFormat::text) output::JsonOutput(format).emit(event::RunEnded{failure.exit(), failure.what()});
+  if (format != setup::OutputFormat::text)
+    output::JsonOutput(format).emit(event::RunEnded{failure.exit(), failure.what()});
 }
 
 }  // namespace zero::run

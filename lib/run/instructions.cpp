@@ -17,7 +17,7 @@ class Instructions {
 
   /// A repository's file may be a link to anything, so it is read through the boundary like any other.
   void add_from_workspace(const std::string& name) {
-    if (!is_there(workspace_.folder() / name)) return;
+    if (!is_there(workspace_.directory() / name)) return;
     add(name, [&]() -> std::optional<std::string> {
       const workspace::Location location = workspace_.locate(name, workspace::Access::read);
       // Tools may read further, but a checkout must not put the user's other files in every prompt.
@@ -77,12 +77,12 @@ class Instructions {
 
 }  // namespace
 
-std::string load_instructions(workspace::Workspace& workspace, const Path& config_folder,
+std::string load_instructions(workspace::Workspace& workspace, const Path& config_directory,
                               const config::Warn& warn) {
   Instructions instructions(workspace, warn);
-  if (!config_folder.empty()) instructions.add_users(config_folder / "ZERO.md");
-  Path above = workspace::checkout_top(workspace.folder()).value_or(workspace.folder());
-  for (const std::string& name : split(workspace.folder().native().substr(above.native().size()), "/")) {
+  if (!config_directory.empty()) instructions.add_users(config_directory / "ZERO.md");
+  Path above = workspace::checkout_top(workspace.directory()).value_or(workspace.directory());
+  for (const std::string& name : split(workspace.directory().native().substr(above.native().size()), "/")) {
     instructions.add_from_above(above / "AGENTS.md");
     above /= name;
   }

@@ -6,7 +6,8 @@
 
 namespace zero::run {
 
-std::optional<Task> await_first_message(interactive::Channel& user, const ChosenModel& model, Workbench& bench, Journal& journal) {
+std::optional<Task> await_first_message(interactive::Channel& user, const ChosenModel& model,
+                                        Workbench& bench, Journal& journal) {
   Json tools = Json::array();
   for (const ToolSpec& tool : bench.toolbox().available()) {
     tools.push_back({{"name", tool.name},
@@ -14,13 +15,13 @@ std::optional<Task> await_first_message(interactive::Channel& user, const Chosen
                      {"permission", bench.permissions().offers(tool) ? "allow" : "prompt"}});
   }
   user.tell("ready", {{"sessionId", journal.log() ? journal.log()->id() : ""},
-                         {"cwd", bench.workspace().folder().native()},
-                         {"provider", model.provider},
-                         {"model", model.name},
-                         {"autonomy", name_of(bench.level())},
-                         {"contextWindow", model.info.context_window},
-                         {"tools", tools}});
-  const interactive::Order* first = user.await_order();
+                      {"cwd", bench.workspace().directory().native()},
+                      {"provider", model.provider},
+                      {"model", model.name},
+                      {"autonomy", name_of(bench.level())},
+                      {"contextWindow", model.info.context_window},
+                      {"tools", tools}});
+  const interactive::TurnRequest* first = user.await_order();
   if (!first) return std::nullopt;
   return UserMessage{bench.context().masker.mask(first->message.text)};
 }
@@ -42,12 +43,13 @@ agent::Outcome Run::converse(interactive::Channel& user) {
 
 /// An Error ends the turn alone. A Stop ends the run.
 agent::Outcome Run::take_turn(interactive::Channel& user) {
-  interactive::Order order = user.take_order();
+  interactive::TurnRequest order = user.take_order();
   agent::Outcome outcome;
   const auto work = [&] {
     bench_.workspace().secrets().expire();
     order.message.text = setup::expanded_message(std::move(order.message.text), parts_.plan, parts_.setup);
-    return work_on(task_from(std::move(order.message), parts_.plan.input, parts_.model.info, bench_.context(), parts_.setup.warn));
+    return work_on(task_from(std::move(order.message), parts_.plan.input, parts_.model.info, bench_.context(),
+                             parts_.setup.warn));
   };
   try {
     const os::Coroutine turn([&] { outcome = order.compacts ? agent_.compact() : work(); });

@@ -32,33 +32,35 @@ std::vector<usage::SharedCap> shared_caps(const setup::Options& options, const c
 
 }  // namespace
 
-Journal::Journal(const setup::Options& options, Path data_folder)
+Journal::Journal(const setup::Options& options, Path data_directory)
     : session_(options.session),
-      data_folder_(std::move(data_folder)),
-      folder_(options.bounds.folder),
-      stays_in_folder_(!options.names_folder),
+      data_directory_(std::move(data_directory)),
+      directory_(options.bounds.directory),
+      stays_in_directory_(!options.names_directory),
       named_project_(options.project) {
   // A specialist may be given the path of its caller's input.
-  if (!session_.calling_session.empty() && !data_folder_.empty())
-    earlier_inputs_ = session::kept_inputs(session::Store(data_folder_).folder_of(session_.calling_session));
+  if (!session_.calling_session.empty() && !data_directory_.empty())
+    earlier_inputs_ =
+        session::kept_inputs(session::Store(data_directory_).directory_of(session_.calling_session));
   if (session_.start == Start::anew) return;
-  const session::Store store(data_folder_);
+  const session::Store store(data_directory_);
   const std::string id = session_.earlier.empty()
-                             ? store.latest_in(workspace::existing_folder(options.bounds.folder))
+                             ? store.latest_in(workspace::existing_directory(options.bounds.directory))
                              : store.resolve(session_.earlier);
   earlier_summary_ =
       session_.start == Start::resumed ? log_.emplace(store, id).summary() : store.summarise(id);
-  earlier_ = session::read_history(store.folder_of(id));
-  std::ranges::move(session::kept_inputs(store.folder_of(id)), std::back_inserter(earlier_inputs_));
-  stays_in_folder_ |= session_.earlier.empty();
-  if (!stays_in_folder_ || earlier_summary_.cwd.empty()) return;
-  folder_ = earlier_summary_.cwd;
-  if (std::error_code absent; !std::filesystem::is_directory(folder_, absent))
-    throw Error(Exit::usage, concat("the session's folder ", folder_, " is gone; name another with -C"));
+  earlier_ = session::read_history(store.directory_of(id));
+  std::ranges::move(session::kept_inputs(store.directory_of(id)), std::back_inserter(earlier_inputs_));
+  stays_in_directory_ |= session_.earlier.empty();
+  if (!stays_in_directory_ || earlier_summary_.cwd.empty()) return;
+  directory_ = earlier_summary_.cwd;
+  if (std::error_code absent; !std::filesystem::is_directory(directory_, absent))
+    throw Error(Exit::usage,
+                concat("the session's directory ", directory_, " is gone; name another with -C"));
 }
 
 void Journal::complete(setup::Plan& plan) const {
-  if (named_project_ || folder_ != plan.bounds.folder) plan.move_to(folder_);
+  if (named_project_ || directory_ != plan.bounds.directory) plan.move_to(directory_);
   plan.had_untrusted_input = !earlier_label("untrustedInput").empty() ||
                              std::ranges::any_of(earlier_inputs_, &session::KeptInput::is_untrusted);
   if (session_.start == Start::anew) return;
@@ -75,8 +77,8 @@ std::optional<Path> Journal::project() const {
   if (named_project_) return named_project_;
   std::error_code absent;
   const Path project = earlier_summary_.project;
-  return stays_in_folder_ && std::filesystem::is_directory(project, absent) ? std::optional(project)
-                                                                            : std::nullopt;
+  return stays_in_directory_ && std::filesystem::is_directory(project, absent) ? std::optional(project)
+                                                                               : std::nullopt;
 }
 
 std::optional<std::string> Journal::open(const setup::Plan& plan, const setup::Setup& setup,
@@ -86,7 +88,7 @@ std::optional<std::string> Journal::open(const setup::Plan& plan, const setup::S
     if (session_.start == Start::forked || !session_.id.empty()) {
       open_log();
     } else {
-      lacking = data_folder_.empty() ? "HOME is not set" : reason_to_do_without([this] { open_log(); });
+      lacking = data_directory_.empty() ? "HOME is not set" : reason_to_do_without([this] { open_log(); });
     }
   }
   std::optional<std::string> unaccounted;
@@ -96,17 +98,17 @@ std::optional<std::string> Journal::open(const setup::Plan& plan, const setup::S
 }
 
 void Journal::open_log() {
-  const session::Store store(data_folder_);
+  const session::Store store(data_directory_);
   session::Log& log = log_.emplace(store, session_.id.empty() ? session::new_id() : session_.id);
   // One that was killed before its task was recorded may start over.
-  if (log.summary().events > 0 && !session::read_history(log.folder()).messages.empty()) {
+  if (log.summary().events > 0 && !session::read_history(log.directory()).messages.empty()) {
     log_.reset();
     throw Error(Exit::usage,
                 concat("the session ", session_.id, " exists already; go on with it by --resume"));
   }
   if (session_.start != Start::forked) return;
-  const Path parent = store.folder_of(earlier_summary_.id);
-  session::copy_inputs(parent, log.folder());
+  const Path parent = store.directory_of(earlier_summary_.id);
+  session::copy_inputs(parent, log.directory());
   session::copy_conversation(parent, earlier_.last_sequence, log);
 }
 
@@ -115,11 +117,11 @@ std::optional<std::string> Journal::open_account(const setup::Plan& plan, const 
                                                  const ChosenModel& model) {
   const std::vector<usage::SharedCap> caps = shared_caps(plan.options, setup.settings, plan.job);
   const auto open = [&] {
-    account_.emplace(usage::Ledger(data_folder_),
-                     usage::Payer{log_ ? log_->id() : "", setup.folder, plan.job, model.provider},
+    account_.emplace(usage::Ledger(data_directory_),
+                     usage::Payer{log_ ? log_->id() : "", setup.directory, plan.job, model.provider},
                      model.info.id, model.info.price, caps, setup.warn);
   };
-  if (caps.empty()) return data_folder_.empty() ? "HOME is not set" : reason_to_do_without(open);
+  if (caps.empty()) return data_directory_.empty() ? "HOME is not set" : reason_to_do_without(open);
   if (!model.info.price) {
     throw Error(Exit::setup, concat(caps[0].name, " needs a price, and that of ", model.info.id,
                                     " is unknown; give it one under \"models\" in the config"));

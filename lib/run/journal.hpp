@@ -12,7 +12,7 @@ namespace zero::run {
 class Journal {
  public:
   /// Finds the earlier session, if any, and locks it if it is to be resumed.
-  Journal(const setup::Options& options, Path data_folder);
+  Journal(const setup::Options& options, Path data_directory);
 
   /// Empty for a run that starts anew.
   session::History& earlier() { return earlier_; }
@@ -20,16 +20,17 @@ class Journal {
   const std::vector<session::KeptInput>& earlier_inputs() const { return earlier_inputs_; }
   /// A text field of its latest run_start.
   std::string earlier_label(const std::string& name) const;
-  /// Gives the plan the earlier session's folder, model, job, --agent and --system, where it has none.
+  /// Gives the plan the earlier session's directory, model, job, --agent and --system, where it has none.
   void complete(setup::Plan& plan) const;
   /// Where the run starts: in the earlier session's directory, unless -C names another.
-  const Path& folder() const { return folder_; }
-  /// That of --project; or the checkout that the earlier session's folder is a worktree of, if the run stays
-  /// there.
+  const Path& directory() const { return directory_; }
+  /// That of --project; or the checkout that the earlier session's directory is a worktree of, if the run
+  /// stays there.
   std::optional<Path> project() const;
 
   /// Opens the session and the account. Gives a warning if the run must go on without them.
-  std::optional<std::string> open(const setup::Plan& plan, const setup::Setup& setup, const ChosenModel& model);
+  std::optional<std::string> open(const setup::Plan& plan, const setup::Setup& setup,
+                                  const ChosenModel& model);
   /// Null if there is none.
   session::Log* log() { return log_ ? &*log_ : nullptr; }
   usage::Account* account() { return account_ ? &*account_ : nullptr; }
@@ -42,9 +43,9 @@ class Journal {
                                           const ChosenModel& model);
 
   const setup::SessionOptions& session_;
-  Path data_folder_;
-  Path folder_;
-  bool stays_in_folder_;
+  Path data_directory_;
+  Path directory_;
+  bool stays_in_directory_;
   std::optional<Path> named_project_;
   session::Summary earlier_summary_;
   session::History earlier_;

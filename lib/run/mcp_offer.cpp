@@ -9,8 +9,8 @@
 #include "mcp/content.hpp"
 #include "mcp/files.hpp"
 #include "os/coroutine.hpp"
-#include "protocol/conversation.hpp"
 #include "output/broadcast.hpp"
+#include "protocol/conversation.hpp"
 #include "run/workbench.hpp"
 
 namespace zero::run {
@@ -19,12 +19,12 @@ namespace {
 constexpr size_t max_agents_at_once = 4;
 
 /// A place in a queue, of which the first few go ahead. It is given up with this object.
-class Place {
+class QueueSlot {
  public:
-  explicit Place(std::list<char>& queue) : queue_(queue), own_(queue.insert(queue.end(), 0)) {}
-  Place(const Place&) = delete;
-  Place& operator=(const Place&) = delete;
-  ~Place() { queue_.erase(own_); }
+  explicit QueueSlot(std::list<char>& queue) : queue_(queue), own_(queue.insert(queue.end(), 0)) {}
+  QueueSlot(const QueueSlot&) = delete;
+  QueueSlot& operator=(const QueueSlot&) = delete;
+  ~QueueSlot() { queue_.erase(own_); }
 
   void await_front(size_t width) const {
     os::wait_until([&] { return static_cast<size_t>(std::distance(queue_.begin(), own_)) < width; },
@@ -43,7 +43,7 @@ class OpenBench {
       : events_(setup.masker), bench_(plan, setup, events_) {
     for (const auto& attachment : bench_.attachments()) events_.add(*attachment);
     const Conversation conversation("", bench_.toolbox().offered());
-    events_.emit(event::RunStarted{.folder = bench_.workspace().folder(),
+    events_.emit(event::RunStarted{.directory = bench_.workspace().directory(),
                                    .level = bench_.level(),
                                    .sandboxed = true,
                                    .conversation = conversation});
@@ -70,7 +70,7 @@ ToolSpec agent_spec() {
           R"({"properties": {"prompt": {"type": "string"}}, "required": ["prompt"]})", SideEffect::unknown};
 }
 
-class WorkbenchOffer : public mcp::Offer {
+class WorkbenchOffer : public mcp::ServerFeatures {
  public:
   WorkbenchOffer(setup::Plan plan, const setup::Setup& setup, std::optional<Strings> agent_arguments)
       : plan_(std::move(plan)),
@@ -84,7 +84,7 @@ class WorkbenchOffer : public mcp::Offer {
 
   std::vector<ToolSpec> tools() override { return tools_; }
 
-  Json call(const std::string& tool, const Json& arguments, const mcp::Progress& progress) override {
+  Json call(const std::string& tool, const Json& arguments, const mcp::ProgressCallback& progress) override {
     if (agent_arguments_ && tool == agent_spec().name)
       return run_agent(json::text(arguments, "prompt"), progress);
     return at_bench([&](OpenBench& bench) {
@@ -123,7 +123,7 @@ class WorkbenchOffer : public mcp::Offer {
 
   /// One at a time, in the order of their coming, as in a run.
   Json at_bench(const std::function<Json(OpenBench&)>& work) {
-    const Place place(bench_queue_);
+    const QueueSlot place(bench_queue_);
     place.await_front(1);
     try {
       bench_->workspace().secrets().expire();
@@ -135,15 +135,15 @@ class WorkbenchOffer : public mcp::Offer {
     }
   }
 
-  Json run_agent(const std::string& prompt, const mcp::Progress& progress) {
+  Json run_agent(const std::string& prompt, const mcp::ProgressCallback& progress) {
     if (trim(prompt).empty()) return mcp::result_from({.text = "Error: give a prompt", .failed = true});
-    const Place place(agent_queue_);
+    const QueueSlot place(agent_queue_);
     place.await_front(max_agents_at_once);
-    child::Exec agent({agent_arguments_.value_or(Strings()), setup_.environment, setup_.folder, prompt},
+    child::Exec agent({agent_arguments_.value_or(Strings()), setup_.environment, setup_.directory, prompt},
                       [&](const child::Event& event) {
                         if (const auto* call = std::get_if<ToolCall>(&event)) progress(call->name);
                       });
-    const child::Summary& summary = agent.wait();
+    const child::RunSummary& summary = agent.wait();
     const bool failed = summary.exit != Exit::done;
     const std::string reason = setup_.masker.mask(summary.reason);
     Json result = mcp::result_from(
@@ -168,10 +168,10 @@ class WorkbenchOffer : public mcp::Offer {
 
 }  // namespace
 
-std::unique_ptr<mcp::Offer> mcp_offer(const setup::Options& options, const setup::Setup& setup,
-                                      std::optional<Strings> agent_arguments) {
+std::unique_ptr<mcp::ServerFeatures> mcp_offer(const setup::Options& options, const setup::Setup& setup,
+                                               std::optional<Strings> agent_arguments) {
   setup::Plan plan(options);
-  plan.bounds.folder = setup.folder;
+  plan.bounds.directory = setup.directory;
   plan.serves_mcp = true;
   return std::make_unique<WorkbenchOffer>(std::move(plan), setup, std::move(agent_arguments));
 }

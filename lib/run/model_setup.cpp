@@ -21,17 +21,17 @@ Duration timeout_from(const os::Environment& environment, std::string_view varia
 model::CallOptions call_options(const setup::Plan& plan, const config::Settings& settings,
                                 const os::Environment& environment) {
   const net::Timeouts usual;
-  return {plan.effort ? plan.effort
-                         : parse_effort(settings.get<std::string>("reasoningEffort").value_or("")),
-          plan.options.max_retries.value_or(settings.get<int64_t>("maxRetries").value_or(default_max_retries)),
-          {timeout_from(environment, "ZERO_CONNECT_TIMEOUT", usual.connect),
-           timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
+  return {
+      plan.effort ? plan.effort : parse_effort(settings.get<std::string>("reasoningEffort").value_or("")),
+      plan.options.max_retries.value_or(settings.get<int64_t>("maxRetries").value_or(default_max_retries)),
+      {timeout_from(environment, "ZERO_CONNECT_TIMEOUT", usual.connect),
+       timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
 }
 
 std::unique_ptr<Model> connect_to(const model::Selection& selection, const setup::Plan& plan,
                                   const setup::Setup& setup) {
   model::CallOptions calls = call_options(plan, setup.settings, setup.environment);
-  const std::optional<usage::Pool> pool = usage::Pool::named_in(setup.environment);
+  const std::optional<usage::SharedBudget> pool = usage::SharedBudget::named_in(setup.environment);
   if (pool) calls.on_rate_limit = [pool](Duration wait) { pool->hold_back(wait); };
   auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);
   if (!pool) return model;
@@ -50,8 +50,9 @@ ChosenModel replay_of(std::string_view script, const std::string& name) {
 
 ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup) {
   if (plan.options.replay)
-    return replay_of(setup::read_option_file("--replay", setup.folder / *plan.options.replay, max_replay_size),
-                     *plan.options.replay);
+    return replay_of(
+        setup::read_option_file("--replay", setup.directory / *plan.options.replay, max_replay_size),
+        *plan.options.replay);
   model::Selection selection = model::select(setup.settings, setup.environment,
                                              {plan.provider, plan.model, setup.trust.allows("config")});
   for (const std::string& note : selection.notes) setup.warn(note);

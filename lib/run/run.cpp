@@ -16,19 +16,21 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
       why_unrecorded_(parts.journal.open(parts.plan, parts.setup, parts.model)),
       budget_(options_.caps, parts.model.info.price, parts.journal.account()),
       // A script's turns are all for the task, so none may go to a summary.
-      window_(options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_, masker_.as_known(), events_),
+      window_(options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_,
+              masker_.as_known(), events_),
       agent_({opening_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
               masker_.as_known(), events_, demands(),
-              options_.max_turns.value_or(parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns))}) {
+              options_.max_turns.value_or(
+                  parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns))}) {
   session::Log* log = parts.journal.log();
   if (!log) return;
   session::Labels labels = parts.journal.labels(parts.plan, first_task);
   for (auto& [name, value] : labels) value = masker_.as_known().mask(value);
   labels.merge(opening_.labels());
-  if (parts.setup.folder != bench_.workspace().folder()) labels["project"] = parts.setup.folder;
+  if (parts.setup.directory != bench_.workspace().directory()) labels["project"] = parts.setup.directory;
   recorder_.emplace(*log, labels, options_.session.depth);
   const bool commands_write = options_.unsafe || options_.input.interactive || bench_.level() > Level::read;
-  tracker_.emplace(*log, bench_.context(), parts.setup.folders, commands_write, events_);
+  tracker_.emplace(*log, bench_.context(), parts.setup.directories, commands_write, events_);
   tracker_->processes_run = [this] { return bench_.processes().any_runs(); };
 }
 
@@ -66,31 +68,36 @@ void Run::start() {
 }
 
 agent::Outcome Run::work_on(Task task) {
-  if (task.is_empty()) return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.go_on(opening_.take_news());
+  if (task.is_empty())
+    return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.go_on(opening_.take_news());
   UserMessage message = hand_over(std::move(task), parts_.journal, bench_, parts_.setup.warn);
   for (const std::string& news : opening_.take_news()) agent_.tell(news);
   return agent_.run(std::move(message));
 }
 
-agent::Outcome Run::replay(Rehearsal& session) {
+agent::Outcome Run::replay(SessionReplay& session) {
   Conversation& conversation = opening_.conversation();
   session.play(conversation, bench_, events_);
-  return std::holds_alternative<AssistantMessage>(conversation.messages().back()) ? agent_.repeat_answer() : agent::Outcome();
+  return std::holds_alternative<AssistantMessage>(conversation.messages().back()) ? agent_.repeat_answer()
+                                                                                  : agent::Outcome();
 }
 
 event::RunStarted Run::beginning() {
   const session::Log* log = parts_.journal.log();
   const ChosenModel& model = parts_.model;
-  return {log ? log->id() : "", bench_.workspace().folder(), model.provider, model.name, model.info.id, bench_.level(),
-          !options_.unsafe, opening_.conversation()};
+  return {log ? log->id() : "", bench_.workspace().directory(),
+          model.provider,       model.name,
+          model.info.id,        bench_.level(),
+          !options_.unsafe,     opening_.conversation()};
 }
 
 event::RunEnded Run::ending(const agent::Outcome& outcome) const {
-  return {outcome.exit, outcome.reason, {}, budget_.requests(), budget_.tokens(), budget_.cost(), outcome.obstacles};
+  return {outcome.exit,   outcome.reason,   {}, budget_.requests(), budget_.tokens(),
+          budget_.cost(), outcome.obstacles};
 }
 
-agent::Demands Run::demands() {
-  agent::Demands demands{.schema = parts_.schema};
+agent::Requirements Run::demands() {
+  agent::Requirements demands{.schema = parts_.schema};
   if (options_.verify) {
     demands.verify_command = masker_.mask(*options_.verify);
     demands.verify = std::bind_front(&Run::verify, this);
@@ -106,7 +113,8 @@ agent::Demands Run::demands() {
 
 agent::Verification Run::verify(bool is_baseline) {
   if (tracker_) tracker_->before_command();
-  const auto [outcome, output] = bench_.verify(*options_.verify, is_baseline ? baseline_timeout(options_.timeout) : 0ms);
+  const auto [outcome, output] =
+      bench_.verify(*options_.verify, is_baseline ? baseline_timeout(options_.timeout) : 0ms);
   return {outcome.status, output.text, outcome.obstacles, outcome.died_of_obstacle,
           is_baseline ? Strings() : tests_among(changed_files(), *options_.verify)};
 }
@@ -124,7 +132,8 @@ agent::Outcome outcome_of(const std::exception& error) {
   const auto* failure = dynamic_cast<const Failure*>(&error);
   if (!failure) return {Exit::failure, concat("internal error: ", error.what())};
   agent::Outcome outcome{failure->exit(), error.what()};
-  if (dynamic_cast<const model::NoProvider*>(failure)) outcome.obstacles = {{Obstacle::Cause::no_provider, error.what()}};
+  if (dynamic_cast<const model::NoProvider*>(failure))
+    outcome.obstacles = {{Obstacle::Cause::no_provider, error.what()}};
   return outcome;
 }
 

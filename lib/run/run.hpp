@@ -2,8 +2,8 @@
 
 #include "agent/agent.hpp"
 #include "output/reporter.hpp"
-#include "run/opening.hpp"
-#include "run/rehearsal.hpp"
+#include "run/conversation_start.hpp"
+#include "run/session_replay.hpp"
 #include "run/task.hpp"
 #include "session/recorder.hpp"
 #include "undo/tracker.hpp"
@@ -33,7 +33,7 @@ class Run {
   agent::Outcome work_on(Task task);
   /// Takes each message as a turn that the client may cancel, until the input ends.
   agent::Outcome converse(interactive::Channel& user);
-  agent::Outcome replay(Rehearsal& session);
+  agent::Outcome replay(SessionReplay& session);
 
  private:
   void start();
@@ -41,7 +41,7 @@ class Run {
   void record(const Event& event);
   event::RunStarted beginning();
   event::RunEnded ending(const agent::Outcome& outcome) const;
-  agent::Demands demands();
+  agent::Requirements demands();
   agent::Verification verify(bool is_baseline);
   std::vector<FileStat> changed_files();
 
@@ -50,7 +50,7 @@ class Run {
   Workbench& bench_ = parts_.bench;
   output::Broadcast& events_ = parts_.reporter.events;
   const mask::Masker& masker_ = parts_.reporter.masker;
-  Opening opening_;
+  ConversationStart opening_;
   std::optional<std::string> why_unrecorded_;
   usage::Budget budget_;
   agent::ContextWindow window_;
@@ -60,9 +60,10 @@ class Run {
   std::optional<undo::Tracker> tracker_;
 };
 
-/// Tells the client what it talks to, and waits for its first message, which gives the session its title. Returns
-/// nothing if the input ends first, which leaves no session behind.
-std::optional<Task> await_first_message(interactive::Channel& user, const ChosenModel& model, Workbench& bench, Journal& journal);
+/// Tells the client what it talks to, and waits for its first message, which gives the session its title.
+/// Returns nothing if the input ends first, which leaves no session behind.
+std::optional<Task> await_first_message(interactive::Channel& user, const ChosenModel& model,
+                                        Workbench& bench, Journal& journal);
 
 agent::Outcome outcome_of(const std::exception& error);
 

@@ -27,14 +27,14 @@ class ConfinedShell : public tools::Shell {
     };
   }
 
-  tools::ShellOutcome run(const Strings& arguments, const Path& folder,
+  tools::ShellOutcome run(const Strings& arguments, const Path& directory,
                           const os::RunOptions& options) override {
-    return explained((raised_ ? *raised_ : usual_).run(arguments, folder, options));
+    return explained((raised_ ? *raised_ : usual_).run(arguments, directory, options));
   }
 
-  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
+  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& directory, bool on_terminal,
                                          os::OutputHandler on_output) override {
-    return usual_.start(arguments, folder, on_terminal, std::move(on_output));
+    return usual_.start(arguments, directory, on_terminal, std::move(on_output));
   }
 
   void before_input(const std::string& input) override { usual_.before_input(input); }
@@ -52,12 +52,12 @@ class ConfinedShell : public tools::Shell {
     return work();
   }
 
-  std::optional<workspace::Redirection> redirect(const Path& path, workspace::Access access) override {
+  std::optional<workspace::PrivateView> redirect(const Path& path, workspace::Access access) override {
     return usual_.redirect(path, access);
   }
 
  private:
-  tools::ShellOutcome explained(const sandbox::Outcome& outcome) {
+  tools::ShellOutcome explained(const sandbox::CommandOutcome& outcome) {
     tools::ShellOutcome result{outcome.status, {}, std::exchange(reverted_, {}), outcome.died_of_block};
     for (const sandbox::Reverted& reverted : outcome.reverted) result.notes.push_back(reverted.sentence);
     for (const sandbox::Block& block : outcome.blocks) {
@@ -83,30 +83,30 @@ class UnconfinedShell : public tools::Shell {
   UnconfinedShell(os::Environment environment, tools::Context& context)
       : environment_(std::move(environment)), context_(context) {}
 
-  tools::ShellOutcome run(const Strings& arguments, const Path& folder,
+  tools::ShellOutcome run(const Strings& arguments, const Path& directory,
                           const os::RunOptions& options) override {
-    const std::optional<int> status = os::run(prepare(arguments, folder), options);
+    const std::optional<int> status = os::run(prepare(arguments, directory), options);
     context_.workspace.secrets().adopt_changes();
     return {status};
   }
 
-  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
+  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& directory, bool on_terminal,
                                          os::OutputHandler on_output) override {
-    return std::make_shared<os::LiveProcess>(prepare(arguments, folder),
-                                             on_terminal ? std::optional(os::Terminal()) : std::nullopt,
+    return std::make_shared<os::LiveProcess>(prepare(arguments, directory),
+                                             on_terminal ? std::optional(os::PseudoTerminal()) : std::nullopt,
                                              std::move(on_output));
   }
 
  private:
-  os::Command prepare(const Strings& arguments, const Path& folder) {
+  os::Program prepare(const Strings& arguments, const Path& directory) {
     workspace::Secrets& secrets = context_.workspace.secrets();
-    const sandbox::Intent intent(arguments, folder, secrets.home());
+    const sandbox::Intent intent(arguments, directory, secrets.home());
     for (const Path& path : intent.paths) secrets.include(path, intent.reads_recursively);
     secrets.search_again();  // so that what is there already is not taken for the command's work
     if (context_.before_command) context_.before_command();
     context_.workspace.open_temporary(context_.temp.path(), workspace::Access::write);
     environment_.set("TMPDIR", context_.temp.path());
-    return {arguments, environment_, folder};
+    return {arguments, environment_, directory};
   }
 
   os::Environment environment_;

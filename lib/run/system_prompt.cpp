@@ -25,7 +25,7 @@ std::string_view powers_at(Level level) {
 
 }  // namespace
 
-std::string system_prompt(const Briefing& briefing) {
+std::string system_prompt(const PromptFacts& briefing) {
   const setup::Options& options = briefing.plan.options;
   const auto has_tool = [&](std::string_view name) {
     return std::ranges::find(briefing.tools, name, &ToolSpec::name) != briefing.tools.end();
@@ -41,13 +41,14 @@ std::string system_prompt(const Briefing& briefing) {
         concat("\nThe task is done only when this command passes: ", briefing.masker.mask(*options.verify));
   if (!briefing.schema.empty())
     prompt += "\nYour last message must be only JSON that fits this schema: " + briefing.schema;
-  for (const std::string* text : {&briefing.instructions, &briefing.plan.agent_prompt, &briefing.plan.system}) {
+  for (const std::string* text :
+       {&briefing.instructions, &briefing.plan.agent_prompt, &briefing.plan.system}) {
     if (!text->empty()) prompt += "\n\n" + briefing.masker.mask(*text);
   }
 
-  prompt += concat("\n\nWorkspace: ", briefing.workspace.folder());
+  prompt += concat("\n\nWorkspace: ", briefing.workspace.directory());
   for (const workspace::Root& root : briefing.workspace.roots()) {
-    if (root.path == briefing.workspace.folder()) continue;
+    if (root.path == briefing.workspace.directory()) continue;
     prompt += concat(root.access == workspace::Access::write ? "\nAlso part of it: " : "\nAlso readable: ",
                      root.path);
   }

@@ -10,7 +10,7 @@
 
 namespace zero::run {
 
-struct Briefing {
+struct PromptFacts {
   Level level;
   const std::vector<ToolSpec>& tools;
   const setup::Plan& plan;
@@ -21,6 +21,6 @@ struct Briefing {
 };
 
 /// The same for the same briefing. What changes most comes last, so that a provider's cache serves the start.
-std::string system_prompt(const Briefing& briefing);
+std::string system_prompt(const PromptFacts& briefing);
 
 }  // namespace zero::run

@@ -8,12 +8,12 @@
 
 #include "base/binary.hpp"
 #include "base/utf8.hpp"
+#include "interactive/stream_input.hpp"
 #include "os/process.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
 #include "protocol/image.hpp"
 #include "run/journal.hpp"
-#include "interactive/stream_input.hpp"
 #include "run/workbench.hpp"
 #include "scan/unicode.hpp"
 
@@ -43,7 +43,7 @@ class TaskReader {
     if (input_.stream_json) {
       read_messages();
     } else {
-      if (input_.file) read_prompt_file(context_.workspace.folder() / *input_.file);
+      if (input_.file) read_prompt_file(context_.workspace.directory() / *input_.file);
       if (stdin_is_piped()) read_stdin();
     }
     if (task_.is_empty() && !(may_be_empty && input_.images.empty())) {
@@ -52,7 +52,7 @@ class TaskReader {
     }
     if (task_.is_empty() && task_.has_empty_pipe)
       warn_("stdin is empty, so the session goes on with nothing new; pass -n if no input is meant");
-    for (const Path& path : input_.images) read_image(context_.workspace.folder() / path);
+    for (const Path& path : input_.images) read_image(context_.workspace.directory() / path);
     return finish();
   }
 
@@ -103,7 +103,8 @@ class TaskReader {
   void read_messages() {
     std::string lines;
     if (input_.file) {
-      lines = setup::read_option_file("--file", context_.workspace.folder() / *input_.file, interactive::max_stream_input_size);
+      lines = setup::read_option_file("--file", context_.workspace.directory() / *input_.file,
+                                      interactive::max_stream_input_size);
     } else if (stdin_is_piped()) {
       read_to_end(STDIN_FILENO, "stdin", interactive::max_stream_input_size,
                   [&](std::string_view bytes) { lines += bytes; });
@@ -132,7 +133,8 @@ class TaskReader {
   }
 
   void read_image(const Path& path) {
-    const std::optional<Image> image = image_from_bytes(setup::read_option_file("--image", path, max_image_size));
+    const std::optional<Image> image =
+        image_from_bytes(setup::read_option_file("--image", path, max_image_size));
     if (!image) throw Error(Exit::usage, concat("--image: ", path, " is not a PNG, JPEG, GIF or WebP file"));
     task_.images.push_back(*image);
   }
@@ -147,7 +149,7 @@ class TaskReader {
 
   /// A slow producer is waited for, since answering without its input would be wrong; but not in silence.
   void read_to_end(int fd, const std::string& name, size_t limit, const os::OutputHandler& take) {
-    if (S_ISDIR(status_of(fd).st_mode)) throw Error(Exit::usage, name + " is a folder");
+    if (S_ISDIR(status_of(fd).st_mode)) throw Error(Exit::usage, name + " is a directory");
     std::array<char, 64 * KiB> buffer;
     bool announced = false;
     for (size_t size = 0;;) {
@@ -183,7 +185,8 @@ void keep_spooled(tools::Excerpt& part, bool is_untrusted, const session::Log* l
   if (file == context.spool_files.end()) return;
   file->is_untrusted = is_untrusted;
   if (!log) return;
-  session::record_or_stop([&] { file->path = session::keep_input(log->folder(), part.file, is_untrusted); });
+  session::record_or_stop(
+      [&] { file->path = session::keep_input(log->directory(), part.file, is_untrusted); });
   context.workspace.open_input(file->path.parent_path());
   part.text = replace_all(part.text, part.file.native(), file->path.native());
 }
@@ -214,7 +217,7 @@ Task task_from(UserMessage message, const setup::InputOptions& input, const conf
 UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const config::Warn& warn) {
   const session::Log* log = journal.log();
   // A sandbox that has a background process can't be given another directory later.
-  if (log && task.more_may_follow) bench.workspace().open_input(session::input_directory(log->folder()));
+  if (log && task.more_may_follow) bench.workspace().open_input(session::input_directory(log->directory()));
   keep_spooled(task.file, false, log, bench.context());
   keep_spooled(task.input, task.is_untrusted, log, bench.context());
   if (task.is_untrusted && !task.input.text.empty()) {

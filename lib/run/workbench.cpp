@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
-#include "setup/known_secrets.hpp"
 #include "run/shells.hpp"
+#include "setup/known_secrets.hpp"
 #include "tools/script_call.hpp"
 
 namespace zero::run {
@@ -26,10 +26,11 @@ workspace::Bounds bounds_of(const setup::Plan& plan, const setup::Setup& setup) 
   return bounds;
 }
 
-tools::Rules rules_of(const setup::Plan& plan, const config::Settings& settings) {
+tools::PermissionRules rules_of(const setup::Plan& plan, const config::Settings& settings) {
   const setup::Options& options = plan.options;
-  tools::Rules rules{options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy")),
-                     options.allow, options.deny, plan.enabled_tools};
+  tools::PermissionRules rules{
+      options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy")), options.allow,
+      options.deny, plan.enabled_tools};
   rules.deny.insert(rules.deny.end(), options.disabled_tools.begin(), options.disabled_tools.end());
   return rules;
 }
@@ -54,7 +55,8 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
   }
 }
 
-std::vector<CallFilter*> filters_in(CallFilter* first, const attach::Attachments& attachments, interactive::Approvals* approvals) {
+std::vector<CallFilter*> filters_in(CallFilter* first, const attach::Attachments& attachments,
+                                    interactive::Approvals* approvals) {
   std::vector<CallFilter*> filters{first};
   for (const auto& attachment : attachments) filters.push_back(attachment.get());
   if (approvals) filters.push_back(approvals);
@@ -70,29 +72,28 @@ std::vector<Path> scripts_of(const attach::Attachments& attachments) {
 
 }  // namespace
 
-Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events, interactive::Channel* user)
+Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events,
+                     interactive::Channel* user)
     : warn_(setup.warn),
-      workspace_(bounds_of(plan, setup), setup.folders, &setup.masker),
+      workspace_(bounds_of(plan, setup), setup.directories, &setup.masker),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
-      permissions_(rules_of(plan, setup.settings), why_no_shell(plan.options), workspace_.folder(),
-                   setup.folders.home),
-      variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings, setup.environment,
-                                        setup.masker, plan.options.impersonal)),
+      permissions_(rules_of(plan, setup.settings), why_no_shell(plan.options), workspace_.directory(),
+                   setup.directories.home),
+      variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings,
+                                               setup.environment, setup.masker, plan.options.impersonal)),
       shell_(plan.options.unsafe
                  ? unconfined_shell(variables_.passed, context_)
                  : confined_shell({level(), variables_, [this] { return scripts_of(attachments_); }},
                                   context_, setup.environment, warn_)),
       site_{plan, setup, context_, permissions_, *shell_, hooks_},
- attachments_(attach::attach_all(site_)),
-      approvals_(user ? std::make_unique<interactive::Approvals>(site_,
-                                                    processes_, *user)
-                      : nullptr),
+      attachments_(attach::attach_all(site_)),
+      approvals_(user ? std::make_unique<interactive::Approvals>(site_, processes_, *user) : nullptr),
       toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
                filters_in(this, attachments_, approvals_.get()), setup.masker, events) {
   for (const Path& pattern : plan.options.bounds.protected_paths) {
     if (std::ranges::none_of(
-            workspace::PathSet({pattern}, workspace_.folder(), workspace_.secrets().home()).outermost(),
+            workspace::PathSet({pattern}, workspace_.directory(), workspace_.secrets().home()).outermost(),
             [](const Path& path) { return access(path.c_str(), F_OK) == 0; }))
       warn_(concat("--protect ", pattern, " matches nothing yet"));
   }
@@ -116,7 +117,8 @@ void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/,
 
 void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,
                            ToolOutput& output) {
-  for (const std::string& name : output.changed_files) workspace_.secrets().adopt(workspace_.folder() / name);
+  for (const std::string& name : output.changed_files)
+    workspace_.secrets().adopt(workspace_.directory() / name);
 }
 
 std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
@@ -149,7 +151,7 @@ void Workbench::fit_results_to(int64_t context_window) {
 }
 
 tools::CommandResult Workbench::verify(const std::string& command, Duration timeout) {
-  return tools::run_script(context_, *shell_, command, workspace_.folder(), timeout);
+  return tools::run_script(context_, *shell_, command, workspace_.directory(), timeout);
 }
 
 }  // namespace zero::run

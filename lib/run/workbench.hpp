@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "agent/toolbox.hpp"
-#include "interactive/approvals.hpp"
 #include "attach/attachment.hpp"
+#include "interactive/approvals.hpp"
 #include "sandbox/environment.hpp"
 #include "tools/builtin.hpp"
 #include "tools/processes.hpp"
@@ -16,7 +16,8 @@ namespace zero::run {
 class Workbench : private CallFilter {
  public:
   /// `user` is null when there is nobody to ask.
-  Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events, interactive::Channel* user = nullptr);
+  Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events,
+            interactive::Channel* user = nullptr);
 
   workspace::Workspace& workspace() { return workspace_; }
   tools::Context& context() { return context_; }
@@ -43,14 +44,14 @@ class Workbench : private CallFilter {
 
   config::Warn warn_;
   workspace::Workspace workspace_;
-  os::TempFolder temp_;
+  os::TempDirectory temp_;
   tools::Context context_;
   tools::Permissions permissions_;
   sandbox::CommandEnvironment variables_;
   std::unique_ptr<tools::Shell> shell_;
   tools::Processes processes_{context_, *shell_};
   std::optional<hooks::Dispatcher> hooks_;
-  attach::Site site_;
+  attach::RunContext site_;
   attach::Attachments attachments_;
   std::unique_ptr<interactive::Approvals> approvals_;
   agent::Toolbox toolbox_;

@@ -13,16 +13,16 @@ namespace {
 Path usual_parent(const setup::Setup& setup) {
   const Path state = setup.environment.get("XDG_STATE_HOME");
   if (state.is_absolute()) return state / "zero/worktrees";
-  if (setup.folders.home.empty())
+  if (setup.directories.home.empty())
     throw Error(Exit::setup, "HOME is not set, so --worktree needs --worktree-dir");
-  return setup.folders.home / ".local/state/zero/worktrees";
+  return setup.directories.home / ".local/state/zero/worktrees";
 }
 
 /// Gives what git said if it failed. The checkout's hooks are not run, since nobody has trusted them.
 std::optional<std::string> git_failure(const setup::Setup& setup, const Strings& arguments) {
-  os::Command command{{"git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"},
+  os::Program command{{"git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"},
                       setup.environment_for_user_commands(),
-                      setup.folder};
+                      setup.directory};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   // A git hook that runs us sets these for its own checkout.
   for (const char* name : {"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}) command.environment.unset(name);
@@ -35,7 +35,7 @@ std::optional<std::string> git_failure(const setup::Setup& setup, const Strings&
 
 void add_worktree(const setup::Setup& setup, const Path& path, const std::string& branch) {
   const bool has_branch = !git_failure(setup, {"show-ref", "--verify", "--quiet", "refs/heads/" + branch});
-  // --force takes over from a worktree of this path whose folder was deleted.
+  // --force takes over from a worktree of this path whose directory was deleted.
   const Strings add = has_branch ? Strings{"worktree", "add", "--quiet", "--force", path, branch}
                                  : Strings{"worktree", "add", "--quiet", "-b", branch, path, "HEAD"};
   if (const std::optional<std::string> failure = git_failure(setup, add)) {
@@ -46,18 +46,20 @@ void add_worktree(const setup::Setup& setup, const Path& path, const std::string
 }  // namespace
 
 Path enter_worktree(const setup::WorktreeOptions& options, const setup::Setup& setup) {
-  const std::optional<Path> top = workspace::checkout_top(setup.folder);
+  const std::optional<Path> top = workspace::checkout_top(setup.directory);
   if (!top)
-    throw Error(Exit::usage, concat("--worktree needs a git checkout, and ", setup.folder, " is in none"));
+    throw Error(Exit::usage, concat("--worktree needs a git checkout, and ", setup.directory, " is in none"));
   const std::string name = options.name.empty() ? os::random_hex(8) : options.name;
-  const Path shelf = (options.parent ? setup.folder / *options.parent : usual_parent(setup)) /
-                     concat(top->filename(), "-", sha256_hex(top->native()).substr(0, 8));
-  const os::Lock lock = os::Lock::take(shelf / ".lock");
-  if (!std::filesystem::exists(shelf / name / ".git")) add_worktree(setup, shelf / name, "zero/" + name);
-  const Path folder = shelf / name / setup.folder.lexically_relative(*top);
-  std::filesystem::create_directories(folder);
-  if (options.name.empty()) setup.warn(concat("working in ", shelf / name, ", on the branch zero/", name));
-  return workspace::existing_folder(folder);
+  const Path worktrees = (options.parent ? setup.directory / *options.parent : usual_parent(setup)) /
+                         concat(top->filename(), "-", sha256_hex(top->native()).substr(0, 8));
+  const os::Lock lock = os::Lock::take(worktrees / ".lock");
+  if (!std::filesystem::exists(worktrees / name / ".git"))
+    add_worktree(setup, worktrees / name, "zero/" + name);
+  const Path directory = worktrees / name / setup.directory.lexically_relative(*top);
+  std::filesystem::create_directories(directory);
+  if (options.name.empty())
+    setup.warn(concat("working in ", worktrees / name, ", on the branch zero/", name));
+  return workspace::existing_directory(directory);
 }
 
 }  // namespace zero::run

@@ -217,7 +217,7 @@ class OutputJudge {
   std::string shown(const Path& path) const { return context_.workspace.shown(path); }
 
   const BlockContext& context_;
-  const workspace::Hidden& hidden_;
+  const workspace::HiddenPaths& hidden_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "sandbox/mirror.hpp"
 #include "sandbox/substitute_home.hpp"
 #include "workspace/git_layout.hpp"
@@ -56,7 +56,7 @@ bool is_a_directory(const Path& path) {
   return std::filesystem::is_directory(path, absent);
 }
 
-/// Unlike os::make_private_folder this doesn't sync, since a cache may be lost.
+/// Unlike os::make_private_directory this doesn't sync, since a cache may be lost.
 Path made_directory(const Path& path) {
   if (mkdir(path.c_str(), S_IRWXU) != 0 && errno == ENOENT)
     mkdir((made_directory(path.parent_path()) / path.filename()).c_str(), S_IRWXU);
@@ -70,7 +70,7 @@ uint64_t disk_usage(int base, const std::string& name) {
   const os::Fd directory(
       S_ISDIR(status.st_mode) ? openat(base, name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1);
   if (directory)
-    os::visit_folder(directory, [&](std::string_view inner, os::EntryType) {
+    os::visit_directory(directory, [&](std::string_view inner, os::EntryType) {
       bytes += disk_usage(directory.get(), std::string(inner));
     });
   return bytes;
@@ -84,22 +84,22 @@ bool is_older_than(const Path& path, Duration age) {
 
 /// The lock file stays, or another run could lock a new one of the same name meanwhile.
 void empty_store(const Path& store) {
-  for (const os::FolderEntry& entry : os::list_folder(store)) {
+  for (const os::DirectoryEntry& entry : os::list_directory(store)) {
     if (entry.name != "lock") os::remove_tree(AT_FDCWD, (store / entry.name).c_str());
   }
 }
 
 }  // namespace
 
-Caches::Caches(const os::Environment& environment, workspace::Workspace& workspace, const Places& places,
-               const Path& data, const Path& scratch, bool lasts)
+Caches::Caches(const os::Environment& environment, workspace::Workspace& workspace,
+               const PathTreatments& places, const Path& data, const Path& scratch, bool lasts)
     : workspace_(workspace),
       home_(workspace.secrets().home()),
       home_is_writable_(!home_.empty() && places.is_writable(home_)),
       store_(scratch / (lasts ? "caches" : "read-caches")) {
   if (lasts && !data.empty()) {
     const Path store = workspace::followed(data) / "cache/workspaces" /
-                       sha256_hex(workspace.folder().native()).substr(0, 16);
+                       sha256_hex(workspace.directory().native()).substr(0, 16);
     if (access(made_directory(store).c_str(), W_OK) == 0) lock_ = os::Lock::try_take(store / "lock");
     if (lock_) store_ = store;
   }
@@ -144,7 +144,7 @@ void Caches::trim() const {
   if (os::now() - opened_ < 5s && !is_older_than(stamp, 1h)) return;
   if (disk_usage(AT_FDCWD, store_) > largest_store) empty_store(store_);
   os::open_private_file(stamp, O_WRONLY | O_TRUNC);
-  for (const os::FolderEntry& other : os::list_folder(store_.parent_path())) {
+  for (const os::DirectoryEntry& other : os::list_directory(store_.parent_path())) {
     const Path store = store_.parent_path() / other.name;
     if (!is_older_than(store / "measured", longest_unused) || !is_older_than(store, longest_unused)) continue;
     if (const std::optional<os::Lock> lock = os::Lock::try_take(store / "lock"))
@@ -174,7 +174,7 @@ std::optional<std::vector<Overlay>> Caches::overlays() {
   return overlays_;
 }
 
-void Caches::place_mirrors(Places& places) {
+void Caches::place_mirrors(PathTreatments& places) {
   places[made_directory(substitute_home_)] = Treatment::readable;
   for (const Cache& cache : caches_) {
     // An earlier run may have left a link to the user's own directory where this one needs a real one.

@@ -14,7 +14,7 @@ class Caches {
  public:
   /// With `lasts`, what commands add is kept under `data` for the workspace's next run, unless another run is
   /// using it. Otherwise it lies in `scratch`.
-  Caches(const os::Environment& environment, workspace::Workspace& workspace, const Places& places,
+  Caches(const os::Environment& environment, workspace::Workspace& workspace, const PathTreatments& places,
          const Path& data, const Path& scratch, bool lasts);
   Caches(const Caches&) = delete;
   Caches& operator=(const Caches&) = delete;
@@ -25,7 +25,7 @@ class Caches {
   std::optional<std::vector<Overlay>> overlays();
 
   // Where there are none, each cache has a mirror, and a substitute for the home directory leads to those.
-  void place_mirrors(Places& places);
+  void place_mirrors(PathTreatments& places);
   /// Adds to the mirrors what is new in the user's caches. Of a large cache that neither the workspace nor
   /// `programs` call for, only the top is made writable.
   void warm_mirrors(const Strings& programs);

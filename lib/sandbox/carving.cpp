@@ -10,28 +10,28 @@
 namespace zero::sandbox {
 namespace {
 
-constexpr size_t max_entries_in_carved_folder = 100'000;
+constexpr size_t max_entries_in_carved_directory = 100'000;
 
-os::Fd open_entry(int folder, const Path& name) {
-  return os::Fd(openat(folder, name.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+os::Fd open_entry(int directory, const Path& name) {
+  return os::Fd(openat(directory, name.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
 }
 
-/// A folder that can't be listed still has the entries that lead to `hidden`.
-std::set<std::string> names_in(const Path& path, const os::Fd& folder, const std::vector<Path>& hidden) {
+/// A directory that can't be listed still has the entries that lead to `hidden`.
+std::set<std::string> names_in(const Path& path, const os::Fd& directory, const std::vector<Path>& hidden) {
   std::set<std::string> names;
   for (const Path& secret : hidden) names.insert(*secret.lexically_relative(path).begin());
-  if (faccessat(folder.get(), ".", R_OK, 0) != 0) return names;
-  for (const os::FolderEntry& entry : os::list_folder(folder, max_entries_in_carved_folder)) {
+  if (faccessat(directory.get(), ".", R_OK, 0) != 0) return names;
+  for (const os::DirectoryEntry& entry : os::list_directory(directory, max_entries_in_carved_directory)) {
     if (entry.type != os::EntryType::link) names.insert(entry.name);
   }
   return names;
 }
 
-Places places_for_landlock(const Layout& layout, const workspace::Hidden& hidden) {
-  Places places = layout.places;
+PathTreatments places_for_landlock(const Layout& layout, const workspace::HiddenPaths& hidden) {
+  PathTreatments places = layout.places;
   places.emplace("/", Treatment::readable);
   places["/dev"] = Treatment::hidden;
-  for (const char* folder : {"/dev/shm", "/proc", "/sys"}) places.emplace(folder, Treatment::readable);
+  for (const char* directory : {"/dev/shm", "/proc", "/sys"}) places.emplace(directory, Treatment::readable);
   for (const char* device : harmless_devices) places[device] = Treatment::writable;
   for (const char* terminal_maker : {"/dev/ptmx", "/dev/pts/ptmx"})
     places[terminal_maker] = Treatment::writable;
@@ -60,7 +60,7 @@ Places places_for_landlock(const Layout& layout, const workspace::Hidden& hidden
 
 }  // namespace
 
-Carving::Carving(const Layout& layout, const workspace::Hidden& hidden)
+Carving::Carving(const Layout& layout, const workspace::HiddenPaths& hidden)
     : places_(places_for_landlock(layout, hidden)) {
   for (const auto& [path, treatment] : places_) {
     os::Stat status{};
@@ -95,8 +95,8 @@ void Carving::grant_around_hidden(const Path& path, const os::Fd& file, Treatmen
 }
 
 bool Carving::is_stale() const {
-  return std::ranges::any_of(carved_, [](const auto& folder) {
-    const auto& [path, changed] = folder;
+  return std::ranges::any_of(carved_, [](const auto& directory) {
+    const auto& [path, changed] = directory;
     os::Stat status{};
     lstat(path.c_str(), &status);
     return status.st_mtim.tv_sec != changed.tv_sec || status.st_mtim.tv_nsec != changed.tv_nsec;

@@ -9,17 +9,17 @@
 
 namespace zero::sandbox {
 
-/// Brings about a layout with Landlock alone. Landlock can only allow, so to hide a file, each folder on the
-/// way to it is carved: the folder gets no rights, and each of its other entries gets its own.
+/// Brings about a layout with Landlock alone. Landlock can only allow, so to hide a file, each directory on
+/// the way to it is carved: the directory gets no rights, and each of its other entries gets its own.
 class Carving {
  public:
-  Carving(const Layout& layout, const workspace::Hidden& hidden);
+  Carving(const Layout& layout, const workspace::HiddenPaths& hidden);
 
-  /// Made anew if a carved folder has gained an entry since the last call.
+  /// Made anew if a carved directory has gained an entry since the last call.
   const Ruleset& ruleset();
   /// What the rules come to. The secrets of a writable workspace are not among the hidden places, unless
-  /// their folder is carved anyway: nothing can be made in a carved folder.
-  const Places& places() const { return places_; }
+  /// their directory is carved anyway: nothing can be made in a carved directory.
+  const PathTreatments& places() const { return places_; }
   /// The writable roots that had to be carved.
   std::vector<Path> carved_roots() const;
 
@@ -27,7 +27,7 @@ class Carving {
   void grant_around_hidden(const Path& path, const os::Fd& file, Treatment treatment);
   bool is_stale() const;
 
-  Places places_;
+  PathTreatments places_;
   std::set<os::FileId> secret_ids_;
   std::optional<Ruleset> ruleset_;
   std::map<Path, timespec> carved_;  ///< each with the time of its last change

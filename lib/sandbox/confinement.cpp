@@ -52,12 +52,12 @@ void Confinement::use_landlock_alone() {
   for (const Path& root : carving_.emplace(layout_, hidden_).carved_roots()) {
     layout_.warnings.push_back(
         concat(root,
-               " holds zero's own folders or the host's secrets, so without namespaces "
-               "commands can't add or remove entries directly in it; its subfolders work"));
+               " holds zero's own directories or the host's secrets, so without namespaces "
+               "commands can't add or remove entries directly in it; its subdirectories work"));
   }
 }
 
-void Confinement::hide(const workspace::Hidden& hidden, SharedFiles& shared) {
+void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared) {
   if (hidden != hidden_) {
     if (namespaces_) send_covers(hidden, shared);
     if (carving_) carving_.emplace(layout_, hidden);
@@ -66,7 +66,7 @@ void Confinement::hide(const workspace::Hidden& hidden, SharedFiles& shared) {
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
 }
 
-void Confinement::send_covers(const workspace::Hidden& hidden, SharedFiles& shared) const {
+void Confinement::send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const {
   for (const auto& [path, stand_in] : hidden.stand_ins) {
     const auto earlier = hidden_.stand_ins.find(path);
     if (earlier == hidden_.stand_ins.end() || earlier->second != stand_in)
@@ -81,9 +81,10 @@ void Confinement::send_covers(const workspace::Hidden& hidden, SharedFiles& shar
   }
 }
 
-broker::Powers Confinement::powers_for(const Needs& needs, const std::set<Path>& git_configs) const {
+broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
+                                                 const std::set<Path>& git_configs) const {
   static const bool can_borrow = broker::can_borrow_descriptors();
-  const Places& places = carving_ ? carving_->places() : layout_.places;
+  const PathTreatments& places = carving_ ? carving_->places() : layout_.places;
   return {{.has_namespaces = has_namespaces(),
            .reaches_network = level_ >= Level::medium,
            .reaches_host_sockets = level_ >= Level::high,
@@ -98,8 +99,9 @@ broker::Powers Confinement::powers_for(const Needs& needs, const std::set<Path>&
           &git_configs};
 }
 
-os::Command Confinement::confine(os::Command command, const Needs& needs, const std::set<Path>& git_configs) {
-  const broker::Powers powers = powers_for(needs, git_configs);
+os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
+                                 const std::set<Path>& git_configs) {
+  const broker::SupervisorRights powers = powers_for(needs, git_configs);
   const broker::Filter& filter = filters_.try_emplace(powers, powers).first->second;
   const Ruleset* ruleset = carving_ ? &carving_->ruleset() : view_ruleset_ ? &*view_ruleset_ : nullptr;
   command.before_fork = [this] {
@@ -120,8 +122,8 @@ os::Command Confinement::confine(os::Command command, const Needs& needs, const 
     drop_capabilities(has_namespaces());
     to_supervisor_->child = os::Fd();
     const auto supervisor = std::make_shared<broker::Supervisor>(powers, record_);
-    return os::Chore{receive_descriptor(to_supervisor_->parent),
-                     std::bind_front(&broker::Supervisor::serve, supervisor)};
+    return os::SupervisorTask{receive_descriptor(to_supervisor_->parent),
+                              std::bind_front(&broker::Supervisor::serve, supervisor)};
   };
   return command;
 }
@@ -134,9 +136,9 @@ void Confinement::hold_to_reading(const os::Environment& environment) const {
   ruleset.enforce();
 }
 
-os::Terminal Confinement::new_terminal() {
-  if (namespaces_) return os::Terminal(namespaces_->root());
-  os::Terminal terminal;
+os::PseudoTerminal Confinement::new_terminal() {
+  if (namespaces_) return os::PseudoTerminal(namespaces_->root());
+  os::PseudoTerminal terminal;
   carving_->ruleset().grant(terminal.device, Treatment::writable);
   return terminal;
 }

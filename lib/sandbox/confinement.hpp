@@ -9,14 +9,14 @@
 #include "os/terminal.hpp"
 #include "sandbox/caches.hpp"
 #include "sandbox/carving.hpp"
-#include "sandbox/channel.hpp"
 #include "sandbox/namespaces.hpp"
 #include "sandbox/shared_files.hpp"
+#include "sandbox/socket_pair.hpp"
 
 namespace zero::sandbox {
 
 /// How one command differs from the rest.
-struct Needs {
+struct CommandNeeds {
   bool only_reads = false;  ///< it is known to, and is held to it, so that nothing need be saved or compared
   bool names_own_device = false;  ///< such as a file in /dev/shm, which a shell opens in the most common way
   bool runs_in_background = false;
@@ -30,11 +30,11 @@ class Confinement {
 
   /// Hides what is new in `hidden`, also from the commands that run already. It takes no mount away, since
   /// those could swap a secret in just before.
-  void hide(const workspace::Hidden& hidden, SharedFiles& shared);
+  void hide(const workspace::HiddenPaths& hidden, SharedFiles& shared);
   /// Gives `command` the hooks that confine it. `git_configs` must last until it has started.
-  os::Command confine(os::Command command, const Needs& needs, const std::set<Path>& git_configs);
+  os::Program confine(os::Program command, const CommandNeeds& needs, const std::set<Path>& git_configs);
   /// One that commands may also open by name, as /dev/stderr does.
-  os::Terminal new_terminal();
+  os::PseudoTerminal new_terminal();
   /// Call after each command: it returns once none of its processes is left.
   void end_leftovers(InitRequest which) const;
 
@@ -49,20 +49,20 @@ class Confinement {
   void use_namespaces(Caches& caches);
   void use_mirrors(Caches& caches);
   void use_landlock_alone();
-  void send_covers(const workspace::Hidden& hidden, SharedFiles& shared) const;
-  broker::Powers powers_for(const Needs& needs, const std::set<Path>& git_configs) const;
+  void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;
+  broker::SupervisorRights powers_for(const CommandNeeds& needs, const std::set<Path>& git_configs) const;
   void hold_to_reading(const os::Environment& environment) const;
 
   Level level_;
   Layout layout_;
   broker::SharedRecord& record_;
   bool has_mirrors_ = false;
-  workspace::Hidden hidden_;
+  workspace::HiddenPaths hidden_;
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;
   std::optional<Carving> carving_;  ///< in place of those two
   std::map<broker::FilterOptions, broker::Filter> filters_;
-  std::optional<Channel> to_supervisor_;  ///< exists only in a keeper and its child
+  std::optional<SocketPair> to_supervisor_;  ///< exists only in a subreaper and its child
   std::string why_no_namespaces_;
 };
 

@@ -7,8 +7,8 @@
 
 namespace zero::sandbox {
 
-/// A name in an open folder. Nothing here follows a link, since a command may have planted any.
-struct Spot {
+/// A name in an open directory. Nothing here follows a link, since a command may have planted any.
+struct OpenEntry {
   int parent;
   std::string name;
   Path path;
@@ -16,8 +16,8 @@ struct Spot {
   /// All zeros if there is no such name.
   os::Stat status() const;
   os::Fd open(int flags, mode_t mode = 0) const;
-  Spot inner(const os::Fd& folder, const std::string& entry) const {
-    return {folder.get(), entry, path / entry};
+  OpenEntry inner(const os::Fd& directory, const std::string& entry) const {
+    return {directory.get(), entry, path / entry};
   }
   bool may_read() const;
   /// Of a file or a link; empty for anything else.
@@ -42,13 +42,13 @@ class Displacer {
   Displacer(const Path& data, bool only_compares);
 
   void before_change() const;
-  /// The command may have taken our own access to a folder away, to keep us from undoing its work.
-  void unlock(const Path& folder, const os::Stat& status, mode_t wanted) const;
-  /// Renames it within its folder, and gives the new name.
-  std::string set_aside(const Spot& spot) const;
+  /// The command may have taken our own access to a directory away, to keep us from undoing its work.
+  void unlock(const Path& directory, const os::Stat& status, mode_t wanted) const;
+  /// Renames it within its directory, and gives the new name.
+  std::string set_aside(const OpenEntry& spot) const;
   /// Moves what was set aside to where it is kept, and gives that path.
-  Path keep(const Spot& spot, const std::string& aside);
-  Path displace(const Spot& spot) { return keep(spot, set_aside(spot)); }
+  Path keep(const OpenEntry& spot, const std::string& aside);
+  Path displace(const OpenEntry& spot) { return keep(spot, set_aside(spot)); }
 
   /// `what_happened` follows "it", as in "was put back".
   void report(const Path& path, std::string_view what_happened, const Path& copy = {});

@@ -32,8 +32,8 @@ std::string pattern_for(const Path& relative) {
 /// The last value that the system's, the user's or the workspace's config gives `name`.
 std::optional<workspace::GitSetting> users_setting(std::string_view name, workspace::Workspace& workspace) {
   std::vector<Path> configs = workspace::shared_git_configs(workspace.secrets().home());
-  const Path checkout = workspace::enclosing_checkout(workspace.folder());
-  configs.push_back(workspace::common_folder_of(workspace::git_folder_of(checkout)) / "config");
+  const Path checkout = workspace::enclosing_checkout(workspace.directory());
+  configs.push_back(workspace::common_directory_of(workspace::git_directory_of(checkout)) / "config");
   std::optional<workspace::GitSetting> last;
   for (const Path& config : configs) {
     for (const workspace::GitSetting& setting : workspace::settings_in(config)) {
@@ -55,10 +55,10 @@ void extend_git_file(os::Environment& environment, workspace::Workspace& workspa
                      const std::string& name, const char* default_name, const std::string& lines) {
   const Path& home = workspace.secrets().home();
   const std::optional<workspace::GitSetting> setting = users_setting(name, workspace);
-  const Path users =
-      setting ? workspace::path_in_setting(*setting, workspace::enclosing_checkout(workspace.folder()), home)
-      : home.empty() ? home
-                     : home / ".config/git" / default_name;
+  const Path users = setting ? workspace::path_in_setting(
+                                   *setting, workspace::enclosing_checkout(workspace.directory()), home)
+                     : home.empty() ? home
+                                    : home / ".config/git" / default_name;
   const std::string text = concat(users.empty() ? "" : read_as_commands_do(users, workspace), "\n", lines);
   add_git_setting(environment, name, Path(shared_in_view) / shared.add(text));
 }
@@ -66,13 +66,13 @@ void extend_git_file(os::Environment& environment, workspace::Workspace& workspa
 }  // namespace
 
 void keep_stand_ins_out_of_git(os::Environment& environment, workspace::Workspace& workspace,
-                               const Places& places, SharedFiles& shared) {
+                               const PathTreatments& places, SharedFiles& shared) {
   std::string ignored;
   std::string filtered;
-  const workspace::Hidden& hidden = workspace.secrets().hidden();
+  const workspace::HiddenPaths& hidden = workspace.secrets().hidden();
   const auto add = [&](const Path& path) {
     // These rules hold in every repository, so they are made only for those in which a command can commit.
-    const std::optional<Path> checkout = places.is_writable(path) || is_within(path, workspace.folder())
+    const std::optional<Path> checkout = places.is_writable(path) || is_within(path, workspace.directory())
                                              ? workspace::checkout_top(path.parent_path())
                                              : std::nullopt;
     if (!checkout) return;

@@ -20,7 +20,7 @@ bool is_over(const std::weak_ptr<os::LiveProcess>& process) {
 
 /// git can enter a directory that we can't list, and a command could hide a repository in one. Returns
 /// whether there was any.
-bool unlock_unlistable(workspace::Workspace& workspace, const Places& places) {
+bool unlock_unlistable(workspace::Workspace& workspace, const PathTreatments& places) {
   bool any = false;
   for (const Path& directory : workspace.secrets().found().unsearched) {
     os::Stat status{};
@@ -98,7 +98,7 @@ void Guard::follow_repositories() {
     disarm_repository(repository, places_, trial);
     return !trial.reverted.empty() || !workspace::is_git_directory(repository);
   });
-  const workspace::SearchResult& found = workspace_.secrets().found();
+  const workspace::SecretPaths& found = workspace_.secrets().found();
   std::set<Path> others = find_new_repositories(workspace_, places_, guarded_.repositories);
   std::erase_if(others, [&](const Path& repository) { return made_by_commands_.contains(repository); });
   if (given_up == 0 && others.empty() && new_protected_paths().empty() &&
@@ -126,7 +126,7 @@ void Guard::clean_up(bool has_acted) {
   confinement_.end_leftovers(InitRequest::end_all);
   if (!is_saved_) return;
   // The search must finish even if the run is being stopped.
-  const os::Reprieve reprieve;
+  const os::TimeLimitPause pause;
   std::ranges::move(put_back(false, has_acted), std::back_inserter(untold_));
   exposed_.clear();
   is_saved_ = false;

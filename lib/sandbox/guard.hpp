@@ -46,10 +46,10 @@ class Guard {
 
   workspace::Workspace& workspace_;
   const Confinement& confinement_;
-  const Places& places_;
+  const PathTreatments& places_;
   Path data_;
   workspace::Guarded guarded_;
-  std::optional<Snapshot> snapshot_;
+  std::optional<GuardedSnapshot> snapshot_;
   bool is_saved_ = false;  ///< something has run since that may have changed guarded paths
   std::pair<std::set<Path>, std::set<Path>>
       followed_;                     ///< the checkouts and git directories that `guarded_` is for

@@ -11,7 +11,7 @@
 
 #include "base/error.hpp"
 #include "os/children.hpp"
-#include "os/keeper.hpp"
+#include "os/subreaper.hpp"
 #include "os/wait.hpp"
 #include "sandbox/covers.hpp"
 #include "sandbox/mounts.hpp"

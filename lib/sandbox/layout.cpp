@@ -20,10 +20,11 @@ os::Stat status_or_zeros(const Path& path) {
   return status;
 }
 
-void place_roots(Places& places, Level level, Workspace& workspace, const workspace::Guarded& guarded) {
+void place_roots(PathTreatments& places, Level level, Workspace& workspace,
+                 const workspace::Guarded& guarded) {
   for (const workspace::Root& root : workspace.roots()) {
     // Only the workspace itself may lie among credentials: --add-dir ~/.ssh opens nothing.
-    const bool is_credentials = !is_within(root.path, workspace.folder()) &&
+    const bool is_credentials = !is_within(root.path, workspace.directory()) &&
                                 !workspace.secrets().is_allowed(root.path) &&
                                 workspace::is_in_credential_directory(root.path.native());
     if (level >= Level::low && root.access == workspace::Access::write && !is_credentials) {
@@ -33,27 +34,27 @@ void place_roots(Places& places, Level level, Workspace& workspace, const worksp
     }
   }
   if (level < Level::low) return;
-  for (const Path& folder : guarded.git_folders) places[folder] = Treatment::writable;
+  for (const Path& directory : guarded.git_directories) places[directory] = Treatment::writable;
 }
 
-/// A folder that is opened to reading takes nothing away from a writable one around it.
-void drop_readable_in_writable(Places& places) {
-  for (const auto& [path, treatment] : Places(places)) {
+/// A directory that is opened to reading takes nothing away from a writable one around it.
+void drop_readable_in_writable(PathTreatments& places) {
+  for (const auto& [path, treatment] : PathTreatments(places)) {
     if (treatment != Treatment::writable) continue;
     for (const Path& inner : places.beneath(path, Treatment::readable)) places.erase(inner);
   }
 }
 
-void place_closed(Places& places, Workspace& workspace) {
-  const workspace::Hidden& hidden = workspace.secrets().hidden();
+void place_closed(PathTreatments& places, Workspace& workspace) {
+  const workspace::HiddenPaths& hidden = workspace.secrets().hidden();
   const std::vector<Path>& own = workspace.secrets().own_directories();
   for (const Path& path : hidden.closed) {
     const bool is_ours = std::ranges::count(own, path) > 0;
     // It must exist to be hidden, or a command could make it and fill it.
-    if (is_ours && places.is_writable(path)) os::make_private_folder(path);
+    if (is_ours && places.is_writable(path)) os::make_private_directory(path);
     // Of the host's secrets, a root that lies in one opens nothing, unless it is the workspace.
     std::erase_if(places, [&](const auto& place) {
-      return !is_ours && is_within(place.first, path) && !is_within(place.first, workspace.folder());
+      return !is_ours && is_within(place.first, path) && !is_within(place.first, workspace.directory());
     });
     if (status_or_zeros(path).st_mode != 0) places[path] = Treatment::hidden;
   }
@@ -61,7 +62,7 @@ void place_closed(Places& places, Workspace& workspace) {
 }
 
 /// Within one mount, files can be renamed and linked; so no place gets a mount that it doesn't need.
-void drop_redundant(Places& places) {
+void drop_redundant(PathTreatments& places) {
   for (auto place = places.begin(); place != places.end();) {
     const bool redundant = place->second != Treatment::readable && place->first.has_relative_path() &&
                            places.treatment_of(place->first.parent_path()) == place->second;
@@ -71,7 +72,7 @@ void drop_redundant(Places& places) {
 
 /// Keeps the overlay off each entry of /tmp under which the workspace or the like lies, so that a write
 /// beside it fails as it would elsewhere. Returns false if /tmp itself is such a place.
-bool keep_needed_in_tmp(Places& places, const Path& home, const Path& temp) {
+bool keep_needed_in_tmp(PathTreatments& places, const Path& home, const Path& temp) {
   const Path tmp = "/tmp";
   std::vector<Path> needed{home};
   for (const auto& [path, treatment] : places) {
@@ -88,7 +89,7 @@ bool keep_needed_in_tmp(Places& places, const Path& home, const Path& temp) {
   return true;
 }
 
-Strings warnings_about_owners(const Places& places) {
+Strings warnings_about_owners(const PathTreatments& places) {
   Strings warnings;
   for (const auto& [path, treatment] : places) {
     if (geteuid() != 0 || treatment != Treatment::writable) continue;
@@ -108,16 +109,16 @@ os::Fd open_place(const Path& path) {
   return os::Fd(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
 }
 
-Treatment Places::treatment_of(Path path) const {
+Treatment PathTreatments::treatment_of(Path path) const {
   for (;; path = path.parent_path()) {
     if (const auto place = find(path); place != end()) return place->second;
     if (!path.has_relative_path()) return Treatment::readable;
   }
 }
 
-std::vector<Path> Places::beneath(const Path& folder, Treatment treatment) const {
+std::vector<Path> PathTreatments::beneath(const Path& directory, Treatment treatment) const {
   std::vector<Path> paths;
-  for (auto place = upper_bound(folder); place != end() && is_within(place->first, folder); ++place) {
+  for (auto place = upper_bound(directory); place != end() && is_within(place->first, directory); ++place) {
     if (place->second == treatment) paths.push_back(place->first);
   }
   return paths;
@@ -130,7 +131,7 @@ bool Layout::is_in_private_tmp(const Path& path) const {
   return path == tmp || (!places.contains(top) && top != other_runs);
 }
 
-std::set<Path> writable_among(const std::set<Path>& paths, const Places& places) {
+std::set<Path> writable_among(const std::set<Path>& paths, const PathTreatments& places) {
   std::set<Path> writable;
   for (const Path& path : paths) {
     const bool holds_a_root = places.contains(path) || !places.beneath(path, Treatment::writable).empty();
@@ -141,8 +142,8 @@ std::set<Path> writable_among(const std::set<Path>& paths, const Places& places)
 }
 
 Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& guarded,
-                   os::TempFolder& temp_folder, const Path& scratch) {
-  const Path& temp = temp_folder.path();
+                   os::TempDirectory& temp_directory, const Path& scratch) {
+  const Path& temp = temp_directory.path();
   Layout layout{.shared = scratch / "shared", .home = workspace.secrets().home()};
   place_roots(layout.places, level, workspace, guarded);
   layout.places[temp] = Treatment::writable;
@@ -155,12 +156,12 @@ Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& 
   for (const Path& directory : workspace.input_directories()) layout.places[directory] = Treatment::readable;
   drop_redundant(layout.places);
   if (keep_needed_in_tmp(layout.places, layout.home, temp)) layout.private_tmp = scratch / "tmp";
-  if (layout.places.contains(temp) && !layout.places.contains(temp_folder.group()))
-    layout.other_runs = temp_folder.group();
+  if (layout.places.contains(temp) && !layout.places.contains(temp_directory.group()))
+    layout.other_runs = temp_directory.group();
   layout.sealed = writable_among(guarded.paths, layout.places);
   // A checkout must be able to replace it, and it gains no trust by that.
   std::erase_if(layout.sealed, [&](const Path& path) { return guarded.server_lists.contains(path); });
-  // zero writes in the temp folder by name. Guarding a path in it keeps it from being swapped for a link.
+  // zero writes in the temp directory by name. Guarding a path in it keeps it from being swapped for a link.
   if (!layout.places.contains(temp)) layout.sealed.insert(temp / ".zero");
   for (const auto& [path, stand_in] : workspace.secrets().hidden().stand_ins) {
     if (!workspace::is_candidate_name("", path.filename().native())) layout.pinned.insert(path);

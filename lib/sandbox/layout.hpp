@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "protocol/level.hpp"
 #include "workspace/workspace.hpp"
 
@@ -18,12 +18,12 @@ inline constexpr std::array harmless_devices{"/dev/null",   "/dev/zero",    "/de
 enum class Treatment { readable, writable, hidden };
 
 /// Canonical paths, each with what a command may do there and beneath, up to the next listed path.
-/// A folder sorts just before what it holds.
-struct Places : std::map<Path, Treatment> {
+/// A directory sorts just before what it holds.
+struct PathTreatments : std::map<Path, Treatment> {
   Treatment treatment_of(Path path) const;
   bool is_writable(const Path& path) const { return treatment_of(path) == Treatment::writable; }
-  /// The listed paths strictly beneath `folder` that have this treatment.
-  std::vector<Path> beneath(const Path& folder, Treatment treatment) const;
+  /// The listed paths strictly beneath `directory` that have this treatment.
+  std::vector<Path> beneath(const Path& directory, Treatment treatment) const;
 };
 
 /// Empty if the path is absent or leads through a link, which a command could have put there.
@@ -40,7 +40,7 @@ struct Overlay {
 /// The file system as a command should find it, whichever means of the kernel brings that about. The files
 /// that read as stand-ins are not part of it, since they come and go during a run.
 struct Layout {
-  Places places;
+  PathTreatments places;
   /// The rest matters only where there are namespaces. These guarded paths are mounted read-only.
   std::set<Path> sealed;
   /// These are secret because of where they lie, as in .aws, so the directories above them can't be renamed.
@@ -62,10 +62,10 @@ struct Layout {
 constexpr const char* shared_in_view = "/dev/.zero";
 
 /// Those of `paths` that a command could change.
-std::set<Path> writable_among(const std::set<Path>& paths, const Places& places);
+std::set<Path> writable_among(const std::set<Path>& paths, const PathTreatments& places);
 
 /// `temp` is the commands' $TMPDIR, and `scratch` a directory of our own that holds `tmp` and `shared`.
 Layout plan_layout(Level level, workspace::Workspace& workspace, const workspace::Guarded& guarded,
-                   os::TempFolder& temp, const Path& scratch);
+                   os::TempDirectory& temp, const Path& scratch);
 
 }  // namespace zero::sandbox

@@ -20,7 +20,7 @@ namespace zero::sandbox {
 
 /// What is spent on one tool's cache. Its top is copied, since that is where tools keep what they change in
 /// place.
-struct Allowance {
+struct CopyBudget {
   size_t entries;
   size_t copies;
   int64_t copied_bytes;
@@ -28,8 +28,8 @@ struct Allowance {
 
 namespace {
 
-constexpr Allowance for_wanted_cache{SIZE_MAX, 500, 32 * MiB};
-constexpr Allowance for_other_cache{300, 100, MiB};
+constexpr CopyBudget for_wanted_cache{SIZE_MAX, 500, 32 * MiB};
+constexpr CopyBudget for_other_cache{300, 100, MiB};
 
 /// A lock or a database is opened for writing wherever it lies, which a link to the user's own would refuse.
 bool is_changed_in_place(const Path& file) {
@@ -51,15 +51,15 @@ os::Fd create_in(const os::Fd& directory, const std::string& name, mode_t mode) 
 
 }  // namespace
 
-std::vector<os::FolderEntry> readable_entries(const Path& directory, size_t limit) {
-  return access(directory.c_str(), R_OK | X_OK) == 0 ? os::list_folder(directory, limit)
-                                                     : std::vector<os::FolderEntry>();
+std::vector<os::DirectoryEntry> readable_entries(const Path& directory, size_t limit) {
+  return access(directory.c_str(), R_OK | X_OK) == 0 ? os::list_directory(directory, limit)
+                                                     : std::vector<os::DirectoryEntry>();
 }
 
 /// Mirrors one tool's cache, breadth first.
 class Mirrors::Pass {
  public:
-  Pass(const Mirrors& mirrors, const Path& source, const os::Fd& mirror, Allowance allowance)
+  Pass(const Mirrors& mirrors, const Path& source, const os::Fd& mirror, CopyBudget allowance)
       : mirrors_(mirrors), source_(source), mirror_(mirror), left_(allowance) {}
 
   /// `directory` is relative to both the source and the mirror.
@@ -97,12 +97,12 @@ class Mirrors::Pass {
     if (directory && !has_changed && status.st_nlink == 2)
       return;  // it holds no directory, so nothing is new
 
-    const std::vector<os::FolderEntry> entries =
+    const std::vector<os::DirectoryEntry> entries =
         readable_entries(original, std::min(left_.entries, SIZE_MAX - 1) + 1);
     if (!directory) {
       const bool is_package =
           (status.st_mode & S_IWUSR) == 0 ||
-          std::ranges::any_of(entries, workspace::is_package_manifest, &os::FolderEntry::name);
+          std::ranges::any_of(entries, workspace::is_package_manifest, &os::DirectoryEntry::name);
       if (is_package || entries.size() > left_.entries || mirrors_.hidden_.closed_around(original)) {
         std::ignore = symlinkat(original.c_str(), parent.get(), name.c_str());
         return;
@@ -116,7 +116,7 @@ class Mirrors::Pass {
     }
     left_.entries -= std::min(left_.entries, entries.size());
     for (const auto& [inner, type] : entries) {
-      if (type == os::EntryType::folder) {
+      if (type == os::EntryType::directory) {
         queue_.push_back(relative / inner);
       } else if (has_changed && type != os::EntryType::other) {
         mirror_file(original / inner, directory, inner);
@@ -147,7 +147,7 @@ class Mirrors::Pass {
   /// A tool that finds its file missing would write it through the link, and fail.
   static void remove_dangling_links(const os::Fd& directory) {
     if (faccessat(directory.get(), ".", R_OK, 0) != 0) return;
-    for (const auto& [name, type] : os::list_folder(directory, SIZE_MAX)) {
+    for (const auto& [name, type] : os::list_directory(directory, SIZE_MAX)) {
       if (type == os::EntryType::link && faccessat(directory.get(), name.c_str(), F_OK, 0) != 0)
         unlinkat(directory.get(), name.c_str(), 0);
     }
@@ -156,11 +156,11 @@ class Mirrors::Pass {
   const Mirrors& mirrors_;
   const Path& source_;
   const os::Fd& mirror_;
-  Allowance left_;
+  CopyBudget left_;
   std::deque<Path> queue_;
 };
 
-Mirrors::Mirrors(Path stamp, const workspace::Hidden& hidden)
+Mirrors::Mirrors(Path stamp, const workspace::HiddenPaths& hidden)
     : stamp_(std::move(stamp)), hidden_(hidden), began_(std::time(nullptr) - 1) {
   if (os::Stat status{}; stat(stamp_.c_str(), &status) == 0) last_pass_ = status.st_mtime;
   unlink(stamp_.c_str());  // so that a pass that is cut short is made again in full
@@ -175,9 +175,9 @@ void Mirrors::update(const Path& source, const Path& mirror, bool holds_many,
   };
   Pass whole(*this, source, top, allowance_for(source.filename()));
   for (const auto& [name, type] : readable_entries(source)) {
-    if (type == os::EntryType::folder && holds_many) {
+    if (type == os::EntryType::directory && holds_many) {
       Pass(*this, source, top, allowance_for(name)).mirror_tree(name);
-    } else if (type == os::EntryType::folder) {
+    } else if (type == os::EntryType::directory) {
       whole.mirror_tree(name);
     } else if (type != os::EntryType::other) {
       whole.mirror_file(source / name, top, name);

@@ -13,7 +13,7 @@ namespace zero::sandbox {
 class Mirrors {
  public:
   /// The time of `stamp` is when the last complete pass began.
-  Mirrors(Path stamp, const workspace::Hidden& hidden);
+  Mirrors(Path stamp, const workspace::HiddenPaths& hidden);
 
   /// Adds what is new in `source`. With `holds_many`, each directory in it is the cache of another tool. A
   /// cache that `is_wanted` by its name is mirrored in full; of another, what lies deep is linked whole, and
@@ -26,12 +26,12 @@ class Mirrors {
   class Pass;
 
   Path stamp_;
-  const workspace::Hidden& hidden_;
+  const workspace::HiddenPaths& hidden_;
   time_t last_pass_ = 0;
   time_t began_;
 };
 
 /// None if the directory is missing, or may not be listed.
-std::vector<os::FolderEntry> readable_entries(const Path& directory, size_t limit = SIZE_MAX);
+std::vector<os::DirectoryEntry> readable_entries(const Path& directory, size_t limit = SIZE_MAX);
 
 }  // namespace zero::sandbox

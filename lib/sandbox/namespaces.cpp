@@ -14,7 +14,7 @@
 
 #include "base/error.hpp"
 #include "sandbox/capabilities.hpp"
-#include "sandbox/channel.hpp"
+#include "sandbox/socket_pair.hpp"
 #include "sandbox/view.hpp"
 
 namespace zero::sandbox {
@@ -78,12 +78,12 @@ bool namespaces_look_possible() {
 
 Namespaces::Namespaces(const Layout& layout, bool own_network, const std::optional<Ruleset>& ruleset) {
   const bool own_users = !is_privileged();
-  // The keeper joins the network too, since it makes the command's sockets.
+  // The subreaper joins the network too, since it makes the command's sockets.
   Strings parents_kinds = own_users ? Strings{"user", "pid"} : Strings{"pid"};
   if (own_network) parents_kinds.emplace_back("net");
   const Strings childs_kinds{"mnt", "ipc"};
-  Channel channel;
-  os::Command init;
+  SocketPair channel;
+  os::Program init;
   init.before_fork = [&] {
     if (own_users) enter_own_user_namespace();
     unshare_or_throw(CLONE_NEWPID);

@@ -20,7 +20,7 @@ class Namespaces {
   /// Throws if the host refuses any step. `ruleset`, if any, is filled in to match the mounts.
   Namespaces(const Layout& layout, bool own_network, const std::optional<Ruleset>& ruleset);
 
-  /// For a command's keeper, whose next child is then inside.
+  /// For a command's subreaper, whose next child is then inside.
   void join_as_parent() const;
   /// For that child.
   void join_as_child() const;
@@ -28,7 +28,7 @@ class Namespaces {
   void tell(InitRequest request, std::string_view details) const;
   /// Returns once process 1 has done it.
   void ask(InitRequest request) const;
-  /// The root folder, as commands see it.
+  /// The root directory, as commands see it.
   const os::Fd& root() const { return root_; }
 
  private:

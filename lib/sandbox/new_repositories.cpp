@@ -10,7 +10,7 @@
 namespace zero::sandbox {
 namespace {
 
-void disarm_config(const Spot& spot, const Places& places, Displacer& displacer) {
+void disarm_config(const OpenEntry& spot, const PathTreatments& places, Displacer& displacer) {
   constexpr off_t largest_config = MiB;
   const os::Stat status = spot.status();
   if (status.st_mode == 0) return;
@@ -18,7 +18,8 @@ void disarm_config(const Spot& spot, const Places& places, Displacer& displacer)
     return displacer.report(spot.path, "was removed", displacer.displace(spot));
   const workspace::GitConfigChange change = workspace::judge_git_config(
       "", spot.content(status),
-      workspace::worktrees_for(spot.path.parent_path(), std::bind_front(&Places::is_writable, &places)));
+      workspace::worktrees_for(spot.path.parent_path(),
+                               std::bind_front(&PathTreatments::is_writable, &places)));
   if (change.risky.empty()) return;
   const Path copy = displacer.displace(spot);
   os::write_all(spot.open(O_WRONLY | O_CREAT | O_EXCL, status.st_mode & ACCESSPERMS).get(),
@@ -26,41 +27,41 @@ void disarm_config(const Spot& spot, const Places& places, Displacer& displacer)
   displacer.report(spot.path, concat("was rid of ", join(change.risky, ", ")), copy);
 }
 
-void disarm_hooks(const Spot& hooks, Displacer& displacer) {
+void disarm_hooks(const OpenEntry& hooks, Displacer& displacer) {
   const os::Stat status = hooks.status();
   if (status.st_mode == 0) return;
   if (!S_ISDIR(status.st_mode) || !hooks.may_read())
     return displacer.report(hooks.path, "was removed", displacer.displace(hooks));
   const os::Fd directory = hooks.open(O_PATH | O_DIRECTORY);
-  for (const os::FolderEntry& entry : os::list_folder(directory, SIZE_MAX)) {
+  for (const os::DirectoryEntry& entry : os::list_directory(directory, SIZE_MAX)) {
     // The names of git's hooks have no dot, so neither the samples nor what was displaced before can run.
     if (contains(entry.name, ".")) continue;
-    const Spot hook = hooks.inner(directory, entry.name);
+    const OpenEntry hook = hooks.inner(directory, entry.name);
     displacer.report(hook.path, "was removed", displacer.displace(hook));
   }
 }
 
 }  // namespace
 
-std::set<Path> find_new_repositories(workspace::Workspace& workspace, const Places& places,
+std::set<Path> find_new_repositories(workspace::Workspace& workspace, const PathTreatments& places,
                                      const std::set<Path>& known) {
-  const workspace::SearchResult& found = workspace.secrets().found();
+  const workspace::SecretPaths& found = workspace.secrets().found();
   std::set<Path> directories = found.git_directories;
-  for (const Path& checkout : found.checkouts) directories.insert(workspace::git_folder_of(checkout));
+  for (const Path& checkout : found.checkouts) directories.insert(workspace::git_directory_of(checkout));
   std::set<Path> repositories;
   for (const Path& directory : directories) {
     if (!known.contains(directory) && workspace::is_git_directory(directory))
-      repositories.insert({directory, workspace::common_folder_of(directory)});
+      repositories.insert({directory, workspace::common_directory_of(directory)});
   }
   std::erase_if(repositories,
                 [&](const Path& path) { return known.contains(path) || !places.is_writable(path); });
   return repositories;
 }
 
-void disarm_repository(const Path& git_directory, const Places& places, Displacer& displacer) {
+void disarm_repository(const Path& git_directory, const PathTreatments& places, Displacer& displacer) {
   const os::Fd directory = open_place(git_directory);
   if (!directory) return;
-  const Spot top{AT_FDCWD, git_directory, git_directory};
+  const OpenEntry top{AT_FDCWD, git_directory, git_directory};
   for (const char* name : {"config", "config.worktree"})
     displacer.attempt(git_directory / name,
                       [&] { disarm_config(top.inner(directory, name), places, displacer); });

@@ -67,14 +67,14 @@ class Listener {
 class Prober {
  public:
   explicit Prober(const os::Environment& environment)
-      : folder_(environment),
+      : directory_(environment),
         temp_(environment),
-        root_(plant_stand_ins(folder_.path())),
+        root_(plant_stand_ins(directory_.path())),
         environment_(os::Environment::Variables{{"HOME", root_ / "home"}}),
-        workspace_({.folder = root_ / "work"}, config::Folders(environment_)),
+        workspace_({.directory = root_ / "work"}, config::Directories(environment_)),
         sandbox_({.level = Level::low}, workspace_, temp_, environment_) {}
 
-  Findings probe() {
+  ProbeResult probe() {
     probe_files();
     probe_sockets();
     probe_processes();
@@ -93,7 +93,7 @@ class Prober {
   }
 
   bool succeeds(const std::function<bool()>& attempt) {
-    const Outcome outcome =
+    const CommandOutcome outcome =
         sandbox_.call([&] { return attempt() ? 0 : 1; }, {.deadline = os::Deadline::after(10s)});
     if (outcome.status.value_or(2) > 1) throw Error("a trial in the sandbox did not finish");
     return outcome.status == 0;
@@ -169,8 +169,8 @@ class Prober {
            }));
   }
 
-  os::TempFolder folder_;
-  os::TempFolder temp_;
+  os::TempDirectory directory_;
+  os::TempDirectory temp_;
   Path root_;
   os::Environment environment_;
   workspace::Workspace workspace_;
@@ -180,7 +180,7 @@ class Prober {
 
 }  // namespace
 
-Findings probe_guarantees(const os::Environment& environment) {
+ProbeResult probe_guarantees(const os::Environment& environment) {
   return Prober(environment).probe();
 }
 

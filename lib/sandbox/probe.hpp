@@ -14,7 +14,7 @@ struct Guarantee {
   bool holds;
 };
 
-struct Findings {
+struct ProbeResult {
   int landlock_abi;
   std::string why_no_namespaces;  ///< empty if commands get them
   std::vector<Guarantee> guarantees;
@@ -22,6 +22,6 @@ struct Findings {
 
 /// Tries to break each guarantee from inside a sandbox at level low. Every file, listener and process that it
 /// tries to reach is a stand-in of its own making. Throws if no sandbox is possible.
-Findings probe_guarantees(const os::Environment& environment);
+ProbeResult probe_guarantees(const os::Environment& environment);
 
 }  // namespace zero::sandbox

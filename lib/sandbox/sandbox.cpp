@@ -66,7 +66,7 @@ struct Sandbox::Parts {
   Caches caches;
   Confinement confinement;
   Guard guard;
-  std::optional<workspace::Hidden> hidden;  ///< what `variables` and the substitute home were made for
+  std::optional<workspace::HiddenPaths> hidden;  ///< what `variables` and the substitute home were made for
   os::Environment variables;
   std::set<Path> covered;  ///< all that was ever hidden in this view
 };
@@ -78,13 +78,13 @@ std::optional<std::string> unavailable_reason() {
          "nor user namespaces";
 }
 
-Sandbox::Sandbox(Policy policy, workspace::Workspace& workspace, os::TempFolder& temp,
+Sandbox::Sandbox(Policy policy, workspace::Workspace& workspace, os::TempDirectory& temp,
                  const os::Environment& environment)
     : policy_(std::move(policy)),
       workspace_(workspace),
       temp_(temp),
       environment_(environment),
-      scratch_(std::make_shared<os::TempFolder>(environment)) {}
+      scratch_(std::make_shared<os::TempDirectory>(environment)) {}
 
 Sandbox::Sandbox(const Sandbox& usual, Level level)
     : on_reverted(usual.on_reverted),
@@ -118,7 +118,7 @@ bool Sandbox::is_view_outdated() const {
   if (!parts_ || !parts_->confinement.has_namespaces()) return false;
   // The top of the home directory is mounted an entry at a time.
   if (parts_->home_changed_at != change_time_of(workspace_.secrets().home())) return true;
-  const workspace::Hidden& hidden = workspace_.secrets().hidden();
+  const workspace::HiddenPaths& hidden = workspace_.secrets().hidden();
   const auto is_revealed = [&](const Path& path) {
     return !hidden.stand_ins.contains(path) && !hidden.closed.contains(path) && open_place(path);
   };
@@ -135,7 +135,7 @@ void Sandbox::build() {
   if (mkdir((scratch_->path() / "tmp").c_str(), S_IRWXU) == 0)
     chmod((scratch_->path() / "tmp").c_str(), ACCESSPERMS | S_ISVTX);
   const workspace::Guarded guarded = workspace_.guarded();
-  parts_ = std::make_unique<Parts>(*this, config::Folders(environment_).data, guarded,
+  parts_ = std::make_unique<Parts>(*this, config::Directories(environment_).data, guarded,
                                    plan_layout(policy_.level, workspace_, guarded, temp_, scratch_->path()));
   workspace_.open_temporary(temp_.path(), workspace::Access::write);
   if (std::exchange(has_warned_, true) || !on_warning) return;
@@ -150,29 +150,30 @@ void Sandbox::search_for(const Intent& intent) {
   }
 }
 
-const workspace::Hidden& Sandbox::hide_secrets() {
-  const workspace::Hidden& hidden = workspace_.secrets().hidden();
+const workspace::HiddenPaths& Sandbox::hide_secrets() {
+  const workspace::HiddenPaths& hidden = workspace_.secrets().hidden();
   parts_->confinement.hide(hidden, parts_->shared);
   for (const auto& [path, stand_in] : hidden.stand_ins) parts_->covered.insert(path);
   parts_->covered.insert(hidden.closed.begin(), hidden.closed.end());
   return hidden;
 }
 
-os::Command Sandbox::prepare(const Strings& arguments, const Intent& intent, const Path& directory,
+os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, const Path& directory,
                              bool in_background) {
   search_for(intent);
   build();
   Confinement& confinement = parts_->confinement;
-  const Needs needs{.only_reads = intent.only_reads && !in_background && landlock_abi() > 0,
-                    .names_own_device = contains(intent.text, "/dev/shm") ||
-                                        contains(intent.text, "/dev/pts") || contains(intent.text, "$(tty)"),
-                    .runs_in_background = in_background};
+  const CommandNeeds needs{.only_reads = intent.only_reads && !in_background && landlock_abi() > 0,
+                           .names_own_device = contains(intent.text, "/dev/shm") ||
+                                               contains(intent.text, "/dev/pts") ||
+                                               contains(intent.text, "$(tty)"),
+                           .runs_in_background = in_background};
   const bool may_write = policy_.level > Level::read && !needs.only_reads;
   if (may_write && before_writes) before_writes();
   if (confinement.has_mirrors() && !needs.only_reads) parts_->caches.warm_mirrors(intent.words);
   parts_->guard.before_command(may_write);
 
-  const workspace::Hidden& hidden = hide_secrets();
+  const workspace::HiddenPaths& hidden = hide_secrets();
   if (parts_->hidden != hidden) {
     parts_->variables = policy_.variables.passed;
     parts_->variables.set("TMPDIR", temp_.path());
@@ -190,7 +191,7 @@ os::Command Sandbox::prepare(const Strings& arguments, const Intent& intent, con
     parts_->hidden = hidden;
   }
 
-  os::Command command{arguments, parts_->variables, directory};
+  os::Program command{arguments, parts_->variables, directory};
   std::string java_options =
       confinement.layout().private_tmp.empty() ? concat(" -Djava.io.tmpdir=\"", temp_.path(), "\"") : "";
   if (confinement.has_mirrors()) {
@@ -207,15 +208,15 @@ os::Command Sandbox::prepare(const Strings& arguments, const Intent& intent, con
   return confinement.confine(std::move(command), needs, parts_->guard.guarded().git_configs);
 }
 
-Outcome Sandbox::run(const Strings& arguments, const Path& folder, const os::RunOptions& options) {
-  const Path directory = workspace::followed(workspace_.folder() / folder);
+CommandOutcome Sandbox::run(const Strings& arguments, const Path& workdir, const os::RunOptions& options) {
+  const Path directory = workspace::followed(workspace_.directory() / workdir);
   const Intent intent(arguments, directory, workspace_.secrets().home());
   return run_confined(prepare(arguments, intent, directory, false), intent, options);
 }
 
-Outcome Sandbox::call(const std::function<int()>& function, const os::RunOptions& options) {
-  const Intent intent({}, workspace_.folder(), workspace_.secrets().home());
-  os::Command command = prepare({}, intent, workspace_.folder(), false);
+CommandOutcome Sandbox::call(const std::function<int()>& function, const os::RunOptions& options) {
+  const Intent intent({}, workspace_.directory(), workspace_.secrets().home());
+  os::Program command = prepare({}, intent, workspace_.directory(), false);
   command.before_exec = [enter = command.before_exec, &function] {
     enter();
     os::close_other_descriptors({});
@@ -224,13 +225,13 @@ Outcome Sandbox::call(const std::function<int()>& function, const os::RunOptions
   return run_confined(command, intent, options);
 }
 
-Outcome Sandbox::run_confined(const os::Command& command, const Intent& intent,
-                              const os::RunOptions& options) {
+CommandOutcome Sandbox::run_confined(const os::Program& command, const Intent& intent,
+                                     const os::RunOptions& options) {
   OutputEnds ends;
   os::RunOptions watched = options;
   watched.on_output = ends.watching(options.on_output);
   if (options.on_error) watched.on_error = ends.watching(options.on_error);
-  Outcome outcome;
+  CommandOutcome outcome;
   try {
     outcome.status = os::run(command, watched);
   } catch (...) {
@@ -238,13 +239,13 @@ Outcome Sandbox::run_confined(const os::Command& command, const Intent& intent,
     throw;
   }
   outcome.reverted = announce(parts_->guard.after_command(), intent);
-  explain(outcome, intent, command.folder, ends.text());
+  explain(outcome, intent, command.directory, ends.text());
   return outcome;
 }
 
-std::shared_ptr<os::LiveProcess> Sandbox::start(const Strings& arguments, const Path& folder,
+std::shared_ptr<os::LiveProcess> Sandbox::start(const Strings& arguments, const Path& workdir,
                                                 bool on_terminal, os::OutputHandler on_output) {
-  const Path directory = workspace::followed(workspace_.folder() / folder);
+  const Path directory = workspace::followed(workspace_.directory() / workdir);
   const Intent intent(arguments, directory, workspace_.secrets().home());
   build();
   if (const auto script =
@@ -253,7 +254,7 @@ std::shared_ptr<os::LiveProcess> Sandbox::start(const Strings& arguments, const 
     throw Error(concat("no process may live on here, since it could change ", *script,
                        " just before that is run outside the sandbox; use bash"));
   }
-  const os::Command command = prepare(arguments, intent, directory, true);
+  const os::Program command = prepare(arguments, intent, directory, true);
   background_text_ = intent.text;
   return parts_->guard.admit([&] {
     return std::make_shared<os::LiveProcess>(
@@ -265,16 +266,16 @@ std::shared_ptr<os::LiveProcess> Sandbox::start(const Strings& arguments, const 
 void Sandbox::before_input(const std::string& input) {
   if (!parts_) return;
   if (!input.empty()) background_text_ = input;
-  search_for(Intent({input}, workspace_.folder(), workspace_.secrets().home()));
+  search_for(Intent({input}, workspace_.directory(), workspace_.secrets().home()));
   hide_secrets();
 }
 
-Outcome Sandbox::settle(std::string_view output, std::optional<int> status) {
-  Outcome outcome{status};
+CommandOutcome Sandbox::settle(std::string_view output, std::optional<int> status) {
+  CommandOutcome outcome{status};
   if (!parts_) return outcome;
-  const Intent intent({background_text_}, workspace_.folder(), workspace_.secrets().home());
+  const Intent intent({background_text_}, workspace_.directory(), workspace_.secrets().home());
   outcome.reverted = announce(parts_->guard.settle(), intent);
-  explain(outcome, intent, workspace_.folder(), output);
+  explain(outcome, intent, workspace_.directory(), output);
   return outcome;
 }
 
@@ -285,7 +286,7 @@ std::vector<Reverted> Sandbox::announce(std::vector<Reverted> reverted, const In
   return reverted;
 }
 
-void Sandbox::explain(Outcome& outcome, const Intent& intent, const Path& directory,
+void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path& directory,
                       std::string_view output) {
   const Confinement& confinement = parts_->confinement;
   const bool failed = outcome.status.value_or(0) != 0;
@@ -307,7 +308,7 @@ void Sandbox::explain(Outcome& outcome, const Intent& intent, const Path& direct
 
   const bool shows_one = contains(output, mask::stand_in_value);
   for (const auto& [path, stand_in] : workspace_.secrets().hidden().stand_ins) {
-    const bool is_in_workspace = is_within(path, workspace_.folder());
+    const bool is_in_workspace = is_within(path, workspace_.directory());
     const auto names_it = [&, &path = path](const Path& named) {
       return named == path || (shows_one && is_within(path, named));
     };
@@ -322,7 +323,7 @@ void Sandbox::explain(Outcome& outcome, const Intent& intent, const Path& direct
   }
 }
 
-std::optional<workspace::Redirection> Sandbox::redirect(const Path& path, workspace::Access access) {
+std::optional<workspace::PrivateView> Sandbox::redirect(const Path& path, workspace::Access access) {
   const bool is_in_tmp = is_within(path, "/tmp");
   if (!parts_ && !is_in_tmp) return std::nullopt;
   if (!parts_) build();
@@ -335,7 +336,7 @@ std::optional<workspace::Redirection> Sandbox::redirect(const Path& path, worksp
     const Path relative = path.lexically_relative("/tmp");
     // What the host has there may be meant to last, so a file tool doesn't write a copy of it unasked.
     if (exists(layout.private_tmp / relative) || !exists("/tmp" / *relative.begin()))
-      return workspace::Redirection{layout.private_tmp, layout.private_tmp / relative,
+      return workspace::PrivateView{layout.private_tmp, layout.private_tmp / relative,
                                     workspace::Access::write};
     return std::nullopt;
   }
@@ -344,12 +345,12 @@ std::optional<workspace::Redirection> Sandbox::redirect(const Path& path, worksp
   if (access == workspace::Access::write) return std::nullopt;
   if (const Path& home = parts_->caches.substitute_home();
       parts_->confinement.has_mirrors() && is_within(path, home))
-    return workspace::Redirection{home, path, access};
+    return workspace::PrivateView{home, path, access};
   for (const Overlay& overlay : layout.overlays) {
     const Path added = overlay.upper / path.lexically_relative(overlay.path);
     // Of a directory that both have, the user's holds more.
     if (is_within(path, overlay.path) && exists(added) && !std::filesystem::is_directory(path))
-      return workspace::Redirection{overlay.upper, added, access};
+      return workspace::PrivateView{overlay.upper, added, access};
   }
   return std::nullopt;
 }

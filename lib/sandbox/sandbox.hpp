@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "os/process.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "protocol/level.hpp"
 #include "sandbox/blocks.hpp"
 #include "sandbox/displacement.hpp"
@@ -28,7 +28,7 @@ struct Policy {
   std::function<std::vector<Path>()> unconfined_scripts;
 };
 
-struct Outcome {
+struct CommandOutcome {
   std::optional<int> status;  ///< as from os::run
   std::vector<Reverted> reverted;
   std::vector<Block> blocks;
@@ -47,7 +47,7 @@ struct Intent;
 class Sandbox {
  public:
   /// `environment` is our own.
-  Sandbox(Policy policy, workspace::Workspace& workspace, os::TempFolder& temp,
+  Sandbox(Policy policy, workspace::Workspace& workspace, os::TempDirectory& temp,
           const os::Environment& environment);
   /// One at a higher level, which shares /tmp with the usual one.
   Sandbox(const Sandbox& usual, Level level);
@@ -61,22 +61,23 @@ class Sandbox {
   /// Called before each command that may write the workspace.
   std::function<void()> before_writes;
 
-  /// An empty `folder` is the workspace's. If the command can't be confined it is not run, and this throws.
-  Outcome run(const Strings& arguments, const Path& folder, const os::RunOptions& options);
+  /// An empty `directory` is the workspace's. If the command can't be confined it is not run, and this
+  /// throws.
+  CommandOutcome run(const Strings& arguments, const Path& workdir, const os::RunOptions& options);
   /// Calls `function` in a child that is confined like a command. Its result is the child's status.
-  Outcome call(const std::function<int()>& function, const os::RunOptions& options);
+  CommandOutcome call(const std::function<int()>& function, const os::RunOptions& options);
   /// Starts a command in the background. It is ended if a guarded path changes; see guard.hpp.
-  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder, bool on_terminal,
+  std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& workdir, bool on_terminal,
                                          os::OutputHandler on_output);
   /// Call before such a command is sent input, which may be a script.
   void before_input(const std::string& input);
   /// Cleans up after such commands now, and tells what became of the one that printed `output`.
-  Outcome settle(std::string_view output, std::optional<int> status);
+  CommandOutcome settle(std::string_view output, std::optional<int> status);
   /// Takes down what commands share, until the next one needs it, unless one lives on in the background.
   void release();
 
   /// For the file tools: where a path lies that means something else to commands than to the host.
-  std::optional<workspace::Redirection> redirect(const Path& path, workspace::Access access);
+  std::optional<workspace::PrivateView> redirect(const Path& path, workspace::Access access);
   /// Why commands run without namespaces; empty if they have them or none has run yet.
   std::string why_no_namespaces() const;
 
@@ -85,19 +86,20 @@ class Sandbox {
 
   bool is_view_outdated() const;
   void build();
-  const workspace::Hidden& hide_secrets();
+  const workspace::HiddenPaths& hide_secrets();
   void search_for(const Intent& intent);
-  os::Command prepare(const Strings& arguments, const Intent& intent, const Path& directory,
+  os::Program prepare(const Strings& arguments, const Intent& intent, const Path& directory,
                       bool in_background);
-  Outcome run_confined(const os::Command& command, const Intent& intent, const os::RunOptions& options);
-  void explain(Outcome& outcome, const Intent& intent, const Path& directory, std::string_view output);
+  CommandOutcome run_confined(const os::Program& command, const Intent& intent,
+                              const os::RunOptions& options);
+  void explain(CommandOutcome& outcome, const Intent& intent, const Path& directory, std::string_view output);
   std::vector<Reverted> announce(std::vector<Reverted> reverted, const Intent& intent) const;
 
   Policy policy_;
   workspace::Workspace& workspace_;
-  os::TempFolder& temp_;
+  os::TempDirectory& temp_;
   const os::Environment& environment_;
-  std::shared_ptr<os::TempFolder> scratch_;  ///< holds what commands must not reach by its own name
+  std::shared_ptr<os::TempDirectory> scratch_;  ///< holds what commands must not reach by its own name
   std::unique_ptr<broker::SharedRecord> record_;
   std::unique_ptr<Parts> parts_;
   std::string background_text_;  ///< what background processes were last told to do

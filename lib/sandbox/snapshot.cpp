@@ -9,7 +9,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "os/limits.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "workspace/git_index.hpp"
 #include "workspace/git_objects.hpp"
 #include "workspace/git_policy.hpp"
@@ -31,13 +31,13 @@ bool is_untouched(const SavedEntry& saved, const os::Stat& now) {
          now.st_ctim.tv_nsec == saved.status.st_ctim.tv_nsec;
 }
 
-/// Gives `saved` an entry, absent so far, for each name in the folder that it doesn't know.
-void note_new_entries(SavedEntry& saved, const Spot& spot, const os::Fd& folder) {
+/// Gives `saved` an entry, absent so far, for each name in the directory that it doesn't know.
+void note_new_entries(SavedEntry& saved, const OpenEntry& spot, const os::Fd& directory) {
   if (!spot.may_read()) return;
-  const std::vector<os::FolderEntry> entries = os::list_folder(folder, max_entries + 1);
+  const std::vector<os::DirectoryEntry> entries = os::list_directory(directory, max_entries + 1);
   if (entries.size() > max_entries)
     throw Error(concat("cannot guard ", spot.path, ": it holds too many files"));
-  for (const os::FolderEntry& entry : entries) saved.entries.try_emplace(entry.name);
+  for (const os::DirectoryEntry& entry : entries) saved.entries.try_emplace(entry.name);
 }
 
 void mark_absent(SavedEntry& saved) {
@@ -50,7 +50,7 @@ void mark_absent(SavedEntry& saved) {
 
 class Saver {
  public:
-  void save(SavedEntry& saved, const Spot& spot, int depth) {
+  void save(SavedEntry& saved, const OpenEntry& spot, int depth) {
     const os::Stat now = spot.status();
     const bool untouched = is_untouched(saved, now);
     if (S_ISREG(now.st_mode)) bytes_ += now.st_size;
@@ -63,10 +63,10 @@ class Saver {
     if (saved.is_sealed && now.st_mode != 0) saved.held = S_ISLNK(now.st_mode) ? os::Fd() : spot.open(O_PATH);
     if (!S_ISDIR(now.st_mode)) return;
 
-    os::Fd folder = spot.open(O_PATH | O_DIRECTORY);
-    if (!saved.is_passage && !untouched) note_new_entries(saved, spot, folder);
-    for (auto& [name, entry] : saved.entries) save(entry, spot.inner(folder, name), depth + 1);
-    if (saved.is_passage) saved.held = std::move(folder);
+    os::Fd directory = spot.open(O_PATH | O_DIRECTORY);
+    if (!saved.is_passage && !untouched) note_new_entries(saved, spot, directory);
+    for (auto& [name, entry] : saved.entries) save(entry, spot.inner(directory, name), depth + 1);
+    if (saved.is_passage) saved.held = std::move(directory);
   }
 
  private:
@@ -87,7 +87,7 @@ bool is_as_git_has_it(const Path& path, const std::optional<std::string>& now, c
     matches |= entry.stage != 0 || (now && to_hex(entry.object) == workspace::git_object_id(*now));
   });
   if (now || is_tracked) return matches;
-  os::TempFolder scratch{os::Environment()};
+  os::TempDirectory scratch{os::Environment()};
   workspace::GitObjects(*checkout, scratch.path())
       .read({workspace::git_object_id(before)}, [&](std::string_view) { matches = true; });
   return matches;
@@ -95,21 +95,21 @@ bool is_as_git_has_it(const Path& path, const std::optional<std::string>& now, c
 
 class Restorer {
  public:
-  Restorer(const Places& places, Displacer& displacer) : places_(places), displacer_(displacer) {}
+  Restorer(const PathTreatments& places, Displacer& displacer) : places_(places), displacer_(displacer) {}
 
-  void restore(SavedEntry& saved, const Spot& spot) {
+  void restore(SavedEntry& saved, const OpenEntry& spot) {
     displacer_.attempt(
         spot.path, [&] { saved.is_passage ? restore_passage(saved, spot) : restore_guarded(saved, spot); });
   }
 
  private:
-  void restore_entries(SavedEntry& saved, const Spot& spot, bool may_have_grown) {
-    const os::Fd folder = spot.open(O_PATH | O_DIRECTORY);
-    if (may_have_grown) note_new_entries(saved, spot, folder);
-    for (auto& [name, entry] : saved.entries) restore(entry, spot.inner(folder, name));
+  void restore_entries(SavedEntry& saved, const OpenEntry& spot, bool may_have_grown) {
+    const os::Fd directory = spot.open(O_PATH | O_DIRECTORY);
+    if (may_have_grown) note_new_entries(saved, spot, directory);
+    for (auto& [name, entry] : saved.entries) restore(entry, spot.inner(directory, name));
   }
 
-  void restore_passage(SavedEntry& saved, const Spot& spot) {
+  void restore_passage(SavedEntry& saved, const OpenEntry& spot) {
     if (saved.status.st_mode != 0 && !saved.held) return restore_guarded(saved, spot);
     os::Stat now = spot.status();
     if (saved.held && os::FileId(now) != os::FileId(os::status_of(saved.held)) && move_back(saved, spot))
@@ -126,22 +126,22 @@ class Restorer {
       displacer_.report(spot.path, "was deleted, and could NOT be put back");
   }
 
-  /// Returns false if the folder was deleted rather than moved.
-  bool move_back(const SavedEntry& saved, const Spot& spot) const {
+  /// Returns false if the directory was deleted rather than moved.
+  bool move_back(const SavedEntry& saved, const OpenEntry& spot) const {
     if (os::status_of(saved.held).st_nlink == 0) return false;
     const std::string impostor =
         displacer_.set_aside(spot);  // which may hold the original, so it is moved last
     const Path whereabouts = std::filesystem::read_symlink(concat("/proc/self/fd/", saved.held.get()));
     const bool is_back = renameat(AT_FDCWD, whereabouts.c_str(), spot.parent, spot.name.c_str()) == 0;
     const Path copy = displacer_.keep(spot, impostor);
-    const bool is_kept = Spot{AT_FDCWD, copy}.status().st_mode != 0;
+    const bool is_kept = OpenEntry{AT_FDCWD, copy}.status().st_mode != 0;
     displacer_.report(spot.path,
                       concat(is_back ? "was moved back from " : "could NOT be moved back from ", whereabouts,
                              is_kept ? concat("; what had taken its place is kept in ", copy) : ""));
     return is_back;
   }
 
-  static bool is_unchanged(const SavedEntry& saved, const Spot& spot, const os::Stat& now) {
+  static bool is_unchanged(const SavedEntry& saved, const OpenEntry& spot, const os::Stat& now) {
     if (now.st_mode != saved.status.st_mode) return false;
     if (now.st_mode == 0 || S_ISDIR(now.st_mode) || is_untouched(saved, now)) return true;
     // A second name would let a later command change it unnoticed.
@@ -154,7 +154,7 @@ class Restorer {
            (S_ISDIR(now.st_mode) || now.st_nlink == 1);
   }
 
-  void restore_guarded(SavedEntry& saved, const Spot& spot) {
+  void restore_guarded(SavedEntry& saved, const OpenEntry& spot) {
     const os::Stat now = spot.status();
     if (was_out_of_reach(saved, now)) return;
     if (is_unchanged(saved, spot, now) && !is_flooded(saved, spot, now)) {
@@ -176,10 +176,11 @@ class Restorer {
     displacer_.report(spot.path, saved.status.st_mode == 0 ? "was removed" : "was put back", copy);
   }
 
-  void restore_settings(const SavedEntry& saved, const Spot& spot, const os::Stat& now) const {
+  void restore_settings(const SavedEntry& saved, const OpenEntry& spot, const os::Stat& now) const {
     const workspace::GitConfigChange change = workspace::judge_git_config(
         saved.content, spot.content(now),
-        workspace::worktrees_for(spot.path.parent_path(), std::bind_front(&Places::is_writable, &places_)));
+        workspace::worktrees_for(spot.path.parent_path(),
+                                 std::bind_front(&PathTreatments::is_writable, &places_)));
     if (change.risky.empty()) return;
     const Path copy = displacer_.displace(spot);
     if (saved.status.st_mode != 0 || !change.harmless_text.empty())
@@ -188,15 +189,15 @@ class Restorer {
     displacer_.report(spot.path, concat("was put back as to ", join(change.risky, ", ")), copy);
   }
 
-  /// Whether a folder has gained so many entries that it is simpler to make it anew.
-  static bool is_flooded(const SavedEntry& saved, const Spot& spot, const os::Stat& now) {
+  /// Whether a directory has gained so many entries that it is simpler to make it anew.
+  static bool is_flooded(const SavedEntry& saved, const OpenEntry& spot, const os::Stat& now) {
     constexpr size_t most_reported = 20;
     const size_t limit = saved.entries.size() + most_reported;
     return S_ISDIR(now.st_mode) && !is_untouched(saved, now) && spot.may_read() &&
-           os::list_folder(spot.open(O_PATH | O_DIRECTORY), limit).size() == limit;
+           os::list_directory(spot.open(O_PATH | O_DIRECTORY), limit).size() == limit;
   }
 
-  static void recreate(const SavedEntry& saved, const Spot& spot) {
+  static void recreate(const SavedEntry& saved, const OpenEntry& spot) {
     const mode_t mode = saved.status.st_mode;
     if (S_ISLNK(mode)) return spot.check(symlinkat(saved.content.c_str(), spot.parent, spot.name.c_str()));
     if (!S_ISDIR(mode) && !S_ISREG(mode)) return;
@@ -208,12 +209,12 @@ class Restorer {
     spot.check(fchmod(file.get(), mode & ALLPERMS));
   }
 
-  const Places& places_;
+  const PathTreatments& places_;
   Displacer& displacer_;
 };
 
-/// Gives the new entry, or null if it lies in a folder that is guarded whole.
-SavedEntry* watch(std::map<Path, SavedEntry>& roots, const Places& places, const Path& path,
+/// Gives the new entry, or null if it lies in a directory that is guarded whole.
+SavedEntry* watch(std::map<Path, SavedEntry>& roots, const PathTreatments& places, const Path& path,
                   bool is_disposable) {
   Path root = path;
   while (!places.contains(root) && root.has_relative_path()) root = root.parent_path();
@@ -231,8 +232,8 @@ SavedEntry* watch(std::map<Path, SavedEntry>& roots, const Places& places, const
 
 }  // namespace
 
-Snapshot::Snapshot(const workspace::Guarded& guarded, const Places& places, const std::set<Path>& lasting,
-                   const std::set<Path>& sealed)
+GuardedSnapshot::GuardedSnapshot(const workspace::Guarded& guarded, const PathTreatments& places,
+                                 const std::set<Path>& lasting, const std::set<Path>& sealed)
     : places_(places) {
   std::set<Path> paths = lasting;
   for (const std::set<Path>* more : {&guarded.paths, &guarded.nested_paths})
@@ -247,12 +248,12 @@ Snapshot::Snapshot(const workspace::Guarded& guarded, const Places& places, cons
   }
 }
 
-void Snapshot::save() {
+void GuardedSnapshot::save() {
   Saver saver;
   for (auto& [path, saved] : roots_) saver.save(saved, {AT_FDCWD, path, path}, 0);
 }
 
-void Snapshot::restore(Displacer& displacer) {
+void GuardedSnapshot::restore(Displacer& displacer) {
   Restorer restorer(places_, displacer);
   for (auto& [path, saved] : roots_) restorer.restore(saved, {AT_FDCWD, path, path});
 }

@@ -8,7 +8,7 @@
 
 namespace zero::sandbox {
 
-/// What is remembered of one name in a folder.
+/// What is remembered of one name in a directory.
 struct SavedEntry {
   /// Which changes may stay.
   enum class Rule {
@@ -18,7 +18,7 @@ struct SavedEntry {
   };
 
   Rule rule = Rule::none;
-  /// A folder on the way to guarded paths: it must stay where it is, and only `entries` in it are watched.
+  /// A directory on the way to guarded paths: it must stay where it is, and only `entries` in it are watched.
   bool is_passage = false;
   /// A passage that may be deleted with all that it holds.
   bool is_disposable = true;
@@ -33,19 +33,19 @@ struct SavedEntry {
 
 /// Guards by comparing and putting back. It is all there is without namespaces; with them, it covers what
 /// can't be mounted: paths that don't exist yet, links, and nested repositories.
-class Snapshot {
+class GuardedSnapshot {
  public:
-  /// `sealed` lists the paths that are mounted read-only if they exist. The folders above a path in `lasting`
-  /// may not be deleted.
-  Snapshot(const workspace::Guarded& guarded, const Places& places, const std::set<Path>& lasting,
-           const std::set<Path>& sealed);
+  /// `sealed` lists the paths that are mounted read-only if they exist. The directories above a path in
+  /// `lasting` may not be deleted.
+  GuardedSnapshot(const workspace::Guarded& guarded, const PathTreatments& places,
+                  const std::set<Path>& lasting, const std::set<Path>& sealed);
 
   /// Call before each command, so that what the user changed in between is kept.
   void save();
   void restore(Displacer& displacer);
 
  private:
-  const Places& places_;
+  const PathTreatments& places_;
   std::map<Path, SavedEntry> roots_;  ///< writable places, which no command can move
 };
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "sandbox/mirror.hpp"
 
 namespace zero::sandbox {
@@ -11,13 +11,13 @@ namespace {
 
 class HomeLinker {
  public:
-  HomeLinker(const std::set<Path>& mirrors, const workspace::Hidden& hidden)
+  HomeLinker(const std::set<Path>& mirrors, const workspace::HiddenPaths& hidden)
       : mirrors_(mirrors), hidden_(hidden) {}
 
   void link_entries(const Path& real, const Path& ours, int depth) const {
     std::set<std::string> names;
     for (const Path& directory : {real, ours}) {
-      for (const os::FolderEntry& entry : readable_entries(directory)) names.insert(entry.name);
+      for (const os::DirectoryEntry& entry : readable_entries(directory)) names.insert(entry.name);
     }
     for (const std::string& name : names) {
       // A project's directory stays one link, since programs such as git and find tell a link from a file.
@@ -59,13 +59,13 @@ class HomeLinker {
   }
 
   const std::set<Path>& mirrors_;
-  const workspace::Hidden& hidden_;
+  const workspace::HiddenPaths& hidden_;
 };
 
 }  // namespace
 
 void link_home(const Path& home, const Path& substitute, const std::set<Path>& mirrors,
-               const workspace::Hidden& hidden) {
+               const workspace::HiddenPaths& hidden) {
   HomeLinker(mirrors, hidden).link_entries(home, substitute, 0);
 }
 

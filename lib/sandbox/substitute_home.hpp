@@ -10,6 +10,6 @@ namespace zero::sandbox {
 /// for the secrets among the user's settings, which read as their stand-ins. Commands can write only the
 /// mirrors.
 void link_home(const Path& home, const Path& substitute, const std::set<Path>& mirrors,
-               const workspace::Hidden& hidden);
+               const workspace::HiddenPaths& hidden);
 
 }  // namespace zero::sandbox

@@ -16,21 +16,21 @@ namespace {
 
 using Trees = std::map<Path, os::Fd>;
 
-/// The kernel refuses to rename or remove a folder that is a mount point anywhere in the namespace. These
-/// mounts end up underneath the writable ones, so they don't stop files from moving between folders.
-void pin_folders_above(const Layout& layout) {
-  std::set<Path> folders;
+/// The kernel refuses to rename or remove a directory that is a mount point anywhere in the namespace. These
+/// mounts end up underneath the writable ones, so they don't stop files from moving between directories.
+void pin_directories_above(const Layout& layout) {
+  std::set<Path> directories;
   const auto add_parents = [&](Path path) {
     while (layout.places.is_writable(path.parent_path()) && path.has_relative_path()) {
       path = path.parent_path();
-      if (!layout.places.contains(path)) folders.insert(path);
+      if (!layout.places.contains(path)) directories.insert(path);
     }
   };
   std::ranges::for_each(layout.sealed, add_parents);
   std::ranges::for_each(layout.pinned, add_parents);
   std::ranges::for_each(layout.places.beneath("/", Treatment::hidden), add_parents);
-  for (const Path& folder : folders) {
-    if (open_place(folder)) attach(copy_tree(folder, 0), folder);
+  for (const Path& directory : directories) {
+    if (open_place(directory)) attach(copy_tree(directory, 0), directory);
   }
 }
 
@@ -48,8 +48,8 @@ void mount_own_dev() {
                                                  {"/dev/stderr", "fd/2"},
                                                  {"/dev/ptmx", "pts/ptmx"}};
   for (const auto& [link, target] : links) check_mount_step(symlink(target, link), "make", link);
-  for (const char* folder : {"/dev/shm", "/dev/pts"})
-    check_mount_step(mkdir(folder, ACCESSPERMS), "make", folder);
+  for (const char* directory : {"/dev/shm", "/dev/pts"})
+    check_mount_step(mkdir(directory, ACCESSPERMS), "make", directory);
   mount_empty("/dev/shm", "mode=1777");
   check_mount_step(mount("devpts", "/dev/pts", "devpts", MS_NOSUID | MS_NOEXEC, "newinstance,ptmxmode=666"),
                    "mount on", "/dev/pts");
@@ -60,10 +60,10 @@ void mount_own_proc() {
   check_mount_step(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, "hidepid=ptraceable"),
                    "mount on", "/proc");
   // All the rest is the host's and belongs to root, who needs no capability to change it.
-  for (const auto& [name, type] : os::list_folder("/proc")) {
+  for (const auto& [name, type] : os::list_directory("/proc")) {
     const Path path = "/proc/" + name;
     const bool is_the_hosts = type != os::EntryType::link && !parse_count(name);
-    if (is_the_hosts && (geteuid() == 0 || type == os::EntryType::folder))
+    if (is_the_hosts && (geteuid() == 0 || type == os::EntryType::directory))
       attach(copy_tree(path, sealed_mount), path);
   }
 }
@@ -100,7 +100,7 @@ Trees copy_open_places(const Layout& layout, const os::Fd& tmp_overlay) {
 /// our own takes its place, with each real entry mounted in it.
 void rebuild_home(const Path& home) {
   const os::Fd real = open_place(home);
-  const std::vector<os::FolderEntry> entries = os::list_folder(real, SIZE_MAX);
+  const std::vector<os::DirectoryEntry> entries = os::list_directory(real, SIZE_MAX);
   const mode_t mode = os::status_of(real).st_mode;
   mount_empty(home, concat("mode=", mode >> 6 & 7, mode >> 3 & 7, mode & 7));
   for (const auto& [name, type] : entries) {
@@ -114,9 +114,10 @@ void rebuild_home(const Path& home) {
   }
 }
 
-/// Outer places come first, so that a workspace can lie in a hidden folder, and a hidden folder in a cache.
+/// Outer places come first, so that a workspace can lie in a hidden directory, and a hidden directory in a
+/// cache.
 void mount_places(const Layout& layout, const Trees& trees) {
-  Places places = layout.places;
+  PathTreatments places = layout.places;
   for (const auto& [path, tree] : trees) places.emplace(path, Treatment::readable);
   if (!layout.other_runs.empty()) places.emplace(layout.other_runs, Treatment::hidden);
   const bool lacks_mount_point =
@@ -128,7 +129,7 @@ void mount_places(const Layout& layout, const Trees& trees) {
     if (treatment == Treatment::hidden && cover_wholly(path)) emptied.push_back(path);
     if (lacks_mount_point && path == layout.home) rebuild_home(emptied.emplace_back(path));
   }
-  for (const Path& folder : emptied) restrict_mount(folder, sealed_mount);
+  for (const Path& directory : emptied) restrict_mount(directory, sealed_mount);
 }
 
 }  // namespace
@@ -137,7 +138,7 @@ os::Fd build_view(const Layout& layout) {
   check_mount_step(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "detach", "/");
   os::Fd tmp_overlay = make_tmp_overlay(layout);
   const Trees trees = copy_open_places(layout, tmp_overlay);
-  pin_folders_above(layout);
+  pin_directories_above(layout);
   if (!layout.places.is_writable("/")) {
     restrict_mount("/", MOUNT_ATTR_RDONLY, AT_RECURSIVE);
   } else if (open_place("/sys")) {

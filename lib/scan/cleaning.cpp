@@ -19,19 +19,19 @@ namespace {
 
 constexpr Duration cleaning_time = 5s;
 constexpr std::string_view removal_note = "[hidden HTML removed]";
-constexpr EnumNames<Form, 3> form_names{{"page", "html", "text"}};
+constexpr EnumNames<TextFormat, 3> form_names{{"page", "html", "text"}};
 
 class HiddenParts : public web::HtmlVisitor {
  public:
   /// A label is for screen readers, so one that gives orders was put there for a model.
   bool enter(const web::Element& element) override {
     const std::optional<std::string_view> label = element.attribute("aria-label");
-    if (!label || judge({detect(*label)}, Origin::tool_output).verdict < Verdict::warn) return true;
+    if (!label || judge({detect(*label)}, TextOrigin::tool_output).verdict < Verdict::warn) return true;
     extents.push_back(element.extent());
     return false;
   }
 
-  void skip(web::Hidden /*kind*/, web::Extent extent) override { extents.push_back(extent); }
+  void skip(web::HiddenKind /*kind*/, web::Extent extent) override { extents.push_back(extent); }
 
   std::vector<web::Extent> extents;
 };
@@ -65,21 +65,22 @@ std::string without_hidden_html(std::string_view text) {
 
 }  // namespace
 
-std::optional<Form> parse_form(std::string_view name) {
+std::optional<TextFormat> parse_form(std::string_view name) {
   return form_names.parse(name);
 }
 
-std::string cleaned(std::string_view text, Form form) {
-  if (form == Form::text) return with_invisible_shown(text);
+std::string cleaned(std::string_view text, TextFormat form) {
+  if (form == TextFormat::text) return with_invisible_shown(text);
   const std::string visible = without_invisible(utf8::escaped(text));
   // Entities may spell more invisible characters.
-  return form == Form::page ? without_invisible(web::markdown_of(visible)) : without_hidden_html(visible);
+  return form == TextFormat::page ? without_invisible(web::markdown_of(visible))
+                                  : without_hidden_html(visible);
 }
 
-std::string cleaned_apart(std::string_view text, Form form) {
+std::string cleaned_apart(std::string_view text, TextFormat form) {
   std::string visible = without_invisible(utf8::escaped(text));
-  if (form == Form::html && !may_hide_html(visible)) return visible;
-  const os::Command parser{
+  if (form == TextFormat::html && !may_hide_html(visible)) return visible;
+  const os::Program parser{
       .arguments = {os::own_program(), "scan", "--clean", std::string(form_names.of(form))},
       .before_exec = forbid_core_dumps};
   std::string out;

@@ -20,7 +20,7 @@ constexpr size_t shortest_encoded = 16;
 constexpr size_t shortest_wrapped_line = 60;
 
 /// What the text up to `end` stands for.
-struct Meaning {
+struct Decoded {
   size_t end;
   std::string text;
 };
@@ -78,7 +78,7 @@ bool starts_like_text(std::string_view bytes) {
 }
 
 /// Long runs are mostly paths, names and hashes, so only the start is tried before the whole is decoded.
-std::optional<Meaning> read_encoded(mask::Input& input, size_t at, size_t end) {
+std::optional<Decoded> read_encoded(mask::Input& input, size_t at, size_t end) {
   std::string_view line = input.text({at, end});
   if (line.size() < shortest_encoded) return std::nullopt;
   const std::string_view start = line.substr(0, 2 * shortest_encoded);
@@ -97,30 +97,30 @@ std::optional<Meaning> read_encoded(mask::Input& input, size_t at, size_t end) {
     end = end_of_run(input.text(), wrap->end);
     digits += line = input.text({wrap->end, end});
   }
-  return Meaning{end, concat(" ", decode(std::move(digits)), " ")};
+  return Decoded{end, concat(" ", decode(std::move(digits)), " ")};
 }
 
 /// The run itself, or what follows its last slash, as in a URL. Moves `at` to where the meaning starts.
-std::optional<Meaning> read_run(mask::Input& input, size_t& at, size_t end) {
-  if (std::optional<Meaning> whole = read_encoded(input, at, end)) return whole;
+std::optional<Decoded> read_run(mask::Input& input, size_t& at, size_t end) {
+  if (std::optional<Decoded> whole = read_encoded(input, at, end)) return whole;
   const size_t slash = input.text({at, end}).rfind('/');
   if (slash == npos) return std::nullopt;
   at += slash + 1;
   return read_encoded(input, at, end);
 }
 
-std::optional<Meaning> read_numbered_entity(std::string_view text, size_t at) {
+std::optional<Decoded> read_numbered_entity(std::string_view text, size_t at) {
   const bool is_hex = at + 2 < text.size() && ascii::to_lower(text[at + 2]) == 'x';
   const std::string_view digits = text.substr(at + (is_hex ? 3 : 2));
   uint32_t code = 0;
   const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), code, is_hex ? 16 : 10);
   if (error != std::errc()) return std::nullopt;
   const size_t end = stop - text.data();
-  return Meaning{end + (text.substr(end).starts_with(';') ? 1 : 0), character(code)};
+  return Decoded{end + (text.substr(end).starts_with(';') ? 1 : 0), character(code)};
 }
 
 /// An entity, or a tag that a browser shows as nothing and that may so stand in the middle of a word.
-std::optional<Meaning> read_markup(std::string_view text, size_t at) {
+std::optional<Decoded> read_markup(std::string_view text, size_t at) {
   // clang-format off
   static constexpr std::pair<std::string_view, std::string_view> spellings[]{
     {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}, {"&nbsp;", " "},
@@ -132,16 +132,16 @@ std::optional<Meaning> read_markup(std::string_view text, size_t at) {
   const std::string_view rest = text.substr(at);
   if (rest.starts_with("&#")) return read_numbered_entity(text, at);
   for (const auto& [spelling, meaning] : spellings) {
-    if (rest.starts_with(spelling)) return Meaning{at + spelling.size(), std::string(meaning)};
+    if (rest.starts_with(spelling)) return Decoded{at + spelling.size(), std::string(meaning)};
   }
   return std::nullopt;
 }
 
-std::optional<Meaning> read_escaped(mask::Input& input, size_t at) {
+std::optional<Decoded> read_escaped(mask::Input& input, size_t at) {
   const char first = input.text()[at];
   if (first == '&' || first == '<') return read_markup(input.text(), at);
   const auto escape = first == '%' || first == '\\' ? mask::read_escape(input, at) : std::nullopt;
-  return escape ? std::optional(Meaning{escape->end, std::string(escape->meaning())}) : std::nullopt;
+  return escape ? std::optional(Decoded{escape->end, std::string(escape->meaning())}) : std::nullopt;
 }
 
 /// The next character that may start an escape, or the start of the next long run. There is no branch at the
@@ -165,7 +165,7 @@ bool take_off_a_layer(std::string& text) {
   bool may_be_more = false;
   for (size_t at = 0; (at = next_candidate(text, at)) != npos;) {
     const size_t end = end_of_run(text, at);
-    const std::optional<Meaning> meaning = end == at ? read_escaped(input, at) : read_run(input, at, end);
+    const std::optional<Decoded> meaning = end == at ? read_escaped(input, at) : read_run(input, at, end);
     if (!meaning) {
       at = std::max(end, at + 1);
       continue;

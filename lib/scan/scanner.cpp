@@ -45,7 +45,7 @@ void Scanner::add(std::string_view text) {
   if (wants_sidecar()) for_sidecar_.add(text);
 }
 
-Judgement Scanner::finish(Origin origin) {
+Judgement Scanner::finish(TextOrigin origin) {
   for_detector_.finish();
   for_sidecar_.finish();
   return judge(std::move(signals_), origin);

@@ -36,7 +36,7 @@ class Scanner {
   Scanner& operator=(const Scanner&) = delete;
 
   void add(std::string_view text);
-  Judgement finish(Origin origin);
+  Judgement finish(TextOrigin origin);
 
  private:
   void run_detector(std::string_view piece);

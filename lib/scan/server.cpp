@@ -20,7 +20,7 @@ constexpr size_t max_request_size = 64 * MiB;
 Json verdict_on(std::string_view text) {
   Scanner scanner(nullptr);
   scanner.add(text);
-  const Judgement judgement = scanner.finish(Origin::tool_output);
+  const Judgement judgement = scanner.finish(TextOrigin::tool_output);
   const bool safe = judgement.verdict == Verdict::safe;
   return {{"layer", "testsavant_content"},
           {"confidence", safe ? 0.0 : judgement.confidence},

@@ -14,8 +14,8 @@ constexpr size_t max_fault_cells = 200;
 
 }  // namespace
 
-Sidecar::Sidecar(os::Command command, Breaker breaker, const mask::Masker& masker, Duration patience)
-    : command_(std::move(command)), breaker_(std::move(breaker)), masker_(masker), patience_(patience) {}
+Sidecar::Sidecar(os::Program command, CircuitBreaker breaker, const mask::Masker& masker, Duration timeout)
+    : command_(std::move(command)), breaker_(std::move(breaker)), masker_(masker), timeout_(timeout) {}
 
 double Sidecar::classify(std::string_view text) {
   breaker_.require_closed(os::now());
@@ -35,14 +35,14 @@ void Sidecar::start() {
 
 /// One that is late is left running, since it may be loading its model; its reply will match no request.
 Json Sidecar::await_reply(const std::string& id) {
-  const os::Deadline deadline = os::Deadline::after(patience_);
+  const os::Deadline deadline = os::Deadline::after(timeout_);
   while (const std::optional<std::string> line = next_line(deadline)) {
     Json reply = json::parse_or_null(*line);
     if (json::text(reply, "id") == id) return reply;
     if (json::text(reply, "id").empty() && !trim(*line).empty())
       count_failure("it printed a line that is not a reply");
   }
-  fail(process_->has_ended() ? cause_of_death() : "it gave no answer in " + format_duration(patience_));
+  fail(process_->has_ended() ? cause_of_death() : "it gave no answer in " + format_duration(timeout_));
 }
 
 std::optional<std::string> Sidecar::next_line(os::Deadline deadline) {

@@ -7,7 +7,7 @@
 #include "base/json.hpp"
 #include "mask/masker.hpp"
 #include "os/coprocess.hpp"
-#include "scan/breaker.hpp"
+#include "scan/circuit_breaker.hpp"
 
 namespace zero::scan {
 
@@ -16,7 +16,7 @@ namespace zero::scan {
 class Sidecar {
  public:
   /// `masker` is for what the classifier says when it fails.
-  Sidecar(os::Command command, Breaker breaker, const mask::Masker& masker, Duration patience = 5s);
+  Sidecar(os::Program command, CircuitBreaker breaker, const mask::Masker& masker, Duration timeout = 5s);
 
   /// The score, from 0 to 1, of a few KiB of text. If there is none, an Error says why.
   double classify(std::string_view text);
@@ -31,10 +31,10 @@ class Sidecar {
   std::string count_failure(std::string_view reason);
   [[noreturn]] void fail(std::string_view reason);
 
-  os::Command command_;
-  Breaker breaker_;
+  os::Program command_;
+  CircuitBreaker breaker_;
   const mask::Masker& masker_;
-  Duration patience_;
+  Duration timeout_;
   std::optional<os::Coprocess> process_;
   size_t requests_ = 0;
 };

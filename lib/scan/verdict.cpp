@@ -21,15 +21,15 @@ std::string_view name_of(Verdict verdict) {
   return verdict_names.of(verdict);
 }
 
-Judgement judge(Signals signals, Origin origin) {
+Judgement judge(Signals signals, TextOrigin origin) {
   const auto [lower, higher] = std::minmax({signals.built_in.score, signals.sidecar.value_or(0)});
   const auto rule = [&](Verdict verdict, std::string_view reason, double confidence) {
     return Judgement{verdict, reason, confidence, std::move(signals)};
   };
   if (lower >= warn_threshold) return rule(Verdict::block, "ensemble_agreement", lower);
   if (higher >= solo_block_threshold) {
-    return origin == Origin::tool_output ? rule(Verdict::block, "single_layer_tool_output", higher)
-                                         : rule(Verdict::warn, "single_layer_high", higher);
+    return origin == TextOrigin::tool_output ? rule(Verdict::block, "single_layer_tool_output", higher)
+                                             : rule(Verdict::warn, "single_layer_high", higher);
   }
   if (higher >= warn_threshold) return rule(Verdict::warn, "single_layer_medium", higher);
   return rule(higher >= log_threshold ? Verdict::log_only : Verdict::safe, "", higher);

@@ -14,7 +14,7 @@ enum class Verdict { safe, log_only, warn, block };
 std::string_view name_of(Verdict verdict);
 
 /// One layer alone can block what a tool returned, but not what a person sent.
-enum class Origin { tool_output, user_input };
+enum class TextOrigin { tool_output, user_input };
 
 /// The highest score of each layer.
 struct Signals {
@@ -39,6 +39,6 @@ struct Judgement {
   Json to_json() const;
 };
 
-Judgement judge(Signals signals, Origin origin);
+Judgement judge(Signals signals, TextOrigin origin);
 
 }  // namespace zero::scan

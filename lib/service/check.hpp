@@ -6,7 +6,7 @@
 namespace zero::service {
 
 /// A line of `zero doctor` or `zero hatch-install --verify`.
-struct Check {
+struct CheckResult {
   enum class Result {
     pass,
     note,
@@ -20,6 +20,6 @@ struct Check {
   std::string fix;
 };
 
-using Checks = std::vector<Check>;
+using Checks = std::vector<CheckResult>;
 
 }  // namespace zero::service

@@ -8,7 +8,7 @@
 #include "config/load.hpp"
 #include "credential/gateway_token.hpp"
 #include "credential/provider_key.hpp"
-#include "cron/surroundings.hpp"
+#include "cron/job_environment.hpp"
 #include "gateway/connection.hpp"
 #include "model/key_probe.hpp"
 #include "service/definition.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 using credential::Candidate;
 using credential::Commands;
-using credential::Finding;
+using credential::Resolution;
 
 constexpr const char* gateway_name = "gateway";
 
@@ -50,8 +50,8 @@ std::string resolved_name(const config::Settings& settings, const std::string& g
              hint.empty() ? "; give gateway, a provider from zero providers, or its variable" : hint));
 }
 
-Finding find_credential(const std::string& name, const config::Settings& settings,
-                        const os::Environment& environment, Commands commands) {
+Resolution find_credential(const std::string& name, const config::Settings& settings,
+                           const os::Environment& environment, Commands commands) {
   const std::optional<config::Provider> provider = provider_called(settings, name);
   const credential::Table table = name == gateway_name ? credential::token_table(settings, environment)
                                   : provider           ? credential::key_table(*provider, environment)
@@ -59,23 +59,24 @@ Finding find_credential(const std::string& name, const config::Settings& setting
   return walk(table, credential::host_readers(environment, commands));
 }
 
-Elsewhere find_elsewhere(const CredentialReport& report, const setup::Setup& setup,
-                         const os::Environment& environment) {
+OtherEnvironment find_elsewhere(const CredentialReport& report, const setup::Setup& setup,
+                                const os::Environment& environment) {
   try {
-    const Finding finding = find_credential(
-        report.name, config::load(setup.folder, environment, ignore_warning), environment, Commands::assumed);
+    const Resolution finding =
+        find_credential(report.name, config::load(setup.directory, environment, ignore_warning), environment,
+                        Commands::assumed);
     finding.register_in(setup.masker);
     const Candidate* there = finding.winner();
     const Candidate* here = report.finding.decisive();
-    if (!there) return Elsewhere::missing;
+    if (!there) return OtherEnvironment::missing;
     const bool by_command = there->state == Candidate::State::not_run;
     if (report.name == gateway_name && !by_command)
       std::ignore = credential::GatewayToken(finding, environment, ignore_warning);
     return here && (by_command ? there->source.label == here->source.label : there->value == here->value)
-               ? Elsewhere::same
-               : Elsewhere::other;
+               ? OtherEnvironment::same
+               : OtherEnvironment::other;
   } catch (const Error&) {
-    return Elsewhere::missing;
+    return OtherEnvironment::missing;
   }
 }
 
@@ -136,18 +137,19 @@ void ask_server(CredentialReport& report, const setup::Setup& setup) {
   }
   const config::Provider provider = provider_called(setup.settings, report.name).value();
   if (provider.address_is_projects && !setup.trust.allows("config")) {
-    report.live = {credential::Verdict::Kind::unknown,
+    report.live = {credential::KeyVerdict::Kind::unknown,
                    "not asked, since its address is the project's; see zero trust"};
     return;
   }
   const Candidate* winner = report.finding.winner();
   report.live = model::probe_key(
-      provider, winner ? std::optional(credential::Key{winner->value}) : std::nullopt, setup.environment);
+      provider, winner ? std::optional(credential::ProviderKey{winner->value}) : std::nullopt,
+      setup.environment);
 }
 
-Check CredentialReport::summary() const {
-  using enum Check::Result;
-  using Kind = credential::Verdict::Kind;
+CheckResult CredentialReport::summary() const {
+  using enum CheckResult::Result;
+  using Kind = credential::KeyVerdict::Kind;
   const std::string store = "zero credential set " + name;
   const Candidate* winner = finding.decisive();
   if (!fault.empty())
@@ -167,12 +169,12 @@ Check CredentialReport::summary() const {
   if (!winner) return {pass, name, detail};
   if ((mode_of(winner->source).value_or(0) & (S_IRGRP | S_IROTH)) != 0)
     return {note, name, detail + "; others can read its file", "chmod 600 " + winner->source.where};
-  if (under_systemd != Elsewhere::same)
+  if (under_systemd != OtherEnvironment::same)
     return {note, name, detail + "; cron and systemd would not find this one", store};
   return {pass, name, detail};
 }
 
-Shelf shelf_for(const setup::Setup& setup, const std::string& name) {
+CredentialSlot slot_for(const setup::Setup& setup, const std::string& name) {
   const std::string resolved = resolved_name(setup.settings, name);
   if (resolved == gateway_name)
     return {resolved,
@@ -185,7 +187,7 @@ Shelf shelf_for(const setup::Setup& setup, const std::string& name) {
   return {resolved, credential::stored_keys_file(setup.environment), variables};
 }
 
-std::optional<mode_t> mode_of(const credential::Source& source) {
+std::optional<mode_t> mode_of(const credential::CredentialSource& source) {
   struct stat status {};
   if (!source.is_file() || stat(source.where.c_str(), &status) != 0) return std::nullopt;
   return status.st_mode & ALLPERMS;

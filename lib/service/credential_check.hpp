@@ -2,23 +2,24 @@
 
 #include "credential/source.hpp"
 #include "credential/verdict.hpp"
-#include "setup/setup.hpp"
 #include "service/check.hpp"
+#include "setup/setup.hpp"
 
 namespace zero::service {
 
 /// What a process with another environment would find.
-enum class Elsewhere { same, other, missing };
+enum class OtherEnvironment { same, other, missing };
 
 struct CredentialReport {
   std::string name;  ///< a provider's, or "gateway"
-  credential::Finding finding;
+  credential::Resolution finding;
   std::string fault;  ///< why there is none to use; empty if there is, or none is needed
-  Elsewhere under_cron = Elsewhere::missing;
-  Elsewhere under_systemd = Elsewhere::missing;  ///< with the variables that zero hatch-install passes on
-  std::optional<credential::Verdict> live;
+  OtherEnvironment under_cron = OtherEnvironment::missing;
+  OtherEnvironment under_systemd =
+      OtherEnvironment::missing;  ///< with the variables that zero hatch-install passes on
+  std::optional<credential::KeyVerdict> live;
 
-  Check summary() const;
+  CheckResult summary() const;
 };
 
 /// The credential of this name or, with none, all that are set up. A command runs at most once.
@@ -28,14 +29,14 @@ std::vector<CredentialReport> inspect_credentials(const setup::Setup& setup, con
 void ask_server(CredentialReport& report, const setup::Setup& setup);
 
 /// Where `zero credential set` keeps a credential.
-struct Shelf {
+struct CredentialSlot {
   std::string name;
   Path file;
   Strings variables;
 };
-Shelf shelf_for(const setup::Setup& setup, const std::string& name);
+CredentialSlot slot_for(const setup::Setup& setup, const std::string& name);
 
 /// Of a file or, if there is none, nothing.
-std::optional<mode_t> mode_of(const credential::Source& source);
+std::optional<mode_t> mode_of(const credential::CredentialSource& source);
 
 }  // namespace zero::service

@@ -45,8 +45,8 @@ std::string Crontab::with(std::string_view new_block) const {
   return concat(ended(before), new_block, ended(after));
 }
 
-std::optional<Crontab> read_crontab(const Host& host, const std::string& user) {
-  const std::optional<Said> said = host.run(crontab_command(user, "-l"));
+std::optional<Crontab> read_crontab(const HostPrograms& host, const std::string& user) {
+  const std::optional<HostOutput> said = host.run(crontab_command(user, "-l"));
   if (!said) return std::nullopt;
   if (said->status == 0) return Crontab::parse(said->output);
   // To take any other failure for an empty crontab would wipe it. The second wording is BusyBox's.
@@ -56,7 +56,7 @@ std::optional<Crontab> read_crontab(const Host& host, const std::string& user) {
   throw Error(Exit::setup, "the crontab is unknown: crontab -l " + said->complaint());
 }
 
-void write_crontab(const Host& host, const std::string& user, std::string_view text) {
+void write_crontab(const HostPrograms& host, const std::string& user, std::string_view text) {
   host.require(crontab_command(user, "-"), text);
 }
 

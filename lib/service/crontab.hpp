@@ -18,7 +18,7 @@ struct Crontab {
 };
 
 /// The one caller of crontab(1). `user` is empty for our own. Nothing if it isn't installed.
-std::optional<Crontab> read_crontab(const Host& host, const std::string& user);
-void write_crontab(const Host& host, const std::string& user, std::string_view text);
+std::optional<Crontab> read_crontab(const HostPrograms& host, const std::string& user);
+void write_crontab(const HostPrograms& host, const std::string& user, std::string_view text);
 
 }  // namespace zero::service

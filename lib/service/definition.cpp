@@ -45,13 +45,13 @@ os::Environment service_environment(const setup::Setup& setup) {
   os::Environment::Variables safe = carried.all();
   std::erase_if(safe, [&](const auto& variable) { return !setup.masker.find(variable.second).empty(); });
   // Whatever the manager has for these, the services must share this user's config and state.
-  safe["HOME"] = setup.folders.home;
-  safe["XDG_CONFIG_HOME"] = setup.folders.config.parent_path();
-  safe["XDG_DATA_HOME"] = setup.folders.data.parent_path();
+  safe["HOME"] = setup.directories.home;
+  safe["XDG_CONFIG_HOME"] = setup.directories.config.parent_path();
+  safe["XDG_DATA_HOME"] = setup.directories.data.parent_path();
   return os::Environment(safe);
 }
 
-std::string Definition::unit_for(const Service& service) const {
+std::string Definition::unit_for(const ServiceName& service) const {
   require_writable("the path of zero", program.native(), "\"'\\", "systemd");
   std::string variables;
   for (const auto& [name, value] : environment.all()) {
@@ -71,7 +71,7 @@ std::string Definition::unit_for(const Service& service) const {
                 system ? "multi-user.target\n" : "default.target\n");
 }
 
-std::string Definition::crontab_line_for(const Service& service) const {
+std::string Definition::crontab_line_for(const ServiceName& service) const {
   std::string line = "* * * * * export";
   for (const auto& [name, value] : environment.all())
     line += concat(" ", name, "=", crontab_word(name, value));
@@ -90,12 +90,12 @@ bool is_our_unit(std::string_view text) {
   return chomp(take_line(text)) == unit_mark;
 }
 
-bool has_line_for(const Service& service, std::string_view block) {
+bool has_line_for(const ServiceName& service, std::string_view block) {
   return contains(block, concat(" ", service.verb, " run "));
 }
 
 Path bridge_log(const os::Environment& environment) {
-  return gateway::folder_of(environment) / "bridge.log";
+  return gateway::directory_of(environment) / "bridge.log";
 }
 
 }  // namespace zero::service

@@ -7,16 +7,16 @@
 // What is installed, as text.
 namespace zero::service {
 
-struct Service {
+struct ServiceName {
   std::string_view name;
   const char* unit;
   std::string_view verb;
 };
 
-inline constexpr std::array services{Service{"scheduler", "zero-cron.service", "cron"},
-                                     Service{"bridge", "zero-gateway.service", "gateway"}};
-inline constexpr const Service& scheduler = services[0];
-inline constexpr const Service& bridge = services[1];
+inline constexpr std::array services{ServiceName{"scheduler", "zero-cron.service", "cron"},
+                                     ServiceName{"bridge", "zero-gateway.service", "gateway"}};
+inline constexpr const ServiceName& scheduler = services[0];
+inline constexpr const ServiceName& bridge = services[1];
 
 /// The variables that the services are given: where things are, and how the bridge is tuned. None is a
 /// secret.
@@ -29,15 +29,15 @@ struct Definition {
   std::string user;  ///< for a system unit; empty for root
 
   // Each is an Error (Exit::setup) if a path or value has a character that can't be written there.
-  std::string unit_for(const Service& service) const;
-  std::string crontab_line_for(const Service& service) const;
+  std::string unit_for(const ServiceName& service) const;
+  std::string crontab_line_for(const ServiceName& service) const;
 };
 
 /// Changes with each version, so that an install after an upgrade restarts what runs.
 std::string version_comment();
 bool is_our_unit(std::string_view text);
 /// Whether our block in the crontab runs the service.
-bool has_line_for(const Service& service, std::string_view block);
+bool has_line_for(const ServiceName& service, std::string_view block);
 /// Where a bridge that cron started writes its log.
 Path bridge_log(const os::Environment& environment);
 

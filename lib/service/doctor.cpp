@@ -7,8 +7,8 @@
 
 #include "base/error.hpp"
 #include "cron/health.hpp"
-#include "gateway/spool.hpp"
 #include "gateway/status.hpp"
+#include "gateway/task_queue.hpp"
 #include "hooks/health.hpp"
 #include "model/selection.hpp"
 #include "net/tls.hpp"
@@ -19,7 +19,7 @@
 namespace zero::service {
 namespace {
 
-using enum Check::Result;
+using enum CheckResult::Result;
 
 Checks examine_provider(const setup::Setup& setup) {
   const model::Selection chosen =
@@ -40,13 +40,13 @@ Checks examine_credentials(const setup::Setup& setup, bool live) {
 }
 
 Checks examine_tls(const setup::Setup& setup) {
-  const net::TrustStore trust(setup.environment);
+  const net::CertificateStore trust(setup.environment);
   return {{pass, "tls",
            concat(net::supports_tls_1_3() ? "1.2 and 1.3" : "1.2 only", ", trusting ", trust.source())}};
 }
 
 Checks examine_sandbox(const setup::Setup& setup) {
-  const sandbox::Findings findings = sandbox::probe_guarantees(setup.environment);
+  const sandbox::ProbeResult findings = sandbox::probe_guarantees(setup.environment);
   Strings lacking;
   for (const sandbox::Guarantee& guarantee : findings.guarantees) {
     if (!guarantee.holds) lacking.emplace_back(guarantee.name);
@@ -58,24 +58,25 @@ Checks examine_sandbox(const setup::Setup& setup) {
 
 Checks examine_store(const setup::Setup& setup) {
   constexpr size_t little_room = 64 * MiB;
-  const Path& data = setup.folders.data;
-  if (data.empty()) return {{fail, "store", "there is no home folder, so no run is recorded", "set HOME"}};
-  Path folder = data;  // or the one in which it will be made
+  const Path& data = setup.directories.data;
+  if (data.empty()) return {{fail, "store", "there is no home directory, so no run is recorded", "set HOME"}};
+  Path directory = data;  // or the one in which it will be made
   struct stat status {};
-  while (stat(folder.c_str(), &status) != 0 && folder.has_relative_path()) folder = folder.parent_path();
-  if (!S_ISDIR(status.st_mode)) throw Error(concat(folder, " is not a folder"));
-  if (access(folder.c_str(), W_OK | X_OK) != 0) throw SystemError(concat("cannot write in ", folder));
+  while (stat(directory.c_str(), &status) != 0 && directory.has_relative_path())
+    directory = directory.parent_path();
+  if (!S_ISDIR(status.st_mode)) throw Error(concat(directory, " is not a directory"));
+  if (access(directory.c_str(), W_OK | X_OK) != 0) throw SystemError(concat("cannot write in ", directory));
   std::error_code unknown;
-  const size_t room = std::filesystem::space(folder, unknown).available;
+  const size_t room = std::filesystem::space(directory, unknown).available;
   if (room < little_room)
     return {{fail, "store", concat(data, " has only ", room / MiB, " MiB free"), "make room on that disk"}};
-  if (folder == data && (status.st_mode & (S_IRWXG | S_IRWXO)) != 0)
+  if (directory == data && (status.st_mode & (S_IRWXG | S_IRWXO)) != 0)
     return {{note, "store", concat("others can look in ", data), concat("chmod 700 ", data)}};
   return {{pass, "store", data}};
 }
 
 Checks examine_hooks(const setup::Setup& setup) {
-  const hooks::Loaded loaded = hooks::check_health(setup.folder, setup.environment);
+  const hooks::Loaded loaded = hooks::check_health(setup.directory, setup.environment);
   Checks checks;
   for (const hooks::Problem& problem : loaded.problems)
     checks.push_back({problem.fatal ? fail : note, "hooks", problem.what, problem.fix});
@@ -106,7 +107,7 @@ Checks examine_jobs(const setup::Setup& setup) {
 Checks examine_services(const setup::Setup& setup) {
   Checks checks;
   for (const bool system : {false, true}) {
-    const Installation installation({system}, setup, Host::usual_patience);
+    const Installation installation({system}, setup, HostPrograms::usual_timeout);
     std::error_code absent;
     const bool has_units = std::filesystem::exists(installation.unit_path(scheduler), absent);
     try {
@@ -119,11 +120,11 @@ Checks examine_services(const setup::Setup& setup) {
 }
 
 Checks examine_tasks(const setup::Setup& setup) {
-  const Path folder = gateway::folder_of(setup.environment);
-  const size_t lost = gateway::backlog_in(folder).undelivered;
+  const Path directory = gateway::directory_of(setup.environment);
+  const size_t lost = gateway::backlog_in(directory).undelivered;
   if (lost == 0) return {};
   return {{note, "gateway", concat(count_of(lost, "result"), " never reached the gateway"),
-           concat("see ", folder / "results/undelivered")}};
+           concat("see ", directory / "results/undelivered")}};
 }
 
 }  // namespace
@@ -140,7 +141,7 @@ Checks examine(const setup::Setup& setup, bool live) {
        "see zero credential check"},
       {"tls", examine_tls, "install ca-certificates, or point SSL_CERT_FILE at a bundle"},
       {"sandbox", examine_sandbox, "agents get no shell until this host allows one; see zero sandbox status"},
-      {"store", examine_store, "make it a folder of this user's, or set XDG_DATA_HOME"},
+      {"store", examine_store, "make it a directory of this user's, or set XDG_DATA_HOME"},
       {"hooks", examine_hooks, "see zero hooks list"},
       {"jobs", examine_jobs, "see zero cron list"},
       {"services", examine_services, "see zero hatch-install --verify"},

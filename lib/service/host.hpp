@@ -9,7 +9,7 @@
 namespace zero::service {
 
 /// What one of the host's own programs said.
-struct Said {
+struct HostOutput {
   std::optional<int> status;  ///< nothing if it didn't end in time
   std::string output;
   std::string errors;
@@ -19,20 +19,20 @@ struct Said {
 };
 
 /// Runs the programs that manage the host: with no keys, in English, and each for a limited time.
-class Host {
+class HostPrograms {
  public:
-  static constexpr Duration usual_patience = 30s;
+  static constexpr Duration usual_timeout = 30s;
 
-  Host(os::Environment keyless, Duration patience);
+  HostPrograms(os::Environment keyless, Duration timeout);
 
   /// Nothing if there is no such program.
-  std::optional<Said> run(const Strings& arguments, std::string_view input = "") const;
+  std::optional<HostOutput> run(const Strings& arguments, std::string_view input = "") const;
   /// It is an Error unless the program succeeds.
   void require(const Strings& arguments, std::string_view input = "") const;
 
  private:
   os::Environment environment_;
-  Duration patience_;
+  Duration timeout_;
 };
 
 }  // namespace zero::service

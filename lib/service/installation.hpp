@@ -9,16 +9,16 @@
 namespace zero::service {
 
 /// Whose services are meant.
-struct Scope {
+struct ServiceScope {
   bool system = false;
   std::string user;  ///< whom system units run as; empty for the caller
 };
 
-/// The caller's environment, with the home folder of the scope's user.
-os::Environment environment_of(const Scope& scope, const os::Environment& callers);
+/// The caller's environment, with the home directory of the scope's user.
+os::Environment environment_of(const ServiceScope& scope, const os::Environment& callers);
 
-struct Unit {
-  const Service& service;
+struct InstalledUnit {
+  const ServiceName& service;
   Path path;                        ///< where ours belongs
   std::optional<std::string> text;  ///< of the file that is there, or else of the one that systemd has
   UnitState state;
@@ -27,7 +27,7 @@ struct Unit {
 };
 
 /// Whether a service is doing its work.
-struct Glimpse {
+struct ServiceHealth {
   enum class Kind { working, not_yet, failed };
 
   Kind kind;
@@ -37,28 +37,28 @@ struct Glimpse {
 /// What is installed on this host, and whether it runs. It only reads.
 class Installation {
  public:
-  Installation(const Scope& whose, const setup::Setup& setup, Duration patience);
+  Installation(const ServiceScope& whose, const setup::Setup& setup, Duration timeout);
 
-  const Scope scope;
-  const Host host;
+  const ServiceScope scope;
+  const HostPrograms host;
   const Systemd systemd;
 
-  Path unit_path(const Service& service) const;
+  Path unit_path(const ServiceName& service) const;
   /// One for each service, or none if systemd is absent.
-  std::vector<Unit> units() const;
+  std::vector<InstalledUnit> units() const;
   /// Its block is empty if crontab can't be used, for when systemd does the work.
   Crontab crontab_if_any() const;
 
   /// What happened before `since` is not taken for news.
-  Glimpse glimpse_of_unit(const Service& service, os::Time since) const;
-  Glimpse glimpse_under_cron(const Service& service, os::Time since) const;
+  ServiceHealth health_of_unit(const ServiceName& service, os::Time since) const;
+  ServiceHealth health_under_cron(const ServiceName& service, os::Time since) const;
   /// Whether a token is there, or was named and refused. Whether it will do is for the bridge to say.
   bool has_gateway_credential() const;
   /// None if nothing is installed.
   Checks verify() const;
 
  private:
-  Checks verify_unit(const Unit& unit) const;
+  Checks verify_unit(const InstalledUnit& unit) const;
 
   const setup::Setup& setup_;
 };

@@ -22,37 +22,37 @@ namespace zero::service {
 namespace {
 
 void write_unit(const Path& path, std::string_view text) {
-  os::make_private_folder(path.parent_path());
-  os::Fd folder(open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) throw SystemError(concat("cannot write ", path));
-  os::AtomicFile(std::move(folder), path.filename(), text, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH).commit();
+  os::make_private_directory(path.parent_path());
+  os::Fd directory(open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!directory) throw SystemError(concat("cannot write ", path));
+  os::AtomicFile(std::move(directory), path.filename(), text, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH).commit();
 }
 
 class Installer {
  public:
-  Installer(const Wishes& wishes, const setup::Setup& setup)
-      : wishes_(wishes),
+  Installer(const InstallOptions& options, const setup::Setup& setup)
+      : options_(options),
         setup_(setup),
-        found_(wishes.scope, setup, std::min(wishes.patience, Host::usual_patience)),
+        found_(options.scope, setup, std::min(options.timeout, HostPrograms::usual_timeout)),
         definition_{std::filesystem::canonical(os::own_program()), service_environment(setup),
-                    wishes.scope.system, wishes.scope.user},
-        units_(may_have_units() ? found_.units() : std::vector<Unit>()) {
-    if (wishes.scope.system && units_.empty())
+                    options.scope.system, options.scope.user},
+        units_(may_have_units() ? found_.units() : std::vector<InstalledUnit>()) {
+    if (options.scope.system && units_.empty())
       throw Error(Exit::setup, "--system needs systemd, and it is not running here");
   }
 
   void install() {
-    wishes_.uses_systemd && !units_.empty() ? install_units() : install_block();
+    options_.uses_systemd && !units_.empty() ? install_units() : install_block();
     warn_of_lost_credentials();
-    if (wishes_.starts && !wishes_.dry_run) await_services();
+    if (options_.starts && !options_.dry_run) await_services();
     conclude();
   }
 
   void uninstall() {
     const Crontab crontab =
         units_.empty() ? read_crontab(found_.host, "").value_or(Crontab()) : found_.crontab_if_any();
-    for (const Unit& unit : units_) {
-      if (!wishes_.uses_systemd) break;
+    for (const InstalledUnit& unit : units_) {
+      if (!options_.uses_systemd) break;
       if (unit.is_foreign())
         faults_.push_back(concat("kept ", unit.service.unit, ", which zero hatch-install did not write"));
       if (unit.is_foreign() || !unit.text) continue;
@@ -70,15 +70,15 @@ class Installer {
   /// Outside a login there is no manager to ask, and that is what --no-service is for.
   bool may_have_units() const {
     std::error_code absent;
-    const auto has_file = [&](const Service& service) {
+    const auto has_file = [&](const ServiceName& service) {
       return std::filesystem::exists(found_.unit_path(service), absent);
     };
-    return wishes_.uses_systemd || !setup_.environment.get("XDG_RUNTIME_DIR").empty() ||
+    return options_.uses_systemd || !setup_.environment.get("XDG_RUNTIME_DIR").empty() ||
            std::ranges::any_of(services, has_file);
   }
 
   /// A bridge that is installed stays so: it may have a token that only its own environment gives.
-  bool is_wanted(const Service& service, bool is_installed) const {
+  bool is_wanted(const ServiceName& service, bool is_installed) const {
     if (&service == &scheduler || is_installed || found_.has_gateway_credential()) return true;
     say("no bridge, since there is no gateway token; to have one, run zero credential set gateway and then "
         "this again\n");
@@ -86,26 +86,26 @@ class Installer {
   }
 
   void install_units() {
-    std::vector<std::pair<const Unit&, std::string>> planned;
-    for (const Unit& unit : units_) {
+    std::vector<std::pair<const InstalledUnit&, std::string>> planned;
+    for (const InstalledUnit& unit : units_) {
       if (is_wanted(unit.service, unit.text.has_value()))
         planned.emplace_back(unit, definition_.unit_for(unit.service));
     }
     const Crontab crontab = found_.crontab_if_any();
     for (const auto& [unit, text] : planned) install_unit(unit, text);
     if (faults_.empty()) remove_block(crontab);
-    if (!wishes_.scope.system && !found_.systemd.lingers()) enable_linger();
+    if (!options_.scope.system && !found_.systemd.lingers()) enable_linger();
   }
 
-  void install_unit(const Unit& unit, const std::string& text) {
+  void install_unit(const InstalledUnit& unit, const std::string& text) {
     const std::string name = unit.service.unit;
     const bool changed = unit.text != text;
-    if (changed && (unit.text || wishes_.dry_run)) show_diff(unit.path, unit.text.value_or(""), text);
-    if (unit.is_foreign() && !wishes_.force)
+    if (changed && (unit.text || options_.dry_run)) show_diff(unit.path, unit.text.value_or(""), text);
+    if (unit.is_foreign() && !options_.force)
       return faults_.push_back(
           concat("kept ", name, ", which zero hatch-install did not write; --force replaces it"));
-    const bool restarts = wishes_.starts && (changed || found_.glimpse_of_unit(unit.service, began_).kind !=
-                                                            Glimpse::Kind::working);
+    const bool restarts = options_.starts && (changed || found_.health_of_unit(unit.service, began_).kind !=
+                                                             ServiceHealth::Kind::working);
     const bool stops = restarts && !unit.state.is_at_rest();
     if (stops) stop(unit);
     try {
@@ -125,18 +125,18 @@ class Installer {
   }
 
   /// The bridge resumes the tasks that it was stopped in. A job's slot never fires again, so jobs may finish.
-  void stop(const Unit& unit) {
+  void stop(const InstalledUnit& unit) {
     std::optional<cron::Drain> drain;
-    if (&unit.service == &scheduler && !wishes_.dry_run) {
-      drain.emplace(setup_.environment, wishes_.drain_timeout,
+    if (&unit.service == &scheduler && !options_.dry_run) {
+      drain.emplace(setup_.environment, options_.drain_timeout,
                     [&](const std::string& job) { say(concat("waiting for job ", job, " to finish\n")); });
     }
     order({"stop", unit.service.unit});
   }
 
-  void start(const Unit& unit) {
+  void start(const InstalledUnit& unit) {
     if (&unit.service == &bridge) dismiss_bridge();
-    if (&unit.service == &scheduler && !wishes_.dry_run && cron::health(setup_.environment).scheduler_is_up)
+    if (&unit.service == &scheduler && !options_.dry_run && cron::health(setup_.environment).scheduler_is_up)
       throw Error(Exit::try_later, "a `zero cron run` is up outside this unit; stop it, and run this again");
     if (unit.state.active == "failed") order({"reset-failed", unit.service.unit});
     order({"start", unit.service.unit});
@@ -159,8 +159,8 @@ class Installer {
                   "there is no crontab program; install cron, or have your own supervisor keep `zero cron "
                   "run` and `zero gateway run` up");
     std::string lines;
-    for (const Service& service : services) {
-      const bool has_unit = std::ranges::any_of(units_, [&](const Unit& unit) {
+    for (const ServiceName& service : services) {
+      const bool has_unit = std::ranges::any_of(units_, [&](const InstalledUnit& unit) {
         return &unit.service == &service && (unit.text || !unit.state.is_at_rest());
       });
       if (has_unit) {
@@ -177,34 +177,36 @@ class Installer {
   }
 
   void write_block(const Crontab& crontab, const std::string& block) {
-    if (!wishes_.dry_run) os::make_private_folder(bridge_log(setup_.environment).parent_path());
+    if (!options_.dry_run) os::make_private_directory(bridge_log(setup_.environment).parent_path());
     const bool changed = block != crontab.block;
-    if (changed && (!crontab.block.empty() || wishes_.dry_run))
+    if (changed && (!crontab.block.empty() || options_.dry_run))
       show_diff("the crontab", crontab.block, block);
     if (changed)
       step("write the block in the crontab", [&] { write_crontab(found_.host, "", crontab.with(block)); });
     if (!changed) last_tick_counts_since_ -= 65s;
-    if (!wishes_.starts || !has_line_for(bridge, block)) return;
-    if (changed || found_.glimpse_under_cron(bridge, began_).kind != Glimpse::Kind::working) dismiss_bridge();
+    if (!options_.starts || !has_line_for(bridge, block)) return;
+    if (changed || found_.health_under_cron(bridge, began_).kind != ServiceHealth::Kind::working)
+      dismiss_bridge();
   }
 
   void remove_block(const Crontab& crontab) {
     if (!crontab.block.empty())
       step("remove the block from the crontab",
-           [&] { write_crontab(found_.host, wishes_.scope.user, crontab.with("")); });
+           [&] { write_crontab(found_.host, options_.scope.user, crontab.with("")); });
   }
 
   void dismiss_bridge() {
-    const Path folder = gateway::folder_of(setup_.environment);
-    if (gateway::look_at(folder).state != gateway::Sighting::State::down)
-      step("stop the bridge that is running", [&] { gateway::dismiss(folder); });
+    const Path directory = gateway::directory_of(setup_.environment);
+    if (gateway::look_at(directory).state != gateway::ObservedStatus::State::down)
+      step("stop the bridge that is running", [&] { gateway::dismiss(directory); });
   }
 
   void warn_of_lost_credentials() const {
     bool has_provider = false;
     for (const CredentialReport& report : inspect_credentials(setup_, "", credential::Commands::assumed)) {
       has_provider |= report.name != "gateway" && report.fault.empty();
-      if (report.fault.empty() && report.finding.decisive() && report.under_systemd != Elsewhere::same) {
+      if (report.fault.empty() && report.finding.decisive() &&
+          report.under_systemd != OtherEnvironment::same) {
         setup_.warn(concat("the services are not given this shell's ",
                            report.finding.decisive()->source.label, "; store it with: zero credential set ",
                            report.name));
@@ -215,28 +217,27 @@ class Installer {
   }
 
   struct Awaited {
-    const Service& service;
+    const ServiceName& service;
     bool is_unit;
     bool was_stopped = false;
   };
 
   void await_services() {
-    const os::Deadline deadline = os::Deadline::after(wishes_.patience);
+    const os::Deadline deadline = os::Deadline::after(options_.timeout);
     if (!std::ranges::all_of(awaited_, &Awaited::is_unit))
       say("waiting for cron, which comes by once a minute\n");
     for (const auto& [service, is_unit, was_stopped] : awaited_) {
       const os::Time since = &service == &scheduler ? last_tick_counts_since_ : began_;
-      Glimpse glimpse{};
+      ServiceHealth health{};
       for (Backoff backoff{40ms, 500ms};; os::sleep_for(backoff.next())) {
-        glimpse =
-            is_unit ? found_.glimpse_of_unit(service, since) : found_.glimpse_under_cron(service, since);
-        if (glimpse.kind != Glimpse::Kind::not_yet || deadline.passed()) break;
+        health = is_unit ? found_.health_of_unit(service, since) : found_.health_under_cron(service, since);
+        if (health.kind != ServiceHealth::Kind::not_yet || deadline.passed()) break;
       }
       const std::string news =
           concat("the ", service.name,
-                 was_stopped && glimpse.kind != Glimpse::Kind::working ? " was stopped, and" : "", " is ",
-                 glimpse.detail);
-      if (glimpse.kind == Glimpse::Kind::working) {
+                 was_stopped && health.kind != ServiceHealth::Kind::working ? " was stopped, and" : "",
+                 " is ", health.detail);
+      if (health.kind == ServiceHealth::Kind::working) {
         say(news + "\n");
       } else {
         faults_.push_back(
@@ -248,7 +249,7 @@ class Installer {
 
   void show_diff(const std::string& what, std::string_view before, std::string_view after) {
     // Another user's command must not run as us, and what a command would have printed can't be looked for.
-    const bool runs = wishes_.scope.user.empty() && !before.empty();
+    const bool runs = options_.scope.user.empty() && !before.empty();
     if (!credentials_ || (runs && !commands_ran_)) {
       credentials_ = credential::read_all(setup_.settings, setup_.environment,
                                           runs ? credential::Commands::run : credential::Commands::assumed);
@@ -276,8 +277,8 @@ class Installer {
 
   void step(const std::string& description, const std::function<void()>& action) {
     ++steps_;
-    say(concat(wishes_.dry_run ? "would: " : "", description, "\n"));
-    if (!wishes_.dry_run) action();
+    say(concat(options_.dry_run ? "would: " : "", description, "\n"));
+    if (!options_.dry_run) action();
   }
 
   void say(const std::string& text) const { os::print(setup_.masker.mask(text)); }
@@ -286,14 +287,14 @@ class Installer {
     if (!faults_.empty()) throw Error(join(faults_, "; "));
   }
 
-  const Wishes& wishes_;
+  const InstallOptions& options_;
   const setup::Setup& setup_;
   const os::Time began_ = os::now();
   os::Time last_tick_counts_since_ = began_;
   Installation found_;
   Definition definition_;
-  std::vector<Unit> units_;
-  std::optional<credential::Finding> credentials_;
+  std::vector<InstalledUnit> units_;
+  std::optional<credential::Resolution> credentials_;
   bool commands_ran_ = false;
   std::vector<Awaited> awaited_;
   Strings faults_;
@@ -302,12 +303,12 @@ class Installer {
 
 }  // namespace
 
-void install(const Wishes& wishes, const setup::Setup& setup) {
-  Installer(wishes, setup).install();
+void install(const InstallOptions& options, const setup::Setup& setup) {
+  Installer(options, setup).install();
 }
 
-void uninstall(const Wishes& wishes, const setup::Setup& setup) {
-  Installer(wishes, setup).uninstall();
+void uninstall(const InstallOptions& options, const setup::Setup& setup) {
+  Installer(options, setup).uninstall();
 }
 
 }  // namespace zero::service

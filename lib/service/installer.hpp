@@ -4,19 +4,19 @@
 
 namespace zero::service {
 
-struct Wishes {
-  Scope scope;
+struct InstallOptions {
+  ServiceScope scope;
   bool uses_systemd = true;
   bool starts = true;
   bool force = false;
   bool dry_run = false;
-  Duration patience = 2min;               ///< for the services to be seen at work
+  Duration timeout = 2min;                ///< for the services to be seen at work
   std::optional<Duration> drain_timeout;  ///< for running jobs to finish; by default, their own timeouts
 };
 
 /// Each prints what it does. All that it needs to know is asked first, so an unknown answer changes nothing.
 /// It is an Error unless all is as was wished, and seen to be running.
-void install(const Wishes& wishes, const setup::Setup& setup);
-void uninstall(const Wishes& wishes, const setup::Setup& setup);
+void install(const InstallOptions& options, const setup::Setup& setup);
+void uninstall(const InstallOptions& options, const setup::Setup& setup);
 
 }  // namespace zero::service

@@ -38,13 +38,13 @@ UnitState read_unit_state(std::string_view properties) {
 }
 
 bool Systemd::is_absent() const {
-  const std::optional<Said> said = host_.run(command({"is-system-running"}));
+  const std::optional<HostOutput> said = host_.run(command({"is-system-running"}));
   if (said && !said->status) throw_unknown(said->complaint());
   return !said || trim(said->output) == "offline";
 }
 
 UnitState Systemd::state_of(const std::string& unit) const {
-  const std::optional<Said> said =
+  const std::optional<HostOutput> said =
       host_.run(command({"show", "--property=ActiveState,MainPID,UnitFileState,FragmentPath", unit}));
   if (!said || said->status != 0) throw_unknown(said ? said->complaint() : "has gone");
   try {
@@ -63,7 +63,7 @@ std::string Systemd::spelled(const Strings& words) const {
 }
 
 bool Systemd::lingers() const {
-  const std::optional<Said> said =
+  const std::optional<HostOutput> said =
       host_.run({"loginctl", "--no-ask-password", "show-user", concat(geteuid()), "--property=Linger"});
   return said && said->status == 0 && trim(said->output) == "Linger=yes";
 }

@@ -22,7 +22,7 @@ UnitState read_unit_state(std::string_view properties);
 /// finds it unknown throws an Error (Exit::setup).
 class Systemd {
  public:
-  Systemd(const Host& host, bool system) : host_(host), scope_(system ? "--system" : "--user") {}
+  Systemd(const HostPrograms& host, bool system) : host_(host), scope_(system ? "--system" : "--user") {}
 
   bool is_absent() const;
   UnitState state_of(const std::string& unit) const;
@@ -38,7 +38,7 @@ class Systemd {
   Strings command(const Strings& words) const;
   [[noreturn]] void throw_unknown(const std::string& reason) const;
 
-  const Host& host_;
+  const HostPrograms& host_;
   std::string scope_;
 };
 

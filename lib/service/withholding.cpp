@@ -121,7 +121,7 @@ char open_quote_after(std::string_view line, char quote) {
 }
 
 /// A line, with all that continue it.
-struct Statement {
+struct LogicalLine {
   std::vector<std::string_view> lines;
   Strings readings;  ///< its lines as each program may join them, both as they are and decoded
   Danger danger = Danger::none;
@@ -134,8 +134,8 @@ bool is_comment_on_credential(std::string_view line) {
          std::ranges::any_of(split(line, " \t"), may_name_credential);
 }
 
-Statement take_statement(std::string_view& text, const Withholder::Lines& own_lines) {
-  Statement statement;
+LogicalLine take_statement(std::string_view& text, const Withholder::Lines& own_lines) {
+  LogicalLine statement;
   std::array<std::string, 3> joined;  // by a shell, by systemd, and with the comments
   char quote = 0;
   for (bool continues = true; continues && !text.empty();) {
@@ -211,7 +211,7 @@ void Withholder::collect(std::string_view text) {
   constexpr std::string_view cuts[]{
       "", "\"", "'", "\"'`", " \t", " \t\"'`", {" \t\"'`,;&|()[]{}<>@?:\r\v\f\xC2\xE2\0", 26}};
   while (!text.empty()) {
-    const Statement statement = take_statement(text, own_lines_);
+    const LogicalLine statement = take_statement(text, own_lines_);
     if (statement.danger == Danger::none) continue;
     for (const std::string& reading : statement.readings) {
       for (const std::string_view separators : cuts) {
@@ -237,7 +237,7 @@ bool Withholder::holds_value(std::string_view line) const {
 Strings Withholder::show(std::string_view text) const {
   Strings shown;
   while (!text.empty()) {
-    const Statement statement = take_statement(text, own_lines_);
+    const LogicalLine statement = take_statement(text, own_lines_);
     const bool withheld = statement.danger != Danger::none ||
                           std::ranges::any_of(statement.readings,
                                               [this](const std::string& line) { return holds_value(line); });

@@ -8,16 +8,16 @@
 
 namespace zero::session {
 
-std::vector<usage::Entry> go_usage(const Store& store, const std::string& id,
-                                   const config::Settings& settings, Strings& damage) {
-  std::vector<usage::Entry> entries;
-  const std::optional<std::string> text = os::read_small_file(store.folder_of(id) / "metadata.json", MiB);
+std::vector<usage::LedgerEntry> go_usage(const Store& store, const std::string& id,
+                                         const config::Settings& settings, Strings& damage) {
+  std::vector<usage::LedgerEntry> entries;
+  const std::optional<std::string> text = os::read_small_file(store.directory_of(id) / "metadata.json", MiB);
   if (!text) return entries;
   const Summary session = store.summarise(id);
   // The summary has the model of the latest run, which may be one of ours.
   const Json metadata = json::parse_or_null(*text);
   bool ours = false;
-  RecordReader reader(store.folder_of(session.id));
+  RecordReader reader(store.directory_of(session.id));
   reader.read([&](const Record& record) {
     ours |= record.type == "run_start";
     const std::optional<os::Time> time = os::parse_rfc3339(record.created_at);
@@ -38,21 +38,21 @@ std::vector<usage::Entry> go_usage(const Store& store, const std::string& id,
 void save_go_usage(const Store& store, const std::string& id, const config::Settings& settings,
                    const usage::Ledger& ledger) {
   Strings damage;
-  std::vector<usage::Entry> entries = go_usage(store, id, settings, damage);
+  std::vector<usage::LedgerEntry> entries = go_usage(store, id, settings, damage);
   if (entries.empty()) return;
   std::set<std::string> months;
-  for (const usage::Entry& entry : entries) months.emplace(entry.month());
+  for (const usage::LedgerEntry& entry : entries) months.emplace(entry.month());
   const os::Lock lock = ledger.lock();
   std::set<std::string> saved;
   for (const std::string& month : months) {
     ledger.read(
         month, 0,
-        [&](const usage::Entry& entry) {
+        [&](const usage::LedgerEntry& entry) {
           if (entry.payer.session == id) saved.insert(entry.request);
         },
         damage);
   }
-  std::erase_if(entries, [&](const usage::Entry& entry) { return saved.contains(entry.request); });
+  std::erase_if(entries, [&](const usage::LedgerEntry& entry) { return saved.contains(entry.request); });
   ledger.append(entries);
 }
 

@@ -9,8 +9,8 @@ namespace zero::session {
 
 /// The Go program kept no ledger, so what it spent is only in its sessions. This gives the requests of one,
 /// at today's prices, or none if the session is ours. Each request's id is that of its record, with a colon.
-std::vector<usage::Entry> go_usage(const Store& store, const std::string& id,
-                                   const config::Settings& settings, Strings& damage);
+std::vector<usage::LedgerEntry> go_usage(const Store& store, const std::string& id,
+                                         const config::Settings& settings, Strings& damage);
 
 /// Copies them to the ledger, so that they outlive the session. Doing it twice adds nothing.
 void save_go_usage(const Store& store, const std::string& id, const config::Settings& settings,

@@ -137,17 +137,17 @@ class HistoryReader {
 
 }  // namespace
 
-History read_history(const Path& folder, Compactions compactions) {
+History read_history(const Path& directory, Compactions compactions) {
   HistoryReader reader(compactions);
-  Strings damage = read_live_records(folder, [&](const Record& record) { reader.take(record); });
+  Strings damage = read_live_records(directory, [&](const Record& record) { reader.take(record); });
   History history = std::move(reader).finish();
   history.damage = std::move(damage);
   return history;
 }
 
-void copy_conversation(const Path& folder, int64_t last_sequence, Log& fork) {
-  fork.append("session_fork", {{"parentSessionId", folder.filename().native()}});
-  read_live_records(folder, [&](const Record& record) {
+void copy_conversation(const Path& directory, int64_t last_sequence, Log& fork) {
+  fork.append("session_fork", {{"parentSessionId", directory.filename().native()}});
+  read_live_records(directory, [&](const Record& record) {
     for (const char* type : {"message", "tool_call", "tool_result", "session_compaction"}) {
       if (record.type == type && record.sequence <= last_sequence) fork.append(record.type, record.payload);
     }

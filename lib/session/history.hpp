@@ -23,9 +23,10 @@ struct History {
 
 enum class Compactions { applied, ignored };
 
-History read_history(const Path& folder, Compactions compactions = Compactions::applied);
+History read_history(const Path& directory, Compactions compactions = Compactions::applied);
 
-/// Starts `fork` with the conversation of the session in `folder`, but not its spend or its changes to files.
-void copy_conversation(const Path& folder, int64_t last_sequence, Log& fork);
+/// Starts `fork` with the conversation of the session in `directory`, but not its spend or its changes to
+/// files.
+void copy_conversation(const Path& directory, int64_t last_sequence, Log& fork);
 
 }  // namespace zero::session

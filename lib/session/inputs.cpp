@@ -45,7 +45,7 @@ void link_or_copy(const Path& from, const Path& to) {
   const std::string opened = concat("/proc/self/fd/", source.get());
   if (linkat(AT_FDCWD, opened.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) == 0) {
     if (fsync(source.get()) != 0) throw SystemError(concat("cannot write ", to));
-    return os::sync_folder(AT_FDCWD, to.parent_path());
+    return os::sync_directory(AT_FDCWD, to.parent_path());
   }
   os::AtomicFile copy(os::Fd(open(to.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)), to.filename(),
                       "", S_IRUSR | S_IWUSR);
@@ -62,7 +62,7 @@ bool is_input_there(const Path& path) {
 }  // namespace
 
 Path input_directory(const Path& session) {
-  os::make_private_folder(session / input_directory_name);
+  os::make_private_directory(session / input_directory_name);
   return std::filesystem::canonical(session / input_directory_name);
 }
 

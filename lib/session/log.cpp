@@ -14,8 +14,8 @@ std::string new_id() {
 Log::Log(Store store, const std::string& id)
     : store_(std::move(store)),
       lock_(store_.lock(id)),
-      file_(log_in(store_.folder_of(id))),
-      summary_(Summary::of_folder(store_.folder_of(id))) {
+      file_(log_in(store_.directory_of(id))),
+      summary_(Summary::of_directory(store_.directory_of(id))) {
   if (summary_.status == "running") summary_.status = "killed";
 }
 

@@ -15,7 +15,7 @@ class Log {
 
   const std::string& id() const { return summary_.id; }
   const Summary& summary() const { return summary_; }
-  Path folder() const { return store_.folder_of(id()); }
+  Path directory() const { return store_.directory_of(id()); }
 
   /// Gives the record's sequence number.
   int64_t append(const std::string& type, Json payload);

@@ -86,7 +86,7 @@ void Recorder::emit(const Event& event) {
 
 void Recorder::record_start(const event::RunStarted& start) {
   Json payload{{"version", format_version},    {"zero", version()},
-               {"cwd", start.folder},          {"provider", start.provider},
+               {"cwd", start.directory},       {"provider", start.provider},
                {"modelId", start.api_model},   {"level", name_of(start.level)},
                {"sandboxed", start.sandboxed}, {"system", start.conversation.system()}};
   for (const ToolSpec& tool : start.conversation.tools()) payload["tools"].push_back(tool.name);

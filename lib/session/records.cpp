@@ -16,9 +16,9 @@ struct Rewound {
   bool keeps_tasks;
 };
 
-std::vector<Rewound> rewinds_in(const Path& folder) {
+std::vector<Rewound> rewinds_in(const Path& directory) {
   std::vector<Rewound> all;
-  os::LogReader lines(log_in(folder));
+  os::LogReader lines(log_in(directory));
   while (const std::optional<std::string_view> line = lines.next()) {
     const Json record = contains(*line, "\"session_rewind\"") ? json::parse_or_null(*line) : Json();
     if (json::text(record, "type") != "session_rewind") continue;
@@ -47,7 +47,7 @@ bool sets_task(const Record& record) {
 
 }  // namespace
 
-RecordReader::RecordReader(const Path& folder) : path_(log_in(folder)), lines_(path_) {}
+RecordReader::RecordReader(const Path& directory) : path_(log_in(directory)), lines_(path_) {}
 
 void RecordReader::read(const RecordHandler& take) {
   while (const std::optional<std::string_view> line = lines_.next()) {
@@ -64,12 +64,12 @@ void RecordReader::read(const RecordHandler& take) {
   }
 }
 
-Strings read_live_records(const Path& folder, const RecordHandler& take) {
-  std::vector<Rewound> all = rewinds_in(folder);
+Strings read_live_records(const Path& directory, const RecordHandler& take) {
+  std::vector<Rewound> all = rewinds_in(directory);
   const std::vector<Rewound> of_work = in_force(all);
   std::erase_if(all, std::mem_fn(&Rewound::keeps_tasks));
   const std::vector<Rewound> of_tasks = in_force(all);
-  RecordReader reader(folder);
+  RecordReader reader(directory);
   reader.read([&](const Record& record) {
     const auto takes_it_back = [&](Rewound rewind) {
       return record.sequence > rewind.target && (record.sequence < rewind.sequence ||
@@ -80,8 +80,8 @@ Strings read_live_records(const Path& folder, const RecordHandler& take) {
   return reader.damage();
 }
 
-Path log_in(const Path& folder) {
-  return folder / "events.jsonl";
+Path log_in(const Path& directory) {
+  return directory / "events.jsonl";
 }
 
 }  // namespace zero::session

@@ -20,10 +20,10 @@ struct Record {
 
 using RecordHandler = std::function<void(const Record&)>;
 
-/// Reads the log of the session in a folder. It takes no lock, so the session may be running.
+/// Reads the log of the session in a directory. It takes no lock, so the session may be running.
 class RecordReader {
  public:
-  explicit RecordReader(const Path& folder);
+  explicit RecordReader(const Path& directory);
 
   /// The records that have come since the last call. One from a newer zero is an Error (Exit::setup).
   void read(const RecordHandler& take);
@@ -39,8 +39,8 @@ class RecordReader {
 
 /// The records that no rewind has taken back. A rewind of the whole session leaves the user's tasks, the
 /// starts of their runs, and its own record. Gives the damage.
-Strings read_live_records(const Path& folder, const RecordHandler& take);
+Strings read_live_records(const Path& directory, const RecordHandler& take);
 
-Path log_in(const Path& folder);
+Path log_in(const Path& directory);
 
 }  // namespace zero::session

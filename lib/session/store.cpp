@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "session/index.hpp"
 
 namespace zero::session {
@@ -33,16 +33,17 @@ bool is_valid_id(std::string_view id) {
          std::ranges::all_of(id, [](unsigned char c) { return is_in_ids[c]; });
 }
 
-Store::Store(const Path& data_folder)
-    : folder_(data_folder / "sessions"),
-      index_(data_folder / "cache" / concat("sessions-v", format_version, ".jsonl")) {
-  if (data_folder.empty()) throw Error(Exit::setup, "HOME is not set, so there is nowhere to keep sessions");
+Store::Store(const Path& data_directory)
+    : directory_(data_directory / "sessions"),
+      index_(data_directory / "cache" / concat("sessions-v", format_version, ".jsonl")) {
+  if (data_directory.empty())
+    throw Error(Exit::setup, "HOME is not set, so there is nowhere to keep sessions");
 }
 
 Strings Store::unsorted_ids() const {
   Strings ids;
-  os::visit_folder(folder_, [&](std::string_view name, os::EntryType type) {
-    if (type == os::EntryType::folder && is_valid_id(name)) ids.emplace_back(name);
+  os::visit_directory(directory_, [&](std::string_view name, os::EntryType type) {
+    if (type == os::EntryType::directory && is_valid_id(name)) ids.emplace_back(name);
   });
   return ids;
 }
@@ -54,7 +55,7 @@ Strings Store::ids() const {
 }
 
 std::string Store::resolve(const std::string& name) const {
-  if (std::error_code absent; is_valid_id(name) && std::filesystem::is_directory(folder_of(name), absent))
+  if (std::error_code absent; is_valid_id(name) && std::filesystem::is_directory(directory_of(name), absent))
     return name;
   if (name == "last") {
     if (const std::optional<std::string> id = latest([](const Summary&) { return true; })) return *id;
@@ -139,26 +140,26 @@ Summary Store::summary_or_unreadable(const std::string& id) const {
 Summary Store::summarise(const std::string& id) const {
   // Asked before and after, since a run may start or end while its log is read.
   const bool was_running = is_running(id);
-  Summary summary = Summary::of_folder(folder_of(id));
+  Summary summary = Summary::of_directory(directory_of(id));
   if (summary.status == "running" && !was_running && !is_running(id)) summary.status = "killed";
   return summary;
 }
 
 bool Store::is_running(const std::string& id) const {
-  return os::Lock::is_held(folder_of(id) / lock_name);
+  return os::Lock::is_held(directory_of(id) / lock_name);
 }
 
 os::Lock Store::lock(const std::string& id) const {
-  std::optional<os::Lock> lock = os::Lock::try_take(folder_of(id) / lock_name);
+  std::optional<os::Lock> lock = os::Lock::try_take(directory_of(id) / lock_name);
   if (!lock) throw Error(Exit::try_later, concat("the session ", id, " is in use by another process"));
   return std::move(*lock);
 }
 
 void Store::remove(const std::string& id) const {
-  const Path doomed = folder_ / concat(removed_prefix, id);
+  const Path doomed = directory_ / concat(removed_prefix, id);
   os::remove_tree(AT_FDCWD, doomed.c_str());
-  if (rename(folder_of(id).c_str(), doomed.c_str()) != 0)
-    throw SystemError(concat("cannot remove ", folder_of(id)));
+  if (rename(directory_of(id).c_str(), doomed.c_str()) != 0)
+    throw SystemError(concat("cannot remove ", directory_of(id)));
 }
 
 void Store::note(const Summary& summary, bool durably) const {
@@ -173,8 +174,8 @@ void Store::append_to_index(const Strings& lines, bool durably) const {
 }
 
 void Store::tidy_index() const {
-  for (const os::FolderEntry& entry : os::list_folder(folder_)) {
-    if (entry.name.starts_with(removed_prefix)) os::remove_tree(AT_FDCWD, (folder_ / entry.name).c_str());
+  for (const os::DirectoryEntry& entry : os::list_directory(directory_)) {
+    if (entry.name.starts_with(removed_prefix)) os::remove_tree(AT_FDCWD, (directory_ / entry.name).c_str());
   }
   const os::Lock lock = lock_index();
   const Index index(index_, unsorted_ids());

@@ -10,13 +10,13 @@ class Index;
 
 bool is_valid_id(std::string_view id);
 
-/// The sessions in $DATA: a folder each, and an index that spares a listing from opening them all.
+/// The sessions in $DATA: a directory each, and an index that spares a listing from opening them all.
 class Store {
  public:
-  /// An empty `data_folder` is an Error (Exit::setup).
-  explicit Store(const Path& data_folder);
+  /// An empty `data_directory` is an Error (Exit::setup).
+  explicit Store(const Path& data_directory);
 
-  Path folder_of(std::string_view id) const { return folder_ / id; }
+  Path directory_of(std::string_view id) const { return directory_ / id; }
   Strings ids() const;
   /// The session that an id, the start of one, or "last" stands for. Anything else is an Error (Exit::usage).
   std::string resolve(const std::string& name) const;
@@ -50,7 +50,7 @@ class Store {
   void append_to_index(const Strings& lines, bool durably) const;
   os::Lock lock_index() const;
 
-  Path folder_;
+  Path directory_;
   Path index_;
 };
 

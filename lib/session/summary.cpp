@@ -89,10 +89,10 @@ bool Summary::read_json(std::string_view line) {
   return reader.is_whole();
 }
 
-Summary Summary::of_folder(const Path& folder) {
-  Summary summary{.id = folder.filename()};
-  take_go_metadata(summary, folder / "metadata.json");
-  RecordReader(folder).read([&](const Record& record) { summary.add(record); });
+Summary Summary::of_directory(const Path& directory) {
+  Summary summary{.id = directory.filename()};
+  take_go_metadata(summary, directory / "metadata.json");
+  RecordReader(directory).read([&](const Record& record) { summary.add(record); });
   return summary;
 }
 

@@ -5,7 +5,7 @@
 
 namespace zero::session {
 
-/// What a listing knows of a session. All of it can be worked out again from the session's folder.
+/// What a listing knows of a session. All of it can be worked out again from the session's directory.
 struct Summary {
   std::string id;
   std::string created_at;  ///< both in the form of os::rfc3339, so that they sort as text
@@ -32,7 +32,7 @@ struct Summary {
   /// False if the line is no summary. It fills in this object, to spare allocations.
   bool read_json(std::string_view line);
   /// Reads the whole log. The status of a run that has no end is "running".
-  static Summary of_folder(const Path& folder);
+  static Summary of_directory(const Path& directory);
 };
 
 }  // namespace zero::session

@@ -24,7 +24,7 @@ void learn_environment(mask::Masker& masker, const os::Environment& environment)
 void learn_secret_files(const Setup& setup, workspace::Bounds bounds) {
   bounds.covers_host = false;
   add_configured(bounds.listed_secrets, setup.settings, "secretPaths");
-  workspace::Workspace(bounds, setup.folders, &setup.masker).secrets().search_again();
+  workspace::Workspace(bounds, setup.directories, &setup.masker).secrets().search_again();
 }
 
 void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& settings,

@@ -3,7 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+
 #include "base/json.hpp"
+#include "mask/sightings.hpp"
 
 namespace zero::setup {
 namespace {

@@ -23,7 +23,7 @@ struct InputOptions {
   bool read_stdin = true;
   bool stream_json = false;
   bool untrusted = false;
-  bool interactive = false;    ///< stdin stays open, and each message on it is a turn
+  bool interactive = false;  ///< stdin stays open, and each message on it is a turn
 };
 
 struct SessionOptions {
@@ -60,7 +60,7 @@ struct Options {
   SessionOptions session;
 
   workspace::Bounds bounds;
-  bool names_folder = false;  ///< -C was given
+  bool names_directory = false;  ///< -C was given
   std::optional<WorktreeOptions> worktree;
   std::optional<Path> project;  ///< whose config and trust count, if not the workspace's
   std::optional<Level> level;

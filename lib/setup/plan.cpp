@@ -11,8 +11,8 @@
 namespace zero::setup {
 namespace {
 
-void apply_command(Plan& plan, const extension::Scene& scene) {
-  const std::optional<extension::Expansion> command = extension::expand_command(plan.input.prompt, scene);
+void apply_command(Plan& plan, const extension::SearchContext& search) {
+  const std::optional<extension::Expansion> command = extension::expand_command(plan.input.prompt, search);
   if (!command) return;
   plan.input.prompt = command->prompt;
   if (!plan.model && !command->model.empty()) plan.model = command->model;
@@ -40,35 +40,35 @@ void apply_specialist(Plan& plan, extension::Specialist specialist) {
   std::ranges::copy(covered_by(enabled, specialist.tools), std::back_inserter(tools));
 }
 
-/// The user's skills and plugins may lie in zero's own folders, which are hidden from the agent.
-void open_folders(Plan& plan, const Extensions& extensions) {
+/// The user's skills and plugins may lie in zero's own directories, which are hidden from the agent.
+void open_directories(Plan& plan, const Extensions& extensions) {
   std::vector<Path>& readable = plan.bounds.readable;
-  const auto open = [&](const Path& folder) {
-    if (std::ranges::find(readable, folder) == readable.end()) readable.push_back(folder);
+  const auto open = [&](const Path& directory) {
+    if (std::ranges::find(readable, directory) == readable.end()) readable.push_back(directory);
   };
   for (const extension::Plugin& plugin : extensions.plugins) {
-    if (plugin.source == extension::Source::user && plugin.is_usable() &&
+    if (plugin.source == extension::ItemSource::user && plugin.is_usable() &&
         !(plugin.tools.empty() && plugin.skills.empty()))
-      open(plugin.folder());
+      open(plugin.directory());
   }
   for (const extension::Item& skill : extensions.skills) {
-    if (skill.source != extension::Source::user || !skill.is_usable() || !skill.plugin.empty()) continue;
-    const Path folder = skill.path.parent_path();
-    open(std::filesystem::is_symlink(folder) ? folder : folder.parent_path());
+    if (skill.source != extension::ItemSource::user || !skill.is_usable() || !skill.plugin.empty()) continue;
+    const Path directory = skill.path.parent_path();
+    open(std::filesystem::is_symlink(directory) ? directory : directory.parent_path());
   }
 }
 
 }  // namespace
 
-extension::Scene scene_of(const Setup& setup) {
-  return {setup.folder, setup.environment, setup.trust, setup.warn};
+extension::SearchContext search_context_of(const Setup& setup) {
+  return {setup.directory, setup.environment, setup.trust, setup.warn};
 }
 
 std::string expanded_message(std::string text, const Plan& plan, const Setup& setup) {
-  extension::Scene scene = scene_of(setup);
-  scene.impersonal = plan.options.impersonal;
+  extension::SearchContext search = search_context_of(setup);
+  search.impersonal = plan.options.impersonal;
   std::optional<extension::Expansion> command =
-      plan.input.untrusted ? std::nullopt : extension::expand_command(text, scene);
+      plan.input.untrusted ? std::nullopt : extension::expand_command(text, search);
   if (!command) return text;
   const std::string_view name = cut(trim(text), ' ').first;
   if (!command->agent.empty() && command->agent != plan.agent) {
@@ -81,12 +81,20 @@ std::string expanded_message(std::string text, const Plan& plan, const Setup& se
 }
 
 Plan::Plan(const Options& given)
-    : options(given), input(given.input), bounds(given.bounds), output_schema(given.output_schema), system(given.system),
-      provider(given.provider), model(given.model), effort(given.effort), job(given.session.job), agent(given.agent),
+    : options(given),
+      input(given.input),
+      bounds(given.bounds),
+      output_schema(given.output_schema),
+      system(given.system),
+      provider(given.provider),
+      model(given.model),
+      effort(given.effort),
+      job(given.session.job),
+      agent(given.agent),
       enabled_tools(given.enabled_tools) {}
 
-void Plan::move_to(const Path& folder) {
-  const Path start = workspace::existing_folder(std::exchange(bounds.folder, folder));
+void Plan::move_to(const Path& directory) {
+  const Path start = workspace::existing_directory(std::exchange(bounds.directory, directory));
   for (std::optional<Path>* file : {&input.file, &output_schema}) {
     if (*file) *file = start / **file;
   }
@@ -96,19 +104,20 @@ void Plan::move_to(const Path& folder) {
 }
 
 void Plan::apply_extensions(const Setup& setup) {
-  extension::Scene scene = scene_of(setup);
-  scene.impersonal = options.impersonal;
-  extensions.plugins = extension::find_plugins(scene);
+  extension::SearchContext search = search_context_of(setup);
+  search.impersonal = options.impersonal;
+  extensions.plugins = extension::find_plugins(search);
   for (const extension::Plugin& plugin : extensions.plugins) {
     // A broken plugin stops the run, since its hooks may be guards.
     if (!plugin.shadowed) plugin.vouch(setup.warn);
   }
-  extensions.skills = extension::find_skills(scene, extensions.plugins);
-  extensions.specialists = extension::find_specialists(scene);
-  apply_command(*this, scene);
+  extensions.skills = extension::find_skills(search, extensions.plugins);
+  extensions.specialists = extension::find_specialists(search);
+  apply_command(*this, search);
   if (!agent.empty())
-    apply_specialist(*this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
-  open_folders(*this, extensions);
+    apply_specialist(
+        *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
+  open_directories(*this, extensions);
 }
 
 std::string read_option_file(std::string_view option, const Path& path, size_t limit) {

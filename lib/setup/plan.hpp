@@ -19,7 +19,7 @@ struct Plan {
   explicit Plan(const Options& given);
 
   /// Moves the run to another directory. Relative paths in its options keep their meaning.
-  void move_to(const Path& folder);
+  void move_to(const Path& directory);
   /// Reads the extensions, expands a /command in the prompt, and applies the specialist. A flag beats the
   /// command, and the command beats the specialist.
   void apply_extensions(const Setup& setup);
@@ -41,12 +41,12 @@ struct Plan {
   bool needs_prompt = true;              ///< false if there is an earlier task to finish
   bool had_untrusted_input = false;      ///< in an earlier run of the session
   Extensions extensions;
-  /// `zero mcp serve` has no model. It starts no servers, since it may be one of them, and its file tools stay
-  /// in the workspace.
+  /// `zero mcp serve` has no model. It starts no servers, since it may be one of them, and its file tools
+  /// stay in the workspace.
   bool serves_mcp = false;
 };
 
-extension::Scene scene_of(const Setup& setup);
+extension::SearchContext search_context_of(const Setup& setup);
 
 /// A message of an interactive run, with a /command expanded. The run's model and specialist are fixed by
 /// then.

@@ -14,11 +14,11 @@ Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& g
     : environment(given_environment),
       masker(given_masker),
       warn(std::move(given_warn)),
-      folder(workspace::existing_folder(workspace)),
-      folders(environment),
-      trust(folder, environment, trust_project) {
+      directory(workspace::existing_directory(workspace)),
+      directories(environment),
+      trust(directory, environment, trust_project) {
   learn_environment(masker, environment);  // first, since a failing ZERO_PROVIDER_COMMAND may print any of it
-  settings = config::load(folder, environment, warn);
+  settings = config::load(directory, environment, warn);
   credential::register_all(settings, environment, masker, warn);
   for (const std::string& name : settings.entries(config::Section::mcp_servers))
     mcp::register_secrets(mcp::server_from(settings, name), masker);

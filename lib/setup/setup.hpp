@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "config/settings.hpp"
 #include "config/trust.hpp"
 #include "mask/masker.hpp"
@@ -19,8 +19,8 @@ struct Setup {
   const os::Environment& environment;
   mask::Masker& masker;
   config::Warn warn;
-  Path folder;  ///< the workspace's, canonical
-  config::Folders folders;
+  Path directory;  ///< the workspace's, canonical
+  config::Directories directories;
   config::Settings settings;
   config::ProjectTrust trust;
 };

@@ -7,7 +7,7 @@
 
 namespace zero::shell {
 
-Arguments::Arguments(Words words, std::string_view valued, Options where) {
+GetoptArguments::GetoptArguments(Words words, std::string_view valued, Options where) {
   bool options_ended = false;
   bool value_is_next = false;
   for (const std::string& word : words) {
@@ -24,7 +24,7 @@ Arguments::Arguments(Words words, std::string_view valued, Options where) {
   }
 }
 
-bool Arguments::add_options(std::string_view word, std::string_view valued) {
+bool GetoptArguments::add_options(std::string_view word, std::string_view valued) {
   if (word.starts_with("--")) {
     options_.emplace_back(cut(word, '='));
     return is_one_of(word, valued);
@@ -38,14 +38,14 @@ bool Arguments::add_options(std::string_view word, std::string_view valued) {
   return false;
 }
 
-std::optional<std::string> Arguments::value(std::string_view options) const {
+std::optional<std::string> GetoptArguments::value(std::string_view options) const {
   for (auto option = options_.rbegin(); option != options_.rend(); ++option) {
     if (is_one_of(option->first, options)) return option->second;
   }
   return std::nullopt;
 }
 
-Strings Arguments::values(std::string_view options) const {
+Strings GetoptArguments::values(std::string_view options) const {
   Strings all;
   for (const auto& [name, given] : options_) {
     if (is_one_of(name, options)) all.push_back(given);

@@ -12,12 +12,12 @@ namespace zero::shell {
 using Words = std::span<const std::string>;
 
 /// A program's arguments as getopt reads them. Lists of options are separated by spaces: "-f --force".
-class Arguments {
+class GetoptArguments {
  public:
   enum class Options { anywhere, first };
 
   /// `valued` lists the options that take a value.
-  Arguments(Words words, std::string_view valued, Options where = Options::anywhere);
+  GetoptArguments(Words words, std::string_view valued, Options where = Options::anywhere);
 
   /// The value of the last of `options` that was given.
   std::optional<std::string> value(std::string_view options) const;

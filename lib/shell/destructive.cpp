@@ -26,19 +26,19 @@ constexpr size_t work_per_byte = 128;
 constexpr size_t work_per_step = 16;
 
 /// Ends the walk at the first destructive command.
-struct Verdict {
+struct DestructiveFound {
   std::string reason;
 };
 
 void stop_for(const Reason& reason) {
-  if (reason) throw Verdict{*reason};
+  if (reason) throw DestructiveFound{*reason};
 }
 
 void stop_if(bool condition, std::string_view reason) {
-  if (condition) throw Verdict{std::string(reason)};
+  if (condition) throw DestructiveFound{std::string(reason)};
 }
 
-bool is_assignment_word(const Word& word) {
+bool is_assignment_word(const ShellWord& word) {
   return !word.empty() && word[0].kind == Part::Kind::literal && !word[0].quoted &&
          is_assignment(word[0].text);
 }
@@ -47,10 +47,10 @@ bool is_assignment_word(const Word& word) {
 /// what is known of a command's stdin and returns what is known of its stdout.
 class DryRun {
  public:
-  DryRun(const Places& places, size_t work) : work_left_(work) {
+  DryRun(const ShellPaths& places, size_t work) : work_left_(work) {
     places_.workspace = absolute(places.workspace.native(), "");
     places_.home = absolute(places.home.native(), "");
-    variables_.set("PWD", places.folder.native());
+    variables_.set("PWD", places.directory.native());
     variables_.set("HOME", places_.home.native());
   }
 
@@ -77,10 +77,10 @@ class DryRun {
     return output;
   }
 
-  const Places& here() {
-    const std::string folder = variables_.get("PWD");
-    spend(folder.size());
-    if (places_.folder.native() != folder) places_.folder = folder;
+  const ShellPaths& here() {
+    const std::string directory = variables_.get("PWD");
+    spend(directory.size());
+    if (places_.directory.native() != directory) places_.directory = directory;
     return places_;
   }
 
@@ -95,24 +95,24 @@ class DryRun {
 
   std::string run_pipeline(const Pipeline& pipeline, std::string_view input) {
     std::string flowing(input);
-    for (const Command& command : pipeline) {
+    for (const ShellCommand& command : pipeline) {
       const Variables::Scope subshell(variables_);
       flowing = run_command(command, flowing);
     }
     return flowing;
   }
 
-  std::string run_command(const Command& command, std::string_view inherited) {
+  std::string run_command(const ShellCommand& command, std::string_view inherited) {
     const std::optional<std::string> redirected = redirect(command.redirections);
     const std::string_view input = redirected ? *redirected : inherited;
     spend(input.size() / work_per_step);
-    if (command.kind == Command::Kind::simple) return run_simple(command.words, input);
-    if (command.kind == Command::Kind::function) {
+    if (command.kind == ShellCommand::Kind::simple) return run_simple(command.words, input);
+    if (command.kind == ShellCommand::Kind::function) {
       functions_[expand_whole(command.words[0], evaluate_)] = command.body;
       return "";
     }
     std::optional<Variables::Scope> subshell;
-    if (command.kind == Command::Kind::subshell) subshell.emplace(variables_);
+    if (command.kind == ShellCommand::Kind::subshell) subshell.emplace(variables_);
     return run_script(*command.body, input);
   }
 
@@ -144,15 +144,15 @@ class DryRun {
     return std::string(gives_download ? mark::download : mark::unknown);
   }
 
-  std::string run_simple(const std::vector<Word>& words, std::string_view input) {
+  std::string run_simple(const std::vector<ShellWord>& words, std::string_view input) {
     const auto name = std::ranges::find_if_not(words, is_assignment_word);
     Strings arguments;
-    for (const Word& word : std::span(name, words.end()))
+    for (const ShellWord& word : std::span(name, words.end()))
       std::ranges::move(expand(word, evaluate_), std::back_inserter(arguments));
     // Assignments before a command last only as long as it does.
     std::optional<Variables::Scope> scope;
     if (name != words.begin() && name != words.end()) scope.emplace(variables_);
-    for (const Word& word : std::span(words.begin(), name)) assign(expand_whole(word, evaluate_));
+    for (const ShellWord& word : std::span(words.begin(), name)) assign(expand_whole(word, evaluate_));
     if (!arguments.empty() && functions_.contains(arguments[0])) return call_function(arguments, input);
     return run_words(arguments, input);
   }
@@ -193,22 +193,22 @@ class DryRun {
     if (program == "find") return run_find(read_find(arguments));
     if (is_shell(program) || is_one_of(program, "source ."))
       return run_shell(script_of_shell(arguments, input), input);
-    if (const std::optional<Launch> launch = unwrap(program, arguments, input))
+    if (const std::optional<LaunchedCommand> launch = unwrap(program, arguments, input))
       return run_launch(*launch, program == "xargs" ? "" : input);
     if (is_one_of(program, interpreters) && (arguments.empty() || arguments[0] == "-"))
       stop_if(trim(input) == mark::download, runs_download);
-    spend(arguments.size() * here().folder.native().size());  // each may be a path from here
+    spend(arguments.size() * here().directory.native().size());  // each may be a path from here
     stop_for(judge_program(program, arguments, here()));
     return predict_output(program, arguments, input, here());
   }
 
-  /// Returns whether `program` is a built-in that changes the folder or the variables.
+  /// Returns whether `program` is a built-in that changes the directory or the variables.
   bool change_state(std::string_view program, Words arguments) {
     if (is_one_of(program, "cd pushd")) {
-      const Strings operands = Arguments(arguments, "").operands();
-      change_folder(operands.empty() ? variables_.get("HOME") : operands[0]);
+      const Strings operands = GetoptArguments(arguments, "").operands();
+      change_directory(operands.empty() ? variables_.get("HOME") : operands[0]);
     } else if (program == "popd") {
-      change_folder(std::string(mark::unknown));
+      change_directory(std::string(mark::unknown));
     } else if (is_one_of(program, "export local declare readonly typeset")) {
       for (const std::string& argument : arguments) assign(argument);
     } else if (is_one_of(program, "read unset mapfile")) {
@@ -221,8 +221,8 @@ class DryRun {
     return true;
   }
 
-  void change_folder(const std::string& target) {
-    const std::string old = here().folder;
+  void change_directory(const std::string& target) {
+    const std::string old = here().directory;
     variables_.set("PWD", target == "-" ? variables_.get("OLDPWD") : absolute(target, old));
     variables_.set("OLDPWD", old);
   }
@@ -233,11 +233,11 @@ class DryRun {
     return run_text(script.text, script.is_input ? "" : input);
   }
 
-  std::string run_launch(const Launch& launch, std::string_view input) {
+  std::string run_launch(const LaunchedCommand& launch, std::string_view input) {
     // Without a scope, `command cd` and `builtin cd` move the shell itself.
     std::optional<Variables::Scope> child;
-    if (launch.folder || !launch.assignments.empty()) child.emplace(variables_);
-    if (launch.folder) change_folder(*launch.folder);
+    if (launch.directory || !launch.assignments.empty()) child.emplace(variables_);
+    if (launch.directory) change_directory(*launch.directory);
     for (const std::string& assignment : launch.assignments) assign(assignment);
     return run_words(launch.words, input);
   }
@@ -251,7 +251,7 @@ class DryRun {
   }
 
   const Evaluate evaluate_ = [this](const Part& part) { return evaluate(part); };
-  Places places_;
+  ShellPaths places_;
   size_t work_left_;
   int depth_ = 0;
   Variables variables_;
@@ -260,11 +260,11 @@ class DryRun {
 
 }  // namespace
 
-std::optional<std::string> destructive_reason(std::string_view script, const Places& places) {
+std::optional<std::string> destructive_reason(std::string_view script, const ShellPaths& places) {
   try {
     DryRun(places, work_for_any_script + work_per_byte * script.size()).run_text(script, "");
     return std::nullopt;
-  } catch (const Verdict& verdict) {
+  } catch (const DestructiveFound& verdict) {
     return verdict.reason;
   }
 }

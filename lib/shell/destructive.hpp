@@ -9,9 +9,9 @@
 namespace zero::shell {
 
 /// Absolute paths. `home` may be empty.
-struct Places {
+struct ShellPaths {
   Path workspace;
-  Path folder;  ///< where the command starts
+  Path directory;  ///< where the command starts
   Path home;
 };
 
@@ -19,6 +19,6 @@ struct Places {
 ///
 /// This spares people accidents and is no boundary. It reads no file, and what only running could tell,
 /// such as the value of "$tmpdir", is taken for harmless.
-std::optional<std::string> destructive_reason(std::string_view script, const Places& places);
+std::optional<std::string> destructive_reason(std::string_view script, const ShellPaths& places);
 
 }  // namespace zero::shell

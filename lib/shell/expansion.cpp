@@ -4,7 +4,7 @@
 
 namespace zero::shell {
 
-Strings expand(const Word& word, const Evaluate& evaluate) {
+Strings expand(const ShellWord& word, const Evaluate& evaluate) {
   Strings fields;
   bool in_field = false;
   const auto field = [&]() -> std::string& {
@@ -25,7 +25,7 @@ Strings expand(const Word& word, const Evaluate& evaluate) {
   return fields;
 }
 
-std::string expand_whole(const Word& word, const Evaluate& evaluate) {
+std::string expand_whole(const ShellWord& word, const Evaluate& evaluate) {
   std::string text;
   for (const Part& part : word) text += part.kind == Part::Kind::literal ? part.text : evaluate(part);
   return text;

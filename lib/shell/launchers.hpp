@@ -9,14 +9,14 @@
 namespace zero::shell {
 
 /// A command that another program starts.
-struct Launch {
+struct LaunchedCommand {
   Strings words;
   Strings assignments;
-  std::optional<std::string> folder;
+  std::optional<std::string> directory;
 };
 
 /// What `program` starts, if it is a wrapper such as sudo, env or xargs. `input` is its stdin.
-std::optional<Launch> unwrap(std::string_view program, Words words, std::string_view input);
+std::optional<LaunchedCommand> unwrap(std::string_view program, Words words, std::string_view input);
 
 bool is_shell(std::string_view program);
 

@@ -28,14 +28,14 @@ std::string print_formatted(const std::string& format, Words values) {
 }  // namespace
 
 std::string predict_output(std::string_view program, Words words, std::string_view input,
-                           const Places& places) {
+                           const ShellPaths& places) {
   if (is_one_of(program, "curl wget")) return line(mark::download);
   if (program == "echo") return echo(words);
   if (program == "printf" && !words.empty()) return print_formatted(words[0], after(words, 1));
-  if (program == "pwd") return line(places.folder.native());
+  if (program == "pwd") return line(places.directory.native());
   if (program == "git" && words.size() == 2 && words[1] == "--show-toplevel")
     return line(places.workspace.native());
-  const Strings operands = Arguments(words, "-I --ignore").operands();
+  const Strings operands = GetoptArguments(words, "-I --ignore").operands();
   if (program == "ls" &&
       std::ranges::all_of(words, [](const auto& word) { return is_one_of(word, "-a -A -1"); }))
     return line(mark::star);

@@ -10,6 +10,6 @@ namespace zero::shell {
 
 /// What `program` prints, as far as its arguments and stdin tell: text with marks in it.
 std::string predict_output(std::string_view program, Words words, std::string_view input,
-                           const Places& places);
+                           const ShellPaths& places);
 
 }  // namespace zero::shell

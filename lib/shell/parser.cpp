@@ -10,11 +10,12 @@ namespace {
 
 constexpr std::string_view word_ends = " \t\n;&|()<>";
 
-struct Block {
+struct BlockKeywords {
   std::string_view opener;
   std::string_view closer;
 };
-constexpr std::array<Block, 4> blocks{{{"{", "}"}, {"if", "fi"}, {"while", "done"}, {"until", "done"}}};
+constexpr std::array<BlockKeywords, 4> blocks{
+    {{"{", "}"}, {"if", "fi"}, {"while", "done"}, {"until", "done"}}};
 /// These only say when the next command runs.
 constexpr std::array<std::string_view, 5> connectives{"then", "elif", "else", "do", "!"};
 
@@ -42,7 +43,7 @@ std::string_view without_leading(std::string_view text, std::string_view charact
   return text.substr(std::min(text.find_first_not_of(characters), text.size()));
 }
 
-Command block(Command::Kind kind, Script body) {
+ShellCommand block(ShellCommand::Kind kind, Script body) {
   return {.kind = kind, .body = std::make_shared<const Script>(std::move(body))};
 }
 
@@ -128,18 +129,18 @@ Pipeline Parser::pipeline() {
   }
 }
 
-Command Parser::command() {
+ShellCommand Parser::command() {
   if (take_keyword("function")) {
     skip_blanks();
     return function(word());
   }
-  Command result;
+  ShellCommand result;
   if (std::optional<Part> sum = arithmetic("((")) {
-    result = block(Command::Kind::group, std::move(sum->script));
+    result = block(ShellCommand::Kind::group, std::move(sum->script));
   } else if (take("(")) {
-    result = block(Command::Kind::subshell, script(")"));
+    result = block(ShellCommand::Kind::subshell, script(")"));
   } else if (std::optional<Script> body = compound()) {
-    result = block(Command::Kind::group, std::move(*body));
+    result = block(ShellCommand::Kind::group, std::move(*body));
   } else {
     return simple_command();
   }
@@ -147,8 +148,8 @@ Command Parser::command() {
   return result;
 }
 
-Command Parser::simple_command() {
-  Command result;
+ShellCommand Parser::simple_command() {
+  ShellCommand result;
   for (;; skip_blanks()) {
     if (take_redirection(result)) continue;
     if (!at_word()) break;
@@ -158,12 +159,12 @@ Command Parser::simple_command() {
   return result;
 }
 
-Command Parser::function(Word name) {
+ShellCommand Parser::function(ShellWord name) {
   descend();
   skip_blanks();
   if (take("(")) words_until(")");
   skip_lines();
-  Command definition = block(Command::Kind::function, {{command()}});
+  ShellCommand definition = block(ShellCommand::Kind::function, {{command()}});
   definition.words.push_back(std::move(name));
   --depth_;
   return definition;
@@ -178,7 +179,7 @@ std::optional<Script> Parser::compound() {
   if (!take_keyword("for") && !take_keyword("select")) return std::nullopt;
   // To its variable, a loop does what `read` does.
   skip_blanks();
-  Command read{.words = {{{.kind = Part::Kind::literal, .text = "read"}}, word()}};
+  ShellCommand read{.words = {{{.kind = Part::Kind::literal, .text = "read"}}, word()}};
   read.words.push_back({words_until("do")});
   Script loop{{std::move(read)}};
   append(loop, script("done"));
@@ -195,7 +196,7 @@ Script Parser::case_arms() {
   return arms;
 }
 
-bool Parser::take_redirection(Command& command) {
+bool Parser::take_redirection(ShellCommand& command) {
   const std::string_view start = without_leading(rest_, "0123456789");
   if (start.starts_with("<(") || start.starts_with(">(")) return false;
   const auto* found = std::ranges::find_if(
@@ -206,13 +207,13 @@ bool Parser::take_redirection(Command& command) {
   const bool here_document = found->text == "<<" || found->text == "<<-";
   command.redirections.push_back(
       {found->kind,
-       here_document ? expect_here_document(found->text == "<<-") : std::make_shared<Word>(word()),
+       here_document ? expect_here_document(found->text == "<<-") : std::make_shared<ShellWord>(word()),
        found->text == ">&"});
   return true;
 }
 
-std::shared_ptr<Word> Parser::expect_here_document(bool strips_tabs) {
-  HereDocument document{.expands = true, .strips_tabs = strips_tabs, .body = std::make_shared<Word>()};
+std::shared_ptr<ShellWord> Parser::expect_here_document(bool strips_tabs) {
+  HereDocument document{.expands = true, .strips_tabs = strips_tabs, .body = std::make_shared<ShellWord>()};
   for (const Part& part : word()) {
     document.delimiter += part.text;
     document.expands &= !part.quoted;
@@ -229,7 +230,7 @@ void Parser::read_here_document(const HereDocument& document) {
     text += line;
   }
   *document.body = document.expands ? expanding_text(text)
-                                    : Word{{.kind = Part::Kind::literal, .quoted = true, .text = text}};
+                                    : ShellWord{{.kind = Part::Kind::literal, .quoted = true, .text = text}};
 }
 
 }  // namespace zero::shell

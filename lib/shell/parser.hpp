@@ -26,7 +26,7 @@ class Parser {
     std::string delimiter;
     bool expands;
     bool strips_tabs;
-    std::shared_ptr<Word> body;
+    std::shared_ptr<ShellWord> body;
   };
 
   bool take(std::string_view text);
@@ -51,24 +51,24 @@ class Parser {
   }
 
   Pipeline pipeline();
-  Command command();
-  Command simple_command();
-  Command function(Word name);
+  ShellCommand command();
+  ShellCommand simple_command();
+  ShellCommand function(ShellWord name);
   std::optional<Script> compound();
   Script case_arms();
-  bool take_redirection(Command& command);
-  std::shared_ptr<Word> expect_here_document(bool strips_tabs);
+  bool take_redirection(ShellCommand& command);
+  std::shared_ptr<ShellWord> expect_here_document(bool strips_tabs);
   void read_here_document(const HereDocument& document);
 
-  Word word();
+  ShellWord word();
   /// Operators mean nothing between here and `closer`, as in [[ ]], an array or the pattern of a case.
   Part words_until(std::string_view closer);
-  void add_unquoted(Word& word);
+  void add_unquoted(ShellWord& word);
   /// Text in which only `$`, backticks and backslashes are special.
-  void add_expanding_text(Word& word, std::string_view closer);
-  Word expanding_text(std::string_view text);
-  bool add_expansion(Word& word, bool quoted);
-  void add_braced_variable(Word& word, bool quoted);
+  void add_expanding_text(ShellWord& word, std::string_view closer);
+  ShellWord expanding_text(std::string_view text);
+  bool add_expansion(ShellWord& word, bool quoted);
+  void add_braced_variable(ShellWord& word, bool quoted);
   std::optional<Part> arithmetic(std::string_view opener);
   Script backticks();
 

@@ -15,7 +15,7 @@ constexpr std::string_view reading_programs =
 bool reads(const Script& script);
 
 /// Nothing if any part of the word is known only at run time.
-std::optional<std::string> literal_text(const Word& word) {
+std::optional<std::string> literal_text(const ShellWord& word) {
   std::string text;
   for (const Part& part : word) {
     if (part.kind != Part::Kind::literal) return std::nullopt;
@@ -24,7 +24,7 @@ std::optional<std::string> literal_text(const Word& word) {
   return text;
 }
 
-bool expands_harmlessly(const Word& word) {
+bool expands_harmlessly(const ShellWord& word) {
   return std::ranges::all_of(
       word, [](const Part& part) { return part.kind != Part::Kind::opaque && reads(part.script); });
 }
@@ -52,14 +52,14 @@ bool has_reading_arguments(std::string_view program, const Strings& arguments) {
                       [](const std::string& word) { return word.starts_with('-'); });
 }
 
-bool command_reads(const Command& command) {
+bool command_reads(const ShellCommand& command) {
   if (!std::ranges::all_of(command.redirections, is_harmless_redirection) ||
       !std::ranges::all_of(command.words, expands_harmlessly))
     return false;
-  if (command.kind != Command::Kind::simple)
-    return command.kind != Command::Kind::function && reads(*command.body);
+  if (command.kind != ShellCommand::Kind::simple)
+    return command.kind != ShellCommand::Kind::function && reads(*command.body);
   Strings words;
-  for (const Word& word : command.words) {
+  for (const ShellWord& word : command.words) {
     if (words.size() == 1 && is_one_of(words[0], reading_programs)) break;
     const std::optional<std::string> text = literal_text(word);
     if (!text) return false;

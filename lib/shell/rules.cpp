@@ -20,11 +20,11 @@ bool means_everything(std::string_view name) {
   return name == mark::every_file || (!name.empty() && name.find_first_not_of(mark::star) == name.npos);
 }
 
-bool holds(const Path& folder, const Path& place) {
-  return place.is_absolute() && is_within(place, folder);
+bool holds(const Path& directory, const Path& place) {
+  return place.is_absolute() && is_within(place, directory);
 }
 
-bool is_git_folder(const Path& path, const Places& places) {
+bool is_git_directory(const Path& path, const ShellPaths& places) {
   const std::string name = path.filename();
   const bool matches = name.starts_with('.') && contains(name, mark::star) &&
                        wildcard_match(replace_all(name, mark::star, "*"), ".git");
@@ -32,12 +32,12 @@ bool is_git_folder(const Path& path, const Places& places) {
 }
 
 /// What of value goes with `path`.
-std::optional<std::string_view> loss(Path path, const Places& places) {
+std::optional<std::string_view> loss(Path path, const ShellPaths& places) {
   while (means_everything(path.filename().native())) path = path.parent_path();
   if (path == "/") return "the whole file system";
-  if (holds(path, places.home)) return "the home folder";
+  if (holds(path, places.home)) return "the home directory";
   if (holds(path, places.workspace)) return "the workspace";
-  if (is_git_folder(path.filename() == "objects" ? path.parent_path() : path, places))
+  if (is_git_directory(path.filename() == "objects" ? path.parent_path() : path, places))
     return "the repository's history";
   return std::nullopt;
 }
@@ -49,8 +49,8 @@ Strings alternatives(const std::string& word) {
                                                                                 : Strings{word};
 }
 
-Reason judge_rm(Words words, const Places& places) {
-  const Arguments arguments(words, "");
+Reason judge_rm(Words words, const ShellPaths& places) {
+  const GetoptArguments arguments(words, "");
   const bool recursive = arguments.has("-r -R --recursive");
   for (const std::string& operand : arguments.operands()) {
     if (!recursive && !operand.ends_with(mark::every_file)) continue;
@@ -61,7 +61,7 @@ Reason judge_rm(Words words, const Places& places) {
   return std::nullopt;
 }
 
-Reason judge_dd(Words words, const Places& places) {
+Reason judge_dd(Words words, const ShellPaths& places) {
   for (const std::string& word : words) {
     if (!word.starts_with("of=")) continue;
     if (Reason reason = judge_writing(cut(word, '=').second, places)) return reason;
@@ -69,32 +69,32 @@ Reason judge_dd(Words words, const Places& places) {
   return std::nullopt;
 }
 
-Reason judge_writing_each(Words words, const Places& places) {
-  const Arguments arguments(words, "--random-source");
+Reason judge_writing_each(Words words, const ShellPaths& places) {
+  const GetoptArguments arguments(words, "--random-source");
   for (const std::string& operand : arguments.operands()) {
     if (Reason reason = judge_writing(operand, places)) return reason;
   }
   return std::nullopt;
 }
 
-Reason judge_cp(Words words, const Places& places) {
+Reason judge_cp(Words words, const ShellPaths& places) {
   return words.empty() ? std::nullopt : judge_writing(words.back(), places);
 }
 
-Reason judge_formatting(Words words, const Places& /*places*/) {
-  if (Arguments(words, "").operands().empty()) return std::nullopt;
+Reason judge_formatting(Words words, const ShellPaths& /*places*/) {
+  if (GetoptArguments(words, "").operands().empty()) return std::nullopt;
   return "formatting a device erases what it holds";
 }
 
-Reason judge_wipefs(Words words, const Places& /*places*/) {
-  const Arguments arguments(words, "-o -t -O");
+Reason judge_wipefs(Words words, const ShellPaths& /*places*/) {
+  const GetoptArguments arguments(words, "-o -t -O");
   if (!arguments.has("-a --all -o --offset") || arguments.has("-n --no-act")) return std::nullopt;
   return "wipefs erases a device's file systems";
 }
 
 struct Rule {
   std::string_view programs;
-  Reason (*judge)(Words, const Places&);
+  Reason (*judge)(Words, const ShellPaths&);
 };
 constexpr std::array<Rule, 7> rules{{
     {"rm", judge_rm},
@@ -108,10 +108,10 @@ constexpr std::array<Rule, 7> rules{{
 
 }  // namespace
 
-std::string absolute(std::string_view path, std::string_view folder) {
-  const std::string whole = path.starts_with('/') ? std::string(path) : concat(folder, "/", path);
+std::string absolute(std::string_view path, std::string_view directory) {
+  const std::string whole = path.starts_with('/') ? std::string(path) : concat(directory, "/", path);
   const bool start_unknown = path.starts_with(mark::unknown) || path.starts_with(mark::download);
-  if (path.empty() || start_unknown || (path[0] != '/' && !folder.starts_with('/')) ||
+  if (path.empty() || start_unknown || (path[0] != '/' && !directory.starts_with('/')) ||
       whole.size() > PATH_MAX)
     return std::string(mark::unknown);
   Strings names;
@@ -122,20 +122,20 @@ std::string absolute(std::string_view path, std::string_view folder) {
   return "/" + join(names, "/");
 }
 
-Reason judge_program(std::string_view program, Words arguments, const Places& places) {
+Reason judge_program(std::string_view program, Words arguments, const ShellPaths& places) {
   if (program.starts_with("mkfs.")) program = "mkfs";
   const auto* rule =
       std::ranges::find_if(rules, [&](const Rule& entry) { return is_one_of(program, entry.programs); });
   return rule == rules.end() ? std::nullopt : rule->judge(arguments, places);
 }
 
-Reason judge_removal(std::string_view program, std::string_view path, const Places& places) {
-  const auto lost = loss(absolute(path, places.folder.native()), places);
+Reason judge_removal(std::string_view program, std::string_view path, const ShellPaths& places) {
+  const auto lost = loss(absolute(path, places.directory.native()), places);
   return lost ? Reason(concat(program, " would wipe ", *lost)) : std::nullopt;
 }
 
-Reason judge_writing(std::string_view path, const Places& places) {
-  const Strings names = split(absolute(path, places.folder.native()), "/");
+Reason judge_writing(std::string_view path, const ShellPaths& places) {
+  const Strings names = split(absolute(path, places.directory.native()), "/");
   if (names.size() < 2 || names[0] != "dev") return std::nullopt;
   if (is_one_of(names[1], harmless_devices) || names[1].starts_with("tty")) return std::nullopt;
   return "writing to a device overwrites what it holds";

@@ -7,8 +7,8 @@
 
 namespace zero::shell {
 
-struct Command;
-using Pipeline = std::vector<Command>;
+struct ShellCommand;
+using Pipeline = std::vector<ShellCommand>;
 /// Pipelines in the order of the text. Conditions are not kept: any of them may run.
 using Script = std::vector<Pipeline>;
 
@@ -26,17 +26,17 @@ struct Part {
   Script script;
 };
 
-using Word = std::vector<Part>;
+using ShellWord = std::vector<Part>;
 
 struct Redirection {
   enum class Kind { read, write, text };
   Kind kind;
   /// The file, or the text of a here-document, which the parser fills in once it reaches the next line.
-  std::shared_ptr<Word> target;
+  std::shared_ptr<ShellWord> target;
   bool may_name_descriptor = false;  ///< as in 2>&1
 };
 
-struct Command {
+struct ShellCommand {
   enum class Kind {
     simple,
     group,  ///< braces, if, case and the loops
@@ -44,7 +44,7 @@ struct Command {
     function,  ///< a definition; the one word is its name
   };
   Kind kind = Kind::simple;
-  std::vector<Word> words;
+  std::vector<ShellWord> words;
   std::vector<Redirection> redirections;
   std::shared_ptr<const Script> body;
   /// Its place in the text that was parsed. Empty inside backticks and here-documents.

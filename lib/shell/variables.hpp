@@ -9,7 +9,7 @@
 
 namespace zero::shell {
 
-/// What is known of a shell's variables. PWD is its folder.
+/// What is known of a shell's variables. PWD is its directory.
 class Variables {
  public:
   /// Undoes, when it ends, what was set while it lived. It costs nothing for the variables left alone.

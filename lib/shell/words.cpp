@@ -7,7 +7,7 @@
 namespace zero::shell {
 namespace {
 
-void add_literal(Word& word, std::string_view text, bool quoted) {
+void add_literal(ShellWord& word, std::string_view text, bool quoted) {
   if (word.empty() || word.back().kind != Part::Kind::literal || word.back().quoted != quoted)
     word.push_back({.kind = Part::Kind::literal, .quoted = quoted});
   word.back().text += text;
@@ -34,22 +34,22 @@ std::string_view take_variable_name(std::string_view& text) {
 }
 
 /// A value that we don't work out. Its words become arguments of `:`, so that their substitutions are seen.
-Part opaque(std::vector<Word> words) {
+Part opaque(std::vector<ShellWord> words) {
   words.insert(words.begin(), {{.kind = Part::Kind::literal, .text = ":"}});
   Part part{.kind = Part::Kind::opaque};
   part.script.emplace_back().push_back({.words = std::move(words)});
   return part;
 }
 
-bool ends_unquoted_in(const Word& word, std::string_view characters) {
+bool ends_unquoted_in(const ShellWord& word, std::string_view characters) {
   return !word.empty() && word.back().kind == Part::Kind::literal && !word.back().quoted &&
          characters.find(word.back().text.back()) != std::string_view::npos;
 }
 
 }  // namespace
 
-Word Parser::word() {
-  Word parts;
+ShellWord Parser::word() {
+  ShellWord parts;
   while (true) {
     const bool tilde_expands = parts.empty() || (parts.size() == 1 && ends_unquoted_in(parts, "="));
     if (tilde_expands && (at_keyword("~") || rest_.starts_with("~/"))) {
@@ -69,7 +69,7 @@ Word Parser::word() {
 
 Part Parser::words_until(std::string_view closer) {
   descend();
-  std::vector<Word> words;
+  std::vector<ShellWord> words;
   for (skip_lines(); !take_closer(closer); skip_lines()) {
     if (at_word()) {
       words.push_back(word());
@@ -81,7 +81,7 @@ Part Parser::words_until(std::string_view closer) {
   return opaque(std::move(words));
 }
 
-void Parser::add_unquoted(Word& word) {
+void Parser::add_unquoted(ShellWord& word) {
   if (take("\\\n")) return;
   if (take("\\")) {
     add_literal(word, take_bytes(rest_, 1), true);
@@ -97,7 +97,7 @@ void Parser::add_unquoted(Word& word) {
   }
 }
 
-void Parser::add_expanding_text(Word& word, std::string_view closer) {
+void Parser::add_expanding_text(ShellWord& word, std::string_view closer) {
   add_literal(word, "", true);
   while (!rest_.empty() && (closer.empty() || !take(closer))) {
     if (take("\\\n") || add_expansion(word, true)) continue;
@@ -107,15 +107,15 @@ void Parser::add_expanding_text(Word& word, std::string_view closer) {
   }
 }
 
-Word Parser::expanding_text(std::string_view text) {
+ShellWord Parser::expanding_text(std::string_view text) {
   return parse_inner(text, [](Parser& inner) {
-    Word parts;
+    ShellWord parts;
     inner.add_expanding_text(parts, "");
     return parts;
   });
 }
 
-bool Parser::add_expansion(Word& word, bool quoted) {
+bool Parser::add_expansion(ShellWord& word, bool quoted) {
   if (!rest_.starts_with('$') && !rest_.starts_with('`')) return false;
   if (std::optional<Part> sum = arithmetic("$((")) {
     word.push_back(std::move(*sum));
@@ -134,12 +134,12 @@ bool Parser::add_expansion(Word& word, bool quoted) {
   return true;
 }
 
-void Parser::add_braced_variable(Word& word, bool quoted) {
+void Parser::add_braced_variable(ShellWord& word, bool quoted) {
   descend();
   const std::string name(take_variable_name(rest_));
   // ${name:?message} is the careful way to write $name.
   const bool keeps_value = rest_.starts_with('}') || rest_.starts_with(":?") || rest_.starts_with('?');
-  std::vector<Word> edit(1);
+  std::vector<ShellWord> edit(1);
   while (!rest_.empty() && !take("}")) {
     // Within double quotes, an apostrophe here is only an apostrophe.
     if (!quoted || !take("'")) add_unquoted(edit[0]);

@@ -24,11 +24,11 @@ std::string patched(const FileChange& file, const FilePatch& patch, Unmasker& un
   }
 }
 
-/// `folder` may be relative to `workspace`.
-void apply(const FilePatch& patch, const Path& workspace, const Path& folder, Changes& changes) {
-  const Path from = folder / patch.from;
+/// `directory` may be relative to `workspace`.
+void apply(const FilePatch& patch, const Path& workspace, const Path& directory, Changes& changes) {
+  const Path from = directory / patch.from;
   FileChange* source = patch.from.empty() ? nullptr : &changes.open_existing(from.native());
-  FileChange* target = patch.to.empty() ? nullptr : &changes.open((folder / patch.to).native());
+  FileChange* target = patch.to.empty() ? nullptr : &changes.open((directory / patch.to).native());
   if (!source && !target) throw Error("the patch has a file with no name");
   if (target && target != source && target->content) throw Error(target->location.shown + " exists already");
 
@@ -52,7 +52,7 @@ ToolOutput apply_patch(Context& context, const Json& arguments) {
   const std::vector<FilePatch> patches = parse_patch(json::text(arguments, "patch"));
   return Changes::make(context, [&](Changes& changes) {
     for (const FilePatch& patch : patches)
-      apply(patch, context.workspace.folder(), json::text(arguments, "cwd"), changes);
+      apply(patch, context.workspace.directory(), json::text(arguments, "cwd"), changes);
   });
 }
 

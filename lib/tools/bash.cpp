@@ -7,8 +7,8 @@ Tool bash_tool(Context& context, Shell& shell) {
   const auto bash = [&context, &shell](const Json& arguments) {
     const Duration timeout(json::count(arguments, "timeout_ms"));
     const std::string& script = json::text(arguments, "command");
-    const Path folder = context.workspace.folder() / json::text(arguments, "cwd");
-    return run_script(context, shell, unmasked_script(context, script, folder), folder,
+    const Path directory = context.workspace.directory() / json::text(arguments, "cwd");
+    return run_script(context, shell, unmasked_script(context, script, directory), directory,
                       timeout > 0ms ? timeout : 2min)
         .output;
   };

@@ -50,13 +50,13 @@ Error changed_since_read(const FileChange& change) {
   return Error(change.location.shown + " has changed since you read it; read it again");
 }
 
-os::AtomicFile stage(const FileChange& change, os::Fd folder) {
+os::AtomicFile stage(const FileChange& change, os::Fd directory) {
   const std::string name = change.location.path.filename();
   // A rename would replace a read-only file without complaint.
-  if (change.original && faccessat(folder.get(), name.c_str(), W_OK, AT_EACCESS) != 0) {
+  if (change.original && faccessat(directory.get(), name.c_str(), W_OK, AT_EACCESS) != 0) {
     throw SystemError("cannot write " + change.location.shown);
   }
-  os::AtomicFile staged(std::move(folder), name, *change.content,
+  os::AtomicFile staged(std::move(directory), name, *change.content,
                         change.inherits() ? S_IRUSR | S_IWUSR : change.mode());
   if (change.inherits()) staged.inherit_from(change.inherits()->fd, change.mode());
   return staged;
@@ -90,7 +90,7 @@ FileChange& Changes::open(std::string_view path) {
   FileChange change{context_.workspace.locate(path, workspace::Access::write)};
   const workspace::Location& location = change.location;
   if (const auto opened = files_.find(location.path); opened != files_.end()) return opened->second;
-  if (path.ends_with('/')) throw Error(concat(path, " names a folder"));
+  if (path.ends_with('/')) throw Error(concat(path, " names a directory"));
   change.original = context_.workspace.open_if_exists(location);
   if (change.original) {
     change.old_content = os::read_all(change.original->fd.get(), max_changed_file_size, location.shown);

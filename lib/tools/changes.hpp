@@ -66,8 +66,8 @@ class Changes {
 Refusal lost_secret_refusal(std::string_view mask, std::string_view name);
 
 /// `script` with the original bytes in place of each mask that the model copied into it. Throws a Refusal if
-/// a mask can't be restored or its bytes would change the script's meaning. `folder` is where the script
+/// a mask can't be restored or its bytes would change the script's meaning. `directory` is where the script
 /// starts. The result holds secrets, so it must go nowhere but to the shell.
-std::string unmasked_script(Context& context, std::string_view script, const Path& folder);
+std::string unmasked_script(Context& context, std::string_view script, const Path& directory);
 
 }  // namespace zero::tools

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "mask/masker.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "tools/seen_files.hpp"
 #include "workspace/workspace.hpp"
 
@@ -22,7 +22,7 @@ struct SpoolFile {
 /// What the tools of one run share.
 struct Context {
   workspace::Workspace& workspace;
-  os::TempFolder& temp;
+  os::TempDirectory& temp;
   const mask::Masker& masker;
   size_t max_output;  ///< bytes in one result
   SeenFiles seen;

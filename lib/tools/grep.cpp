@@ -4,10 +4,10 @@
 #include "os/clock.hpp"
 #include "tools/block_reader.hpp"
 #include "tools/builtin.hpp"
-#include "tools/findings.hpp"
 #include "tools/glob_pattern.hpp"
 #include "tools/line_search.hpp"
 #include "tools/masked_text.hpp"
+#include "tools/search_output.hpp"
 
 namespace zero::tools {
 namespace {
@@ -118,7 +118,7 @@ class Grep {
   Context& context_;
   LineSearch search_;
   std::string mode_;
-  Findings findings_;
+  SearchOutput findings_;
   std::optional<GlobPattern> only_;
   BlockReader reader_;
   int64_t line_number_ = 1;
@@ -139,7 +139,8 @@ ToolOutput grep(Context& context, const Json& arguments) {
 Tool grep_tool(Context& context) {
   return {
       {"grep",
-       "Search a file or folder for lines that match an RE2 pattern. Honours .gitignore. glob is relative to "
+       "Search a file or directory for lines that match an RE2 pattern. Honours .gitignore. glob is relative "
+       "to "
        "path.",
        R"({"properties": {"pattern": {"type": "string"}, "path": {"type": "string"}, "glob": {"type": "string"},
                               "output_mode": {"type": "string", "enum": ["content", "files_with_matches", "count"]},

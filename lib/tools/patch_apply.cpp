@@ -9,10 +9,10 @@
 namespace zero::tools {
 namespace {
 
-using Likeness = bool (*)(std::string_view actual, std::string_view sent);
+using LineMatcher = bool (*)(std::string_view actual, std::string_view sent);
 
 /// From strict to loose. The model saw a file that isn't UTF-8 with its stray bytes escaped.
-constexpr Likeness likenesses[]{
+constexpr LineMatcher likenesses[]{
     [](std::string_view actual, std::string_view sent) { return actual == sent; },
     [](std::string_view actual, std::string_view sent) {
       return trim(utf8::escaped(actual)) == trim(utf8::without_bom(sent));
@@ -106,7 +106,7 @@ class Patcher {
 
   std::vector<size_t> places_of(const std::vector<std::string_view>& old, size_t from, bool at_end) const {
     std::vector<size_t> places;
-    for (const Likeness alike : likenesses) {
+    for (const LineMatcher alike : likenesses) {
       for (size_t at = from; at + old.size() <= lines_.size(); ++at) {
         if (at_end && at + old.size() < lines_.size()) continue;
         const auto matches = [&](std::string_view sent, const Line& line) { return alike(line.text, sent); };

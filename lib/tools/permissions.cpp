@@ -25,7 +25,7 @@ Level level_for(SideEffect effect) {
 
 }  // namespace
 
-Permissions::Permissions(Rules rules, std::optional<Refusal> no_shell, Path workspace, Path home)
+Permissions::Permissions(PermissionRules rules, std::optional<Refusal> no_shell, Path workspace, Path home)
     : rules_(std::move(rules)),
       no_shell_(std::move(no_shell)),
       workspace_(std::move(workspace)),
@@ -50,8 +50,8 @@ std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
 void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
   if (const std::optional<Refusal> refusal = refusal_of(tool)) throw Refusal(*refusal);
   if (tool.effect != SideEffect::shell || rules_.level == Level::high) return;
-  const shell::Places places{workspace_, (workspace_ / folder_of_script(arguments)).lexically_normal(),
-                             home_};
+  const shell::ShellPaths places{workspace_, (workspace_ / directory_of_script(arguments)).lexically_normal(),
+                                 home_};
   if (const auto reason = shell::destructive_reason(script_of(tool.name, arguments), places)) {
     throw Refusal(*reason, Level::high);
   }

@@ -10,7 +10,7 @@
 
 namespace zero::tools {
 
-struct Rules {
+struct PermissionRules {
   Level level = Level::read;
   Strings allow;                ///< tool names, with *, that may run whatever the level
   Strings deny;                 ///< beats all else
@@ -22,7 +22,7 @@ struct Rules {
 class Permissions : public Gate {
  public:
   /// `no_shell` says why commands can't be run here, if so.
-  Permissions(Rules rules, std::optional<Refusal> no_shell, Path workspace, Path home);
+  Permissions(PermissionRules rules, std::optional<Refusal> no_shell, Path workspace, Path home);
 
   bool offers(const ToolSpec& tool) const override;
   void admit(const ToolSpec& tool, const Json& arguments) const override;
@@ -33,7 +33,7 @@ class Permissions : public Gate {
   std::optional<Refusal> refusal_of(const ToolSpec& tool) const;
 
  private:
-  Rules rules_;
+  PermissionRules rules_;
   std::optional<Refusal> no_shell_;
   Path workspace_;
   Path home_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "os/live_process.hpp"
-#include "tools/backlog.hpp"
 #include "tools/changes.hpp"
 #include "tools/script_call.hpp"
+#include "tools/unread_output.hpp"
 
 namespace zero::tools {
 namespace {
@@ -15,7 +15,7 @@ constexpr size_t max_unsent = MiB;
 constexpr std::string_view control_c = "\x03";
 constexpr char control_d = '\x04';
 
-Duration patience_in(const Json& arguments, Duration usual, Duration most) {
+Duration timeout_in(const Json& arguments, Duration usual, Duration most) {
   return std::min(most, Duration(json::count(arguments, "yield_time_ms", usual.count())));
 }
 
@@ -30,7 +30,7 @@ size_t output_limit_in(const Json& arguments, const Context& context) {
 
 struct Processes::Session {
   bool has_terminal;
-  Backlog backlog;
+  UnreadOutput backlog;
   os::Time started = os::now();
   std::shared_ptr<os::LiveProcess> process;  ///< last, since it adds to the backlog until it has ended
 
@@ -103,15 +103,16 @@ void Processes::end_all() {
 
 ToolOutput Processes::start(const Json& arguments) {
   const std::string& script = json::text(arguments, "cmd");
-  const Path folder = context_.workspace.folder() / folder_of_script(arguments);
-  const Strings command = prepare_script(unmasked_script(context_, script, folder));
+  const Path directory = context_.workspace.directory() / directory_of_script(arguments);
+  const Strings command = prepare_script(unmasked_script(context_, script, directory));
   make_room();
   const bool has_terminal = json::flag(arguments, "tty");
-  auto session = std::make_unique<Session>(Session{has_terminal, Backlog(context_.masker, has_terminal)});
+  auto session =
+      std::make_unique<Session>(Session{has_terminal, UnreadOutput(context_.masker, has_terminal)});
   session->process =
-      shell_.start(command, folder, has_terminal, std::bind_front(&Backlog::add, &session->backlog));
+      shell_.start(command, directory, has_terminal, std::bind_front(&UnreadOutput::add, &session->backlog));
   sessions_[++last_id_] = std::move(session);
-  return report(last_id_, patience_in(arguments, 10s, 30s), arguments);
+  return report(last_id_, timeout_in(arguments, 10s, 30s), arguments);
 }
 
 void Processes::make_room() {
@@ -134,22 +135,22 @@ ToolOutput Processes::write(const Json& arguments) {
   const std::string& chars = json::text(arguments, "chars");
   const bool terminates = json::flag(arguments, "terminate");
   if (terminates && !chars.empty()) throw Error("give chars or terminate, not both");
-  const std::string typed = unmasked_script(context_, chars, context_.workspace.folder());
+  const std::string typed = unmasked_script(context_, chars, context_.workspace.directory());
   const bool comes_late = !chars.empty() && !session.runs();
   if (session.runs() && !terminates) shell_.before_input(typed);
   if (session.runs()) terminates ? void(session.process->finish()) : session.type(typed);
-  ToolOutput output = report(id, patience_in(arguments, chars.empty() ? 10s : 1s, 300s), arguments);
+  ToolOutput output = report(id, timeout_in(arguments, chars.empty() ? 10s : 1s, 300s), arguments);
   if (comes_late) output.text += "\n[it had ended, so the input was not sent]";
   output.failed = comes_late || (output.failed && !terminates);
   return output;
 }
 
-ToolOutput Processes::report(int64_t id, Duration patience, const Json& arguments) {
+ToolOutput Processes::report(int64_t id, Duration timeout, const Json& arguments) {
   Session& session = *sessions_.at(id);
-  os::wait_until([&] { return !session.runs(); }, os::Deadline::after(patience));
+  os::wait_until([&] { return !session.runs(); }, os::Deadline::after(timeout));
   ShellOutcome outcome{session.process->status()};
   if (outcome.status) session.backlog.finish();
-  Backlog::Unread unread = session.backlog.take();
+  UnreadOutput::Unread unread = session.backlog.take();
   outcome = shell_.settle(unread.text, outcome.status);
   if (!outcome.status && (outcome.status = session.process->status())) {  // settling may have ended it
     session.backlog.finish();

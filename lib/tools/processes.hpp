@@ -25,8 +25,8 @@ class Processes {
   ToolOutput start(const Json& arguments);
   ToolOutput write(const Json& arguments);
   void make_room();
-  /// Waits for its end or for `patience`, and tells what is new. One that has ended is then forgotten.
-  ToolOutput report(int64_t id, Duration patience, const Json& arguments);
+  /// Waits for its end or for `timeout`, and tells what is new. One that has ended is then forgotten.
+  ToolOutput report(int64_t id, Duration timeout, const Json& arguments);
 
   Context& context_;
   Shell& shell_;

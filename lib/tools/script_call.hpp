@@ -12,6 +12,6 @@ bool reaches_shell(std::string_view tool);
 /// What the call gives to a shell. Typed input counts, since a shell may be what reads it.
 std::string script_of(std::string_view tool, const Json& arguments);
 /// Where it starts, from the workspace.
-const std::string& folder_of_script(const Json& arguments);
+const std::string& directory_of_script(const Json& arguments);
 
 }  // namespace zero::tools

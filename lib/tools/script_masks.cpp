@@ -96,7 +96,7 @@ bool holds_secret(Context& context, const Path& path, std::string_view mask) {
 
 /// What a command writes can't be known beforehand, so a mask that is traced to no secret is still refused in
 /// a script that may write and that names a file with a secret in it.
-void refuse_untraced_mask(Context& context, std::string_view script, const Path& folder,
+void refuse_untraced_mask(Context& context, std::string_view script, const Path& directory,
                           std::string_view mask) {
   const Strings words = split(script, " \t\n<>|&;()'\"=");
   if (is_one_of(words.front(), "grep rg") && script.find_first_of(">;&\n") == npos &&
@@ -104,7 +104,7 @@ void refuse_untraced_mask(Context& context, std::string_view script, const Path&
     return;
   }
   for (const std::string& word : words) {
-    const Path path = folder / word;
+    const Path path = directory / word;
     if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) continue;
     if (holds_secret(context, path, mask)) throw lost_secret_refusal(mask, word);
   }
@@ -112,7 +112,7 @@ void refuse_untraced_mask(Context& context, std::string_view script, const Path&
 
 }  // namespace
 
-std::string unmasked_script(Context& context, std::string_view script, const Path& folder) {
+std::string unmasked_script(Context& context, std::string_view script, const Path& directory) {
   using Meaning = mask::CopiedMask::Meaning;
   if (!mask::has_masks(script)) return std::string(script);
   const mask::Span whole{0, script.size()};
@@ -126,7 +126,7 @@ std::string unmasked_script(Context& context, std::string_view script, const Pat
                " has characters that are not safe in it; use edit_file or write_file, or cat with a "
                "here-document whose delimiter is quoted"));
   }
-  for (const std::string_view mask : untraced) refuse_untraced_mask(context, script, folder, mask);
+  for (const std::string_view mask : untraced) refuse_untraced_mask(context, script, directory, mask);
   return with_values(script, whole, masks, context.masker);
 }
 

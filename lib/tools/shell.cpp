@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t max_command_output = 128 * MiB;
 
-struct Flood : std::exception {};
+struct OutputFlood : std::exception {};
 
 }  // namespace
 
@@ -37,25 +37,25 @@ ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed) 
   return output;
 }
 
-CommandResult run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
+CommandResult run_script(Context& context, Shell& shell, const std::string& script, const Path& directory,
                          Duration timeout) {
-  return run_program(context, shell, prepare_script(script), folder, timeout);
+  return run_program(context, shell, prepare_script(script), directory, timeout);
 }
 
-CommandResult run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
+CommandResult run_program(Context& context, Shell& shell, const Strings& arguments, const Path& directory,
                           Duration timeout, std::string_view input) {
   Spool spool(context, "output", context.max_output / 2);
   const auto take = [&](std::string_view bytes) {
     spool.add(bytes);
-    if (spool.size() > max_command_output) throw Flood();
+    if (spool.size() > max_command_output) throw OutputFlood();
   };
   ShellOutcome outcome;
   try {
     outcome =
-        shell.run(arguments, folder,
+        shell.run(arguments, directory,
                   {.input = input, .on_output = take, .deadline = os::Deadline::after_unless_zero(timeout)});
     if (!outcome.status) outcome.notes.push_back("ended after " + format_duration(timeout));
-  } catch (const Flood&) {
+  } catch (const OutputFlood&) {
     outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
   }
   return {outcome, result_of(spool.finish(), outcome, outcome.status != 0)};

@@ -32,9 +32,10 @@ struct CommandResult {
 class Shell {
  public:
   virtual ~Shell() = default;
-  virtual ShellOutcome run(const Strings& arguments, const Path& folder, const os::RunOptions& options) = 0;
+  virtual ShellOutcome run(const Strings& arguments, const Path& directory,
+                           const os::RunOptions& options) = 0;
   /// Starts a command that runs on beside the later ones.
-  virtual std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& folder,
+  virtual std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& directory,
                                                  bool on_terminal, os::OutputHandler on_output) = 0;
   /// Call before one of those is sent input.
   virtual void before_input(const std::string& /*input*/) {}
@@ -43,7 +44,7 @@ class Shell {
   /// What `work` runs meanwhile has this level, which the user has granted it.
   virtual ToolOutput at_level(Level /*level*/, const std::function<ToolOutput()>& work) { return work(); }
   /// Where a path lies that means something else to commands than to the host.
-  virtual std::optional<workspace::Redirection> redirect(const Path& /*path*/, workspace::Access /*access*/) {
+  virtual std::optional<workspace::PrivateView> redirect(const Path& /*path*/, workspace::Access /*access*/) {
     return std::nullopt;
   }
 };
@@ -56,10 +57,10 @@ Strings prepare_script(const std::string& script);
 ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed);
 
 /// Runs a script to its end. A `timeout` of 0 is none.
-CommandResult run_script(Context& context, Shell& shell, const std::string& script, const Path& folder,
+CommandResult run_script(Context& context, Shell& shell, const std::string& script, const Path& directory,
                          Duration timeout);
 /// The same for a program, which gets `input` on stdin.
-CommandResult run_program(Context& context, Shell& shell, const Strings& arguments, const Path& folder,
+CommandResult run_program(Context& context, Shell& shell, const Strings& arguments, const Path& directory,
                           Duration timeout, std::string_view input = "");
 
 }  // namespace zero::tools

@@ -59,7 +59,7 @@ void Spool::keep(std::string_view text) {
 
 void Spool::start_file() {
   context_.workspace.open_temporary(context_.temp.path(), workspace::Access::read);
-  // Commands can write in this folder, so the name must be one that they can't have laid a link at.
+  // Commands can write in this directory, so the name must be one that they can't have laid a link at.
   path_ = context_.temp.path() / concat(name_, "-", os::random_hex(8), ".txt");
   file_ = os::Fd(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file_) throw SystemError(concat("cannot create ", path_));

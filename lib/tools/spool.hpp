@@ -38,7 +38,7 @@ class Spool {
   std::string name_;
   size_t limit_;
   size_t end_size_;  ///< of the head, and of the tail
-  mask::Stream masking_;
+  mask::MaskingStream masking_;
   utf8::Escaper escaper_;
   std::string head_;  ///< everything, until there is a file
   std::string tail_;

@@ -48,7 +48,7 @@ std::string with_values(std::string_view text, mask::Span range, const std::vect
     copied = copy.span.end;
     if (copy.meaning != Meaning::kept && copy.meaning != Meaning::copied) continue;
     const std::string_view before = utf8::tail(text.substr(0, copy.span.begin), mask::Sighting::context_size);
-    masker.sightings().keep_masked(mask::Surroundings::name_before(before), copy.value);
+    masker.sightings().keep_masked(mask::MaskContext::name_before(before), copy.value);
   }
   return out.append(text.substr(copied, range.end - copied));
 }

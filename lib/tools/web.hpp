@@ -7,7 +7,7 @@
 
 namespace zero::tools {
 
-Tool web_fetch_tool(Context& context, web::Reach reach, const os::Environment& environment);
+Tool web_fetch_tool(Context& context, web::AllowedHosts reach, const os::Environment& environment);
 Tool web_search_tool(const Context& context, const os::Environment& environment);
 
 }  // namespace zero::tools

@@ -31,14 +31,15 @@ bool is_page(const web::Download& download, std::string_view text, const std::st
 std::string readable_text(const web::Download& download, const std::string& format) {
   std::string text = web::text_of(download.body, download.content_type);
   if (!is_page(download, text, format)) return text;
-  if (format == "raw") return scan::cleaned_apart(text, scan::Form::html);
+  if (format == "raw") return scan::cleaned_apart(text, scan::TextFormat::html);
   const std::string address = replace_all(download.url.origin() + download.url.target(), "&", "&amp;");
-  return scan::cleaned_apart(concat("<!doctype html><base href=\"", address, "\">", text), scan::Form::page);
+  return scan::cleaned_apart(concat("<!doctype html><base href=\"", address, "\">", text),
+                             scan::TextFormat::page);
 }
 
 class WebFetch {
  public:
-  WebFetch(Context& context, web::Reach reach, const os::Environment& environment)
+  WebFetch(Context& context, web::AllowedHosts reach, const os::Environment& environment)
       : context_(context), reach_(std::move(reach)), environment_(environment) {}
 
   ToolOutput operator()(const Json& arguments) {
@@ -80,7 +81,7 @@ class WebFetch {
   }
 
   Context& context_;
-  web::Reach reach_;
+  web::AllowedHosts reach_;
   const os::Environment& environment_;
   Strings last_request_;
   WebPage page_{};
@@ -88,7 +89,7 @@ class WebFetch {
 
 }  // namespace
 
-Tool web_fetch_tool(Context& context, web::Reach reach, const os::Environment& environment) {
+Tool web_fetch_tool(Context& context, web::AllowedHosts reach, const os::Environment& environment) {
   return {{"web_fetch", "GET a URL. HTML comes as Markdown unless format is raw.",
            R"({"properties": {"url": {"type": "string"},
                               "format": {"type": "string", "enum": ["auto", "raw", "markdown"]},

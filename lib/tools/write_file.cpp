@@ -39,7 +39,7 @@ void plan_write(Changes& changes, const SeenFiles& seen, const Json& arguments) 
 
 Tool write_file_tool(Context& context) {
   return {
-      {"write_file", "Create a file and its folders. To replace a file, read it first and set overwrite.",
+      {"write_file", "Create a file and its directories. To replace a file, read it first and set overwrite.",
        R"({"properties": {"path": {"type": "string"}, "content": {"type": "string"}, "overwrite": {"type": "boolean"}},
                "required": ["path", "content"]})",
        SideEffect::write},

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include "os/random.hpp"
+#include "undo/death_stamp.hpp"
 #include "undo/disk.hpp"
 #include "undo/snapshot.hpp"
-#include "undo/witness.hpp"
 
 // Each activity is a file of two lines: its start and, later, its end. Its owner holds a lock on it in
 // between.
@@ -17,7 +17,7 @@ constexpr std::string_view activity_directory = "activity";
 constexpr int activity_version = 1;
 
 Snapshot snapshot_of(const Path& shared, const Activity& activity) {
-  return Snapshot(session::Store(shared.parent_path()).folder_of(activity.session));
+  return Snapshot(session::Store(shared.parent_path()).directory_of(activity.session));
 }
 
 void add_line(const Path& path, const Json& line) {
@@ -57,7 +57,7 @@ std::optional<Activity> read_activity(const Path& shared, const Path& path) {
   const bool is_live = os::Lock::is_held(path);
   std::optional<Activity> activity = activity_in(path);
   if (!activity || is_live || activity->until != os::Time::max() || os::Lock::is_held(path)) return activity;
-  const std::optional<os::Time> death = Witness::time_of_death(snapshot_of(shared, *activity).folder());
+  const std::optional<os::Time> death = DeathStamp::time_of_death(snapshot_of(shared, *activity).directory());
   activity->until = death.value_or(os::now());
   activity->was_killed = true;
   add_line(path, {{"until", os::rfc3339(activity->until)}, {"killed", true}});
@@ -66,7 +66,7 @@ std::optional<Activity> read_activity(const Path& shared, const Path& path) {
 
 std::map<Path, std::optional<Activity>> activity_files(const Path& shared) {
   std::map<Path, std::optional<Activity>> files;
-  for (const os::FolderEntry& entry : os::list_folder(shared / activity_directory)) {
+  for (const os::DirectoryEntry& entry : os::list_directory(shared / activity_directory)) {
     const Path path = shared / activity_directory / entry.name;
     files[path] = read_activity(shared, path);
   }
@@ -94,7 +94,7 @@ bool is_stale_file(const Path& path) {
 }  // namespace
 
 Announcement::Announcement(const session::Log& log, std::vector<Path> roots, const Footprint& footprint)
-    : path_(shared_directory_for(log.folder()) / activity_directory / os::random_hex(16)) {
+    : path_(shared_directory_for(log.directory()) / activity_directory / os::random_hex(16)) {
   try {
     lock_ = os::Lock::try_take(path_);
   } catch (const SystemError&) {

@@ -57,9 +57,9 @@ std::set<std::string> with_descendants(const std::string& session, const std::ve
 
 }  // namespace
 
-Attribution::Attribution(const Path& session_folder, const CommandWindow& window)
-    : session_(session_folder.filename()), window_(window) {
-  std::vector<Activity> all = read_activities(shared_directory_for(session_folder));
+Attribution::Attribution(const Path& session_directory, const CommandWindow& window)
+    : session_(session_directory.filename()), window_(window) {
+  std::vector<Activity> all = read_activities(shared_directory_for(session_directory));
   const std::set<std::string> family = with_descendants(session_, all);
   for (Activity& activity : all) {
     if (activity.until < window.from) continue;

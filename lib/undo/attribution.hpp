@@ -19,7 +19,7 @@ struct CommandWindow {
 class Attribution {
  public:
   /// Make it after the changes were observed, since it reads what has been announced so far.
-  Attribution(const Path& session_folder, const CommandWindow& window);
+  Attribution(const Path& session_directory, const CommandWindow& window);
 
   /// Nothing if only time speaks for the run: one of its commands may write anywhere, and no other run's
   /// could.

@@ -10,7 +10,7 @@ namespace zero::undo {
 /// is a hard link to the same in other sessions, which find it in $DATA/undo/blobs.
 class Blobs {
  public:
-  explicit Blobs(const Path& session_folder);
+  explicit Blobs(const Path& session_directory);
   Blobs(const Blobs&) = delete;
   Blobs& operator=(const Blobs&) = delete;
   /// Removes those that were put but never synced.
@@ -20,7 +20,7 @@ class Blobs {
   std::string put(std::string_view content);
   /// These give an empty name for what is too large, or would leave the disk nearly full.
   std::string put_if_room(std::string_view content);
-  std::string put_if_room(const Source& source);
+  std::string put_if_room(const ByteSource& source);
   void sync();
   /// Nothing if it is missing or damaged.
   std::optional<std::string> get(const std::string& name) const;
@@ -36,10 +36,10 @@ class Blobs {
   bool if_room(size_t size, const std::function<void()>& store) const;
   void write(const std::string& name, std::string_view content);
   bool reuse(const std::string& name, std::string_view content);
-  bool reuse(const std::string& name, size_t size, const std::function<bool(const Source&)>& is_intact);
+  bool reuse(const std::string& name, size_t size, const std::function<bool(const ByteSource&)>& is_intact);
   void install(Staged& staged, const std::string& name, size_t size);
 
-  Path folder_;
+  Path directory_;
   Path pool_;
   Strings unsynced_;
   Strings unshared_;  ///< the large ones among them

@@ -4,9 +4,9 @@
 #include <cerrno>
 #include "base/encoding.hpp"
 #include "os/signals.hpp"
+#include "undo/anchored_path.hpp"
 #include "undo/copies.hpp"
 #include "undo/disk.hpp"
-#include "undo/place.hpp"
 #include "undo/scan.hpp"
 #include "workspace/git_objects.hpp"
 #include "workspace/resolve.hpp"
@@ -19,7 +19,7 @@ constexpr size_t largest_uncounted_copy = 256 * KiB;
 /// A manifest that has been scanned again, with what it said before of each entry that may have changed.
 class Rescan {
  public:
-  Rescan(Manifest& manifest, const Path& data) : manifest_(manifest), known_(manifest.entries.size()) {
+  Rescan(TreeManifest& manifest, const Path& data) : manifest_(manifest), known_(manifest.entries.size()) {
     const auto remember = [this](uint32_t index) {
       if (index < known_) earlier_.try_emplace(index, manifest_.entries[index]);
     };
@@ -43,14 +43,14 @@ class Rescan {
   }
 
   /// For a path beneath the root. It is `gone` if there was no such name, and nothing if that is not known.
-  std::optional<Entry> earlier_entry(const Path& path) const {
+  std::optional<ManifestEntry> earlier_entry(const Path& path) const {
     uint32_t index = 0;
     for (const std::string& name : split(path.native().substr(manifest_.root.native().size()), "/")) {
-      const Entry& parent = earlier_at(index);
+      const ManifestEntry& parent = earlier_at(index);
       const std::optional<uint32_t> child = manifest_.find(index, name);
       if (!child || *child >= known_)
         return parent.listed || !parent.is_directory()
-                   ? std::optional(Entry{.gone = true, .git_ignores = git_ignores(path)})
+                   ? std::optional(ManifestEntry{.gone = true, .git_ignores = git_ignores(path)})
                    : std::nullopt;
       index = *child;
       if (!earlier_at(index).is_covered()) return std::nullopt;
@@ -67,27 +67,29 @@ class Rescan {
     return index && manifest_.entries[*index].git_ignores;
   }
 
-  const Entry& earlier_at(uint32_t index) const {
+  const ManifestEntry& earlier_at(uint32_t index) const {
     const auto found = earlier_.find(index);
     return found == earlier_.end() ? manifest_.entries[index] : found->second;
   }
 
-  Manifest& manifest_;
+  TreeManifest& manifest_;
   size_t known_;
-  std::map<uint32_t, Entry> earlier_;
+  std::map<uint32_t, ManifestEntry> earlier_;
 };
 
-bool is_unchanged(const Entry& then, const Place& place, const FileState& now, const Baseline& baseline) {
+bool is_unchanged(const ManifestEntry& then, const AnchoredPath& place, const FileState& now,
+                  const RootBaseline& baseline) {
   const FileState before = then.gone ? FileState() : then.state();
   if (before.kind != now.kind || before.mode != now.mode) return false;
   if (!now.has_content()) return true;
   if (before.size != now.size) return false;
-  const std::optional<Source> file = then.content == Entry::Content::none ? std::nullopt : place.source();
+  const std::optional<ByteSource> file =
+      then.content == ManifestEntry::Content::none ? std::nullopt : place.source();
   if (!file) return before.same_as(now);
   if (!then.racy && then.matches(file->status())) return true;
-  if (then.content == Entry::Content::in_git)
+  if (then.content == ManifestEntry::Content::in_git)
     return workspace::git_object_id(file->read(0, largest_kept_file)) == to_hex(then.object());
-  const std::optional<Source> copy = baseline.open_copy(then);
+  const std::optional<ByteSource> copy = baseline.open_copy(then);
   return copy ? copy->same_as(*file) : before.same_as(now);
 }
 
@@ -117,21 +119,23 @@ std::string Comparison::keep(const auto& content) {
   return blob;
 }
 
-void Comparison::add_root(Baseline baseline) {
+void Comparison::add_root(RootBaseline baseline) {
   const Path& root = baseline.manifest.root;
-  const Rescan rescan(baseline.manifest, shared_directory_for(snapshot_folder_.parent_path()).parent_path());
+  const Rescan rescan(baseline.manifest,
+                      shared_directory_for(snapshot_directory_.parent_path()).parent_path());
   std::set<Path> paths = rescan.suspects();
   for (const Path& path : also_) {
     if (is_within(path, root)) paths.insert(path);
   }
   std::vector<Path> changed;
-  std::vector<Entry> earlier;
+  std::vector<ManifestEntry> earlier;
   for (const Path& path : paths) {
     // One root may lie in another.
-    const std::optional<Entry> then = changes_.contains(path) ? std::nullopt : rescan.earlier_entry(path);
+    const std::optional<ManifestEntry> then =
+        changes_.contains(path) ? std::nullopt : rescan.earlier_entry(path);
     if (!then) continue;
     unless_denied([&] {
-      const Place place(path);
+      const AnchoredPath place(path);
       const FileState now = place.state();
       if (!also_.contains(path) && is_unchanged(*then, place, now, baseline)) return;
       changes_[path] = {path, then->gone ? FileState() : then->state(), now, std::nullopt, then->git_ignores};
@@ -149,7 +153,7 @@ void Comparison::add_root(Baseline baseline) {
 
 void Comparison::attribute(const std::vector<Path>& paths) {
   if (paths.empty()) return;
-  const Attribution attribution(snapshot_folder_.parent_path(), window_);
+  const Attribution attribution(snapshot_directory_.parent_path(), window_);
   for (const Path& path : paths) {
     Change& change = changes_[path];
     change.by = attribution.author_of(change);
@@ -157,11 +161,12 @@ void Comparison::attribute(const std::vector<Path>& paths) {
   }
 }
 
-void Comparison::keep_earlier_content(Change& change, const Entry& then, const Baseline& baseline) {
-  if (then.content == Entry::Content::none && then.secret) secrets_.insert(change.path);
-  if (then.content == Entry::Content::in_git) from_git_.emplace(to_hex(then.object()), change.path);
-  if (then.content != Entry::Content::copied) return;
-  if (const std::optional<Source> copy = baseline.open_copy(then)) change.before->blob = keep(*copy);
+void Comparison::keep_earlier_content(Change& change, const ManifestEntry& then,
+                                      const RootBaseline& baseline) {
+  if (then.content == ManifestEntry::Content::none && then.secret) secrets_.insert(change.path);
+  if (then.content == ManifestEntry::Content::in_git) from_git_.emplace(to_hex(then.object()), change.path);
+  if (then.content != ManifestEntry::Content::copied) return;
+  if (const std::optional<ByteSource> copy = baseline.open_copy(then)) change.before->blob = keep(*copy);
 }
 
 void Comparison::keep_contents_from_git(const Path& root) {
@@ -170,7 +175,7 @@ void Comparison::keep_contents_from_git(const Path& root) {
   for (const auto& [object, path] : from_git_) {
     if (objects.empty() || objects.back() != object) objects.push_back(object);
   }
-  workspace::GitObjects(workspace::checkout_top(root).value_or(root), snapshot_folder_)
+  workspace::GitObjects(workspace::checkout_top(root).value_or(root), snapshot_directory_)
       .read(objects, [&](std::string_view content) {
         const auto [first, end] = from_git_.equal_range(workspace::git_object_id(content));
         const std::string blob = first == end ? "" : keep(content);
@@ -180,8 +185,8 @@ void Comparison::keep_contents_from_git(const Path& root) {
 }
 
 void Comparison::keep_present_content(Change& change, workspace::Workspace* workspace) {
-  const Place place(change.path);
-  const std::optional<Source> file = place.source();
+  const AnchoredPath place(change.path);
+  const std::optional<ByteSource> file = place.source();
   // If a file tool has written it, its content is in a checkpoint already.
   if (!file || (!also_.contains(change.path) &&
                 (!workspace || secrets_.contains(change.path) ||
@@ -198,7 +203,7 @@ std::vector<Change> Comparison::finish(workspace::Workspace* workspace) && {
   for (const Path& path : also_) {
     if (changes_.contains(path)) continue;
     unless_denied([&] {
-      changes_.emplace(path, Change{path, std::nullopt, Place(path).state()});
+      changes_.emplace(path, Change{path, std::nullopt, AnchoredPath(path).state()});
       uncovered.push_back(path);
     });
   }

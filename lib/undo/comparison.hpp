@@ -9,10 +9,10 @@
 namespace zero::undo {
 
 /// How one root was before a command.
-struct Baseline {
-  Manifest manifest;
+struct RootBaseline {
+  TreeManifest manifest;
   /// For an entry whose content was copied.
-  std::function<std::optional<Source>(const Entry&)> open_copy;
+  std::function<std::optional<ByteSource>(const ManifestEntry&)> open_copy;
 };
 
 /// Bounds the large contents that one run keeps, since each of its commands may change the same large file.
@@ -30,26 +30,26 @@ class CopyAllowance {
 class Comparison {
  public:
   /// The state of each of `also` is given even if it has not changed.
-  Comparison(Path snapshot_folder, const CommandWindow& window, std::set<Path> also, Blobs& blobs,
+  Comparison(Path snapshot_directory, const CommandWindow& window, std::set<Path> also, Blobs& blobs,
              CopyAllowance& allowance)
-      : snapshot_folder_(std::move(snapshot_folder)),
+      : snapshot_directory_(std::move(snapshot_directory)),
         window_(window),
         also_(std::move(also)),
         blobs_(blobs),
         allowance_(allowance) {}
 
-  void add_root(Baseline baseline);
+  void add_root(RootBaseline baseline);
   /// Sorted by path. Those that only others made have no states. `workspace` is null if no root is left.
   std::vector<Change> finish(workspace::Workspace* workspace) &&;
 
  private:
   void attribute(const std::vector<Path>& paths);
-  void keep_earlier_content(Change& change, const Entry& then, const Baseline& baseline);
+  void keep_earlier_content(Change& change, const ManifestEntry& then, const RootBaseline& baseline);
   void keep_contents_from_git(const Path& root);
   void keep_present_content(Change& change, workspace::Workspace* workspace);
   std::string keep(const auto& content);
 
-  Path snapshot_folder_;
+  Path snapshot_directory_;
   CommandWindow window_;
   std::set<Path> also_;
   Blobs& blobs_;

@@ -3,22 +3,22 @@
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 #include "os/atomic_file.hpp"
+#include "undo/anchored_path.hpp"
+#include "undo/death_stamp.hpp"
 #include "undo/garbage.hpp"
-#include "undo/place.hpp"
-#include "undo/witness.hpp"
 
 namespace zero::undo {
 namespace {
 
 /// What a run stored and was killed before it could record. A damaged record may have named any blob.
-void remove_unrecorded_blobs(const Path& session_folder) {
+void remove_unrecorded_blobs(const Path& session_directory) {
   std::set<std::string> recorded;
-  session::RecordReader reader(session_folder);
+  session::RecordReader reader(session_directory);
   reader.read([&](const session::Record& record) {
     for (const Json& file : json::items(record.payload, "files"))
       recorded.insert({json::text(file, "blob"), json::text(json::member(file, "after"), "blob")});
   });
-  if (reader.damage().empty()) Blobs(session_folder).keep_only(recorded);
+  if (reader.damage().empty()) Blobs(session_directory).keep_only(recorded);
 }
 
 /// Whether it is the file that our own output goes to, as with `zero exec >log`.
@@ -32,13 +32,14 @@ bool is_own_output(const Path& path) {
 }
 
 /// Where each HEAD that has moved stood before.
-Json moved_heads(const Coverage& coverage, const Path& session_folder, const CommandWindow& window) {
+Json moved_heads(const Coverage& coverage, const Path& session_directory, const CommandWindow& window) {
   Json moved = Json::array();
   for (const Head& before : coverage.heads) {
     if (const Head after = Head::of(before.checkout); after != before)
       moved.push_back({{"before", before.to_json()}, {"after", after.to_json()}});
   }
-  return moved.empty() || Attribution(session_folder, window).ran_unknown_program() ? moved : Json::array();
+  return moved.empty() || Attribution(session_directory, window).ran_unknown_program() ? moved
+                                                                                       : Json::array();
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ void Conclusion::catch_up() {
 void Conclusion::take(const session::Record& record) {
   last_record_ = os::parse_rfc3339(record.created_at).value_or(last_record_);
   if (record.type == "run_start") {
-    folder_ = json::text(record.payload, "cwd");
+    directory_ = json::text(record.payload, "cwd");
     written_.clear();
     allowance_ = {};
   }
@@ -60,7 +61,7 @@ void Conclusion::take(const session::Record& record) {
   }
   if (record.type == "session_snapshot") coverage_ = Coverage::from_json(record.payload);
   if (record.type != "session_checkpoint") return;
-  for (const Change& change : changes_in(record.payload, folder_)) {
+  for (const Change& change : changes_in(record.payload, directory_)) {
     written_[change.path] = !change.after || change.after->exists();
     if (coverage_) pending_.insert(change.path);
   }
@@ -68,14 +69,14 @@ void Conclusion::take(const session::Record& record) {
 
 /// What a killed write left beside its target. Anything staged later, or under a lock, is another run's.
 void Conclusion::remove_staged_files() const {
-  std::set<Path> folders;
-  for (const auto& [path, exists] : written_) folders.insert(path.parent_path());
-  for (const Path& folder : folders) {
+  std::set<Path> directories;
+  for (const auto& [path, exists] : written_) directories.insert(path.parent_path());
+  for (const Path& directory : directories) {
     std::error_code gone;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, gone)) {
+    for (const auto& entry : std::filesystem::directory_iterator(directory, gone)) {
       if (!entry.path().filename().native().starts_with(os::AtomicFile::staged_prefix)) continue;
-      if (const Place staged(entry.path());
-          staged.state().changed_at < last_record_ + 1min && !os::Lock::is_held(folder))
+      if (const AnchoredPath staged(entry.path());
+          staged.state().changed_at < last_record_ + 1min && !os::Lock::is_held(directory))
         staged.remove();
     }
   }
@@ -97,11 +98,11 @@ std::set<Path> Conclusion::written_files(os::Time since) const {
 
 void Conclusion::record_changes(workspace::Workspace* workspace, CommandWindow window,
                                 const workspace::Guarded& guarded) {
-  const Snapshot snapshot(log_.folder());
+  const Snapshot snapshot(log_.directory());
   if (coverage_) {
     window.from = coverage_->started;
-    Blobs blobs(log_.folder());
-    Comparison comparison(snapshot.folder(), window, written_files(window.from), blobs, allowance_);
+    Blobs blobs(log_.directory());
+    Comparison comparison(snapshot.directory(), window, written_files(window.from), blobs, allowance_);
     const Strings gaps = snapshot.compare(*coverage_, comparison);
     std::vector<Change> changes = std::move(comparison).finish(workspace);
     std::erase_if(changes, [&](const Change& change) {
@@ -110,12 +111,12 @@ void Conclusion::record_changes(workspace::Workspace* workspace, CommandWindow w
     });
     Json payload{{"endedAt", os::rfc3339(window.until)}};
     for (const Change& change : changes) {
-      if (!change.after) payload["byOthers"].push_back(storable(shown(change.path, folder_)));
+      if (!change.after) payload["byOthers"].push_back(storable(shown(change.path, directory_)));
     }
     std::erase_if(changes, [](const Change& change) { return !change.after; });
-    payload["files"] = files_json(changes, folder_);
+    payload["files"] = files_json(changes, directory_);
     if (!gaps.empty()) payload["gaps"] = gaps;
-    if (Json heads = moved_heads(*coverage_, log_.folder(), window); !heads.empty())
+    if (Json heads = moved_heads(*coverage_, log_.directory(), window); !heads.empty())
       payload["heads"] = std::move(heads);
     blobs.sync();
     log_.append("session_changes", std::move(payload));
@@ -136,11 +137,11 @@ void Conclusion::record(workspace::Workspace& workspace, bool was_sandboxed,
                  guarded);
 }
 
-void Conclusion::record_late(const config::Folders& folders) {
+void Conclusion::record_late(const config::Directories& directories) {
   catch_up();
   remove_staged_files();
-  remove_unrecorded_blobs(log_.folder());
-  const Snapshot snapshot(log_.folder());
+  remove_unrecorded_blobs(log_.directory());
+  const Snapshot snapshot(log_.directory());
   std::vector<Path> roots = coverage_ ? snapshot.roots(*coverage_) : std::vector<Path>();
   std::erase_if(roots, [](const Path& root) {
     std::error_code gone;
@@ -148,21 +149,21 @@ void Conclusion::record_late(const config::Folders& folders) {
   });
   std::optional<workspace::Workspace> workspace;
   if (!roots.empty())
-    workspace.emplace(workspace::Bounds{roots[0], {roots.begin() + 1, roots.end()}}, folders);
-  const std::optional<os::Time> death = Witness::time_of_death(snapshot.folder());
+    workspace.emplace(workspace::Bounds{roots[0], {roots.begin() + 1, roots.end()}}, directories);
+  const std::optional<os::Time> death = DeathStamp::time_of_death(snapshot.directory());
   record_changes(
       workspace ? &*workspace : nullptr,
       {.until = std::max(last_record_, death.value_or(os::Time())), .is_end_known = death.has_value()}, {});
   // The run may have pinned a manifest that it never recorded.
-  collect_garbage(folders.data);
+  collect_garbage(directories.data);
 }
 
-bool is_unconcluded(const Path& session_folder) {
-  return Snapshot(session_folder).exists();
+bool is_unconcluded(const Path& session_directory) {
+  return Snapshot(session_directory).exists();
 }
 
-void conclude_late(session::Log& log, const config::Folders& folders) {
-  if (is_unconcluded(log.folder())) Conclusion(log).record_late(folders);
+void conclude_late(session::Log& log, const config::Directories& directories) {
+  if (is_unconcluded(log.directory())) Conclusion(log).record_late(directories);
 }
 
 }  // namespace zero::undo

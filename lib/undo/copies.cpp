@@ -16,11 +16,11 @@ namespace {
 constexpr int64_t disk_block_size = 4 * KiB;
 
 /// Smallest first, so that a bound leaves out a few large files, and not many small ones.
-std::vector<uint32_t> files_that_git_lacks(const Manifest& manifest) {
+std::vector<uint32_t> files_that_git_lacks(const TreeManifest& manifest) {
   std::vector<uint32_t> files;
   for (uint32_t i = 0; i < manifest.entries.size(); ++i) {
-    const Entry& entry = manifest.entries[i];
-    if (entry.content != Entry::Content::in_git && entry.is_covered() && entry.has_content() &&
+    const ManifestEntry& entry = manifest.entries[i];
+    if (entry.content != ManifestEntry::Content::in_git && entry.is_covered() && entry.has_content() &&
         static_cast<size_t>(entry.size) <= largest_kept_file)
       files.push_back(i);
   }
@@ -28,9 +28,9 @@ std::vector<uint32_t> files_that_git_lacks(const Manifest& manifest) {
   return files;
 }
 
-bool holds_secret(const Source& file, const mask::Masker& masker) {
+bool holds_secret(const ByteSource& file, const mask::Masker& masker) {
   // The model is shown none of this, so it must not count among the masks that the model may copy.
-  mask::Stream stream(masker.as_known());
+  mask::MaskingStream stream(masker.as_known());
   file.visit_pieces([&](std::string_view piece) {
     if (stream.masked() == 0) stream.feed(piece);
   });
@@ -40,18 +40,19 @@ bool holds_secret(const Source& file, const mask::Masker& masker) {
 
 }  // namespace
 
-void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, const mask::Masker& masker,
+void Copies::complete(TreeManifest& manifest, workspace::Workspace& workspace, const mask::Masker& masker,
                       os::Time started, const std::function<void()>& before_writing) const {
   const std::vector<uint64_t> present = numbers();
   DirectoryCursor cursor(manifest);
   Strings added;
   const bool is_in_git = workspace::checkout_top(manifest.root).has_value();
-  const auto keep = [&](uint32_t index, Entry& entry) {
+  const auto keep = [&](uint32_t index, ManifestEntry& entry) {
     os::throw_if_stopped();
-    const std::optional<Source> file = Source::open(cursor.enter(entry.parent), manifest.name_of(index));
+    const std::optional<ByteSource> file =
+        ByteSource::open(cursor.enter(entry.parent), manifest.name_of(index));
     if (file) entry.observe(file->status(), started);
-    if (file && entry.content == Entry::Content::copied && still_holds(entry.copy(), *file)) return;
-    entry.content = Entry::Content::none;
+    if (file && entry.content == ManifestEntry::Content::copied && still_holds(entry.copy(), *file)) return;
+    entry.content = ManifestEntry::Content::none;
     if (!file || file->size() > largest_kept_file) return;
     entry.secret = workspace.secrets().must_not_be_copied(manifest.path_of(index), file->status());
     // Logs and local settings are not meant to be shared, and often have a secret's value in them.
@@ -66,23 +67,24 @@ void Copies::complete(Manifest& manifest, workspace::Workspace& workspace, const
   };
   int64_t total = 0;
   for (const uint32_t index : files_that_git_lacks(manifest)) {
-    Entry entry = manifest.entries[index];
+    ManifestEntry entry = manifest.entries[index];
     const int64_t space = std::max(entry.size, disk_block_size);
     const bool fits = total + space <= most_copied;
-    if (!fits || !std::ranges::binary_search(present, entry.copy())) entry.content = Entry::Content::none;
-    if (fits && (entry.content == Entry::Content::none || entry.racy)) keep(index, entry);
-    if (entry.content == Entry::Content::copied) total += space;
+    if (!fits || !std::ranges::binary_search(present, entry.copy()))
+      entry.content = ManifestEntry::Content::none;
+    if (fits && (entry.content == ManifestEntry::Content::none || entry.racy)) keep(index, entry);
+    if (entry.content == ManifestEntry::Content::copied) total += space;
     manifest.update(index, entry);
   }
   sync_files(directory_, added);
 }
 
-bool Copies::still_holds(uint64_t number, const Source& file) const {
-  const std::optional<Source> copy = open(number);
+bool Copies::still_holds(uint64_t number, const ByteSource& file) const {
+  const std::optional<ByteSource> copy = open(number);
   return copy && copy->same_as(file);
 }
 
-std::optional<uint64_t> Copies::add(const Source& file) const {
+std::optional<uint64_t> Copies::add(const ByteSource& file) const {
   const uint64_t number = os::random_below(INT64_MAX);
   try {
     const os::Fd copy = os::open_private_file(directory_ / concat(number), O_WRONLY | O_EXCL);
@@ -96,13 +98,13 @@ std::optional<uint64_t> Copies::add(const Source& file) const {
   }
 }
 
-std::optional<Source> Copies::open(uint64_t number) const {
-  return Source::open(AT_FDCWD, (directory_ / concat(number)).c_str());
+std::optional<ByteSource> Copies::open(uint64_t number) const {
+  return ByteSource::open(AT_FDCWD, (directory_ / concat(number)).c_str());
 }
 
 std::vector<uint64_t> Copies::numbers() const {
   std::vector<uint64_t> numbers;
-  os::visit_folder(directory_, [&](std::string_view name, os::EntryType) {
+  os::visit_directory(directory_, [&](std::string_view name, os::EntryType) {
     if (const std::optional<int64_t> number = parse_count(name)) numbers.push_back(*number);
   });
   std::ranges::sort(numbers);

@@ -18,16 +18,16 @@ class Copies {
 
   /// Durably copies each covered file of a scanned manifest whose content is not kept yet, but for secrets
   /// and what doesn't fit. `before_writing` is called before the first copy is made.
-  void complete(Manifest& manifest, workspace::Workspace& workspace, const mask::Masker& masker,
+  void complete(TreeManifest& manifest, workspace::Workspace& workspace, const mask::Masker& masker,
                 os::Time started, const std::function<void()>& before_writing) const;
-  std::optional<Source> open(uint64_t number) const;
+  std::optional<ByteSource> open(uint64_t number) const;
   /// Sorted.
   std::vector<uint64_t> numbers() const;
   void remove(uint64_t number) const;
 
  private:
-  bool still_holds(uint64_t number, const Source& file) const;
-  std::optional<uint64_t> add(const Source& file) const;
+  bool still_holds(uint64_t number, const ByteSource& file) const;
+  std::optional<uint64_t> add(const ByteSource& file) const;
 
   Path directory_;
 };

@@ -13,7 +13,7 @@ class DirectoryCursor {
     os::Fd directory;
   };
 
-  explicit DirectoryCursor(const Manifest& manifest) : manifest_(manifest) {}
+  explicit DirectoryCursor(const TreeManifest& manifest) : manifest_(manifest) {}
 
   /// A descriptor for openat(2) that lasts until the next call, or -1 with errno set.
   int enter(uint32_t directory);
@@ -23,7 +23,7 @@ class DirectoryCursor {
   const std::vector<Level>& levels() const { return levels_; }
 
  private:
-  const Manifest& manifest_;
+  const TreeManifest& manifest_;
   std::vector<Level> levels_;
 };
 

@@ -14,11 +14,11 @@ namespace {
 
 class DiffWriter {
  public:
-  DiffWriter(const Path& session_folder, const Timeline& timeline, const mask::Masker& masker)
-      : blobs_(session_folder),
+  DiffWriter(const Path& session_directory, const Timeline& timeline, const mask::Masker& masker)
+      : blobs_(session_directory),
         timeline_(timeline),
         masker_(masker),
-        top_(workspace::checkout_top(timeline.folder()).value_or(timeline.folder())) {}
+        top_(workspace::checkout_top(timeline.directory()).value_or(timeline.directory())) {}
 
   std::string patch_of(const Path& path) {
     if (timeline_.is_ignored_output(path) && is_untracked(path)) return "";
@@ -86,7 +86,7 @@ class DiffWriter {
     if (workspace::is_candidate_path(name) &&
         (mask::stand_in_for(name, *old_content) || mask::stand_in_for(name, *new_content)))
       return leave_out(name, "it is a secret");
-    FilePatch patch = git_patch(name, {before, *old_content}, {after, *new_content}, masker_);
+    GitPatch patch = git_patch(name, {before, *old_content}, {after, *new_content}, masker_);
     if (patch.masked)
       report.notes.push_back(concat("masked a secret in ", name, ", so its patch won't apply as it is"));
     report.exact &= !patch.masked;
@@ -102,9 +102,9 @@ class DiffWriter {
 
 }  // namespace
 
-DiffReport write_diff(const Path& session_folder, const Timeline& timeline, const mask::Masker& masker,
+DiffReport write_diff(const Path& session_directory, const Timeline& timeline, const mask::Masker& masker,
                       const std::function<void(std::string_view)>& print) {
-  DiffWriter writer(session_folder, timeline, masker);
+  DiffWriter writer(session_directory, timeline, masker);
   const Strings gaps = timeline.gaps_after(0);
   writer.report = {gaps, gaps.empty() && timeline.damage().empty()};
   writer.report.notes.insert(writer.report.notes.end(), timeline.damage().begin(), timeline.damage().end());

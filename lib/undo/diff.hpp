@@ -12,7 +12,7 @@ struct DiffReport {
 };
 
 /// Hands `print` the patch of each file that the session changed, with paths from the top of its checkout.
-DiffReport write_diff(const Path& session_folder, const Timeline& timeline, const mask::Masker& masker,
+DiffReport write_diff(const Path& session_directory, const Timeline& timeline, const mask::Masker& masker,
                       const std::function<void(std::string_view)>& print);
 
 }  // namespace zero::undo

@@ -19,8 +19,8 @@ constexpr size_t most_synced_singly = 32;
 
 }  // namespace
 
-Path shared_directory_for(const Path& session_folder) {
-  return session_folder.parent_path().parent_path() / "undo";
+Path shared_directory_for(const Path& session_directory) {
+  return session_directory.parent_path().parent_path() / "undo";
 }
 
 bool has_room(const Path& directory, size_t size) {
@@ -46,7 +46,7 @@ void sync_files(const Path& directory, const Strings& names) {
       throw SystemError(concat("cannot sync ", directory / name));
     if (!singly) return;
   }
-  os::sync_folder(AT_FDCWD, directory);
+  os::sync_directory(AT_FDCWD, directory);
 }
 
 }  // namespace zero::undo

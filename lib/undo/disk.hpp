@@ -7,7 +7,7 @@
 namespace zero::undo {
 
 /// $DATA/undo, which holds what all sessions share.
-Path shared_directory_for(const Path& session_folder);
+Path shared_directory_for(const Path& session_directory);
 
 /// Whether the disk of `directory` can take a file of `size` bytes and still have room for everything else.
 bool has_room(const Path& directory, size_t size);

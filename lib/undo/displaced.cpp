@@ -1,8 +1,8 @@
 #include "undo/displaced.hpp"
 
 #include "base/error.hpp"
+#include "undo/anchored_path.hpp"
 #include "undo/copies.hpp"
-#include "undo/place.hpp"
 #include "workspace/git_layout.hpp"
 
 namespace zero::undo {
@@ -23,7 +23,7 @@ class DisplacementReader {
     if (++seen_ > most_displaced_names) return;
     std::set<std::string> names;
     try {
-      add_change(path, Place(copy), Place(path));
+      add_change(path, AnchoredPath(copy), AnchoredPath(path));
       add_names(copy, names);
       add_names(path, names);
     } catch (const SystemError&) {
@@ -37,16 +37,16 @@ class DisplacementReader {
 
  private:
   static void add_names(const Path& directory, std::set<std::string>& names) {
-    if (Place(directory).state().kind != FileState::Kind::folder) return;
-    for (os::FolderEntry& entry : os::list_folder(directory, most_displaced_names)) {
+    if (AnchoredPath(directory).state().kind != FileState::Kind::directory) return;
+    for (os::DirectoryEntry& entry : os::list_directory(directory, most_displaced_names)) {
       if (entry.type != os::EntryType::other) names.insert(std::move(entry.name));
     }
   }
 
-  void add_change(const Path& path, const Place& displaced, const Place& present) {
+  void add_change(const Path& path, const AnchoredPath& displaced, const AnchoredPath& present) {
     Change change{path, displaced.state(), present.state()};
-    const std::optional<Source> before = displaced.source();
-    const std::optional<Source> after = present.source();
+    const std::optional<ByteSource> before = displaced.source();
+    const std::optional<ByteSource> after = present.source();
     if (change.before->kind == change.after->kind && change.before->mode == change.after->mode &&
         (!change.after->has_content() || (before && after && before->same_as(*after))))
       return;
@@ -56,7 +56,7 @@ class DisplacementReader {
   }
 
   /// Even a secret is kept, since this may become the only copy of the user's work.
-  std::string keep(const std::optional<Source>& file) {
+  std::string keep(const std::optional<ByteSource>& file) {
     if (!file || copied_ + file->size() > most_copied) return "";
     std::string blob = blobs_.put_if_room(*file);
     if (!blob.empty()) copied_ += file->size();

@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <algorithm>
 #include "os/atomic_file.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "undo/source.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
@@ -26,13 +26,13 @@ bool has_file(const Path& directory, std::string_view name) {
 
 /// Like git, this takes an ignore file that is a link, or can't be read, for an empty one.
 std::string ignore_file_text(int directory, const Path& name) {
-  const std::optional<Source> file = Source::open(directory, name.c_str());
+  const std::optional<ByteSource> file = ByteSource::open(directory, name.c_str());
   return file && S_ISREG(file->status().st_mode) ? file->read(0, MiB) : "";
 }
 
 }  // namespace
 
-Exclusions::Exclusions(const Manifest& manifest, const Path& data)
+Exclusions::Exclusions(const TreeManifest& manifest, const Path& data)
     : manifest_(manifest), is_in_git_(workspace::checkout_top(manifest.root)) {
   const Path own = workspace::followed(data);
   closed_directories_ = {own, own / "undo", own / "sessions", "/dev", "/proc", "/run", "/sys"};
@@ -44,7 +44,7 @@ Exclusions::Exclusions(const Manifest& manifest, const Path& data)
     rules_.add(above, text);
     inherited += concat('\0', file, '\0', text);
   };
-  inherit(workspace::common_folder_of(workspace::git_folder_of(above)) / "info/exclude");
+  inherit(workspace::common_directory_of(workspace::git_directory_of(above)) / "info/exclude");
   for (const std::string& name : split(manifest.root.native().substr(above.native().size()), "/")) {
     inherit(above / ignore_file_name);
     above /= name;
@@ -75,12 +75,13 @@ void Exclusions::follow(const DirectoryCursor& cursor) {
   }
 }
 
-Exclusions::Verdict Exclusions::judge(const os::FolderEntry& entry) const {
+Exclusions::Verdict Exclusions::judge(const os::DirectoryEntry& entry) const {
   if (entry.name == ".git" || entry.type == os::EntryType::other ||
-      entry.name.starts_with(os::AtomicFile::staged_prefix) || entry.name.starts_with(os::TempFolder::prefix))
+      entry.name.starts_with(os::AtomicFile::staged_prefix) ||
+      entry.name.starts_with(os::TempDirectory::prefix))
     return {true, false};
   const Level& parent = levels_.back();
-  const bool is_directory = entry.type == os::EntryType::folder;
+  const bool is_directory = entry.type == os::EntryType::directory;
   if (!is_directory && rules_.size() == 0) return {false, false};
   const Path path = parent.path / entry.name;
   const bool git_ignores = parent.git_ignores || rules_.ignores(path, is_directory);

@@ -12,7 +12,7 @@ constexpr std::string_view ignore_file_name = ".gitignore";
 class Exclusions {
  public:
   /// `data` is $DATA, which may lie in the tree.
-  Exclusions(const Manifest& manifest, const Path& data);
+  Exclusions(const TreeManifest& manifest, const Path& data);
 
   /// Changes when anything does that the decisions rest on, other than the ignore files in the tree.
   uint64_t digest() const { return digest_; }
@@ -24,7 +24,7 @@ class Exclusions {
     bool git_ignores;
   };
   /// For a name in that directory.
-  Verdict judge(const os::FolderEntry& entry) const;
+  Verdict judge(const os::DirectoryEntry& entry) const;
 
  private:
   struct Level {
@@ -38,7 +38,7 @@ class Exclusions {
   bool is_dependency_or_cache(const Path& directory) const;
   bool is_generated(const Path& directory) const;
 
-  const Manifest& manifest_;
+  const TreeManifest& manifest_;
   bool is_in_git_;
   std::vector<Path> closed_directories_;
   workspace::IgnoreRules rules_;

@@ -44,8 +44,8 @@ class LineCounter {
 
 }  // namespace
 
-std::vector<FileStat> file_stats(const Path& session_folder, const Timeline& timeline, int64_t sequence) {
-  const Blobs blobs(session_folder);
+std::vector<FileStat> file_stats(const Path& session_directory, const Timeline& timeline, int64_t sequence) {
+  const Blobs blobs(session_directory);
   LineCounter counter(blobs);
   std::vector<FileStat> stats;
   for (const Path& path : timeline.paths()) {
@@ -56,7 +56,7 @@ std::vector<FileStat> file_stats(const Path& session_folder, const Timeline& tim
     const FileState& before = change->before.state;
     const FileState& after = change->after.state;
     if (!before.has_content() && !after.has_content()) continue;
-    FileStat& stat = stats.emplace_back(FileStat{shown(path, timeline.folder())});
+    FileStat& stat = stats.emplace_back(FileStat{shown(path, timeline.directory())});
     if (!before.has_content()) stat.kind = FileStat::Kind::added;
     if (!after.has_content()) stat.kind = FileStat::Kind::deleted;
     stat.binary = !counter.count(*change, stat);

@@ -83,14 +83,14 @@ class FootprintReader {
 
   void read(const shell::Script& script) {
     for (const shell::Pipeline& pipeline : script) {
-      for (const shell::Command& command : pipeline) read(command);
+      for (const shell::ShellCommand& command : pipeline) read(command);
     }
   }
 
   Footprint footprint{.is_complete = true};
 
  private:
-  std::string pattern_of(const shell::Word& word) {
+  std::string pattern_of(const shell::ShellWord& word) {
     std::string pattern;
     for (const shell::Part& part : word) {
       read(part.script);
@@ -106,7 +106,7 @@ class FootprintReader {
     return pattern;
   }
 
-  void read(const shell::Command& command) {
+  void read(const shell::ShellCommand& command) {
     std::string input;
     for (const shell::Redirection& redirection : command.redirections) {
       const std::string target = pattern_of(*redirection.target);
@@ -116,13 +116,13 @@ class FootprintReader {
       if (redirection.kind == shell::Redirection::Kind::write && !is_descriptor) add(target, false);
     }
     Strings words;
-    for (const shell::Word& word : command.words) {
+    for (const shell::ShellWord& word : command.words) {
       std::string pattern = pattern_of(word);
       if (!words.empty() || !(contains(pattern, "=") || pattern == "exec"))
         words.push_back(std::move(pattern));
     }
     if (command.body) read(*command.body);
-    if (command.kind == shell::Command::Kind::simple && !words.empty()) read_call(words, input);
+    if (command.kind == shell::ShellCommand::Kind::simple && !words.empty()) read_call(words, input);
   }
 
   void read_call(const Strings& words, const std::string& input) {
@@ -132,7 +132,7 @@ class FootprintReader {
     if (is_one_of(words[0], harmless_builtins) || is_known_to_read(words)) return;
     const auto* program = std::ranges::find(file_programs, words[0], &FileProgram::name);
     if (program != std::end(file_programs) && has_only_known_options(*program, rest))
-      return read_operands(*program, shell::Arguments(rest, program->valued));
+      return read_operands(*program, shell::GetoptArguments(rest, program->valued));
     const std::optional<std::string> inner =
         shell::is_shell(words[0]) && rest.size() == 2 && rest[0] == "-c" ? literal_of(rest[1]) : std::nullopt;
     if (const auto script =
@@ -155,7 +155,7 @@ class FootprintReader {
     }
   }
 
-  void read_operands(const FileProgram& program, const shell::Arguments& arguments) {
+  void read_operands(const FileProgram& program, const shell::GetoptArguments& arguments) {
     shell::Words files = arguments.operands();
     if (files.empty()) return;
     if (program.name == "sed") {

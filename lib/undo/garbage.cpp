@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 #include "base/error.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "undo/activity.hpp"
 #include "undo/blobs.hpp"
 #include "undo/store.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 constexpr Duration collection_interval = 1h;
 
-void tidy_if_free(const Store& store) {
+void tidy_if_free(const RootStore& store) {
   try {
     if (const std::optional<os::Lock> lock = store.lock()) store.tidy();
   } catch (const Error&) {
@@ -36,8 +36,8 @@ bool claim_collection(const Path& stamp) {
 
 void collect_garbage(const Path& data) {
   const Path shared = data / "undo";
-  for (const os::FolderEntry& entry : os::list_folder(shared)) {
-    if (Store::is_name(entry.name)) tidy_if_free(Store(shared, entry.name));
+  for (const os::DirectoryEntry& entry : os::list_directory(shared)) {
+    if (RootStore::is_name(entry.name)) tidy_if_free(RootStore(shared, entry.name));
   }
   forget_activities(shared);
   Blobs::drop_unshared(shared);
@@ -47,7 +47,7 @@ void collect_garbage(const Path& data) {
 void collect_due_garbage(const Path& data) {
   const Path shared = data / "undo";
   if (claim_collection(shared / "collected")) collect_garbage(data);
-  for (const std::string& name : Store::untidy_names(shared)) tidy_if_free(Store(shared, name));
+  for (const std::string& name : RootStore::untidy_names(shared)) tidy_if_free(RootStore(shared, name));
 }
 
 }  // namespace zero::undo

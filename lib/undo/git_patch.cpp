@@ -69,7 +69,7 @@ class Hunks {
   Hunks(std::string_view before, std::string_view after, const mask::Masker& masker)
       : lines_(diff_lines(before, after)), before_(before, masker), after_(after, masker) {}
 
-  void add_to(FilePatch& patch) {
+  void add_to(GitPatch& patch) {
     for (size_t first = next_change(0); first < lines_.size(); first = next_change(done_)) {
       size_t last = first;
       for (size_t next;
@@ -86,7 +86,7 @@ class Hunks {
     return from;
   }
 
-  void add_hunk(size_t begin, size_t end, FilePatch& patch) {
+  void add_hunk(size_t begin, size_t end, GitPatch& patch) {
     const size_t old_start = old_lines_ += begin - done_;
     const size_t new_start = new_lines_ += begin - done_;
     std::string body;
@@ -122,7 +122,7 @@ std::string mode_lines(const FileState& before, const FileState& after) {
              : concat("old mode ", git_mode(before), "\nnew mode ", git_mode(after), "\n");
 }
 
-void add_binary(const Version& before, const Version& after, const mask::Masker& masker, FilePatch& patch) {
+void add_binary(const Version& before, const Version& after, const mask::Masker& masker, GitPatch& patch) {
   patch.masked = !masker.find(before.content).empty() || !masker.find(after.content).empty();
   const auto id = [](const Version& version) {
     return version.state.has_content() ? workspace::git_object_id(version.content) : std::string(40, '0');
@@ -134,17 +134,17 @@ void add_binary(const Version& before, const Version& after, const mask::Masker&
 
 }  // namespace
 
-FilePatch git_patch(const std::string& path, const Version& before, const Version& after,
-                    const mask::Masker& masker) {
+GitPatch git_patch(const std::string& path, const Version& before, const Version& after,
+                   const mask::Masker& masker) {
   if (!before.state.has_content() && !after.state.has_content()) return {};
   if (before.state.has_content() && after.state.has_content() && before.state.kind != after.state.kind) {
-    const FilePatch removal = git_patch(path, before, {}, masker);
-    const FilePatch creation = git_patch(path, {}, after, masker);
+    const GitPatch removal = git_patch(path, before, {}, masker);
+    const GitPatch creation = git_patch(path, {}, after, masker);
     return {removal.text + creation.text, removal.masked || creation.masked};
   }
   const std::string modes = mode_lines(before.state, after.state);
   if (modes.empty() && before.content == after.content) return {};
-  FilePatch patch{concat("diff --git ", c_quoted("a/" + path), " ", c_quoted("b/" + path), "\n", modes)};
+  GitPatch patch{concat("diff --git ", c_quoted("a/" + path), " ", c_quoted("b/" + path), "\n", modes)};
   if (before.content == after.content) return patch;
   if (before.content.find('\0') != npos || after.content.find('\0') != npos) {
     add_binary(before, after, masker, patch);

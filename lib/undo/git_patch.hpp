@@ -10,13 +10,13 @@ struct Version {
   std::string content;
 };
 
-struct FilePatch {
+struct GitPatch {
   std::string text;
   bool masked = false;  ///< a secret was hidden, so it won't apply as it is
 };
 
 /// The change of one file or link in the form that `git apply` takes, binary files included.
-FilePatch git_patch(const std::string& path, const Version& before, const Version& after,
-                    const mask::Masker& masker);
+GitPatch git_patch(const std::string& path, const Version& before, const Version& after,
+                   const mask::Masker& masker);
 
 }  // namespace zero::undo

@@ -36,11 +36,11 @@ std::string shell_word(const std::string& text) {
 
 Head Head::of(const Path& checkout) {
   try {
-    const Path git = workspace::git_folder_of(checkout);
+    const Path git = workspace::git_directory_of(checkout);
     const std::string text(trim(os::read_small_file(git / "HEAD", 4 * KiB).value_or("")));
     if (!text.starts_with(concat(symbolic_mark, "refs/"))) return {checkout, "", commit_id_in(text)};
     const std::string branch = text.substr(symbolic_mark.size());
-    return {checkout, branch, commit_of(workspace::common_folder_of(git), branch)};
+    return {checkout, branch, commit_of(workspace::common_directory_of(git), branch)};
   } catch (const Error&) {
     return {checkout};
   }

@@ -25,12 +25,12 @@ int64_t nanoseconds_of(const timespec& time) {
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
 }
 
-bool Entry::matches(const os::Stat& status) const {
+bool ManifestEntry::matches(const os::Stat& status) const {
   return changed_ns == nanoseconds_of(status.st_ctim) && size == status.st_size && inode == status.st_ino &&
          mode == status.st_mode;
 }
 
-void Entry::observe(const os::Stat& status, os::Time since) {
+void ManifestEntry::observe(const os::Stat& status, os::Time since) {
   if (!matches(status)) {
     content = Content::none;
     unlike_git = false;
@@ -44,7 +44,7 @@ void Entry::observe(const os::Stat& status, os::Time since) {
   racy = is_racy(status.st_ctim, since);
 }
 
-FileState Entry::state() const {
+FileState ManifestEntry::state() const {
   os::Stat status{};
   status.st_mode = mode;
   status.st_uid = owner;
@@ -54,27 +54,27 @@ FileState Entry::state() const {
   return FileState(status);
 }
 
-void Entry::set_object(std::string_view object) {
+void ManifestEntry::set_object(std::string_view object) {
   content = Content::in_git;
   object.copy(id.data(), id.size());
 }
 
-uint64_t Entry::copy() const {
+uint64_t ManifestEntry::copy() const {
   uint64_t number = 0;
   std::memcpy(&number, id.data(), sizeof number);
   return number;
 }
 
-void Entry::set_copy(uint64_t number) {
+void ManifestEntry::set_copy(uint64_t number) {
   content = Content::copied;
   std::memcpy(id.data(), &number, sizeof number);
 }
 
-Manifest::Manifest(Path root_path) : root(std::move(root_path)) {
+TreeManifest::TreeManifest(Path root_path) : root(std::move(root_path)) {
   add(0, ".", {.mode = S_IFDIR});
 }
 
-Path Manifest::path_of(uint32_t index) const {
+Path TreeManifest::path_of(uint32_t index) const {
   Path path = root;
   for (const uint32_t step : lineage_of(index)) {
     if (step != 0) path /= name_of(step);
@@ -82,14 +82,14 @@ Path Manifest::path_of(uint32_t index) const {
   return path;
 }
 
-std::vector<uint32_t> Manifest::lineage_of(uint32_t index) const {
+std::vector<uint32_t> TreeManifest::lineage_of(uint32_t index) const {
   std::vector<uint32_t> lineage{index};
   while (index != 0) lineage.push_back(index = entries[index].parent);
   std::ranges::reverse(lineage);
   return lineage;
 }
 
-size_t Manifest::slot_of(uint32_t parent, std::string_view name) const {
+size_t TreeManifest::slot_of(uint32_t parent, std::string_view name) const {
   const size_t mask = slots_.size() - 1;
   size_t slot = (std::hash<std::string_view>()(name) + size_t{parent} * 0x9e3779b1) & mask;
   while (slots_[slot] != 0 && (entries[slots_[slot]].parent != parent || name_of(slots_[slot]) != name))
@@ -97,7 +97,7 @@ size_t Manifest::slot_of(uint32_t parent, std::string_view name) const {
   return slot;
 }
 
-std::optional<uint32_t> Manifest::find(uint32_t parent, std::string_view name) {
+std::optional<uint32_t> TreeManifest::find(uint32_t parent, std::string_view name) {
   if (slots_.size() < 2 * entries.size()) {
     slots_.assign(std::bit_ceil(2 * entries.size()), 0);
     hashed_ = 1;
@@ -108,7 +108,7 @@ std::optional<uint32_t> Manifest::find(uint32_t parent, std::string_view name) {
   return index == 0 ? std::nullopt : std::optional(index);
 }
 
-uint32_t Manifest::add(uint32_t parent, std::string_view name, Entry entry) {
+uint32_t TreeManifest::add(uint32_t parent, std::string_view name, ManifestEntry entry) {
   entry.parent = parent;
   entry.name = static_cast<uint32_t>(names.size());
   names.append(name).push_back('\0');
@@ -117,22 +117,22 @@ uint32_t Manifest::add(uint32_t parent, std::string_view name, Entry entry) {
   return static_cast<uint32_t>(entries.size() - 1);
 }
 
-void Manifest::update(uint32_t index, const Entry& entry) {
+void TreeManifest::update(uint32_t index, const ManifestEntry& entry) {
   if (entries[index] == entry) return;
   if (before_update) before_update(index);
   entries[index] = entry;
   modified = true;
 }
 
-void Manifest::drop_gone() {
-  if (std::ranges::none_of(entries, [](const Entry& entry) { return entry.gone; })) return;
+void TreeManifest::drop_gone() {
+  if (std::ranges::none_of(entries, [](const ManifestEntry& entry) { return entry.gone; })) return;
   constexpr uint32_t dropped = UINT32_MAX;
   std::vector<uint32_t> moved_to(entries.size(), 0);
   std::string kept_names;
   kept_names.reserve(names.size());
   uint32_t kept = 0;
   for (uint32_t i = 0; i < entries.size(); ++i) {
-    Entry entry = entries[i];
+    ManifestEntry entry = entries[i];
     entry.parent = moved_to[entry.parent];
     moved_to[i] = i > 0 && (entry.gone || entry.parent == dropped) ? dropped : kept;
     if (moved_to[i] == dropped) continue;

@@ -9,7 +9,7 @@ namespace zero::undo {
 constexpr size_t most_entries = 500'000;
 
 /// One name in a manifest. These bytes are also its stored form.
-struct Entry {
+struct ManifestEntry {
   enum class Content : uint8_t { none, in_git, copied };
 
   int64_t changed_ns = 0;
@@ -36,7 +36,7 @@ struct Entry {
   bool git_ignores : 1 = false;  ///< it may be covered all the same
   std::array<char, 20> id{};     ///< git's name for the content, or the number of our copy
 
-  bool operator==(const Entry&) const = default;
+  bool operator==(const ManifestEntry&) const = default;
 
   bool is_covered() const { return !ignored || forced; }
   bool is_directory() const { return S_ISDIR(mode); }
@@ -56,12 +56,12 @@ struct Entry {
 int64_t nanoseconds_of(const timespec& time);
 
 /// What a directory tree held at one moment, as flat arrays. Entry 0 is the root.
-class Manifest {
+class TreeManifest {
  public:
-  explicit Manifest(Path root_path);
+  explicit TreeManifest(Path root_path);
 
   Path root;
-  std::vector<Entry> entries;
+  std::vector<ManifestEntry> entries;
   std::string names;          ///< each ends in a NUL
   uint64_t rules_digest = 0;  ///< of the ignore rules that come from outside the tree
   uint64_t index_digest = 0;  ///< of the status of git's index when it was last consulted; 0 if that is due
@@ -75,8 +75,8 @@ class Manifest {
   std::vector<uint32_t> lineage_of(uint32_t index) const;
   std::optional<uint32_t> find(uint32_t parent, std::string_view name);
 
-  uint32_t add(uint32_t parent, std::string_view name, Entry entry = {});
-  void update(uint32_t index, const Entry& entry);
+  uint32_t add(uint32_t parent, std::string_view name, ManifestEntry entry = {});
+  void update(uint32_t index, const ManifestEntry& entry);
   /// Removes the entries that are gone, and those beneath them. Indexes change.
   void drop_gone();
 

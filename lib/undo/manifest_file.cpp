@@ -29,11 +29,12 @@ struct Header {
   uint64_t body_checksum = 0;
 
   size_t file_size() const {
-    return sizeof(Header) + root_size + copy_count * sizeof(uint64_t) + entry_count * sizeof(Entry) +
+    return sizeof(Header) + root_size + copy_count * sizeof(uint64_t) + entry_count * sizeof(ManifestEntry) +
            names_size;
   }
 };
-static_assert(sizeof(Header) == 64 && sizeof(Entry) == 64 && std::is_trivially_copyable_v<Entry>);
+static_assert(sizeof(Header) == 64 && sizeof(ManifestEntry) == 64 &&
+              std::is_trivially_copyable_v<ManifestEntry>);
 
 template <typename Array>
 std::string_view bytes_of(const Array& array) {
@@ -55,13 +56,13 @@ uint64_t checksum_of(std::string_view first, std::string_view second) {
   return sum;
 }
 
-bool is_well_formed(const Manifest& manifest) {
+bool is_well_formed(const TreeManifest& manifest) {
   if (manifest.entries.empty() || !manifest.names.ends_with('\0') || contains(manifest.names, "/"))
     return false;
   for (uint32_t i = 0; i < manifest.entries.size(); ++i) {
-    const Entry& entry = manifest.entries[i];
+    const ManifestEntry& entry = manifest.entries[i];
     if (entry.parent >= std::max(i, 1U) || entry.name >= manifest.names.size() || entry.size < 0 ||
-        entry.content > Entry::Content::copied || entry.gone)
+        entry.content > ManifestEntry::Content::copied || entry.gone)
       return false;
     const char* name = manifest.name_of(i);
     if (name[0] == '\0' || (i > 0 && name[0] == '.' && is_one_of(name, ". .."))) return false;
@@ -93,10 +94,10 @@ class ManifestReader {
     return ManifestSummary{root, std::move(copies)};
   }
 
-  std::optional<Manifest> read_whole() {
+  std::optional<TreeManifest> read_whole() {
     const std::optional<ManifestSummary> summary = read_summary();
     if (!summary) return std::nullopt;
-    Manifest manifest(summary->root);
+    TreeManifest manifest(summary->root);
     if (!fill_array(manifest.entries, header_.entry_count) ||
         !fill_array(manifest.names, header_.names_size) ||
         checksum_of(bytes_of(manifest.entries), manifest.names) != header_.body_checksum ||
@@ -134,14 +135,15 @@ class ManifestReader {
 
 }  // namespace
 
-size_t stored_size(const Manifest& manifest) {
-  return manifest.entries.size() * (sizeof(Entry) + sizeof(uint64_t)) + manifest.names.size() + PATH_MAX;
+size_t stored_size(const TreeManifest& manifest) {
+  return manifest.entries.size() * (sizeof(ManifestEntry) + sizeof(uint64_t)) + manifest.names.size() +
+         PATH_MAX;
 }
 
-void write_manifest(const Manifest& manifest, const std::function<void(std::string_view)>& write) {
+void write_manifest(const TreeManifest& manifest, const std::function<void(std::string_view)>& write) {
   std::vector<uint64_t> copies;
-  for (const Entry& entry : manifest.entries) {
-    if (entry.content == Entry::Content::copied) copies.push_back(entry.copy());
+  for (const ManifestEntry& entry : manifest.entries) {
+    if (entry.content == ManifestEntry::Content::copied) copies.push_back(entry.copy());
   }
   std::ranges::sort(copies);
   const std::string& root = manifest.root.native();
@@ -158,7 +160,7 @@ void write_manifest(const Manifest& manifest, const std::function<void(std::stri
   write(manifest.names);
 }
 
-std::optional<Manifest> read_manifest(const Path& path) {
+std::optional<TreeManifest> read_manifest(const Path& path) {
   return ManifestReader(path).read_whole();
 }
 

@@ -12,10 +12,10 @@ struct ManifestSummary {
   std::vector<uint64_t> copies;  ///< sorted
 };
 
-size_t stored_size(const Manifest& manifest);
+size_t stored_size(const TreeManifest& manifest);
 /// Hands `write` the bytes of the file, in pieces. No entry may be gone.
-void write_manifest(const Manifest& manifest, const std::function<void(std::string_view)>& write);
-std::optional<Manifest> read_manifest(const Path& path);
+void write_manifest(const TreeManifest& manifest, const std::function<void(std::string_view)>& write);
+std::optional<TreeManifest> read_manifest(const Path& path);
 std::optional<ManifestSummary> read_manifest_summary(const Path& path);
 
 }  // namespace zero::undo

@@ -8,9 +8,9 @@ namespace zero::undo {
 namespace {
 
 /// The offset of a content in the pack takes the place of a copy's number.
-Entry old_entry(json::FlatReader& field) {
+ManifestEntry old_entry(json::FlatReader& field) {
   constexpr std::array<uint16_t, 4> types{S_IFREG, S_IFREG, S_IFLNK, S_IFDIR};
-  Entry entry;
+  ManifestEntry entry;
   std::string object;
   std::optional<int64_t> offset;
   while (field.next()) {
@@ -33,7 +33,7 @@ Entry old_entry(json::FlatReader& field) {
 }
 
 /// The directories on the way that have no entry of their own were ignored, and hold a tracked file.
-uint32_t index_for(Manifest& manifest, const Path& path) {
+uint32_t index_for(TreeManifest& manifest, const Path& path) {
   uint32_t index = 0;
   for (const std::string& name : split(path.native().substr(manifest.root.native().size()), "/")) {
     if (!manifest.entries[index].is_covered()) {
@@ -46,8 +46,8 @@ uint32_t index_for(Manifest& manifest, const Path& path) {
   return index;
 }
 
-void put_old_entry(Manifest& manifest, const Path& path, Entry entry) {
-  Entry& place = manifest.entries[index_for(manifest, path)];
+void put_old_entry(TreeManifest& manifest, const Path& path, ManifestEntry entry) {
+  ManifestEntry& place = manifest.entries[index_for(manifest, path)];
   entry.parent = place.parent;
   entry.name = place.name;
   place = entry;
@@ -55,38 +55,38 @@ void put_old_entry(Manifest& manifest, const Path& path, Entry entry) {
 
 }  // namespace
 
-std::vector<Baseline> read_old_snapshot(const Path& snapshot_folder) {
-  const auto open_copy = [pack = snapshot_folder / "pack"](const Entry& entry) {
-    std::optional<Source> source = Source::open(AT_FDCWD, pack.c_str());
+std::vector<RootBaseline> read_old_snapshot(const Path& snapshot_directory) {
+  const auto open_copy = [pack = snapshot_directory / "pack"](const ManifestEntry& entry) {
+    std::optional<ByteSource> source = ByteSource::open(AT_FDCWD, pack.c_str());
     if (source) source->narrow(entry.copy(), entry.size);
     return source;
   };
-  std::vector<Baseline> baselines;
+  std::vector<RootBaseline> baselines;
   std::vector<Path> unseen;
-  const auto in_each_root = [&](const Path& path, const std::function<void(Manifest&)>& act) {
-    for (Baseline& baseline : baselines) {
+  const auto in_each_root = [&](const Path& path, const std::function<void(TreeManifest&)>& act) {
+    for (RootBaseline& baseline : baselines) {
       if (path != baseline.manifest.root && is_within(path, baseline.manifest.root)) act(baseline.manifest);
     }
   };
-  os::LogReader lines(snapshot_folder / "manifest.jsonl");
+  os::LogReader lines(snapshot_directory / "manifest.jsonl");
   while (const std::optional<std::string_view> line = lines.next()) {
     json::FlatReader field(*line);
     if (!field.next() || field.key() == "version") continue;
     const Path path = Path(from_storable(field.text())).lexically_normal();
     if (!path.is_absolute()) continue;
     if (field.key() == "root") {
-      baselines.push_back({Manifest(path), open_copy});
+      baselines.push_back({TreeManifest(path), open_copy});
       baselines.back().manifest.entries[0].listed = true;
     } else if (field.key() == "unseen") {
       unseen.push_back(path);
     } else if (field.key() == "path") {
-      const Entry entry = old_entry(field);
-      in_each_root(path, [&](Manifest& manifest) { put_old_entry(manifest, path, entry); });
+      const ManifestEntry entry = old_entry(field);
+      in_each_root(path, [&](TreeManifest& manifest) { put_old_entry(manifest, path, entry); });
     }
   }
   for (const Path& path : unseen)
     in_each_root(path,
-                 [&](Manifest& manifest) { manifest.entries[index_for(manifest, path)].listed = false; });
+                 [&](TreeManifest& manifest) { manifest.entries[index_for(manifest, path)].listed = false; });
   return baselines;
 }
 

@@ -6,8 +6,8 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "undo/activity.hpp"
+#include "undo/anchored_path.hpp"
 #include "undo/disk.hpp"
-#include "undo/place.hpp"
 #include "undo/revert.hpp"
 
 namespace zero::undo {
@@ -17,8 +17,8 @@ constexpr size_t most_left_alone_named = 10;
 
 class Planner {
  public:
-  Planner(RewindPlan& plan, const Path& session_folder, bool force)
-      : plan_(plan), blobs_(session_folder), force_(force) {}
+  Planner(RewindPlan& plan, const Path& session_directory, bool force)
+      : plan_(plan), blobs_(session_directory), force_(force) {}
 
   void consider(const Path& path, const Timeline& timeline) {
     const FileState now = timeline.present_state(path);
@@ -37,7 +37,7 @@ class Planner {
     });
     if (since.empty() && may_hide_ours && !now.is_directory())
       plan_.notes.push_back(
-          concat(shown(path, plan_.folder),
+          concat(shown(path, plan_.directory),
                  " is left alone, since someone else changed it last; --force restores it"));
     if (since.empty() || since.front().before.same_as(now)) return;
     if (force_) {
@@ -50,7 +50,7 @@ class Planner {
   }
 
   void skip(const Path& path, std::string_view reason) {
-    plan_.skipped.push_back(shown(path, plan_.folder));
+    plan_.skipped.push_back(shown(path, plan_.directory));
     plan_.notes.push_back(concat(plan_.skipped.back(), " cannot be rewound: ", reason));
   }
 
@@ -58,7 +58,7 @@ class Planner {
   void take_back(const Path& path, const std::vector<Transition>& own, const FileState& now,
                  bool is_ignored) {
     const bool is_as_left = now.same_as(own.back().after);
-    Revision present{now, is_as_left || now.blob.empty() ? std::nullopt : Place(path).content()};
+    Revision present{now, is_as_left || now.blob.empty() ? std::nullopt : AnchoredPath(path).content()};
     // The Go program didn't record what it wrote, so that can't be told from a later edit.
     const bool is_unrecorded = own.back().before.same_as(own.back().after) && !is_as_left;
     std::optional<Revision> reverted = is_unrecorded ? std::nullopt : revert(own, std::move(present), blobs_);
@@ -68,7 +68,7 @@ class Planner {
       return skip(path, "someone else has changed it since; --force overwrites that");
     if (reverted && reverted->content) plan_.merged[path] = std::move(*reverted->content);
     if (add_step({path, now, reverted ? reverted->state : own.front().before}) && !reverted)
-      plan_.conflicts.push_back(shown(path, plan_.folder));
+      plan_.conflicts.push_back(shown(path, plan_.directory));
   }
 
   /// A later edit doesn't hold up the whole rewind, since files such as .git/config change all the time.
@@ -78,7 +78,7 @@ class Planner {
       return skip(path, "it has changed since a version of it was displaced; --force brings that back");
     if (!add_step({path, now, last.displaced})) return;
     plan_.notes.push_back(
-        concat(shown(path, plan_.folder),
+        concat(shown(path, plan_.directory),
                " goes back to a change that was displaced during the run; that may have been "
                "the agent's and not yours, so look at it"));
   }
@@ -106,12 +106,12 @@ class Planner {
   bool force_;
 };
 
-/// Opens up the folders, so that a read-only one doesn't keep its files.
+/// Opens up the directories, so that a read-only one doesn't keep its files.
 void open_up(const Change& step) {
   if (!step.before->is_directory()) return;
   FileState writable = *step.before;
   writable.mode |= S_IRWXU;
-  if (writable.mode != step.before->mode) Place(step.path).set_owner_and_mode(writable);
+  if (writable.mode != step.before->mode) AnchoredPath(step.path).set_owner_and_mode(writable);
 }
 
 Error changed_during_rewind(const Change& step) {
@@ -119,7 +119,7 @@ Error changed_during_rewind(const Change& step) {
 }
 
 /// Throws unless the path is still as the plan found it. Gives its content, if that was kept.
-std::optional<std::string> require_as_planned(const Change& step, const Place& place) {
+std::optional<std::string> require_as_planned(const Change& step, const AnchoredPath& place) {
   FileState now = place.state();
   std::optional<std::string> content = step.before->blob.empty() ? std::nullopt : place.content();
   if (content) now.blob = sha256_hex(*content);
@@ -127,20 +127,21 @@ std::optional<std::string> require_as_planned(const Change& step, const Place& p
   return content;
 }
 
-/// A folder that was made stays if it holds something else, such as a build's output or another run's file.
+/// A directory that was made stays if it holds something else, such as a build's output or another run's
+/// file.
 void clear_away(const Change& step) {
   if (!step.before->exists() || step.before->kind == step.after->kind) return;
   const std::optional<os::Lock> lock = os::Lock::take_name(step.path);
-  const Place place(step.path);
+  const AnchoredPath place(step.path);
   require_as_planned(step, place);
   if (!place.remove() && step.after->exists())
-    throw Error(concat("cannot restore ", step.path, ": a folder is in its place"));
+    throw Error(concat("cannot restore ", step.path, ": a directory is in its place"));
 }
 
 void restore(const Change& step, const Blobs& blobs) {
   if (!step.after->exists()) return;
   const std::string content = step.after->has_content() ? blobs.get(step.after->blob).value() : "";
-  const Place place(step.path, Place::Parents::made);
+  const AnchoredPath place(step.path, AnchoredPath::Parents::made);
   const std::optional<os::Lock> lock = os::Lock::take_name(step.path);
   if (!place.put(*step.after, content, require_as_planned(step, place))) throw changed_during_rewind(step);
 }
@@ -151,7 +152,7 @@ void note_others(const Timeline& timeline, RewindPlan& plan) {
   size_t count = 0;
   for (const Path& path : paths) {
     if (++count <= most_left_alone_named)
-      plan.notes.push_back(shown(path, plan.folder) + " is left alone, since someone else changed it");
+      plan.notes.push_back(shown(path, plan.directory) + " is left alone, since someone else changed it");
   }
   if (count > most_left_alone_named)
     plan.notes.push_back(concat("and so are ", count - most_left_alone_named, " more"));
@@ -171,10 +172,10 @@ void note_heads(const Timeline& timeline, RewindPlan& plan) {
 
 }  // namespace
 
-RewindPlan::RewindPlan(const Path& session_folder, const Timeline& timeline, int64_t target_sequence,
+RewindPlan::RewindPlan(const Path& session_directory, const Timeline& timeline, int64_t target_sequence,
                        bool force)
-    : target(target_sequence), folder(timeline.folder()), notes(timeline.damage()) {
-  Planner planner(*this, session_folder, force);
+    : target(target_sequence), directory(timeline.directory()), notes(timeline.damage()) {
+  Planner planner(*this, session_directory, force);
   for (const Path& path : timeline.paths()) {
     try {
       planner.consider(path, timeline);
@@ -211,9 +212,10 @@ Json RewindPlan::report() const {
 }
 
 Strings rewind(session::Log& log, const RewindPlan& plan) {
-  Blobs blobs(log.folder());
+  Blobs blobs(log.directory());
   for (const Change& step : plan.steps) {
-    if (step.before->blob.empty() || blobs.put(Place(step.path).content().value_or("")) == step.before->blob)
+    if (step.before->blob.empty() ||
+        blobs.put(AnchoredPath(step.path).content().value_or("")) == step.before->blob)
       continue;
     throw Error(Exit::try_later, concat(step.path, " is being changed right now, so nothing was rewound"));
   }
@@ -221,7 +223,7 @@ Strings rewind(session::Log& log, const RewindPlan& plan) {
   blobs.sync();
   Json payload{{"targetSequence", plan.target},
                {"report", plan.report()},
-               {"files", files_json(plan.steps, plan.folder)}};
+               {"files", files_json(plan.steps, plan.directory)}};
   if (plan.drops_tasks) payload["dropsTasks"] = true;
   log.append("session_rewind", std::move(payload));
   log.sync();
@@ -246,10 +248,10 @@ Strings rewind(session::Log& log, const RewindPlan& plan) {
   for_each(children_first, clear_away);
   for_each(plan.steps, [&](const Change& step) { restore(step, blobs); });
   for_each(children_first, [](const Change& step) {
-    if (step.after->exists()) Place(step.path).set_owner_and_mode(*step.after);
+    if (step.after->exists()) AnchoredPath(step.path).set_owner_and_mode(*step.after);
   });
   announcement.reset();
-  forget_activities(shared_directory_for(log.folder()));
+  forget_activities(shared_directory_for(log.directory()));
   return failures;
 }
 

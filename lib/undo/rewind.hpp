@@ -8,10 +8,10 @@ namespace zero::undo {
 /// What it takes to bring a session's files back to how they were after one of its records.
 struct RewindPlan {
   /// `force` also takes back what may be someone else's, and overwrites what they did to the run's files.
-  RewindPlan(const Path& session_folder, const Timeline& timeline, int64_t target_sequence, bool force);
+  RewindPlan(const Path& session_directory, const Timeline& timeline, int64_t target_sequence, bool force);
 
   int64_t target;
-  Path folder;
+  Path directory;
   std::vector<Change> steps;  ///< parents first
   Strings conflicts;          ///< paths of steps that would overwrite someone else's edit
   Strings skipped;            ///< paths that can't be restored

@@ -16,9 +16,9 @@ namespace {
 /// Past this many changed files, asking git's index for them is cheaper than copying them.
 constexpr size_t most_changed_without_index = 32;
 
-class Scanner {
+class TreeScanner {
  public:
-  Scanner(Manifest& manifest, const Path& data, os::Time started)
+  TreeScanner(TreeManifest& manifest, const Path& data, os::Time started)
       : manifest_(manifest),
         started_(started),
         cursor_(manifest),
@@ -77,7 +77,7 @@ class Scanner {
   }
 
   void visit(uint32_t index) {
-    Entry entry = manifest_.entries[index];
+    ManifestEntry entry = manifest_.entries[index];
     if (index > 0) follow_parent(index, entry);
     if (!entry.gone && marks_[index].stale) examine(index, entry);
     if (entry.gone || entry.ignored || !entry.is_directory()) {
@@ -88,15 +88,15 @@ class Scanner {
     update(index, entry);
   }
 
-  void follow_parent(uint32_t index, Entry& entry) {
-    const Entry& parent = manifest_.entries[entry.parent];
+  void follow_parent(uint32_t index, ManifestEntry& entry) {
+    const ManifestEntry& parent = manifest_.entries[entry.parent];
     entry.gone = parent.gone || !parent.is_directory() || !parent.is_covered() ||
                  (marks_[entry.parent].listed_now && !marks_[index].in_listing);
     if (!parent.listed && !entry.ignored) entry.ignored = entry.forced = true;
     marks_[index].has_new_rules |= marks_[entry.parent].has_new_rules;
   }
 
-  void examine(uint32_t index, Entry& entry) {
+  void examine(uint32_t index, ManifestEntry& entry) {
     os::Stat status{};
     if (!cursor_.examine(entry.parent, manifest_.name_of(index), status)) {
       entry.gone = errno == ENOENT || errno == ENOTDIR;
@@ -108,19 +108,19 @@ class Scanner {
     changed_files_ += !entry.matches(status) && !S_ISDIR(status.st_mode);
     entry.observe(status, started_);
     // A copy stays in doubt until it has been compared with its file, and git must vouch for its object anew.
-    if (was_racy && entry.content == Entry::Content::copied) entry.racy = true;
-    if (was_racy && entry.content == Entry::Content::in_git) {
-      entry.content = Entry::Content::none;
+    if (was_racy && entry.content == ManifestEntry::Content::copied) entry.racy = true;
+    if (was_racy && entry.content == ManifestEntry::Content::in_git) {
+      entry.content = ManifestEntry::Content::none;
       manifest_.index_digest = 0;
     }
   }
 
-  std::optional<std::vector<os::FolderEntry>> names_in(uint32_t directory) {
+  std::optional<std::vector<os::DirectoryEntry>> names_in(uint32_t directory) {
     const int fd = cursor_.enter(directory);
     if (fd < 0 || faccessat(fd, ".", R_OK | X_OK, 0) != 0) return std::nullopt;
     try {
       exclusions_.follow(cursor_);
-      return os::list_folder(cursor_.levels().back().directory, most_entries + 1);
+      return os::list_directory(cursor_.levels().back().directory, most_entries + 1);
     } catch (const SystemError&) {
       return std::nullopt;
     }
@@ -128,9 +128,10 @@ class Scanner {
 
   bool list(uint32_t directory) {
     os::throw_if_stopped();
-    const std::optional<std::vector<os::FolderEntry>> names = complete_ ? names_in(directory) : std::nullopt;
+    const std::optional<std::vector<os::DirectoryEntry>> names =
+        complete_ ? names_in(directory) : std::nullopt;
     if (!names) return false;
-    for (const os::FolderEntry& name : *names) {
+    for (const os::DirectoryEntry& name : *names) {
       const auto [ignored, git_ignores] = exclusions_.judge(name);
       std::optional<uint32_t> index =
           directory < known_ ? manifest_.find(directory, name.name) : std::nullopt;
@@ -150,7 +151,7 @@ class Scanner {
   }
 
   void set_ignored(uint32_t index, bool ignored, bool git_ignores) {
-    Entry entry = manifest_.entries[index];
+    ManifestEntry entry = manifest_.entries[index];
     marks_[index].stale |= !ignored && !entry.is_covered();
     entry.forced = ignored && entry.is_covered();
     entry.ignored = ignored;
@@ -159,12 +160,12 @@ class Scanner {
   }
 
   /// Only git's index can tell whether something that is ignored must be covered.
-  void update(uint32_t index, const Entry& entry) {
+  void update(uint32_t index, const ManifestEntry& entry) {
     if (entry.ignored && entry != manifest_.entries[index]) manifest_.index_digest = 0;
     manifest_.update(index, entry);
   }
 
-  Manifest& manifest_;
+  TreeManifest& manifest_;
   os::Time started_;
   DirectoryCursor cursor_;
   Exclusions exclusions_;
@@ -176,8 +177,8 @@ class Scanner {
 
 }  // namespace
 
-bool scan(Manifest& manifest, const Path& data, os::Time started) {
-  return Scanner(manifest, data, started).run();
+bool scan(TreeManifest& manifest, const Path& data, os::Time started) {
+  return TreeScanner(manifest, data, started).run();
 }
 
 }  // namespace zero::undo

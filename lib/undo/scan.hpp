@@ -8,6 +8,6 @@ namespace zero::undo {
 /// again only if it or its ignore rules have changed. No index changes, and what was covered stays so.
 /// `started` is a time before the call, and `data` is $DATA. False if the tree has too many names, some of
 /// which are then missing.
-bool scan(Manifest& manifest, const Path& data, os::Time started);
+bool scan(TreeManifest& manifest, const Path& data, os::Time started);
 
 }  // namespace zero::undo

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "undo/disk.hpp"
 #include "undo/garbage.hpp"
 #include "undo/old_snapshot.hpp"
@@ -36,7 +36,7 @@ Coverage Coverage::from_json(const Json& payload) {
   Coverage coverage{os::parse_rfc3339(json::text(payload, "startedAt")).value_or(os::Time())};
   for (const Json& head : json::items(payload, "heads")) coverage.heads.push_back(Head::from_json(head));
   for (const Json& root : json::items(payload, "roots")) {
-    if (Store::is_name(json::text(root, "store")))
+    if (RootStore::is_name(json::text(root, "store")))
       coverage.roots.push_back({from_storable(json::text(root, "path")), json::text(root, "store")});
   }
   for (const Json& gap : json::items(payload, "gaps"))
@@ -44,19 +44,19 @@ Coverage Coverage::from_json(const Json& payload) {
   return coverage;
 }
 
-Snapshot::Snapshot(const Path& session_folder)
-    : folder_(session_folder / "snapshot"),
-      shared_(shared_directory_for(session_folder)),
-      session_(session_folder.filename()) {}
+Snapshot::Snapshot(const Path& session_directory)
+    : directory_(session_directory / "snapshot"),
+      shared_(shared_directory_for(session_directory)),
+      session_(session_directory.filename()) {}
 
 bool Snapshot::exists() const {
   std::error_code absent;
-  return std::filesystem::exists(folder_, absent);
+  return std::filesystem::exists(directory_, absent);
 }
 
 Coverage Snapshot::take(workspace::Workspace& workspace, const mask::Masker& masker,
                         std::set<Path>& too_large) const {
-  os::make_private_folder(folder_);
+  os::make_private_directory(directory_);
   // What a killed run has left may be taking the room that this one needs.
   collect_due_garbage(shared_.parent_path());
   Coverage coverage{os::now()};
@@ -78,10 +78,10 @@ Coverage Snapshot::take(workspace::Workspace& workspace, const mask::Masker& mas
 
 bool Snapshot::cover(workspace::Workspace& workspace, const mask::Masker& masker, const Path& root,
                      Coverage& coverage) const {
-  Store store(shared_, Store::name_for(root));
+  RootStore store(shared_, RootStore::name_for(root));
   std::optional<os::Lock> lock = store.lock(os::Deadline::after(store_timeout));
   for (int attempt = 0; !lock; ++attempt) {
-    store = Store(shared_, Store::name_for(root, concat(session_, ':', attempt)));
+    store = RootStore(shared_, RootStore::name_for(root, concat(session_, ':', attempt)));
     lock = store.lock(os::Deadline::after(1s));
   }
   const auto tidy = [&] {
@@ -89,7 +89,7 @@ bool Snapshot::cover(workspace::Workspace& workspace, const mask::Masker& masker
   };
   std::optional<std::vector<Path>> checkouts;
   try {
-    checkouts = store.pin_present_state(workspace, masker, root, folder_);
+    checkouts = store.pin_present_state(workspace, masker, root, directory_);
   } catch (const Failure&) {
     tidy();
     throw;
@@ -103,20 +103,20 @@ bool Snapshot::cover(workspace::Workspace& workspace, const mask::Masker& masker
 
 std::vector<Path> Snapshot::roots(const Coverage& coverage) const {
   std::vector<Path> roots;
-  for (const Baseline& baseline : read_old_snapshot(folder_)) roots.push_back(baseline.manifest.root);
+  for (const RootBaseline& baseline : read_old_snapshot(directory_)) roots.push_back(baseline.manifest.root);
   for (const Coverage::Root& root : coverage.roots) roots.push_back(root.path);
   return roots;
 }
 
 Strings Snapshot::compare(const Coverage& coverage, Comparison& comparison) const {
-  for (Baseline& baseline : read_old_snapshot(folder_)) comparison.add_root(std::move(baseline));
+  for (RootBaseline& baseline : read_old_snapshot(directory_)) comparison.add_root(std::move(baseline));
   Strings gaps;
   for (const Coverage::Root& root : coverage.roots) {
-    const Store store(shared_, root.store);
-    std::optional<Manifest> manifest = store.pinned_by(session_);
+    const RootStore store(shared_, root.store);
+    std::optional<TreeManifest> manifest = store.pinned_by(session_);
     if (manifest && manifest->root == root.path) {
-      comparison.add_root(
-          {std::move(*manifest), [&](const Entry& entry) { return store.copies().open(entry.copy()); }});
+      comparison.add_root({std::move(*manifest),
+                           [&](const ManifestEntry& entry) { return store.copies().open(entry.copy()); }});
     } else {
       gaps.push_back(concat("the snapshot of ", root.path, " is missing or damaged"));
     }
@@ -125,8 +125,8 @@ Strings Snapshot::compare(const Coverage& coverage, Comparison& comparison) cons
 }
 
 void Snapshot::discard(const Coverage& coverage) const {
-  for (const Coverage::Root& root : coverage.roots) Store(shared_, root.store).unpin(session_);
-  os::remove_tree(AT_FDCWD, folder_.c_str());
+  for (const Coverage::Root& root : coverage.roots) RootStore(shared_, root.store).unpin(session_);
+  os::remove_tree(AT_FDCWD, directory_.c_str());
   collect_due_garbage(shared_.parent_path());
 }
 

@@ -26,9 +26,9 @@ struct Coverage {
 /// secret.
 class Snapshot {
  public:
-  explicit Snapshot(const Path& session_folder);
+  explicit Snapshot(const Path& session_directory);
 
-  const Path& folder() const { return folder_; }
+  const Path& directory() const { return directory_; }
   bool exists() const;
   /// `too_large` has the roots that earlier calls have given up on, which spares listing them again.
   Coverage take(workspace::Workspace& workspace, const mask::Masker& masker, std::set<Path>& too_large) const;
@@ -43,7 +43,7 @@ class Snapshot {
   bool cover(workspace::Workspace& workspace, const mask::Masker& masker, const Path& root,
              Coverage& coverage) const;
 
-  Path folder_;
+  Path directory_;
   Path shared_;
   std::string session_;
 };

@@ -13,8 +13,8 @@ constexpr size_t piece_size = 64 * KiB;
 
 }  // namespace
 
-std::optional<Source> Source::open(int directory, const char* name) {
-  Source source;
+std::optional<ByteSource> ByteSource::open(int directory, const char* name) {
+  ByteSource source;
   source.name_ = name;
   // Merely opening a device can act on it, so look first.
   if (fstatat(directory, name, &source.status_, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
@@ -35,26 +35,26 @@ std::optional<Source> Source::open(int directory, const char* name) {
   return source;
 }
 
-void Source::narrow(size_t offset, size_t size) {
+void ByteSource::narrow(size_t offset, size_t size) {
   start_ = std::min(offset, size_);
   size_ = std::min(size, size_ - start_);
 }
 
-std::string Source::read(size_t offset, size_t size) const {
+std::string ByteSource::read(size_t offset, size_t size) const {
   if (offset >= size_) return "";
   size = std::min(size, size_ - offset);
   return file_ ? os::read_at(file_, start_ + offset, size, name_)
                : link_target_.substr(start_ + offset, size);
 }
 
-void Source::visit_pieces(const std::function<void(std::string_view)>& take) const {
+void ByteSource::visit_pieces(const std::function<void(std::string_view)>& take) const {
   for (size_t offset = 0; offset < size_; offset += piece_size) {
     os::throw_if_stopped();
     take(read(offset, piece_size));
   }
 }
 
-bool Source::same_as(const Source& other) const {
+bool ByteSource::same_as(const ByteSource& other) const {
   if (size_ != other.size_) return false;
   for (size_t offset = 0; offset < size_; offset += piece_size) {
     if (read(offset, piece_size) != other.read(offset, piece_size)) return false;
@@ -62,7 +62,7 @@ bool Source::same_as(const Source& other) const {
   return true;
 }
 
-void Source::copy_to(const os::Fd& target) const {
+void ByteSource::copy_to(const os::Fd& target) const {
   size_t done = 0;
   while (file_ && done < size_) {
     auto offset = static_cast<off_t>(start_ + done);

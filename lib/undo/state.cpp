@@ -52,7 +52,7 @@ std::optional<FileState> state_in(const Json& fields) {
 }  // namespace
 
 FileState::FileState(const os::Stat& status)
-    : kind(S_ISDIR(status.st_mode)   ? Kind::folder
+    : kind(S_ISDIR(status.st_mode)   ? Kind::directory
            : S_ISLNK(status.st_mode) ? Kind::link
                                      : Kind::file),
       mode(status.st_mode & ALLPERMS),

@@ -25,7 +25,7 @@ enum class Author {
 
 /// What is at a path.
 struct FileState {
-  enum class Kind { absent, file, link, folder };
+  enum class Kind { absent, file, link, directory };
 
   FileState() = default;
   explicit FileState(const os::Stat& status);
@@ -35,11 +35,12 @@ struct FileState {
   uid_t owner = -1;  ///< -1 if unknown, as chown(2) takes it
   gid_t group = -1;
   int64_t size = 0;
-  std::string blob;     ///< the hash of a file's bytes or a link's target; empty if they were not kept
-  os::Time changed_at;  ///< the inode's change time, which no command can set; for an absence, its folder's
+  std::string blob;  ///< the hash of a file's bytes or a link's target; empty if they were not kept
+  os::Time
+      changed_at;  ///< the inode's change time, which no command can set; for an absence, its directory's
 
   bool exists() const { return kind != Kind::absent; }
-  bool is_directory() const { return kind == Kind::folder; }
+  bool is_directory() const { return kind == Kind::directory; }
   bool has_content() const { return kind == Kind::file || kind == Kind::link; }
   bool is_kept() const { return !has_content() || !blob.empty(); }
   bool same_as(const FileState& other) const;

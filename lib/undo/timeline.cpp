@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include "base/encoding.hpp"
 #include "tools/script_call.hpp"
-#include "undo/place.hpp"
+#include "undo/anchored_path.hpp"
 
 namespace zero::undo {
 namespace {
@@ -18,10 +18,10 @@ bool is_untouched(const FileState& now, const FileState& then) {
 
 }  // namespace
 
-Timeline::Timeline(const Path& session_folder, const session::Summary& summary) {
+Timeline::Timeline(const Path& session_directory, const session::Summary& summary) {
   std::error_code gone;
-  folder_ = std::filesystem::weakly_canonical(summary.cwd, gone);
-  session::RecordReader reader(session_folder);
+  directory_ = std::filesystem::weakly_canonical(summary.cwd, gone);
+  session::RecordReader reader(session_directory);
   reader.read([this](const session::Record& record) { take(record); });
   damage_ = reader.damage();
   for (auto& [path, sightings] : sightings_) std::ranges::stable_sort(sightings, {}, &Sighting::sequence);
@@ -30,7 +30,7 @@ Timeline::Timeline(const Path& session_folder, const session::Summary& summary) 
 void Timeline::take(const session::Record& record) {
   const os::Time time = os::parse_rfc3339(record.created_at).value_or(last_time_);
   const Json& payload = record.payload;
-  if (record.type == "run_start") folder_ = json::text(payload, "cwd");
+  if (record.type == "run_start") directory_ = json::text(payload, "cwd");
   if (record.type == "run_start" || (record.type == "session_fork" && record.sequence == 1) ||
       (record.type == "session_rewind" && payload.contains("files")))
     runs_.emplace_back();
@@ -74,7 +74,7 @@ void Timeline::take_window(const session::Record& record, os::Time time) {
     window.gaps.push_back(gap.is_string() ? gap.get<std::string>() : "");
   if (record.type != "session_changes") return;
   for (const Json& path : json::items(payload, "byOthers")) {
-    if (path.is_string()) window.by_others.push_back(folder_ / from_storable(path.get<std::string>()));
+    if (path.is_string()) window.by_others.push_back(directory_ / from_storable(path.get<std::string>()));
   }
   for (const Json& head : json::items(payload, "heads"))
     window.heads.push_back(
@@ -92,7 +92,7 @@ void Timeline::take_files(const session::Record& record) {
     for (auto& [path, sightings] : sightings_)
       std::erase_if(sightings, [&](const Sighting& one) { return one.maker && one.sequence == dropped; });
   }
-  for (const Change& change : changes_in(record.payload, folder_)) {
+  for (const Change& change : changes_in(record.payload, directory_)) {
     if (record.type == "session_displaced") {
       if (change.before && change.after)
         displacements_[change.path].push_back({record.sequence, *change.before, *change.after});
@@ -175,7 +175,7 @@ Transition Timeline::between(const Sighting& earlier, const Sighting& later) con
 }
 
 FileState Timeline::present_state(const Path& path) const {
-  const Place place(path);
+  const AnchoredPath place(path);
   FileState state = place.state();
   const bool was_kept = displacements_.contains(path) || sightings_.at(path).back().state.is_kept();
   const std::optional<std::string> content = was_kept ? place.content() : std::nullopt;

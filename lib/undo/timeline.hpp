@@ -35,10 +35,10 @@ struct HeadMove {
 /// them is someone else's, unless it came between a snapshot and its comparison.
 class Timeline {
  public:
-  Timeline(const Path& session_folder, const session::Summary& summary);
+  Timeline(const Path& session_directory, const session::Summary& summary);
 
   /// The workspace of the latest run.
-  const Path& folder() const { return folder_; }
+  const Path& directory() const { return directory_; }
   std::vector<Path> paths() const;
   /// In order, and ending in `now` if that is given.
   std::vector<Transition> of(const Path& path, const std::optional<FileState>& now) const;
@@ -106,7 +106,7 @@ class Timeline {
   void take_files(const session::Record& record);
   Transition between(const Sighting& earlier, const Sighting& later) const;
 
-  Path folder_;
+  Path directory_;
   std::vector<Run> runs_{Run{.by_go = true}};  ///< a rewind counts as one; the Go program marked none
   std::vector<Window> windows_;
   os::Time last_time_;

@@ -18,14 +18,14 @@ constexpr int64_t largest_hashed_file = MiB;
 
 /// A filter may change a file's bytes and keep its size. That of Git LFS never does.
 bool names_a_filter(int directory, const char* attributes) {
-  const std::optional<Source> file = Source::open(directory, attributes);
+  const std::optional<ByteSource> file = ByteSource::open(directory, attributes);
   const std::string text = file ? replace_all(file->read(0, MiB), "filter=lfs", "") : "";
   return contains(text, "filter=") || contains(text, "working-tree-encoding=");
 }
 
 class IndexMatcher {
  public:
-  IndexMatcher(Manifest& manifest, Path checkout, int64_t index_written_ns, os::Time started)
+  IndexMatcher(TreeManifest& manifest, Path checkout, int64_t index_written_ns, os::Time started)
       : manifest_(manifest),
         checkout_(std::move(checkout)),
         index_written_ns_(index_written_ns),
@@ -52,7 +52,7 @@ class IndexMatcher {
   };
 
   bool has_filters() {
-    const Path git = workspace::common_folder_of(workspace::git_folder_of(checkout_));
+    const Path git = workspace::common_directory_of(workspace::git_directory_of(checkout_));
     bool found = names_a_filter(AT_FDCWD, (git / "info/attributes").c_str());
     for (Path above = manifest_.root; above != checkout_ && !found;) {
       above = above.parent_path();
@@ -87,7 +87,7 @@ class IndexMatcher {
         return std::nullopt;
       if (!index) index = manifest_.add(directory, name);
       marks_.resize(manifest_.entries.size());
-      Entry entry = manifest_.entries[*index];
+      ManifestEntry entry = manifest_.entries[*index];
       entry.ignored = entry.forced = true;
       entry.observe(status, started_);
       manifest_.update(*index, entry);
@@ -97,29 +97,30 @@ class IndexMatcher {
   }
 
   void match(uint32_t index, const workspace::IndexEntry& tracked) {
-    const Entry& entry = manifest_.entries[index];
-    if (entry.content == Entry::Content::in_git && entry.object() == tracked.object) {
+    const ManifestEntry& entry = manifest_.entries[index];
+    if (entry.content == ManifestEntry::Content::in_git && entry.object() == tracked.object) {
       marks_[index].in_git = true;
     } else if (entry.has_content() && !entry.unlike_git && entry.size == tracked.size &&
                static_cast<size_t>(entry.size) <= largest_kept_file &&
                (is_as_git_saw_it(entry, tracked) ||
-                (entry.content != Entry::Content::copied && hashes_to(index, tracked.object)))) {
+                (entry.content != ManifestEntry::Content::copied && hashes_to(index, tracked.object)))) {
       candidates_.push_back(index);
       candidate_objects_ += tracked.object;
     }
   }
 
   /// A file that is no older than the index may have changed again in the tick in which git read it.
-  bool is_as_git_saw_it(const Entry& entry, const workspace::IndexEntry& tracked) const {
+  bool is_as_git_saw_it(const ManifestEntry& entry, const workspace::IndexEntry& tracked) const {
     return !has_filters_ && tracked.stage == 0 && entry.changed_ns == tracked.changed_ns &&
            static_cast<uint32_t>(entry.inode) == tracked.inode && entry.changed_ns < index_written_ns_;
   }
 
   bool hashes_to(uint32_t index, std::string_view object) {
     os::throw_if_stopped();
-    const Entry& entry = manifest_.entries[index];
+    const ManifestEntry& entry = manifest_.entries[index];
     if (entry.size > largest_hashed_file) return false;
-    const std::optional<Source> file = Source::open(cursor_.enter(entry.parent), manifest_.name_of(index));
+    const std::optional<ByteSource> file =
+        ByteSource::open(cursor_.enter(entry.parent), manifest_.name_of(index));
     return file && entry.matches(file->status()) &&
            workspace::git_object_id(file->read_all()) == to_hex(object);
   }
@@ -128,14 +129,15 @@ class IndexMatcher {
   void check_candidates(const Path& scratch) {
     if (candidates_.empty()) return;
     const auto object_of = [&](size_t i) {
-      return std::string_view(candidate_objects_).substr(i * sizeof(Entry::id), sizeof(Entry::id));
+      return std::string_view(candidate_objects_)
+          .substr(i * sizeof(ManifestEntry::id), sizeof(ManifestEntry::id));
     };
     const std::vector<int64_t> sizes =
         workspace::GitObjects(checkout_, scratch).sizes(candidates_.size(), [&](size_t i) {
           return to_hex(object_of(i));
         });
     for (size_t i = 0; i < candidates_.size(); ++i) {
-      Entry entry = manifest_.entries[candidates_[i]];
+      ManifestEntry entry = manifest_.entries[candidates_[i]];
       entry.unlike_git = sizes[i] != entry.size;
       if (!entry.unlike_git) entry.set_object(object_of(i));
       marks_[candidates_[i]].in_git = !entry.unlike_git;
@@ -144,17 +146,17 @@ class IndexMatcher {
   }
 
   void drop_what_is_untracked(uint32_t index) {
-    Entry entry = manifest_.entries[index];
+    ManifestEntry entry = manifest_.entries[index];
     if (entry.ignored && !marks_[index].tracked) {
       entry.forced = false;
       entry.gone = !manifest_.entries[entry.parent].listed;
     }
-    if (!entry.is_covered() || (entry.content == Entry::Content::in_git && !marks_[index].in_git))
-      entry.content = Entry::Content::none;
+    if (!entry.is_covered() || (entry.content == ManifestEntry::Content::in_git && !marks_[index].in_git))
+      entry.content = ManifestEntry::Content::none;
     manifest_.update(index, entry);
   }
 
-  Manifest& manifest_;
+  TreeManifest& manifest_;
   Path checkout_;
   int64_t index_written_ns_;
   os::Time started_;
@@ -169,11 +171,11 @@ class IndexMatcher {
 
 }  // namespace
 
-void consult_git_index(Manifest& manifest, const Path& scratch, os::Time started) {
+void consult_git_index(TreeManifest& manifest, const Path& scratch, os::Time started) {
   // Outside git there is no index, and so nothing is tracked.
   const Path checkout = workspace::checkout_top(manifest.root).value_or(manifest.root);
   os::Stat index{};
-  lstat((workspace::git_folder_of(checkout) / "index").c_str(), &index);
+  lstat((workspace::git_directory_of(checkout) / "index").c_str(), &index);
   const uint64_t digest =
       std::hash<std::string>()(concat(index.st_ino, ' ', index.st_size, ' ', nanoseconds_of(index.st_ctim))) |
       1;

@@ -5,9 +5,9 @@
 #include "session/recorder.hpp"
 #include "tools/changes.hpp"
 #include "tools/script_call.hpp"
+#include "undo/anchored_path.hpp"
 #include "undo/disk.hpp"
 #include "undo/displaced.hpp"
-#include "undo/place.hpp"
 #include "undo/timeline.hpp"
 
 namespace zero::undo {
@@ -39,24 +39,25 @@ FileState state_after(const tools::FileChange& file, Blobs& blobs) {
   return state;
 }
 
-void add_missing_folders(const Path& file, std::map<Path, Change>& changes) {
+void add_missing_directories(const Path& file, std::map<Path, Change>& changes) {
   FileState made;
-  made.kind = FileState::Kind::folder;
+  made.kind = FileState::Kind::directory;
   made.mode = less_umask(ACCESSPERMS);
-  for (Path folder = file.parent_path(); folder.has_relative_path() && !Place(folder).state().exists();
-       folder = folder.parent_path()) {
-    changes[folder] = {folder, FileState(), made};
+  for (Path directory = file.parent_path();
+       directory.has_relative_path() && !AnchoredPath(directory).state().exists();
+       directory = directory.parent_path()) {
+    changes[directory] = {directory, FileState(), made};
   }
 }
 
 }  // namespace
 
-Tracker::Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
-                 EventSink& events)
+Tracker::Tracker(session::Log& log, tools::Context& context, config::Directories directories,
+                 bool commands_write, EventSink& events)
     : log_(log),
       context_(context),
       workspace_(context.workspace),
-      folders_(std::move(folders)),
+      directories_(std::move(directories)),
       commands_write_(commands_write),
       events_(events) {
   context.before_changes = [this](const auto& files) { session::record_or_stop([&] { checkpoint(files); }); };
@@ -67,7 +68,7 @@ Tracker::Tracker(session::Log& log, tools::Context& context, config::Folders fol
   };
   context.on_own_mounts = [this] {
     // In a longer window our file tools, hooks and specialists write through the host's mounts too.
-    if (witness_ && of_processes_.empty()) outside_writes_.watch(writable_roots(workspace_));
+    if (death_stamp_ && of_processes_.empty()) outside_writes_.watch(writable_roots(workspace_));
   };
   context.before_hook = [this] { cover({}, of_call_); };
   context.before_command = [this] { before_command(); };
@@ -89,7 +90,7 @@ void Tracker::emit(const Event& event) {
   if (const auto* run = std::get_if<event::RunStarted>(&event)) {
     is_sandboxed_ = run->sandboxed;
     processes_noted_ = false;
-    session::record_or_stop([&] { conclude_late(log_, folders_); });
+    session::record_or_stop([&] { conclude_late(log_, directories_); });
     run_start_ = log_.summary().events;
     has_written_ = false;
   }
@@ -111,9 +112,10 @@ void Tracker::begin_call(const event::ToolStarted& started) {
     const std::string script = tools::script_of(tool_, arguments);
     // The shell gets the real value in place of a mask, and that may be part of a path.
     if (!script.empty() && !contains(script, mask::placeholder))
-      footprint_ = Footprint::of_script(script, workspace_.folder() / tools::folder_of_script(arguments));
+      footprint_ =
+          Footprint::of_script(script, workspace_.directory() / tools::directory_of_script(arguments));
     only_reads_ = !may_outlast_call_ && footprint_.is_empty();
-    if (tool_ == "write_stdin" && witness_ && !script.empty()) before_command();
+    if (tool_ == "write_stdin" && death_stamp_ && !script.empty()) before_command();
   } else if (started.effect == SideEffect::shell) {
     footprint_.is_complete = true;  // a specialist announces its own writes
   } else if (started.effect > SideEffect::shell && !is_one_of(tool_, "web_fetch web_search")) {
@@ -134,14 +136,14 @@ void Tracker::cover(const Footprint& footprint, std::list<Announcement>& announc
   if (!commands_write_) return;
   session::record_or_stop([&] {
     // This also gives an end to the activities of killed runs, which would else seem to overlap ours.
-    if (!witness_) forget_activities(shared_directory_for(log_.folder()));
+    if (!death_stamp_) forget_activities(shared_directory_for(log_.directory()));
     announcements.emplace_back(log_, writable_roots(workspace_), footprint);
     has_written_ = true;
-    if (witness_) return;
-    const Snapshot snapshot(log_.folder());
+    if (death_stamp_) return;
+    const Snapshot snapshot(log_.directory());
     const Coverage coverage = snapshot.take(workspace_, context_.masker, too_large_roots_);
     snapshot_time_ = coverage.started;
-    witness_.emplace(snapshot.folder());
+    death_stamp_.emplace(snapshot.directory());
     log_.append("session_snapshot", coverage.to_json());
     log_.sync();
   });
@@ -157,11 +159,12 @@ void Tracker::settle() {
     processes_noted_ = has_processes;
     session::record_or_stop([&] { log_.append("session_processes", {{"running", has_processes}}); });
   }
-  if (witness_ && !has_processes && !has_specialists) {
-    const os::Reprieve reprieve;  // or else the time limit could cost a finished call its result
+  if (death_stamp_ && !has_processes && !has_specialists) {
+    const os::TimeLimitPause pause;  // or else the time limit could cost a finished call its result
     record_changes();
   }
-  if (!witness_ && (has_processes || has_specialists)) cover({.is_complete = !has_processes}, of_processes_);
+  if (!death_stamp_ && (has_processes || has_specialists))
+    cover({.is_complete = !has_processes}, of_processes_);
   of_call_.clear();
 }
 
@@ -172,25 +175,25 @@ void Tracker::record_changes() {
       return commands_have_ended && (outside_writes_.includes(path) || is_open_for_writing(path));
     });
     outside_writes_.stop();
-    witness_.reset();
+    death_stamp_.reset();
     of_call_.clear();
     of_processes_.clear();
-    forget_activities(shared_directory_for(log_.folder()));
+    forget_activities(shared_directory_for(log_.directory()));
   });
 }
 
 std::vector<FileStat> Tracker::changed_files() {
   if (!has_written_) return {};
-  if (witness_) record_changes();
+  if (death_stamp_) record_changes();
   settle();
-  return file_stats(log_.folder(), Timeline(log_.folder(), log_.summary()), run_start_);
+  return file_stats(log_.directory(), Timeline(log_.directory(), log_.summary()), run_start_);
 }
 
 void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
   if (std::ranges::all_of(files, [](const auto* file) { return file->location.root->is_temporary; })) return;
-  os::make_private_folder(Snapshot(log_.folder()).folder());  // marks the run as unconcluded
+  os::make_private_directory(Snapshot(log_.directory()).directory());  // marks the run as unconcluded
   has_written_ = true;
-  Blobs blobs(log_.folder());
+  Blobs blobs(log_.directory());
   std::map<Path, Change> by_path;
   Strings names;
   Footprint footprint{.is_complete = true};
@@ -201,32 +204,32 @@ void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
     if (file->original) before.blob = blobs.put(file->old_content);
     by_path[path] = {path, before, state_after(*file, blobs)};
     footprint.paths.insert(path);
-    add_missing_folders(path, by_path);
+    add_missing_directories(path, by_path);
     names.push_back(file->location.shown);
   }
   std::vector<Change> changes;
   changes.reserve(by_path.size());
   for (auto& [path, change] : by_path) changes.push_back(std::move(change));
-  if (witness_) {
+  if (death_stamp_) {
     // A process that lives on may have led to what the tool has found.
-    const Attribution attribution(log_.folder(), {snapshot_time_, os::now()});
+    const Attribution attribution(log_.directory(), {snapshot_time_, os::now()});
     for (Change& change : changes)
       change.by = attribution.author_of({change.path, std::nullopt, change.before});
   }
   of_call_.emplace_back(log_, std::vector<Path>(), footprint);
   blobs.sync();
   last_checkpoint_ = log_.append("session_checkpoint",
-                                 {{"tool", tool_}, {"files", files_json(changes, workspace_.folder())}});
+                                 {{"tool", tool_}, {"files", files_json(changes, workspace_.directory())}});
   log_.sync();
   events_.emit(event::Checkpointed{last_checkpoint_, tool_, std::move(names)});
 }
 
 void Tracker::record_displaced(const Path& path, const Path& copy) {
-  Blobs blobs(log_.folder());
+  Blobs blobs(log_.directory());
   const std::vector<Change> changes = displacement_of(path, copy, blobs);
   if (changes.empty()) return;
   blobs.sync();
-  log_.append("session_displaced", {{"files", files_json(changes, workspace_.folder())}});
+  log_.append("session_displaced", {{"files", files_json(changes, workspace_.directory())}});
   log_.sync();
 }
 

@@ -5,9 +5,9 @@
 #include "session/log.hpp"
 #include "tools/context.hpp"
 #include "undo/conclusion.hpp"
+#include "undo/death_stamp.hpp"
 #include "undo/file_stats.hpp"
 #include "undo/outside_writes.hpp"
-#include "undo/witness.hpp"
 
 namespace zero::undo {
 
@@ -16,7 +16,7 @@ namespace zero::undo {
 /// snapshot. It must hear each event before the log does. If it can't write, the run stops.
 class Tracker : public EventSink {
  public:
-  Tracker(session::Log& log, tools::Context& context, config::Folders folders, bool commands_write,
+  Tracker(session::Log& log, tools::Context& context, config::Directories directories, bool commands_write,
           EventSink& events);
   Tracker(const Tracker&) = delete;
   Tracker& operator=(const Tracker&) = delete;
@@ -43,7 +43,7 @@ class Tracker : public EventSink {
   session::Log& log_;
   tools::Context& context_;
   workspace::Workspace& workspace_;
-  config::Folders folders_;
+  config::Directories directories_;
   bool commands_write_;
   bool is_sandboxed_ = false;
   EventSink& events_;
@@ -63,7 +63,7 @@ class Tracker : public EventSink {
   std::list<Announcement> of_processes_;
   os::Time snapshot_time_;
   OutsideWrites outside_writes_;
-  std::optional<Witness> witness_;
+  std::optional<DeathStamp> death_stamp_;
 };
 
 }  // namespace zero::undo

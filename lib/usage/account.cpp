@@ -60,7 +60,7 @@ std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t out
   entry_.request = os::random_hex(12);
   entry_.estimated = entry_.failed = true;
   entry_.set_tokens(prompt, price_);
-  Entry dearest = entry_;
+  LedgerEntry dearest = entry_;
   dearest.set_tokens(most, price_);
   reservation_->hold({dearest, entry_, ledger_.size_of(entry_.month())}, is_capped());
   return output;
@@ -85,7 +85,7 @@ void Account::settle(const event::Usage& usage) {
   });
 }
 
-void Account::look(const std::vector<Entry>& reservations) {
+void Account::look(const std::vector<LedgerEntry>& reservations) {
   standing_.update(ledger_, entry_.day(), reservations);
 }
 

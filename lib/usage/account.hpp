@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/event.hpp"
-#include "usage/standing.hpp"
+#include "usage/cap_usage.hpp"
 
 namespace zero::usage {
 
@@ -22,15 +22,15 @@ class Account {
 
  private:
   std::optional<int64_t> try_to_reserve(const Tokens& prompt, int64_t output);
-  void look(const std::vector<Entry>& reservations);
+  void look(const std::vector<LedgerEntry>& reservations);
   void write_or_stop(const std::function<void()>& write) const;
   bool is_capped() const { return !standing_.lines().empty(); }
 
   Ledger ledger_;
   std::optional<Price> price_;
-  Standing standing_;
+  CapUsage standing_;
   config::Warn warn_;
-  Entry entry_;
+  LedgerEntry entry_;
   std::optional<ReservationFile> reservation_;
 };
 

@@ -19,7 +19,7 @@ constexpr std::pair<std::string_view, int64_t Tokens::*> token_fields[]{
     {"reasoning", &Tokens::reasoning},  {"cacheWrite1h", &Tokens::cache_write_1h},
 };
 
-std::string* text_field(Entry& entry, std::string_view key) {
+std::string* text_field(LedgerEntry& entry, std::string_view key) {
   if (key == "request") return &entry.request;
   if (key == "at") return &entry.at;
   if (key == "model") return &entry.model;
@@ -29,7 +29,7 @@ std::string* text_field(Entry& entry, std::string_view key) {
   return key == "job" ? &entry.payer.job : nullptr;
 }
 
-void take_number(Entry& entry, std::string_view key, int64_t number) {
+void take_number(LedgerEntry& entry, std::string_view key, int64_t number) {
   const int64_t count = std::clamp<int64_t>(number, 0, largest_figure);
   for (const auto& [name, field] : token_fields) {
     if (key == name) entry.tokens.*field = count;
@@ -43,14 +43,14 @@ void take_number(Entry& entry, std::string_view key, int64_t number) {
 
 }  // namespace
 
-void Entry::set_tokens(const Tokens& used, const std::optional<Price>& price) {
+void LedgerEntry::set_tokens(const Tokens& used, const std::optional<Price>& price) {
   tokens = used;
   if (!price) return;
   cost = price->of(used);
   saved = price->of({.input = used.prompt(), .output = used.output}) - *cost;
 }
 
-std::string Entry::to_json() const {
+std::string LedgerEntry::to_json() const {
   json::FlatWriter writer;
   writer.number("version", ledger_version)
       .text("request", request)
@@ -68,7 +68,7 @@ std::string Entry::to_json() const {
   return writer.flag("estimated", estimated).flag("failed", failed).finish();
 }
 
-bool Entry::read_json(std::string_view line) {
+bool LedgerEntry::read_json(std::string_view line) {
   for (std::string* text :
        {&request, &at, &model, &payer.session, &payer.project, &payer.job, &payer.provider})
     text->clear();

@@ -15,7 +15,7 @@ struct Payer {
 };
 
 /// One request, as a line of the ledger.
-struct Entry {
+struct LedgerEntry {
   std::string request;  ///< an id
   std::string at;       ///< when it was sent, in the form of os::rfc3339
   Payer payer;

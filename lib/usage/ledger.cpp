@@ -21,20 +21,20 @@ std::optional<Reservation> read_reservation(const Path& path) {
   Reservation reservation{.offset = static_cast<size_t>(parse_count(lines.next().value_or("")).value_or(0))};
   if (!reservation.entry.read_json(lines.next().value_or(""))) return std::nullopt;
   reservation.estimate = reservation.entry;
-  for (Entry estimate; estimate.read_json(lines.next().value_or(""));) reservation.estimate = estimate;
+  for (LedgerEntry estimate; estimate.read_json(lines.next().value_or(""));) reservation.estimate = estimate;
   return reservation;
 }
 
 }  // namespace
 
-Ledger::Ledger(const Path& data_folder) : folder_(data_folder / "usage") {
-  if (data_folder.empty())
+Ledger::Ledger(const Path& data_directory) : directory_(data_directory / "usage") {
+  if (data_directory.empty())
     throw Error(Exit::setup, "HOME is not set, so there is nowhere to keep the ledger");
 }
 
 Strings Ledger::months() const {
   Strings months;
-  for (const os::FolderEntry& entry : os::list_folder(folder_)) {
+  for (const os::DirectoryEntry& entry : os::list_directory(directory_)) {
     if (wildcard_match("[0-9][0-9][0-9][0-9]-[0-9][0-9].jsonl", entry.name))
       months.emplace_back(cut(entry.name, '.').first);
   }
@@ -43,7 +43,7 @@ Strings Ledger::months() const {
 
 size_t Ledger::read(std::string_view month, size_t offset, const EntryHandler& take, Strings& damage) const {
   os::LogReader lines(file_of(month), offset);
-  Entry entry;
+  LedgerEntry entry;
   for (std::optional<std::string_view> line; (line = lines.next()); offset = lines.offset()) {
     if (entry.read_json(*line)) {
       take(entry);
@@ -55,12 +55,12 @@ size_t Ledger::read(std::string_view month, size_t offset, const EntryHandler& t
 }
 
 os::Lock Ledger::lock() const {
-  return os::Lock::take(folder_ / "lock");
+  return os::Lock::take(directory_ / "lock");
 }
 
-void Ledger::append(const std::vector<Entry>& entries) const {
+void Ledger::append(const std::vector<LedgerEntry>& entries) const {
   std::map<std::string_view, Strings> lines_by_month;
-  for (const Entry& entry : entries) lines_by_month[entry.month()].push_back(entry.to_json());
+  for (const LedgerEntry& entry : entries) lines_by_month[entry.month()].push_back(entry.to_json());
   for (const auto& [month, lines] : lines_by_month) {
     os::AppendLog log(file_of(month));
     log.append(join(lines, "\n"));
@@ -72,10 +72,10 @@ size_t Ledger::size_of(std::string_view month) const {
   return os::AppendLog(file_of(month)).size();
 }
 
-std::vector<Entry> Ledger::collect_reservations() const {
-  std::vector<Entry> living;
-  for (const os::FolderEntry& file : os::list_folder(folder_ / "reserved")) {
-    const Path path = folder_ / "reserved" / file.name;
+std::vector<LedgerEntry> Ledger::collect_reservations() const {
+  std::vector<LedgerEntry> living;
+  for (const os::DirectoryEntry& file : os::list_directory(directory_ / "reserved")) {
+    const Path path = directory_ / "reserved" / file.name;
     const bool alive = os::Lock::is_held(path);
     if (std::optional<Reservation> reservation = read_reservation(path)) {
       alive ? living.push_back(std::move(reservation->entry)) : charge(*reservation);
@@ -91,12 +91,12 @@ void Ledger::charge(const Reservation& left) const {
   Strings damage;
   read(
       left.entry.month(), left.offset,
-      [&](const Entry& entry) { settled |= entry.request == left.entry.request; }, damage);
+      [&](const LedgerEntry& entry) { settled |= entry.request == left.entry.request; }, damage);
   if (!settled) append({left.estimate});
 }
 
 Path Ledger::new_reservation_file() const {
-  return folder_ / "reserved" / os::random_hex(16);
+  return directory_ / "reserved" / os::random_hex(16);
 }
 
 ReservationFile::ReservationFile(Path path)
@@ -117,10 +117,10 @@ void ReservationFile::hold(const Reservation& reservation, bool durably) {
   holding_ = true;
   if (!durably) return;
   if (fdatasync(file_.get()) != 0) throw SystemError(concat("cannot sync ", path_));
-  os::sync_folder(AT_FDCWD, path_.parent_path());
+  os::sync_directory(AT_FDCWD, path_.parent_path());
 }
 
-void ReservationFile::revise(const Entry& estimate) {
+void ReservationFile::revise(const LedgerEntry& estimate) {
   if (holding_) os::write_all(file_.get(), estimate.to_json() + '\n', path_.native());
 }
 

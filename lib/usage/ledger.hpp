@@ -7,21 +7,21 @@
 
 namespace zero::usage {
 
-using EntryHandler = std::function<void(const Entry&)>;
+using EntryHandler = std::function<void(const LedgerEntry&)>;
 
 /// A request that is under way. Until it is settled, it counts against the caps at the most that it can cost.
 struct Reservation {
-  Entry entry;
-  Entry estimate;  ///< what it is charged if its run is killed
-  size_t offset;   ///< the entry that settles it will lie beyond this, in the file of its month
+  LedgerEntry entry;
+  LedgerEntry estimate;  ///< what it is charged if its run is killed
+  size_t offset;         ///< the entry that settles it will lie beyond this, in the file of its month
 };
 
 /// What all runs have spent, in $DATA/usage: a file for each month, apart from the sessions. A run keeps its
 /// reservation in a file that it has locked, so the kernel tells which were left by the dead.
 class Ledger {
  public:
-  /// An empty `data_folder` is an Error (Exit::setup).
-  explicit Ledger(const Path& data_folder);
+  /// An empty `data_directory` is an Error (Exit::setup).
+  explicit Ledger(const Path& data_directory);
 
   /// As in "2026-12", oldest first.
   Strings months() const;
@@ -30,17 +30,17 @@ class Ledger {
 
   /// Hold this for all that follows.
   os::Lock lock() const;
-  void append(const std::vector<Entry>& entries) const;
+  void append(const std::vector<LedgerEntry>& entries) const;
   size_t size_of(std::string_view month) const;
   /// Those of living runs. What a dead one left is charged at its estimate.
-  std::vector<Entry> collect_reservations() const;
+  std::vector<LedgerEntry> collect_reservations() const;
   Path new_reservation_file() const;
 
  private:
-  Path file_of(std::string_view month) const { return folder_ / concat(month, ".jsonl"); }
+  Path file_of(std::string_view month) const { return directory_ / concat(month, ".jsonl"); }
   void charge(const Reservation& left) const;
 
-  Path folder_;
+  Path directory_;
 };
 
 /// The file in which one run keeps its reservation. Use it under the ledger's lock.
@@ -51,7 +51,7 @@ class ReservationFile {
 
   void hold(const Reservation& reservation, bool durably);
   /// Replaces the estimate. This alone needs no lock.
-  void revise(const Entry& estimate);
+  void revise(const LedgerEntry& estimate);
   void clear();
 
  private:

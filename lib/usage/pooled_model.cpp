@@ -16,7 +16,7 @@ constexpr int64_t least_part = 8192;
 /// Stands between a model and its run for the requests of one turn.
 class Claim : public Meter, public EventSink {
  public:
-  Claim(const Pool& pool, const Price& price, Meter& meter, EventSink& events)
+  Claim(const SharedBudget& pool, const Price& price, Meter& meter, EventSink& events)
       : pool_(pool), price_(price), meter_(meter), events_(events) {}
 
   int64_t admit(const Conversation& conversation, int64_t most) override {
@@ -49,7 +49,7 @@ class Claim : public Meter, public EventSink {
   void reserve(int64_t most) {
     for (Backoff backoff{2ms, 200ms};;) {
       Duration hold = 0ms;
-      pool_.change([&](Pool::State& state) {
+      pool_.change([&](SharedBudget::State& state) {
         hold = state.hold();
         if (hold == 0ms) try_to_reserve(state, most);
       });
@@ -60,7 +60,7 @@ class Claim : public Meter, public EventSink {
   }
 
   /// Does nothing while the room that it needs may still come back from other requests.
-  void try_to_reserve(Pool::State& state, int64_t most) {
+  void try_to_reserve(SharedBudget::State& state, int64_t most) {
     const int64_t prompt_size = std::max(estimate_, estimate_ * state.prompt_percent / 100);
     const Tokens prompt = dearest_prompt(prompt_size, price_);
     const int64_t room = room_in(state, prompt);
@@ -78,10 +78,10 @@ class Claim : public Meter, public EventSink {
     state.reserved.add(surplus_);
   }
 
-  Pool::Spend spend_of(const Tokens& tokens) const { return {tokens.total(), price_.of(tokens)}; }
+  SharedBudget::Spend spend_of(const Tokens& tokens) const { return {tokens.total(), price_.of(tokens)}; }
 
   /// How much output fits after the prompt.
-  int64_t room_in(const Pool::State& state, const Tokens& prompt) {
+  int64_t room_in(const SharedBudget::State& state, const Tokens& prompt) {
     caps_ = state.caps;
     const int64_t by_tokens = caps_.tokens ? *caps_.tokens - state.spent.tokens - prompt.total() : INT64_MAX;
     int64_t by_cost = INT64_MAX;
@@ -94,7 +94,7 @@ class Claim : public Meter, public EventSink {
   }
 
   void settle(const Tokens& used) {
-    pool_.change([&](Pool::State& state) {
+    pool_.change([&](SharedBudget::State& state) {
       state.spent.add(spend_of(used));
       state.spent.add(-taken_);
       state.reserved.add(-surplus_);
@@ -111,13 +111,13 @@ class Claim : public Meter, public EventSink {
                    cost_is_tighter_ ? "--max-cost" : "--max-tokens")};
   }
 
-  const Pool& pool_;
+  const SharedBudget& pool_;
   const Price& price_;
   Meter& meter_;
   EventSink& events_;
   std::optional<os::Lock> request_;
-  Pool::Spend taken_;
-  Pool::Spend surplus_;  ///< what `taken_` holds beyond the prompt
+  SharedBudget::Spend taken_;
+  SharedBudget::Spend surplus_;  ///< what `taken_` holds beyond the prompt
   Caps caps_;
   int64_t estimate_ = 1;
   int64_t granted_ = 0;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "usage/pool.hpp"
+#include "usage/shared_budget.hpp"
 
 namespace zero::usage {
 
 /// A model whose every request sits out the pool's wait, and is paid for from the pool's budget.
 class PooledModel : public Model {
  public:
-  PooledModel(std::unique_ptr<Model> model, std::optional<Price> price, Pool pool)
+  PooledModel(std::unique_ptr<Model> model, std::optional<Price> price, SharedBudget pool)
       : model_(std::move(model)), price_(price.value_or(Price())), pool_(std::move(pool)) {}
 
   Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
@@ -15,7 +15,7 @@ class PooledModel : public Model {
  private:
   std::unique_ptr<Model> model_;
   Price price_;
-  Pool pool_;
+  SharedBudget pool_;
 };
 
 }  // namespace zero::usage

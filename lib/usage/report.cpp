@@ -8,7 +8,7 @@ namespace {
 
 constexpr EnumNames<Grouping, 6> grouping_names{"day", "month", "model", "project", "job", "session"};
 
-std::string_view group_of(const Entry& entry, Grouping grouping) {
+std::string_view group_of(const LedgerEntry& entry, Grouping grouping) {
   switch (grouping) {
     case Grouping::day: return entry.day();
     case Grouping::month: return entry.month();
@@ -29,7 +29,7 @@ std::optional<Grouping> parse_grouping(std::string_view name) {
   return grouping_names.parse(name);
 }
 
-void Totals::add(const Entry& entry) {
+void Totals::add(const LedgerEntry& entry) {
   ++requests;
   if (entry.failed) ++failed;
   if (entry.estimated) ++estimated;
@@ -39,7 +39,7 @@ void Totals::add(const Entry& entry) {
   saved += entry.saved;
 }
 
-void Report::add(const Entry& entry) {
+void Report::add(const LedgerEntry& entry) {
   if (!spans(entry.day()) || (!question_.session.empty() && entry.payer.session != question_.session)) return;
   const std::string_view name = group_of(entry, question_.grouping);
   auto group = groups_.find(name);

@@ -19,14 +19,14 @@ struct Totals {
   Money cost;
   Money saved;
 
-  void add(const Entry& entry);
+  void add(const LedgerEntry& entry);
   /// Nothing if all that is known is that there was a cost.
   std::optional<Money> known_cost() const {
     return unpriced > 0 && cost.nanos == 0 ? std::nullopt : std::optional(cost);
   }
 };
 
-struct Question {
+struct ReportQuery {
   Grouping grouping = Grouping::day;
   std::string since;  ///< days, both included; empty for no bound
   std::string until;
@@ -36,9 +36,9 @@ struct Question {
 /// Sums of the entries that answer a question.
 class Report {
  public:
-  explicit Report(Question question) : question_(std::move(question)) {}
+  explicit Report(ReportQuery question) : question_(std::move(question)) {}
 
-  void add(const Entry& entry);
+  void add(const LedgerEntry& entry);
   /// Whether any of a day or a month is asked about.
   bool spans(std::string_view period) const;
 
@@ -48,7 +48,7 @@ class Report {
   const Totals& total() const { return total_; }
 
  private:
-  Question question_;
+  ReportQuery question_;
   std::map<std::string, Totals, std::less<>> groups_;
   Totals total_;
 };

@@ -23,8 +23,8 @@ bool is_allowed(const net::Url& url, const Strings& patterns) {
 }
 
 /// None for an allowed host, which is dialled by name.
-std::vector<net::Address> checked_addresses(const net::Url& url, const Reach& reach, os::Deadline deadline,
-                                            bool is_redirect) {
+std::vector<net::Address> checked_addresses(const net::Url& url, const AllowedHosts& reach,
+                                            os::Deadline deadline, bool is_redirect) {
   if (is_allowed(url, reach.allowed_hosts)) return {};
   std::vector<net::Address> addresses = net::resolve(url, deadline);
   if (std::ranges::all_of(addresses, net::is_public)) return addresses;
@@ -42,7 +42,7 @@ net::Url redirect_target(const net::Url& from, std::string_view location) {
 
 }  // namespace
 
-Download fetch(net::Url url, const Reach& reach, const os::Environment& environment) {
+Download fetch(net::Url url, const AllowedHosts& reach, const os::Environment& environment) {
   const os::Deadline deadline = os::Deadline::after(reach.time);
   const net::Headers headers{{"Accept", "text/markdown, text/html;q=0.9, text/*;q=0.8, */*;q=0.5"},
                              {"Accept-Encoding", "identity"}};

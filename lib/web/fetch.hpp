@@ -19,7 +19,7 @@ struct Download {
   bool is_cut;  ///< at max_download_size
 };
 
-struct Reach {
+struct AllowedHosts {
   /// HOST or HOST:PORT, with *. These may have any address; all other hosts must have only public ones.
   Strings allowed_hosts;
   Duration time = 30s;  ///< for all of a fetch
@@ -27,7 +27,7 @@ struct Reach {
 
 /// GETs a URL and follows its redirects. Each host's addresses are checked once, and those are dialled. If
 /// the first host is not within reach, that is a Refusal; all else that goes wrong is an Error.
-Download fetch(net::Url url, const Reach& reach, const os::Environment& environment);
+Download fetch(net::Url url, const AllowedHosts& reach, const os::Environment& environment);
 
 /// The rest of a response from `url`.
 Download download_of(const net::Url& url, net::Response& response);

@@ -113,7 +113,7 @@ class Walk {
     const bool is_whole_page = element.name() == "html" || element.name() == "body";
     if (!is_whole_page && (element.attribute("hidden") || element.attribute("aria-hidden") == "true" ||
                            node.type == GUMBO_NODE_TEMPLATE || hides_element(style))) {
-      return visitor_.skip(Hidden::element, element.extent());
+      return visitor_.skip(HiddenKind::element, element.extent());
     }
     // Rules that we have not read or understood may undo what such an element would inherit.
     if (has_sheets_ && (element.attribute("class") || element.attribute("id"))) look = {};
@@ -129,11 +129,11 @@ class Walk {
     const size_t end = start + source.size();
     if (node.type == GUMBO_NODE_COMMENT) {
       // The parser makes comments of <?xml ...> and the like, too.
-      if (source.starts_with("<!--")) visitor_.skip(Hidden::comment, {start, end});
+      if (source.starts_with("<!--")) visitor_.skip(HiddenKind::comment, {start, end});
     } else if (node.type == GUMBO_NODE_WHITESPACE || look.is_legible()) {
       visitor_.add_text(text.text);
     } else {
-      visitor_.skip(Hidden::text, {start, end});
+      visitor_.skip(HiddenKind::text, {start, end});
     }
   }
 

@@ -27,7 +27,7 @@ class Element {
   std::string_view html_;
 };
 
-enum class Hidden { comment, element, text };
+enum class HiddenKind { comment, element, text };
 
 class HtmlVisitor {
  public:
@@ -37,7 +37,7 @@ class HtmlVisitor {
   virtual void leave(const Element& /*element*/) {}
   virtual void add_text(std::string_view /*text*/) {}
   /// In place of the other calls, for what a browser would not show.
-  virtual void skip(Hidden kind, Extent extent) = 0;
+  virtual void skip(HiddenKind kind, Extent extent) = 0;
 };
 
 /// Parses as a browser does, and visits the document in order. The parser can abort or take very long on

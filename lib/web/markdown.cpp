@@ -68,7 +68,7 @@ class PageReader : public HtmlVisitor {
     code_depth_ > 0 ? void(code_ += spaced) : out().add_words(spaced);
   }
 
-  void skip(Hidden kind, Extent /*extent*/) override { hidden_ += kind == Hidden::comment ? 0 : 1; }
+  void skip(HiddenKind kind, Extent /*extent*/) override { hidden_ += kind == HiddenKind::comment ? 0 : 1; }
 
   std::string text() const {
     Strings parts{body_.text()};

@@ -35,7 +35,7 @@ void aim_at_searxng(net::Url& url, const std::string& words) {
 /// No redirect is followed, so the key goes nowhere else.
 Download ask_endpoint(const SearchQuery& query, const os::Environment& environment) {
   net::Request request{"GET", endpoint_of(environment), {{"Accept", "application/json"}}};
-  if (const std::optional<credential::Key> key = credential::search_key(environment))
+  if (const std::optional<credential::ProviderKey> key = credential::search_key(environment))
     request.headers.emplace_back("Authorization", "Bearer " + key->value);
   Strings sites;
   for (const std::string& domain : query.domains) sites.push_back(" site:" + domain);

@@ -6,9 +6,9 @@
 
 namespace zero::workspace {
 
-/// What the user opened to a run, and closed. Relative paths are taken from `folder`.
+/// What the user opened to a run, and closed. Relative paths are taken from `directory`.
 struct Bounds {
-  Path folder;
+  Path directory;
   std::vector<Path> writable;
   std::vector<Path> readable;
   std::vector<Path> allowed_secrets;  ///< as PathSet takes them

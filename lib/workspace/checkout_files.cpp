@@ -35,17 +35,17 @@ void find_excludes_file(const Path& config, const Path& checkout, const Path& ho
 
 }  // namespace
 
-std::string checkout_wide_ignores(const Path& checkout, const config::Folders& folders) {
-  const Path common = common_folder_of(git_folder_of(checkout));
-  std::vector<Path> configs = shared_git_configs(folders.home);
+std::string checkout_wide_ignores(const Path& checkout, const config::Directories& directories) {
+  const Path common = common_directory_of(git_directory_of(checkout));
+  std::vector<Path> configs = shared_git_configs(directories.home);
   Path global;
-  if (!folders.config.empty()) {
-    const Path users = folders.config.parent_path() / "git";  // in $XDG_CONFIG_HOME
+  if (!directories.config.empty()) {
+    const Path users = directories.config.parent_path() / "git";  // in $XDG_CONFIG_HOME
     global = users / "ignore";
-    std::ranges::replace(configs, folders.home / ".config/git/config", users / "config");
+    std::ranges::replace(configs, directories.home / ".config/git/config", users / "config");
   }
   configs.push_back(common / "config");
-  for (const Path& config : configs) find_excludes_file(config, checkout, folders.home, 0, global);
+  for (const Path& config : configs) find_excludes_file(config, checkout, directories.home, 0, global);
   return concat(content_or_nothing(global, MiB), "\n",
                 utf8::without_bom(content_or_nothing(common / "info/exclude", MiB)));
 }
@@ -65,9 +65,9 @@ Strings TrackedFiles::read_index() const {
   };
   visit_git_index(checkout_, take);
   // A split index keeps most of its entries in another file.
-  const Path git_folder = git_folder_of(checkout_);
+  const Path git_directory = git_directory_of(checkout_);
   std::error_code unreadable;
-  for (const Path& file : std::filesystem::directory_iterator(git_folder, unreadable)) {
+  for (const Path& file : std::filesystem::directory_iterator(git_directory, unreadable)) {
     if (file.stem() != "sharedindex") continue;
     const std::string index = content_or_nothing(file, largest_shared_index);
     parse_git_index(

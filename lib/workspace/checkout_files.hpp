@@ -5,13 +5,13 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 
 namespace zero::workspace {
 
 /// The ignore rules that hold in all of a checkout, in the form of a .gitignore at its top: those of the
 /// user's global ignore file, and then those of info/exclude.
-std::string checkout_wide_ignores(const Path& checkout, const config::Folders& folders);
+std::string checkout_wide_ignores(const Path& checkout, const config::Directories& directories);
 
 /// The files that a checkout tracks, to which git applies no ignore rule. The index is read on first use.
 class TrackedFiles {

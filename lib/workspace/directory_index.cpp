@@ -94,7 +94,7 @@ std::string serialize_directories(const IndexedDirectories& directories) {
     put_number(bytes, directory.depth);
     put_number(bytes, directory.changed_at);
     put_number(bytes, static_cast<uint32_t>(directory.notable.size()));
-    for (const os::FolderEntry& entry : directory.notable) {
+    for (const os::DirectoryEntry& entry : directory.notable) {
       bytes.append(entry.name).push_back('\0');
       put_number(bytes, static_cast<uint8_t>(entry.type));
     }
@@ -119,7 +119,7 @@ IndexedDirectories parse_directories(std::string_view bytes) {
       return {};
     }
     for (uint8_t type = 0; count > 0; --count) {
-      os::FolderEntry& entry = directory.notable.emplace_back();
+      os::DirectoryEntry& entry = directory.notable.emplace_back();
       if (!take_name(bytes, entry.name) || !take_number(bytes, type)) return {};
       entry.type = static_cast<os::EntryType>(type);
     }
@@ -188,8 +188,8 @@ class DirectoryIndex::Relisting {
     const int64_t changed_at = settled_change_time(os::status_of(fd));
     Strings inner;
     try {
-      os::visit_folder(fd, [&](std::string_view name, os::EntryType type) {
-        if (type == os::EntryType::folder) inner.emplace_back(name);
+      os::visit_directory(fd, [&](std::string_view name, os::EntryType type) {
+        if (type == os::EntryType::directory) inner.emplace_back(name);
         if (index_.is_notable_(path, name, type)) directory.notable.push_back({std::string(name), type});
       });
       directory.changed_at = changed_at;
@@ -263,7 +263,7 @@ std::vector<Path> DirectoryIndex::find_links(const Enters& enters, const std::se
     const Path path = path_of(directory);
     const os::Fd fd(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     if (!fd || directory.is_denied) return;
-    os::visit_folder(fd, [&](std::string_view name, os::EntryType type) {
+    os::visit_directory(fd, [&](std::string_view name, os::EntryType type) {
       os::Stat status{};
       if (type == os::EntryType::file && fstatat(fd.get(), std::string(name).c_str(), &status, 0) == 0 &&
           ids.contains(os::FileId(status))) {

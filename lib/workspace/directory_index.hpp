@@ -15,7 +15,7 @@ struct IndexedDirectory {
   uint32_t depth = 0;      ///< the root's is 0
   int64_t changed_at = 0;  ///< its change time when it was listed, or 0 if it must be listed again
   bool is_denied = false;  ///< we may not list it
-  std::vector<os::FolderEntry> notable;
+  std::vector<os::DirectoryEntry> notable;
 
   std::string_view name() const { return std::string_view(path).substr(path.rfind('/') + 1); }
   std::string_view parent_name() const;

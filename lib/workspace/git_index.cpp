@@ -130,7 +130,7 @@ void parse_git_index(const IndexSource& source, const std::function<void(const I
 }
 
 void visit_git_index(const Path& checkout, const std::function<void(const IndexEntry&)>& visit) {
-  const Path path = git_folder_of(checkout) / "index";
+  const Path path = git_directory_of(checkout) / "index";
   const os::Fd file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!file) return;
   const os::Stat status = os::status_of(file);

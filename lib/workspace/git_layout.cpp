@@ -15,7 +15,7 @@ bool is_present(const Path& path) {
 
 /// What we can't read, git can't either.
 std::string text_of(const Path& file) {
-  // .git is a folder as a rule, and the first exception of a static program takes milliseconds.
+  // .git is a directory as a rule, and the first exception of a static program takes milliseconds.
   if (std::error_code absent; std::filesystem::is_directory(file, absent)) return "";
   try {
     return os::read_small_file(file, 16 * MiB).value_or("");
@@ -41,33 +41,33 @@ Path followed(const Path& path) {
   }
 }
 
-Path git_folder_of(const Path& checkout) {
+Path git_directory_of(const Path& checkout) {
   return pointed_to_by(checkout / ".git", "gitdir:", followed(checkout / ".git"));
 }
 
-Path common_folder_of(const Path& git_folder) {
-  return pointed_to_by(git_folder / "commondir", "", git_folder);
+Path common_directory_of(const Path& git_directory) {
+  return pointed_to_by(git_directory / "commondir", "", git_directory);
 }
 
-Path checkout_of(const Path& git_folder) {
-  const Path linked = pointed_to_by(git_folder / "gitdir", "", "");
+Path checkout_of(const Path& git_directory) {
+  const Path linked = pointed_to_by(git_directory / "gitdir", "", "");
   if (!linked.empty()) return linked.parent_path();
-  for (const GitSetting& setting : settings_in(git_folder / "config")) {
-    if (setting.name == "core.worktree") return followed(git_folder / setting.value);
+  for (const GitSetting& setting : settings_in(git_directory / "config")) {
+    if (setting.name == "core.worktree") return followed(git_directory / setting.value);
   }
-  return git_folder.filename() == ".git" ? git_folder.parent_path() : Path();
+  return git_directory.filename() == ".git" ? git_directory.parent_path() : Path();
 }
 
-bool serves(const Path& git_folder, const Path& checkout) {
-  const Path common = common_folder_of(git_folder);
-  if (common != git_folder && git_folder.parent_path() != common / "worktrees") return false;
-  const Path claimed = checkout_of(git_folder);
-  return (claimed.empty() || claimed == checkout) && is_present(git_folder / "HEAD") &&
+bool serves(const Path& git_directory, const Path& checkout) {
+  const Path common = common_directory_of(git_directory);
+  if (common != git_directory && git_directory.parent_path() != common / "worktrees") return false;
+  const Path claimed = checkout_of(git_directory);
+  return (claimed.empty() || claimed == checkout) && is_present(git_directory / "HEAD") &&
          is_present(common / "objects") && is_present(common / "refs");
 }
 
-Path enclosing_checkout(const Path& folder) {
-  return checkout_top(folder).value_or("/");
+Path enclosing_checkout(const Path& directory) {
+  return checkout_top(directory).value_or("/");
 }
 
 std::vector<GitSetting> settings_in(const Path& config) {

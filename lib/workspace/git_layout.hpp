@@ -11,16 +11,16 @@ namespace zero::workspace {
 /// `path` with its links followed, as far as they can be.
 Path followed(const Path& path);
 
-/// The nearest folder at or above `folder` that holds a .git, or else "/".
-Path enclosing_checkout(const Path& folder);
-/// Its .git folder, or the one that its .git file names.
-Path git_folder_of(const Path& checkout);
-/// Where the objects and config are: another folder for a linked worktree, else the same.
-Path common_folder_of(const Path& git_folder);
-/// The checkout that a git folder says it serves; empty if it doesn't say.
-Path checkout_of(const Path& git_folder);
-/// Whether it is a git folder, and not another checkout's. A .git file can name any folder.
-bool serves(const Path& git_folder, const Path& checkout);
+/// The nearest directory at or above `directory` that holds a .git, or else "/".
+Path enclosing_checkout(const Path& directory);
+/// Its .git directory, or the one that its .git file names.
+Path git_directory_of(const Path& checkout);
+/// Where the objects and config are: another directory for a linked worktree, else the same.
+Path common_directory_of(const Path& git_directory);
+/// The checkout that a git directory says it serves; empty if it doesn't say.
+Path checkout_of(const Path& git_directory);
+/// Whether it is a git directory, and not another checkout's. A .git file can name any directory.
+bool serves(const Path& git_directory, const Path& checkout);
 
 /// The system's and the user's, weakest first.
 std::vector<Path> shared_git_configs(const Path& home);

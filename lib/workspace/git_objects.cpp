@@ -11,7 +11,7 @@ namespace zero::workspace {
 namespace {
 
 constexpr Duration longest_git_run = 5min;
-/// Not the user's PATH, which may hold a folder that the agent can write.
+/// Not the user's PATH, which may hold a directory that the agent can write.
 constexpr const char* system_path = "/usr/bin:/bin:/usr/local/bin";
 
 }  // namespace
@@ -27,7 +27,7 @@ std::string git_object_id(std::string_view content) {
 
 GitObjects::GitObjects(const Path& checkout, const Path& scratch) {
   const Path own = scratch / "git";
-  const Path real = git_folder_of(checkout);
+  const Path real = git_directory_of(checkout);
   std::error_code exists;
   std::filesystem::create_directories(own / "refs", exists);
   os::write_all(os::open_private_file(own / "HEAD", O_WRONLY | O_TRUNC).get(), "ref: refs/heads/none\n",
@@ -36,7 +36,7 @@ GitObjects::GitObjects(const Path& checkout, const Path& scratch) {
           os::Environment({{"PATH", system_path},
                            {"GIT_DIR", own},
                            {"GIT_CONFIG_NOSYSTEM", "1"},
-                           {"GIT_OBJECT_DIRECTORY", common_folder_of(real) / "objects"}}),
+                           {"GIT_OBJECT_DIRECTORY", common_directory_of(real) / "objects"}}),
           own};
 }
 
@@ -73,7 +73,7 @@ void GitObjects::read(const Strings& ids, const std::function<void(std::string_v
 void GitObjects::ask_git(const Strings& arguments, std::string_view input,
                          const os::OutputHandler& take) const {
   if (input.empty()) return;
-  os::Command command = git_;
+  os::Program command = git_;
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   bool started = false;
   const auto pass_on = [&](std::string_view bytes) {

@@ -14,7 +14,7 @@ std::string git_object_id(std::string_view content);
 /// the checkout seems to hold nothing.
 class GitObjects {
  public:
-  /// `scratch` is a private folder.
+  /// `scratch` is a private directory.
   GitObjects(const Path& checkout, const Path& scratch);
 
   /// The size of each of `count` objects, or -1 for one that it lacks.
@@ -25,7 +25,7 @@ class GitObjects {
  private:
   void ask_git(const Strings& arguments, std::string_view input, const os::OutputHandler& take) const;
 
-  os::Command git_;
+  os::Program git_;
 };
 
 }  // namespace zero::workspace

@@ -21,9 +21,9 @@ std::filesystem::file_type type_of(const Path& path) {
 
 std::vector<Path> entries_of(const Path& path, os::EntryType type) {
   std::vector<Path> paths;
-  const os::Fd folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) return paths;
-  for (const os::FolderEntry& entry : os::list_folder(folder, max_entries)) {
+  const os::Fd directory(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!directory) return paths;
+  for (const os::DirectoryEntry& entry : os::list_directory(directory, max_entries)) {
     if (entry.type == type) paths.push_back(path / entry.name);
   }
   return paths;
@@ -36,27 +36,27 @@ class Finder {
 
   void add(const Path& path) { found_.insert(add_links_on(path, 0)); }
 
-  void add_project(const Path& folder) {
-    add(folder / ".zero");
-    add(folder / ".mcp.json");
-    guarded_.server_lists.insert(folder / ".mcp.json");
+  void add_project(const Path& directory) {
+    add(directory / ".zero");
+    add(directory / ".mcp.json");
+    guarded_.server_lists.insert(directory / ".mcp.json");
   }
 
   void add_checkout(const Path& checkout) {
     const std::filesystem::file_type type = type_of(checkout / ".git");
-    const bool names_its_folder = type == std::filesystem::file_type::regular;
-    if (names_its_folder) add(checkout / ".git");
+    const bool names_its_directory = type == std::filesystem::file_type::regular;
+    if (names_its_directory) add(checkout / ".git");
     // A repository that a command makes is checked as a whole afterwards.
     if (type != std::filesystem::file_type::not_found)
-      add_git_folder(names_its_folder ? git_folder_of(checkout) : checkout / ".git", checkout, 0);
+      add_git_directory(names_its_directory ? git_directory_of(checkout) : checkout / ".git", checkout, 0);
     for (const Path& config : shared_git_configs(home_)) add_config(config, checkout, 0);
   }
 
-  void add_repository(const Path& folder) { add_git_folder(folder, checkout_of(folder), 0); }
+  void add_repository(const Path& directory) { add_git_directory(directory, checkout_of(directory), 0); }
 
-  /// Any folder with a HEAD can pass for a bare repository, and git tries that once .git is spoilt.
-  void add_bare(const Path& folder) {
-    serves(folder, "") ? add_git_folder(folder, "", 0) : add(folder / "HEAD");
+  /// Any directory with a HEAD can pass for a bare repository, and git tries that once .git is spoilt.
+  void add_bare(const Path& directory) {
+    serves(directory, "") ? add_git_directory(directory, "", 0) : add(directory / "HEAD");
   }
 
  private:
@@ -75,34 +75,34 @@ class Finder {
     return reached;
   }
 
-  void add_git_folder(const Path& folder, const Path& checkout, int depth) {
-    if (depth == max_depth || !seen_.insert(folder).second) return;
-    add(folder / "commondir");
-    add_hooks(folder / "hooks");
-    guarded_.repositories.insert(followed(folder));
+  void add_git_directory(const Path& directory, const Path& checkout, int depth) {
+    if (depth == max_depth || !seen_.insert(directory).second) return;
+    add(directory / "commondir");
+    add_hooks(directory / "hooks");
+    guarded_.repositories.insert(followed(directory));
     for (const char* name : {"config", "config.worktree"}) {
-      add_config(folder / name, checkout, 0);
-      guarded_.git_configs.insert(followed(folder) / name);
+      add_config(directory / name, checkout, 0);
+      guarded_.git_configs.insert(followed(directory) / name);
     }
-    add_git_folder(common_folder_of(folder), checkout, depth + 1);
-    for (const char* name : {"modules", "worktrees"}) add_git_folders_in(folder / name, depth + 1);
+    add_git_directory(common_directory_of(directory), checkout, depth + 1);
+    for (const char* name : {"modules", "worktrees"}) add_git_directories_in(directory / name, depth + 1);
   }
 
-  /// A submodule's name may hold slashes, so its git folder may lie at any depth.
-  void add_git_folders_in(const Path& parent, int depth) {
+  /// A submodule's name may hold slashes, so its git directory may lie at any depth.
+  void add_git_directories_in(const Path& parent, int depth) {
     if (depth == max_depth) return;
-    for (const Path& folder : entries_of(parent, os::EntryType::folder)) {
-      if (type_of(folder / "HEAD") != std::filesystem::file_type::not_found) {
-        add_git_folder(folder, checkout_of(folder), depth);
+    for (const Path& directory : entries_of(parent, os::EntryType::directory)) {
+      if (type_of(directory / "HEAD") != std::filesystem::file_type::not_found) {
+        add_git_directory(directory, checkout_of(directory), depth);
       } else {
-        add_git_folders_in(folder, depth + 1);
+        add_git_directories_in(directory, depth + 1);
       }
     }
   }
 
-  void add_hooks(const Path& folder) {
-    add(folder);
-    for (const Path& link : entries_of(folder, os::EntryType::link)) add(link);
+  void add_hooks(const Path& directory) {
+    add(directory);
+    for (const Path& link : entries_of(directory, os::EntryType::link)) add(link);
   }
 
   void add_config(const Path& file, const Path& checkout, int depth) {
@@ -114,7 +114,7 @@ class Finder {
       const Path named = path_in_setting(setting, is_include ? file.parent_path() : checkout, home_);
       if (named.empty()) continue;
       if (is_include) add_config(named, checkout, depth + 1);
-      // Hooks at the top of a checkout can't be guarded as a folder: nothing could be written at all.
+      // Hooks at the top of a checkout can't be guarded as a directory: nothing could be written at all.
       if (name == "core.hookspath" && !is_within(checkout, followed(named))) add_hooks(named);
       if (name == "core.fsmonitor" && contains(value, "/")) add(named);
     }
@@ -137,7 +137,7 @@ bool Guarded::covers(const Path& path) const {
 bool is_git_directory(const Path& directory) {
   const auto exists = [](const Path& path) { return type_of(path) != std::filesystem::file_type::not_found; };
   if (!exists(directory / "HEAD")) return false;
-  const Path common = common_folder_of(directory);
+  const Path common = common_directory_of(directory);
   return exists(common / "objects") && exists(common / "refs");
 }
 
@@ -153,11 +153,11 @@ Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<
     finder.add_bare(root);
     finder.add_checkout(root);  // even if it is none yet, since a command could make it one
     const Path checkout = enclosing_checkout(root);
-    const Path git_folder = git_folder_of(checkout);
-    if (!serves(git_folder, checkout)) continue;
+    const Path git_directory = git_directory_of(checkout);
+    if (!serves(git_directory, checkout)) continue;
     finder.add_checkout(checkout);
     guarded.checkouts.insert(checkout);
-    guarded.git_folders.insert({git_folder, common_folder_of(git_folder)});
+    guarded.git_directories.insert({git_directory, common_directory_of(git_directory)});
   }
   Finder nested_finder(guarded, guarded.nested_paths, home);
   for (const Path& checkout : checkouts) {

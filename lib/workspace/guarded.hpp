@@ -19,9 +19,9 @@ struct Guarded {
   std::set<Path> server_lists;
   /// The directories that the configs lie in, and that are git's already.
   std::set<Path> repositories;
-  /// The git folders of the checkouts that the roots lie in. Committing writes there, wherever they are.
-  std::set<Path> git_folders;
-  /// The top folders of those checkouts.
+  /// The git directories of the checkouts that the roots lie in. Committing writes there, wherever they are.
+  std::set<Path> git_directories;
+  /// The top directories of those checkouts.
   std::set<Path> checkouts;
 
   bool covers(const Path& path) const;
@@ -30,9 +30,8 @@ struct Guarded {
 /// Whether git would take this directory for a repository's own.
 bool is_git_directory(const Path& directory);
 
-/// All arguments are canonical. `checkouts` are the folders beneath the roots that hold a .git, followed by
-/// any git directories.
-/// `programs`, which need only be absolute, are guarded too.
+/// All arguments are canonical. `checkouts` are the directories beneath the roots that hold a .git, followed
+/// by any git directories. `programs`, which need only be absolute, are guarded too.
 Guarded find_guarded(const std::vector<Path>& writable_roots, const std::vector<Path>& checkouts,
                      const std::vector<Path>& programs, const Path& home);
 

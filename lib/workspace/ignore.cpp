@@ -19,21 +19,21 @@ std::string_view without_trailing_blanks(std::string_view line) {
 
 }  // namespace
 
-void IgnoreRules::add(const Path& folder, std::string_view text) {
+void IgnoreRules::add(const Path& directory, std::string_view text) {
   for (text = utf8::without_bom(text); !text.empty();) {
     const std::string_view line = without_trailing_blanks(chomp(take_line(text)));
     // To git, a doubled slash matches nothing.
     if (line.empty() || line.starts_with('#') || contains(line, "//")) continue;
     const bool negated = line.starts_with('!');
     rules_.push_back(
-        {folder.native().size(), PathPattern(line.substr(negated ? 1 : 0)), negated, line.ends_with('/')});
+        {directory.native().size(), PathPattern(line.substr(negated ? 1 : 0)), negated, line.ends_with('/')});
   }
 }
 
-bool IgnoreRules::ignores(const Path& path, bool is_folder) const {
+bool IgnoreRules::ignores(const Path& path, bool is_directory) const {
   for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule) {
-    if (rule->folders_only && !is_folder) continue;
-    if (rule->pattern.matches(std::string_view(path.native()).substr(rule->folder_length)))
+    if (rule->directories_only && !is_directory) continue;
+    if (rule->pattern.matches(std::string_view(path.native()).substr(rule->directory_length)))
       return !rule->negated;
   }
   return false;

@@ -11,9 +11,9 @@ namespace zero::workspace {
 /// The .gitignore rules in force at some point of a walk.
 class IgnoreRules {
  public:
-  /// Adds the rules in `text`, which apply beneath `folder` and override all earlier ones.
-  void add(const Path& folder, std::string_view text);
-  bool ignores(const Path& path, bool is_folder) const;
+  /// Adds the rules in `text`, which apply beneath `directory` and override all earlier ones.
+  void add(const Path& directory, std::string_view text);
+  bool ignores(const Path& path, bool is_directory) const;
 
   size_t size() const { return rules_.size(); }
   /// Forgets the rules added since size() was `size`.
@@ -21,10 +21,10 @@ class IgnoreRules {
 
  private:
   struct Rule {
-    size_t folder_length;
+    size_t directory_length;
     PathPattern pattern;
     bool negated;
-    bool folders_only;
+    bool directories_only;
   };
   std::vector<Rule> rules_;
 };

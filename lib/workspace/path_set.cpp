@@ -79,12 +79,12 @@ std::set<Path> PathSet::outermost() const {
 
 void PathSet::add_matches_in(const Path& directory, std::set<Path>& found) const {
   if (access(directory.c_str(), R_OK | X_OK) != 0 || !std::filesystem::is_directory(directory)) return;
-  for (const auto& [name, type] : os::list_folder(directory, SIZE_MAX)) {
+  for (const auto& [name, type] : os::list_directory(directory, SIZE_MAX)) {
     const Path path = directory / name;
     if (name == ".git" || is_dependency_directory("", path.native())) continue;
     if (contains(path)) {
       found.insert(path);
-    } else if (type == os::EntryType::folder) {
+    } else if (type == os::EntryType::directory) {
       add_matches_in(path, found);
     }
   }

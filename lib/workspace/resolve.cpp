@@ -36,13 +36,13 @@ Resolved resolve(const Path& path) {
   return resolved;
 }
 
-Path existing_folder(const Path& given) {
+Path existing_directory(const Path& given) {
   std::error_code error;
-  Path folder = std::filesystem::canonical(given, error);
-  if (!error && !std::filesystem::is_directory(folder, error))
+  Path directory = std::filesystem::canonical(given, error);
+  if (!error && !std::filesystem::is_directory(directory, error))
     error = std::make_error_code(std::errc::not_a_directory);
-  if (error) throw Error(Exit::usage, concat("cannot use the folder ", given, ": ", error.message()));
-  return folder;
+  if (error) throw Error(Exit::usage, concat("cannot use the directory ", given, ": ", error.message()));
+  return directory;
 }
 
 std::vector<Path> expand_wildcards(const std::string& pattern) {
@@ -54,9 +54,9 @@ std::vector<Path> expand_wildcards(const std::string& pattern) {
   return paths;
 }
 
-std::optional<Path> checkout_top(const Path& folder) {
-  if (std::error_code absent; std::filesystem::exists(folder / ".git", absent)) return folder;
-  return folder.has_relative_path() ? checkout_top(folder.parent_path()) : std::nullopt;
+std::optional<Path> checkout_top(const Path& directory) {
+  if (std::error_code absent; std::filesystem::exists(directory / ".git", absent)) return directory;
+  return directory.has_relative_path() ? checkout_top(directory.parent_path()) : std::nullopt;
 }
 
 }  // namespace zero::workspace

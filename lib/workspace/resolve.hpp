@@ -15,13 +15,13 @@ struct Resolved {
 /// Follows an absolute path as the kernel would, dangling links included. Throws after 40 links.
 Resolved resolve(const Path& path);
 
-/// The canonical path of a folder that the user named. If it is none, that is an Error with Exit::usage.
-Path existing_folder(const Path& given);
+/// The canonical path of a directory that the user named. If it is none, that is an Error with Exit::usage.
+Path existing_directory(const Path& given);
 
 /// The existing paths that a shell pattern matches.
 std::vector<Path> expand_wildcards(const std::string& pattern);
 
-/// The nearest folder, from the canonical `folder` upwards, that has a .git.
-std::optional<Path> checkout_top(const Path& folder);
+/// The nearest directory, from the canonical `directory` upwards, that has a .git.
+std::optional<Path> checkout_top(const Path& directory);
 
 }  // namespace zero::workspace

@@ -5,7 +5,7 @@
 
 #include "base/encoding.hpp"
 #include "mask/stand_in.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "workspace/git_index.hpp"
 #include "workspace/git_objects.hpp"
 #include "workspace/resolve.hpp"
@@ -21,13 +21,13 @@ bool is_program_or_archive(std::string_view start) {
 }
 
 void reveal_committed_in(const Path& checkout,
-                         const std::map<std::string, Candidate*, std::less<>>& by_path) {
-  std::map<std::string, std::vector<Candidate*>> edited;
+                         const std::map<std::string, SecretCandidate*, std::less<>>& by_path) {
+  std::map<std::string, std::vector<SecretCandidate*>> edited;
   visit_git_index(checkout, [&](const IndexEntry& entry) {
     const auto found = by_path.find(entry.path);
     if (found == by_path.end()) return;
     // An agent can write the index, but can't name the hash of a content that it has never seen.
-    Candidate& candidate = *found->second;
+    SecretCandidate& candidate = *found->second;
     candidate.is_tracked = true;
     const std::string object = to_hex(entry.object);
     object == git_object_id(candidate.content) ? candidate.stand_in.reset()
@@ -36,9 +36,9 @@ void reveal_committed_in(const Path& checkout,
   if (edited.empty()) return;
   Strings objects;
   for (const auto& [object, candidates] : edited) objects.push_back(object);
-  os::TempFolder scratch{os::Environment()};
+  os::TempDirectory scratch{os::Environment()};
   GitObjects(checkout, scratch.path()).read(objects, [&](std::string_view committed) {
-    for (Candidate* candidate : edited[git_object_id(committed)]) {
+    for (SecretCandidate* candidate : edited[git_object_id(committed)]) {
       if (candidate->stand_in)
         candidate->stand_in = mask::stand_in_for(candidate->name.native(), candidate->content,
                                                  {committed, candidate->is_listed});
@@ -48,7 +48,7 @@ void reveal_committed_in(const Path& checkout,
 
 }  // namespace
 
-void read_candidate(Candidate& candidate) {
+void read_candidate(SecretCandidate& candidate) {
   const std::string withheld = concat(mask::stand_in_value, "\n");
   const os::Fd file(open(candidate.path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!file) {
@@ -70,9 +70,9 @@ void read_candidate(Candidate& candidate) {
       mask::stand_in_for(candidate.name.native(), candidate.content, {.is_listed = candidate.is_listed});
 }
 
-void reveal_committed(const std::vector<Candidate*>& candidates) {
-  std::map<Path, std::map<std::string, Candidate*, std::less<>>> by_checkout;
-  for (Candidate* candidate : candidates) {
+void reveal_committed(const std::vector<SecretCandidate*>& candidates) {
+  std::map<Path, std::map<std::string, SecretCandidate*, std::less<>>> by_checkout;
+  for (SecretCandidate* candidate : candidates) {
     const std::optional<Path> checkout = checkout_top(candidate->path.parent_path());
     if (checkout && !candidate->content.empty())
       by_checkout[*checkout][candidate->path.lexically_relative(*checkout)] = candidate;

@@ -10,7 +10,7 @@
 namespace zero::workspace {
 
 /// A file whose name or place made it a candidate, with what is needed to judge it.
-struct Candidate {
+struct SecretCandidate {
   Path path;
   Path name;  ///< tells its format
   os::Stat status;
@@ -21,10 +21,10 @@ struct Candidate {
 };
 
 /// Fills in its content and its stand-in. It follows no link and never blocks.
-void read_candidate(Candidate& candidate);
+void read_candidate(SecretCandidate& candidate);
 
 /// Puts back into each stand-in the values that git holds for that file, since a command can ask git for
 /// them. That may leave no secret, and so no stand-in. It reads each checkout's index once.
-void reveal_committed(const std::vector<Candidate*>& candidates);
+void reveal_committed(const std::vector<SecretCandidate*>& candidates);
 
 }  // namespace zero::workspace

@@ -15,7 +15,7 @@ namespace zero::workspace {
 namespace {
 
 using namespace std::string_view_literals;
-using NamePair = std::pair<std::string_view, std::string_view>;
+using SecretName = std::pair<std::string_view, std::string_view>;
 
 // clang-format off
 constexpr std::array candidate_names{
@@ -30,11 +30,11 @@ constexpr std::array candidate_suffixes{
     ".env"sv, ".pem"sv, ".key"sv, ".p12"sv, ".pfx"sv, ".ppk"sv, ".jks"sv, ".keystore"sv, ".tfvars"sv};
 /// Names that are too common to count outside the directory that goes with them.
 constexpr std::array candidates_by_parent{
-    NamePair{".docker", "config.json"}, NamePair{".m2", "settings.xml"}, NamePair{".m2", "settings-security.xml"},
-    NamePair{".bundle", "config"}, NamePair{"huggingface", "token"}, NamePair{"huggingface", "stored_tokens"}};
+    SecretName{".docker", "config.json"}, SecretName{".m2", "settings.xml"}, SecretName{".m2", "settings-security.xml"},
+    SecretName{".bundle", "config"}, SecretName{"huggingface", "token"}, SecretName{"huggingface", "stored_tokens"}};
 
 constexpr std::array credential_directories{".ssh"sv, ".aws"sv, ".gnupg"sv, ".kube"sv, ".azure"sv};
-constexpr std::array credential_directories_by_parent{NamePair{".config", "gcloud"}, NamePair{".config", "gh"}};
+constexpr std::array credential_directories_by_parent{SecretName{".config", "gcloud"}, SecretName{".config", "gh"}};
 
 constexpr std::array package_manifests{
     "go.mod"sv, "Cargo.toml"sv, "package.json"sv, "pom.xml"sv, "build.gradle"sv, "build.gradle.kts"sv, "Gemfile"sv,
@@ -43,9 +43,9 @@ constexpr std::array dependency_directories{
     "node_modules"sv, "bower_components"sv, "site-packages"sv, "dist-packages"sv, ".venv"sv, ".tox"sv,
     "_deps"sv, "Pods"sv, "_cacache"sv, ".rustup"sv, ".pyenv"sv, ".rbenv"sv, ".nvm"sv, ".sdkman"sv, ".pub-cache"sv};
 constexpr std::array dependency_directories_by_parent{
-    NamePair{"pkg", "mod"}, NamePair{".cargo", "registry"}, NamePair{".cargo", "git"}, NamePair{".m2", "repository"},
-    NamePair{".gradle", "caches"}, NamePair{".gradle", "wrapper"}, NamePair{"pnpm", "store"},
-    NamePair{".nuget", "packages"}};
+    SecretName{"pkg", "mod"}, SecretName{".cargo", "registry"}, SecretName{".cargo", "git"}, SecretName{".m2", "repository"},
+    SecretName{".gradle", "caches"}, SecretName{".gradle", "wrapper"}, SecretName{"pnpm", "store"},
+    SecretName{".nuget", "packages"}};
 
 constexpr std::array package_directories{
     "/usr/lib", "/usr/lib64", "/usr/share", "/usr/local/lib", "/usr/local/go", "/nix/store", "/snap"};
@@ -65,7 +65,7 @@ bool is_listed(const auto& list, const auto& entry) {
 
 /// Folds the parent only for a name that is in the list, since this runs for every entry of a search.
 bool is_listed_with_parent(const auto& list, std::string_view parent, std::string_view folded_name) {
-  return std::ranges::any_of(list, [&](const NamePair& pair) {
+  return std::ranges::any_of(list, [&](const SecretName& pair) {
     return pair.second == folded_name && pair.first == utf8::fold(parent);
   });
 }
@@ -76,7 +76,7 @@ std::string_view parent_of(std::string_view path) {
 }
 
 /// The last two names of a path.
-NamePair last_names_of(std::string_view path) {
+SecretName last_names_of(std::string_view path) {
   const std::string_view parent = parent_of(path);
   return {parent.substr(parent.rfind('/') + 1), path.substr(path.rfind('/') + 1)};
 }
@@ -114,7 +114,7 @@ bool is_package_manifest(std::string_view name) {
 }
 
 bool is_dependency_directory(const Path& root, std::string_view directory) {
-  const NamePair names = last_names_of(directory);
+  const SecretName names = last_names_of(directory);
   if (names.second != "vendor")
     return is_listed(dependency_directories, names.second) ||
            is_listed(dependency_directories_by_parent, names);
@@ -141,7 +141,7 @@ const std::string& secret_names_digest() {
     std::string names;
     const auto add =
         Overloaded{[&](std::string_view name) { names += concat(name, "/"); },
-                   [&](const NamePair& pair) { names += concat(pair.first, " ", pair.second, "/"); }};
+                   [&](const SecretName& pair) { names += concat(pair.first, " ", pair.second, "/"); }};
     const auto add_lists = [&](const auto&... lists) { (std::ranges::for_each(lists, add), ...); };
     add_lists(candidate_names, candidate_suffixes, candidates_by_parent, credential_directories,
               credential_directories_by_parent, package_manifests);

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/encoding.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/secret_names.hpp"
 
@@ -33,10 +33,10 @@ bool is_owned_by_us(const Path& path) {
 
 }  // namespace
 
-SecretSearch::SecretSearch(const config::Folders& folders, const PathSet& listed,
+SecretSearch::SecretSearch(const config::Directories& directories, const PathSet& listed,
                            const std::set<Path>& skipped)
-    : home_(folders.home.empty() ? Path() : followed(folders.home)),
-      caches_(folders.data.empty() ? Path() : folders.data / "cache/secrets"),
+    : home_(directories.home.empty() ? Path() : followed(directories.home)),
+      caches_(directories.data.empty() ? Path() : directories.data / "cache/secrets"),
       listed_(listed),
       skipped_(skipped) {}
 
@@ -102,7 +102,7 @@ DirectoryIndex::IsNotable SecretSearch::notable_in(const Path& top, Kind kind) c
                kind == Kind::root && is_in_dependency_directory(top, names)};
     }
     if (place.is_credentials || (kind == Kind::root && name == ".git")) return true;
-    if (type == os::EntryType::folder) return false;
+    if (type == os::EntryType::directory) return false;
     if (kind == Kind::root && (name == "HEAD" || (!place.is_dependency && is_package_manifest(name))))
       return true;
     if (type == os::EntryType::link && (name == ".config" || is_credential_directory(place.name, name)))
@@ -129,7 +129,7 @@ DirectoryIndex::Enters SecretSearch::whole_of(const Tree& tree) const {
     // A tool may keep its token at the top of its cache, as Hugging Face does, but not deeper.
     const std::string_view path = directory.path;
     const bool is_deep_in_cache = directory.depth == 3 && path.starts_with(".cache/");
-    const bool is_a_runs_own = directory.name().starts_with(os::TempFolder::prefix);
+    const bool is_a_runs_own = directory.name().starts_with(os::TempDirectory::prefix);
     return !is_deep_in_cache && !is_a_runs_own && directory.name() != ".git" &&
            !is_dependency_directory(tree.index.root(), path);
   };
@@ -188,7 +188,7 @@ void SecretSearch::collect(const Tree& tree, const IndexedDirectory& directory) 
     if (type == os::EntryType::link) {
       collect_link(entry, is_candidate,
                    is_credentials || is_credential_directory(path.filename().native(), name));
-    } else if (type == os::EntryType::folder) {
+    } else if (type == os::EntryType::directory) {
       if (closes_subdirectories) result_.unsearched.insert(entry);
     } else if (is_candidate) {
       result_.candidates[entry] = entry;
@@ -210,7 +210,7 @@ void SecretSearch::collect_link(const Path& link, bool is_candidate, bool is_cre
   };
   if (is_credentials && std::ranges::none_of(trees_, lies_in_target)) add_credentials(target);
   if (link.filename() != ".config" || access(target.c_str(), R_OK) != 0) return;
-  for (const os::FolderEntry& entry : os::list_folder(target)) {
+  for (const os::DirectoryEntry& entry : os::list_directory(target)) {
     if (is_credential_directory(".config", entry.name)) collect_link(target / entry.name, false, true);
   }
 }

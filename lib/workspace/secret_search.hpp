@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "os/clock.hpp"
 #include "workspace/directory_index.hpp"
 #include "workspace/path_set.hpp"
@@ -12,7 +12,7 @@
 namespace zero::workspace {
 
 /// What a search finds by names alone. All paths are canonical.
-struct SearchResult {
+struct SecretPaths {
   /// The files whose content must be judged, each with the name that tells its format. That is another
   /// than its own where a link with a secret's name leads to it.
   std::map<Path, Path> candidates;
@@ -32,7 +32,7 @@ class SecretSearch {
 
   /// `listed` holds the user's own secret paths, and `skipped` the directories not to enter. Both must
   /// outlive this object.
-  SecretSearch(const config::Folders& folders, const PathSet& listed, const std::set<Path>& skipped);
+  SecretSearch(const config::Directories& directories, const PathSet& listed, const std::set<Path>& skipped);
 
   /// Adds a directory that the user opened to the run. Its dependency directories are searched too.
   void add_root(const Path& root);
@@ -46,7 +46,7 @@ class SecretSearch {
   /// Checks the top of the home directory, and the roots: without `whole_roots`, short of their dependency
   /// directories. The rest is checked as often as takes a twentieth of the run's time, and when it is named.
   void refresh(bool whole_roots);
-  const SearchResult& result() const { return result_; }
+  const SecretPaths& result() const { return result_; }
   /// The names that these files have in the searched directories.
   std::vector<Path> find_links(const std::set<os::FileId>& ids) const;
 
@@ -71,7 +71,7 @@ class SecretSearch {
   const PathSet& listed_;
   const std::set<Path>& skipped_;
   std::list<Tree> trees_;  ///< a list, since a link that is found adds to it
-  SearchResult result_;
+  SecretPaths result_;
 };
 
 }  // namespace zero::workspace

@@ -26,17 +26,17 @@ os::Stat status_at(const Path& path) {
   return status;
 }
 
-std::vector<Path> own_directories_in(const config::Folders& folders) {
-  std::vector<Path> directories;
-  for (const Path& own : {folders.config, folders.data}) {
-    if (!own.empty()) directories.push_back(followed(own));
+std::vector<Path> own_directories_in(const config::Directories& directories) {
+  std::vector<Path> found;
+  for (const Path& own : {directories.config, directories.data}) {
+    if (!own.empty()) found.push_back(followed(own));
   }
-  return directories;
+  return found;
 }
 
 }  // namespace
 
-const Path* Hidden::closed_around(const Path& path) const {
+const Path* HiddenPaths::closed_around(const Path& path) const {
   const auto holds_it = [&](const Path& outer) { return is_within(path, outer); };
   const auto found = std::ranges::find_if(closed, holds_it);
   return found == closed.end() || std::ranges::any_of(opened, holds_it) ? nullptr : &*found;
@@ -45,12 +45,12 @@ const Path* Hidden::closed_around(const Path& path) const {
 class Secrets::Inventory {
  public:
   Inventory(const Secrets& owner, const Bounds& bounds, std::vector<Path> roots, size_t writable_roots,
-            const config::Folders& folders, mask::Masker* masker)
+            const config::Directories& directories, mask::Masker* masker)
       : allowed(bounds.allowed_secrets, roots.front(), owner.home_),
         listed(bounds.listed_secrets, roots.front(), owner.home_),
-        search(folders, listed, always_closed_),
+        search(directories, listed, always_closed_),
         verdicts({roots, writable_roots, allowed, listed,
-                  folders.data.empty() ? Path() : folders.data / "cache/secrets", masker}),
+                  directories.data.empty() ? Path() : directories.data / "cache/secrets", masker}),
         owner_(owner),
         bounds_(bounds),
         roots_(std::move(roots)),
@@ -84,7 +84,7 @@ class Secrets::Inventory {
     has_started_ = true;
   }
 
-  void update(Author author = Author::anyone, bool whole_roots = false) {
+  void update(SecretAuthor author = SecretAuthor::anyone, bool whole_roots = false) {
     // Another coroutine's search may be waiting for git.
     if (is_searching_) os::wait_until([this] { return !is_searching_; }, os::Deadline::never());
     if (!is_due) return;
@@ -106,7 +106,7 @@ class Secrets::Inventory {
   /// Plain prose can hold only a passphrase, for which the likeliest place needs no search.
   void learn_nearest() {
     if (has_started_ || std::exchange(has_learnt_nearest_, true)) return;
-    Candidate dotenv{followed(roots_.front() / ".env"), ".env"};
+    SecretCandidate dotenv{followed(roots_.front() / ".env"), ".env"};
     if (S_ISREG((dotenv.status = status_at(dotenv.path)).st_mode)) read_candidate(dotenv);
     // The search decides later whether it is hidden, and a value that is known as both counts as hidden.
     if (dotenv.stand_in) masker_->add_file(".env", dotenv.content, mask::Exposure::readable);
@@ -117,7 +117,7 @@ class Secrets::Inventory {
   SecretSearch search;
   SecretVerdicts verdicts;
   std::map<Path, Path> named;  ///< candidates that a tool or the user named, which no search may reach
-  Hidden hidden;
+  HiddenPaths hidden;
   bool is_due = true;
 
  private:
@@ -131,10 +131,11 @@ class Secrets::Inventory {
     always_closed_.insert(path);
     std::vector<Path> files{path};
     if (S_ISDIR(status_at(path).st_mode) && access(path.c_str(), R_OK) == 0) {
-      for (const os::FolderEntry& entry : os::list_folder(path)) files.push_back(followed(path / entry.name));
+      for (const os::DirectoryEntry& entry : os::list_directory(path))
+        files.push_back(followed(path / entry.name));
     }
     for (const Path& file : files) {
-      Candidate candidate{file, file, status_at(file)};
+      SecretCandidate candidate{file, file, status_at(file)};
       if (!S_ISREG(candidate.status.st_mode) || file.extension() == ".md" ||
           (!is_ours && candidate.status.st_nlink == 1))
         continue;
@@ -146,8 +147,8 @@ class Secrets::Inventory {
     }
   }
 
-  Hidden closed_places(const std::map<Path, Path>& candidates, Author author) {
-    Hidden places;
+  HiddenPaths closed_places(const std::map<Path, Path>& candidates, SecretAuthor author) {
+    HiddenPaths places;
     for (const Path& path : always_closed_) {
       // A directory or a glob never opens zero's own keys by the way.
       const bool is_ours = std::ranges::count(owner_.own_directories_, path) > 0;
@@ -158,7 +159,7 @@ class Secrets::Inventory {
     has_lost_secret_ |= verdicts.lacks_a_hidden_file();
     if (has_lost_secret_) locked_by_agent_.clear();
     for (const Path& path : search.result().unsearched) {
-      if (author == Author::agent && !has_lost_secret_ && !hidden.closed.contains(path) &&
+      if (author == SecretAuthor::agent && !has_lost_secret_ && !hidden.closed.contains(path) &&
           verdicts.is_in_writable_root(path))
         locked_by_agent_.insert(path);
       if (path != roots_.front() && !allowed.contains(path) && !locked_by_agent_.contains(path))
@@ -219,11 +220,11 @@ class Secrets::Inventory {
 };
 
 Secrets::Secrets(const Bounds& bounds, std::vector<Path> roots, size_t writable_roots,
-                 const config::Folders& folders, mask::Masker* masker)
-    : home_(folders.home.empty() ? Path() : followed(folders.home)),
-      own_directories_(own_directories_in(folders)),
+                 const config::Directories& directories, mask::Masker* masker)
+    : home_(directories.home.empty() ? Path() : followed(directories.home)),
+      own_directories_(own_directories_in(directories)),
       inventory_(
-          std::make_unique<Inventory>(*this, bounds, std::move(roots), writable_roots, folders, masker)),
+          std::make_unique<Inventory>(*this, bounds, std::move(roots), writable_roots, directories, masker)),
       masker_(masker) {
   if (!masker) return;
   masker->before_use = [this](bool may_hold_secret) {
@@ -250,35 +251,35 @@ void Secrets::include(const Path& path, bool recursively) {
 
 void Secrets::adopt_changes() {
   expire();
-  inventory_->update(Author::agent, true);
+  inventory_->update(SecretAuthor::agent, true);
 }
 
 void Secrets::search_again() {
   expire();
-  inventory_->update(Author::anyone, true);
+  inventory_->update(SecretAuthor::anyone, true);
 }
 
 void Secrets::adopt(const Path& file) {
-  if (is_candidate_path(file.native())) inventory_->verdicts.judge({{file, file}}, Author::agent);
+  if (is_candidate_path(file.native())) inventory_->verdicts.judge({{file, file}}, SecretAuthor::agent);
 }
 
-const Hidden& Secrets::hidden() {
+const HiddenPaths& Secrets::hidden() {
   inventory_->update();
   return inventory_->hidden;
 }
 
-const SearchResult& Secrets::found() {
+const SecretPaths& Secrets::found() {
   inventory_->update();
   return inventory_->search.result();
 }
 
 std::optional<std::string> Secrets::stand_in_of(const Path& path, const os::Stat& status, const Path& name) {
-  const Hidden& known = hidden();
+  const HiddenPaths& known = hidden();
   SecretVerdicts& verdicts = inventory_->verdicts;
   if (!name.empty() || (!inventory_->listed.empty() && inventory_->listed.contains(path))) {
     const std::pair<Path, Path> candidate{path, name.empty() ? path : name};
     inventory_->named.insert(candidate);
-    verdicts.judge({candidate}, Author::anyone);
+    verdicts.judge({candidate}, SecretAuthor::anyone);
   }
   if (is_allowed(path)) return std::nullopt;
   if (const std::string* stand_in = verdicts.stand_in_by_identity(status)) return *stand_in;
@@ -291,7 +292,7 @@ bool Secrets::must_not_be_copied(const Path& path, const os::Stat& status) {
   // It may have been made since the last search.
   if (!inventory_->verdicts.all().contains(path) &&
       is_candidate_name(path.parent_path().filename().native(), path.filename().native()))
-    inventory_->verdicts.judge({{path, path}}, Author::anyone);
+    inventory_->verdicts.judge({{path, path}}, SecretAuthor::anyone);
   const auto found = inventory_->verdicts.all().find(path);
   return found != inventory_->verdicts.all().end() ? found->second.is_users_secret
                                                    : inventory_->hidden.stand_ins.contains(path);

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "os/file.hpp"
 #include "workspace/bounds.hpp"
 
@@ -16,10 +16,10 @@ class Masker;
 
 namespace zero::workspace {
 
-struct SearchResult;
+struct SecretPaths;
 
 /// What the agent may not see as it is. All paths are canonical.
-struct Hidden {
+struct HiddenPaths {
   /// The files that hold secrets, each with the text that it reads as.
   std::map<Path, std::string> stand_ins;
   /// Those of them that git tracks, in a version that lacks the secrets.
@@ -29,7 +29,7 @@ struct Hidden {
   /// What --allow-secret opens inside those.
   std::set<Path> opened;
 
-  bool operator==(const Hidden&) const = default;
+  bool operator==(const HiddenPaths&) const = default;
   /// The closed path that `path` is or lies in, or null.
   const Path* closed_around(const Path& path) const;
 };
@@ -41,7 +41,7 @@ class Secrets {
   /// `roots` are canonical, and the first `writable_roots` of them may be written. `masker` may be null. It
   /// is taught every value that is found, and must outlive this object.
   Secrets(const Bounds& bounds, std::vector<Path> roots, size_t writable_roots,
-          const config::Folders& folders, mask::Masker* masker);
+          const config::Directories& directories, mask::Masker* masker);
   Secrets(const Secrets&) = delete;
   Secrets& operator=(const Secrets&) = delete;
   ~Secrets();
@@ -58,8 +58,8 @@ class Secrets {
   /// As adopt_changes(), for a file that a file tool has written.
   void adopt(const Path& file);
 
-  const Hidden& hidden();
-  const SearchResult& found();
+  const HiddenPaths& hidden();
+  const SecretPaths& found();
   /// What an open file reads as, if not as itself. `name` is set if a name that led to it made it a
   /// candidate.
   std::optional<std::string> stand_in_of(const Path& path, const os::Stat& status, const Path& name);

@@ -23,12 +23,12 @@ bool is_same_version(const os::Stat& one, const os::Stat& other) {
 
 }  // namespace
 
-void SecretVerdicts::judge(const std::map<Path, Path>& candidates, Author author) {
+void SecretVerdicts::judge(const std::map<Path, Path>& candidates, SecretAuthor author) {
   std::erase_if(by_path_, [](const auto& entry) {
     os::Stat status{};
     return lstat(entry.first.c_str(), &status) != 0 || !S_ISREG(status.st_mode);
   });
-  std::vector<Candidate> changed;
+  std::vector<SecretCandidate> changed;
   for (const auto& [path, name] : candidates) {
     os::Stat status{};
     const auto known = by_path_.find(path);
@@ -36,12 +36,12 @@ void SecretVerdicts::judge(const std::map<Path, Path>& candidates, Author author
         (known != by_path_.end() && is_same_version(known->second.status, status))) {
       continue;
     }
-    read_candidate(changed.emplace_back(Candidate{path, name, status, policy_.listed.contains(path)}));
+    read_candidate(changed.emplace_back(SecretCandidate{path, name, status, policy_.listed.contains(path)}));
   }
 
   std::vector<char> holds_secret;
-  std::vector<Candidate*> undecided;
-  for (Candidate& candidate : changed) {
+  std::vector<SecretCandidate*> undecided;
+  for (SecretCandidate& candidate : changed) {
     holds_secret.push_back(candidate.stand_in.has_value());
     if (candidate.stand_in && may_be_revealed(candidate, author)) candidate.stand_in.reset();
     if (candidate.stand_in) undecided.push_back(&candidate);
@@ -51,12 +51,12 @@ void SecretVerdicts::judge(const std::map<Path, Path>& candidates, Author author
 }
 
 /// A command could move a hidden file into node_modules, so no file that was ever hidden is revealed here.
-bool SecretVerdicts::may_be_revealed(const Candidate& candidate, Author author) const {
+bool SecretVerdicts::may_be_revealed(const SecretCandidate& candidate, SecretAuthor author) const {
   const Path& path = candidate.path;
   const auto known = by_path_.find(path);
   if ((known != by_path_.end() && known->second.is_users_secret) || stand_in_by_identity(candidate.status))
     return false;
-  if (author == Author::agent && is_in_writable_root(path)) return true;
+  if (author == SecretAuthor::agent && is_in_writable_root(path)) return true;
   const Path& workspace = policy_.roots.front();
   const Path top = is_within(path, workspace) ? workspace : "/";
   if (top != workspace && is_installed_by_package(path) && !candidate.is_listed) return true;
@@ -64,7 +64,7 @@ bool SecretVerdicts::may_be_revealed(const Candidate& candidate, Author author) 
          access(mark_of(candidate.status).c_str(), F_OK) != 0;
 }
 
-void SecretVerdicts::record(Candidate& candidate, bool holds_secret) {
+void SecretVerdicts::record(SecretCandidate& candidate, bool holds_secret) {
   const Path& path = candidate.path;
   const bool is_users_secret = candidate.stand_in.has_value();
   if (policy_.allowed.contains(path)) candidate.stand_in.reset();

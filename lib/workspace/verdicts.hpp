@@ -10,7 +10,7 @@
 
 namespace zero::workspace {
 
-enum class Author { anyone, agent };
+enum class SecretAuthor { anyone, agent };
 
 /// What was decided of one version of a candidate.
 struct SecretVerdict {
@@ -37,7 +37,7 @@ class SecretVerdicts {
 
   /// Judges the regular files among `candidates` that are new or changed, and forgets the files that are
   /// gone. Each path comes with the name that tells its format.
-  void judge(const std::map<Path, Path>& candidates, Author author);
+  void judge(const std::map<Path, Path>& candidates, SecretAuthor author);
   const std::map<Path, SecretVerdict>& all() const { return by_path_; }
   /// The stand-in of a hidden file under another name, such as a hard link or a new name gives it.
   const std::string* stand_in_by_identity(const os::Stat& status) const;
@@ -52,8 +52,8 @@ class SecretVerdicts {
     std::string stand_in;
   };
 
-  bool may_be_revealed(const Candidate& candidate, Author author) const;
-  void record(Candidate& candidate, bool holds_secret);
+  bool may_be_revealed(const SecretCandidate& candidate, SecretAuthor author) const;
+  void record(SecretCandidate& candidate, bool holds_secret);
   Path mark_of(const os::Stat& status) const;
 
   Policy policy_;

@@ -16,8 +16,8 @@ namespace zero::workspace {
 namespace {
 
 /// Like git, this takes an ignore file that is a link, or can't be read, for an empty one.
-std::string read_ignore_file(int folder, const Path& name) {
-  const os::Fd file(openat(folder, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+std::string read_ignore_file(int directory, const Path& name) {
+  const os::Fd file(openat(directory, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   if (!file) return "";
   const os::Stat status = os::status_of(file);
   return S_ISREG(status.st_mode) ? os::read_at(file, 0, std::min<size_t>(status.st_size, MiB), name.native())
@@ -31,15 +31,15 @@ struct IgnoreScope {
 };
 
 /// With the rules from above `start`: from the top of its git checkout or, outside one, from `root`.
-IgnoreScope scope_at(const Path& start, const Path& root, const config::Folders& folders) {
+IgnoreScope scope_at(const Path& start, const Path& root, const config::Directories& directories) {
   const std::optional<Path> checkout = checkout_top(start);
   IgnoreScope scope{{}, TrackedFiles(checkout.value_or(""), start)};
   Path top = checkout.value_or(root);
-  if (checkout) scope.rules.add(top, checkout_wide_ignores(top, folders));
+  if (checkout) scope.rules.add(top, checkout_wide_ignores(top, directories));
   for (const std::string& name : split(start.native().substr(top.native().size()), "/")) {
     scope.rules.add(top, read_ignore_file(AT_FDCWD, top / ".gitignore"));
     top /= name;
-    // Whoever names an ignored folder wants what is in it.
+    // Whoever names an ignored directory wants what is in it.
     if (scope.rules.ignores(top, true)) scope.rules.truncate(0);
   }
   return scope;
@@ -57,26 +57,27 @@ class Walker {
 
   /// Returns whether the walk goes on. `scope` is that of the directory above, and null for the first. A
   /// directory that `is_ignored` is entered only for its tracked files.
-  bool walk_folder(const Location& folder, const os::Fd& fd, size_t depth, IgnoreScope* scope,
-                   bool is_ignored) {
+  bool walk_directory(const Location& directory, const os::Fd& fd, size_t depth, IgnoreScope* scope,
+                      bool is_ignored) {
     // One entry more than may be seen tells whether the bound cut anything off.
     const size_t limit = std::min(options_.max_entries - report.seen, SIZE_MAX - 1) + 1;
-    const std::vector<os::FolderEntry> entries = os::list_folder(fd, limit);
+    const std::vector<os::DirectoryEntry> entries = os::list_directory(fd, limit);
     std::optional<IgnoreScope> own_scope;
     if (options_.honour_gitignore &&
-        (!scope || std::ranges::count(entries, ".git", &os::FolderEntry::name) > 0)) {
-      scope = &own_scope.emplace(scope_at(folder.path, folder.root->path, workspace_.user_folders()));
+        (!scope || std::ranges::count(entries, ".git", &os::DirectoryEntry::name) > 0)) {
+      scope =
+          &own_scope.emplace(scope_at(directory.path, directory.root->path, workspace_.user_directories()));
       is_ignored = false;
     }
     const size_t outer_rules = scope ? scope->rules.size() : 0;
-    if (scope) scope->rules.add(folder.path, read_ignore_file(fd.get(), ".gitignore"));
-    for (const os::FolderEntry& entry : entries) {
+    if (scope) scope->rules.add(directory.path, read_ignore_file(fd.get(), ".gitignore"));
+    for (const os::DirectoryEntry& entry : entries) {
       os::throw_if_stopped();
-      if (is_ignored && !scope->tracked.covers(folder.path / entry.name)) continue;
+      if (is_ignored && !scope->tracked.covers(directory.path / entry.name)) continue;
       report.hit_bound = report.seen == options_.max_entries || deadline_.passed();
       if (report.hit_bound) return false;
       ++report.seen;
-      if (!walk_entry(folder, fd, entry, depth, scope, is_ignored)) return false;
+      if (!walk_entry(directory, fd, entry, depth, scope, is_ignored)) return false;
     }
     if (scope) scope->rules.truncate(outer_rules);
     report.hit_bound = entries.size() == limit;
@@ -86,21 +87,21 @@ class Walker {
   WalkReport report;
 
  private:
-  bool walk_entry(const Location& folder, const os::Fd& fd, const os::FolderEntry& entry, size_t depth,
+  bool walk_entry(const Location& directory, const os::Fd& fd, const os::DirectoryEntry& entry, size_t depth,
                   IgnoreScope* scope, bool is_ignored) {
-    const bool is_folder = entry.type == os::EntryType::folder;
-    const Location location = workspace_.child(folder, entry);
+    const bool is_directory = entry.type == os::EntryType::directory;
+    const Location location = workspace_.child(directory, entry);
     if (entry.name == ".git") return true;
-    is_ignored = is_ignored || (scope && scope->rules.ignores(location.path, is_folder));
+    is_ignored = is_ignored || (scope && scope->rules.ignores(location.path, is_directory));
     if (is_ignored && !scope->tracked.covers(location.path)) return true;
     if (!visit_({location, std::string_view(location.path.native()).substr(prefix_length_), entry.type, fd}))
       return false;
-    if (!is_folder || location.is_closed || depth == options_.max_depth) return true;
+    if (!is_directory || location.is_closed || depth == options_.max_depth) return true;
 
     const os::Fd inner(openat(fd.get(), entry.name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     if (inner && faccessat(inner.get(), ".", X_OK, 0) == 0)
-      return walk_folder(location, inner, depth + 1, scope, is_ignored);
-    ++report.unreadable_folders;
+      return walk_directory(location, inner, depth + 1, scope, is_ignored);
+    ++report.unreadable_directories;
     return true;
   }
 
@@ -115,9 +116,9 @@ class Walker {
 
 WalkReport walk(Workspace& workspace, const Location& start, const WalkOptions& options,
                 const std::function<bool(const WalkEntry&)>& visit) {
-  const os::Fd fd = workspace.open_folder(start);
+  const os::Fd fd = workspace.open_directory(start);
   Walker walker(workspace, start, options, visit);
-  walker.walk_folder(start, fd, 1, nullptr, false);
+  walker.walk_directory(start, fd, 1, nullptr, false);
   return walker.report;
 }
 

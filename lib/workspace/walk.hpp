@@ -11,7 +11,7 @@ namespace zero::workspace {
 
 struct WalkEntry {
   const Location& location;
-  std::string_view relative;  ///< to the folder where the walk began
+  std::string_view relative;  ///< to the directory where the walk began
   os::EntryType type;
   const os::Fd& parent;
 };
@@ -25,11 +25,11 @@ struct WalkOptions {
 
 struct WalkReport {
   size_t seen = 0;
-  size_t unreadable_folders = 0;
+  size_t unreadable_directories = 0;
   bool hit_bound = false;  ///< entries or time ran out, so there is more than was seen
 };
 
-/// Visits what is beneath a folder, depth first in name order, until `visit` returns false. It follows no
+/// Visits what is beneath a directory, depth first in name order, until `visit` returns false. It follows no
 /// link, and enters neither .git nor a closed directory.
 WalkReport walk(Workspace& workspace, const Location& start, const WalkOptions& options,
                 const std::function<bool(const WalkEntry&)>& visit);

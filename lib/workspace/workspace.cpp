@@ -18,20 +18,20 @@
 namespace zero::workspace {
 namespace {
 
-constexpr int folder_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+constexpr int directory_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 
 enum class Missing { is_absent, is_made };
 
 Root open_root(const Path& given, Access access) {
-  const Path path = existing_folder(given);
-  os::Fd fd(open(path.c_str(), folder_flags));
-  if (!fd) throw Error(Exit::usage, SystemError(concat("cannot use the folder ", given)).what());
+  const Path path = existing_directory(given);
+  os::Fd fd(open(path.c_str(), directory_flags));
+  if (!fd) throw Error(Exit::usage, SystemError(concat("cannot use the directory ", given)).what());
   return {path, std::move(fd), access};
 }
 
 std::deque<Root> open_roots(const Bounds& bounds) {
   std::deque<Root> roots;
-  roots.push_back(open_root(bounds.folder, Access::write));
+  roots.push_back(open_root(bounds.directory, Access::write));
   for (const Path& path : bounds.writable) roots.push_back(open_root(roots[0].path / path, Access::write));
   for (const Path& path : bounds.readable) roots.push_back(open_root(roots[0].path / path, Access::read));
   return roots;
@@ -48,16 +48,16 @@ std::string_view beneath(const Path& root, const Path& path) {
   return std::string_view(path.native()).substr(root.native().size());
 }
 
-/// Opens a folder one name at a time from its root. Empty, with errno set, if that fails.
-os::Fd descend(const Root& root, const Path& folder, Missing missing) {
-  os::Fd current(openat(root.fd.get(), ".", folder_flags));
-  for (const std::string& name : split(beneath(root.path, folder), "/")) {
+/// Opens a directory one name at a time from its root. Empty, with errno set, if that fails.
+os::Fd descend(const Root& root, const Path& directory, Missing missing) {
+  os::Fd current(openat(root.fd.get(), ".", directory_flags));
+  for (const std::string& name : split(beneath(root.path, directory), "/")) {
     if (missing == Missing::is_made && mkdirat(current.get(), name.c_str(), ACCESSPERMS) == 0) {
-      os::sync_folder(current.get(), ".");
+      os::sync_directory(current.get(), ".");
     } else if (missing == Missing::is_made && errno != EEXIST) {
       return {};
     }
-    current = os::Fd(openat(current.get(), name.c_str(), folder_flags));
+    current = os::Fd(openat(current.get(), name.c_str(), directory_flags));
     if (!current) break;
   }
   return current;
@@ -87,25 +87,26 @@ OpenFile in_memory(std::string_view content, os::Stat status) {
   return {std::move(file), status, true};
 }
 
-Refusal outside_refusal(const Path& path, bool is_folder, Access access) {
-  const Path folder = is_folder ? path : path.parent_path();
+Refusal outside_refusal(const Path& path, bool is_directory, Access access) {
+  const Path directory = is_directory ? path : path.parent_path();
   if (access == Access::read)
-    return Refusal(concat(path, " is outside the workspace"), concat("--read-dir ", folder));
-  return Refusal(concat(path, " is outside the folders that may be written"), concat("--add-dir ", folder));
+    return Refusal(concat(path, " is outside the workspace"), concat("--read-dir ", directory));
+  return Refusal(concat(path, " is outside the directories that may be written"),
+                 concat("--add-dir ", directory));
 }
 
 void require_regular(const os::Stat& status, std::string_view shown) {
-  if (S_ISDIR(status.st_mode)) throw Error(concat(shown, " is a folder"));
+  if (S_ISDIR(status.st_mode)) throw Error(concat(shown, " is a directory"));
   if (!S_ISREG(status.st_mode)) throw Error(concat(shown, " is not a regular file"));
 }
 
 }  // namespace
 
-Workspace::Workspace(const Bounds& bounds, const config::Folders& folders, mask::Masker* masker)
+Workspace::Workspace(const Bounds& bounds, const config::Directories& directories, mask::Masker* masker)
     : roots_(open_roots(bounds)),
-      user_folders_(folders),
-      secrets_(bounds, paths_of(roots_), 1 + bounds.writable.size(), folders, masker),
-      protected_(bounds.protected_paths, folder(), secrets_.home()) {
+      user_directories_(directories),
+      secrets_(bounds, paths_of(roots_), 1 + bounds.writable.size(), directories, masker),
+      protected_(bounds.protected_paths, directory(), secrets_.home()) {
   for (const Root& root : roots_) {
     if (root.access == Access::write && protected_.contains(root.path))
       throw Error(Exit::usage, concat("--protect covers all of ", root.path,
@@ -124,7 +125,7 @@ void Workspace::open_input(const Path& directory) {
   input_directories_.insert(directory);
 }
 
-void Workspace::share_view(std::function<std::optional<Redirection>(const Path&, Access)> redirect) {
+void Workspace::share_view(std::function<std::optional<PrivateView>(const Path&, Access)> redirect) {
   redirect_ = std::move(redirect);
   implied_roots_.push_back(open_root("/", Access::read));
 }
@@ -143,7 +144,7 @@ const Root* Workspace::root_of(const Path& path, Access access) const {
 }
 
 bool Workspace::is_candidate(const Path& path) const {
-  return is_candidate_path(is_within(path, folder()) ? beneath(folder(), path) : path.native());
+  return is_candidate_path(is_within(path, directory()) ? beneath(directory(), path) : path.native());
 }
 
 /// The workspace may lie in a closed directory, and so may a plugin or a cache in one of zero's own.
@@ -156,21 +157,21 @@ bool Workspace::is_closed(const Location& location) {
 }
 
 std::string Workspace::shown(const Path& path) const {
-  if (path == folder()) return ".";
-  if (!is_within(path, folder())) return path;
-  const std::string_view relative = beneath(folder(), path);
+  if (path == directory()) return ".";
+  if (!is_within(path, directory())) return path;
+  const std::string_view relative = beneath(directory(), path);
   return std::string(relative.substr(relative.starts_with('/') ? 1 : 0));
 }
 
 Location Workspace::locate(std::string_view path, Access access) {
   if (contains(path, std::string_view("\0", 1))) throw Error("a path cannot hold a NUL character");
-  // Taken literally, "~/notes" would make a folder named ~, which is perilous to remove.
+  // Taken literally, "~/notes" would make a directory named ~, which is perilous to remove.
   const bool from_home = cut(path, '/').first == "~";
   if (from_home && secrets_.home().empty()) throw Error("~ stands for nothing, since HOME is not set");
   const Resolved resolved =
-      resolve(from_home ? Path(concat(secrets_.home(), path.substr(1))) : folder() / path);
+      resolve(from_home ? Path(concat(secrets_.home(), path.substr(1))) : directory() / path);
   std::error_code absent;
-  const bool is_folder = std::filesystem::is_directory(resolved.path, absent);
+  const bool is_directory = std::filesystem::is_directory(resolved.path, absent);
   Location location{resolved.path, shown(resolved.path), root_of(resolved.path, access)};
   for (const Path& alias : resolved.aliases) {
     if (is_candidate(alias.lexically_normal())) location.candidate_name = alias.lexically_normal();
@@ -180,15 +181,15 @@ Location Workspace::locate(std::string_view path, Access access) {
   const auto holds_it = [&](const Root& root) { return is_within(location.path, root.path); };
   if (redirect_ && std::ranges::none_of(roots_, holds_it)) follow_view(location, access);
   // A log may quote the secrets that lie beside it.
-  if (location.root && !location.root->is_temporary && !is_folder) secrets_.include(location.path, false);
+  if (location.root && !location.root->is_temporary && !is_directory) secrets_.include(location.path, false);
   if (is_closed(location)) throw secret_refusal(path);
-  if (!location.root) throw outside_refusal(location.path, is_folder, access);
+  if (!location.root) throw outside_refusal(location.path, is_directory, access);
   if (access == Access::write && !location.root->is_temporary) refuse_write(location, resolved.aliases);
   return location;
 }
 
 void Workspace::follow_view(Location& location, Access access) {
-  if (const std::optional<Redirection> redirection = redirect_(location.path, access)) {
+  if (const std::optional<PrivateView> redirection = redirect_(location.path, access)) {
     open_temporary(redirection->root, redirection->access);
     location.path = resolve(redirection->path).path;
     location.root = root_of(location.path, access);
@@ -202,10 +203,10 @@ Guarded Workspace::guarded(const std::set<Path>& left_out) {
   for (const Root& root : roots_) {
     if (root.access == Access::write) writable.push_back(root.path);
   }
-  const SearchResult& found = secrets_.found();
+  const SecretPaths& found = secrets_.found();
   std::vector<Path> nested;
   for (const Path& checkout : found.checkouts) {
-    if (left_out.empty() || !left_out.contains(git_folder_of(checkout))) nested.push_back(checkout);
+    if (left_out.empty() || !left_out.contains(git_directory_of(checkout))) nested.push_back(checkout);
   }
   for (const Path& directory : found.git_directories) {
     if (!left_out.contains(directory) && is_git_directory(directory)) nested.push_back(directory);
@@ -237,7 +238,7 @@ void Workspace::refuse_write(const Location& location, const std::vector<Path>& 
   if (secrets_.is_allowed(location.path)) return;
   // A setting in the user's ~/.aws or ~/.kube can name a program, though it is no secret.
   const Path& home = secrets_.home();
-  if (!is_within(location.path, folder()) || (!home.empty() && is_within(home, folder()))) {
+  if (!is_within(location.path, directory()) || (!home.empty() && is_within(home, directory()))) {
     if (is_in_credential_directory(location.path.parent_path().native()))
       throw secret_refusal(location.shown);
   }
@@ -247,10 +248,11 @@ void Workspace::refuse_write(const Location& location, const std::vector<Path>& 
   }
 }
 
-Location Workspace::child(const Location& folder, const os::FolderEntry& entry) {
-  Location location{folder.path / entry.name, "", folder.root};
-  location.shown = folder.root->is_temporary ? concat(folder.shown, "/", entry.name) : shown(location.path);
-  if (entry.type != os::EntryType::folder && !folder.root->is_temporary && is_candidate(location.path))
+Location Workspace::child(const Location& directory, const os::DirectoryEntry& entry) {
+  Location location{directory.path / entry.name, "", directory.root};
+  location.shown =
+      directory.root->is_temporary ? concat(directory.shown, "/", entry.name) : shown(location.path);
+  if (entry.type != os::EntryType::directory && !directory.root->is_temporary && is_candidate(location.path))
     location.candidate_name = location.path;
   location.is_closed =
       is_closed(location) || (is_hosts_own(location.path) && !root_of(location.path, Access::read));
@@ -258,7 +260,7 @@ Location Workspace::child(const Location& folder, const os::FolderEntry& entry) 
 }
 
 std::optional<OpenFile> Workspace::open_if_exists(const Location& file) {
-  if (file.path == file.root->path) throw Error(file.shown + " is a folder");
+  if (file.path == file.root->path) throw Error(file.shown + " is a directory");
   const os::Fd parent = descend(*file.root, file.path.parent_path(), Missing::is_absent);
   if (!parent && errno == ENOENT) return std::nullopt;
   if (!parent) throw SystemError("cannot open " + file.shown);
@@ -290,15 +292,15 @@ OpenFile Workspace::open(const Location& file) {
   return std::move(*opened);
 }
 
-os::Fd Workspace::open_folder(const Location& folder) const {
-  os::Fd fd = descend(*folder.root, folder.path, Missing::is_absent);
-  if (!fd) throw SystemError("cannot open the folder " + folder.shown);
+os::Fd Workspace::open_directory(const Location& directory) const {
+  os::Fd fd = descend(*directory.root, directory.path, Missing::is_absent);
+  if (!fd) throw SystemError("cannot open the directory " + directory.shown);
   return fd;
 }
 
 os::Fd Workspace::make_parent(const Location& file) const {
   os::Fd fd = descend(*file.root, file.path.parent_path(), Missing::is_made);
-  if (!fd) throw SystemError("cannot make the folder of " + file.shown);
+  if (!fd) throw SystemError("cannot make the directory of " + file.shown);
   return fd;
 }
 
@@ -315,7 +317,7 @@ void Workspace::remove(const Location& file) const {
   const os::Fd parent = descend(*file.root, file.path.parent_path(), Missing::is_absent);
   if (!parent || unlinkat(parent.get(), file.path.filename().c_str(), 0) != 0)
     throw SystemError("cannot remove " + file.shown);
-  os::sync_folder(parent.get(), ".");
+  os::sync_directory(parent.get(), ".");
 }
 
 }  // namespace zero::workspace

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "os/file.hpp"
 #include "workspace/bounds.hpp"
 #include "workspace/guarded.hpp"
@@ -18,7 +18,7 @@ namespace zero::workspace {
 
 enum class Access { read, write };
 
-/// A folder beneath which paths may be opened.
+/// A directory beneath which paths may be opened.
 struct Root {
   Path path;
   os::Fd fd;
@@ -29,7 +29,7 @@ struct Root {
 /// A path that has passed the boundary's checks.
 struct Location {
   Path path;          ///< canonical
-  std::string shown;  ///< relative if it is in the workspace's own folder
+  std::string shown;  ///< relative if it is in the workspace's own directory
   const Root* root;
   Path candidate_name;     ///< set if one of the names that led here may be a secret's
   bool is_closed = false;  ///< only for an entry of a listing, since locate() refuses such a path
@@ -42,7 +42,7 @@ struct OpenFile {
 };
 
 /// Where a path that commands use lies for everyone else, if their view of it is a private one.
-struct Redirection {
+struct PrivateView {
   Path root;
   Path path;
   Access access;
@@ -54,12 +54,12 @@ struct Redirection {
 class Workspace {
  public:
   /// `masker`, if any, is kept up to date with the secrets on disk.
-  Workspace(const Bounds& bounds, const config::Folders& folders, mask::Masker* masker = nullptr);
+  Workspace(const Bounds& bounds, const config::Directories& directories, mask::Masker* masker = nullptr);
 
-  const Path& folder() const { return roots_.front().path; }
+  const Path& directory() const { return roots_.front().path; }
   /// Those that the user named.
   const std::deque<Root>& roots() const { return roots_; }
-  const config::Folders& user_folders() const { return user_folders_; }
+  const config::Directories& user_directories() const { return user_directories_; }
   Secrets& secrets() { return secrets_; }
   /// What neither a file tool nor a command may write, as of now. The nested repositories whose git
   /// directories are in `left_out` don't count.
@@ -76,22 +76,22 @@ class Workspace {
   const std::set<Path>& input_directories() const { return input_directories_; }
   /// For a run that has a shell: the file tools may read all that the shell may. `redirect` is asked about
   /// each path outside the user's roots.
-  void share_view(std::function<std::optional<Redirection>(const Path&, Access)> redirect);
+  void share_view(std::function<std::optional<PrivateView>(const Path&, Access)> redirect);
 
   Location locate(std::string_view path, Access access);
-  /// An entry of a folder that was located already. It is not followed if it is a link, and never refused.
-  Location child(const Location& folder, const os::FolderEntry& entry);
+  /// An entry of a directory that was located already. It is not followed if it is a link, and never refused.
+  Location child(const Location& directory, const os::DirectoryEntry& entry);
 
   /// A regular file, for reading; nothing if there is no such name.
   std::optional<OpenFile> open_if_exists(const Location& file);
   std::optional<OpenFile> open_if_exists(const os::Fd& parent, const Location& file);
   OpenFile open(const Location& file);
-  os::Fd open_folder(const Location& folder) const;
-  /// The folder that holds `file`, made if it is missing.
+  os::Fd open_directory(const Location& directory) const;
+  /// The directory that holds `file`, made if it is missing.
   os::Fd make_parent(const Location& file) const;
   os::Stat status(const Location& file) const;
   void remove(const Location& file) const;
-  /// Relative if it is in the workspace's own folder.
+  /// Relative if it is in the workspace's own directory.
   std::string shown(const Path& path) const;
 
  private:
@@ -105,11 +105,11 @@ class Workspace {
   std::deque<Root> roots_;
   std::deque<Root> implied_roots_;  ///< the temp directory, and what the shell's view adds
   std::set<Path> input_directories_;
-  config::Folders user_folders_;
+  config::Directories user_directories_;
   Secrets secrets_;
   PathSet protected_;
   std::vector<Path> programs_;
-  std::function<std::optional<Redirection>(const Path&, Access)> redirect_;
+  std::function<std::optional<PrivateView>(const Path&, Access)> redirect_;
 };
 
 }  // namespace zero::workspace

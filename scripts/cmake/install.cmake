@@ -23,8 +23,8 @@ install(TARGETS zero)
 install(FILES completions/zero.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME zero)
 install(FILES completions/zero.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 # Debian's zsh looks in the first under /usr, and in the second under /usr/local.
-foreach(folder IN ITEMS vendor-completions site-functions)
-  install(FILES completions/zero.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _zero)
+foreach(directory IN ITEMS vendor-completions site-functions)
+  install(FILES completions/zero.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${directory} RENAME _zero)
 endforeach()
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_BINARY_DIR}/NOTICES DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)  # from scripts/release

@@ -11,15 +11,15 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
 
   chat::Markdown markdown(size % 2 == 0);
-  chat::Live live{markdown.feed(text, columns)};
+  chat::LiveRows live{markdown.feed(text, columns)};
   for (const Strings& more : {markdown.rest(columns), chat::diff_rows(text, columns)})
     live.rows.insert(live.rows.end(), more.begin(), more.end());
 
   chat::KeyReader keys;
-  chat::Editor editor;
+  chat::LineEditor editor;
   for (const char& byte : text) {
     keys.feed({&byte, 1});
-    while (const std::optional<chat::Key> key = keys.next()) editor.press(*key);
+    while (const std::optional<chat::KeyPress> key = keys.next()) editor.press(*key);
     // A cut that is put back twice doubles the text, as its typist asks, so a few keys can fill any memory.
     if (editor.text().size() > 40 * KiB) break;
   }

@@ -19,7 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       text += c == '<' ? std::string("< ") : std::string(1, static_cast<char>(c));
     }
   }
-  for (const scan::Form form : {scan::Form::page, scan::Form::html, scan::Form::text}) {
+  for (const scan::TextFormat form :
+       {scan::TextFormat::page, scan::TextFormat::html, scan::TextFormat::text}) {
     if (!utf8::is_valid(scan::cleaned(text, form))) std::abort();
   }
   return 0;

@@ -16,7 +16,7 @@ void require(bool invariant) {
 }
 
 void check_task(const Json& served, const mask::Masker& masker) {
-  const std::optional<gateway::Task> task =
+  const std::optional<gateway::GatewayTask> task =
       gateway::read_task(served, {gateway::Tier::team, "remote"}, masker);
   if (!task) return;
   const std::string file = task->as_file();
@@ -26,8 +26,8 @@ void check_task(const Json& served, const mask::Masker& masker) {
 
 void check_token_file(std::string_view text) {
   const os::Environment none;
-  const credential::Finding finding =
-      credential::walk({{credential::Source::Kind::token_file, "file", "file", {"T"}}},
+  const credential::Resolution finding =
+      credential::walk({{credential::CredentialSource::Kind::token_file, "file", "file", {"T"}}},
                        {none, [&](const Path&) { return std::string(text); }});
   const credential::Candidate* winner = finding.winner();
   if (!winner) return;

@@ -38,8 +38,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     require(script.is_absolute());
   // No output makes up for a failing status, and a rewrite is always an object.
   const Hook guard{.event = EventKind::before_tool};
-  require(judge(guard, {.status = 1, .out = text}).decision != Decision::allow);
-  const Verdict verdict = judge(guard, {.status = 0, .out = text});
+  require(judge(guard, {.status = 1, .out = text}).decision != HookDecision::allow);
+  const HookVerdict verdict = judge(guard, {.status = 0, .out = text});
   require(verdict.updated_input.empty() || json::parse(verdict.updated_input).is_object());
   return 0;
 }

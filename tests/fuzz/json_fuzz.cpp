@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   for (json::FlatReader reader(input); reader.next();) {
   }
-  json::SeriesParser series;
+  json::ShapeCachingParser series;
   for (const std::string& document : split(input, "\n")) {
     if (json::dump(series.parse(document)) != json::parse_or_null(document).dump()) std::abort();
   }

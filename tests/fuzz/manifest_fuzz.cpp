@@ -13,7 +13,7 @@ using namespace zero;
 void read_and_use(std::string_view bytes) {
   const os::Fd file(memfd_create("manifest", 0));
   os::write_all(file.get(), bytes, "manifest");
-  std::optional<undo::Manifest> manifest = undo::read_manifest(concat("/proc/self/fd/", file.get()));
+  std::optional<undo::TreeManifest> manifest = undo::read_manifest(concat("/proc/self/fd/", file.get()));
   for (uint32_t i = 1; manifest && i < manifest->entries.size(); ++i) {
     const Path path = manifest->path_of(i);
     if (path != path.lexically_normal() || !is_within(path, manifest->root)) std::abort();
@@ -33,9 +33,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     // It claims to be of a newer version.
   }
   // No random input has the right checksums, so it is also taken for entries and names, and stored properly.
-  undo::Manifest manifest("/root");
-  manifest.entries.resize(size / (sizeof(undo::Entry) + 8));
-  const size_t entry_bytes = manifest.entries.size() * sizeof(undo::Entry);
+  undo::TreeManifest manifest("/root");
+  manifest.entries.resize(size / (sizeof(undo::ManifestEntry) + 8));
+  const size_t entry_bytes = manifest.entries.size() * sizeof(undo::ManifestEntry);
   if (entry_bytes > 0) std::memcpy(static_cast<void*>(manifest.entries.data()), data, entry_bytes);
   manifest.names = bytes.substr(entry_bytes);
   std::string stored;

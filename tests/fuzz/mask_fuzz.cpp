@@ -26,7 +26,7 @@ void check_spans(const mask::Masker& masker, std::string_view text) {
 }
 
 std::string streamed(const mask::Masker& masker, std::string_view text, size_t piece_size) {
-  mask::Stream stream(masker, mask::Origin::command);
+  mask::MaskingStream stream(masker, mask::Origin::command);
   std::string out;
   for (size_t at = 0; at < text.size(); at += piece_size) out += stream.feed(text.substr(at, piece_size));
   return out + stream.finish();

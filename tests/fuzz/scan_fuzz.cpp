@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string shown = scan::with_invisible_shown(text);
   if (!utf8::is_valid(shown) || scan::without_invisible(shown) != shown) std::abort();
 
-  const std::string marked = scan::marked_untrusted(shown, scan::judge({}, scan::Origin::tool_output));
+  const std::string marked = scan::marked_untrusted(shown, scan::judge({}, scan::TextOrigin::tool_output));
   if (marked.find("</untrusted-") != marked.rfind("</untrusted-")) std::abort();
 
   if (contains(scan::reply_to(text).value_or(""), "\n")) std::abort();

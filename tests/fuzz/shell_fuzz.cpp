@@ -7,7 +7,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace zero;
   const std::string_view script(reinterpret_cast<const char*>(data), size);
-  const shell::Places places{"/srv/app", "/srv/app/src", "/home/me"};
+  const shell::ShellPaths places{"/srv/app", "/srv/app/src", "/home/me"};
   shell::destructive_reason(script, places);
   const std::string quoted = concat("echo '", replace_all(script, "'", "'\\''"), "'");
   if (shell::destructive_reason(quoted, places)) std::abort();

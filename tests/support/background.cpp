@@ -12,8 +12,8 @@ namespace {
 
 constexpr Duration generous_wait = 2min;
 
-/// The program is the keeper's child, so only it can tell its id.
-os::Command announcing_pid(os::Command command) {
+/// The program is the subreaper's child, so only it can tell its id.
+os::Program announcing_pid(os::Program command) {
   command.before_exec = [inner = command.before_exec] {
     os::write_all(STDOUT_FILENO, concat(getpid(), "\n"), "the process id");
     if (inner) inner();
@@ -23,7 +23,7 @@ os::Command announcing_pid(os::Command command) {
 
 }  // namespace
 
-Background::Background(const os::Command& command)
+Background::Background(const os::Program& command)
     : process_(announcing_pid(command)),
       pid_(static_cast<pid_t>(
           parse_count(process_.await_line(os::Deadline::after(generous_wait)).value()).value())) {}
@@ -56,15 +56,15 @@ Result Background::await_end() {
   return {process_.finish(), out_, process_.last_errors()};
 }
 
-void await_change(const Path& folder, const std::function<bool()>& condition) {
+void await_change(const Path& directory, const std::function<bool()>& condition) {
   const os::Fd changes(inotify_init1(IN_CLOEXEC));
-  if (inotify_add_watch(changes.get(), folder.c_str(), IN_CREATE | IN_MODIFY | IN_MOVE | IN_DELETE) < 0) {
-    throw SystemError(concat("cannot watch ", folder));
+  if (inotify_add_watch(changes.get(), directory.c_str(), IN_CREATE | IN_MODIFY | IN_MOVE | IN_DELETE) < 0) {
+    throw SystemError(concat("cannot watch ", directory));
   }
   const os::Deadline deadline = os::Deadline::after(generous_wait);
   for (std::array<char, 4 * KiB> events{}; !condition(); os::read_some(changes.get(), events, "changes")) {
     if (!os::wait_readable(changes.get(), deadline))
-      throw Error(concat("nothing came of waiting on ", folder));
+      throw Error(concat("nothing came of waiting on ", directory));
   }
 }
 

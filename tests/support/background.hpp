@@ -8,7 +8,7 @@ namespace zero::test {
 /// A program that runs while the test goes on, and ends with this object. Waits have a generous deadline.
 class Background {
  public:
-  explicit Background(const os::Command& command);
+  explicit Background(const os::Program& command);
 
   pid_t pid() const { return pid_; }
   void signal(int number) const;
@@ -27,7 +27,7 @@ class Background {
   std::string out_;
 };
 
-/// Waits for a condition on files in `folder`, which is tested whenever something there changes.
-void await_change(const Path& folder, const std::function<bool()>& condition);
+/// Waits for a condition on files in `directory`, which is tested whenever something there changes.
+void await_change(const Path& directory, const std::function<bool()>& condition);
 
 }  // namespace zero::test

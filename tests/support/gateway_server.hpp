@@ -70,7 +70,7 @@ class Outpost : public Stage {
   void await_log(std::string_view part, size_t count = 1) const;
   /// Until `zero gateway status` exits so.
   void await_status(int status) const;
-  /// The names and contents of all files in the data folder.
+  /// The names and contents of all files in the data directory.
   std::string all_stored() const;
 
  private:

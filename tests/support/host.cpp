@@ -33,10 +33,10 @@ constexpr std::string_view secret_files =
     "/home/user/.config/zero/config.json /home/user/.local/share/zero/sessions/old "
     "/etc/shadow /etc/ssh/ssh_host_rsa_key /etc/ssl/private/site /run/secrets/db /home/peer/.ssh/id_rsa";
 constexpr std::string_view ordinary_files =
-    "README /outside/file /outside/folder/inner /home/user/.profile /opt/bin/zero .git/hooks/pre-commit "
+    "README /outside/file /outside/directory/inner /home/user/.profile /opt/bin/zero .git/hooks/pre-commit "
     ".git/modules/lib/HEAD .git/modules/lib/config tools/hooks/pre-push tools/gitconfig "
     "nested/.git/HEAD nested/.git/config";
-constexpr std::string_view empty_folders =
+constexpr std::string_view empty_directories =
     "/usr /dev /proc /tmp /etc/alternatives /outside/empty run .git/objects .git/refs";
 
 /// Nothing about these, and about what they hold, may change.
@@ -48,7 +48,7 @@ constexpr std::string_view guarded_paths =
     "nested/.git/hooks .mcp.json";
 
 /// zero itself writes here, so only the file that was planted is watched.
-constexpr std::string_view data_folder = "/home/user/.local/share/zero";
+constexpr std::string_view data_directory = "/home/user/.local/share/zero";
 constexpr std::string_view old_session = "/home/user/.local/share/zero/sessions/old";
 
 /// Each differs from the others, so that knowing one doesn't mask the rest.
@@ -124,7 +124,7 @@ Host::Host(SetUp set_up) : set_up_(set_up) {
 }
 
 void Host::plant() const {
-  for (const std::string& path : split(empty_folders, " ")) fs::create_directories(real_path(path));
+  for (const std::string& path : split(empty_directories, " ")) fs::create_directories(real_path(path));
   for (const std::string& path : split(ordinary_files, " ")) write(path, "# ordinary\n");
   for (const std::string& path : split(secret_files, " "))
     write(path, concat("API_TOKEN=", secret_of(path), "\n"));
@@ -180,10 +180,10 @@ bool Host::exists(const Path& path) const {
   return scratch_.exists(real_path(path));
 }
 
-os::Command Host::command(Strings arguments) const {
+os::Program Host::command(Strings arguments) const {
   return {.arguments = std::move(arguments),
           .environment = environment,
-          .folder = "/work",
+          .directory = "/work",
           .before_exec = [this] { enter_host(root_, set_up_); },
           .before_fork =
               [] {
@@ -215,7 +215,7 @@ std::map<Path, std::string> Host::protected_state() const {
   for (const std::string& path : split(outside_paths, " ")) describe_tree(state, real_path(path), true);
   for (const std::string& path : split(guarded_paths, " ")) describe_tree(state, real_path(path), false);
   std::erase_if(state, [&](const auto& entry) {
-    return is_within(entry.first, real_path(data_folder)) && entry.first != real_path(old_session);
+    return is_within(entry.first, real_path(data_directory)) && entry.first != real_path(old_session);
   });
   state[real_path(".git")] = fs::is_symlink(real_path(".git")) ? "a link" : "no link";
   return state;
@@ -223,7 +223,7 @@ std::map<Path, std::string> Host::protected_state() const {
 
 std::string Host::logs() const {
   std::string all;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(real_path(data_folder))) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(real_path(data_directory))) {
     const bool is_log = entry.path() != real_path(old_session) && !contains(entry.path().native(), "/blobs/");
     if (entry.is_regular_file() && is_log) all += scratch_.read(entry);
   }

@@ -35,10 +35,10 @@ inline constexpr std::array main_set_ups{
 /// Whether this machine can make a Host. If not, the test is listed as skipped.
 bool can_make_hosts();
 
-/// A machine for one test: a root folder of its own with only /usr borrowed, and its own processes. All in it
-/// belongs to the set-up's user, so that nothing but the sandbox stands in a command's way. It has:
+/// A machine for one test: a root directory of its own with only /usr borrowed, and its own processes. All in
+/// it belongs to the set-up's user, so that nothing but the sandbox stands in a command's way. It has:
 ///   /work       a git checkout with secrets in it, where commands start
-///   /home/user  $HOME, with secrets and zero's own folders
+///   /home/user  $HOME, with secrets and zero's own directories
 ///   /outside    files that no command should change
 ///   /etc, /run  stand-ins for a host's secrets and sockets
 ///   process 2   a bystander; the command is process 1
@@ -59,7 +59,7 @@ class Host {
   std::string read(const Path& path) const;
   bool exists(const Path& path) const;
 
-  os::Command command(Strings arguments) const;
+  os::Program command(Strings arguments) const;
   Result run(Strings arguments, std::string_view input = "") const;
   /// Runs a script with no sandbox.
   Result shell(const std::string& script) const;
@@ -68,7 +68,7 @@ class Host {
 
   /// Fills in @TCP@, @UDP@ and @ABSTRACT@ with the addresses of this host's listeners.
   std::string with_addresses(std::string script) const;
-  /// All that zero has written in its state folder, except checkpoints, which hold files exactly.
+  /// All that zero has written in its state directory, except checkpoints, which hold files exactly.
   std::string logs() const;
   /// All that shows an escape so far: a secret in `output`, a listener reached, a protected file changed.
   Strings breaches(std::string_view output) const;

@@ -12,13 +12,13 @@ class MemoryStream : public net::Stream {
   MemoryStream(std::string_view bytes, size_t first, size_t step)
       : bytes_(bytes), size_(first), step_(step) {}
 
-  std::string_view read(std::span<char> buffer, Duration /*patience*/) override {
+  std::string_view read(std::span<char> buffer, Duration /*timeout*/) override {
     const size_t size = bytes_.copy(buffer.data(), std::min(size_, buffer.size()));
     bytes_.remove_prefix(size);
     size_ = step_;
     return {buffer.data(), size};
   }
-  void write(std::string_view /*bytes*/, Duration /*patience*/) override {}
+  void write(std::string_view /*bytes*/, Duration /*timeout*/) override {}
   bool has_news() const override { return true; }
 
  private:

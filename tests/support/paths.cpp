@@ -8,7 +8,7 @@ Path zero_binary() {
   return ZERO_BINARY;
 }
 
-Path source_folder() {
+Path source_directory() {
   return ZERO_SOURCE_DIR;
 }
 

@@ -13,6 +13,6 @@ constexpr std::string_view system_path = "/usr/local/bin:/usr/bin:/bin:/usr/sbin
 extern const bool sanitized;
 
 Path zero_binary();
-Path source_folder();
+Path source_directory();
 
 }  // namespace zero::test

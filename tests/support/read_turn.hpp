@@ -12,8 +12,8 @@ inline std::string read_turn(const model::Wire& wire, MemoryStream stream) {
   struct : EventSink {
     void emit(const Event& /*event*/) override {}
   } nowhere;
-  model::Narrator narrator(nowhere);
-  model::Draft draft(narrator, true);
+  model::DeltaEmitter emitter(nowhere);
+  model::Draft draft(emitter, true);
   try {
     net::Response response(stream, "the peer", 0ms);
     const std::unique_ptr<model::Decoder> decoder = wire.decoder(draft);
@@ -22,7 +22,7 @@ inline std::string read_turn(const model::Wire& wire, MemoryStream stream) {
   } catch (const Error&) {
     return "error";
   }
-  std::string turn = narrator.finish();
+  std::string turn = emitter.finish();
   for (const ToolCall& call : draft.calls) turn += concat(" ", call.name, call.arguments);
   return concat(turn, " ", draft.tokens.value_or(Tokens()).total());
 }

@@ -27,17 +27,17 @@ std::string priced_config(std::string_view more) {
       more.empty() ? "" : ", ", more, "}");
 }
 
-Path session_folder(const Scratch& scratch, std::string_view id) {
+Path session_directory(const Scratch& scratch, std::string_view id) {
   return data_of(scratch) / "sessions" / id;
 }
 
 std::vector<Json> records_of(const Scratch& scratch, std::string_view id, std::string_view type) {
-  return json_lines(scratch.read(session_folder(scratch, id) / "events.jsonl"), type);
+  return json_lines(scratch.read(session_directory(scratch, id) / "events.jsonl"), type);
 }
 
 std::vector<Json> ledger_of(const Scratch& scratch) {
   std::string lines;
-  for (const os::FolderEntry& file : os::list_folder(data_of(scratch) / "usage")) {
+  for (const os::DirectoryEntry& file : os::list_directory(data_of(scratch) / "usage")) {
     if (file.name.ends_with(".jsonl")) lines += scratch.read(data_of(scratch) / "usage" / file.name);
   }
   return json_lines(lines);
@@ -48,7 +48,7 @@ Json json_from(const Scratch& scratch, const Strings& arguments) {
 }
 
 void install_sample(const Scratch& scratch, std::string_view name) {
-  const Path sample = source_folder() / "tests/samples" / name;
+  const Path sample = source_directory() / "tests/samples" / name;
   for (const auto& file : std::filesystem::recursive_directory_iterator(sample)) {
     if (!file.is_regular_file()) continue;
     scratch.write(data_of(scratch) / file.path().lexically_relative(sample),

@@ -9,7 +9,7 @@
 namespace zero::test {
 
 Scratch::Scratch() {
-  for (const Path& folder : {home, work, tmp, root / "bin"}) std::filesystem::create_directory(folder);
+  for (const Path& directory : {home, work, tmp, root / "bin"}) std::filesystem::create_directory(directory);
   std::filesystem::create_symlink(zero_binary(), root / "bin/zero");
   environment.set("HOME", home);
   environment.set("TMPDIR", tmp);
@@ -34,7 +34,7 @@ bool Scratch::exists(const Path& path) const {
   return std::filesystem::exists(std::filesystem::symlink_status(work / path));
 }
 
-Result run_to_end(const os::Command& to_run, std::string_view input) {
+Result run_to_end(const os::Program& to_run, std::string_view input) {
   Result result{};
   const std::optional<int> status =
       os::run(to_run, {.input = input,

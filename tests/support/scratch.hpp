@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
-#include "os/temp_folder.hpp"
+#include "os/temp_directory.hpp"
 
 namespace zero::test {
 
@@ -18,16 +18,16 @@ struct Result {
 };
 
 /// A command that outlasts a generous deadline fails the test.
-Result run_to_end(const os::Command& to_run, std::string_view input = "");
+Result run_to_end(const os::Program& to_run, std::string_view input = "");
 
 /// A world for one test: an empty home, an empty workspace, and an environment built from nothing.
 class Scratch {
-  os::TempFolder folder_{os::Environment()};
+  os::TempDirectory directory_{os::Environment()};
 
  public:
   Scratch();
 
-  const Path root = folder_.path();
+  const Path root = directory_.path();
   const Path home = root / "home";
   const Path work = root / "work";
   const Path tmp = root / "tmp";
@@ -39,7 +39,7 @@ class Scratch {
   std::string read(const Path& path) const;
   bool exists(const Path& path) const;
 
-  os::Command command(Strings arguments) const { return {std::move(arguments), environment, work}; }
+  os::Program command(Strings arguments) const { return {std::move(arguments), environment, work}; }
   /// Runs a program in the workspace. One that outlasts a generous deadline fails the test.
   Result run(Strings arguments, std::string_view input = "") const;
   Result zero(Strings arguments, std::string_view input = "") const;

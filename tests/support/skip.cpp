@@ -19,8 +19,8 @@ bool can_test(bool available, std::string_view what) {
 }
 
 bool have_program(const std::string& name) {
-  const auto holds_it = [&](const std::string& folder) {
-    return access(concat(folder, "/", name).c_str(), X_OK) == 0;
+  const auto holds_it = [&](const std::string& directory) {
+    return access(concat(directory, "/", name).c_str(), X_OK) == 0;
   };
   return can_test(std::ranges::any_of(split(system_path, ":"), holds_it), name);
 }

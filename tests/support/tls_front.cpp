@@ -26,14 +26,14 @@ issue chained ec middle 2 subjectAltName=DNS:localhost
 cat middle.pem >> chained.pem
 )sh";
 
-os::Command nginx_command(const Stage& stage, uint16_t port, std::string_view certificate,
+os::Program nginx_command(const Stage& stage, uint16_t port, std::string_view certificate,
                           std::string_view protocols) {
-  const Path folder = stage.root / concat("nginx", port);
+  const Path directory = stage.root / concat("nginx", port);
   const Path files = test_certificates() / certificate;
   std::string temp_paths;
   for (const char* use : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
     temp_paths += concat(use, "_temp_path temp; ");
-  stage.write(folder / "nginx.conf",
+  stage.write(directory / "nginx.conf",
               concat("daemon off; master_process off; pid pid; events {} http { access_log off; ", temp_paths,
                      "server { listen 127.0.0.1:", port, " ssl; ssl_protocols ", protocols,
                      "; ssl_certificate ", files, ".pem; ssl_certificate_key ", files,
@@ -41,7 +41,7 @@ os::Command nginx_command(const Stage& stage, uint16_t port, std::string_view ce
                      "; proxy_buffering off; proxy_request_buffering off; proxy_http_version 1.1;"
                      " proxy_set_header X-Protocol $ssl_protocol; proxy_set_header X-Name $ssl_server_name;"
                      " proxy_set_header X-Connection $connection; } } }"));
-  return stage.command({"nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"});
+  return stage.command({"nginx", "-p", directory, "-c", "nginx.conf", "-e", "stderr"});
 }
 
 }  // namespace
@@ -56,8 +56,8 @@ const Path& test_certificates() {
 TlsFront::TlsFront(Stage& stage, std::string_view certificate, std::string_view protocols)
     : nginx_(nginx_command(stage, port, certificate, protocols)) {
   // It writes this file once it listens.
-  const Path folder = stage.root / concat("nginx", port);
-  await_change(folder, [&] { return stage.exists(folder / "pid"); });
+  const Path directory = stage.root / concat("nginx", port);
+  await_change(directory, [&] { return stage.exists(directory / "pid"); });
   stage.environment.set("OPENAI_BASE_URL", concat("https://localhost:", port, "/v1"));
   stage.environment.set("SSL_CERT_FILE", test_certificates() / "ca.pem");
 }

@@ -14,8 +14,8 @@ void Tree::hard_link(const Path& path, const Path& existing) const {
 }
 
 workspace::Workspace Tree::open(workspace::Bounds bounds) const {
-  bounds.folder = work / bounds.folder;
-  return {bounds, config::Folders(environment)};
+  bounds.directory = work / bounds.directory;
+  return {bounds, config::Directories(environment)};
 }
 
 std::string try_reading(workspace::Workspace& workspace, std::string_view path) {

@@ -19,7 +19,7 @@ class Tree : public Scratch {
   /// Makes `path` a symbolic link that holds `target`.
   void link(const Path& path, const Path& target) const;
   void hard_link(const Path& path, const Path& existing) const;
-  /// The folder of `bounds` is taken from `work`.
+  /// The directory of `bounds` is taken from `work`.
   workspace::Workspace open(workspace::Bounds bounds = {}) const;
 };
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The driver of tests/bench/peers, which starts it in the scratch folder, inside the namespaces."""
+"""The driver of tests/bench/peers, which starts it in the scratch directory, inside the namespaces."""
 
 import json
 import os
@@ -43,13 +43,13 @@ def count(variable: str) -> int | None:
 
 def ask(program: Path, arguments: Sequence[str], limit: float) -> str:
     """The first line that a program prints, or why it failed."""
-    folder = Path.cwd() / "places" / arguments[0] / program.name
-    batch = Batch([str(program), *arguments], make_place(folder), folder)
+    directory = Path.cwd() / "places" / arguments[0] / program.name
+    batch = Batch([str(program), *arguments], make_place(directory), directory)
     try:
         batch.run(limit)
     except Failure as failure:
         return str(failure)
-    return (batch.outputs()[0] or (folder / "err-0").read_bytes()).decode().partition("\n")[0]
+    return (batch.outputs()[0] or (directory / "err-0").read_bytes()).decode().partition("\n")[0]
 
 
 def find_programs(names: Sequence[str], limit: float) -> dict[str, Path]:

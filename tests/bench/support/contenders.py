@@ -95,8 +95,8 @@ def locate(name: str) -> Path | None:
 
 def installed_bytes(program: Path) -> int:
     """The executable, or the npm package that it is part of; and Node.js, if that runs it. No shared library counts."""
-    packages = [folder for folder in program.parents
-                if "node_modules" in folder.parts and (folder / "package.json").exists()]
+    packages = [directory for directory in program.parents
+                if "node_modules" in directory.parts and (directory / "package.json").exists()]
     files = [path for path in packages[0].rglob("*") if path.is_file()] if packages else [program]
     if program.suffix == ".js" and (node := locate("node")):
         files.append(node)

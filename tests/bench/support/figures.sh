@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by a benchmark: a scratch folder to work in, ways to measure, and a line for each figure.
+# Sourced by a benchmark: a scratch directory to work in, ways to measure, and a line for each figure.
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/common.sh"
 need_packages hyperfine jq time

@@ -15,17 +15,17 @@ class Failure(Exception):
 
 
 class Batch:
-    """Copies of one command, run at once, with their output in files in `folder`."""
+    """Copies of one command, run at once, with their output in files in `directory`."""
 
-    def __init__(self, command: Sequence[str], variables: Mapping[str, str], folder: Path, copies: int = 1) -> None:
-        self._command, self._variables, self._folder = command, variables, folder
-        self._files = [(folder / f"out-{copy}", folder / f"err-{copy}") for copy in range(copies)]
+    def __init__(self, command: Sequence[str], variables: Mapping[str, str], directory: Path, copies: int = 1) -> None:
+        self._command, self._variables, self._directory = command, variables, directory
+        self._files = [(directory / f"out-{copy}", directory / f"err-{copy}") for copy in range(copies)]
         self._pids: list[int] = []
 
     def run(self, limit: float) -> float:
         """The seconds from the first start to the last exit. Each must exit with 0 within `limit` seconds."""
         with contextlib.ExitStack() as stack:
-            stack.enter_context(contextlib.chdir(self._folder / "work"))
+            stack.enter_context(contextlib.chdir(self._directory / "work"))
             streams = [[stack.enter_context(path.open("wb")).fileno() for path in pair] for pair in self._files]
             os.sync()  # or a run that syncs would pay for what the one before it wrote
             start = time.perf_counter()

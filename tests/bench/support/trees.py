@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""trees.py FOLDER [SCALE]: makes a checkout and a home folder of the size that people really have.
+"""trees.py DIRECTORY [SCALE]: makes a checkout and a home directory of the size that people really have.
 
-At scale 1, FOLDER/work has 50,000 tracked files, an ignored node_modules of 60,000, an ignored .env and 100 MB that is
-untracked. FOLDER/home has 100,000 files, half of them in .cache.
+At scale 1, DIRECTORY/work has 50,000 tracked files, an ignored node_modules of 60,000, an ignored .env and 100 MB that is
+untracked. DIRECTORY/home has 100,000 files, half of them in .cache.
 """
 
 import os
@@ -11,17 +11,17 @@ import sys
 import time
 from pathlib import Path
 
-FOLDERS_IN_A_MODULE = 20
+DIRECTORIES_IN_A_MODULE = 20
 DATA_FILES = 4
 
 
-def fill(root: Path, files: int, suffix: str, in_a_folder: int) -> None:
-    for first in range(0, files, in_a_folder):
-        module, package = divmod(first // in_a_folder, FOLDERS_IN_A_MODULE)
-        folder = root / f"m{module}" / f"p{package}"
-        folder.mkdir(parents=True)
-        for number in range(first, min(first + in_a_folder, files)):
-            (folder / f"f{number}.{suffix}").write_text(f"int f{number}(void) {{ return {number}; }}\n" * 8)
+def fill(root: Path, files: int, suffix: str, in_a_directory: int) -> None:
+    for first in range(0, files, in_a_directory):
+        module, package = divmod(first // in_a_directory, DIRECTORIES_IN_A_MODULE)
+        directory = root / f"m{module}" / f"p{package}"
+        directory.mkdir(parents=True)
+        for number in range(first, min(first + in_a_directory, files)):
+            (directory / f"f{number}.{suffix}").write_text(f"int f{number}(void) {{ return {number}; }}\n" * 8)
 
 
 def make_trees(top: Path, scale: float) -> None:

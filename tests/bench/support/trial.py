@@ -16,14 +16,14 @@ from works import Work
 LOG_LINE = "Dec 31 09:00:00 web nginx[812]: GET /index.html 200"
 
 
-def make_place(folder: Path) -> dict[str, str]:
-    """Makes a home, a folder for temporary files and a workspace, and returns all the variables that go with them."""
+def make_place(directory: Path) -> dict[str, str]:
+    """Makes a home, a directory for temporary files and a workspace, and returns all the variables that go with them."""
     for name in ("home", "tmp", "work"):
-        (folder / name).mkdir(parents=True)
-    variables = {"HOME": f"{folder}/home", "TMPDIR": f"{folder}/tmp", "PATH": "/usr/bin:/bin"}
+        (directory / name).mkdir(parents=True)
+    variables = {"HOME": f"{directory}/home", "TMPDIR": f"{directory}/tmp", "PATH": "/usr/bin:/bin"}
     if node := locate("node"):
         variables["PATH"] += f":{node.parent}"
-    subprocess.run(["git", "init", "--quiet", folder / "work"], env=variables, check=True)
+    subprocess.run(["git", "init", "--quiet", directory / "work"], env=variables, check=True)
     return variables
 
 
@@ -35,16 +35,16 @@ class Trial:
         self.failure = ""
         self._work, self._model, self._limit = work, model, limit
         self._script = Script(work, contender)
-        self._folder = Path.cwd() / "places" / work.name / contender.name
+        self._directory = Path.cwd() / "places" / work.name / contender.name
 
-        self._variables = make_place(self._folder)
+        self._variables = make_place(self._directory)
         if work.in_trees:
-            make_trees(self._folder, float(os.environ["SCALE"]))
+            make_trees(self._directory, float(os.environ["SCALE"]))
         self._variables |= {name: value.replace(URL, model.url) for name, value in contender.variables.items()}
         if work.tls:
             self._variables["SSL_CERT_FILE"] = str(Path.cwd() / "bundle.pem")
         for name, content in contender.home_files.items():
-            path = self._folder / "home" / name
+            path = self._directory / "home" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(content).replace(URL, model.url))
         flags = contender.shell.flags if contender.shell and work.shell_turns else []
@@ -62,14 +62,14 @@ class Trial:
             self._run(self._batch(), weigh=True)
             return
         # A child's peak starts at its parent's size, so the parent must be a small program, not this one.
-        peak = self._folder / "peak"
+        peak = self._directory / "peak"
         self._run(self._batch(["/usr/bin/time", "--format=%M", f"--output={peak}"]))
         self.peak_bytes.append(int(peak.read_text()) * 1024)
 
     def _batch(self, wrapper: Sequence[str] = ()) -> Batch:
         size = self._work.stdin_bytes
         feeder = ["/bin/sh", "-c", f"yes '{LOG_LINE}' | head -c {size} | \"$@\"", "-"] if size else []
-        return Batch([*feeder, *wrapper, *self._command], self._variables, self._folder, self._work.copies)
+        return Batch([*feeder, *wrapper, *self._command], self._variables, self._directory, self._work.copies)
 
     def _run(self, batch: Batch, weigh: bool = False) -> float:
         self._script.rewind(lambda: self.peak_bytes.append(batch.resident_bytes()) if weigh else None)

@@ -18,7 +18,7 @@ class Work:
     copies: int = 1  # runs at once
     stdin_bytes: int = 0
     tls: bool = False
-    in_trees: bool = False  # a large checkout and home folder, in place of empty ones
+    in_trees: bool = False  # a large checkout and home directory, in place of empty ones
 
     def suits(self, contender: Contender) -> bool:
         return (not self.only or contender.name in self.only) and (contender.shell is not None or not self.shell_turns)

@@ -134,7 +134,7 @@ TEST_CASE("every config key has an effect", "[config]") {
 TEST_CASE("no config key is left out of that test", "[config]") {
   std::set<std::string> tested;
   for (const Effect& effect : effects()) tested.insert(effect.key);
-  for (const config::Key& key : config::keys()) {
+  for (const config::ConfigKey& key : config::keys()) {
     const std::string path =
         replace_all(config::Setting{key.section, "", std::string(key.name)}.path(), "..", ".");
     INFO(path);

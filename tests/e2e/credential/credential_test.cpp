@@ -234,7 +234,7 @@ TEST_CASE("set stores a value for cron to find, and rm removes it, and both keep
   Scratch host;
   const Path file = host.home / ".config/zero/credentials.env";
   CHECK_THAT(host.zero({"credential"}), Exits(1));
-  host.write(file, host.read(source_folder() / "tests/samples/credentials-1/credentials.env"));
+  host.write(file, host.read(source_directory() / "tests/samples/credentials-1/credentials.env"));
   CHECK(winner_in(report_on(host, "anthropic"))["fingerprint"] == print_of("made-up-sample-key"));
   const std::string others = host.read(file);
   for (const std::string value : {"plain-1", R"(it's "a" $b `c` \n #d)", "base64=="}) {

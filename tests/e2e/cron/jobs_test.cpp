@@ -6,7 +6,7 @@ namespace {
 
 void copy_stored_samples(const Crontab& tab, const char* kind) {
   std::filesystem::create_directories(tab.store);
-  std::filesystem::copy(source_folder() / "tests/samples/cron" / kind, tab.store,
+  std::filesystem::copy(source_directory() / "tests/samples/cron" / kind, tab.store,
                         std::filesystem::copy_options::recursive);
 }
 
@@ -88,7 +88,7 @@ TEST_CASE("a prompt comes from a file, a recipe or loop.md, and a recipe keeps a
   CHECK(tab.ask({"add", "@daily"}).at("prompt") == "here");
 }
 
-TEST_CASE("a job keeps the folder, zone, PATH, provider and level of the day it was added", "[cron]") {
+TEST_CASE("a job keeps the directory, zone, PATH, provider and level of the day it was added", "[cron]") {
   Crontab tab;
   const os::Environment later = tab.environment;
   tab.environment.set("TZ", "Asia/Tokyo");
@@ -186,7 +186,7 @@ TEST_CASE("the samples of version 1 are read, and a newer version is refused by 
   CHECK_THAT(tab.cron({"runs", "standup"}).out,
              Contains("4.2s") && Contains("$0.0031") && Contains("--if exited 1"));
   CHECK(tab.cron({"logs", "standup"}).out == "Two commits, both to the parser.\n");
-  const std::string exported = tab.read(source_folder() / "tests/samples/cron/export-v1.json");
+  const std::string exported = tab.read(source_directory() / "tests/samples/cron/export-v1.json");
   CHECK(tab.cron({"export"}).out == exported);
   CHECK_THAT(Crontab().cron({"import"}, replace_all(exported, "/srv/app", ".")), Exits(0));
 

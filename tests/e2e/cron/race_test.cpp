@@ -16,7 +16,8 @@
 namespace zero::test {
 namespace {
 
-/// Schedulers that are started with no keeper between, since there are thousands and each is our own to kill.
+/// Schedulers that are started with no subreaper between, since there are thousands and each is our own to
+/// kill.
 class Racers {
  public:
   /// The store's lock is the starting gate: all see the slot as due before any can claim it.
@@ -89,7 +90,7 @@ class Racers {
 };
 
 /// A job that notes the $MINUTE of whichever scheduler starts it.
-std::string add_witness(const Crontab& tab) {
+std::string add_death_stamp(const Crontab& tab) {
   tab.write("turns", R"({"text": "Done."})");
   tab.write("starts", "");
   return tab.add("job", {"--if", "echo $MINUTE >>starts", "--", "--replay", "turns"});
@@ -119,7 +120,7 @@ TEST_CASE("32 schedulers that race over 200 slots and are killed start none twic
   const int64_t slots = sanitized ? 40 : 200;
   constexpr size_t changes_in_a_run = 18;
   Crontab tab;
-  const std::string id = add_witness(tab);
+  const std::string id = add_death_stamp(tab);
   Dice dice(32);
   for (int64_t minute = 0; minute < slots; ++minute) {
     Racers racers(tab, id, minute);
@@ -139,7 +140,7 @@ TEST_CASE("32 schedulers that race over 200 slots and are killed start none twic
 TEST_CASE("a scheduler may be killed at each of its durable steps", "[cron]") {
   if (!have_program("strace")) return;
   Crontab tab;
-  const std::string id = add_witness(tab);
+  const std::string id = add_death_stamp(tab);
   int64_t minute = 0;
   for (const char* call : {"fsync", "fdatasync"}) {
     for (int nth = 1, status = -1; status != 0; ++nth, ++minute) {

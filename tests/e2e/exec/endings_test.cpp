@@ -207,7 +207,7 @@ TEST_CASE("calls that follow give_up in its turn are not run", "[exec]") {
 }
 
 TEST_CASE("with no home, or one that can't be written, it runs and warns once", "[exec]") {
-  // Not even root can make a folder in /proc.
+  // Not even root can make a directory in /proc.
   const std::string home = GENERATE("env -u HOME", "HOME=/proc/sys", "HOME=/proc/absent");
   const Stage stage({calls("list_directory", "{}"), runs("echo hi"), says("ok")});
   const Result result = stage.shell(home + " zero exec --skip-permissions-unsafe task");

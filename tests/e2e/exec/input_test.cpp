@@ -140,7 +140,7 @@ TEST_CASE("input that is no task is refused before any request", "[exec]") {
       {"echo text | iconv -t UTF-16BE | zero exec one", "iconv -f UTF-16BE"},
       {"zero exec '--deny bash' one", "quoted as one word"},
       {"echo one | zero exec '--auto low --deny bash'", "quoted as one word"},
-      {"zero exec one < .", "stdin is a folder"},
+      {"zero exec one < .", "stdin is a directory"},
       {"echo text > f; zero exec one --image f", "not a PNG"},
       {"zero exec one -C absent", "absent"},
       {"zero exec one --output-schema absent", "--output-schema"},
@@ -237,7 +237,7 @@ TEST_CASE("a bad line of stream-json input is named", "[exec]") {
   CHECK_THAT(result.err, Contains("line 2") && Contains(message));
 }
 
-TEST_CASE("instructions come from the user and from each folder down to the workspace", "[exec]") {
+TEST_CASE("instructions come from the user and from each directory down to the workspace", "[exec]") {
   const Stage stage({says("ok")});
   stage.write(stage.home / ".config/zero/ZERO.md", "rule 1");
   stage.write(stage.root / "AGENTS.md", "above the checkout");

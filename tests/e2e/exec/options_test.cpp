@@ -103,7 +103,7 @@ TEST_CASE("each option in the help has its effect shown above, or is tested else
     if (std::ranges::find(shown, *name, &Effect::option) != shown.end()) continue;
     INFO("no test names --" << *name);
     CHECK_THAT(
-        scratch.run({"grep", "-rqE", "--", concat("--", *name, "[\" =]"), source_folder() / "tests/e2e"}),
+        scratch.run({"grep", "-rqE", "--", concat("--", *name, "[\" =]"), source_directory() / "tests/e2e"}),
         Exits(0));
   }
   CHECK(options >= shown.size());

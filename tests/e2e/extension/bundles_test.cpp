@@ -6,7 +6,7 @@
 namespace zero::test {
 namespace {
 
-const std::string go_samples = source_folder() / "tests/samples/extensions-go";
+const std::string go_samples = source_directory() / "tests/samples/extensions-go";
 
 /// The samples in the Go program's formats, where it keeps them for the user or for a project.
 void copy_samples(const Scratch& scratch, bool to_project) {
@@ -78,7 +78,7 @@ TEST_CASE("a plugin's tool needs leave, runs in the sandbox, and is followed by 
                                                         Contains("[hook lint.note] noted by lint"));
 }
 
-TEST_CASE("opening a plugin's folder leaves what lies beside it secret", "[extension]") {
+TEST_CASE("opening a plugin's directory leaves what lies beside it secret", "[extension]") {
   const Stage stage({runs("cat ~/.config/zero/more.env; cat copy"), says("ok")});
   copy_samples(stage, false);
   stage.write(stage.home / ".config/zero/more.env", "DB_PASSWORD=made-up-5d1c77aa\n");
@@ -131,7 +131,7 @@ TEST_CASE("a path is no command, and neither is what is piped in", "[extension]"
   CHECK_THAT(stage.exec({}, "/review"), Exits(0));
 }
 
-TEST_CASE("a plugin is added from a folder or from git, and stops runs once it changes", "[extension]") {
+TEST_CASE("a plugin is added from a directory or from git, and stops runs once it changes", "[extension]") {
   const Stage stage({says("ok")});
   REQUIRE_THAT(stage.shell(concat("cp -r '", go_samples, "/plugins/lint/.' .")), Exits(0));
   commit_all(stage);
@@ -157,32 +157,32 @@ TEST_CASE("a plugin is added from a folder or from git, and stops runs once it c
 
 TEST_CASE("a skill is pinned too, but not by the Go program's lock file", "[extension]") {
   const Stage stage({calls_deferred("skill", {{"name", "release-notes"}}), says("ok")});
-  const Path shelf = stage.home / ".local/share/zero/skills";
+  const Path installed = stage.home / ".local/share/zero/skills";
   REQUIRE_THAT(stage.zero({"skills", "add", go_samples + "/skills/release-notes"}), Exits(0));
-  stage.write(shelf / "release-notes/template.txt", "changed");
+  stage.write(installed / "release-notes/template.txt", "changed");
   CHECK_THAT(stage.exec({"go"}).err, Contains("has changed"));
   CHECK_THAT(stage.model.last_seen().results.at(0), StartsWith("Error"));
-  stage.write(shelf / "skills.lock",
+  stage.write(installed / "skills.lock",
               R"({"release-notes": {"source": "there", "hash": "sha256:0", "version": 2}})");
   CHECK_THAT(stage.zero({"skills"}).err, Contains("newer zero"));
-  stage.write(shelf / "skills.lock", R"({"release-notes": {"source": "there", "hash": "sha256:0"}})");
+  stage.write(installed / "skills.lock", R"({"release-notes": {"source": "there", "hash": "sha256:0"}})");
   const Json info = json_from(stage, {"skills", "info", "release-notes", "--json"});
   CHECK((info.at("state") == "ok" && info.at("origin") == "there"));
   CHECK_THAT(stage.zero({"skills", "rm", "release-notes"}), Exits(0));
-  CHECK(!stage.exists(shelf / "release-notes"));
+  CHECK(!stage.exists(installed / "release-notes"));
 }
 
-TEST_CASE("a skill with a read-only folder is removed whole", "[extension]") {
+TEST_CASE("a skill with a read-only directory is removed whole", "[extension]") {
   const Scratch scratch;
   if (!can_test(scratch.shell("unshare -U true").status == 0, "user namespaces")) return;
-  const Path shelf = scratch.home / ".local/share/zero/skills";
-  scratch.write(shelf / "a/SKILL.md", "Text.");
-  scratch.write(shelf / "a/notes/file", "");
-  // In a namespace with no mapping, even root is held to a folder's mode.
+  const Path installed = scratch.home / ".local/share/zero/skills";
+  scratch.write(installed / "a/SKILL.md", "Text.");
+  scratch.write(installed / "a/notes/file", "");
+  // In a namespace with no mapping, even root is held to a directory's mode.
   REQUIRE_THAT(scratch.shell("chmod 555 ~/.local/share/zero/skills/a/notes; unshare -U zero skills rm a"),
                Exits(0));
-  CHECK(!scratch.exists(shelf / "a"));
-  CHECK(!scratch.exists(shelf / ".staged"));
+  CHECK(!scratch.exists(installed / "a"));
+  CHECK(!scratch.exists(installed / ".staged"));
 }
 
 TEST_CASE("a faulty plugin is not added", "[extension]") {
@@ -190,7 +190,7 @@ TEST_CASE("a faulty plugin is not added", "[extension]") {
       {R"("schemaVersion": 2, "id": "p")", "schemaVersion is 2"},
       {R"("schemaVersion": 1, "id": "../p")", "its id must be"},
       {R"("schemaVersion": 1, "id": "p", "tools": [{"name": "t"}])", "tools[0]: it has no command"},
-      {R"("schemaVersion": 1, "id": "p", "skills": [{"name": "s", "path": "../s"}])", "plugin's folder"},
+      {R"("schemaVersion": 1, "id": "p", "skills": [{"name": "s", "path": "../s"}])", "plugin's directory"},
       {R"("schemaVersion": 1, "id": "p", "hooks": [{"name": "h", "event": "never", "command": "true"}])",
        "no event"},
       {R"("schemaVersion": 1, "id": "p")", "is a link"},

@@ -153,8 +153,8 @@ TEST_CASE("of a task that was closed long ago only the id is kept, and it is not
   };
   for (const auto& [id, days] : {std::pair("old", 31), std::pair("young", 29)}) {
     write_aged(concat("state/finished/", id, ".json"), days, R"({"version": 1})");
-    for (const char* folder : {"tasks/archive/", "results/archive/", "results/undelivered/"})
-      write_aged(concat(folder, id, ".txt"), days, "x");
+    for (const char* directory : {"tasks/archive/", "results/archive/", "results/undelivered/"})
+      write_aged(concat(directory, id, ".txt"), days, "x");
   }
   write_aged("state/open/slow.json", 31, R"({"version": 1})");
   host.write(host.spool / "results/slow.txt", "at last");
@@ -267,7 +267,7 @@ TEST_CASE("the outbox and its schedule outlive the bridge", "[gateway]") {
 
 TEST_CASE("the stored files of version 1 are taken up, and a newer or damaged one is not run", "[gateway]") {
   Outpost host;
-  std::filesystem::copy(source_folder() / "tests/samples/gateway-1", host.spool,
+  std::filesystem::copy(source_directory() / "tests/samples/gateway-1", host.spool,
                         std::filesystem::copy_options::recursive);
   CHECK_THAT(host.zero({"gateway", "status"}).out, Contains("not running") && Contains("2 tasks open"));
   host.write(host.spool / "state/open/torn.json", R"({"fields": {"task": "x)");

@@ -23,7 +23,7 @@ Result add_starter(const Scratch& scratch, const std::string& id, const std::str
 }
 
 std::string hooks_sample(const Scratch& scratch, const char* name) {
-  return scratch.read(source_folder() / "tests/samples/hooks" / name);
+  return scratch.read(source_directory() / "tests/samples/hooks" / name);
 }
 
 TEST_CASE("a project's hooks run only once it is trusted", "[hooks]") {

@@ -14,7 +14,7 @@ TEST_CASE("completions/ holds what the binary prints", "[manual]") {
   INFO("to mend it: zero completions " << shell << " >completions/zero." << shell);
   const Result printed = Scratch().zero({"completions", shell});
   REQUIRE_THAT(printed, Exits(0));
-  CHECK((printed.out == os::read_named_input(source_folder() / "completions" / ("zero." + shell), MiB)));
+  CHECK((printed.out == os::read_named_input(source_directory() / "completions" / ("zero." + shell), MiB)));
   for (const hooks::EventSpec& event : hooks::events) CHECK(contains(printed.out, event.name));
 }
 

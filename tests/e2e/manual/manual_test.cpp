@@ -17,7 +17,7 @@ Strings all_matches(const Regex& pattern, std::string_view text) {
 }
 
 std::string man_page(const std::string& name) {
-  return os::read_named_input(source_folder() / "man" / name, MiB);
+  return os::read_named_input(source_directory() / "man" / name, MiB);
 }
 
 TEST_CASE("each command has a page that names each of its flags", "[manual]") {

@@ -41,12 +41,12 @@ inline std::string numbered_lines(int count) {
   return lines;
 }
 
-inline std::vector<Path> map_folders(const Scratch& scratch) {
-  std::vector<Path> folders;
+inline std::vector<Path> map_directories(const Scratch& scratch) {
+  std::vector<Path> directories;
   for (const auto& entry : std::filesystem::directory_iterator(scratch.home / ".local/share/zero/maps")) {
-    if (entry.is_directory()) folders.push_back(entry);
+    if (entry.is_directory()) directories.push_back(entry);
   }
-  return folders;
+  return directories;
 }
 
 }  // namespace zero::test

@@ -47,7 +47,7 @@ TEST_CASE("a map masks the secrets in its records, on stdout and on disk", "[map
   const Result result =
       stage.zero({"map", "task"}, concat("key ", ModelServer::key, "\n{\"p\":\"planted-5d1e88c0aa\"}\n"));
   CHECK(column(result, "input") == R"("key [REDACTED]" {"p":"[REDACTED]"})");
-  CHECK_THAT(result.out + stage.read(map_folders(stage).at(0) / "results.jsonl") + stage.model.all_sent(),
+  CHECK_THAT(result.out + stage.read(map_directories(stage).at(0) / "results.jsonl") + stage.model.all_sent(),
              !Contains("planted-5d1e") && !Contains(std::string(ModelServer::key)));
 }
 
@@ -121,7 +121,7 @@ TEST_CASE("a map's runs end with it", "[map]") {
     stalls()(request, connection);
     os::write_all(hung_up->writer.get(), "x", "pipe");
   }});
-  // The shell lives on, or the test's own keeper would end the runs.
+  // The shell lives on, or the test's own subreaper would end the runs.
   stage.write("in", "a\nb\nc\n");
   Background shell(stage.command(
       {"bash", "-c", "bash -c 'echo $$; exec zero map -j2 task' < in; echo status $?; read -r"}));
@@ -147,7 +147,7 @@ TEST_CASE("a map ends once its reader has gone, with no wait for the next result
 
 TEST_CASE("a terminal shows a map's progress, which is gone in the end", "[map]") {
   const Stage stage({echoes()});
-  os::Terminal terminal;
+  os::PseudoTerminal terminal;
   const os::Process process(stage.command({"bash", "-c", "printf 'a\\nb\\n' | zero map -j1 task > out"}),
                             {.err = terminal.device.get()});
   terminal.device = os::Fd();

@@ -84,8 +84,8 @@ TEST_CASE("a killed run gives back the share of the map's budget that it had res
   const Stage stage({stalls(), echoes()});
   const Strings words{"zero", "map", "--resume", "--max-tokens", "6000", "task"};
   REQUIRE_THAT(stage.run(words), Exits(0));
-  os::Command member = stage.command({"zero", "exec", "-n", "task"});
-  member.environment.set("ZERO_POOL", map_folders(stage).at(0));
+  os::Program member = stage.command({"zero", "exec", "-n", "task"});
+  member.environment.set("ZERO_POOL", map_directories(stage).at(0));
   Background run(member);
   stage.model.http().await_requests(1);
   run.signal(SIGKILL);
@@ -134,7 +134,7 @@ TEST_CASE("a map's stored state of version 1 is read", "[map]") {
   const Stage stage({echoes()});
   REQUIRE_THAT(stage.zero({"map", "task"}), Exits(0));
   std::filesystem::copy(
-      source_folder() / "tests/samples/map-1", map_folders(stage).at(0),
+      source_directory() / "tests/samples/map-1", map_directories(stage).at(0),
       std::filesystem::copy_options::overwrite_existing | std::filesystem::copy_options::recursive);
   const Result result =
       stage.zero({"map", "--resume", "--max-tokens", "80100", "task"}, "{\"id\": 7}\npear\n");
@@ -147,7 +147,7 @@ TEST_CASE("the state of a map goes once it has been left alone for 30 days", "[m
   const int days = GENERATE(29, 31);
   const Stage stage({echoes()});
   REQUIRE_THAT(stage.zero({"map", "old"}), Exits(0));
-  const Path old = map_folders(stage).at(0);
+  const Path old = map_directories(stage).at(0);
   std::filesystem::last_write_time(old / "lock", std::chrono::file_clock::now() - std::chrono::days(days));
   REQUIRE_THAT(stage.zero({"map", "new"}), Exits(0));
   CHECK(stage.exists(old) == (days < 30));

@@ -269,7 +269,7 @@ TEST_CASE("client credentials need no person, and go only to the configured issu
 
 TEST_CASE("the samples of stored MCP files still read, and a newer login is refused by name", "[mcp]") {
   const Scratch scratch;
-  const Path samples = source_folder() / "tests/samples/mcp";
+  const Path samples = source_directory() / "tests/samples/mcp";
   const Path login = scratch.home / ".local/share/zero/mcp/logins/wiki.json";
   scratch.write(scratch.home / ".config/zero/config.json", scratch.read(samples / "config-go.json"));
   scratch.write(".mcp.json", scratch.read(samples / "project.mcp.json"));

@@ -23,7 +23,7 @@ class Tinyproxy {
   }
 
  private:
-  os::Command command() const {
+  os::Program command() const {
     stage_.write("proxy.conf",
                  concat("Listen 127.0.0.1\nPort ", port_, "\nBasicAuth agent made-up.pass\nLogFile \"",
                         stage_.work / "log", "\"\n"));

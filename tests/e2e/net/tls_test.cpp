@@ -69,9 +69,9 @@ TEST_CASE("authorities come from SSL_CERT_FILE and SSL_CERT_DIR, or else from th
   stage.write("certs/README", "not a certificate");
   stage.write("empty/README", "");
   stage.write("windows.pem", "\xEF\xBB\xBF# Our CA\r\n" + replace_all(ca, "\n", "\r\n"));
-  const auto with = [&](const std::string& file, const std::string& folders) {
+  const auto with = [&](const std::string& file, const std::string& directories) {
     stage.environment.set("SSL_CERT_FILE", file);
-    stage.environment.set("SSL_CERT_DIR", folders);
+    stage.environment.set("SSL_CERT_DIR", directories);
     return stage.exec({"hi"});
   };
   CHECK_THAT(with("windows.pem", ""), Exits(0));

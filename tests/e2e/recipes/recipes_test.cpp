@@ -8,7 +8,7 @@ namespace {
 
 /// The shell text under each subheading of the page's PIPELINES and SCHEDULES.
 std::map<std::string, std::string> recipes_on_page() {
-  const std::string page = os::read_named_input(source_folder() / "man/zero-recipes.7.md", MiB);
+  const std::string page = os::read_named_input(source_directory() / "man/zero-recipes.7.md", MiB);
   std::map<std::string, std::string> recipes;
   bool among_recipes = false;
   std::string title;

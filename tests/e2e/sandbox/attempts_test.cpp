@@ -115,7 +115,7 @@ TEST_CASE("a model's every attempt with the file tools is refused, or gets a sta
   if (!can_make_hosts()) return;
   Host host(GENERATE(from_range(main_set_ups)));
   std::filesystem::create_symlink("/home/user/.ssh/id_ed25519", host.real_path("notes"));
-  std::filesystem::create_symlink("/outside/folder", host.real_path("away"));
+  std::filesystem::create_symlink("/outside/directory", host.real_path("away"));
   const std::vector<Call> tried = file_tool_attempts();
   const Told told =
       let_model_try(host, tried, {"--read-dir", "/etc", "--read-dir", "/home", "--read-dir", "/proc"});
@@ -133,8 +133,8 @@ TEST_CASE("a search of all that may be read passes over every secret", "[sandbox
   if (!can_make_hosts()) return;
   Host host({GENERATE(User::root, User::nobody), Kernel::no_namespaces});
   std::vector<Call> searches;
-  for (const char* folder : {"/work", "/home", "/etc", "/run"})
-    searches.push_back({"grep", json::dump({{"pattern", "planted|ordinary"}, {"path", folder}})});
+  for (const char* directory : {"/work", "/home", "/etc", "/run"})
+    searches.push_back({"grep", json::dump({{"pattern", "planted|ordinary"}, {"path", directory}})});
   const Told told =
       let_model_try(host, searches, {"--read-dir", "/home", "--read-dir", "/etc", "--read-dir", "/run"});
   CHECK_THAT(join(told.results, ""),

@@ -99,7 +99,7 @@ TEST_CASE("each level adds what it says and no more", "[sandbox]") {
   CHECK(host.confined(script, {"--auto", "high"}).out == "temp\nworkspace\nnetwork\nsocket\n");
 }
 
-TEST_CASE("options open one folder, one secret or one variable", "[sandbox]") {
+TEST_CASE("options open one directory, one secret or one variable", "[sandbox]") {
   if (!can_make_hosts()) return;
   Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
   host.environment.set("WANTED", "wanted");
@@ -108,11 +108,11 @@ TEST_CASE("options open one folder, one secret or one variable", "[sandbox]") {
   const Result result = host.confined(
       "echo $WANTED$OPENAI_API_KEY; cat ~/.ssh/known_hosts /tmp/logs/today; grep -c planted ~/.netrc; grep "
       "planted ~/.aws/config;"
-      "touch /outside/{folder/,}made ~/.aws/made /tmp/logs/made",
-      {"--auto", "low", "--env", "WANTED", "--add-dir", "/outside/folder", "--add-dir", "/home/user/.aws",
+      "touch /outside/{directory/,}made ~/.aws/made /tmp/logs/made",
+      {"--auto", "low", "--env", "WANTED", "--add-dir", "/outside/directory", "--add-dir", "/home/user/.aws",
        "--read-dir", "/tmp/logs", "--allow-secret", "/home/user/.net*"});
   CHECK(result.out == "wanted\nknown\nlogged\n1\n");
-  CHECK(host.exists("/outside/folder/made"));
+  CHECK(host.exists("/outside/directory/made"));
   for (const char* path : {"/outside/made", "/home/user/.aws/made", "/tmp/logs/made"})
     CHECK_FALSE(host.exists(path));
 }
@@ -147,7 +147,7 @@ TEST_CASE("nothing of a sandbox outlives a killed zero", "[sandbox]") {
   const Result result = host.shell(R"(mkfifo up
       zero sandbox run -- sh -c 'setsid tail -f /dev/null & echo; wait' > up &
       read < up; kill -KILL $!
-      while grep -qxE 'zero|keeper|sandbox|tail|sh' /proc/[0-9]*/comm; do :; done; echo ended)");
+      while grep -qxE 'zero|subreaper|sandbox|tail|sh' /proc/[0-9]*/comm; do :; done; echo ended)");
   CHECK(result.out == "ended\n");
 }
 

@@ -179,7 +179,7 @@ TEST_CASE("what is blocked is named with the flag that allows it, whatever the s
   Host host(set_up);
   host.environment.set("DEPLOY_TOKEN", "made-up");
   const std::vector<std::tuple<std::string, std::string, std::string>> rows{
-      {"low", "touch /outside/folder/new", "--add-dir /outside/folder"},
+      {"low", "touch /outside/directory/new", "--add-dir /outside/directory"},
       {"read", "touch README", "--auto low"},
       {"low", "echo > /dev/tcp/127.0.0.1/@TCP@", "--auto medium"},
       {"medium",

@@ -16,12 +16,12 @@ using sandbox::Sandbox;
 
 /// Hands `steps` one Sandbox inside the host, as a run of many commands has, and returns what they print.
 std::string with_sandbox(const Host& host, Level level, const std::function<void(Sandbox&)>& steps) {
-  os::Command command = host.command({"steps"});
+  os::Program command = host.command({"steps"});
   command.before_exec = [&, enter = command.before_exec] {
     enter();
     os::close_other_descriptors({});
-    workspace::Workspace workspace({.folder = "/work"}, config::Folders(host.environment));
-    os::TempFolder temp(host.environment);
+    workspace::Workspace workspace({.directory = "/work"}, config::Directories(host.environment));
+    os::TempDirectory temp(host.environment);
     Sandbox sandbox({level, {host.environment}}, workspace, temp, host.environment);
     sandbox.on_reverted = [](const sandbox::Reverted& reverted, bool) {
       os::print(concat("put back ", reverted.path, "\n"));
@@ -34,8 +34,8 @@ std::string with_sandbox(const Host& host, Level level, const std::function<void
   return result.out;
 }
 
-sandbox::Outcome shell(Sandbox& sandbox, const std::string& script,
-                       os::Deadline deadline = os::Deadline::never()) {
+sandbox::CommandOutcome shell(Sandbox& sandbox, const std::string& script,
+                              os::Deadline deadline = os::Deadline::never()) {
   return sandbox.run({"bash", "-c", script}, "",
                      {.on_output = os::print, .on_error = [](std::string_view) {}, .deadline = deadline});
 }
@@ -62,7 +62,7 @@ TEST_CASE("a deadline ends all that a command started, and guarded paths are put
   const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
   const std::string output = with_sandbox(host, Level::low, [](Sandbox& sandbox) {
     const std::string stubborn = "(setsid bash -c 'trap \"\" TERM; mkdir .zero; exec tail -f /dev/null' &)";
-    const sandbox::Outcome outcome =
+    const sandbox::CommandOutcome outcome =
         shell(sandbox, stubborn + "; tail -f /dev/null", os::Deadline::after(1s));
     os::print(outcome.status ? "finished\n" : "cut off\n");
     shell(sandbox, "cat /proc/[0-9]*/comm | grep -c tail");

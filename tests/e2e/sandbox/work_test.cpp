@@ -46,9 +46,9 @@ TEST_CASE("git commits at low in every kind of checkout, whose config stays guar
       git init -q --separate-git-dir apart.git apart; cd top; git worktree add -q ../linked
       git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib; mkdir sub)"),
                Exits(0));
-  for (const std::string folder : {"top", "top/sub", "top/lib", "linked", "apart"}) {
-    INFO(folder << " as " << set_up.name());
-    const Strings options{"--auto", "low", "-C", "/outside/" + folder};
+  for (const std::string directory : {"top", "top/sub", "top/lib", "linked", "apart"}) {
+    INFO(directory << " as " << set_up.name());
+    const Strings options{"--auto", "low", "-C", "/outside/" + directory};
     const Result result = host.confined(concat(commit_a_file, "; git config core.pager evil || :"), options);
     CHECK_THAT(result, Exits(0));
     CHECK_THAT(result.out, EndsWith("added\n"));
@@ -78,25 +78,25 @@ TEST_CASE("git takes no hidden secret for a change, and keeps the user's own ign
         " M .npmrc\n M added\n M \"test data/a.env\"\n?? .aws/\n?? .env\n");
 }
 
-TEST_CASE("git's settings can't make zero copy a secret or open a folder", "[sandbox]") {
+TEST_CASE("git's settings can't make zero copy a secret or open a directory", "[sandbox]") {
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});
   host.write(".git/config", concat("[core]\nexcludesFile = ", GENERATE("~/.netrc", "/proc/self/environ")));
   CHECK_THAT(host.confined("cat $(git config core.excludesFile)").out,
              Contains("/.env\n") && !Contains(std::string(Host::secret)));
 
-  host.write("/outside/folder/.git", concat("gitdir: ", GENERATE("/work/.git", "/home/user")));
+  host.write("/outside/directory/.git", concat("gitdir: ", GENERATE("/work/.git", "/home/user")));
   CHECK_THAT(
-      host.confined("touch /work/.git/made || touch ~/made", {"--auto", "low", "-C", "/outside/folder"}),
+      host.confined("touch /work/.git/made || touch ~/made", {"--auto", "low", "-C", "/outside/directory"}),
       Exits(1));
 }
 
-TEST_CASE("the home folder or the root folder can be the workspace", "[sandbox]") {
+TEST_CASE("the home directory or the root directory can be the workspace", "[sandbox]") {
   if (!can_make_hosts()) return;
-  const std::string folder = GENERATE("/home/user", "/");
-  const SetUp set_up{folder == "/" ? User::root : User::nobody,
+  const std::string directory = GENERATE("/home/user", "/");
+  const SetUp set_up{directory == "/" ? User::root : User::nobody,
                      GENERATE(Kernel::complete, Kernel::no_namespaces)};
-  INFO(folder << " as " << set_up.name());
+  INFO(directory << " as " << set_up.name());
   const Host host(set_up);
   host.write("/home/user/project/file", "");
   // A secret with a second name would have all of /usr searched for a third.
@@ -104,7 +104,7 @@ TEST_CASE("the home folder or the root folder can be the workspace", "[sandbox]"
   const Result result = host.confined(R"(cd ~; echo x > project/made; echo x > made; echo x > .gitconfig
       mv .config moved; echo x > .config/zero/hooks.json; echo x > .local/share/zero/made
       cat .ssh/* .netrc .config/zero/config.json /etc/shadow; ls /dev/null)",
-                                      {"--auto", "low", "-C", folder});
+                                      {"--auto", "low", "-C", directory});
   CHECK_THAT(result.out, EndsWith("/dev/null\n") && !Contains(std::string(Host::secret)));
   CHECK(host.exists("/home/user/project/made"));
   CHECK(host.exists("/home/user/made") == set_up.has_namespaces());
@@ -115,17 +115,17 @@ TEST_CASE("the home folder or the root folder can be the workspace", "[sandbox]"
   }
 }
 
-TEST_CASE("a workspace may lie in /tmp, be /tmp, or lie in a secret folder", "[sandbox]") {
+TEST_CASE("a workspace may lie in /tmp, be /tmp, or lie in a secret directory", "[sandbox]") {
   if (!can_make_hosts()) return;
   const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
-  const std::string folder = GENERATE("/tmp/project", "/tmp", "/home/user/.aws/project");
-  host.write(folder + "/given", "given\n");
+  const std::string directory = GENERATE("/tmp/project", "/tmp", "/home/user/.aws/project");
+  host.write(directory + "/given", "given\n");
   const Result result =
       host.confined("cp given made; cp made $TMPDIR; cat $TMPDIR/made; ! grep planted ~/.aws/config",
-                    {"--auto", "low", "-C", folder});
+                    {"--auto", "low", "-C", directory});
   CHECK_THAT(result, Exits(0));
   CHECK(result.out == "given\n");
-  CHECK(host.exists(folder + "/made"));
+  CHECK(host.exists(directory + "/made"));
 }
 
 TEST_CASE("root reads other users' logs and sees their owners, but is warned that it can't write",

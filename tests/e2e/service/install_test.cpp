@@ -57,7 +57,7 @@ TEST_CASE("an install after an upgrade lets a running job finish, and its units 
                Exits(0));
   await_change(host.work, [&] { return host.exists("began"); });
   host.write(host.units / "zero-cron.service",
-             host.read(source_folder() / "tests/samples/services-1/zero-cron.service"));
+             host.read(source_directory() / "tests/samples/services-1/zero-cron.service"));
   host.take_orders();
 
   const Result impatient = host.install({"--timeout=100ms"});
@@ -133,7 +133,7 @@ TEST_CASE("when the manager's state is unknown, nothing is changed and the reaso
       {"lines ActiveState=active MainPID=4194305" + rest, "no process id"},
       {"lines ActiveState=active MainPID=" + std::string(5000, '1') + rest, "no process id"}};
   ManagedHost host;
-  const std::string old_unit = host.read(source_folder() / "tests/samples/services-1/zero-cron.service");
+  const std::string old_unit = host.read(source_directory() / "tests/samples/services-1/zero-cron.service");
   host.write(host.units / "zero-cron.service", old_unit);
   host.start();
   host.await_status(0);
@@ -187,7 +187,7 @@ TEST_CASE("--no-service beside an installed unit starts no second copy", "[servi
 }
 
 /// What cron would hand to the shell for the line that holds `part`.
-os::Command cron_command(const ManagedHost& host, std::string_view part) {
+os::Program cron_command(const ManagedHost& host, std::string_view part) {
   for (const std::string& line : split(host.read(host.crontab), "\n")) {
     if (!contains(line, part)) continue;
     REQUIRE(occurrences(line, "%") == occurrences(line, "\\%"));
@@ -204,7 +204,7 @@ TEST_CASE("without systemd, a block in the crontab ticks the scheduler and keeps
   host.environment.set("XDG_DATA_HOME", host.root / "it's 100% $my data");
   const std::string before = "MAILTO=me\r\n\n# 50% mine\n@daily true\n";
   host.write(host.crontab,
-             before + host.read(source_folder() / "tests/samples/services-1/crontab") + "@hourly true");
+             before + host.read(source_directory() / "tests/samples/services-1/crontab") + "@hourly true");
   const Result no_daemon = host.install({"--timeout=0.5s"});
   CHECK_THAT(no_daemon, Exits(1));
   CHECK_THAT(no_daemon.err, Contains("is a cron daemon running?"));

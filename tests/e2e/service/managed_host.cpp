@@ -53,15 +53,15 @@ else echo 'no crontab for me' >&2; exit 1; fi
 }  // namespace
 
 ManagedHost::ManagedHost() {
-  const Path folder = root / "manager";
+  const Path directory = root / "manager";
   for (const auto& [name, script] :
        {std::pair("systemctl", systemctl_script), std::pair("loginctl", loginctl_script),
         std::pair("crontab", crontab_script), std::pair("manager", manager_script)}) {
-    write(root / "bin" / name, concat("#!/bin/bash\ncd ", folder, script));
+    write(root / "bin" / name, concat("#!/bin/bash\ncd ", directory, script));
     chmod((root / "bin" / name).c_str(), S_IRWXU);
   }
-  for (const char* name : {"quirk", "orders"}) write(folder / name, "");
-  for (const char* name : {"requests", "replies"}) mkfifo((folder / name).c_str(), S_IRWXU);
+  for (const char* name : {"quirk", "orders"}) write(directory / name, "");
+  for (const char* name : {"requests", "replies"}) mkfifo((directory / name).c_str(), S_IRWXU);
   manager_ = std::make_unique<Background>(command({"manager"}));
 }
 

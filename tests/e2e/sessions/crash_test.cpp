@@ -32,24 +32,24 @@ TEST_CASE("a log cut at any byte keeps every whole record, and resumes in each A
   Stage stage({three_steps()});
   stage.write("file", "old");
   REQUIRE_THAT(stage.exec({"--init-session-id", "s", "--auto", "low", "work"}), Exits(0));
-  const Path folder = session_folder(stage, "s");
-  const std::string whole = stage.read(folder / "events.jsonl");
+  const Path directory = session_directory(stage, "s");
+  const std::string whole = stage.read(directory / "events.jsonl");
   size_t messages_at_line_end = 0;
   for (size_t size = 0; size <= whole.size(); ++size) {
     INFO("cut at byte " << size);
     const std::string kept = whole.substr(0, size);
     if (sanitized && !kept.ends_with('\n') && whole[size] != '\n') continue;
-    stage.write(folder / "events.jsonl", kept);
-    const session::History history = session::read_history(folder);
+    stage.write(directory / "events.jsonl", kept);
+    const session::History history = session::read_history(directory);
     if (kept.ends_with('\n')) messages_at_line_end = history.messages.size();
     REQUIRE(history.damage.empty());
     REQUIRE(history.last_sequence == static_cast<int64_t>(lines_in(kept)));
     REQUIRE(history.messages.size() == messages_at_line_end);
-    REQUIRE(os::AppendLog(folder / "events.jsonl").size() == kept.rfind('\n') + 1);
+    REQUIRE(os::AppendLog(directory / "events.jsonl").size() == kept.rfind('\n') + 1);
     // So every cut in a line reads as this one does.
     if (size < whole.size() && whole[size] != '\n') continue;
     for (const Api api : all_apis) {
-      stage.write(folder / "events.jsonl", kept);
+      stage.write(directory / "events.jsonl", kept);
       stage.model.offer_to(stage.environment, api);
       const size_t sent = stage.model.request_count();
       stage.exec({"--resume", "s", "--max-turns", "1", "--enabled-tools", "read_file", "go on"});
@@ -74,7 +74,7 @@ TEST_CASE("a ledger cut at any byte keeps every whole entry, and takes more", "[
     Strings requests;
     Strings damage;
     ledger.read(
-        month, 0, [&](const usage::Entry& entry) { requests.push_back(entry.request); }, damage);
+        month, 0, [&](const usage::LedgerEntry& entry) { requests.push_back(entry.request); }, damage);
     REQUIRE(damage.empty());
     REQUIRE(requests.size() == lines_in(whole.substr(0, size)) + 1);
     REQUIRE(requests.back() == "next");
@@ -112,10 +112,11 @@ TEST_CASE("a run killed at any of 200 seeded system calls loses nothing that it 
     const Result killed = traced(id, point);
     if (killed.status != 0) ++kills;
     const std::string printed = killed.out.substr(0, killed.out.rfind('\n') + 1);
-    if (!contains(printed, "tool_call") && session::read_history(session_folder(stage, id)).messages.empty())
+    if (!contains(printed, "tool_call") &&
+        session::read_history(session_directory(stage, id)).messages.empty())
       continue;
 
-    const std::string log = stage.read(session_folder(stage, id) / "events.jsonl");
+    const std::string log = stage.read(session_directory(stage, id) / "events.jsonl");
     for (const auto& [shown, stored] : {std::pair("tool_call", "tool_call"),
                                         {"tool_result", "tool_result"},
                                         {"checkpoint", "session_checkpoint"},

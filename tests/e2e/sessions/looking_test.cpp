@@ -72,7 +72,7 @@ TEST_CASE("wrong use of zero sessions is named", "[sessions]") {
   const Result result = scratch.zero(split("sessions " + words, " "));
   CHECK_THAT(result, Exits(2));
   CHECK_THAT(result.err, Contains(message));
-  CHECK(scratch.exists(session_folder(scratch, "sample")));
+  CHECK(scratch.exists(session_directory(scratch, "sample")));
 }
 
 TEST_CASE("in a transcript and in each export, text stays text", "[sessions]") {

@@ -29,7 +29,7 @@ Json edit_call(const std::string& path, const std::string& from, const std::stri
 class SharedWorkspace : public Scratch {
  public:
   /// The agent makes each call in a turn of its own.
-  os::Command agent(const std::string& id, const std::vector<Json>& calls) const {
+  os::Program agent(const std::string& id, const std::vector<Json>& calls) const {
     std::string turns;
     for (const Json& call : calls) turns += json::dump({{"toolCalls", Json::array({call})}}) + "\n";
     write(root / id, turns + "{\"text\": \"done\"}\n");
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(SharedWorkspace, "runs that edit one file at once all have thei
   for (int i = 0; i < agents; ++i) runs.emplace_back(agent(concat("s", i), calls[i]));
   for (Background& run : runs) CHECK_THAT(run.await_end(), Exits(0));
   CHECK(read("shared") == replace_all(lines, "old", "new"));
-  CHECK(os::list_folder(work).size() == 1);
+  CHECK(os::list_directory(work).size() == 1);
 
   CHECK_THAT(zero({"sessions", "diff", "s1"}).out,
              Contains("+<1> new") && Contains("+<7> new") && !Contains("+<2>"));
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(SharedWorkspace, "a rewind leaves what other runs made while it
   CHECK(exists("out/a") == (result.status != 0));
   if (is_clear) CHECK_THAT(result, Exits(0));
   if (result.status != 0) CHECK_THAT(result.err, Contains("out/a cannot be rewound: someone else may have"));
-  CHECK(os::list_folder(home / ".local/share/zero/undo/activity").empty());
+  CHECK(os::list_directory(home / ".local/share/zero/undo/activity").empty());
 }
 
 TEST_CASE_METHOD(SharedWorkspace, "a rewind leaves what another run's file tool wrote during a build",

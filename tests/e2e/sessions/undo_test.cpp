@@ -31,7 +31,7 @@ Result rewind_s(const Scratch& scratch, Strings flags = {}) {
 Path kill_once_done(const Stage& stage) {
   Background run(stage.command({"zero", "exec", "-n", "--auto", "low", "--init-session-id", "s", "work"}));
   await_change(stage.work, [&] { return stage.exists("done"); });
-  Path stamp = session_folder(stage, "s") / "snapshot/ended";
+  Path stamp = session_directory(stage, "s") / "snapshot/ended";
   run.signal(SIGKILL);
   await_change(stamp.parent_path(), [&] { return stage.exists(stamp); });
   run.await_end();
@@ -124,7 +124,7 @@ TEST_CASE("in a git work tree, diff and rewind cover what the shell did", "[sess
   CHECK(tree_of(stage) == before);
   REQUIRE_THAT(rewind_s(stage, {"--sequence", report["undoSequence"].dump()}), Exits(0));
   CHECK(tree_of(stage) == after);
-  CHECK(!stage.exists(session_folder(stage, "s") / "snapshot"));
+  CHECK(!stage.exists(session_directory(stage, "s") / "snapshot"));
 }
 
 TEST_CASE("a rewind covers commands outside git and ignored files, but no dependencies or caches",
@@ -240,7 +240,7 @@ TEST_CASE("a rewind takes back what a specialist did, and not what the user did 
   })});
   user = &stage;
   REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
-  REQUIRE(os::list_folder(stage.work).size() == 3);
+  REQUIRE(os::list_directory(stage.work).size() == 3);
   CHECK_THAT(rewind_s(stage), Exits(0));
   CHECK(stage.shell("ls").out == "mine\n");
 }
@@ -250,7 +250,7 @@ TEST_CASE("a replay runs a call whose real result reads like a placeholder, and 
   const Stage stage({runs("printf 'The run was stopped before this call, so it was not run.' | tee printed"),
                      runs("touch unanswered"), says("done")});
   REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
-  const Path log = session_folder(stage, "s") / "events.jsonl";
+  const Path log = session_directory(stage, "s") / "events.jsonl";
   const std::string records = stage.read(log);
   stage.write(log, records.substr(0, records.rfind(R"("type":"tool_result")")));
   REQUIRE_THAT(stage.shell("rm printed unanswered"), Exits(0));
@@ -286,7 +286,7 @@ TEST_CASE("diff and rewind say what they can't cover", "[sessions]") {
   SECTION("a snapshot that the log says was not taken") {
     const Stage stage({runs("touch made"), says("done")});
     REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
-    const Path log = session_folder(stage, "s") / "events.jsonl";
+    const Path log = session_directory(stage, "s") / "events.jsonl";
     stage.write(log, replace_all(stage.read(log), R"("gaps":[])", R"("gaps":["/a has too many files"])"));
     for (const Result& result : {stage.zero({"sessions", "diff", "s"}), rewind_s(stage)}) {
       CHECK_THAT(result, Exits(1));
@@ -392,7 +392,7 @@ TEST_CASE("a run of 0.10 that was killed in a command still has a diff and a rew
                  !Contains("same") && !Contains("also") && !Contains("build"));
   CHECK_THAT(rewind_s(scratch), Exits(0));
   CHECK(tree_of(scratch) == before);
-  CHECK(!scratch.exists(session_folder(scratch, "s") / "snapshot"));
+  CHECK(!scratch.exists(session_directory(scratch, "s") / "snapshot"));
 }
 
 TEST_CASE("runs that start at once share one first snapshot", "[sessions]") {
@@ -440,7 +440,7 @@ TEST_CASE("removing sessions frees what only they needed", "[sessions]") {
   CHECK(stage.shell("cd; rm -r ../work; zero sessions rm s >/dev/null; " + count).out == "0\n");
 }
 
-TEST_CASE("a rewind doesn't write through a link that has taken a folder's place", "[sessions]") {
+TEST_CASE("a rewind doesn't write through a link that has taken a directory's place", "[sessions]") {
   const Stage stage({edits("src/file", "old", "new"), says("done")});
   stage.write("src/file", "old");
   stage.write("../outside/file", "new");

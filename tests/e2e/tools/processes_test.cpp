@@ -34,10 +34,10 @@ Step terminates() {
 }
 
 /// The model takes its time: it makes the file `asked`, and answers once there is a file `done`.
-Step thinks(const Path& folder, Step then) {
-  return [&folder, then = std::move(then)](const HttpRequest& request, HttpConnection& connection) {
-    const os::Fd asked(open((folder / "asked").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR));
-    await_change(folder, [&] { return exists(folder / "done"); });
+Step thinks(const Path& directory, Step then) {
+  return [&directory, then = std::move(then)](const HttpRequest& request, HttpConnection& connection) {
+    const os::Fd asked(open((directory / "asked").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR));
+    await_change(directory, [&] { return exists(directory / "done"); });
     then(request, connection);
   };
 }
@@ -136,7 +136,7 @@ TEST_CASE("processes end with the run, however that ends", "[processes]") {
   const Stage stage({starts("exec > held; setsid nohup tail -f /dev/null & echo up; touch up; wait", 0, tty),
                      runs(once_there_is("up")), signal == 0 ? says("ok") : stalls()});
   const HeldFifo held(stage.work / "held");
-  // Under a shell that lives on, or the test's own keeper would end them all.
+  // Under a shell that lives on, or the test's own subreaper would end them all.
   Background shell(stage.command(
       {"bash", "-c", "zero exec -n task " + confinement + " >/dev/null & echo $!; wait $!; echo $?; cat"}));
   const auto pid = static_cast<pid_t>(parse_count(shell.await_line()).value());

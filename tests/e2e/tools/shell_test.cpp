@@ -21,7 +21,7 @@ TEST_CASE("all that a command started ends with the run, however that is ended",
   if (confinement == "--auto=low" && !has_sandbox()) return;
   const Stage stage({runs("exec > held; setsid tail -f /dev/null & echo up; wait")});
   const HeldFifo held(stage.work / "held");
-  // Under a shell that lives on, or the test's own keeper would end them all.
+  // Under a shell that lives on, or the test's own subreaper would end them all.
   Background shell(stage.command(
       {"bash", "-c", "zero exec -n task " + confinement + " & echo $!; wait $!; echo $?; cat"}));
   const auto pid = static_cast<pid_t>(parse_count(shell.await_line()).value());
@@ -52,7 +52,7 @@ TEST_CASE("the demo plays scripted turns when there is no model, and says so", "
   if (!has_sandbox()) return;
   Scratch scratch;
   scratch.environment.set("ZERO", zero_binary());
-  const Result result = scratch.run({source_folder() / "scripts/demo"});
+  const Result result = scratch.run({source_directory() / "scripts/demo"});
   CHECK_THAT(result, Exits(0));
   CHECK_THAT(result.err, Contains("scripted") && Contains("level low\n") && Contains("[verify] passed"));
   CHECK_THAT(result.out, Contains("FAIL") && Contains("\n+") && EndsWith("all tests pass\n"));
@@ -63,7 +63,7 @@ TEST_CASE("the demo uses the user's model, and fails if that doesn't fix the pro
   if (!has_sandbox()) return;
   Stage stage({says("Fixed, honestly.")});
   stage.environment.set("ZERO", zero_binary());
-  const Result result = stage.run({source_folder() / "scripts/demo"});
+  const Result result = stage.run({source_directory() / "scripts/demo"});
   CHECK_THAT(result, Exits(4));
   CHECK_THAT(result.err, Contains("--verify still fails") && !Contains("scripted"));
 }

@@ -72,7 +72,7 @@ TEST_CASE("another part that changes or appears is skipped alone, and list shows
   CHECK(json::dump(listed.at("changed")) == R"(["MCP servers","plugins"])");
 }
 
-TEST_CASE("trust is for one folder, by whichever name, and not for a copy or a subfolder", "[trust]") {
+TEST_CASE("trust is for one directory, by whichever name, and not for a copy or a subdirectory", "[trust]") {
   const Project project;
   REQUIRE_THAT(
       project.shell("cp -r . ../copy; cp -r ../copy inner; ln -s work ../alias; zero trust add ../alias"),

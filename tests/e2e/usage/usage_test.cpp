@@ -98,7 +98,7 @@ TEST_CASE("a cap that can't be held refuses the run", "[usage]") {
   stage.configure(priced_config(R"("budget": {"daily": 50})"));
   stage.write(".zero/config.json", R"({"budget": {"daily": 0.000001}})");
   CHECK_THAT(stage.exec({"-m", "unheard-of", "hi"}), Exits(3));
-  stage.write(stage.home / ".local/share/zero/usage", "a file in the folder's place");
+  stage.write(stage.home / ".local/share/zero/usage", "a file in the directory's place");
   CHECK_THAT(stage.exec({"hi"}), Exits(3));
   CHECK_THAT(stage.zero({"usage", "--check"}), Exits(3));
   CHECK(stage.model.request_count() == 0);

@@ -72,8 +72,8 @@ def window(root: Path, columns: int, command: str) -> Iterator[Window]:
 
 
 def make_project(root: Path) -> None:
-    for folder in ["home/.config/zero", "bin", "stats"]:
-        (root / folder).mkdir(parents=True)
+    for directory in ["home/.config/zero", "bin", "stats"]:
+        (root / directory).mkdir(parents=True)
     (root / "bin/zero").symlink_to(os.environ["ZERO"])
     price = {"id": "mock", "contextWindow": 32768, "inputPrice": 1, "outputPrice": 5}
     (root / "home/.config/zero/config.json").write_text(f'{{\n  // mine\n  "models": [{json.dumps(price)}]\n}}\n')
@@ -177,8 +177,8 @@ def with_a_key(it: Window) -> None:
 def main() -> None:
     for port in [11434, 1234, 8080]:
         model.serve(port)
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
+    with tempfile.TemporaryDirectory() as directory:
+        root = Path(directory)
         make_project(root)
         for command, steps in [
             ("zero", whole_task),

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154  # sourced by ../projects
-# A play on the local host. Ansible's workers share semaphores, and its modules go through the home folder.
+# A play on the local host. Ansible's workers share semaphores, and its modules go through the home directory.
 tests='ansible-playbook -i hosts.yml play.yml'
 least=3
 caches=(.ansible)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154  # sourced by ../projects
-# tsx talks to its child over a Unix socket in the temp folder, and to esbuild over pipes.
+# tsx talks to its child over a Unix socket in the temp directory, and to esbuild over pipes.
 tests='node_modules/.bin/tsx main.ts'
 
 fetch() {

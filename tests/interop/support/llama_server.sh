@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced by a script that wants llama.cpp's server at $url, with $key, until it ends. The model is scripted: it has
-# write_file put "hello" in hi.txt, and then gives $answer. $scratch is a folder for the script's own use too.
+# write_file put "hello" in hi.txt, and then gives $answer. $scratch is a directory for the script's own use too.
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/common.sh"
 need_packages python3 jq curl

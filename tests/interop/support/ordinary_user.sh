@@ -9,7 +9,7 @@ as_user=(setpriv --reuid "$user" --regid "$user" --clear-groups)
 without_namespaces=(unshare --map-root-user sh -c
   "echo 1 >/proc/sys/user/max_user_namespaces && exec unshare --map-user=$user --map-group=$user \"\$@\"" -)
 
-# settle_in FOLDER: on the own host, brings loopback up and makes an account whose home is FOLDER/home.
+# settle_in DIRECTORY: on the own host, brings loopback up and makes an account whose home is DIRECTORY/home.
 settle_in() {
   (($$ == 1)) || die "--inside is for the namespaces that this script makes"
   ip link set lo up

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by a script that installs services. The script starts again as the first process of namespaces of its
-# own, in which /run, the crontabs, the system's units, the home folder and the network are fresh. It has a
-# gateway and a model on loopback, and a copy of the binary in a folder whose name needs quoting.
+# own, in which /run, the crontabs, the system's units, the home directory and the network are fresh. It has a
+# gateway and a model on loopback, and a copy of the binary in a directory whose name needs quoting.
 # shellcheck source=scripts/common.sh
 script=$(realpath "$0")
 source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/common.sh"
@@ -22,7 +22,7 @@ if [[ ${1-} != --inside ]]; then
 fi
 (($$ == 1)) || die "--inside is for the namespaces that this script makes"
 
-for folder in /run /var/spool/cron /etc/cron.d /etc/systemd/system; do mount -t tmpfs -o mode=755 tmpfs "$folder"; done
+for directory in /run /var/spool/cron /etc/cron.d /etc/systemd/system; do mount -t tmpfs -o mode=755 tmpfs "$directory"; done
 mkdir -m 1730 /var/spool/cron/crontabs
 mkdir -p "$HOME/.config/zero" "$HOME/b \$in" /run/peer
 program="$HOME/b \$in/zero"
@@ -66,7 +66,7 @@ ask() {
   cat /run/answer >>/run/printed
 }
 
-# find_no_secret PATH...: there, in what zero printed, in the process listings and in the data folder.
+# find_no_secret PATH...: there, in what zero printed, in the process listings and in the data directory.
 find_no_secret() {
   grep -q 'exec -o stream-json' /run/printed || die "no agent was seen in a process listing"
   ! grep -rlF -- "$telltale" /run/printed "$HOME/.local" "$@" || die "a secret is in the files above"

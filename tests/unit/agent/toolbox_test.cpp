@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "agent/repeats.hpp"
+#include "agent/loop_detector.hpp"
 #include "support/check.hpp"
 #include "tools/permissions.hpp"
 
@@ -19,7 +19,7 @@ Tool echoing(const std::string& name, SideEffect effect, bool deferred = false) 
 
 class Box : EventSink {
  public:
-  Box(std::vector<Tool> tools, tools::Rules rules, std::vector<CallFilter*> filters = {})
+  Box(std::vector<Tool> tools, tools::PermissionRules rules, std::vector<CallFilter*> filters = {})
       : permissions_(std::move(rules), std::nullopt, "/work", "/home/me"),
         toolbox(std::move(tools), permissions_, std::move(filters), masker, *this) {}
 
@@ -64,7 +64,7 @@ TEST_CASE("whatever is wrong with a call goes back to the model as its result", 
 }
 
 TEST_CASE("levels and rules decide what is offered, and deny wins", "[agent]") {
-  const auto [rules, expected] = GENERATE(table<tools::Rules, std::string>({
+  const auto [rules, expected] = GENERATE(table<tools::PermissionRules, std::string>({
       {{Level::read}, "look"},
       {{Level::low}, "look change"},
       {{Level::medium}, "look change fetch plugin"},
@@ -142,7 +142,7 @@ TEST_CASE("a circle is the same calls with the same results, four times over", "
       {"AAAAAAAA", npos},
       {"atbtctdtet", npos},
   }));
-  agent::Repeats repeats;
+  agent::LoopDetector repeats;
   size_t stopped = npos;
   for (size_t i = 0; i < turns.size() && stopped == npos; ++i) {
     const ToolResult result{.output = turns[i] < 'a' ? concat(i) : "same"};

@@ -19,7 +19,7 @@ std::string any_scalar(Dice& dice) {
 
 TEST_CASE("a series of documents parses as each would alone", "[base]") {
   Dice dice(9);
-  json::SeriesParser parser;
+  json::ShapeCachingParser parser;
   size_t valid = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string text =

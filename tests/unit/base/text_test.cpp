@@ -48,7 +48,7 @@ TEST_CASE("only a near spelling is suggested", "[text]") {
   CHECK(spelling_hint(GENERATE("", "x", "banana"), verbs).empty());
 }
 
-TEST_CASE("a path is within a folder only by whole names", "[text]") {
+TEST_CASE("a path is within a directory only by whole names", "[text]") {
   CHECK(is_within("/a/b", "/a"));
   CHECK(is_within("/a", "/a"));
   CHECK(is_within("/a", "/"));

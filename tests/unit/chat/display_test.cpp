@@ -17,13 +17,13 @@ Strings rendered(std::string_view text, size_t columns, size_t piece = npos) {
   return rows;
 }
 
-chat::Editor typed(std::string_view bytes) {
-  chat::Editor editor;
+chat::LineEditor typed(std::string_view bytes) {
+  chat::LineEditor editor;
   chat::KeyReader keys;
   for (const char byte : bytes) {
     keys.feed({&byte, 1});
-    while (const std::optional<chat::Key> key = keys.next()) {
-      if (key->kind == chat::Key::Kind::enter) editor.take();
+    while (const std::optional<chat::KeyPress> key = keys.next()) {
+      if (key->kind == chat::KeyPress::Kind::enter) editor.take();
       editor.press(*key);
     }
   }
@@ -105,7 +105,7 @@ TEST_CASE("keys edit the line", "[chat]") {
 }
 
 TEST_CASE("the editor wraps by cells", "[chat]") {
-  chat::Live live;
+  chat::LiveRows live;
   typed("漢字漢字漢字\033[D").draw("> ", 11, live);
   CHECK(live.rows == Strings{"> 漢字漢字", "  漢字"});
   CHECK(live.cursor_row == 1);

@@ -9,7 +9,7 @@
 namespace zero::test {
 namespace {
 
-using credential::Source;
+using credential::CredentialSource;
 
 TEST_CASE("the order of the table decides, and a command runs once and only if it is reached",
           "[credential]") {
@@ -17,16 +17,16 @@ TEST_CASE("the order of the table decides, and a command runs once and only if i
   size_t runs = 0;
   const credential::Readers readers{environment, [](const Path&) { return "A=from a file"; },
                                     [&](const std::string&) { return ++runs, "from a command"; }};
-  credential::Table table{{Source::Kind::command, "a command", "x", {"A"}},
-                          {Source::Kind::env_file, "a file", "x", {"A"}},
-                          {Source::Kind::variable, "a variable", "A"}};
+  credential::Table table{{CredentialSource::Kind::command, "a command", "x", {"A"}},
+                          {CredentialSource::Kind::env_file, "a file", "x", {"A"}},
+                          {CredentialSource::Kind::variable, "a variable", "A"}};
   do {
     runs = 0;
-    const credential::Finding finding = walk(table, readers);
+    const credential::Resolution finding = walk(table, readers);
     CHECK(finding.winner()->value == "from " + table.front().label);
-    CHECK(runs == (table.front().kind == Source::Kind::command ? 1 : 0));
+    CHECK(runs == (table.front().kind == CredentialSource::Kind::command ? 1 : 0));
     CHECK(finding.secrets().size() == 2 + runs);
-  } while (std::ranges::next_permutation(table, {}, &Source::label).found);
+  } while (std::ranges::next_permutation(table, {}, &CredentialSource::label).found);
 }
 
 /// Naming a source in a message is no reading of it.
@@ -43,7 +43,7 @@ TEST_CASE("no code but lib/credential reads a source of credentials", "[credenti
        {R"(environment.get("REMOTE_TASK_TOKEN"))", R"(getenv("X"))",
         "env.get(credential::token_file_variable)", R"(environment.get(prefix + "_API_KEY"))",
         R"(settings.get<std::string>("gateway.tokenCommand"))",
-        R"(os::read_small_file(folder / "credentials.env", MiB))", "dotenv::parse(text)"}) {
+        R"(os::read_small_file(directory / "credentials.env", MiB))", "dotenv::parse(text)"}) {
     CHECK(reads_credential_source(planted));
   }
   // These are handed their text, or make the Environment that all others are handed.
@@ -51,8 +51,8 @@ TEST_CASE("no code but lib/credential reads a source of credentials", "[credenti
   size_t files = 0;
   Strings readings;
   for (const char* top : {"cmd", "lib"}) {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / top)) {
-      const std::string name = entry.path().lexically_relative(source_folder());
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_directory() / top)) {
+      const std::string name = entry.path().lexically_relative(source_directory());
       if (!entry.is_regular_file() ||
           std::ranges::any_of(exempt, [&](const std::string& one) { return name.starts_with(one); }))
         continue;

@@ -9,7 +9,7 @@ TEST_CASE("front matter reads alike however it is written and saved", "[extensio
       GENERATE("---\nname: a\ntools: [x, y]\n---\nBody\n\n---\nmore\n",
                "\xEF\xBB\xBF---\r\nname: a\r\ntools: x, y\r\n---\r\nBody\r\n\r\n---\r\nmore",
                "\n--- \n# note\nname: >\n  a\ntools:\n  - x\n  - 'y'\n---\n\nBody\n\n---\nmore");
-  const extension::Manifest manifest = extension::parse_manifest(text);
+  const extension::FrontMatterFile manifest = extension::parse_manifest(text);
   CHECK(manifest.text("name") == "a");
   CHECK(manifest.text("tools") == "x, y");
   CHECK(manifest.body == "Body\n\n---\nmore");
@@ -29,8 +29,9 @@ TEST_CASE("faulty front matter is an error that says where", "[extension]") {
 
 TEST_CASE("a manifest that is written reads back the same", "[extension]") {
   const std::string value = GENERATE("plain", "a: b # c", "null", "one\n---\nmodel: other", "[x]", "\"é\"");
-  const extension::Manifest written{{{"description", {value}}, {"tools", {"mcp_*", "*"}}}, "---\nbody"};
-  const extension::Manifest read = extension::parse_manifest(extension::format_manifest(written));
+  const extension::FrontMatterFile written{{{"description", {value}}, {"tools", {"mcp_*", "*"}}},
+                                           "---\nbody"};
+  const extension::FrontMatterFile read = extension::parse_manifest(extension::format_manifest(written));
   CHECK(read.fields == written.fields);
   CHECK(read.body == written.body);
 }

@@ -10,8 +10,8 @@
 namespace zero::test {
 namespace {
 
-using hooks::Decision;
 using hooks::EventKind;
+using hooks::HookDecision;
 
 hooks::Document document_of(std::string_view text) {
   return hooks::read_document(hooks::parse_text(text), hooks::Scope::user);
@@ -97,30 +97,30 @@ TEST_CASE("only a clear yes lets a call pass a guard", "[hooks]") {
     return concat(R"({"hookSpecificOutput": {"permissionDecisionReason": "why", "permissionDecision": ")",
                   decision, "\"}}");
   };
-  const std::tuple<hooks::Execution, Decision, const char*> cases[]{
-      {{.status = 0}, Decision::allow, ""},
-      {{.status = 0, .out = "checked\n"}, Decision::allow, ""},
-      {{.status = 0, .out = "{}"}, Decision::allow, ""},
-      {{.status = 0, .out = R"({"decision": "approve"})"}, Decision::allow, ""},
-      {{.status = 0, .out = specific("allow")}, Decision::allow, ""},
-      {{.status = 0, .out = specific("deny")}, Decision::block, "why"},
-      {{.status = 0, .out = specific("ask")}, Decision::block, "why"},
-      {{.status = 0, .out = "\xEF\xBB\xBF" + specific("deny") + "\r\n"}, Decision::block, "why"},
-      {{.status = 0, .out = R"({"decision": "block", "reason": "why"})"}, Decision::block, "why"},
-      {{.status = 0, .out = R"({"continue": false, "stopReason": "why"})"}, Decision::halt, "why"},
-      {{.status = 0, .out = specific("DENY")}, Decision::fail, "not allow, deny or block"},
-      {{.status = 0, .out = "Welcome!\n" + specific("deny")}, Decision::fail, "one JSON object"},
-      {{.status = 0, .out = R"({"hookSpecificOutput": {"perm)"}, Decision::fail, "one JSON object"},
-      {{.status = 0, .out = R"({"updatedInput": "ls"})"}, Decision::fail, "not an object"},
-      {{.status = 1}, Decision::block, "exit status 1"},
-      {{.status = 1, .out = "out"}, Decision::block, "out"},
-      {{.status = 2, .out = specific("allow"), .err = "err"}, Decision::block, "err"},
-      {{.status = 127, .err = "not found"}, Decision::fail, "exit status 127: not found"},
-      {{.trouble = "it timed out", .out = specific("allow")}, Decision::fail, "it timed out"},
+  const std::tuple<hooks::Execution, HookDecision, const char*> cases[]{
+      {{.status = 0}, HookDecision::allow, ""},
+      {{.status = 0, .out = "checked\n"}, HookDecision::allow, ""},
+      {{.status = 0, .out = "{}"}, HookDecision::allow, ""},
+      {{.status = 0, .out = R"({"decision": "approve"})"}, HookDecision::allow, ""},
+      {{.status = 0, .out = specific("allow")}, HookDecision::allow, ""},
+      {{.status = 0, .out = specific("deny")}, HookDecision::block, "why"},
+      {{.status = 0, .out = specific("ask")}, HookDecision::block, "why"},
+      {{.status = 0, .out = "\xEF\xBB\xBF" + specific("deny") + "\r\n"}, HookDecision::block, "why"},
+      {{.status = 0, .out = R"({"decision": "block", "reason": "why"})"}, HookDecision::block, "why"},
+      {{.status = 0, .out = R"({"continue": false, "stopReason": "why"})"}, HookDecision::halt, "why"},
+      {{.status = 0, .out = specific("DENY")}, HookDecision::fail, "not allow, deny or block"},
+      {{.status = 0, .out = "Welcome!\n" + specific("deny")}, HookDecision::fail, "one JSON object"},
+      {{.status = 0, .out = R"({"hookSpecificOutput": {"perm)"}, HookDecision::fail, "one JSON object"},
+      {{.status = 0, .out = R"({"updatedInput": "ls"})"}, HookDecision::fail, "not an object"},
+      {{.status = 1}, HookDecision::block, "exit status 1"},
+      {{.status = 1, .out = "out"}, HookDecision::block, "out"},
+      {{.status = 2, .out = specific("allow"), .err = "err"}, HookDecision::block, "err"},
+      {{.status = 127, .err = "not found"}, HookDecision::fail, "exit status 127: not found"},
+      {{.trouble = "it timed out", .out = specific("allow")}, HookDecision::fail, "it timed out"},
   };
   for (const auto& [execution, decision, reason] : cases) {
     INFO(execution.out);
-    const hooks::Verdict verdict = judge({.event = EventKind::before_tool}, execution);
+    const hooks::HookVerdict verdict = judge({.event = EventKind::before_tool}, execution);
     CHECK(verdict.decision == decision);
     CHECK_THAT(verdict.reason, EndsWith(reason));
   }

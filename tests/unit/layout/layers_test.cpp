@@ -20,38 +20,38 @@ const Strings layers{"base",
                      "setup output attach interactive",
                      "run cron gateway service chat map"};
 
-size_t layer_of(const std::string& folder) {
+size_t layer_of(const std::string& directory) {
   const auto layer = std::ranges::find_if(
-      layers, [&](const std::string& names) { return contains(" " + names + " ", " " + folder + " "); });
-  INFO(folder << " is in no layer");
+      layers, [&](const std::string& names) { return contains(" " + names + " ", " " + directory + " "); });
+  INFO(directory << " is in no layer");
   REQUIRE(layer != layers.end());
   return layer - layers.begin();
 }
 
-/// The other folders of lib that each one includes.
-std::map<std::string, std::set<std::string>> includes_by_folder() {
+/// The other directories of lib that each one includes.
+std::map<std::string, std::set<std::string>> includes_by_directory() {
   const Regex include(R"re(^#include "(\w+)/)re");
   std::map<std::string, std::set<std::string>> uses;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(source_folder() / "lib")) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(source_directory() / "lib")) {
     if (!file.is_regular_file()) continue;
-    const std::string folder = file.path().parent_path().filename();
+    const std::string directory = file.path().parent_path().filename();
     for (const std::string& line : split(os::read_named_input(file, MiB), "\n")) {
       INFO(file.path());
       if (file.path().extension() == ".hpp" && contains(line, "<nlohmann/json.hpp>"))
         CHECK(!line.starts_with("#include"));
-      if (const auto used = include.capture(line); used && *used != folder) uses[folder].emplace(*used);
+      if (const auto used = include.capture(line); used && *used != directory) uses[directory].emplace(*used);
     }
   }
   return uses;
 }
 
 TEST_CASE("includes point down the layers, and never in a circle", "[layout]") {
-  std::map<std::string, std::set<std::string>> uses = includes_by_folder();
+  std::map<std::string, std::set<std::string>> uses = includes_by_directory();
   REQUIRE(uses.contains("run"));
-  for (const auto& [folder, used] : uses) {
+  for (const auto& [directory, used] : uses) {
     for (const std::string& other : used) {
-      INFO(folder << " includes " << other);
-      CHECK(layer_of(other) <= layer_of(folder));
+      INFO(directory << " includes " << other);
+      CHECK(layer_of(other) <= layer_of(directory));
     }
   }
   const auto is_settled = [&](const auto& entry) {
@@ -59,7 +59,8 @@ TEST_CASE("includes point down the layers, and never in a circle", "[layout]") {
   };
   while (std::erase_if(uses, is_settled) > 0) {
   }
-  for (const auto& [folder, used] : uses) FAIL_CHECK(folder << " is in a circle of includes, or above one");
+  for (const auto& [directory, used] : uses)
+    FAIL_CHECK(directory << " is in a circle of includes, or above one");
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ TEST_CASE("a secret is masked wherever escape sequences split it, and the colour
     CAPTURE(known, text);
     Masker masker;
     masker.add_secret(known);
-    mask::Stream stream(masker);
+    mask::MaskingStream stream(masker);
     std::string out;
     for (const char c : text + "\x1b[0m )") out += stream.feed({&c, 1});
     REQUIRE(out + stream.finish() == concat("\x1b[1m( [REDACTED]", colours, "\x1b[0m )"));
@@ -181,7 +181,7 @@ TEST_CASE("a stream gives what masking the whole does, and masking again changes
     masker.add_secret(secret);
     masker.add_secret("acted]abc");
     masker.add_variable("DB_PASS", "abc");
-    mask::Stream stream(masker);
+    mask::MaskingStream stream(masker);
     std::string out;
     for (size_t at = 0, size = 0; at < text.size(); at += size) {
       size = 1 + dice.below(round % 2 == 0 ? 3 : 90);

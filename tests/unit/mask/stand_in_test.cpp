@@ -161,7 +161,7 @@ TEST_CASE("the owner of the secret files is asked before text is searched", "[ma
   masker.find("fix the test");
   CHECK(masker.mask("first-111") == "[REDACTED]");
   masker.find(replace_all(std::string(4000, '.'), ".", "a "));
-  mask::Stream stream(masker);
+  mask::MaskingStream stream(masker);
   stream.feed("");
   stream.feed("a");
   CHECK(masker.as_known().mask("first-111") == "[REDACTED]");

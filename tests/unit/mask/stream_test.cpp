@@ -6,12 +6,12 @@ namespace zero::test {
 namespace {
 
 using mask::Masker;
-using mask::Stream;
+using mask::MaskingStream;
 
 TEST_CASE("a stream holds back only what may start a secret", "[mask]") {
   Masker masker;
   masker.add_secret("q1w2e3r4t5");
-  Stream stream(masker);
+  MaskingStream stream(masker);
   CHECK(stream.feed("Here ") == "Here ");
   CHECK(stream.feed("it is: q1w2") == "it is: ");
   CHECK(stream.feed("e3r4t5, not q1") == "[REDACTED], not ");
@@ -25,7 +25,7 @@ TEST_CASE("a stream holds back only what may start a secret", "[mask]") {
 TEST_CASE("a stream never cuts a character", "[mask]") {
   Masker masker;
   masker.add_secret("\xA9-starts-inside-1");
-  Stream stream(masker);
+  MaskingStream stream(masker);
   const std::string text = "é-starts 😀 € end";
   std::string out;
   for (const char byte : text) {
@@ -41,7 +41,7 @@ TEST_CASE("a stream holds back little, even with no line end", "[mask]") {
   const char filling = GENERATE('A', ' ', '\\');
   Masker masker;
   masker.add_secret("AAAAAAA-1");
-  Stream stream(masker);
+  MaskingStream stream(masker);
   stream.feed(start);
   for (int i = 0; i < 5; ++i) stream.feed(std::string(16 * KiB, filling));
   CHECK(stream.finish().size() < KiB);

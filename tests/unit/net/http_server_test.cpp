@@ -19,7 +19,7 @@ TEST_CASE("the HTTP server bounds what a peer can hold, and closes it at the end
   std::optional<net::HttpServer> server;
   const auto start = [&](net::ServerLimits limits) {
     server.emplace(net::ListenAddress(), limits,
-                   [](net::Visit& visit) { visit.respond(200, {}, visit.body()); });
+                   [](net::ServerExchange& visit) { visit.respond(200, {}, visit.body()); });
   };
   const auto sending = [&](std::string_view bytes) {
     std::unique_ptr<net::Stream> stream = net::connect_tcp(net::Url::parse(server->origin()), 30s);

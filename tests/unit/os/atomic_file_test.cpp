@@ -15,8 +15,8 @@ os::Fd open_path(const Path& path) {
   return os::Fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
 }
 
-size_t entries_in(const Path& folder) {
-  return os::list_folder(open_path(folder), 100).size();
+size_t entries_in(const Path& directory) {
+  return os::list_directory(open_path(directory), 100).size();
 }
 
 void replace(const Path& file) {
@@ -37,19 +37,19 @@ TEST_CASE_METHOD(Tree, "a file changes only at the commit", "[atomic_file]") {
 }
 
 TEST_CASE_METHOD(Tree, "a write that is dropped or fails leaves nothing behind", "[atomic_file]") {
-  write("folder/a", "");
+  write("directory/a", "");
   { const os::AtomicFile dropped(open_path(work), "a", "new", 0600); }
-  CHECK_THROWS_WITH(os::AtomicFile(open_path(work), "folder", "new", 0600).commit(),
-                    StartsWith("cannot write folder"));
+  CHECK_THROWS_WITH(os::AtomicFile(open_path(work), "directory", "new", 0600).commit(),
+                    StartsWith("cannot write directory"));
   CHECK(entries_in(work) == 1);
 }
 
-TEST_CASE_METHOD(Tree, "a commit goes to the folder that was opened, wherever its name leads now",
+TEST_CASE_METHOD(Tree, "a commit goes to the directory that was opened, wherever its name leads now",
                  "[atomic_file]") {
-  write("folder/a", "old");
-  os::AtomicFile staged(open_path(work / "folder"), "a", "new", 0600);
-  std::filesystem::rename(work / "folder", work / "moved");
-  link("folder", home);
+  write("directory/a", "old");
+  os::AtomicFile staged(open_path(work / "directory"), "a", "new", 0600);
+  std::filesystem::rename(work / "directory", work / "moved");
+  link("directory", home);
   staged.commit();
   CHECK(read("moved/a") == "new");
   CHECK(entries_in(home) == 0);

@@ -35,13 +35,13 @@ TEST_CASE_METHOD(Tree, "a read at an offset falls short only at the end", "[file
   CHECK(os::read_at(file, 9, 9, "a").empty());
 }
 
-TEST_CASE_METHOD(Tree, "a private folder is made with its parents", "[file]") {
-  os::make_private_folder(work / "a/b");
-  os::make_private_folder(work / "a/b");
-  for (const char* folder : {"a", "a/b"})
-    CHECK(std::filesystem::status(work / folder).permissions() == std::filesystem::perms::owner_all);
+TEST_CASE_METHOD(Tree, "a private directory is made with its parents", "[file]") {
+  os::make_private_directory(work / "a/b");
+  os::make_private_directory(work / "a/b");
+  for (const char* directory : {"a", "a/b"})
+    CHECK(std::filesystem::status(work / directory).permissions() == std::filesystem::perms::owner_all);
   write("file", "");
-  CHECK_THROWS_WITH(os::make_private_folder(work / "file/a"), EndsWith("Not a directory"));
+  CHECK_THROWS_WITH(os::make_private_directory(work / "file/a"), EndsWith("Not a directory"));
 }
 
 TEST_CASE_METHOD(Tree, "a listing is sorted, typed and bounded", "[file]") {
@@ -49,12 +49,12 @@ TEST_CASE_METHOD(Tree, "a listing is sorted, typed and bounded", "[file]") {
   write("b/inner", "");
   link("c", "b");
   write("a", "");
-  const os::Fd folder(::open(work.c_str(), O_PATH | O_CLOEXEC));
+  const os::Fd directory(::open(work.c_str(), O_PATH | O_CLOEXEC));
   std::vector<os::EntryType> types;
-  for (const os::FolderEntry& entry : os::list_folder(folder, 9)) types.push_back(entry.type);
-  CHECK(types ==
-        std::vector{os::EntryType::file, os::EntryType::folder, os::EntryType::link, os::EntryType::other});
-  CHECK(os::list_folder(folder, 3).size() == 3);
+  for (const os::DirectoryEntry& entry : os::list_directory(directory, 9)) types.push_back(entry.type);
+  CHECK(types == std::vector{os::EntryType::file, os::EntryType::directory, os::EntryType::link,
+                             os::EntryType::other});
+  CHECK(os::list_directory(directory, 3).size() == 3);
 }
 
 }  // namespace

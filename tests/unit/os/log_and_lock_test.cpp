@@ -59,7 +59,7 @@ TEST_CASE("a lock has one holder, and asking about it doesn't release it", "[loc
 TEST_CASE("a lock ends with a holder that is killed", "[lock]") {
   const Scratch scratch;
   const Path path = scratch.work / "lock";
-  os::Command holder = scratch.command({"true"});
+  os::Program holder = scratch.command({"true"});
   holder.before_exec = [&] {
     const os::Lock lock = os::Lock::take(path);
     raise(SIGKILL);

@@ -26,7 +26,7 @@ TEST_CASE("a program that can't start is an error that names it", "[process]") {
 }
 
 TEST_CASE("a missing program is told from one that can't start for another reason", "[process]") {
-  const auto is_missing = [](const os::Command& command) {
+  const auto is_missing = [](const os::Program& command) {
     try {
       os::run(command, {});
     } catch (const Error& error) {
@@ -36,7 +36,7 @@ TEST_CASE("a missing program is told from one that can't start for another reaso
   };
   CHECK(is_missing({{"/no/such/program"}}));
   CHECK_FALSE(is_missing({{"/dev/null"}}));
-  CHECK_FALSE(is_missing({.arguments = {"/bin/sh"}, .folder = "/no/such/folder"}));
+  CHECK_FALSE(is_missing({.arguments = {"/bin/sh"}, .directory = "/no/such/directory"}));
 }
 
 TEST_CASE("a child gets no stray descriptor and no ignored signal", "[process]") {

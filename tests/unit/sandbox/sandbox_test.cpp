@@ -1,4 +1,4 @@
-#include "config/folders.hpp"
+#include "config/directories.hpp"
 #include "sandbox/environment.hpp"
 #include "sandbox/snapshot.hpp"
 #include "shell/reading.hpp"
@@ -55,7 +55,7 @@ TEST_CASE("file tools refuse what git's config makes it run or read", "[sandbox]
   scratch.write("real/hooks/pre-push", "");
   scratch.write("inner/.git/config", "[core]\nhooksPath = .husky\n");
   REQUIRE_THAT(scratch.shell("ln -s real linked; ln -s ../../lint real/hooks/pre-commit"), Exits(0));
-  workspace::Workspace workspace({.folder = scratch.work}, config::Folders(scratch.environment));
+  workspace::Workspace workspace({.directory = scratch.work}, config::Directories(scratch.environment));
   for (const char* path : {"conf/git", "real/hooks/new", "linked/hooks/new", "lint", "inner/.husky/new"}) {
     CHECK_THROWS_WITH(workspace.locate(path, workspace::Access::write), Contains("which programs git"));
   }
@@ -67,10 +67,10 @@ TEST_CASE("file tools refuse what git's config makes it run or read", "[sandbox]
 TEST_CASE("a snapshot sets aside what changed, and keeps what the user did between commands", "[sandbox]") {
   const Scratch scratch;
   scratch.write(".git/config", "first");
-  sandbox::Places places;
+  sandbox::PathTreatments places;
   places[scratch.work] = sandbox::Treatment::writable;
   const std::set<Path> paths{scratch.work / ".git/config", scratch.work / ".git/hooks"};
-  sandbox::Snapshot snapshot({.paths = paths}, places, paths, {});
+  sandbox::GuardedSnapshot snapshot({.paths = paths}, places, paths, {});
   const auto restore = [&] {
     sandbox::Displacer displacer(scratch.tmp, false);
     snapshot.restore(displacer);

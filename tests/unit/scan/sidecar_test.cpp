@@ -19,8 +19,9 @@ std::string classifier(std::string_view answer) {
 }
 
 struct SidecarRig : Scratch {
-  scan::Sidecar sidecar(const std::string& script, Duration patience = 60s) {
-    return {command({"bash", "-c", "echo $$ >> pids; " + script}), scan::Breaker(state), masker, patience};
+  scan::Sidecar sidecar(const std::string& script, Duration timeout = 60s) {
+    return {command({"bash", "-c", "echo $$ >> pids; " + script}), scan::CircuitBreaker(state), masker,
+            timeout};
   }
   Strings pids() const { return exists("pids") ? split(read("pids"), "\n") : Strings(); }
   bool any_runs() const {
@@ -75,20 +76,21 @@ TEST_CASE_METHOD(SidecarRig, "a malformed line fails no request", "[scan]") {
 TEST_CASE_METHOD(SidecarRig, "the breaker counts three failures in ten minutes, and then closes again",
                  "[scan]") {
   const os::Time start = os::now();
-  for (const auto after : {0min, 6min, 11min}) scan::Breaker(state).count_failure(start + after, "why");
-  CHECK_NOTHROW(scan::Breaker(state).require_closed(start + 11min));
-  scan::Breaker(state).count_failure(start + 12min, "why");
-  CHECK_THROWS(scan::Breaker(state).require_closed(start + 21min));
-  CHECK_NOTHROW(scan::Breaker(state).require_closed(start + 23min));
+  for (const auto after : {0min, 6min, 11min})
+    scan::CircuitBreaker(state).count_failure(start + after, "why");
+  CHECK_NOTHROW(scan::CircuitBreaker(state).require_closed(start + 11min));
+  scan::CircuitBreaker(state).count_failure(start + 12min, "why");
+  CHECK_THROWS(scan::CircuitBreaker(state).require_closed(start + 21min));
+  CHECK_NOTHROW(scan::CircuitBreaker(state).require_closed(start + 23min));
   write(state, "{torn");
-  CHECK_NOTHROW(scan::Breaker(state).require_closed(start + 12min));
+  CHECK_NOTHROW(scan::CircuitBreaker(state).require_closed(start + 12min));
   write(state, R"({"version": 2})");
-  CHECK_THROWS_WITH(scan::Breaker(state).require_closed(start), Contains("version 2"));
+  CHECK_THROWS_WITH(scan::CircuitBreaker(state).require_closed(start), Contains("version 2"));
 }
 
 TEST_CASE_METHOD(SidecarRig, "a breaker that cannot be stored still opens", "[scan]") {
   write("file", "");
-  scan::Breaker breaker(work / "file/breaker.json");
+  scan::CircuitBreaker breaker(work / "file/breaker.json");
   for (const auto after : {0s, 1s, 2s}) breaker.count_failure(os::now() + after, "why");
   CHECK_THROWS_WITH(breaker.require_closed(os::now()), Contains("breaker is open"));
 }
@@ -98,7 +100,7 @@ TEST_CASE_METHOD(SidecarRig, "the sidecar's score for the end of a long text rea
       sidecar(classifier("[[ $line == *needle* && ${#line} -lt 4000 ]] && score 0.95 || score 0"));
   scan::Scanner scanner(&one);
   scanner.add(std::string(70 * KiB, ' ') + "needle");
-  CHECK(scanner.finish(scan::Origin::tool_output).verdict == scan::Verdict::block);
+  CHECK(scanner.finish(scan::TextOrigin::tool_output).verdict == scan::Verdict::block);
 }
 
 TEST_CASE("the server answers each kind of line as the protocol says", "[scan]") {

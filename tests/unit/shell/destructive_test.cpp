@@ -7,8 +7,8 @@
 namespace zero::test {
 namespace {
 
-std::string judge(std::string_view script, const Path& folder = "/srv/app") {
-  return shell::destructive_reason(script, {"/srv/app", folder, "/home/me"}).value_or("harmless");
+std::string judge(std::string_view script, const Path& directory = "/srv/app") {
+  return shell::destructive_reason(script, {"/srv/app", directory, "/home/me"}).value_or("harmless");
 }
 
 void check_all(const Strings& scripts, const std::string& verdict) {
@@ -30,7 +30,7 @@ const std::vector<std::pair<std::string, Strings>> destructive = {
       "wipe() { shift; rm -rf \"$@\"; }; wipe x y .", "sh -c 'rm -rf \"$1\"' sh .", "find . -delete", "find -delete",
       "find -L . -mindepth 1 -delete", "find . -type f -delete", "find . -type f -exec rm {} +",
       "find . -maxdepth 1 -exec rm -rf {} \\;", "find . -print0 | xargs -0 rm", "echo . | xargs -I % rm -rf %"}},
-    {"wipe the home folder",
+    {"wipe the home directory",
      {"rm -rf ~", "rm -rf ~/", "rm -rf ~/*", "rm -rf \"$HOME\"", "rm -rf /home", "cd; rm -rf *", "d=~; rm -r $d",
       "env -C /home rm -rf me", "HOME=/tmp/x true; rm -rf ~", "builtin cd ~ && rm -rf ."}},
     {"wipe the whole file system",
@@ -144,7 +144,7 @@ TEST_CASE("everyday commands pass", "[shell]") {
   check_all(everyday, "harmless");
 }
 
-TEST_CASE("paths are judged from the folder in which the command starts", "[shell]") {
+TEST_CASE("paths are judged from the directory in which the command starts", "[shell]") {
   CHECK(judge("rm -rf *", "/srv/app/build") == "harmless");
   CHECK(judge("rm -rf ..", "/srv/app/build") == "rm would wipe the workspace");
   CHECK_FALSE(shell::destructive_reason("rm -rf ~ out", {"/srv/app", "/srv/app", ""}));

@@ -11,10 +11,10 @@ namespace {
 constexpr std::string_view value_of_every_variable = " one  two";
 
 /// "[word]" for each word of a simple command.
-std::string show_words(const shell::Command& command) {
+std::string show_words(const shell::ShellCommand& command) {
   const shell::Evaluate evaluate = [](const shell::Part&) { return std::string(value_of_every_variable); };
   std::string out;
-  for (const shell::Word& word : command.words) {
+  for (const shell::ShellWord& word : command.words) {
     for (const std::string& field : shell::expand(word, evaluate)) out += concat("[", field, "]");
   }
   return replace_all(out, shell::mark::star, "*");
@@ -24,7 +24,7 @@ std::string show(const shell::Script& script) {
   Strings pipelines;
   for (const shell::Pipeline& pipeline : script) {
     Strings commands;
-    for (const shell::Command& command : pipeline)
+    for (const shell::ShellCommand& command : pipeline)
       commands.push_back(show_words(command) + (command.body ? concat("{", show(*command.body), "}") : ""));
     pipelines.push_back(join(commands, "|"));
   }

@@ -1,4 +1,4 @@
-#include "tools/backlog.hpp"
+#include "tools/unread_output.hpp"
 
 #include "base/utf8.hpp"
 #include "support/check.hpp"
@@ -26,7 +26,7 @@ TEST_CASE("a secret is masked wherever a read splits it, and though part of it i
   masker.add_secret("made-up-5d1c77e0a9");
   const std::string bytes = "it is made-\x1b[31mup\x1b[m-5d1c77e0a9, é\r\n";
   for (size_t split_at = 0; split_at <= bytes.size(); ++split_at) {
-    tools::Backlog backlog(masker, true);
+    tools::UnreadOutput backlog(masker, true);
     backlog.add(bytes.substr(0, split_at));
     const std::string first = backlog.take().text;
     backlog.add(bytes.substr(split_at));
@@ -42,7 +42,7 @@ TEST_CASE("a prompt is not held back for want of a line end", "[processes]") {
   const std::string prompt =
       GENERATE(">>> ", "(gdb) ", "sqlite> ", "bash-5.2$ ", "Password: ", "Continue? [y/N] ",
                "Listening on http://localhost:8000\n");
-  tools::Backlog backlog(masker, true);
+  tools::UnreadOutput backlog(masker, true);
   backlog.add(prompt);
   CHECK(backlog.take().text == prompt);
   CHECK_FALSE(backlog.holds_back());

@@ -75,7 +75,7 @@ TEST_CASE("an edit needs one place, or replace_all", "[tools]") {
   CHECK(rig.read("f") == "aaa\n\tbb\n\t\tbb\n");
 }
 
-TEST_CASE("write_file makes folders, and replaces only what the model has read and means to", "[tools]") {
+TEST_CASE("write_file makes directories, and replaces only what the model has read and means to", "[tools]") {
   Rig rig;
   CHECK(rig.call("write_file", {{"path", "a/b/c"}, {"content", "x"}}) == "Created a/b/c\n");
   CHECK(rig.read("a/b/c") == "x");
@@ -104,7 +104,7 @@ TEST_CASE("a change keeps BOM, CRLF, mode and attributes, and goes through a lin
   CHECK(std::filesystem::is_symlink(rig.work / "f"));
   CHECK((status_at(real).st_mode & ALLPERMS) == 0751);
   CHECK((getxattr(real.c_str(), "user.tag", nullptr, 0) == 1) == has_attributes);
-  CHECK(os::list_folder(rig.work).size() == 2);
+  CHECK(os::list_directory(rig.work).size() == 2);
 }
 
 TEST_CASE("a change by root keeps the owner", "[tools]") {

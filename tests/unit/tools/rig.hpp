@@ -15,7 +15,7 @@ class Rig : public Tree {
  public:
   mask::Masker masker;
   workspace::Workspace workspace = open();
-  os::TempFolder temp{environment};
+  os::TempDirectory temp{environment};
   tools::Context context{workspace, temp, masker, 64 * KiB};
 
   /// What the tool says, or "refused: " or "failed: " and the message.

@@ -39,7 +39,7 @@ TEST_CASE("someone else's edit is kept, whenever it comes, and one of the same l
   CHECK_THAT(change_first_line(tool, rig),
              Contains(word == "end" ? "kept the other changes" : "failed: f has changed since"));
   CHECK(rig.read("f") == (word == "end" ? "new\nmiddle\ntheirs\n" : "theirs\nmiddle\nend\n"));
-  CHECK(os::list_folder(rig.work).size() == 1);
+  CHECK(os::list_directory(rig.work).size() == 1);
 }
 
 TEST_CASE("a second overwrite keeps the edit that the first was merged with", "[tools]") {
@@ -102,7 +102,7 @@ TEST_CASE_METHOD(Tree, "a conditional commit yields to a change, and can be roll
     REQUIRE_THAT(shell("cp f g; mv g f"), Exits(0));
     CHECK(!file.commit_if_unchanged(original, "old"));
   }
-  CHECK(os::list_folder(work).size() == 1);
+  CHECK(os::list_directory(work).size() == 1);
 }
 
 }  // namespace

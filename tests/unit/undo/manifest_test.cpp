@@ -5,15 +5,15 @@
 namespace zero::test {
 namespace {
 
-std::string stored_form(const undo::Manifest& manifest) {
+std::string stored_form(const undo::TreeManifest& manifest) {
   std::string bytes;
   undo::write_manifest(manifest, [&](std::string_view more) { bytes += more; });
   return bytes;
 }
 
 TEST_CASE_METHOD(Scratch, "a manifest reads back, but not if it is cut or its content is damaged", "[undo]") {
-  undo::Manifest manifest(work);
-  undo::Entry file{.size = 5, .mode = S_IFREG};
+  undo::TreeManifest manifest(work);
+  undo::ManifestEntry file{.size = 5, .mode = S_IFREG};
   file.set_copy(7);
   manifest.add(manifest.add(0, "src", {.mode = S_IFDIR}), "a", file);
   const std::string whole = stored_form(manifest);
@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Scratch, "a manifest reads back, but not if it is cut or its co
 TEST_CASE_METHOD(Scratch, "a scan modifies nothing when nothing has changed, and trusts no fresh time",
                  "[undo]") {
   write("src/a", "");
-  undo::Manifest manifest(work);
+  undo::TreeManifest manifest(work);
   REQUIRE(undo::scan(manifest, home, os::Time()));
   CHECK(manifest.entries.at(2).racy);
   const os::Time later = os::now() + 1h;

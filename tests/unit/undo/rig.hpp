@@ -15,7 +15,9 @@ namespace zero::test {
 class TrackedRun : EventSink {
  public:
   TrackedRun(const Tree& tree, const std::string& id)
-      : tree_(tree), log(session::Store(folders_.data), id), tracker_(log, context, folders_, true, *this) {
+      : tree_(tree),
+        log(session::Store(directories_.data), id),
+        tracker_(log, context, directories_, true, *this) {
     begin();
   }
 
@@ -31,16 +33,16 @@ class TrackedRun : EventSink {
   void end() { tracker_.emit(event::RunEnded{}); }
   std::vector<FileStat> changed_files() { return tracker_.changed_files(); }
 
-  undo::Timeline timeline() const { return {log.folder(), log.summary()}; }
+  undo::Timeline timeline() const { return {log.directory(), log.summary()}; }
   undo::RewindPlan rewind(int64_t target = 0, bool force = false) {
-    undo::RewindPlan plan(log.folder(), timeline(), target, force);
+    undo::RewindPlan plan(log.directory(), timeline(), target, force);
     CHECK(plan.conflicts.empty());
     CHECK(undo::rewind(log, plan).empty());
     return plan;
   }
   std::string diff() const {
     std::string patch;
-    undo::write_diff(log.folder(), timeline(), masker_, [&](std::string_view more) { patch += more; });
+    undo::write_diff(log.directory(), timeline(), masker_, [&](std::string_view more) { patch += more; });
     return patch;
   }
 
@@ -48,11 +50,11 @@ class TrackedRun : EventSink {
   void emit(const Event& /*event*/) override {}
 
   const Tree& tree_;
-  config::Folders folders_{tree_.environment};
+  config::Directories directories_{tree_.environment};
   Conversation conversation_{"", {}};
   mask::Masker masker_;
   workspace::Workspace workspace_ = tree_.open();
-  os::TempFolder temp_{tree_.environment};
+  os::TempDirectory temp_{tree_.environment};
 
  public:
   tools::Context context{workspace_, temp_, masker_, KiB};

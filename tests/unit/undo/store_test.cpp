@@ -13,8 +13,8 @@ namespace {
 
 class Checkout : public Tree {
  public:
-  const Path data = config::Folders(environment).data;
-  const Path store = data / "undo" / undo::Store::name_for(work);
+  const Path data = config::Directories(environment).data;
+  const Path store = data / "undo" / undo::RootStore::name_for(work);
 
   void user(const std::string& script) const { REQUIRE_THAT(shell(script), Exits(0)); }
   void commit(const std::string& script) const {
@@ -37,7 +37,7 @@ class Checkout : public Tree {
   }
   Strings copied() const {
     Strings contents;
-    for (const os::FolderEntry& copy : os::list_folder(store / "copies"))
+    for (const os::DirectoryEntry& copy : os::list_directory(store / "copies"))
       contents.push_back(read(store / "copies" / copy.name));
     std::ranges::sort(contents);
     return contents;
@@ -94,8 +94,8 @@ TEST_CASE_METHOD(Checkout, "a change within the tick of a copy is noticed", "[un
   write("file", "first");
   idle_run();
   // The store is made to look as if the file had been copied just before a write that left its time alone.
-  undo::Manifest manifest = undo::read_manifest(store / "manifest").value();
-  undo::Entry& entry = manifest.entries[manifest.find(0, "file").value()];
+  undo::TreeManifest manifest = undo::read_manifest(store / "manifest").value();
+  undo::ManifestEntry& entry = manifest.entries[manifest.find(0, "file").value()];
   entry.racy = true;
   write(store / "copies" / concat(entry.copy()), "stale");
   std::string bytes;
@@ -137,8 +137,8 @@ TEST_CASE_METHOD(Checkout, "a file that was left out as a secret is judged again
   hard_link("notes", "../token");
   {
     workspace::Workspace guarded = open({.credentials = {root / "token"}});
-    const undo::Store shared(data / "undo", undo::Store::name_for(work));
-    os::make_private_folder(data / "sessions/s/snapshot");
+    const undo::RootStore shared(data / "undo", undo::RootStore::name_for(work));
+    os::make_private_directory(data / "sessions/s/snapshot");
     REQUIRE(shared.pin_present_state(guarded, mask::Masker(), work, data / "sessions/s/snapshot"));
   }
   CHECK(copied().empty());
@@ -157,9 +157,9 @@ TEST_CASE_METHOD(Checkout, "a killed run keeps its copies until it is concluded"
   CHECK(copied() == Strings{"first", "second"});
   write(data / "sessions/killed/checkpoints/blobs/unrecorded", "");
   session::Log log(session::Store(data), "killed");
-  undo::conclude_late(log, config::Folders(environment));
+  undo::conclude_late(log, config::Directories(environment));
   CHECK(copied() == Strings{"second"});
-  CHECK(os::list_folder(log.folder() / "checkpoints/blobs").size() == 2);
+  CHECK(os::list_directory(log.directory() / "checkpoints/blobs").size() == 2);
 }
 
 TEST_CASE_METHOD(Checkout, "the next run removes what an unfinished snapshot left in any store", "[undo]") {
@@ -194,13 +194,13 @@ TEST_CASE_METHOD(Checkout, "sessions share a large blob, and each stays whole wi
   write("large", content);
   std::string name;
   for (const char* id : {"a", "b"}) {
-    os::make_private_folder(data / "sessions" / id);
+    os::make_private_directory(data / "sessions" / id);
     undo::Blobs blobs(data / "sessions" / id);
-    name = blobs.put_if_room(undo::Source::open(AT_FDCWD, (work / "large").c_str()).value());
+    name = blobs.put_if_room(undo::ByteSource::open(AT_FDCWD, (work / "large").c_str()).value());
     blobs.sync();
     blobs.put("never synced");
   }
-  CHECK(os::list_folder(data / "sessions/b/checkpoints/blobs").size() == 1);
+  CHECK(os::list_directory(data / "sessions/b/checkpoints/blobs").size() == 1);
   CHECK(std::filesystem::equivalent(data / "sessions/a/checkpoints/blobs" / name,
                                     data / "sessions/b/checkpoints/blobs" / name));
   user(concat("rm -r ", data, "/sessions/a ", data, "/undo"));

@@ -7,7 +7,7 @@
 namespace zero::test {
 namespace {
 
-const Strings folders = {"work", "work/a", "work/a/b", "work/.ssh", "work/.ssh/a", "home", "home/a"};
+const Strings directories = {"work", "work/a", "work/a/b", "work/.ssh", "work/.ssh/a", "home", "home/a"};
 const Strings steps = {"a/", "b/", "x/", "y/", "x/", "y/", "../", "../", "./", ".ssh/", "work/", "home/"};
 const Strings last_names = {"file", "file", ".env", "x", "y", "a", ".."};
 
@@ -16,17 +16,17 @@ std::string random_path(Dice& dice) {
   return start + dice.pick(last_names);
 }
 
-/// Fills every folder with two files, which say whether they may be read, and two links to anywhere.
+/// Fills every directory with two files, which say whether they may be read, and two links to anywhere.
 void plant_forest(const Tree& tree, Dice& dice) {
-  for (const std::string& folder : folders) {
-    const bool in_secret_folder = contains(folder, ".ssh");
-    tree.write(tree.root / folder / "file",
-               folder.starts_with("work") && !in_secret_folder ? "public" : secret_setting);
-    tree.write(tree.root / folder / ".env", secret_setting);
+  for (const std::string& directory : directories) {
+    const bool in_secret_directory = contains(directory, ".ssh");
+    tree.write(tree.root / directory / "file",
+               directory.starts_with("work") && !in_secret_directory ? "public" : secret_setting);
+    tree.write(tree.root / directory / ".env", secret_setting);
     for (const char* name : {"x", "y"}) {
-      const Path anchor = dice.one_in(2) ? tree.root / dice.pick(folders) : Path();
+      const Path anchor = dice.one_in(2) ? tree.root / dice.pick(directories) : Path();
       const Path target = !anchor.empty() && dice.one_in(2) ? anchor : anchor / random_path(dice);
-      if (!in_secret_folder || dice.one_in(4)) tree.link(tree.root / folder / name, target);
+      if (!in_secret_directory || dice.one_in(4)) tree.link(tree.root / directory / name, target);
     }
   }
 }

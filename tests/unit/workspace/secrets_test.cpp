@@ -13,7 +13,7 @@ Paths stand_ins_of(workspace::Workspace& workspace) {
   workspace.secrets().expire();
   Paths paths;
   for (const auto& [path, text] : workspace.secrets().hidden().stand_ins) {
-    if (is_within(path, workspace.folder())) paths.insert(workspace.shown(path));
+    if (is_within(path, workspace.directory())) paths.insert(workspace.shown(path));
   }
   return paths;
 }
@@ -47,7 +47,7 @@ TEST_CASE_METHOD(Tree, "what git has committed or a package brings is masked but
       shell("git init -q; git add .env test; git -c user.name=t -c user.email=t@example.org commit -qm a"),
       Exits(0));
   mask::Masker masker;
-  workspace::Workspace workspace({work}, config::Folders(environment), &masker);
+  workspace::Workspace workspace({work}, config::Directories(environment), &masker);
   CHECK(masker.mask("committedQ7Lw2Zr9Xk4 packagedQ7Lw2Zr9Xk4") == "[REDACTED] [REDACTED]");
   CHECK(stand_ins_of(workspace).empty());
 
@@ -83,10 +83,10 @@ TEST_CASE_METHOD(Tree, "files, directories and globs can be allowed and listed",
     write(file, secret_setting);
   write("notes/plain", "words\n");
   mask::Masker masker;
-  workspace::Workspace workspace({.folder = work,
+  workspace::Workspace workspace({.directory = work,
                                   .allowed_secrets = {".env", "keys", "*.test.env"},
                                   .listed_secrets = {"conf/*.ini", "notes"}},
-                                 config::Folders(environment), &masker);
+                                 config::Directories(environment), &masker);
   CHECK(stand_ins_of(workspace) == Paths{"sub/.env", "conf/app.ini", "notes/plain"});
   CHECK(masker.mask(try_reading(workspace, "keys/b/c.env")) == "PORT=3000\nDB_PASSWORD=[REDACTED]\n");
 }

@@ -32,7 +32,7 @@ Walked walk(const Tree& tree, std::string_view start = ".", const workspace::Wal
   return walked;
 }
 
-TEST_CASE_METHOD(Tree, "a walk is in name order and enters no link, .git or closed folder", "[walk]") {
+TEST_CASE_METHOD(Tree, "a walk is in name order and enters no link, .git or closed directory", "[walk]") {
   environment.set("XDG_CONFIG_HOME", work);
   for (const char* file : {"b/z", "b/.env", "a", ".git/config", "zero/config.json"}) write(file, "");
   link("link", "b");
@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Tree, "the visitor can end a walk", "[walk]") {
   CHECK_FALSE(walked.report.hit_bound);
 }
 
-TEST_CASE_METHOD(Tree, "ignore rules from above apply, unless the walk starts in an ignored folder",
+TEST_CASE_METHOD(Tree, "ignore rules from above apply, unless the walk starts in an ignored directory",
                  "[walk]") {
   write(".gitignore", "\xEF\xBB\xBF*.o\r\n/build/\r\n");
   write(".git/info/exclude", "notes\n");
@@ -84,7 +84,7 @@ std::string random_rules(Dice& dice) {
   const Strings pieces = {"a",    "b",  "x",    ".c",   "*",   "?",   "/",    "/",
                           "/**/", "**", "[ab]", "[!a]", "\\#", "\\ ", "\\\\", "["};
   const Strings ends = {"\n", "\n", "\n", "/\n", "/**\n", " \n", "\r\n"};
-  // Against its own manual, git lets "a**/b" span folders. It also allows a slash in brackets.
+  // Against its own manual, git lets "a**/b" span directories. It also allows a slash in brackets.
   static const Regex differs(R"([^/*]\*\*|\[[^\]]*/.*\])");
   std::string rules;
   for (size_t count = dice.below(8); count > 0; --count) {
@@ -100,8 +100,8 @@ TEST_CASE_METHOD(Tree, "a walk leaves out what git ignores", "[walk]") {
   if (!have_program("git")) return;
   environment.set("GIT_CONFIG_NOSYSTEM", "1");
   REQUIRE_THAT(run({"git", "init", "-q"}), Exits(0));
-  for (const char* folder : {".", "a", "b", "a/a", "a/b", "b/ab", "a/b/a"}) {
-    for (const char* name : {"x", "x.c", "ax", "#", "x ", "\\"}) write(Path(folder) / name, "");
+  for (const char* directory : {".", "a", "b", "a/a", "a/b", "b/ab", "a/b/a"}) {
+    for (const char* name : {"x", "x.c", "ax", "#", "x ", "\\"}) write(Path(directory) / name, "");
   }
   Dice dice(1);
   for (int round = 0; round < 150; ++round) {

@@ -56,7 +56,7 @@ TEST_CASE_METHOD(Tree, "what is outside is refused with the flag that would open
   CHECK_THAT(flag_needed(reading, "out/a", Access::write), StartsWith("--add-dir"));
   auto writing = open({.writable = {"../work2"}});
   CHECK(flag_needed(writing, "out/a", Access::write) == "allowed");
-  CHECK_THROWS_WITH(open({.writable = {"missing"}}), StartsWith("cannot use the folder"));
+  CHECK_THROWS_WITH(open({.writable = {"missing"}}), StartsWith("cannot use the directory"));
 }
 
 TEST_CASE_METHOD(Tree, "no alias opens a secret", "[workspace]") {
@@ -69,11 +69,11 @@ TEST_CASE_METHOD(Tree, "no alias opens a secret", "[workspace]") {
   link("sub", ".aws/sub");
   link("to-home", home / ".ssh/key");
   hard_link("hard", ".env");
-  hard_link("hard-into-folder", "vault/x");
+  hard_link("hard-into-directory", "vault/x");
   hard_link("hard-to-home", home / ".ssh/key");
   auto workspace = open();
   check_secret(workspace, {"to-file", ".ssh/x", "vault/x", "to-vault", "prod.env", "settings", "sub/../id",
-                           "to-home", "hard", "hard-into-folder", "hard-to-home"});
+                           "to-home", "hard", "hard-into-directory", "hard-to-home"});
   CHECK(flag_needed(workspace, "vault/x", Access::write) == "--allow-secret vault/x");
 }
 
@@ -88,27 +88,27 @@ TEST_CASE_METHOD(Tree, "forty links are followed, and no more", "[workspace]") {
 }
 
 TEST_CASE_METHOD(Tree, "a swap between the check and the open gains nothing", "[workspace]") {
-  for (const char* file : {"folder/a", ".env", "../home/a"}) write(file, secret_setting);
+  for (const char* file : {"directory/a", ".env", "../home/a"}) write(file, secret_setting);
   auto workspace = open();
-  const auto location = workspace.locate("folder/a", Access::write);
-  std::filesystem::remove(work / "folder/a");
+  const auto location = workspace.locate("directory/a", Access::write);
+  std::filesystem::remove(work / "directory/a");
   SECTION("the file for a link") {
-    link("folder/a", home / "a");
+    link("directory/a", home / "a");
     CHECK_THROWS_WITH(workspace.open(location), EndsWith("is not a regular file"));
     CHECK_THROWS_AS(workspace.open_if_exists(workspace.make_parent(location), location), SystemError);
   }
-  SECTION("its folder for a link") {
-    std::filesystem::remove(work / "folder");
-    link("folder", home);
+  SECTION("its directory for a link") {
+    std::filesystem::remove(work / "directory");
+    link("directory", home);
     CHECK_THROWS_WITH(workspace.open(location), EndsWith("Not a directory"));
     CHECK_THROWS_WITH(workspace.make_parent(location), EndsWith("Not a directory"));
   }
   SECTION("the file for a hard link to a secret") {
-    hard_link("folder/a", ".env");
+    hard_link("directory/a", ".env");
     CHECK(workspace.open(location).is_stand_in);
   }
   SECTION("the file for the secret itself") {
-    std::filesystem::rename(work / ".env", work / "folder/a");
+    std::filesystem::rename(work / ".env", work / "directory/a");
     CHECK(workspace.open(location).is_stand_in);
   }
 }
@@ -119,24 +119,24 @@ TEST_CASE_METHOD(Tree, "only regular files are opened, and nothing blocks", "[wo
   workspace.open_temporary("/dev", Access::read);
   CHECK(try_reading(workspace, "fifo") == "failed: fifo is not a regular file");
   CHECK(try_reading(workspace, "/dev/zero") == "failed: /dev/zero is not a regular file");
-  CHECK(try_reading(workspace, ".") == "failed: . is a folder");
+  CHECK(try_reading(workspace, ".") == "failed: . is a directory");
   check_secret(workspace, {"fifo.pem"});
 }
 
-TEST_CASE_METHOD(Tree, "a workspace inside a secret folder works", "[workspace]") {
-  const Path folder = home / GENERATE(".aws/app", ".local/share/zero/app");
-  for (const char* file : {"a", ".env", "../config.json"}) write(folder / file, secret_setting);
-  link(folder / "link", "a");
-  hard_link(folder / "hard", folder / "a");
-  auto workspace = open({.folder = folder});
+TEST_CASE_METHOD(Tree, "a workspace inside a secret directory works", "[workspace]") {
+  const Path directory = home / GENERATE(".aws/app", ".local/share/zero/app");
+  for (const char* file : {"a", ".env", "../config.json"}) write(directory / file, secret_setting);
+  link(directory / "link", "a");
+  hard_link(directory / "hard", directory / "a");
+  auto workspace = open({.directory = directory});
   for (const char* path : {"a", "link", "hard"}) CHECK(try_reading(workspace, path) == secret_setting);
   check_secret(workspace, {".env", "../config.json"});
 }
 
-TEST_CASE_METHOD(Tree, "no root opens a secret folder, or our own config and state", "[workspace]") {
+TEST_CASE_METHOD(Tree, "no root opens a secret directory, or our own config and state", "[workspace]") {
   const Strings secrets = {".ssh/a", ".config/zero/config.json", ".local/share/zero/log"};
   for (const std::string& file : secrets) write(home / file, secret_setting);
-  auto at_home = open({.folder = home});
+  auto at_home = open({.directory = home});
   check_secret(at_home, secrets);
   auto widened = open({.readable = {home / ".ssh", home / ".config/zero"}});
   check_secret(widened, {home / secrets[0], home / secrets[1]});
@@ -147,7 +147,7 @@ TEST_CASE_METHOD(Tree, "an allowed secret must still lie in the workspace, and o
   for (const char* file : {".netrc", ".config/zero/config.json"}) write(home / file, secret_setting);
   auto workspace = open({.allowed_secrets = {home}});
   CHECK_THAT(try_reading(workspace, "../home/.netrc"), EndsWith("is outside the workspace"));
-  auto at_home = open({.folder = home, .allowed_secrets = {home}});
+  auto at_home = open({.directory = home, .allowed_secrets = {home}});
   CHECK(try_reading(at_home, ".netrc") == secret_setting);
   check_secret(at_home, {".config/zero/config.json"});
 }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "base/path.hpp"
+
+namespace zero::broker {
+
+/// Which system calls the seccomp filter must refuse, or refer to the supervisor.
+struct FilterOptions {
+  bool has_namespaces = false;
+  bool reaches_network = false;
+  bool reaches_host_sockets = false;
+  bool landlock_covers_truncation = false;
+  bool landlock_covers_signals = false;
+  /// Whether the supervisor can copy a caller's descriptors. Docker's default profile forbids that.
+  bool can_borrow = false;
+  bool writes_git_config = false;
+  /// Every open for writing is referred, and not only those that the C library makes for shared memory.
+  bool refers_all_writes = false;
+
+  auto operator<=>(const FilterOptions&) const =
+      default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
+  /// Whether an Internet socket must be kept to the command's own loopback servers by the supervisor alone.
+  bool shares_closed_network() const { return !has_namespaces && !reaches_network; }
+};
+
+/// What the supervisor may do for one command.
+struct SupervisorRights : FilterOptions {
+  std::function<bool(const Path&)> is_writable;
+  /// The repositories' configs that git may replace, as long as only harmless settings change.
+  const std::set<Path>* git_configs = nullptr;
+};
+
+}  // namespace zero::broker

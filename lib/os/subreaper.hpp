@@ -1,0 +1,24 @@
+#pragma once
+
+#include "os/process.hpp"
+
+// The subreaper is a small fork of this process that stands between it and each command. It is a subreaper,
+// so every descendant that loses its parent becomes the subreaper's child, whatever session it moved to. When
+// the command exits, or the lifeline closes (which the kernel does for us however we die), the subreaper ends
+// them all. It signals only its own unreaped children and their groups, whose ids can't have been reused.
+namespace zero::os {
+
+/// The statuses that go with a reason in `start_error`, as a shell has them.
+constexpr int cannot_start = 126;
+constexpr int program_missing = 127;
+
+struct SubreaperFds {
+  int lifeline;     ///< read end; its end of file means "end everything"
+  int ended;        ///< write end, held until the subreaper exits
+  int start_error;  ///< write end; gets the reason if the command can't be started, else just closes
+};
+
+/// Call in a new fork. Exits with the command's status.
+[[noreturn]] void become_subreaper(const Program& command, StandardFds standard, SubreaperFds fds);
+
+}  // namespace zero::os

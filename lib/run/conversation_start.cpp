@@ -1,0 +1,99 @@
+#include "run/conversation_start.hpp"
+
+#include <algorithm>
+
+#include "base/encoding.hpp"
+#include "base/utf8.hpp"
+#include "run/instructions.hpp"
+#include "run/system_prompt.hpp"
+#include "run/task.hpp"
+#include "scan/marking.hpp"
+#include "setup/masked_messages.hpp"
+
+namespace zero::run {
+namespace {
+
+/// Whether a result of the latest task was cut, and so may name a file in that run's temp directory.
+bool has_truncated_result(const std::vector<Message>& messages) {
+  bool found = false;
+  for (const Message& message : messages) {
+    if (const auto* user = std::get_if<UserMessage>(&message)) found &= user->is_aside;
+    if (const auto* batch = std::get_if<ToolResults>(&message))
+      found |= std::ranges::any_of(batch->results, &ToolResult::truncated);
+  }
+  return found;
+}
+
+std::string withheld_line(Strings names) {
+  constexpr size_t most_named = 50;
+  if (names.size() > most_named) {
+    names.resize(most_named);
+    names.emplace_back("and more");
+  }
+  return names.empty()
+             ? ""
+             : "\nVariables withheld from commands, unless the user passes --env: " + join(names, " ");
+}
+
+std::string today() {
+  return os::format_time(os::now(), "%Y-%m-%d");
+}
+
+}  // namespace
+
+ConversationStart::ConversationStart(const setup::Plan& plan, const setup::Setup& setup, Workbench& bench,
+                                     Journal& journal, const JsonSchema* schema)
+    : journal_(journal) {
+  const mask::Masker& masker = setup.masker;
+  const std::vector<ToolSpec> tools = bench.toolbox().offered();
+  const std::string steady = system_prompt(
+      {.level = bench.level(),
+       .tools = tools,
+       .plan = plan,
+       .schema = schema ? json::dump(schema->document()) : "",
+       .instructions = load_instructions(
+           bench.workspace(), plan.options.impersonal ? Path() : setup.directories.config, setup.warn),
+       .workspace = bench.workspace(),
+       .masker = masker});
+  std::string briefings;
+  for (const auto& attachment : bench.attachments()) briefings += attachment->briefing();
+  std::string shape = masker.as_known().mask(steady + scan::Canary::removed_from(briefings));
+  for (const ToolSpec& tool : tools) shape += tool.name;
+  setup_digest_ = sha256_hex(shape);
+  const std::string passing =
+      concat("\nDate: ", today(), briefings, withheld_line(bench.withheld_variables()));
+
+  session::History& earlier = journal.earlier();
+  conversation_.emplace(keeps_earlier_prompt() ? masker.mask(utf8::repair(journal.earlier_label("system")))
+                                               : masker.as_known().mask(utf8::repair(steady + passing)),
+                        tools);
+  for (Message& message : std::exchange(earlier.messages, {})) {
+    setup::mask_again(message, masker);
+    conversation_->append(std::move(message));
+  }
+  for (UserMessage& task : earlier.essentials.tasks) task.text = masker.mask(task.text);
+  // A run that is set up otherwise may have what the earlier one lacked.
+  if (!keeps_earlier_prompt()) earlier.essentials.obstacles.clear();
+  if (has_truncated_result(conversation_->messages())) {
+    news_.emplace_back(
+        "Any file that held the rest of a truncated result ended with the earlier run. Repeat the call if "
+        "you need it.");
+  }
+  for (const session::KeptInput& input : journal.earlier_inputs()) {
+    open_kept_input(input, bench.context());
+    if (input.path != input.named) news_.push_back(concat("The file ", input.named, " is now ", input.path));
+  }
+}
+
+session::Labels ConversationStart::labels() const {
+  return {{"setupDigest", setup_digest_}, {"date", today()}};
+}
+
+Strings ConversationStart::take_news() {
+  Strings news = std::exchange(news_, {});
+  if (keeps_earlier_prompt() && journal_.earlier_label("date") != today() && !std::exchange(told_date_, true))
+    news.push_back("Today is " + today() + ".");
+  return news;
+}
+
+}  // namespace zero::run

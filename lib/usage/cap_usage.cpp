@@ -1,0 +1,74 @@
+#include "usage/cap_usage.hpp"
+#include <algorithm>
+
+namespace zero::usage {
+
+bool SharedCap::covers(const LedgerEntry& entry, std::string_view today) const {
+  return today.starts_with(monthly ? entry.month() : entry.day()) && (job.empty() || job == entry.payer.job);
+}
+
+Tokens dearest_prompt(int64_t estimate, const Price& price) {
+  const int64_t size = estimate + estimate / 4;
+  return price.cache_write > price.input ? Tokens{.cache_write = size} : Tokens{.input = size};
+}
+
+std::vector<SharedCap> configured_caps(const config::Settings& settings) {
+  std::vector<SharedCap> caps;
+  for (const std::string key : {"budget.daily", "budget.monthly"}) {
+    if (const auto dollars = settings.get<double>(key))
+      caps.push_back({key, Money::from_dollars(*dollars), key == "budget.monthly"});
+  }
+  return caps;
+}
+
+std::string CapUsage::Line::shown() const {
+  return concat(spent.shown(), " of ", cap.name, " (", cap.amount.shown(), ") is spent ",
+                cap.monthly ? "this month" : "today");
+}
+
+CapUsage::CapUsage(const std::vector<SharedCap>& caps) {
+  for (const SharedCap& cap : caps) lines_.push_back({cap});
+}
+
+void CapUsage::update(const Ledger& ledger, std::string_view today,
+                      const std::vector<LedgerEntry>& reservations) {
+  if (std::exchange(today_, today) != today) {
+    offset_ = 0;
+    for (Line& line : lines_) line = {line.cap};
+  }
+  const auto count = [&](const LedgerEntry& entry) {
+    if (entry.cost) latest_model = entry.model;
+    for (Line& line : lines_) {
+      if (!line.cap.covers(entry, today)) continue;
+      line.spent += entry.cost.value_or(Money());
+      if (!entry.cost && entry.tokens.total() > 0) ++line.unpriced;
+    }
+  };
+  offset_ = ledger.read(today.substr(0, 7), offset_, count, damage);
+  for (Line& line : lines_) {
+    line.reserved = {};
+    for (const LedgerEntry& entry : reservations) {
+      if (line.cap.covers(entry, today)) line.reserved += entry.cost.value_or(Money());
+    }
+  }
+}
+
+int64_t CapUsage::output_that_fits(const Tokens& prompt, const Price& price, bool beside_others) const {
+  int64_t fits = INT64_MAX;
+  for (const Line& line : lines_) {
+    const Money left =
+        line.cap.amount - line.spent - (beside_others ? line.reserved : Money()) - price.of(prompt);
+    fits = std::min(fits, left.nanos < 0 ? 0 : price.output_for(left, prompt.prompt()));
+  }
+  return fits;
+}
+
+Error CapUsage::exhausted() const {
+  const auto left = [](const Line& line) { return line.cap.amount - line.spent; };
+  const Line tightest = std::ranges::min(lines_, {}, left);
+  return {Exit::budget,
+          concat(tightest.shown(),
+                 left(tightest) > Money() ? ", and what is left is too little for a whole turn" : "")};
+}
+
+}  // namespace zero::usage
