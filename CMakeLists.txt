@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(zero VERSION 0.10.0 LANGUAGES CXX)
 
 option(ZERO_WERROR "Treat warnings as errors" OFF)
+option(ZERO_UNITY "Compile each directory as one file" ON)
 option(ZERO_SANITIZE "Build with AddressSanitizer and UBSan, linked dynamically as they require" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -30,8 +31,8 @@ endif()
 # since every byte of a stream, a file or a log goes through them.
 set(hot_directories base mask model net protocol scan session tools usage workspace)
 
-# Each directory is compiled as one file. That is several times faster than a file at a
-# time, which instantiates nlohmann::json again and again; it needs file-local names to be unique in a directory.
+# Each directory is compiled as one file. That is several times faster than a file at a time, which
+# instantiates nlohmann::json again and again. File-local names must be unique in a directory.
 function(group_by_directory target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -40,7 +41,7 @@ function(group_by_directory target)
     string(MAKE_C_IDENTIFIER ${directory} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ZERO_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 set(Boost_USE_STATIC_LIBS ON)

@@ -10,7 +10,7 @@ namespace {
 // clang-format off
 constexpr Option chat_options[]{
   exec_option("model"), exec_option("provider"), exec_option("continue"),
-  {"resume",    0, "[ID]",  "go on with a session (default: this workspace's\nlatest)", HintKind::sessions},
+  {"resume",    0, "[ID]",  "resume a session (default: this workspace's\nlatest)", HintKind::sessions},
   {"auto",      0, "LEVEL", "what needs no approval: read (default), low,\nmedium or high", levels},
   cwd_option, exec_option("reasoning-effort"), exec_option("system"),
   exec_option("add-dir"), exec_option("read-dir"), exec_option("allow-secret"), exec_option("env"),

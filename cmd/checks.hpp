@@ -6,9 +6,9 @@
 
 namespace zero::cmd {
 
-/// 1 if any failed, or else 75 if a server could not say.
+/// The exit status is 1 if any check failed, and otherwise 75 if a server gave no verdict.
 Exit exit_for(const service::Checks& checks);
-/// A line for each, and under it its fix; or JSON.
+/// Prints a line for each check with its fix beneath it, or JSON.
 Exit print_checks(const service::Checks& checks, bool as_json, const mask::Masker& masker);
 
 }  // namespace zero::cmd

@@ -15,7 +15,8 @@ struct Command {
   Syntax syntax;
   /// A Failure that it throws is printed on stderr and gives the exit status.
   Exit (*run)(const Arguments& arguments, const os::Environment& environment);
-  /// Hears of a failure that `run` throws or that keeps it from being called, for output that must be closed.
+  /// Called when the command line doesn't parse or `run` throws, so that a JSON stream still gets its last
+  /// event.
   void (*on_usage_failure)(const Strings& words, const Failure& failure);
   /// A command with verbs has no `run` or options of its own.
   std::span<const Command> verbs;
@@ -25,7 +26,7 @@ struct Command {
 
 std::vector<const Command*> all_commands();
 
-/// Under this name and a command's, the binary is that command.
+/// A link named with this prefix and a command's name runs that command.
 constexpr std::string_view link_prefix = "zero-";
 
 /// For a command with verbs, the help of them all.

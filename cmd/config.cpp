@@ -26,7 +26,7 @@ Json shown_value(const config::Setting& setting) {
 Exit run_config(const Arguments& arguments, const os::Environment& environment) {
   const Inspection inspection(arguments, environment);
   const config::Settings& settings = inspection.settings();
-  // These find the faults that lie between keys, such as a kind with no address.
+  // Building these lists finds faults that involve several keys, such as a provider kind with no address.
   const std::vector<config::Provider> providers = config::providers(settings);
   if (const config::Setting* active = settings.find(config::Section::top, "", "activeProvider"))
     config::find_provider(providers, std::get<std::string>(active->value), Exit::setup, active->source);

@@ -25,7 +25,7 @@ constexpr EnumNames<service::OtherEnvironment, 3> elsewhere_names{{"found", "ano
 constexpr EnumNames<credential::KeyVerdict::Kind, 4> verdict_names{
     {"accepted", "refused", "unreachable", "unknown"}};
 
-/// The usual complaint about a stray argument would quote it.
+/// A stray argument may be a pasted secret, so the usual usage error, which quotes it, is avoided.
 std::string name_given(const Arguments& arguments) {
   const Strings& operands = arguments.operands();
   if (operands.size() > 1 || (operands.size() == 1 && contains(operands[0], "=")))
@@ -105,7 +105,8 @@ Exit check_credential(const Arguments& arguments, const os::Environment& environ
   return exit_for(summaries);
 }
 
-/// What is stored is of no use while another source wins, or while something else is amiss.
+/// Warns if the stored credential won't be used, because another source takes precedence or the set-up is
+/// wrong.
 void warn_unless_used(const setup::Setup& setup, const service::CredentialSlot& slot) {
   const CredentialReport report =
       service::inspect_credentials(setup, slot.name, credential::Commands::assumed).front();

@@ -27,7 +27,7 @@ Exit doctor(const Arguments& arguments, const os::Environment& environment) {
     for (service::CheckResult& check : service::examine(setup, arguments.has("live")))
       checks.push_back(std::move(check));
   } catch (const Error& error) {
-    checks.push_back({fail, "config", error.what(), "mend that, and run this again to check the rest"});
+    checks.push_back({fail, "config", error.what(), "fix that, and run this again to check the rest"});
   }
   return print_checks(checks, arguments.has("json"), masker);
 }

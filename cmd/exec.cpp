@@ -64,7 +64,7 @@ std::optional<std::string> parse_id(const std::string& text) {
   return session::is_valid_id(text) ? std::optional(text) : std::nullopt;
 }
 
-/// The value of --resume or --worktree, unless it can't be a name, and so is the prompt that came next.
+/// The value of --resume or --worktree. A value that can't be a name is the start of the prompt instead.
 std::string name_after(const Arguments& arguments, std::string_view option) {
   return parse_id(arguments.value(option).value_or("")).value_or("");
 }

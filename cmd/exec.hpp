@@ -7,8 +7,8 @@ namespace zero::cmd {
 
 extern const Command exec_command;
 
-/// The operands and each --prompt, joined in the order given. What --resume or --worktree took as its value
-/// is among them, if it can't be a name.
+/// The operands and each --prompt, joined in the order given. A value of --resume or --worktree that can't be
+/// a name is part of the prompt too.
 std::string prompt_in(const Arguments& arguments);
 
 /// What `zero exec` makes of a command line, for the commands that pass one on to it. Whatever is wrong with

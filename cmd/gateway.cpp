@@ -28,7 +28,7 @@ Exit status(const Arguments& arguments, const os::Environment& environment) {
   constexpr EnumNames<gateway::ObservedStatus::State, 3> states{{"connected", "down", "disconnected"}};
   constexpr int exits[]{0, 10, 11};
   const Path directory = gateway::directory_of(environment);
-  const gateway::ObservedStatus sighting = gateway::look_at(directory);
+  const gateway::ObservedStatus sighting = gateway::read_status(directory);
   const gateway::BridgeStatus& last = sighting.status;
   const gateway::QueueCounts backlog = gateway::backlog_in(directory);
   const auto unless_empty = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
@@ -52,7 +52,7 @@ Exit status(const Arguments& arguments, const os::Environment& environment) {
 
 constexpr Command gateway_verbs[]{
     {.name = "run",
-     .summary = "be the bridge until SIGTERM; a second one exits 75",
+     .summary = "run the bridge until SIGTERM; a second one exits 75",
      .syntax = {.usage = "gateway run [OPTION...]", .options = gateway_run_options},
      .run = run_gateway},
     {.name = "status",

@@ -14,7 +14,7 @@ constexpr Option hatch_install_options[]{
   {"no-start",   0, "",         "install, but start nothing and wait for nothing"},
   {"force",      0, "",         "replace a unit that this command did not write"},
   {"dry-run",    0, "",         "show what would be done"},
-  {"timeout",    0, "DURATION", "how long to wait to see them at work (default 2m)"},
+  {"timeout",    0, "DURATION", "how long to wait for the services to start (default 2m)"},
   {"verify",     0, "",         "only check what is installed"},
   {"json",       0, "",         "with --verify: print JSON"},
   {"uninstall",  0, "",         "stop and remove them; jobs, tasks and credentials stay"},
@@ -75,7 +75,7 @@ extern const Command hatch_install_command{
 systemd it keeps a marked block in your crontab. No secret goes into either. Run it again after an
 upgrade; it lets running jobs finish first. If nothing has changed, it changes nothing.
 
-Exit status: 0 seen at work (or --no-start), 1 not running, or a unit was kept that isn't ours,
+Exit status: 0 the services are running (or --no-start), 1 not running, or a unit was kept that isn't ours,
 2 wrong usage, 3 the state of systemd or the crontab is unknown, and nothing was changed.)",
          .options = hatch_install_options,
          .examples = R"(zero credential set anthropic && zero credential set gateway && zero hatch-install

@@ -6,7 +6,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A link to another copy of zero, or to one that is gone, is what an upgrade leaves behind.
+/// An upgrade leaves links to another copy of zero, or to a deleted one, and those may be replaced.
 bool is_ours(const Path& link, const Path& program) {
   if (!fs::is_symlink(link)) return false;
   const Path name = fs::read_symlink(link).filename();

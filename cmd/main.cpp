@@ -159,7 +159,7 @@ Exit report(Exit exit, std::string_view message) {
   try {
     if (!message.empty()) os::print_note(concat("zero: ", message));
   } catch (const Stop&) {
-    // Nobody is reading stderr; the status still tells.
+    // stderr is closed, but the exit status still reports the failure.
   }
   return exit;
 }

@@ -33,7 +33,7 @@ std::string_view why_refused(const Option& option) {
   return "";
 }
 
-/// Its own, and then those of `exec`.
+/// map's own options, followed by those of `exec`.
 std::vector<Option> table_of_options(bool with_refused) {
   std::vector<Option> table(std::begin(own_options), std::end(own_options));
   for (const Option& option : exec_command.syntax.options) {
@@ -44,7 +44,7 @@ std::vector<Option> table_of_options(bool with_refused) {
 
 const std::vector<Option> map_options = table_of_options(false);
 
-/// To the parser, a refused flag is only unknown.
+/// The parser would call a refused flag unknown, so this gives the real reason.
 void name_refused_flag(const Strings& words, const Failure&) {
   const std::vector<Option> all = table_of_options(true);
   const Arguments arguments({.options = all, .operands = any_operands}, words);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr Option providers_options[]{json_option, cwd_option};
 
-/// Empty if a run would find none, and stderr then says why.
+/// Empty if a run would find no provider, in which case the reason goes to stderr.
 std::string chosen_provider(const Inspection& inspection, const os::Environment& environment) {
   try {
     const bool trusted = inspection.setup().trust.allows("config");

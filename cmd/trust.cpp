@@ -73,7 +73,7 @@ constexpr Command trust_verbs[]{
 
 extern const Command trust_command{
     .name = "trust",
-    .summary = "let a project's own set-up act for you",
+    .summary = "allow a project's own hooks, servers and extensions",
     .syntax =
         {.description =
              R"(What a project keeps in .zero/ and .mcp.json can run programs as you, or name the server that gets

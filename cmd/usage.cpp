@@ -99,7 +99,8 @@ void add_all_spend(usage::Report& report, const session::Store& store, const Ins
   }
 }
 
-/// The one that a run would use; a monitor may lack the key that decides it, and then the one last used.
+/// The model that a run would use. A monitor may lack the key that decides this, and then gets the model last
+/// used.
 std::optional<config::ModelInfo> model_to_check(const setup::Setup& setup, const usage::CapUsage& standing) {
   try {
     return model::select(setup.settings, setup.environment, {.trusts_project = setup.trust.allows("config")})
@@ -148,7 +149,7 @@ Exit check_caps(const Inspection& inspection) {
   if (!model) return Exit::done;
   if (!model->price)
     throw Error(Exit::setup, concat("the caps need a price, and that of ", model->id, " is unknown"));
-  if (standing.output_that_fits(usage::dearest_prompt(short_task, *model->price), *model->price, false) <
+  if (standing.output_that_fits(usage::costliest_prompt(short_task, *model->price), *model->price, false) <
       usage::smallest_useful_output)
     throw standing.exhausted();
   return Exit::done;

@@ -5,34 +5,34 @@
 _zero_look() {
   case $place in
     'zero')
-      verbs='exec chat map sessions usage cron hooks mcp serve scan specialist skills commands plugins credential gateway hatch-install doctor providers models config sandbox redact trust completions install version' aliases=([specialists]=specialist) operands='nothing'
+      verbs='exec chat map sessions usage cron gateway hatch-install mcp serve hooks specialist skills commands plugins sandbox trust redact scan doctor credential providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
       options='--version --install --help'
-      values=([--install]='folders')
+      values=([--install]='directories')
       ;;
     'zero exec')
       verbs='' aliases=() operands='nothing'
       options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --verbose --model --provider --reasoning-effort --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='folders' [-C]='folders' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='folders' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='folders' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero chat')
       verbs='' aliases=() operands='nothing'
       options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
-      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='folders' [-C]='folders' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--add-dir]='folders' [--read-dir]='folders' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
+      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--add-dir]='directories' [--read-dir]='directories' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
       ;;
     'zero map')
       verbs='' aliases=() operands='nothing'
       options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --model --provider --reasoning-effort --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
-      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='folders' [-C]='folders' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='folders' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero sessions')
       verbs='list show search diff rewind rewind-plan compact-plan tree children lineage export rm prune check' aliases=([ls]=list [remove]=rm) operands='nothing'
       options='--cwd --since --until --status --job --kind --limit --json --help'
-      values=([--cwd]='folders' [-C]='folders' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
+      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
       ;;
     'zero sessions list')
       verbs='' aliases=() operands='nothing'
       options='--cwd --since --until --status --job --kind --limit --json --help'
-      values=([--cwd]='folders' [-C]='folders' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
+      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
       ;;
     'zero sessions show')
       verbs='' aliases=() operands='sessions'
@@ -42,7 +42,7 @@ _zero_look() {
     'zero sessions search')
       verbs='' aliases=() operands='nothing'
       options='--regex --cwd --since --until --status --job --json --help'
-      values=([--cwd]='folders' [-C]='folders' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
+      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
       ;;
     'zero sessions diff')
       verbs='' aliases=() operands='sessions'
@@ -92,7 +92,7 @@ _zero_look() {
     'zero sessions prune')
       verbs='' aliases=() operands='nothing'
       options='--older-than --cwd --status --job --dry-run --json --help'
-      values=([--older-than]='nothing' [--cwd]='folders' [-C]='folders' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
+      values=([--older-than]='nothing' [--cwd]='directories' [-C]='directories' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
       ;;
     'zero sessions check')
       verbs='' aliases=() operands='sessions'
@@ -112,7 +112,7 @@ _zero_look() {
     'zero cron add')
       verbs='' aliases=() operands='nothing'
       options='--run-now --prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --budget-daily --timeout --retries --retry-delay --json --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='folders' [-C]='folders' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing')
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing')
       ;;
     'zero cron list')
       verbs='' aliases=() operands='nothing'
@@ -127,7 +127,7 @@ _zero_look() {
     'zero cron edit')
       verbs='' aliases=() operands='jobs'
       options='--prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --budget-daily --timeout --retries --retry-delay --json --unset --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='folders' [-C]='folders' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--unset]='nothing')
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--unset]='nothing')
       ;;
     'zero cron pause')
       verbs='' aliases=() operands='jobs'
@@ -179,50 +179,30 @@ _zero_look() {
       options='--help'
       values=()
       ;;
-    'zero hooks')
-      verbs='list add remove enable disable test log' aliases=([rm]=remove) operands='nothing'
-      options='--cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+    'zero gateway')
+      verbs='run status' aliases=() operands='nothing'
+      options='--help'
+      values=()
       ;;
-    'zero hooks list')
+    'zero gateway run')
       verbs='' aliases=() operands='nothing'
-      options='--cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      options='--cwd --no-exec --help'
+      values=([--cwd]='directories' [-C]='directories')
       ;;
-    'zero hooks add')
+    'zero gateway status')
       verbs='' aliases=() operands='nothing'
-      options='--event --command --arg --matcher --timeout --name --description --user --cwd --json --help'
-      values=([--event]='words sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' [--command]='nothing' [--arg]='nothing' [--matcher]='nothing' [--timeout]='nothing' [--name]='nothing' [--description]='nothing' [--cwd]='folders' [-C]='folders')
+      options='--json --help'
+      values=()
       ;;
-    'zero hooks remove')
+    'zero hatch-install')
       verbs='' aliases=() operands='nothing'
-      options='--user --cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero hooks enable')
-      verbs='' aliases=() operands='nothing'
-      options='--user --cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero hooks disable')
-      verbs='' aliases=() operands='nothing'
-      options='--user --cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero hooks test')
-      verbs='' aliases=() operands='nothing'
-      options='--tool --args --text --user --cwd --json --help'
-      values=([--tool]='nothing' [--args]='nothing' [--text]='nothing' [--cwd]='folders' [-C]='folders')
-      ;;
-    'zero hooks log')
-      verbs='' aliases=() operands='nothing'
-      options='--limit --json --help'
-      values=([--limit]='nothing' [-n]='nothing')
+      options='--system --user --no-service --no-start --force --dry-run --timeout --verify --json --uninstall --help'
+      values=([--user]='nothing' [--timeout]='nothing')
       ;;
     'zero mcp')
       verbs='add remove enable disable list check tools call read prompt oauth serve permissions' aliases=([rm]=remove) operands='nothing'
       options='--tools --json --cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp add')
       verbs='' aliases=() operands='nothing'
@@ -247,42 +227,42 @@ _zero_look() {
     'zero mcp list')
       verbs='' aliases=() operands='nothing'
       options='--tools --json --cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp check')
       verbs='' aliases=() operands='nothing'
       options='--json --cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp tools')
       verbs='' aliases=() operands='nothing'
       options='--json --cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp call')
       verbs='' aliases=() operands='nothing'
       options='--args --json --timeout --cwd --trust-project --help'
-      values=([--args]='nothing' [--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      values=([--args]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp read')
       verbs='' aliases=() operands='nothing'
       options='--json --timeout --cwd --trust-project --help'
-      values=([--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      values=([--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp prompt')
       verbs='' aliases=() operands='nothing'
       options='--json --timeout --cwd --trust-project --help'
-      values=([--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      values=([--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp oauth')
       verbs='login logout status' aliases=() operands='nothing'
       options='--json --cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp oauth login')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp oauth logout')
       verbs='' aliases=() operands='nothing'
@@ -292,12 +272,12 @@ _zero_look() {
     'zero mcp oauth status')
       verbs='' aliases=() operands='nothing'
       options='--json --cwd --trust-project --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp serve')
       verbs='' aliases=() operands='nothing'
       options='--http --auto --add-dir --read-dir --protect --allow-secret --env --allow --deny --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
-      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp permissions')
       verbs='' aliases=() operands='nothing'
@@ -307,65 +287,100 @@ _zero_look() {
     'zero serve')
       verbs='' aliases=() operands='nothing'
       options='--http --auto --add-dir --read-dir --protect --allow-secret --env --allow --deny --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
-      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='folders' [--read-dir]='folders' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='folders' [-C]='folders')
+      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
-    'zero scan')
-      verbs='' aliases=() operands='files'
-      options='--json --clean --serve --help'
-      values=([--clean]='words text html page')
+    'zero hooks')
+      verbs='list add remove enable disable test log' aliases=([rm]=remove) operands='nothing'
+      options='--cwd --json --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks list')
+      verbs='' aliases=() operands='nothing'
+      options='--cwd --json --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks add')
+      verbs='' aliases=() operands='nothing'
+      options='--event --command --arg --matcher --timeout --name --description --user --cwd --json --help'
+      values=([--event]='words sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' [--command]='nothing' [--arg]='nothing' [--matcher]='nothing' [--timeout]='nothing' [--name]='nothing' [--description]='nothing' [--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks remove')
+      verbs='' aliases=() operands='nothing'
+      options='--user --cwd --json --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks enable')
+      verbs='' aliases=() operands='nothing'
+      options='--user --cwd --json --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks disable')
+      verbs='' aliases=() operands='nothing'
+      options='--user --cwd --json --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks test')
+      verbs='' aliases=() operands='nothing'
+      options='--tool --args --text --user --cwd --json --help'
+      values=([--tool]='nothing' [--args]='nothing' [--text]='nothing' [--cwd]='directories' [-C]='directories')
+      ;;
+    'zero hooks log')
+      verbs='' aliases=() operands='nothing'
+      options='--limit --json --help'
+      values=([--limit]='nothing' [-n]='nothing')
       ;;
     'zero specialist')
       verbs='list show create edit delete path' aliases=([rm]=delete) operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero specialist list')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero specialist show')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero specialist create')
       verbs='' aliases=() operands='nothing'
       options='--description --prompt --tools --extends --model --reasoning-effort --force --user --project --cwd --json --help'
-      values=([--description]='nothing' [--prompt]='nothing' [--tools]='nothing' [--extends]='nothing' [--model]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [--cwd]='folders' [-C]='folders')
+      values=([--description]='nothing' [--prompt]='nothing' [--tools]='nothing' [--extends]='nothing' [--model]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [--cwd]='directories' [-C]='directories')
       ;;
     'zero specialist edit')
       verbs='' aliases=() operands='nothing'
       options='--user --project --cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero specialist delete')
       verbs='' aliases=() operands='nothing'
       options='--user --project --cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero specialist path')
       verbs='' aliases=() operands='nothing'
       options='--user --project --cwd --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero skills')
       verbs='list info add remove' aliases=([rm]=remove) operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero skills list')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero skills info')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero skills add')
-      verbs='' aliases=() operands='folders'
+      verbs='' aliases=() operands='directories'
       options='--force --hash --json --help'
       values=([--hash]='nothing')
       ;;
@@ -377,25 +392,25 @@ _zero_look() {
     'zero commands')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero plugins')
       verbs='list info add remove' aliases=([rm]=remove) operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero plugins list')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero plugins info')
       verbs='' aliases=() operands='nothing'
       options='--cwd --trust-project --json --help'
-      values=([--cwd]='folders' [-C]='folders')
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero plugins add')
-      verbs='' aliases=() operands='folders'
+      verbs='' aliases=() operands='directories'
       options='--force --hash --json --help'
       values=([--hash]='nothing')
       ;;
@@ -403,66 +418,6 @@ _zero_look() {
       verbs='' aliases=() operands='nothing'
       options='--json --help'
       values=()
-      ;;
-    'zero credential')
-      verbs='check set rm' aliases=([remove]=rm) operands='nothing'
-      options='--live --json --cwd --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero credential check')
-      verbs='' aliases=() operands='nothing'
-      options='--live --json --cwd --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero credential set')
-      verbs='' aliases=() operands='nothing'
-      options='--help'
-      values=()
-      ;;
-    'zero credential rm')
-      verbs='' aliases=() operands='nothing'
-      options='--help'
-      values=()
-      ;;
-    'zero gateway')
-      verbs='run status' aliases=() operands='nothing'
-      options='--help'
-      values=()
-      ;;
-    'zero gateway run')
-      verbs='' aliases=() operands='nothing'
-      options='--cwd --no-exec --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero gateway status')
-      verbs='' aliases=() operands='nothing'
-      options='--json --help'
-      values=()
-      ;;
-    'zero hatch-install')
-      verbs='' aliases=() operands='nothing'
-      options='--system --user --no-service --no-start --force --dry-run --timeout --verify --json --uninstall --help'
-      values=([--user]='nothing' [--timeout]='nothing')
-      ;;
-    'zero doctor')
-      verbs='' aliases=() operands='nothing'
-      options='--live --json --cwd --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero providers')
-      verbs='' aliases=() operands='nothing'
-      options='--json --cwd --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero models')
-      verbs='' aliases=() operands='nothing'
-      options='--json --cwd --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
-    'zero config')
-      verbs='' aliases=() operands='nothing'
-      options='--json --cwd --help'
-      values=([--cwd]='folders' [-C]='folders')
       ;;
     'zero sandbox')
       verbs='status run grants' aliases=() operands='nothing'
@@ -477,7 +432,7 @@ _zero_look() {
     'zero sandbox run')
       verbs='' aliases=() operands='files'
       options='--auto --cwd --add-dir --read-dir --protect --allow-secret --env --help'
-      values=([--auto]='words read low medium high' [--cwd]='folders' [-C]='folders' [--add-dir]='folders' [--read-dir]='folders' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing')
+      values=([--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing')
       ;;
     'zero sandbox grants')
       verbs='list revoke clear' aliases=() operands='nothing'
@@ -499,18 +454,13 @@ _zero_look() {
       options='--json --help'
       values=()
       ;;
-    'zero redact')
-      verbs='' aliases=() operands='files'
-      options='--cwd --verbose --help'
-      values=([--cwd]='folders' [-C]='folders')
-      ;;
     'zero trust')
       verbs='add list remove' aliases=() operands='nothing'
       options='--help'
       values=()
       ;;
     'zero trust add')
-      verbs='' aliases=() operands='folders'
+      verbs='' aliases=() operands='directories'
       options='--help'
       values=()
       ;;
@@ -520,9 +470,74 @@ _zero_look() {
       values=()
       ;;
     'zero trust remove')
-      verbs='' aliases=() operands='folders'
+      verbs='' aliases=() operands='directories'
       options='--help'
       values=()
+      ;;
+    'zero redact')
+      verbs='' aliases=() operands='files'
+      options='--cwd --verbose --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero scan')
+      verbs='' aliases=() operands='files'
+      options='--json --clean --serve --help'
+      values=([--clean]='words text html page')
+      ;;
+    'zero doctor')
+      verbs='' aliases=() operands='nothing'
+      options='--live --json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero credential')
+      verbs='check set rm' aliases=([remove]=rm) operands='nothing'
+      options='--live --json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero credential check')
+      verbs='' aliases=() operands='nothing'
+      options='--live --json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero credential set')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero credential rm')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
+    'zero providers')
+      verbs='list current' aliases=([catalog]=list) operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero providers list')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero providers current')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero models')
+      verbs='list' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero models list')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
+      ;;
+    'zero config')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --help'
+      values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero completions')
       verbs='bash zsh fish sessions jobs' aliases=() operands='nothing'
@@ -555,7 +570,7 @@ _zero_look() {
       values=()
       ;;
     'zero install')
-      verbs='' aliases=() operands='folders'
+      verbs='' aliases=() operands='directories'
       options='--help'
       values=()
       ;;
@@ -572,7 +587,7 @@ _zero_offer() {
   case $1 in
     words) mapfile -t COMPREPLY < <(compgen -W "${*:2}" -- "$word") ;;
     files) compopt -o default ;;
-    folders) compopt -o dirnames ;;
+    directories) compopt -o dirnames ;;
     sessions | jobs)
       # These are the user's text, which compgen would expand.
       local id

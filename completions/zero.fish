@@ -36,14 +36,10 @@ set -g __zero_places \
     'zero cron next' \
     'zero cron export' \
     'zero cron import' \
-    'zero hooks' \
-    'zero hooks list' \
-    'zero hooks add' \
-    'zero hooks remove' \
-    'zero hooks enable' \
-    'zero hooks disable' \
-    'zero hooks test' \
-    'zero hooks log' \
+    'zero gateway' \
+    'zero gateway run' \
+    'zero gateway status' \
+    'zero hatch-install' \
     'zero mcp' \
     'zero mcp add' \
     'zero mcp remove' \
@@ -62,7 +58,14 @@ set -g __zero_places \
     'zero mcp serve' \
     'zero mcp permissions' \
     'zero serve' \
-    'zero scan' \
+    'zero hooks' \
+    'zero hooks list' \
+    'zero hooks add' \
+    'zero hooks remove' \
+    'zero hooks enable' \
+    'zero hooks disable' \
+    'zero hooks test' \
+    'zero hooks log' \
     'zero specialist' \
     'zero specialist list' \
     'zero specialist show' \
@@ -81,18 +84,6 @@ set -g __zero_places \
     'zero plugins info' \
     'zero plugins add' \
     'zero plugins remove' \
-    'zero credential' \
-    'zero credential check' \
-    'zero credential set' \
-    'zero credential rm' \
-    'zero gateway' \
-    'zero gateway run' \
-    'zero gateway status' \
-    'zero hatch-install' \
-    'zero doctor' \
-    'zero providers' \
-    'zero models' \
-    'zero config' \
     'zero sandbox' \
     'zero sandbox status' \
     'zero sandbox run' \
@@ -100,11 +91,23 @@ set -g __zero_places \
     'zero sandbox grants list' \
     'zero sandbox grants revoke' \
     'zero sandbox grants clear' \
-    'zero redact' \
     'zero trust' \
     'zero trust add' \
     'zero trust list' \
     'zero trust remove' \
+    'zero redact' \
+    'zero scan' \
+    'zero doctor' \
+    'zero credential' \
+    'zero credential check' \
+    'zero credential set' \
+    'zero credential rm' \
+    'zero providers' \
+    'zero providers list' \
+    'zero providers current' \
+    'zero models' \
+    'zero models list' \
+    'zero config' \
     'zero completions' \
     'zero completions bash' \
     'zero completions zsh' \
@@ -116,17 +119,21 @@ set -g __zero_places \
 
 # Each is followed by the place that it stands for.
 set -g __zero_aliases \
+    'zero session' 'zero sessions' \
     'zero specialists' 'zero specialist' \
+    'zero skill' 'zero skills' \
+    'zero plugin' 'zero plugins' \
     'zero sessions ls' 'zero sessions list' \
     'zero sessions remove' 'zero sessions rm' \
     'zero cron ls' 'zero cron list' \
     'zero cron remove' 'zero cron rm' \
-    'zero hooks rm' 'zero hooks remove' \
     'zero mcp rm' 'zero mcp remove' \
+    'zero hooks rm' 'zero hooks remove' \
     'zero specialist rm' 'zero specialist delete' \
     'zero skills rm' 'zero skills remove' \
     'zero plugins rm' 'zero plugins remove' \
-    'zero credential remove' 'zero credential rm'
+    'zero credential remove' 'zero credential rm' \
+    'zero providers catalog' 'zero providers list'
 
 # Whether the words before the cursor lead to this place.
 function __zero_at
@@ -155,41 +162,41 @@ complete -c zero -n '__zero_at zero' -a map -d 'run an agent for each line of st
 complete -c zero -n '__zero_at zero' -a sessions -d 'see what runs did, and undo it'
 complete -c zero -n '__zero_at zero' -a usage -d 'show what was spent, and check the caps'
 complete -c zero -n '__zero_at zero' -a cron -d 'run agents on a schedule'
-complete -c zero -n '__zero_at zero' -a hooks -d 'run your own commands around an agent\'s steps'
+complete -c zero -n '__zero_at zero' -a gateway -d 'answer the tasks of a remote gateway'
+complete -c zero -n '__zero_at zero' -a hatch-install -d 'keep the scheduler and the bridge running on this host'
 complete -c zero -n '__zero_at zero' -a mcp -d 'add, check and call MCP servers, or be one'
 complete -c zero -n '__zero_at zero' -a serve -d 'the same as zero mcp serve'
-complete -c zero -n '__zero_at zero' -a scan -d 'screen text for instructions aimed at an agent'
+complete -c zero -n '__zero_at zero' -a hooks -d 'run your own commands around an agent\'s steps'
 complete -c zero -n '__zero_at zero' -a specialist -d 'define agents that others can hand work to'
 complete -c zero -n '__zero_at zero' -a skills -d 'keep instructions that an agent loads when it needs them'
 complete -c zero -n '__zero_at zero' -a commands -d 'list the prompts that you can run as /NAME'
 complete -c zero -n '__zero_at zero' -a plugins -d 'add bundles of tools, hooks, skills and commands'
-complete -c zero -n '__zero_at zero' -a credential -d 'store and check provider keys and the gateway token'
-complete -c zero -n '__zero_at zero' -a gateway -d 'answer the tasks of a remote gateway'
-complete -c zero -n '__zero_at zero' -a hatch-install -d 'keep the scheduler and the bridge running on this host'
+complete -c zero -n '__zero_at zero' -a sandbox -d 'show what the sandbox guarantees here, or run a command in it'
+complete -c zero -n '__zero_at zero' -a trust -d 'allow a project\'s own hooks, servers and extensions'
+complete -c zero -n '__zero_at zero' -a redact -d 'copy text with its secrets masked'
+complete -c zero -n '__zero_at zero' -a scan -d 'screen text for instructions aimed at an agent'
 complete -c zero -n '__zero_at zero' -a doctor -d 'check the set-up, and say how to fix what is wrong'
+complete -c zero -n '__zero_at zero' -a credential -d 'store and check provider keys and the gateway token'
 complete -c zero -n '__zero_at zero' -a providers -d 'list the model providers, and which one a run would use'
 complete -c zero -n '__zero_at zero' -a models -d 'list the models whose windows and prices are known'
 complete -c zero -n '__zero_at zero' -a config -d 'check the config, and show each setting with its source'
-complete -c zero -n '__zero_at zero' -a sandbox -d 'show what the sandbox guarantees here, or run a command in it'
-complete -c zero -n '__zero_at zero' -a redact -d 'copy text with its secrets masked'
-complete -c zero -n '__zero_at zero' -a trust -d 'let a project\'s own set-up act for you'
 complete -c zero -n '__zero_at zero' -a completions -d 'print a completion script for bash, zsh or fish'
-complete -c zero -n '__zero_at zero' -a install -d 'link the commands into a folder, as zero-exec and so on'
+complete -c zero -n '__zero_at zero' -a install -d 'link the commands into a directory, as zero-exec and so on'
 complete -c zero -n '__zero_at zero' -a version -d 'print the version, the commit and the TLS library'
 complete -c zero -n '__zero_at zero' -l version -d 'print the version'
-complete -c zero -n '__zero_at zero' -l install -x -a '(__fish_complete_directories)' -d 'link the commands into a folder'
+complete -c zero -n '__zero_at zero' -l install -x -a '(__fish_complete_directories)' -d 'link the commands into a directory'
 complete -c zero -n '__zero_at zero' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero exec' -l prompt -s p -x -d 'a piece of the prompt; the pieces join in the order given'
 complete -c zero -n '__zero_at zero exec' -l file -s f -r -F -d 'add this file\'s text to the prompt'
 complete -c zero -n '__zero_at zero exec' -l image -r -F -d 'attach a PNG, JPEG, GIF or WebP image'
 complete -c zero -n '__zero_at zero exec' -l no-stdin -s n -d 'don\'t read stdin'
-complete -c zero -n '__zero_at zero exec' -l untrusted-input -d 'stdin is from an outsider: screen it and mark it'
+complete -c zero -n '__zero_at zero exec' -l untrusted-input -d 'stdin is untrusted: scan it for prompt injection'
 complete -c zero -n '__zero_at zero exec' -l input-format -s i -x -a 'text stream-json' -d 'text (default) or stream-json'
-complete -c zero -n '__zero_at zero exec' -l interactive -d 'with -i and -o stream-json: stay open, take each message as a turn, and ask for what the level lacks'
+complete -c zero -n '__zero_at zero exec' -l interactive -d 'with -i and -o stream-json: stay open, take each message as a turn, and ask for approval when a tool call exceeds --auto'
 complete -c zero -n '__zero_at zero exec' -l system -x -d 'add to the system prompt'
-complete -c zero -n '__zero_at zero exec' -l agent -x -d 'be this specialist; see zero specialist'
-complete -c zero -n '__zero_at zero exec' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current folder)'
+complete -c zero -n '__zero_at zero exec' -l agent -x -d 'run as this specialist; see zero specialist'
+complete -c zero -n '__zero_at zero exec' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current directory)'
 complete -c zero -n '__zero_at zero exec' -l output-format -s o -x -a 'text json stream-json' -d 'text (default), json or stream-json'
 complete -c zero -n '__zero_at zero exec' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
 complete -c zero -n '__zero_at zero exec' -l verify -x -d 'run COMMAND first, and then work until it passes'
@@ -197,25 +204,25 @@ complete -c zero -n '__zero_at zero exec' -l verbose -s v -d 'show progress on s
 complete -c zero -n '__zero_at zero exec' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero exec' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero exec' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
-complete -c zero -n '__zero_at zero exec' -l replay -r -F -d 'play a file of turns in place of a model; or a session\'s, and report the results that differ'
-complete -c zero -n '__zero_at zero exec' -l resume -x -ka '(__zero_ids sessions)' -d 'go on with a session (default: this workspace\'s latest); with no prompt, finish its task'
+complete -c zero -n '__zero_at zero exec' -l replay -r -F -d 'use scripted turns instead of a model; with a session ID, replay it and report what differs'
+complete -c zero -n '__zero_at zero exec' -l resume -x -ka '(__zero_ids sessions)' -d 'resume a session (default: this workspace\'s latest); with no prompt, finish its task'
 complete -c zero -n '__zero_at zero exec' -l continue -d 'the same as --resume with no ID'
-complete -c zero -n '__zero_at zero exec' -l fork -x -ka '(__zero_ids sessions)' -d 'go on with a copy of a session'
+complete -c zero -n '__zero_at zero exec' -l fork -x -ka '(__zero_ids sessions)' -d 'resume a copy of a session'
 complete -c zero -n '__zero_at zero exec' -l init-session-id -x -d 'the new session\'s id'
 complete -c zero -n '__zero_at zero exec' -l session-title -x -d '(default: the start of the prompt)'
 complete -c zero -n '__zero_at zero exec' -l no-session -d 'record the spend only: no resume, and no undo'
 complete -c zero -n '__zero_at zero exec' -l job -x -d 'a label on the session and its spend'
 complete -c zero -n '__zero_at zero exec' -l tag -x -d 'a label on the session'
 complete -c zero -n '__zero_at zero exec' -l calling-session-id -x -ka '(__zero_ids sessions)' -d 'record the session as a child of this one'
-complete -c zero -n '__zero_at zero exec' -l calling-tool-use-id -x -d 'the call that it is the child of'
-complete -c zero -n '__zero_at zero exec' -l depth -x -d 'how many agents stand above it'
+complete -c zero -n '__zero_at zero exec' -l calling-tool-use-id -x -d 'the tool call of the parent that started it'
+complete -c zero -n '__zero_at zero exec' -l depth -x -d 'nesting depth of this sub-agent (set by its parent)'
 complete -c zero -n '__zero_at zero exec' -l worktree -s w -x -d 'work in a git worktree, on the branch zero/NAME'
 complete -c zero -n '__zero_at zero exec' -l worktree-dir -x -a '(__fish_complete_directories)' -d 'where worktrees go (default: ~/.local/state/zero/worktrees)'
 complete -c zero -n '__zero_at zero exec' -l auto -x -a 'read low medium high' -d 'read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets'
-complete -c zero -n '__zero_at zero exec' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that counts as the workspace'
-complete -c zero -n '__zero_at zero exec' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder that the file tools may read'
+complete -c zero -n '__zero_at zero exec' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that counts as the workspace'
+complete -c zero -n '__zero_at zero exec' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory that the file tools may read'
 complete -c zero -n '__zero_at zero exec' -l protect -x -d 'keep these paths read-only, such as the tests'
-complete -c zero -n '__zero_at zero exec' -l allow-secret -x -d 'let a secret file, directory or glob through'
+complete -c zero -n '__zero_at zero exec' -l allow-secret -x -d 'let the agent read this secret file, directory or glob'
 complete -c zero -n '__zero_at zero exec' -l env -x -d 'pass this variable on to commands; * matches many'
 complete -c zero -n '__zero_at zero exec' -l allow -x -d 'allow a tool whatever the level; * matches many'
 complete -c zero -n '__zero_at zero exec' -l allow-host -x -d 'let web_fetch reach this private HOST or HOST:PORT'
@@ -232,20 +239,20 @@ complete -c zero -n '__zero_at zero exec' -l max-tokens -x -d 'the run\'s budget
 complete -c zero -n '__zero_at zero exec' -l max-cost -x -d 'the run\'s budget of money'
 complete -c zero -n '__zero_at zero exec' -l budget-daily -x -d 'a cap on today\'s runs together: those of --job, or else all'
 complete -c zero -n '__zero_at zero exec' -l timeout -x -d 'such as 90s or 15m (default 1h; 0 for none)'
-complete -c zero -n '__zero_at zero exec' -l max-retries -x -d 'for each request to the model (default 5)'
+complete -c zero -n '__zero_at zero exec' -l max-retries -x -d 'retries of each request to the model (default 5)'
 complete -c zero -n '__zero_at zero exec' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero chat' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero chat' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero chat' -l continue -d 'the same as --resume with no ID'
-complete -c zero -n '__zero_at zero chat' -l resume -x -ka '(__zero_ids sessions)' -d 'go on with a session (default: this workspace\'s latest)'
+complete -c zero -n '__zero_at zero chat' -l resume -x -ka '(__zero_ids sessions)' -d 'resume a session (default: this workspace\'s latest)'
 complete -c zero -n '__zero_at zero chat' -l auto -x -a 'read low medium high' -d 'what needs no approval: read (default), low, medium or high'
-complete -c zero -n '__zero_at zero chat' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero chat' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero chat' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
 complete -c zero -n '__zero_at zero chat' -l system -x -d 'add to the system prompt'
-complete -c zero -n '__zero_at zero chat' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that counts as the workspace'
-complete -c zero -n '__zero_at zero chat' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder that the file tools may read'
-complete -c zero -n '__zero_at zero chat' -l allow-secret -x -d 'let a secret file, directory or glob through'
+complete -c zero -n '__zero_at zero chat' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that counts as the workspace'
+complete -c zero -n '__zero_at zero chat' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory that the file tools may read'
+complete -c zero -n '__zero_at zero chat' -l allow-secret -x -d 'let the agent read this secret file, directory or glob'
 complete -c zero -n '__zero_at zero chat' -l env -x -d 'pass this variable on to commands; * matches many'
 complete -c zero -n '__zero_at zero chat' -l protect -x -d 'keep these paths read-only, such as the tests'
 complete -c zero -n '__zero_at zero chat' -l allow -x -d 'allow a tool whatever the level; * matches many'
@@ -262,28 +269,28 @@ complete -c zero -n '__zero_at zero map' -l resume -d 'keep the results that thi
 complete -c zero -n '__zero_at zero map' -l prompt -s p -x -d 'a piece of the prompt; the pieces join in the order given'
 complete -c zero -n '__zero_at zero map' -l file -s f -r -F -d 'add this file\'s text to the prompt'
 complete -c zero -n '__zero_at zero map' -l image -r -F -d 'attach a PNG, JPEG, GIF or WebP image'
-complete -c zero -n '__zero_at zero map' -l untrusted-input -d 'stdin is from an outsider: screen it and mark it'
+complete -c zero -n '__zero_at zero map' -l untrusted-input -d 'stdin is untrusted: scan it for prompt injection'
 complete -c zero -n '__zero_at zero map' -l system -x -d 'add to the system prompt'
-complete -c zero -n '__zero_at zero map' -l agent -x -d 'be this specialist; see zero specialist'
-complete -c zero -n '__zero_at zero map' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current folder)'
+complete -c zero -n '__zero_at zero map' -l agent -x -d 'run as this specialist; see zero specialist'
+complete -c zero -n '__zero_at zero map' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current directory)'
 complete -c zero -n '__zero_at zero map' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
 complete -c zero -n '__zero_at zero map' -l verify -x -d 'run COMMAND first, and then work until it passes'
 complete -c zero -n '__zero_at zero map' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero map' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero map' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
-complete -c zero -n '__zero_at zero map' -l replay -r -F -d 'play a file of turns in place of a model; or a session\'s, and report the results that differ'
+complete -c zero -n '__zero_at zero map' -l replay -r -F -d 'use scripted turns instead of a model; with a session ID, replay it and report what differs'
 complete -c zero -n '__zero_at zero map' -l session-title -x -d '(default: the start of the prompt)'
 complete -c zero -n '__zero_at zero map' -l no-session -d 'record the spend only: no resume, and no undo'
 complete -c zero -n '__zero_at zero map' -l job -x -d 'a label on the session and its spend'
 complete -c zero -n '__zero_at zero map' -l tag -x -d 'a label on the session'
 complete -c zero -n '__zero_at zero map' -l calling-session-id -x -ka '(__zero_ids sessions)' -d 'record the session as a child of this one'
-complete -c zero -n '__zero_at zero map' -l calling-tool-use-id -x -d 'the call that it is the child of'
-complete -c zero -n '__zero_at zero map' -l depth -x -d 'how many agents stand above it'
+complete -c zero -n '__zero_at zero map' -l calling-tool-use-id -x -d 'the tool call of the parent that started it'
+complete -c zero -n '__zero_at zero map' -l depth -x -d 'nesting depth of this sub-agent (set by its parent)'
 complete -c zero -n '__zero_at zero map' -l auto -x -a 'read low medium high' -d 'read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets'
-complete -c zero -n '__zero_at zero map' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that counts as the workspace'
-complete -c zero -n '__zero_at zero map' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder that the file tools may read'
+complete -c zero -n '__zero_at zero map' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that counts as the workspace'
+complete -c zero -n '__zero_at zero map' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory that the file tools may read'
 complete -c zero -n '__zero_at zero map' -l protect -x -d 'keep these paths read-only, such as the tests'
-complete -c zero -n '__zero_at zero map' -l allow-secret -x -d 'let a secret file, directory or glob through'
+complete -c zero -n '__zero_at zero map' -l allow-secret -x -d 'let the agent read this secret file, directory or glob'
 complete -c zero -n '__zero_at zero map' -l env -x -d 'pass this variable on to commands; * matches many'
 complete -c zero -n '__zero_at zero map' -l allow -x -d 'allow a tool whatever the level; * matches many'
 complete -c zero -n '__zero_at zero map' -l allow-host -x -d 'let web_fetch reach this private HOST or HOST:PORT'
@@ -299,14 +306,14 @@ complete -c zero -n '__zero_at zero map' -l max-tokens -x -d 'the run\'s budget 
 complete -c zero -n '__zero_at zero map' -l max-cost -x -d 'the run\'s budget of money'
 complete -c zero -n '__zero_at zero map' -l budget-daily -x -d 'a cap on today\'s runs together: those of --job, or else all'
 complete -c zero -n '__zero_at zero map' -l timeout -x -d 'such as 90s or 15m (default 1h; 0 for none)'
-complete -c zero -n '__zero_at zero map' -l max-retries -x -d 'for each request to the model (default 5)'
+complete -c zero -n '__zero_at zero map' -l max-retries -x -d 'retries of each request to the model (default 5)'
 complete -c zero -n '__zero_at zero map' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero sessions' -a list -d 'list sessions, newest first'
 complete -c zero -n '__zero_at zero sessions' -a show -d 'print a session\'s transcript'
 complete -c zero -n '__zero_at zero sessions' -a search -d 'find text in transcripts, in any case; exit 1 if there is none'
 complete -c zero -n '__zero_at zero sessions' -a diff -d 'print what it changed, for git apply; exit 1 if that is masked or incomplete'
-complete -c zero -n '__zero_at zero sessions' -a rewind -d 'take back its changes to files, and its conversation'
+complete -c zero -n '__zero_at zero sessions' -a rewind -d 'undo its changes; exit 1 if any could not be undone'
 complete -c zero -n '__zero_at zero sessions' -a rewind-plan -d 'show the records and files that a rewind would take back'
 complete -c zero -n '__zero_at zero sessions' -a compact-plan -d 'show what a summary of its older records would be made from'
 complete -c zero -n '__zero_at zero sessions' -a tree -d 'show it with all its forks and children'
@@ -336,7 +343,7 @@ complete -c zero -n '__zero_at zero sessions list' -l limit -s n -x -d 'only the
 complete -c zero -n '__zero_at zero sessions list' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero sessions list' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero sessions show' -l follow -s f -d 'go on showing a live run until it ends'
+complete -c zero -n '__zero_at zero sessions show' -l follow -s f -d 'keep showing a live run until it ends'
 complete -c zero -n '__zero_at zero sessions show' -l full -d 'don\'t shorten long passages'
 complete -c zero -n '__zero_at zero sessions show' -l json -d 'print the records, one a line'
 complete -c zero -n '__zero_at zero sessions show' -l help -s h -d 'show this help'
@@ -354,18 +361,18 @@ complete -c zero -n '__zero_at zero sessions search' -l help -s h -d 'show this 
 complete -c zero -n '__zero_at zero sessions diff' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero sessions diff' -ka '(__zero_ids sessions)'
 
-complete -c zero -n '__zero_at zero sessions rewind' -l sequence -x -d 'keep the records up to N, as show numbers them (default: none)'
+complete -c zero -n '__zero_at zero sessions rewind' -l sequence -x -d 'keep the records up to N, as show numbers them (default: only what you asked for)'
 complete -c zero -n '__zero_at zero sessions rewind' -l event -x -d 'the same, by a record\'s id'
-complete -c zero -n '__zero_at zero sessions rewind' -l exclude-target -d 'take back that record too'
-complete -c zero -n '__zero_at zero sessions rewind' -l force -d 'overwrite what others have changed since'
+complete -c zero -n '__zero_at zero sessions rewind' -l exclude-target -d 'also undo record N itself'
+complete -c zero -n '__zero_at zero sessions rewind' -l force -d 'also where someone else has changed the same lines, or may have made the change'
 complete -c zero -n '__zero_at zero sessions rewind' -l dry-run -d 'say what would be done, and do nothing'
 complete -c zero -n '__zero_at zero sessions rewind' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero sessions rewind' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero sessions rewind' -ka '(__zero_ids sessions)'
 
-complete -c zero -n '__zero_at zero sessions rewind-plan' -l sequence -x -d 'keep the records up to N, as show numbers them (default: none)'
+complete -c zero -n '__zero_at zero sessions rewind-plan' -l sequence -x -d 'keep the records up to N, as show numbers them (default: only what you asked for)'
 complete -c zero -n '__zero_at zero sessions rewind-plan' -l event -x -d 'the same, by a record\'s id'
-complete -c zero -n '__zero_at zero sessions rewind-plan' -l exclude-target -d 'take back that record too'
+complete -c zero -n '__zero_at zero sessions rewind-plan' -l exclude-target -d 'also undo record N itself'
 complete -c zero -n '__zero_at zero sessions rewind-plan' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero sessions rewind-plan' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero sessions rewind-plan' -ka '(__zero_ids sessions)'
@@ -419,15 +426,15 @@ complete -c zero -n '__zero_at zero usage' -l csv -d 'print CSV'
 complete -c zero -n '__zero_at zero usage' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero usage' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero cron' -a add -d 'schedule a job; its folder, zone, PATH, provider and level are pinned now'
+complete -c zero -n '__zero_at zero cron' -a add -d 'schedule a job; its directory, zone, PATH, provider and level are pinned now'
 complete -c zero -n '__zero_at zero cron' -a list -d 'list the jobs (also: ls)'
 complete -c zero -n '__zero_at zero cron' -a show -d 'show all of a job'
 complete -c zero -n '__zero_at zero cron' -a edit -d 'change what is given, and keep the rest; exec flags replace all earlier ones'
 complete -c zero -n '__zero_at zero cron' -a pause -d 'start no more runs of a job'
-complete -c zero -n '__zero_at zero cron' -a resume -d 'go on from a paused job\'s next slot'
+complete -c zero -n '__zero_at zero cron' -a resume -d 'resume a paused job from its next slot'
 complete -c zero -n '__zero_at zero cron' -a rm -d 'remove a job and its history (also: remove)'
 complete -c zero -n '__zero_at zero cron' -a trigger -d 'run a job now, even a paused one, and print its answer'
-complete -c zero -n '__zero_at zero cron' -a run -d 'be the scheduler, for all jobs or for those named'
+complete -c zero -n '__zero_at zero cron' -a run -d 'run the scheduler, for all jobs or for those named'
 complete -c zero -n '__zero_at zero cron' -a runs -d 'list a job\'s runs: time, exit, duration, cost, session and reason'
 complete -c zero -n '__zero_at zero cron' -a logs -d 'print a job\'s latest answer'
 complete -c zero -n '__zero_at zero cron' -a next -d 'print the coming times of a schedule'
@@ -440,19 +447,19 @@ complete -c zero -n '__zero_at zero cron add' -l run-now -d 'also fire at the ne
 complete -c zero -n '__zero_at zero cron add' -l prompt -s p -x -d 'the task (default: a loop.md, or else a check-up)'
 complete -c zero -n '__zero_at zero cron add' -l file -s f -r -F -d 'take the task from FILE now; - is stdin'
 complete -c zero -n '__zero_at zero cron add' -l recipe -x -a 'git-recap ci-watch todo-pulse daily-summary' -d 'git-recap, ci-watch, todo-pulse or daily-summary'
-complete -c zero -n '__zero_at zero cron add' -l name -x -d 'serves wherever an ID is asked for'
+complete -c zero -n '__zero_at zero cron add' -l name -x -d 'a name that can be used in place of the ID'
 complete -c zero -n '__zero_at zero cron add' -l tz -x -d 'such as Europe/Berlin (default: this shell\'s)'
-complete -c zero -n '__zero_at zero cron add' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero cron add' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero cron add' -l model -s m -x -d 'a model\'s id or alias'
 complete -c zero -n '__zero_at zero cron add' -l provider -x -d '(default: the one that zero exec would use now)'
 complete -c zero -n '__zero_at zero cron add' -l auto -x -a 'read low medium high' -d 'read, low, medium or high, as in zero exec'
 complete -c zero -n '__zero_at zero cron add' -l if -x -d 'run the agent only if COMMAND exits 0, on its output'
-complete -c zero -n '__zero_at zero cron add' -l then -x -d 'gets the answer on stdin'
-complete -c zero -n '__zero_at zero cron add' -l on-failure -x -d 'gets the reason on stdin'
-complete -c zero -n '__zero_at zero cron add' -l budget-daily -x -d 'for all of the job\'s runs in a day'
-complete -c zero -n '__zero_at zero cron add' -l timeout -x -d 'for the agent, and for each command (default 30m)'
+complete -c zero -n '__zero_at zero cron add' -l then -x -d 'run after a success, with the answer on stdin'
+complete -c zero -n '__zero_at zero cron add' -l on-failure -x -d 'run after a failure, with the reason on stdin'
+complete -c zero -n '__zero_at zero cron add' -l budget-daily -x -d 'a cap on the job\'s spend in one day'
+complete -c zero -n '__zero_at zero cron add' -l timeout -x -d 'time limit of the agent and of each command (default 30m)'
 complete -c zero -n '__zero_at zero cron add' -l retries -x -d 'resume the session after an outage (default 2)'
-complete -c zero -n '__zero_at zero cron add' -l retry-delay -x -d 'doubles with each retry (default 30s)'
+complete -c zero -n '__zero_at zero cron add' -l retry-delay -x -d 'wait before a retry; it doubles each time (default 30s)'
 complete -c zero -n '__zero_at zero cron add' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron add' -l help -s h -d 'show this help'
 
@@ -466,19 +473,19 @@ complete -c zero -n '__zero_at zero cron show' -ka '(__zero_ids jobs)'
 complete -c zero -n '__zero_at zero cron edit' -l prompt -s p -x -d 'the task (default: a loop.md, or else a check-up)'
 complete -c zero -n '__zero_at zero cron edit' -l file -s f -r -F -d 'take the task from FILE now; - is stdin'
 complete -c zero -n '__zero_at zero cron edit' -l recipe -x -a 'git-recap ci-watch todo-pulse daily-summary' -d 'git-recap, ci-watch, todo-pulse or daily-summary'
-complete -c zero -n '__zero_at zero cron edit' -l name -x -d 'serves wherever an ID is asked for'
+complete -c zero -n '__zero_at zero cron edit' -l name -x -d 'a name that can be used in place of the ID'
 complete -c zero -n '__zero_at zero cron edit' -l tz -x -d 'such as Europe/Berlin (default: this shell\'s)'
-complete -c zero -n '__zero_at zero cron edit' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero cron edit' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero cron edit' -l model -s m -x -d 'a model\'s id or alias'
 complete -c zero -n '__zero_at zero cron edit' -l provider -x -d '(default: the one that zero exec would use now)'
 complete -c zero -n '__zero_at zero cron edit' -l auto -x -a 'read low medium high' -d 'read, low, medium or high, as in zero exec'
 complete -c zero -n '__zero_at zero cron edit' -l if -x -d 'run the agent only if COMMAND exits 0, on its output'
-complete -c zero -n '__zero_at zero cron edit' -l then -x -d 'gets the answer on stdin'
-complete -c zero -n '__zero_at zero cron edit' -l on-failure -x -d 'gets the reason on stdin'
-complete -c zero -n '__zero_at zero cron edit' -l budget-daily -x -d 'for all of the job\'s runs in a day'
-complete -c zero -n '__zero_at zero cron edit' -l timeout -x -d 'for the agent, and for each command (default 30m)'
+complete -c zero -n '__zero_at zero cron edit' -l then -x -d 'run after a success, with the answer on stdin'
+complete -c zero -n '__zero_at zero cron edit' -l on-failure -x -d 'run after a failure, with the reason on stdin'
+complete -c zero -n '__zero_at zero cron edit' -l budget-daily -x -d 'a cap on the job\'s spend in one day'
+complete -c zero -n '__zero_at zero cron edit' -l timeout -x -d 'time limit of the agent and of each command (default 30m)'
 complete -c zero -n '__zero_at zero cron edit' -l retries -x -d 'resume the session after an outage (default 2)'
-complete -c zero -n '__zero_at zero cron edit' -l retry-delay -x -d 'doubles with each retry (default 30s)'
+complete -c zero -n '__zero_at zero cron edit' -l retry-delay -x -d 'wait before a retry; it doubles each time (default 30s)'
 complete -c zero -n '__zero_at zero cron edit' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron edit' -l unset -x -d 'go back to the default for an option, or for exec-flags'
 complete -c zero -n '__zero_at zero cron edit' -l help -s h -d 'show this help'
@@ -509,7 +516,7 @@ complete -c zero -n '__zero_at zero cron runs' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron runs' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron runs' -ka '(__zero_ids jobs)'
 
-complete -c zero -n '__zero_at zero cron logs' -l run -x -d 'that of run N, as numbered by zero cron runs'
+complete -c zero -n '__zero_at zero cron logs' -l run -x -d 'the answer of run N, as numbered by zero cron runs'
 complete -c zero -n '__zero_at zero cron logs' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron logs' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron logs' -ka '(__zero_ids jobs)'
@@ -520,66 +527,35 @@ complete -c zero -n '__zero_at zero cron next' -l count -s n -x -d 'how many (de
 complete -c zero -n '__zero_at zero cron next' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron next' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero cron export' -l with-secrets -d 'even if a job holds what looks like a secret'
+complete -c zero -n '__zero_at zero cron export' -l with-secrets -d 'export even a job that holds what looks like a secret'
 complete -c zero -n '__zero_at zero cron export' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron export' -ka '(__zero_ids jobs)'
 
 complete -c zero -n '__zero_at zero cron import' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron import' -F
 
-complete -c zero -n '__zero_at zero hooks' -a list -d 'list the hooks, and what is wrong with them (the default)'
-complete -c zero -n '__zero_at zero hooks' -a add -d 'add a hook, or replace the one with this id, and trust it'
-complete -c zero -n '__zero_at zero hooks' -a remove -d 'remove a hook (also: rm)'
-complete -c zero -n '__zero_at zero hooks' -a enable -d 'turn a hook on'
-complete -c zero -n '__zero_at zero hooks' -a disable -d 'turn a hook off, and keep it'
-complete -c zero -n '__zero_at zero hooks' -a test -d 'run a hook on a sample event and show its decision; exit 1 unless it allows'
-complete -c zero -n '__zero_at zero hooks' -a log -d 'show the latest executions of all hooks, or of one'
-complete -c zero -n '__zero_at zero hooks' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero gateway' -a run -d 'run the bridge until SIGTERM; a second one exits 75'
+complete -c zero -n '__zero_at zero gateway' -a status -d 'exit 0 if the bridge is connected, 10 if it is down, 11 if it runs but is not connected'
+complete -c zero -n '__zero_at zero gateway' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero hooks list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks list' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks list' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero gateway run' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)'
+complete -c zero -n '__zero_at zero gateway run' -l no-exec -d 'run nothing: another program reads the task files and writes the results'
+complete -c zero -n '__zero_at zero gateway run' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero hooks add' -l event -x -a 'sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' -d 'when it runs'
-complete -c zero -n '__zero_at zero hooks add' -l command -x -d 'the program; with no --arg, it may be a line for sh'
-complete -c zero -n '__zero_at zero hooks add' -l arg -x -d 'an argument, passed as it is'
-complete -c zero -n '__zero_at zero hooks add' -l matcher -x -d 'only for these tools: bash, \'Edit|Write\', \'mcp_*\' or a regular expression'
-complete -c zero -n '__zero_at zero hooks add' -l timeout -x -d 'how long it may take (default: 30s)'
-complete -c zero -n '__zero_at zero hooks add' -l name -x -d 'a name to show'
-complete -c zero -n '__zero_at zero hooks add' -l description -x -d 'what it is for'
-complete -c zero -n '__zero_at zero hooks add' -l user -d 'your own hooks.json, not the project\'s'
-complete -c zero -n '__zero_at zero hooks add' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks add' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks add' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero gateway status' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero gateway status' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero hooks remove' -l user -d 'your own hooks.json, not the project\'s'
-complete -c zero -n '__zero_at zero hooks remove' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks remove' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks remove' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero hooks enable' -l user -d 'your own hooks.json, not the project\'s'
-complete -c zero -n '__zero_at zero hooks enable' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks enable' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks enable' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero hooks disable' -l user -d 'your own hooks.json, not the project\'s'
-complete -c zero -n '__zero_at zero hooks disable' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks disable' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks disable' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero hooks test' -l tool -x -d 'the tool of the sample call (default: one that the hook matches)'
-complete -c zero -n '__zero_at zero hooks test' -l args -x -d 'its arguments'
-complete -c zero -n '__zero_at zero hooks test' -l text -x -d 'the sample prompt, tool result or answer'
-complete -c zero -n '__zero_at zero hooks test' -l user -d 'your own hook, if the project has one with the same id'
-complete -c zero -n '__zero_at zero hooks test' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero hooks test' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks test' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero hooks log' -l limit -s n -x -d 'how many executions to show (default: 20)'
-complete -c zero -n '__zero_at zero hooks log' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero hooks log' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero hatch-install' -l system -d 'system units, in /etc/systemd/system'
+complete -c zero -n '__zero_at zero hatch-install' -l user -x -d 'with --system: run them as this user, with their config'
+complete -c zero -n '__zero_at zero hatch-install' -l no-service -d 'use the crontab, also where there is systemd'
+complete -c zero -n '__zero_at zero hatch-install' -l no-start -d 'install, but start nothing and wait for nothing'
+complete -c zero -n '__zero_at zero hatch-install' -l force -d 'replace a unit that this command did not write'
+complete -c zero -n '__zero_at zero hatch-install' -l dry-run -d 'show what would be done'
+complete -c zero -n '__zero_at zero hatch-install' -l timeout -x -d 'how long to wait for the services to start (default 2m)'
+complete -c zero -n '__zero_at zero hatch-install' -l verify -d 'only check what is installed'
+complete -c zero -n '__zero_at zero hatch-install' -l json -d 'with --verify: print JSON'
+complete -c zero -n '__zero_at zero hatch-install' -l uninstall -d 'stop and remove them; jobs, tasks and credentials stay'
+complete -c zero -n '__zero_at zero hatch-install' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp' -a add -d 'add a server to your config.json'
 complete -c zero -n '__zero_at zero mcp' -a remove -d 'remove a server from your config.json, and its login'
@@ -596,20 +572,20 @@ complete -c zero -n '__zero_at zero mcp' -a serve -d 'be an MCP server, with the
 complete -c zero -n '__zero_at zero mcp' -a permissions -d 'a verb of the Go program; use zero exec --allow'
 complete -c zero -n '__zero_at zero mcp' -l tools -d 'as zero mcp tools'
 complete -c zero -n '__zero_at zero mcp' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero mcp' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp add' -l url -x -d 'a remote server, in place of a command'
-complete -c zero -n '__zero_at zero mcp add' -l type -x -a 'stdio http sse' -d 'stdio, http or sse; as a rule it is found out'
+complete -c zero -n '__zero_at zero mcp add' -l type -x -a 'stdio http sse' -d 'stdio, http or sse (default: detected)'
 complete -c zero -n '__zero_at zero mcp add' -l env -x -d 'a variable for the command'
 complete -c zero -n '__zero_at zero mcp add' -l header -x -d 'a header for each request'
 complete -c zero -n '__zero_at zero mcp add' -l auth -x -a 'oauth client_credentials' -d 'oauth or client_credentials'
 complete -c zero -n '__zero_at zero mcp add' -l client-id -x -d 'an OAuth client that you registered'
 complete -c zero -n '__zero_at zero mcp add' -l client-secret -x -d 'its secret, best given as \'${NAME}\''
 complete -c zero -n '__zero_at zero mcp add' -l scope -x -d 'an OAuth scope to ask for'
-complete -c zero -n '__zero_at zero mcp add' -l startup-timeout -x -d 'to connect, and to list (default 30s)'
-complete -c zero -n '__zero_at zero mcp add' -l tool-timeout -x -d 'for a call that reports no progress (default 5m)'
+complete -c zero -n '__zero_at zero mcp add' -l startup-timeout -x -d 'time limit to connect and to list tools (default 30s)'
+complete -c zero -n '__zero_at zero mcp add' -l tool-timeout -x -d 'time limit of a call that reports no progress (default 5m)'
 complete -c zero -n '__zero_at zero mcp add' -l required -d 'if it fails to start, stop the run with exit 3'
 complete -c zero -n '__zero_at zero mcp add' -l disabled -d 'add it switched off'
 complete -c zero -n '__zero_at zero mcp add' -l force -d 'replace a server of that name'
@@ -627,36 +603,36 @@ complete -c zero -n '__zero_at zero mcp disable' -l help -s h -d 'show this help
 
 complete -c zero -n '__zero_at zero mcp list' -l tools -d 'as zero mcp tools'
 complete -c zero -n '__zero_at zero mcp list' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero mcp list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp list' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp list' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp check' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero mcp check' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp check' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp check' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp check' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp tools' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero mcp tools' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp tools' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp tools' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp tools' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp call' -l args -x -d 'all the arguments, as one object'
 complete -c zero -n '__zero_at zero mcp call' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero mcp call' -l timeout -x -d 'in place of the server\'s toolTimeout (default 5m)'
-complete -c zero -n '__zero_at zero mcp call' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp call' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp call' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp call' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp read' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero mcp read' -l timeout -x -d 'in place of the server\'s toolTimeout (default 5m)'
-complete -c zero -n '__zero_at zero mcp read' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp read' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp read' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp read' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp prompt' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero mcp prompt' -l timeout -x -d 'in place of the server\'s toolTimeout (default 5m)'
-complete -c zero -n '__zero_at zero mcp prompt' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp prompt' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp prompt' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp prompt' -l help -s h -d 'show this help'
 
@@ -664,11 +640,11 @@ complete -c zero -n '__zero_at zero mcp oauth' -a login -d 'log in with a browse
 complete -c zero -n '__zero_at zero mcp oauth' -a logout -d 'forget a server\'s tokens'
 complete -c zero -n '__zero_at zero mcp oauth' -a status -d 'show the logins; exit 1 if the named server lacks one'
 complete -c zero -n '__zero_at zero mcp oauth' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero mcp oauth' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp oauth' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp oauth' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp oauth' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero mcp oauth login' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp oauth login' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp oauth login' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp oauth login' -l help -s h -d 'show this help'
 
@@ -676,16 +652,16 @@ complete -c zero -n '__zero_at zero mcp oauth logout' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero mcp oauth logout' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp oauth status' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero mcp oauth status' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp oauth status' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp oauth status' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp oauth status' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero mcp serve' -l http -x -d 'serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token'
 complete -c zero -n '__zero_at zero mcp serve' -l auto -x -a 'read low medium high' -d 'read (default), low, medium or high, as for zero exec'
-complete -c zero -n '__zero_at zero mcp serve' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that counts as the workspace'
-complete -c zero -n '__zero_at zero mcp serve' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder that the file tools may read'
+complete -c zero -n '__zero_at zero mcp serve' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that counts as the workspace'
+complete -c zero -n '__zero_at zero mcp serve' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory that the file tools may read'
 complete -c zero -n '__zero_at zero mcp serve' -l protect -x -d 'keep these paths read-only, such as the tests'
-complete -c zero -n '__zero_at zero mcp serve' -l allow-secret -x -d 'let a secret file, directory or glob through'
+complete -c zero -n '__zero_at zero mcp serve' -l allow-secret -x -d 'let the agent read this secret file, directory or glob'
 complete -c zero -n '__zero_at zero mcp serve' -l env -x -d 'pass this variable on to commands; * matches many'
 complete -c zero -n '__zero_at zero mcp serve' -l allow -x -d 'allow a tool whatever the level; * matches many'
 complete -c zero -n '__zero_at zero mcp serve' -l deny -x -d 'forbid a tool; this wins over --allow'
@@ -694,7 +670,7 @@ complete -c zero -n '__zero_at zero mcp serve' -l exec -d 'also offer the tool e
 complete -c zero -n '__zero_at zero mcp serve' -l model -s m -x -d 'that agent\'s model'
 complete -c zero -n '__zero_at zero mcp serve' -l max-cost -x -d 'its budget for each task'
 complete -c zero -n '__zero_at zero mcp serve' -l timeout -x -d 'its time for each task (default 1h)'
-complete -c zero -n '__zero_at zero mcp serve' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero mcp serve' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero mcp serve' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero mcp serve' -l mcp -d 'speak MCP; zero serve needs it, and zero mcp serve implies it'
 complete -c zero -n '__zero_at zero mcp serve' -l help -s h -d 'show this help'
@@ -703,10 +679,10 @@ complete -c zero -n '__zero_at zero mcp permissions' -l help -s h -d 'show this 
 
 complete -c zero -n '__zero_at zero serve' -l http -x -d 'serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token'
 complete -c zero -n '__zero_at zero serve' -l auto -x -a 'read low medium high' -d 'read (default), low, medium or high, as for zero exec'
-complete -c zero -n '__zero_at zero serve' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that counts as the workspace'
-complete -c zero -n '__zero_at zero serve' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder that the file tools may read'
+complete -c zero -n '__zero_at zero serve' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that counts as the workspace'
+complete -c zero -n '__zero_at zero serve' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory that the file tools may read'
 complete -c zero -n '__zero_at zero serve' -l protect -x -d 'keep these paths read-only, such as the tests'
-complete -c zero -n '__zero_at zero serve' -l allow-secret -x -d 'let a secret file, directory or glob through'
+complete -c zero -n '__zero_at zero serve' -l allow-secret -x -d 'let the agent read this secret file, directory or glob'
 complete -c zero -n '__zero_at zero serve' -l env -x -d 'pass this variable on to commands; * matches many'
 complete -c zero -n '__zero_at zero serve' -l allow -x -d 'allow a tool whatever the level; * matches many'
 complete -c zero -n '__zero_at zero serve' -l deny -x -d 'forbid a tool; this wins over --allow'
@@ -715,34 +691,82 @@ complete -c zero -n '__zero_at zero serve' -l exec -d 'also offer the tool exec,
 complete -c zero -n '__zero_at zero serve' -l model -s m -x -d 'that agent\'s model'
 complete -c zero -n '__zero_at zero serve' -l max-cost -x -d 'its budget for each task'
 complete -c zero -n '__zero_at zero serve' -l timeout -x -d 'its time for each task (default 1h)'
-complete -c zero -n '__zero_at zero serve' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero serve' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero serve' -l trust-project -d 'this once, as if you had run zero trust'
 complete -c zero -n '__zero_at zero serve' -l mcp -d 'speak MCP; zero serve needs it, and zero mcp serve implies it'
 complete -c zero -n '__zero_at zero serve' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero scan' -l json -d 'print a line of JSON for each input'
-complete -c zero -n '__zero_at zero scan' -l clean -x -a 'text html page' -d 'print the input as a model would get it, not a verdict text: loses nothing; invisible characters are spelt out html: a web page, without what it hides page: the same, as Markdown'
-complete -c zero -n '__zero_at zero scan' -l serve -d 'be a classifier sidecar: answer JSON lines on stdin'
-complete -c zero -n '__zero_at zero scan' -l help -s h -d 'show this help'
-complete -c zero -n '__zero_at zero scan' -F
+complete -c zero -n '__zero_at zero hooks' -a list -d 'list the hooks, and what is wrong with them (the default)'
+complete -c zero -n '__zero_at zero hooks' -a add -d 'add a hook, or replace the one with this id, and trust it'
+complete -c zero -n '__zero_at zero hooks' -a remove -d 'remove a hook (also: rm)'
+complete -c zero -n '__zero_at zero hooks' -a enable -d 'turn a hook on'
+complete -c zero -n '__zero_at zero hooks' -a disable -d 'turn a hook off, and keep it'
+complete -c zero -n '__zero_at zero hooks' -a test -d 'run a hook on a sample event and show its decision; exit 1 unless it allows'
+complete -c zero -n '__zero_at zero hooks' -a log -d 'show the latest executions of all hooks, or of one'
+complete -c zero -n '__zero_at zero hooks' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks list' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks list' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks add' -l event -x -a 'sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' -d 'when it runs'
+complete -c zero -n '__zero_at zero hooks add' -l command -x -d 'the program; with no --arg, it may be a line for sh'
+complete -c zero -n '__zero_at zero hooks add' -l arg -x -d 'an argument, passed as it is'
+complete -c zero -n '__zero_at zero hooks add' -l matcher -x -d 'only for these tools: bash, \'Edit|Write\', \'mcp_*\' or a regular expression'
+complete -c zero -n '__zero_at zero hooks add' -l timeout -x -d 'how long it may take (default: 30s)'
+complete -c zero -n '__zero_at zero hooks add' -l name -x -d 'a name to show'
+complete -c zero -n '__zero_at zero hooks add' -l description -x -d 'what it is for'
+complete -c zero -n '__zero_at zero hooks add' -l user -d 'your own hooks.json, not the project\'s'
+complete -c zero -n '__zero_at zero hooks add' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks add' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks add' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks remove' -l user -d 'your own hooks.json, not the project\'s'
+complete -c zero -n '__zero_at zero hooks remove' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks remove' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks remove' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks enable' -l user -d 'your own hooks.json, not the project\'s'
+complete -c zero -n '__zero_at zero hooks enable' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks enable' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks enable' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks disable' -l user -d 'your own hooks.json, not the project\'s'
+complete -c zero -n '__zero_at zero hooks disable' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks disable' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks disable' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks test' -l tool -x -d 'the tool of the sample call (default: one that the hook matches)'
+complete -c zero -n '__zero_at zero hooks test' -l args -x -d 'its arguments'
+complete -c zero -n '__zero_at zero hooks test' -l text -x -d 'the sample prompt, tool result or answer'
+complete -c zero -n '__zero_at zero hooks test' -l user -d 'your own hook, if the project has one with the same id'
+complete -c zero -n '__zero_at zero hooks test' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero hooks test' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks test' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero hooks log' -l limit -s n -x -d 'how many executions to show (default: 20)'
+complete -c zero -n '__zero_at zero hooks log' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero hooks log' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero specialist' -a list -d 'list the specialists, and what is wrong with them (the default)'
 complete -c zero -n '__zero_at zero specialist' -a show -d 'show one, with all that it takes from those that it extends'
 complete -c zero -n '__zero_at zero specialist' -a create -d 'write a manifest'
 complete -c zero -n '__zero_at zero specialist' -a edit -d 'open a manifest in $VISUAL or $EDITOR, and check it'
 complete -c zero -n '__zero_at zero specialist' -a delete -d 'delete a manifest (also: rm)'
-complete -c zero -n '__zero_at zero specialist' -a path -d 'print the path of a manifest, or of their folder'
-complete -c zero -n '__zero_at zero specialist' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist' -a path -d 'print the path of a manifest, or of their directory'
+complete -c zero -n '__zero_at zero specialist' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero specialist' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero specialist list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist list' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero specialist list' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist list' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero specialist show' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist show' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist show' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero specialist show' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist show' -l help -s h -d 'show this help'
@@ -756,43 +780,43 @@ complete -c zero -n '__zero_at zero specialist create' -l reasoning-effort -x -a
 complete -c zero -n '__zero_at zero specialist create' -l force -s f -d 'replace the one of that name'
 complete -c zero -n '__zero_at zero specialist create' -l user -d 'yours, in ~/.config/zero/specialists (the default)'
 complete -c zero -n '__zero_at zero specialist create' -l project -d 'the project\'s, in .zero/specialists'
-complete -c zero -n '__zero_at zero specialist create' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist create' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist create' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist create' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero specialist edit' -l user -d 'yours, in ~/.config/zero/specialists (the default)'
 complete -c zero -n '__zero_at zero specialist edit' -l project -d 'the project\'s, in .zero/specialists'
-complete -c zero -n '__zero_at zero specialist edit' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist edit' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist edit' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist edit' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero specialist delete' -l user -d 'yours, in ~/.config/zero/specialists (the default)'
 complete -c zero -n '__zero_at zero specialist delete' -l project -d 'the project\'s, in .zero/specialists'
-complete -c zero -n '__zero_at zero specialist delete' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist delete' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist delete' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist delete' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero specialist path' -l user -d 'yours, in ~/.config/zero/specialists (the default)'
 complete -c zero -n '__zero_at zero specialist path' -l project -d 'the project\'s, in .zero/specialists'
-complete -c zero -n '__zero_at zero specialist path' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero specialist path' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero specialist path' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero specialist path' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero skills' -a list -d 'list the skills, and what is wrong with them (the default)'
 complete -c zero -n '__zero_at zero skills' -a info -d 'show a skill\'s text, origin and hash'
-complete -c zero -n '__zero_at zero skills' -a add -d 'copy a skill from a folder or a git URL, and pin it'
+complete -c zero -n '__zero_at zero skills' -a add -d 'copy a skill from a directory or a git URL, and pin it'
 complete -c zero -n '__zero_at zero skills' -a remove -d 'remove a skill that was added (also: rm)'
-complete -c zero -n '__zero_at zero skills' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero skills' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero skills' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero skills' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero skills' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero skills list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero skills list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero skills list' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero skills list' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero skills list' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero skills info' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero skills info' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero skills info' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero skills info' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero skills info' -l help -s h -d 'show this help'
@@ -806,26 +830,26 @@ complete -c zero -n '__zero_at zero skills add' -a '(__fish_complete_directories
 complete -c zero -n '__zero_at zero skills remove' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero skills remove' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero commands' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero commands' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero commands' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero commands' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero commands' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero plugins' -a list -d 'list the plugins, and what is wrong with them (the default)'
 complete -c zero -n '__zero_at zero plugins' -a info -d 'show a plugin\'s manifest, origin and hash'
-complete -c zero -n '__zero_at zero plugins' -a add -d 'copy a plugin from a folder or a git URL, and pin it'
+complete -c zero -n '__zero_at zero plugins' -a add -d 'copy a plugin from a directory or a git URL, and pin it'
 complete -c zero -n '__zero_at zero plugins' -a remove -d 'remove one of your plugins (also: rm)'
-complete -c zero -n '__zero_at zero plugins' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero plugins' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero plugins' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero plugins' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero plugins' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero plugins list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero plugins list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero plugins list' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero plugins list' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero plugins list' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero plugins info' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
+complete -c zero -n '__zero_at zero plugins info' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero plugins info' -l trust-project -d 'as if you had run zero trust'
 complete -c zero -n '__zero_at zero plugins info' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero plugins info' -l help -s h -d 'show this help'
@@ -839,63 +863,6 @@ complete -c zero -n '__zero_at zero plugins add' -a '(__fish_complete_directorie
 complete -c zero -n '__zero_at zero plugins remove' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero plugins remove' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero credential' -a check -d 'show which source wins, and whether cron and systemd would find it (the default)'
-complete -c zero -n '__zero_at zero credential' -a set -d 'store a value from stdin, or from a prompt that doesn\'t show it'
-complete -c zero -n '__zero_at zero credential' -a rm -d 'remove a stored value'
-complete -c zero -n '__zero_at zero credential' -l live -d 'also ask each server; this spends no tokens'
-complete -c zero -n '__zero_at zero credential' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero credential' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero credential' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero credential check' -l live -d 'also ask each server; this spends no tokens'
-complete -c zero -n '__zero_at zero credential check' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero credential check' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero credential check' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero credential set' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero credential rm' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero gateway' -a run -d 'be the bridge until SIGTERM; a second one exits 75'
-complete -c zero -n '__zero_at zero gateway' -a status -d 'exit 0 if the bridge is connected, 10 if it is down, 11 if it runs but is not connected'
-complete -c zero -n '__zero_at zero gateway' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero gateway run' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)'
-complete -c zero -n '__zero_at zero gateway run' -l no-exec -d 'run nothing: another program reads the task files and writes the results'
-complete -c zero -n '__zero_at zero gateway run' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero gateway status' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero gateway status' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero hatch-install' -l system -d 'system units, in /etc/systemd/system'
-complete -c zero -n '__zero_at zero hatch-install' -l user -x -d 'with --system: run them as this user, with their config'
-complete -c zero -n '__zero_at zero hatch-install' -l no-service -d 'use the crontab, also where there is systemd'
-complete -c zero -n '__zero_at zero hatch-install' -l no-start -d 'install, but start nothing and wait for nothing'
-complete -c zero -n '__zero_at zero hatch-install' -l force -d 'replace a unit that this command did not write'
-complete -c zero -n '__zero_at zero hatch-install' -l dry-run -d 'show what would be done'
-complete -c zero -n '__zero_at zero hatch-install' -l timeout -x -d 'how long to wait to see them at work (default 2m)'
-complete -c zero -n '__zero_at zero hatch-install' -l verify -d 'only check what is installed'
-complete -c zero -n '__zero_at zero hatch-install' -l json -d 'with --verify: print JSON'
-complete -c zero -n '__zero_at zero hatch-install' -l uninstall -d 'stop and remove them; jobs, tasks and credentials stay'
-complete -c zero -n '__zero_at zero hatch-install' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero doctor' -l live -d 'also ask each server whether it takes its credential'
-complete -c zero -n '__zero_at zero doctor' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero doctor' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero doctor' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero providers' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero providers' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero providers' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero models' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero models' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero models' -l help -s h -d 'show this help'
-
-complete -c zero -n '__zero_at zero config' -l json -d 'print JSON'
-complete -c zero -n '__zero_at zero config' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero config' -l help -s h -d 'show this help'
-
 complete -c zero -n '__zero_at zero sandbox' -a status -d 'try each guarantee on stand-ins, and print which hold here; exit 1 if no sandbox is possible'
 complete -c zero -n '__zero_at zero sandbox' -a run -d 'run a command in the sandbox, and exit with its status (3 if no sandbox is possible)'
 complete -c zero -n '__zero_at zero sandbox' -a grants -d 'manage what you have allowed always'
@@ -905,9 +872,9 @@ complete -c zero -n '__zero_at zero sandbox status' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero sandbox status' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero sandbox run' -l auto -x -a 'read low medium high' -d 'read (the default), low, medium or high'
-complete -c zero -n '__zero_at zero sandbox run' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current folder)'
-complete -c zero -n '__zero_at zero sandbox run' -l add-dir -x -a '(__fish_complete_directories)' -d 'another folder that may be written from low up'
-complete -c zero -n '__zero_at zero sandbox run' -l read-dir -x -a '(__fish_complete_directories)' -d 'another folder to hide secrets in, or to keep in sight under /tmp'
+complete -c zero -n '__zero_at zero sandbox run' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero sandbox run' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that may be written from low up'
+complete -c zero -n '__zero_at zero sandbox run' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory to hide secrets in, or to keep in sight under /tmp'
 complete -c zero -n '__zero_at zero sandbox run' -l protect -x -d 'keep these paths read-only'
 complete -c zero -n '__zero_at zero sandbox run' -l allow-secret -x -d 'let a secret file, directory or glob be read'
 complete -c zero -n '__zero_at zero sandbox run' -l env -x -d 'pass this variable on; * matches many'
@@ -929,11 +896,6 @@ complete -c zero -n '__zero_at zero sandbox grants revoke' -l help -s h -d 'show
 complete -c zero -n '__zero_at zero sandbox grants clear' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero sandbox grants clear' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero redact' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace whose secret files are read (default: .)'
-complete -c zero -n '__zero_at zero redact' -l verbose -s v -d 'say on stderr how many secrets were masked'
-complete -c zero -n '__zero_at zero redact' -l help -s h -d 'show this help'
-complete -c zero -n '__zero_at zero redact' -F
-
 complete -c zero -n '__zero_at zero trust' -a add -d 'trust a project as it is now (the default)'
 complete -c zero -n '__zero_at zero trust' -a list -d 'list the trusted projects, and what has changed in them'
 complete -c zero -n '__zero_at zero trust' -a remove -d 'stop trusting a project'
@@ -947,6 +909,66 @@ complete -c zero -n '__zero_at zero trust list' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero trust remove' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero trust remove' -a '(__fish_complete_directories)'
+
+complete -c zero -n '__zero_at zero redact' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace whose secret files are read (default: .)'
+complete -c zero -n '__zero_at zero redact' -l verbose -s v -d 'say on stderr how many secrets were masked'
+complete -c zero -n '__zero_at zero redact' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero redact' -F
+
+complete -c zero -n '__zero_at zero scan' -l json -d 'print a line of JSON for each input'
+complete -c zero -n '__zero_at zero scan' -l clean -x -a 'text html page' -d 'print the input as a model would get it, not a verdict text: loses nothing; invisible characters are spelt out html: a web page, without what it hides page: the same, as Markdown'
+complete -c zero -n '__zero_at zero scan' -l serve -d 'be a classifier sidecar: answer JSON lines on stdin'
+complete -c zero -n '__zero_at zero scan' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero scan' -F
+
+complete -c zero -n '__zero_at zero doctor' -l live -d 'also ask each server whether it takes its credential'
+complete -c zero -n '__zero_at zero doctor' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero doctor' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero doctor' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero credential' -a check -d 'show which source wins, and whether cron and systemd would find it (the default)'
+complete -c zero -n '__zero_at zero credential' -a set -d 'store a value from stdin, or from a prompt that doesn\'t show it'
+complete -c zero -n '__zero_at zero credential' -a rm -d 'remove a stored value'
+complete -c zero -n '__zero_at zero credential' -l live -d 'also ask each server; this spends no tokens'
+complete -c zero -n '__zero_at zero credential' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero credential' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero credential' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero credential check' -l live -d 'also ask each server; this spends no tokens'
+complete -c zero -n '__zero_at zero credential check' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero credential check' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero credential check' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero credential set' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero credential rm' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero providers' -a list -d 'list them all; the default'
+complete -c zero -n '__zero_at zero providers' -a current -d 'show only the one that a run would use; exit 3 if there is none'
+complete -c zero -n '__zero_at zero providers' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero providers' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero providers' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero providers list' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero providers list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero providers list' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero providers current' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero providers current' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero providers current' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero models' -a list -d 'list them; the default'
+complete -c zero -n '__zero_at zero models' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero models' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero models' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero models list' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero models list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero models list' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero config' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero config' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero config' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero completions' -a bash -d 'print the script for bash'
 complete -c zero -n '__zero_at zero completions' -a zsh -d 'print the script for zsh'

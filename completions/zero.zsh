@@ -28,7 +28,7 @@ _zero_at() {
     'zero')
       options=(
         '--version[print the version]'
-        '--install=[link the commands into a folder]:DIR:_files -/'
+        '--install=[link the commands into a directory]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
       )
@@ -39,29 +39,29 @@ _zero_at() {
         'sessions:see what runs did, and undo it'
         'usage:show what was spent, and check the caps'
         'cron:run agents on a schedule'
-        'hooks:run your own commands around an agent'\''s steps'
+        'gateway:answer the tasks of a remote gateway'
+        'hatch-install:keep the scheduler and the bridge running on this host'
         'mcp:add, check and call MCP servers, or be one'
         'serve:the same as zero mcp serve'
-        'scan:screen text for instructions aimed at an agent'
+        'hooks:run your own commands around an agent'\''s steps'
         'specialist:define agents that others can hand work to'
         'skills:keep instructions that an agent loads when it needs them'
         'commands:list the prompts that you can run as /NAME'
         'plugins:add bundles of tools, hooks, skills and commands'
-        'credential:store and check provider keys and the gateway token'
-        'gateway:answer the tasks of a remote gateway'
-        'hatch-install:keep the scheduler and the bridge running on this host'
+        'sandbox:show what the sandbox guarantees here, or run a command in it'
+        'trust:allow a project'\''s own hooks, servers and extensions'
+        'redact:copy text with its secrets masked'
+        'scan:screen text for instructions aimed at an agent'
         'doctor:check the set-up, and say how to fix what is wrong'
+        'credential:store and check provider keys and the gateway token'
         'providers:list the model providers, and which one a run would use'
         'models:list the models whose windows and prices are known'
         'config:check the config, and show each setting with its source'
-        'sandbox:show what the sandbox guarantees here, or run a command in it'
-        'redact:copy text with its secrets masked'
-        'trust:let a project'\''s own set-up act for you'
         'completions:print a completion script for bash, zsh or fish'
-        'install:link the commands into a folder, as zero-exec and so on'
+        'install:link the commands into a directory, as zero-exec and so on'
         'version:print the version, the commit and the TLS library'
       )
-      synonyms=(specialists specialist) ;;
+      synonyms=(session sessions specialists specialist skill skills plugin plugins) ;;
     'zero exec')
       options=(
         '*--prompt=[a piece of the prompt; the pieces join in the order given]:TEXT...:_guard "^-*"'
@@ -71,14 +71,14 @@ _zero_at() {
         '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
         '--no-stdin[don'\''t read stdin]'
         '-n[don'\''t read stdin]'
-        '--untrusted-input[stdin is from an outsider: screen it and mark it]'
+        '--untrusted-input[stdin is untrusted: scan it for prompt injection]'
         '--input-format=[text (default) or stream-json]:FORMAT:(text stream-json)'
         '-i+[text (default) or stream-json]:FORMAT:(text stream-json)'
-        '--interactive[with -i and -o stream-json: stay open, take each message as a turn, and ask for what the level lacks]'
+        '--interactive[with -i and -o stream-json: stay open, take each message as a turn, and ask for approval when a tool call exceeds --auto]'
         '--system=[add to the system prompt]:TEXT:_guard "^-*"'
-        '--agent=[be this specialist; see zero specialist]:NAME:_guard "^-*"'
-        '--cwd=[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
+        '--agent=[run as this specialist; see zero specialist]:NAME:_guard "^-*"'
+        '--cwd=[the workspace, where relative paths start (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace, where relative paths start (default: the current directory)]:DIR:_files -/'
         '--output-format=[text (default), json or stream-json]:FORMAT:(text json stream-json)'
         '-o+[text (default), json or stream-json]:FORMAT:(text json stream-json)'
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
@@ -90,26 +90,26 @@ _zero_at() {
         '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
-        '--replay=[play a file of turns in place of a model; or a session'\''s, and report the results that differ]:FILE|ID:_files'
-        '--resume=[go on with a session (default: this workspace'\''s latest); with no prompt, finish its task]::[ID]:{_zero_ids sessions}'
+        '--replay=[use scripted turns instead of a model; with a session ID, replay it and report what differs]:FILE|ID:_files'
+        '--resume=[resume a session (default: this workspace'\''s latest); with no prompt, finish its task]::[ID]:{_zero_ids sessions}'
         '--continue[the same as --resume with no ID]'
-        '--fork=[go on with a copy of a session]:ID:{_zero_ids sessions}'
+        '--fork=[resume a copy of a session]:ID:{_zero_ids sessions}'
         '--init-session-id=[the new session'\''s id]:ID:_guard "^-*"'
         '--session-title=[(default: the start of the prompt)]:TEXT:_guard "^-*"'
         '--no-session[record the spend only: no resume, and no undo]'
         '--job=[a label on the session and its spend]:NAME:_guard "^-*"'
         '--tag=[a label on the session]:TEXT:_guard "^-*"'
         '--calling-session-id=[record the session as a child of this one]:ID:{_zero_ids sessions}'
-        '--calling-tool-use-id=[the call that it is the child of]:ID:_guard "^-*"'
-        '--depth=[how many agents stand above it]:N:_guard "^-*"'
+        '--calling-tool-use-id=[the tool call of the parent that started it]:ID:_guard "^-*"'
+        '--depth=[nesting depth of this sub-agent (set by its parent)]:N:_guard "^-*"'
         '--worktree=[work in a git worktree, on the branch zero/NAME]::[NAME]:_guard "^-*"'
         '-w+[work in a git worktree, on the branch zero/NAME]::[NAME]:_guard "^-*"'
         '--worktree-dir=[where worktrees go (default: ~/.local/state/zero/worktrees)]:DIR:_files -/'
         '--auto=[read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets]:LEVEL:(read low medium high)'
-        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
-        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--add-dir=[another directory that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another directory that the file tools may read]:DIR...:_files -/'
         '*--protect=[keep these paths read-only, such as the tests]:GLOB...:_guard "^-*"'
-        '*--allow-secret=[let a secret file, directory or glob through]:PATH...:_guard "^-*"'
+        '*--allow-secret=[let the agent read this secret file, directory or glob]:PATH...:_guard "^-*"'
         '*--env=[pass this variable on to commands; * matches many]:NAME...:_guard "^-*"'
         '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
         '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...:_guard "^-*"'
@@ -126,7 +126,7 @@ _zero_at() {
         '--max-cost=[the run'\''s budget of money]:DOLLARS:_guard "^-*"'
         '--budget-daily=[a cap on today'\''s runs together: those of --job, or else all]:DOLLARS:_guard "^-*"'
         '--timeout=[such as 90s or 15m (default 1h; 0 for none)]:DURATION:_guard "^-*"'
-        '--max-retries=[for each request to the model (default 5)]:N:_guard "^-*"'
+        '--max-retries=[retries of each request to the model (default 5)]:N:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
@@ -137,16 +137,16 @@ _zero_at() {
         '-m+[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
         '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--continue[the same as --resume with no ID]'
-        '--resume=[go on with a session (default: this workspace'\''s latest)]::[ID]:{_zero_ids sessions}'
+        '--resume=[resume a session (default: this workspace'\''s latest)]::[ID]:{_zero_ids sessions}'
         '--auto=[what needs no approval: read (default), low, medium or high]:LEVEL:(read low medium high)'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '--system=[add to the system prompt]:TEXT:_guard "^-*"'
-        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
-        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
-        '*--allow-secret=[let a secret file, directory or glob through]:PATH...:_guard "^-*"'
+        '*--add-dir=[another directory that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another directory that the file tools may read]:DIR...:_files -/'
+        '*--allow-secret=[let the agent read this secret file, directory or glob]:PATH...:_guard "^-*"'
         '*--env=[pass this variable on to commands; * matches many]:NAME...:_guard "^-*"'
         '*--protect=[keep these paths read-only, such as the tests]:GLOB...:_guard "^-*"'
         '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
@@ -170,11 +170,11 @@ _zero_at() {
         '--file=[add this file'\''s text to the prompt]:FILE:_files'
         '-f+[add this file'\''s text to the prompt]:FILE:_files'
         '*--image=[attach a PNG, JPEG, GIF or WebP image]:FILE...:_files'
-        '--untrusted-input[stdin is from an outsider: screen it and mark it]'
+        '--untrusted-input[stdin is untrusted: scan it for prompt injection]'
         '--system=[add to the system prompt]:TEXT:_guard "^-*"'
-        '--agent=[be this specialist; see zero specialist]:NAME:_guard "^-*"'
-        '--cwd=[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace, where relative paths start (default: the current folder)]:DIR:_files -/'
+        '--agent=[run as this specialist; see zero specialist]:NAME:_guard "^-*"'
+        '--cwd=[the workspace, where relative paths start (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace, where relative paths start (default: the current directory)]:DIR:_files -/'
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
         '--verify=[run COMMAND first, and then work until it passes]:COMMAND:_guard "^-*"'
         '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
@@ -182,19 +182,19 @@ _zero_at() {
         '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
-        '--replay=[play a file of turns in place of a model; or a session'\''s, and report the results that differ]:FILE|ID:_files'
+        '--replay=[use scripted turns instead of a model; with a session ID, replay it and report what differs]:FILE|ID:_files'
         '--session-title=[(default: the start of the prompt)]:TEXT:_guard "^-*"'
         '--no-session[record the spend only: no resume, and no undo]'
         '--job=[a label on the session and its spend]:NAME:_guard "^-*"'
         '--tag=[a label on the session]:TEXT:_guard "^-*"'
         '--calling-session-id=[record the session as a child of this one]:ID:{_zero_ids sessions}'
-        '--calling-tool-use-id=[the call that it is the child of]:ID:_guard "^-*"'
-        '--depth=[how many agents stand above it]:N:_guard "^-*"'
+        '--calling-tool-use-id=[the tool call of the parent that started it]:ID:_guard "^-*"'
+        '--depth=[nesting depth of this sub-agent (set by its parent)]:N:_guard "^-*"'
         '--auto=[read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets]:LEVEL:(read low medium high)'
-        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
-        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--add-dir=[another directory that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another directory that the file tools may read]:DIR...:_files -/'
         '*--protect=[keep these paths read-only, such as the tests]:GLOB...:_guard "^-*"'
-        '*--allow-secret=[let a secret file, directory or glob through]:PATH...:_guard "^-*"'
+        '*--allow-secret=[let the agent read this secret file, directory or glob]:PATH...:_guard "^-*"'
         '*--env=[pass this variable on to commands; * matches many]:NAME...:_guard "^-*"'
         '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
         '*--allow-host=[let web_fetch reach this private HOST or HOST:PORT]:HOST...:_guard "^-*"'
@@ -210,7 +210,7 @@ _zero_at() {
         '--max-cost=[the run'\''s budget of money]:DOLLARS:_guard "^-*"'
         '--budget-daily=[a cap on today'\''s runs together: those of --job, or else all]:DOLLARS:_guard "^-*"'
         '--timeout=[such as 90s or 15m (default 1h; 0 for none)]:DURATION:_guard "^-*"'
-        '--max-retries=[for each request to the model (default 5)]:N:_guard "^-*"'
+        '--max-retries=[retries of each request to the model (default 5)]:N:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
@@ -235,7 +235,7 @@ _zero_at() {
         'show:print a session'\''s transcript'
         'search:find text in transcripts, in any case; exit 1 if there is none'
         'diff:print what it changed, for git apply; exit 1 if that is masked or incomplete'
-        'rewind:take back its changes to files, and its conversation'
+        'rewind:undo its changes; exit 1 if any could not be undone'
         'rewind-plan:show the records and files that a rewind would take back'
         'compact-plan:show what a summary of its older records would be made from'
         'tree:show it with all its forks and children'
@@ -265,8 +265,8 @@ _zero_at() {
       ) ;;
     'zero sessions show')
       options=(
-        '--follow[go on showing a live run until it ends]'
-        '-f[go on showing a live run until it ends]'
+        '--follow[keep showing a live run until it ends]'
+        '-f[keep showing a live run until it ends]'
         '--full[don'\''t shorten long passages]'
         '--json[print the records, one a line]'
         '--help[show this help]'
@@ -296,10 +296,10 @@ _zero_at() {
       ) ;;
     'zero sessions rewind')
       options=(
-        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N:_guard "^-*"'
+        '--sequence=[keep the records up to N, as show numbers them (default: only what you asked for)]:N:_guard "^-*"'
         '--event=[the same, by a record'\''s id]:ID:_guard "^-*"'
-        '--exclude-target[take back that record too]'
-        '--force[overwrite what others have changed since]'
+        '--exclude-target[also undo record N itself]'
+        '--force[also where someone else has changed the same lines, or may have made the change]'
         '--dry-run[say what would be done, and do nothing]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -308,9 +308,9 @@ _zero_at() {
       ) ;;
     'zero sessions rewind-plan')
       options=(
-        '--sequence=[keep the records up to N, as show numbers them (default: none)]:N:_guard "^-*"'
+        '--sequence=[keep the records up to N, as show numbers them (default: only what you asked for)]:N:_guard "^-*"'
         '--event=[the same, by a record'\''s id]:ID:_guard "^-*"'
-        '--exclude-target[take back that record too]'
+        '--exclude-target[also undo record N itself]'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -402,15 +402,15 @@ _zero_at() {
         '-h[show this help]'
       )
       verbs=(
-        'add:schedule a job; its folder, zone, PATH, provider and level are pinned now'
+        'add:schedule a job; its directory, zone, PATH, provider and level are pinned now'
         'list:list the jobs (also: ls)'
         'show:show all of a job'
         'edit:change what is given, and keep the rest; exec flags replace all earlier ones'
         'pause:start no more runs of a job'
-        'resume:go on from a paused job'\''s next slot'
+        'resume:resume a paused job from its next slot'
         'rm:remove a job and its history (also: remove)'
         'trigger:run a job now, even a paused one, and print its answer'
-        'run:be the scheduler, for all jobs or for those named'
+        'run:run the scheduler, for all jobs or for those named'
         'runs:list a job'\''s runs: time, exit, duration, cost, session and reason'
         'logs:print a job'\''s latest answer'
         'next:print the coming times of a schedule'
@@ -426,21 +426,21 @@ _zero_at() {
         '--file=[take the task from FILE now; - is stdin]:FILE:_files'
         '-f+[take the task from FILE now; - is stdin]:FILE:_files'
         '--recipe=[git-recap, ci-watch, todo-pulse or daily-summary]:NAME:(git-recap ci-watch todo-pulse daily-summary)'
-        '--name=[serves wherever an ID is asked for]:NAME:_guard "^-*"'
+        '--name=[a name that can be used in place of the ID]:NAME:_guard "^-*"'
         '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--model=[a model'\''s id or alias]:MODEL:_guard "^-*"'
         '-m+[a model'\''s id or alias]:MODEL:_guard "^-*"'
         '--provider=[(default: the one that zero exec would use now)]:NAME:_guard "^-*"'
         '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
         '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND:_guard "^-*"'
-        '--then=[gets the answer on stdin]:COMMAND:_guard "^-*"'
-        '--on-failure=[gets the reason on stdin]:COMMAND:_guard "^-*"'
-        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS:_guard "^-*"'
-        '--timeout=[for the agent, and for each command (default 30m)]:DURATION:_guard "^-*"'
+        '--then=[run after a success, with the answer on stdin]:COMMAND:_guard "^-*"'
+        '--on-failure=[run after a failure, with the reason on stdin]:COMMAND:_guard "^-*"'
+        '--budget-daily=[a cap on the job'\''s spend in one day]:DOLLARS:_guard "^-*"'
+        '--timeout=[time limit of the agent and of each command (default 30m)]:DURATION:_guard "^-*"'
         '--retries=[resume the session after an outage (default 2)]:N:_guard "^-*"'
-        '--retry-delay=[doubles with each retry (default 30s)]:DURATION:_guard "^-*"'
+        '--retry-delay=[wait before a retry; it doubles each time (default 30s)]:DURATION:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -467,21 +467,21 @@ _zero_at() {
         '--file=[take the task from FILE now; - is stdin]:FILE:_files'
         '-f+[take the task from FILE now; - is stdin]:FILE:_files'
         '--recipe=[git-recap, ci-watch, todo-pulse or daily-summary]:NAME:(git-recap ci-watch todo-pulse daily-summary)'
-        '--name=[serves wherever an ID is asked for]:NAME:_guard "^-*"'
+        '--name=[a name that can be used in place of the ID]:NAME:_guard "^-*"'
         '--tz=[such as Europe/Berlin (default: this shell'\''s)]:ZONE:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--model=[a model'\''s id or alias]:MODEL:_guard "^-*"'
         '-m+[a model'\''s id or alias]:MODEL:_guard "^-*"'
         '--provider=[(default: the one that zero exec would use now)]:NAME:_guard "^-*"'
         '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
         '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND:_guard "^-*"'
-        '--then=[gets the answer on stdin]:COMMAND:_guard "^-*"'
-        '--on-failure=[gets the reason on stdin]:COMMAND:_guard "^-*"'
-        '--budget-daily=[for all of the job'\''s runs in a day]:DOLLARS:_guard "^-*"'
-        '--timeout=[for the agent, and for each command (default 30m)]:DURATION:_guard "^-*"'
+        '--then=[run after a success, with the answer on stdin]:COMMAND:_guard "^-*"'
+        '--on-failure=[run after a failure, with the reason on stdin]:COMMAND:_guard "^-*"'
+        '--budget-daily=[a cap on the job'\''s spend in one day]:DOLLARS:_guard "^-*"'
+        '--timeout=[time limit of the agent and of each command (default 30m)]:DURATION:_guard "^-*"'
         '--retries=[resume the session after an outage (default 2)]:N:_guard "^-*"'
-        '--retry-delay=[doubles with each retry (default 30s)]:DURATION:_guard "^-*"'
+        '--retry-delay=[wait before a retry; it doubles each time (default 30s)]:DURATION:_guard "^-*"'
         '--json[print JSON]'
         '*--unset=[go back to the default for an option, or for exec-flags]:OPTION...:_guard "^-*"'
         '--help[show this help]'
@@ -535,7 +535,7 @@ _zero_at() {
       ) ;;
     'zero cron logs')
       options=(
-        '--run=[that of run N, as numbered by zero cron runs]:N:_guard "^-*"'
+        '--run=[the answer of run N, as numbered by zero cron runs]:N:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -554,7 +554,7 @@ _zero_at() {
       ) ;;
     'zero cron export')
       options=(
-        '--with-secrets[even if a job holds what looks like a secret]'
+        '--with-secrets[export even a job that holds what looks like a secret]'
         '--help[show this help]'
         '-h[show this help]'
         '*: :{_zero_ids jobs}'
@@ -565,98 +565,44 @@ _zero_at() {
         '-h[show this help]'
         '*: :_files'
       ) ;;
-    'zero hooks')
+    'zero gateway')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
       )
       verbs=(
-        'list:list the hooks, and what is wrong with them (the default)'
-        'add:add a hook, or replace the one with this id, and trust it'
-        'remove:remove a hook (also: rm)'
-        'enable:turn a hook on'
-        'disable:turn a hook off, and keep it'
-        'test:run a hook on a sample event and show its decision; exit 1 unless it allows'
-        'log:show the latest executions of all hooks, or of one'
+        'run:run the bridge until SIGTERM; a second one exits 75'
+        'status:exit 0 if the bridge is connected, 10 if it is down, 11 if it runs but is not connected'
       )
-      synonyms=(rm remove) ;;
-    'zero hooks list')
+      synonyms=() ;;
+    'zero gateway run')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)]:DIR:_files -/'
+        '-C+[the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)]:DIR:_files -/'
+        '--no-exec[run nothing: another program reads the task files and writes the results]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero gateway status')
+      options=(
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
       ) ;;
-    'zero hooks add')
+    'zero hatch-install')
       options=(
-        '--event=[when it runs]:EVENT:(sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd)'
-        '--command=[the program; with no --arg, it may be a line for sh]:COMMAND:_guard "^-*"'
-        '*--arg=[an argument, passed as it is]:TEXT...:_guard "^-*"'
-        '--matcher=[only for these tools: bash, '\''Edit|Write'\'', '\''mcp_*'\'' or a regular expression]:TOOLS:_guard "^-*"'
-        '--timeout=[how long it may take (default: 30s)]:DURATION:_guard "^-*"'
-        '--name=[a name to show]:TEXT:_guard "^-*"'
-        '--description=[what it is for]:TEXT:_guard "^-*"'
-        '--user[your own hooks.json, not the project'\''s]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero hooks remove')
-      options=(
-        '--user[your own hooks.json, not the project'\''s]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero hooks enable')
-      options=(
-        '--user[your own hooks.json, not the project'\''s]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero hooks disable')
-      options=(
-        '--user[your own hooks.json, not the project'\''s]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero hooks test')
-      options=(
-        '--tool=[the tool of the sample call (default: one that the hook matches)]:NAME:_guard "^-*"'
-        '--args=[its arguments]:JSON:_guard "^-*"'
-        '--text=[the sample prompt, tool result or answer]:TEXT:_guard "^-*"'
-        '--user[your own hook, if the project has one with the same id]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero hooks log')
-      options=(
-        '--limit=[how many executions to show (default: 20)]:N:_guard "^-*"'
-        '-n+[how many executions to show (default: 20)]:N:_guard "^-*"'
-        '--json[print JSON]'
+        '--system[system units, in /etc/systemd/system]'
+        '--user=[with --system: run them as this user, with their config]:NAME:_guard "^-*"'
+        '--no-service[use the crontab, also where there is systemd]'
+        '--no-start[install, but start nothing and wait for nothing]'
+        '--force[replace a unit that this command did not write]'
+        '--dry-run[show what would be done]'
+        '--timeout=[how long to wait for the services to start (default 2m)]:DURATION:_guard "^-*"'
+        '--verify[only check what is installed]'
+        '--json[with --verify: print JSON]'
+        '--uninstall[stop and remove them; jobs, tasks and credentials stay]'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
@@ -665,8 +611,8 @@ _zero_at() {
       options=(
         '--tools[as zero mcp tools]'
         '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -690,15 +636,15 @@ _zero_at() {
     'zero mcp add')
       options=(
         '--url=[a remote server, in place of a command]:URL:_guard "^-*"'
-        '--type=[stdio, http or sse; as a rule it is found out]:TYPE:(stdio http sse)'
+        '--type=[stdio, http or sse (default: detected)]:TYPE:(stdio http sse)'
         '*--env=[a variable for the command]:NAME=VALUE...:_guard "^-*"'
         '*--header=[a header for each request]:NAME=VALUE...:_guard "^-*"'
         '--auth=[oauth or client_credentials]:KIND:(oauth client_credentials)'
         '--client-id=[an OAuth client that you registered]:ID:_guard "^-*"'
         '--client-secret=[its secret, best given as '\''${NAME}'\'']:SECRET:_guard "^-*"'
         '*--scope=[an OAuth scope to ask for]:SCOPE...:_guard "^-*"'
-        '--startup-timeout=[to connect, and to list (default 30s)]:DURATION:_guard "^-*"'
-        '--tool-timeout=[for a call that reports no progress (default 5m)]:DURATION:_guard "^-*"'
+        '--startup-timeout=[time limit to connect and to list tools (default 30s)]:DURATION:_guard "^-*"'
+        '--tool-timeout=[time limit of a call that reports no progress (default 5m)]:DURATION:_guard "^-*"'
         '--required[if it fails to start, stop the run with exit 3]'
         '--disabled[add it switched off]'
         '--force[replace a server of that name]'
@@ -732,8 +678,8 @@ _zero_at() {
       options=(
         '--tools[as zero mcp tools]'
         '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -742,8 +688,8 @@ _zero_at() {
     'zero mcp check')
       options=(
         '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -752,8 +698,8 @@ _zero_at() {
     'zero mcp tools')
       options=(
         '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -764,8 +710,8 @@ _zero_at() {
         '--args=[all the arguments, as one object]:JSON:_guard "^-*"'
         '--json[print JSON]'
         '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -775,8 +721,8 @@ _zero_at() {
       options=(
         '--json[print JSON]'
         '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -786,8 +732,8 @@ _zero_at() {
       options=(
         '--json[print JSON]'
         '--timeout=[in place of the server'\''s toolTimeout (default 5m)]:DURATION:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -796,8 +742,8 @@ _zero_at() {
     'zero mcp oauth')
       options=(
         '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -810,8 +756,8 @@ _zero_at() {
       synonyms=() ;;
     'zero mcp oauth login')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -827,8 +773,8 @@ _zero_at() {
     'zero mcp oauth status')
       options=(
         '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--help[show this help]'
         '-h[show this help]'
@@ -838,10 +784,10 @@ _zero_at() {
       options=(
         '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS:_guard "^-*"'
         '--auto=[read (default), low, medium or high, as for zero exec]:LEVEL:(read low medium high)'
-        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
-        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--add-dir=[another directory that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another directory that the file tools may read]:DIR...:_files -/'
         '*--protect=[keep these paths read-only, such as the tests]:GLOB...:_guard "^-*"'
-        '*--allow-secret=[let a secret file, directory or glob through]:PATH...:_guard "^-*"'
+        '*--allow-secret=[let the agent read this secret file, directory or glob]:PATH...:_guard "^-*"'
         '*--env=[pass this variable on to commands; * matches many]:NAME...:_guard "^-*"'
         '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
         '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
@@ -851,8 +797,8 @@ _zero_at() {
         '-m+[that agent'\''s model]:MODEL:_guard "^-*"'
         '--max-cost=[its budget for each task]:DOLLARS:_guard "^-*"'
         '--timeout=[its time for each task (default 1h)]:DURATION:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--mcp[speak MCP; zero serve needs it, and zero mcp serve implies it]'
         '--help[show this help]'
@@ -869,10 +815,10 @@ _zero_at() {
       options=(
         '--http=[serve HTTP on PORT (loopback) or HOST:PORT, not stdio; the token is $ZERO_MCP_TOKEN or ~/.config/zero/mcp-token]:ADDRESS:_guard "^-*"'
         '--auto=[read (default), low, medium or high, as for zero exec]:LEVEL:(read low medium high)'
-        '*--add-dir=[another folder that counts as the workspace]:DIR...:_files -/'
-        '*--read-dir=[another folder that the file tools may read]:DIR...:_files -/'
+        '*--add-dir=[another directory that counts as the workspace]:DIR...:_files -/'
+        '*--read-dir=[another directory that the file tools may read]:DIR...:_files -/'
         '*--protect=[keep these paths read-only, such as the tests]:GLOB...:_guard "^-*"'
-        '*--allow-secret=[let a secret file, directory or glob through]:PATH...:_guard "^-*"'
+        '*--allow-secret=[let the agent read this secret file, directory or glob]:PATH...:_guard "^-*"'
         '*--env=[pass this variable on to commands; * matches many]:NAME...:_guard "^-*"'
         '*--allow=[allow a tool whatever the level; * matches many]:TOOL...:_guard "^-*"'
         '*--deny=[forbid a tool; this wins over --allow]:TOOL...:_guard "^-*"'
@@ -882,27 +828,114 @@ _zero_at() {
         '-m+[that agent'\''s model]:MODEL:_guard "^-*"'
         '--max-cost=[its budget for each task]:DOLLARS:_guard "^-*"'
         '--timeout=[its time for each task (default 1h)]:DURATION:_guard "^-*"'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[this once, as if you had run zero trust]'
         '--mcp[speak MCP; zero serve needs it, and zero mcp serve implies it]'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
       ) ;;
-    'zero scan')
+    'zero hooks')
       options=(
-        '--json[print a line of JSON for each input]'
-        '--clean=[print the input as a model would get it, not a verdict text: loses nothing; invisible characters are spelt out html: a web page, without what it hides page: the same, as Markdown]:FORM:(text html page)'
-        '--serve[be a classifier sidecar: answer JSON lines on stdin]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
-        '*: :_files'
+      )
+      verbs=(
+        'list:list the hooks, and what is wrong with them (the default)'
+        'add:add a hook, or replace the one with this id, and trust it'
+        'remove:remove a hook (also: rm)'
+        'enable:turn a hook on'
+        'disable:turn a hook off, and keep it'
+        'test:run a hook on a sample event and show its decision; exit 1 unless it allows'
+        'log:show the latest executions of all hooks, or of one'
+      )
+      synonyms=(rm remove) ;;
+    'zero hooks list')
+      options=(
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero hooks add')
+      options=(
+        '--event=[when it runs]:EVENT:(sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd)'
+        '--command=[the program; with no --arg, it may be a line for sh]:COMMAND:_guard "^-*"'
+        '*--arg=[an argument, passed as it is]:TEXT...:_guard "^-*"'
+        '--matcher=[only for these tools: bash, '\''Edit|Write'\'', '\''mcp_*'\'' or a regular expression]:TOOLS:_guard "^-*"'
+        '--timeout=[how long it may take (default: 30s)]:DURATION:_guard "^-*"'
+        '--name=[a name to show]:TEXT:_guard "^-*"'
+        '--description=[what it is for]:TEXT:_guard "^-*"'
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero hooks remove')
+      options=(
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero hooks enable')
+      options=(
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero hooks disable')
+      options=(
+        '--user[your own hooks.json, not the project'\''s]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero hooks test')
+      options=(
+        '--tool=[the tool of the sample call (default: one that the hook matches)]:NAME:_guard "^-*"'
+        '--args=[its arguments]:JSON:_guard "^-*"'
+        '--text=[the sample prompt, tool result or answer]:TEXT:_guard "^-*"'
+        '--user[your own hook, if the project has one with the same id]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero hooks log')
+      options=(
+        '--limit=[how many executions to show (default: 20)]:N:_guard "^-*"'
+        '-n+[how many executions to show (default: 20)]:N:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
       ) ;;
     'zero specialist')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -914,13 +947,13 @@ _zero_at() {
         'create:write a manifest'
         'edit:open a manifest in $VISUAL or $EDITOR, and check it'
         'delete:delete a manifest (also: rm)'
-        'path:print the path of a manifest, or of their folder'
+        'path:print the path of a manifest, or of their directory'
       )
       synonyms=(rm delete) ;;
     'zero specialist list')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -929,8 +962,8 @@ _zero_at() {
       ) ;;
     'zero specialist show')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -949,8 +982,8 @@ _zero_at() {
         '-f[replace the one of that name]'
         '--user[yours, in ~/.config/zero/specialists (the default)]'
         '--project[the project'\''s, in .zero/specialists]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -960,8 +993,8 @@ _zero_at() {
       options=(
         '--user[yours, in ~/.config/zero/specialists (the default)]'
         '--project[the project'\''s, in .zero/specialists]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -971,8 +1004,8 @@ _zero_at() {
       options=(
         '--user[yours, in ~/.config/zero/specialists (the default)]'
         '--project[the project'\''s, in .zero/specialists]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -982,8 +1015,8 @@ _zero_at() {
       options=(
         '--user[yours, in ~/.config/zero/specialists (the default)]'
         '--project[the project'\''s, in .zero/specialists]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -991,8 +1024,8 @@ _zero_at() {
       ) ;;
     'zero skills')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1001,14 +1034,14 @@ _zero_at() {
       verbs=(
         'list:list the skills, and what is wrong with them (the default)'
         'info:show a skill'\''s text, origin and hash'
-        'add:copy a skill from a folder or a git URL, and pin it'
+        'add:copy a skill from a directory or a git URL, and pin it'
         'remove:remove a skill that was added (also: rm)'
       )
       synonyms=(rm remove) ;;
     'zero skills list')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1017,8 +1050,8 @@ _zero_at() {
       ) ;;
     'zero skills info')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1044,8 +1077,8 @@ _zero_at() {
       ) ;;
     'zero commands')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1054,8 +1087,8 @@ _zero_at() {
       ) ;;
     'zero plugins')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1064,14 +1097,14 @@ _zero_at() {
       verbs=(
         'list:list the plugins, and what is wrong with them (the default)'
         'info:show a plugin'\''s manifest, origin and hash'
-        'add:copy a plugin from a folder or a git URL, and pin it'
+        'add:copy a plugin from a directory or a git URL, and pin it'
         'remove:remove one of your plugins (also: rm)'
       )
       synonyms=(rm remove) ;;
     'zero plugins list')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1080,8 +1113,8 @@ _zero_at() {
       ) ;;
     'zero plugins info')
       options=(
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
         '--trust-project[as if you had run zero trust]'
         '--json[print JSON]'
         '--help[show this help]'
@@ -1101,122 +1134,6 @@ _zero_at() {
     'zero plugins remove')
       options=(
         '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero credential')
-      options=(
-        '--live[also ask each server; this spends no tokens]'
-        '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--help[show this help]'
-        '-h[show this help]'
-      )
-      verbs=(
-        'check:show which source wins, and whether cron and systemd would find it (the default)'
-        'set:store a value from stdin, or from a prompt that doesn'\''t show it'
-        'rm:remove a stored value'
-      )
-      synonyms=(remove rm) ;;
-    'zero credential check')
-      options=(
-        '--live[also ask each server; this spends no tokens]'
-        '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero credential set')
-      options=(
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero credential rm')
-      options=(
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero gateway')
-      options=(
-        '--help[show this help]'
-        '-h[show this help]'
-      )
-      verbs=(
-        'run:be the bridge until SIGTERM; a second one exits 75'
-        'status:exit 0 if the bridge is connected, 10 if it is down, 11 if it runs but is not connected'
-      )
-      synonyms=() ;;
-    'zero gateway run')
-      options=(
-        '--cwd=[the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)]:DIR:_files -/'
-        '-C+[the workspace of tasks (default: gateway.workspace in the config, or else ~/zero-workspace)]:DIR:_files -/'
-        '--no-exec[run nothing: another program reads the task files and writes the results]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero gateway status')
-      options=(
-        '--json[print JSON]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero hatch-install')
-      options=(
-        '--system[system units, in /etc/systemd/system]'
-        '--user=[with --system: run them as this user, with their config]:NAME:_guard "^-*"'
-        '--no-service[use the crontab, also where there is systemd]'
-        '--no-start[install, but start nothing and wait for nothing]'
-        '--force[replace a unit that this command did not write]'
-        '--dry-run[show what would be done]'
-        '--timeout=[how long to wait to see them at work (default 2m)]:DURATION:_guard "^-*"'
-        '--verify[only check what is installed]'
-        '--json[with --verify: print JSON]'
-        '--uninstall[stop and remove them; jobs, tasks and credentials stay]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero doctor')
-      options=(
-        '--live[also ask each server whether it takes its credential]'
-        '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero providers')
-      options=(
-        '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero models')
-      options=(
-        '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_guard "^-*"'
-      ) ;;
-    'zero config')
-      options=(
-        '--json[print JSON]'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
@@ -1242,10 +1159,10 @@ _zero_at() {
     'zero sandbox run')
       options=(
         '--auto=[read (the default), low, medium or high]:LEVEL:(read low medium high)'
-        '--cwd=[the workspace (default: the current folder)]:DIR:_files -/'
-        '-C+[the workspace (default: the current folder)]:DIR:_files -/'
-        '*--add-dir=[another folder that may be written from low up]:DIR...:_files -/'
-        '*--read-dir=[another folder to hide secrets in, or to keep in sight under /tmp]:DIR...:_files -/'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '*--add-dir=[another directory that may be written from low up]:DIR...:_files -/'
+        '*--read-dir=[another directory to hide secrets in, or to keep in sight under /tmp]:DIR...:_files -/'
         '*--protect=[keep these paths read-only]:GLOB...:_guard "^-*"'
         '*--allow-secret=[let a secret file, directory or glob be read]:PATH...:_guard "^-*"'
         '*--env=[pass this variable on; * matches many]:NAME...:_guard "^-*"'
@@ -1286,16 +1203,6 @@ _zero_at() {
         '-h[show this help]'
         '*: :_guard "^-*"'
       ) ;;
-    'zero redact')
-      options=(
-        '--cwd=[the workspace whose secret files are read (default: .)]:DIR:_files -/'
-        '-C+[the workspace whose secret files are read (default: .)]:DIR:_files -/'
-        '--verbose[say on stderr how many secrets were masked]'
-        '-v[say on stderr how many secrets were masked]'
-        '--help[show this help]'
-        '-h[show this help]'
-        '*: :_files'
-      ) ;;
     'zero trust')
       options=(
         '--help[show this help]'
@@ -1325,6 +1232,133 @@ _zero_at() {
         '--help[show this help]'
         '-h[show this help]'
         '*: :_files -/'
+      ) ;;
+    'zero redact')
+      options=(
+        '--cwd=[the workspace whose secret files are read (default: .)]:DIR:_files -/'
+        '-C+[the workspace whose secret files are read (default: .)]:DIR:_files -/'
+        '--verbose[say on stderr how many secrets were masked]'
+        '-v[say on stderr how many secrets were masked]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files'
+      ) ;;
+    'zero scan')
+      options=(
+        '--json[print a line of JSON for each input]'
+        '--clean=[print the input as a model would get it, not a verdict text: loses nothing; invisible characters are spelt out html: a web page, without what it hides page: the same, as Markdown]:FORM:(text html page)'
+        '--serve[be a classifier sidecar: answer JSON lines on stdin]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_files'
+      ) ;;
+    'zero doctor')
+      options=(
+        '--live[also ask each server whether it takes its credential]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero credential')
+      options=(
+        '--live[also ask each server; this spends no tokens]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'check:show which source wins, and whether cron and systemd would find it (the default)'
+        'set:store a value from stdin, or from a prompt that doesn'\''t show it'
+        'rm:remove a stored value'
+      )
+      synonyms=(remove rm) ;;
+    'zero credential check')
+      options=(
+        '--live[also ask each server; this spends no tokens]'
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero credential set')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero credential rm')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero providers')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list them all; the default'
+        'current:show only the one that a run would use; exit 3 if there is none'
+      )
+      synonyms=(catalog list) ;;
+    'zero providers list')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero providers current')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero models')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'list:list them; the default'
+      )
+      synonyms=() ;;
+    'zero models list')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero config')
+      options=(
+        '--json[print JSON]'
+        '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
+        '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
       ) ;;
     'zero completions')
       options=(

@@ -14,18 +14,19 @@ struct CommandPath {
 
   std::string path;
   std::vector<Verb> verbs;  ///< one of which may come next
-  /// With verbs, those of the default verb. Files and directories are filled in as offers.
+  /// For a command with verbs, the options of its default verb. Options that take a file or directory get a
+  /// hint.
   std::vector<Option> options;
   ValueHint operands;
 };
 
-/// Every place in the table of commands.
+/// Every command and verb in the table of commands.
 std::vector<CommandPath> all_places();
 
 /// "--name", and "-n" if it has a letter.
 Strings spellings_of(const Option& option);
 std::string one_line(std::string_view help);
-/// The name by which the scripts know a kind of offer.
+/// The name that the completion scripts use for a kind of hint.
 std::string_view name_of(HintKind offered);
 
 std::string bash_script(const std::vector<CommandPath>& places);

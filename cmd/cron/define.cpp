@@ -38,7 +38,8 @@ Job change_job(const JobStore& store, const std::string& label, const std::funct
   return std::move(*job);
 }
 
-/// Pinning may run programs, so it is done before the store is locked. What was changed meanwhile is kept.
+/// Pinning may run programs, so it is done before the store is locked. Concurrent changes to the job are
+/// kept.
 Job store_edited(const JobStore& store, const cron::Spec& before, Job edited,
                  const os::Environment& environment) {
   return change_job(store, edited.id, [&](Job& job) {
@@ -78,7 +79,7 @@ void advise_newcomer(const Job& job, const os::Environment& environment) {
              "  * * * * * ", std::filesystem::canonical(os::own_program()), " cron run --once"));
 }
 
-/// A job from a file, and what it was before; its id is empty if it is new.
+/// A job from an import file, and its stored version, whose id is empty if the job is new.
 struct Imported {
   Job job;
   cron::Spec before;

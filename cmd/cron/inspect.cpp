@@ -57,9 +57,10 @@ std::vector<Strings> rows_of(const cron::JobStore& store, const cron::Job& job,
   return rows;
 }
 
-/// With the run that goes on, or that was killed and is not wound up yet.
+/// Includes the run in progress, or one that was killed and is not in the history yet.
 std::vector<cron::RunRecord> newest_runs(const cron::JobStore& store, const std::string& id, size_t count) {
-  // In this order, a run that ends meanwhile is found in the log, and one that starts is not taken for dead.
+  // Read in this order, a run that ends meanwhile is found in the log, and one that starts is not reported as
+  // dead.
   std::optional<cron::RunRecord> claim = store.get(id).claim;
   const bool running = store.is_running(id);
   std::vector<cron::RunRecord> records =

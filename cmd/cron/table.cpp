@@ -11,19 +11,19 @@ constexpr Option job_options[]{
   {"prompt",       'p', "TEXT",     "the task (default: a loop.md, or else a check-up)"},
   {"file",         'f', "FILE",     "take the task from FILE now; - is stdin"},
   {"recipe",       0,   "NAME",     "git-recap, ci-watch, todo-pulse or daily-summary", "git-recap ci-watch todo-pulse daily-summary"},
-  {"name",         0,   "NAME",     "serves wherever an ID is asked for"},
+  {"name",         0,   "NAME",     "a name that can be used in place of the ID"},
   {"tz",           0,   "ZONE",     "such as Europe/Berlin (default: this shell's)"},
   {"cwd",          'C', "DIR",      "the workspace (default: the current directory)"},
   {"model",        'm', "MODEL",    "a model's id or alias"},
   {"provider",     0,   "NAME",     "(default: the one that zero exec would use now)"},
   {"auto",         0,   "LEVEL",    "read, low, medium or high, as in zero exec", levels},
   {"if",           0,   "COMMAND",  "run the agent only if COMMAND exits 0, on its output"},
-  {"then",         0,   "COMMAND",  "gets the answer on stdin"},
-  {"on-failure",   0,   "COMMAND",  "gets the reason on stdin"},
-  {"budget-daily", 0,   "DOLLARS",  "for all of the job's runs in a day"},
-  {"timeout",      0,   "DURATION", "for the agent, and for each command (default 30m)"},
+  {"then",         0,   "COMMAND",  "run after a success, with the answer on stdin"},
+  {"on-failure",   0,   "COMMAND",  "run after a failure, with the reason on stdin"},
+  {"budget-daily", 0,   "DOLLARS",  "a cap on the job's spend in one day"},
+  {"timeout",      0,   "DURATION", "time limit of the agent and of each command (default 30m)"},
   {"retries",      0,   "N",        "resume the session after an outage (default 2)"},
-  {"retry-delay",  0,   "DURATION", "doubles with each retry (default 30s)"},
+  {"retry-delay",  0,   "DURATION", "wait before a retry; it doubles each time (default 30s)"},
   json_option,
   {"unset",        0,   "OPTION...", "go back to the default for an option, or for exec-flags"},
 };
@@ -47,8 +47,8 @@ constexpr Option next_options[]{
 
 constexpr Option only_json[]{json_option};
 constexpr Option runs_options[]{{"count", 'n', "N", "the newest N (default 20)"}, json_option};
-constexpr Option logs_options[]{{"run", 0, "N", "that of run N, as numbered by zero cron runs"}, json_option};
-constexpr Option export_options[]{{"with-secrets", 0, "", "even if a job holds what looks like a secret"}};
+constexpr Option logs_options[]{{"run", 0, "N", "the answer of run N, as numbered by zero cron runs"}, json_option};
+constexpr Option export_options[]{{"with-secrets", 0, "", "export even a job that holds what looks like a secret"}};
 // clang-format on
 
 constexpr Operands one_job{1, 1, HintKind::jobs};
@@ -85,7 +85,7 @@ zero cron add @daily -f tidy.md --auto low -- --verify 'make test')",
      .syntax = {.usage = "cron pause ID", .operands = one_job},
      .run = cron_verbs::pause},
     {.name = "resume",
-     .summary = "go on from a paused job's next slot",
+     .summary = "resume a paused job from its next slot",
      .syntax = {.usage = "cron resume ID", .operands = one_job},
      .run = cron_verbs::resume},
     {.name = "rm",
@@ -98,7 +98,7 @@ zero cron add @daily -f tidy.md --auto low -- --verify 'make test')",
      .syntax = {.usage = "cron trigger ID", .operands = one_job},
      .run = cron_verbs::trigger},
     {.name = "run",
-     .summary = "be the scheduler, for all jobs or for those named",
+     .summary = "run the scheduler, for all jobs or for those named",
      .syntax = {.usage = "cron run [OPTION...] [ID...]", .options = run_options, .operands = any_jobs},
      .run = cron_verbs::run_due},
     {.name = "runs",

@@ -77,13 +77,13 @@ void ExtensionInventory::show(const Item& item, const Json& more, std::string_vi
   if (!body.empty() && !arguments_.has("json")) os::print(setup().masker.mask(concat("\n", body, "\n")));
 }
 
-Exit ExtensionInventory::shelve(const extension::InstallDirectory& installed, const char* manifest,
-                                const std::function<Item(Item)>& read) const {
+Exit ExtensionInventory::install_item(const extension::InstallDirectory& installed, const char* manifest,
+                                      const std::function<Item(Item)>& read) const {
   const auto inspect = [&](const Path& directory) {
     if (!std::filesystem::exists(directory / manifest))
       throw Error(Exit::usage, concat("there is no ", manifest, " at its top"));
     const Item item = read({.name = directory.filename(), .path = directory / manifest});
-    item.vouch(search.warn);
+    item.require_usable(search.warn);
     std::string name = replace_all(item.name, " ", "-");
     if (extension::is_valid_name(name) && name != installed.lock_name) return name;
     throw Error(Exit::usage,
@@ -104,8 +104,8 @@ Exit ExtensionInventory::shelve(const extension::InstallDirectory& installed, co
   return Exit::done;
 }
 
-Exit ExtensionInventory::unshelve(const extension::InstallDirectory& installed, const extension::Items& items,
-                                  std::string_view kind) const {
+Exit ExtensionInventory::remove_item(const extension::InstallDirectory& installed,
+                                     const extension::Items& items, std::string_view kind) const {
   const std::string& name = arguments_.operands().front();
   for (const Item& item : items) {
     const std::string directory = item.path.parent_path().filename();

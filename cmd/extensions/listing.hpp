@@ -16,22 +16,23 @@ constexpr Option shelve_options[]{
 };
 constexpr Option unshelve_options[]{json_option};
 
-/// The extensions of a workspace, also those that it is not trusted with.
+/// The extensions of a workspace, including those of an untrusted project.
 class ExtensionInventory : public Inspection {
  public:
   ExtensionInventory(const Arguments& arguments, const os::Environment& environment);
 
-  /// With what is wrong with each on stderr. The status is Exit::setup if one that is trusted has a fault.
+  /// Lists the items, and prints their faults on stderr. The status is Exit::setup if a trusted one has a
+  /// fault.
   Exit list(const extension::Items& items, std::string_view kind) const;
-  /// What `list` gives of the item and then `more`; as text, `body` follows.
+  /// Prints the item's fields as `list` does, and then `more`. In text format, `body` follows.
   void show(const extension::Item& item, const Json& more, std::string_view body) const;
 
-  /// Adds the directory or the URL in the arguments. `read` makes an item of its manifest.
-  Exit shelve(const extension::InstallDirectory& installed, const char* manifest,
-              const std::function<extension::Item(extension::Item)>& read) const;
+  /// Installs the directory or URL that the arguments name. `read` makes an item from its manifest.
+  Exit install_item(const extension::InstallDirectory& installed, const char* manifest,
+                    const std::function<extension::Item(extension::Item)>& read) const;
   /// Removes the item of the name in the arguments.
-  Exit unshelve(const extension::InstallDirectory& installed, const extension::Items& items,
-                std::string_view kind) const;
+  Exit remove_item(const extension::InstallDirectory& installed, const extension::Items& items,
+                   std::string_view kind) const;
 
   const extension::SearchContext search;
 
@@ -39,7 +40,7 @@ class ExtensionInventory : public Inspection {
   const Arguments& arguments_;
 };
 
-/// `origin` and `hash`, if the item was added to the shelf.
+/// `origin` and `hash`, if the item was installed with `add`.
 Json pin_fields(const extension::InstallDirectory& installed, const extension::Item& item);
 
 }  // namespace zero::cmd

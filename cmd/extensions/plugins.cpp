@@ -7,7 +7,7 @@
 namespace zero::cmd {
 namespace {
 
-/// With a fault in its hooks as its own, since that too would stop a run.
+/// Counts a fault in the plugin's hooks as a fault of the plugin, since that too would stop a run.
 extension::Item with_hooks_checked(extension::Plugin plugin) {
   plugin.attempt([&] {
     for (const std::string& warning :
@@ -42,15 +42,15 @@ Exit show_plugin(const Arguments& arguments, const os::Environment& environment)
 
 Exit add_plugin(const Arguments& arguments, const os::Environment& environment) {
   const ExtensionInventory survey(arguments, environment);
-  return survey.shelve(
+  return survey.install_item(
       extension::plugin_installed(survey.search), extension::plugin_manifest,
       [](extension::Item item) { return with_hooks_checked(extension::read_plugin(std::move(item))); });
 }
 
 Exit remove_plugin(const Arguments& arguments, const os::Environment& environment) {
   const ExtensionInventory survey(arguments, environment);
-  return survey.unshelve(extension::plugin_installed(survey.search),
-                         checked_plugins(extension::find_plugins(survey.search)), "plugin");
+  return survey.remove_item(extension::plugin_installed(survey.search),
+                            checked_plugins(extension::find_plugins(survey.search)), "plugin");
 }
 
 constexpr Command plugin_verbs[]{

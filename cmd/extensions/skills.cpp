@@ -32,16 +32,16 @@ Exit show_skill(const Arguments& arguments, const os::Environment& environment) 
 
 Exit add_skill(const Arguments& arguments, const os::Environment& environment) {
   const ExtensionInventory survey(arguments, environment);
-  return survey.shelve(extension::skill_installed(survey.search), extension::skill_manifest,
-                       [](extension::Item skill) {
-                         extension::read_skill(skill);
-                         return skill;
-                       });
+  return survey.install_item(extension::skill_installed(survey.search), extension::skill_manifest,
+                             [](extension::Item skill) {
+                               extension::read_skill(skill);
+                               return skill;
+                             });
 }
 
 Exit remove_skill(const Arguments& arguments, const os::Environment& environment) {
   const ExtensionInventory survey(arguments, environment);
-  return survey.unshelve(extension::skill_installed(survey.search), checked_skills(survey), "skill");
+  return survey.remove_item(extension::skill_installed(survey.search), checked_skills(survey), "skill");
 }
 
 constexpr Command skill_verbs[]{

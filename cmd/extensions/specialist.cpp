@@ -43,7 +43,7 @@ Path directory_given(const Arguments& arguments, const ExtensionInventory& surve
   return directory;
 }
 
-/// The file of the one named, among the user's or the project's.
+/// The file of the specialist that the arguments name, among the user's or the project's.
 Path file_given(const Arguments& arguments, const ExtensionInventory& survey) {
   const std::string& name = arguments.operands().front();
   const extension::Items all = extension::find_specialists(survey.search);
@@ -57,7 +57,7 @@ Path file_given(const Arguments& arguments, const ExtensionInventory& survey) {
               concat(name, " is built in; to change it: zero specialist create ", name, " --extends ", name));
 }
 
-/// As it would be once it is trusted, and beside no other of its name.
+/// The specialist as it would resolve if it were trusted and no other had its name.
 extension::Specialist as_resolved(extension::Items all, const extension::Item& item,
                                   const ExtensionInventory& survey, const config::Warn& warn) {
   std::erase_if(all, [&](const extension::Item& other) {

@@ -33,7 +33,7 @@ std::string required(const Arguments& arguments, std::string_view option) {
   return *arguments.value(option);
 }
 
-/// An entry runs no shell, so a line such as "make test" is stored as one for sh.
+/// A hook entry is not run by a shell, so a line such as "make test" is stored as an argument of `sh -c`.
 Strings command_given(const Arguments& arguments) {
   const std::string command = required(arguments, "command");
   std::error_code absent;

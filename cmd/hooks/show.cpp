@@ -41,7 +41,7 @@ Strings row_of(const hooks::Hook& hook) {
                  note)};
 }
 
-/// The latest executions, each as the record of its start with that of its end laid over it.
+/// The latest executions of hooks, each made by merging its start record and its end record.
 class Executions {
  public:
   explicit Executions(size_t limit) : limit_(limit) {}

@@ -52,7 +52,7 @@ Json entry_given(const Arguments& arguments) {
   return entry;
 }
 
-/// Reads the entry as a run will, so that what is written works.
+/// Parses the entry as a run will, so that a broken one is never written.
 mcp::Server checked_entry(const std::string& name, const Json& entry, const Path& file) {
   try {
     if (name.empty() || name.size() > 64 || name[0] == '-' ||
@@ -121,7 +121,8 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
   const Servers servers(arguments, environment);
   const mcp::Server& server = servers.named(arguments.operands().front());
   mcp::UserConfig config(environment);
-  // An entry that only switches off another source's server is not the server: without it, that would run.
+  // An entry may only disable a server that is defined elsewhere. Removing that entry would enable the
+  // server.
   const Json entry = config.entry(server.name);
   if (entry.is_null() || (entry.size() == 1 && entry.contains("disabled") && server.source != config.file()))
     throw Error(Exit::usage,

@@ -34,7 +34,7 @@ void listen(mcp::Service& service, const net::ListenAddress& address, const setu
     setup.warn(
         "this is plain HTTP beyond loopback, where the token can be overheard; put a TLS proxy in front");
   mcp::serve_http(service, address, token.value, [&](const std::string& url) {
-    os::print_note("zero: serving MCP to bearers of the token in " + token.source);
+    os::print_note("zero: serving MCP to clients with the token in " + token.source);
     os::print(url + '\n');
   });
 }

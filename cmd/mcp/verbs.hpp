@@ -25,7 +25,7 @@ class Servers : public Inspection {
   const mcp::Server& named(const std::string& name) const;
   /// Those that the operands name, or else all that a run could start.
   std::vector<mcp::Server> chosen(const Strings& names) const;
-  /// What `work` throws is masked, and names the server.
+  /// Masks whatever `work` throws, and adds the server's name to it.
   void guard(const mcp::Server& server, const std::function<void()>& work) const;
 
  private:

@@ -15,12 +15,12 @@ constexpr Option dry_run   {"dry-run", 0,  "",       "say what would be done, an
 
 constexpr Option to_sequence   {"sequence",       0, "N",  "keep the records up to N, as show numbers them\n(default: only what you asked for)"};
 constexpr Option to_event      {"event",          0, "ID", "the same, by a record's id"};
-constexpr Option exclude_target{"exclude-target", 0, "",   "take back that record too"};
+constexpr Option exclude_target{"exclude-target", 0, "",   "also undo record N itself"};
 
 constexpr Option only_json[]{json_option};
 constexpr Option list_options[]{in_directory, since, until, of_status, of_job, of_kind, {"limit", 'n', "N", "only the newest N"}, json_option};
 constexpr Option show_options[]{
-  {"follow", 'f', "", "go on showing a live run until it ends"},
+  {"follow", 'f', "", "keep showing a live run until it ends"},
   {"full",   0,   "", "don't shorten long passages"},
   {"json",   0,   "", "print the records, one a line"},
 };
@@ -59,7 +59,7 @@ constexpr Command verbs[]{
     verb("diff", "sessions diff ID",
          "print what it changed, for git apply; exit 1 if that is masked or incomplete", {}, one,
          sessions::diff),
-    verb("rewind", "sessions rewind ID [OPTION...]", "take back its work; exit 1 if some of that is left",
+    verb("rewind", "sessions rewind ID [OPTION...]", "undo its changes; exit 1 if any could not be undone",
          rewind_options, one, sessions::rewind),
     verb("rewind-plan", "sessions rewind-plan ID [OPTION...]",
          "show the records and files that a rewind would take back", rewind_plan_options, one,

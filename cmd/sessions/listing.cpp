@@ -44,7 +44,7 @@ class SessionTable {
              session.id, minute_, session.status, session.job, directory.substr(directory.rfind('/') + 1)}) {
       columns_.add(cell.empty() ? "-" : cell);
     }
-    // The piece of a secret that a cut leaves would not be known for one.
+    // A cut may leave part of a secret, which the masker would not recognise.
     const bool is_whole = utf8::is_plain_line(session.title, widest_title);
     is_whole ? columns_.add(session.title) : columns_.add(access_.masker.mask(session.title), widest_title);
     columns_.end_row();
@@ -65,15 +65,16 @@ Exit print_sessions(const SessionAccess& access, const Summaries& sessions) {
   return Exit::done;
 }
 
-/// Each session is taken out of `offspring` as it is reached, so a circle in a damaged store ends.
-Json branch_from(const SessionAccess& access, const session::Summary& session, ChildSessions& offspring,
+/// Each session is removed from `children` when it is reached, so a cycle in a damaged store can't loop for
+/// ever.
+Json branch_from(const SessionAccess& access, const session::Summary& session, ChildSessions& children,
                  const std::string& indent, std::string& text) {
   text += concat(indent, session.id, "  ",
                  utf8::one_line(concat(session.kind, " ", session.status), widest_title), "  ",
                  utf8::one_line(access.masker.mask(session.title), widest_title), "\n");
   Json branch{{"session", json::parse(session.to_json())}};
-  while (const auto child = offspring.extract(session.id))
-    branch["children"].push_back(branch_from(access, *child.mapped(), offspring, indent + "  ", text));
+  while (const auto child = children.extract(session.id))
+    branch["children"].push_back(branch_from(access, *child.mapped(), children, indent + "  ", text));
   return branch;
 }
 
@@ -116,12 +117,12 @@ Exit tree(const Arguments& arguments, const os::Environment& environment) {
   const SessionAccess access(arguments, environment);
   const session::Summary top = access.named();
   const Summaries all = access.store.list();
-  ChildSessions offspring;
+  ChildSessions children;
   for (auto session = all.rbegin(); session != all.rend(); ++session) {
-    if (!session->parent.empty() && session->id != top.id) offspring.emplace(session->parent, &*session);
+    if (!session->parent.empty() && session->id != top.id) children.emplace(session->parent, &*session);
   }
   std::string text;
-  const Json json = branch_from(access, top, offspring, "", text);
+  const Json json = branch_from(access, top, children, "", text);
   access.report(json, text);
   return Exit::done;
 }

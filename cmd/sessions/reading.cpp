@@ -45,7 +45,7 @@ void print_record(const session::Record& record, const std::string& id, const Se
   os::print(json::dump(line) + '\n');
 }
 
-/// With no rendering, the records themselves.
+/// Prints the raw records if there is no rendering.
 Exit write_out(SessionAccess& access, const session::Rendering* rendering, bool abridged) {
   session::Summary session = access.named();
   access.learn_secrets_of(session);

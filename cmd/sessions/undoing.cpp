@@ -29,7 +29,7 @@ int64_t record_named(const Arguments& arguments, const session::Summary& session
   return sequence;
 }
 
-/// A session that is held still, with the changes of a killed run worked out.
+/// A locked session, in which the changes of a killed run have been recorded.
 struct Rewinding {
   explicit Rewinding(const SessionAccess& access)
       : log(access.store, access.named().id), named(record_named(access.arguments, log.summary())) {

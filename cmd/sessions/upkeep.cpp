@@ -9,7 +9,8 @@
 namespace zero::cmd::sessions {
 namespace {
 
-/// A session of the Go program holds its own spend, which goes to the ledger first.
+/// The Go program recorded spend only in the session, so it is copied to the ledger before the session is
+/// removed.
 class Remover {
  public:
   explicit Remover(const SessionAccess& access)

@@ -44,7 +44,7 @@ bool Agent::cut_short() {
   return true;
 }
 
-Outcome Agent::go_on(const Strings& news) {
+Outcome Agent::resume(const Strings& news) {
   const Message& last = parts_.conversation.messages().back();
   const auto* user = std::get_if<UserMessage>(&last);
   const bool was_cut_off = std::holds_alternative<ToolResults>(last) || (user && !user->is_aside);
@@ -66,24 +66,25 @@ Outcome Agent::work() {
 
 /// A task keeps its baseline when it is resumed, since the work done so far may have changed the result.
 std::optional<Outcome> Agent::take_baseline() {
-  const Requirements& demands = parts_.demands;
+  const Requirements& requirements = parts_.requirements;
   std::optional<Baseline>& baseline = parts_.essentials.baseline;
-  if (!demands.verify || (baseline && baseline->command == demands.verify_command)) return std::nullopt;
-  const Verification before = demands.verify(true);
+  if (!requirements.verify || (baseline && baseline->command == requirements.verify_command))
+    return std::nullopt;
+  const Verification before = requirements.verify(true);
   if (before.died_of_obstacle) {
     const std::string output = utf8::one_line(utf8::tail(before.output, max_reason_cells), max_reason_cells);
     return blame_obstacles(
         {Exit::blocked, "--verify cannot pass in the sandbox, so the model was not asked: " + output},
         before.obstacles);
   }
-  baseline = Baseline{demands.verify_command, before.status.has_value() && before.status != 0};
+  baseline = Baseline{requirements.verify_command, before.status.has_value() && before.status != 0};
   if (before.status) {
     parts_.events.emit(event::Checked{Check::verify_baseline, !baseline->failed, baseline->command});
   } else {
     parts_.events.emit(
         event::Warning{"--verify took too long before the work started, so a pass will prove nothing"});
   }
-  tell(concat("Before any change, `", demands.verify_command, "` ",
+  tell(concat("Before any change, `", requirements.verify_command, "` ",
               before.status == 0 ? "passes." : "gives:\n" + before.output));
   return std::nullopt;
 }
@@ -111,7 +112,7 @@ std::optional<Outcome> Agent::take_turn() {
   if (reply.finish == Finish::complete) return judge(said.text);
   if (reply.finish == Finish::refused)
     return Outcome{Exit::incomplete, "the answer was refused or filtered: " + reply.detail};
-  if (!parts_.demands.schema && !said.text.empty()) parts_.events.emit(event::Answered{said.text});
+  if (!parts_.requirements.schema && !said.text.empty()) parts_.events.emit(event::Answered{said.text});
   if (reply.finish == Finish::capped) throw parts_.budget.exhausted();
   if (reply.finish == Finish::unknown) {
     return Outcome{Exit::incomplete, concat("the model stopped for a reason that zero does not know (",
@@ -126,8 +127,8 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
   ToolResults batch = parts_.toolbox.run(calls);
   const bool circling = repeats_.add(calls, batch);
   append(std::move(batch));
-  if (const std::optional<std::string>& surrender = parts_.toolbox.surrender())
-    return Outcome{Exit::incomplete, "the agent gave up: " + *surrender};
+  if (const std::optional<std::string>& reason_for_giving_up = parts_.toolbox.reason_for_giving_up())
+    return Outcome{Exit::incomplete, "the agent gave up: " + *reason_for_giving_up};
   if (!circling) return std::nullopt;
   return success_if_proven(
       {Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ",
@@ -135,11 +136,11 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
 }
 
 std::optional<Outcome> Agent::judge(std::string_view answer) {
-  const Requirements& demands = parts_.demands;
-  if (demands.schema) {
+  const Requirements& requirements = parts_.requirements;
+  if (requirements.schema) {
     answer = unfenced(answer);
-    // What is checked is what will be printed.
-    const std::optional<std::string> fault = schema_fault(*demands.schema, parts_.masker.mask(answer));
+    // The masked answer is validated, since that is what will be printed.
+    const std::optional<std::string> fault = schema_fault(*requirements.schema, parts_.masker.mask(answer));
     parts_.events.emit(event::Checked{Check::output_schema, !fault});
     if (fault) {
       return send_back(
@@ -147,14 +148,15 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
           "the answer does not fit --output-schema: " + *fault);
     }
   }
-  if (demands.verify && !verify()) {
+  if (requirements.verify && !verify()) {
     const std::string& output = verification_->output;
     return send_back(
-        concat("You are not done, since `", demands.verify_command, "` fails:\n", output, "\nFix the cause."),
+        concat("You are not done, since `", requirements.verify_command, "` fails:\n", output,
+               "\nFix the cause."),
         "--verify still fails: " + utf8::one_line(utf8::tail(output, max_reason_cells), max_reason_cells));
   }
   if (const std::optional<std::string> objection =
-          demands.objection_to ? demands.objection_to(answer) : std::nullopt) {
+          requirements.objection_to ? requirements.objection_to(answer) : std::nullopt) {
     return send_back("You are not done: " + *objection, "the answer was still objected to: " + *objection);
   }
   parts_.events.emit(event::Answered{answer});
@@ -186,7 +188,7 @@ void Agent::ask_for_closing_account() {
     const std::string account = said.text;
     append(said.calls.empty() ? std::move(said) : AssistantMessage{account});
     // With a schema, stdout must hold nothing that has not been validated.
-    parts_.events.emit(parts_.demands.schema
+    parts_.events.emit(parts_.requirements.schema
                            ? Event(event::Warning{"the agent's closing account: " + account})
                            : Event(event::Answered{account}));
   } catch (const Error& error) {
@@ -196,10 +198,10 @@ void Agent::ask_for_closing_account() {
 
 /// The last turn may have finished the work and left no turn to say so.
 Outcome Agent::success_if_proven(Outcome failure) {
-  const Requirements& demands = parts_.demands;
+  const Requirements& requirements = parts_.requirements;
   const std::optional<Baseline>& baseline = parts_.essentials.baseline;
-  if (!demands.verify || !baseline || !baseline->failed || demands.schema || idle_rejections_ > 0 ||
-      !verify() || (demands.objection_to && demands.objection_to("")))
+  if (!requirements.verify || !baseline || !baseline->failed || requirements.schema || idle_rejections_ > 0 ||
+      !verify() || (requirements.objection_to && requirements.objection_to("")))
     return failure;
   parts_.events.emit(event::Warning{failure.reason + " with no final answer, but --verify now passes"});
   return {};
@@ -234,7 +236,7 @@ std::optional<Statement> Agent::statement() {
 }
 
 bool Agent::verify() {
-  const Verification& result = verification_.emplace(parts_.demands.verify(false));
+  const Verification& result = verification_.emplace(parts_.requirements.verify(false));
   const bool passed = result.status == 0;
   parts_.events.emit(event::Checked{Check::verify, passed, "", result.changed_tests});
   if (passed && !result.changed_tests.empty()) {
@@ -249,7 +251,7 @@ bool Agent::verify() {
 bool Agent::is_proven() const {
   const std::optional<Baseline>& baseline = parts_.essentials.baseline;
   return verification_ && verification_->status == 0 && baseline && baseline->failed &&
-         baseline->command == parts_.demands.verify_command;
+         baseline->command == parts_.requirements.verify_command;
 }
 
 void Agent::append(Message message) {

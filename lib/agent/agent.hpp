@@ -14,7 +14,7 @@
 namespace zero::agent {
 
 /// The loop: ask the model, run its calls, append the results, and repeat until it has an answer that meets
-/// the demands. A provider's failure, a spent budget and a signal leave run() as exceptions.
+/// the requirements. A provider's failure, a spent budget and a signal leave run() as exceptions.
 class Agent {
  public:
   struct Parts {
@@ -25,21 +25,21 @@ class Agent {
     const usage::Budget& budget;
     const mask::Masker& masker;
     EventSink& events;
-    Requirements demands;
+    Requirements requirements;
     int64_t max_turns;
   };
 
   explicit Agent(Parts parts) : parts_(std::move(parts)) {}
 
-  /// Adds a word of ours to the conversation.
+  /// Adds a message from zero itself to the conversation.
   void tell(std::string_view text);
   Outcome run(UserMessage task);
-  /// Takes up a conversation whose task is unfinished. `news` are asides to tell the model first.
-  Outcome go_on(const Strings& news);
-  /// Gives a finished conversation's answer again, if it meets today's demands.
+  /// Resumes a conversation whose task is unfinished. `news` are notes that the model gets first.
+  Outcome resume(const Strings& news);
+  /// Gives a finished conversation's answer again, if it meets this run's requirements.
   Outcome repeat_answer();
 
-  // Between tasks.
+  // Compacts the conversation. Call it only between tasks.
   Outcome compact();
   /// After an exception has left run(), gives each call its result, so that the conversation can go on.
   /// Returns whether the task had been set, and was unfinished.

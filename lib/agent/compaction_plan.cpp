@@ -86,7 +86,7 @@ std::string transcript_of(const std::vector<Message>& messages, size_t kept, siz
   for (size_t i = 0; i + kept < messages.size(); ++i)
     std::ranges::move(pieces_of(messages[i]), std::back_inserter(pieces));
   if (pieces.empty()) return "";
-  // The first piece stands for all that came before, if this is not the first compaction.
+  // After an earlier compaction, the first piece is the summary of all that came before.
   const std::string first = abridged(pieces.front(), size / 3);
   pieces.erase(pieces.begin());
   const size_t room = size - std::min(size, first.size());

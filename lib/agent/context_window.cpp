@@ -76,7 +76,7 @@ Reply ContextWindow::ask_aside(const Conversation& request) {
   return model_.complete(request, budget_, events);
 }
 
-/// Nothing if even this doesn't fit, or the model makes nothing of it.
+/// Returns nothing if even the transcript doesn't fit, or the model's reply is unusable.
 std::optional<std::string> ContextWindow::ask_for_notes(const std::string& transcript) {
   Conversation request(std::string(summary_request), {});
   request.append(UserMessage{transcript});

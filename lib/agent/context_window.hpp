@@ -15,14 +15,14 @@ class ContextWindow {
       : tokens_(tokens), model_(model), budget_(budget), masker_(masker), events_(events) {}
 
   Reply complete(Conversation& conversation, const Essentials& essentials);
-  /// Compacts it though there is room. Returns whether there was enough to gain.
+  /// Compacts the conversation even if it still fits. Returns whether that freed enough to be worth doing.
   bool compact_now(Conversation& conversation, const Essentials& essentials);
-  /// A request beside the conversation, which is paid for like any turn but whose text is not shown.
+  /// Makes a side request. It is paid for like any turn, but its text is not shown.
   Reply ask_aside(const Conversation& request);
   void begin_task() { compactions_ = 0; }
 
  private:
-  /// Returns whether it gained enough to be worth doing.
+  /// Returns whether compacting freed enough to be worth doing.
   bool compact(Conversation& conversation, const Essentials& essentials, int64_t target = INT64_MAX);
   std::optional<std::string> ask_for_notes(const std::string& transcript);
 

@@ -13,7 +13,7 @@ class LoopDetector {
  public:
   static constexpr size_t max_rounds = 4;
 
-  /// Returns whether this turn completes a circle's last allowed round.
+  /// Returns whether this turn completes the last repetition that is allowed.
   bool add(const std::vector<ToolCall>& calls, const ToolResults& batch);
 
  private:

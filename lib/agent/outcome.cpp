@@ -10,17 +10,16 @@ namespace {
 
 constexpr size_t max_obstacles_size = 2 * KiB;
 
-/// A change to the list of tools has the provider charge for the whole conversation again. So the two tools
-/// are reached through tool_call where there is one, and only else listed in place of all the others.
+/// Changing the list of tools would invalidate the provider's cache. So the two tools are reached through
+/// tool_call if the run has it, and otherwise replace all the other tools.
 Conversation with_question(const Conversation& conversation, const Obstacles& obstacles) {
   constexpr const char* parameters =
       R"({"properties": {"reason": {"type": "string"}}, "required": ["reason"]})";
   const bool can_defer = std::ranges::count(conversation.tools(), call_tool_name, &ToolSpec::name) > 0;
-  Conversation request = can_defer ? conversation
-                                   : Conversation(conversation.system(),
-                                                  {{"task_done", "The whole task was done.", parameters},
-                                                   {"give_up", "Some of the task was not done.", parameters}},
-                                                  conversation.messages());
+  std::vector<ToolSpec> tools{{"task_done", "The whole task was done.", parameters},
+                              {"give_up", "Some of the task was not done.", parameters}};
+  if (can_defer) tools = conversation.tools();
+  Conversation request(conversation.system(), std::move(tools), conversation.messages());
   std::string list;
   for (const Obstacle& obstacle : obstacles) list += concat("\n- ", obstacle.reason);
   request.append(UserMessage{concat(

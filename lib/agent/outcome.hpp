@@ -13,7 +13,7 @@ struct Outcome {
   Obstacles obstacles;  ///< those to which the status is due
 };
 
-/// The model's word on a task that met obstacles.
+/// The model's answer to whether a task was done despite its obstacles.
 struct Statement {
   bool done;
   std::string reason;
@@ -24,8 +24,8 @@ struct Statement {
 std::optional<Statement> ask_whether_done(ContextWindow& window, const Conversation& conversation,
                                           const Obstacles& obstacles);
 
-/// Puts a failure, or a success that nothing vouches for, down to the obstacles. Those that the user willed
-/// change nothing.
+/// Attributes a failure, or an unconfirmed success, to the obstacles. Those from the user's own rules change
+/// nothing.
 Outcome blame_obstacles(Outcome outcome, Obstacles obstacles);
 
 }  // namespace zero::agent

@@ -25,7 +25,7 @@ struct Requirements {
   std::string verify_command;
   /// Runs that command, for a baseline or for a verdict. Empty if there is none.
   std::function<Verification(bool is_baseline)> verify;
-  /// Has the last word on an answer. May be empty.
+  /// May reject an answer that meets the other requirements. May be empty.
   std::function<std::optional<std::string>(std::string_view answer)> objection_to;
 };
 

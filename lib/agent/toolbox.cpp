@@ -18,7 +18,7 @@ Json parse_arguments(const ToolCall& call) {
   }
 }
 
-/// A Refusal passes through.
+/// Turns an Error into the tool's output, but lets a Refusal propagate.
 ToolOutput output_or_error(const std::function<ToolOutput()>& attempt) {
   try {
     return attempt();
@@ -99,7 +99,7 @@ ToolResult Toolbox::run(const ToolCall& call) {
               .failed = true,
               .obstacles = {refusal.obstacle()}};
   }
-  if (output.surrender) surrender_ = output.surrender;
+  if (output.reason_for_giving_up) reason_for_giving_up_ = output.reason_for_giving_up;
   for (std::string& name : output.changed_files) name = masker_.mask(name);
   for (Obstacle& obstacle : output.obstacles)
     obstacle = {obstacle.cause, masker_.mask(obstacle.reason), masker_.mask(obstacle.flag)};
@@ -116,7 +116,7 @@ ToolResult Toolbox::run(const ToolCall& call) {
 }
 
 ToolOutput Toolbox::output_of(const ToolCall& call, const Tool* tool) {
-  if (surrender_) throw Error("not run, since you gave up");
+  if (reason_for_giving_up_) throw Error("not run, since you gave up");
   if (search_ && call.name == call_tool_name) throw Error("give the name of the tool to run");
   if (!tool) {
     Strings names;
@@ -126,14 +126,14 @@ ToolOutput Toolbox::output_of(const ToolCall& call, const Tool* tool) {
   Json arguments = parse_arguments(call);
   admit(call, tool->spec, arguments);
   ToolOutput output = output_or_error([&] { return tool->run(arguments); });
-  // A filter may hand the text to a hook. What it adds is masked by run().
+  // A filter may pass the text to a hook, so it is masked first. run() masks whatever the filter adds.
   if (!filters_.empty()) output.text = masker_.mask(utf8::repair(output.text));
   for (CallFilter* filter : filters_) filter->after_call(call.id, tool->spec, arguments, output);
   return output;
 }
 
 void Toolbox::admit(const ToolCall& call, const ToolSpec& tool, Json& arguments) const {
-  // The search shows only what the gate offers, so it needs no leave of its own.
+  // tool_search lists only permitted tools, so it needs no permission check.
   if (tool.name != search_tool_name) gate_.admit(tool, arguments);
   for (CallFilter* filter : filters_) {
     const Json asked = arguments;

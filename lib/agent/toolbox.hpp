@@ -24,9 +24,9 @@ class Toolbox {
   ToolResults cut_short(const std::vector<ToolCall>& calls);
 
   const std::vector<event::ToolRefused>& refusals() const { return refusals_; }
-  /// Why the model has given up, once it has.
-  const std::optional<std::string>& surrender() const { return surrender_; }
-  void begin_task() { surrender_.reset(); }
+  /// The model's reason for giving up, if it has.
+  const std::optional<std::string>& reason_for_giving_up() const { return reason_for_giving_up_; }
+  void begin_task() { reason_for_giving_up_.reset(); }
 
  private:
   ToolResult run(const ToolCall& call);
@@ -40,7 +40,7 @@ class Toolbox {
   const mask::Masker& masker_;
   EventSink& events_;
   std::vector<event::ToolRefused> refusals_;
-  std::optional<std::string> surrender_;
+  std::optional<std::string> reason_for_giving_up_;
   ToolResults batch_;  ///< so far
 };
 

@@ -10,33 +10,34 @@
 
 namespace zero::attach {
 
-/// Something that a run is fitted with beyond the core, such as hooks or MCP servers. It may bring tools,
-/// stand around calls and hear events, which are masked. It has no loop or permission check of its own.
+/// An optional part of a run, such as hooks or MCP servers. It may add tools, filter calls and receive masked
+/// events. It has no loop or permission check of its own.
 class Attachment : public CallFilter, public EventSink {
  public:
   virtual std::vector<Tool> tools() { return {}; }
-  /// Whether a rule may be about a tool that this would have brought, had its source been at hand.
+  /// Whether a rule may name a tool that is missing only because its source, such as a server, is
+  /// unavailable.
   virtual bool may_lack_tool(const std::string& /*pattern*/) const { return false; }
   /// The scripts that it runs outside the sandbox.
   virtual std::vector<Path> unconfined_scripts() const { return {}; }
   /// For the end of the system prompt. A resumed session keeps the one that it began with.
   virtual std::string briefing() const { return ""; }
-  /// What the model may call, from every source. This comes before the briefing is asked for.
+  /// Receives every tool that the model may call. It is called before briefing().
   virtual void learn_tools(const std::vector<ToolSpec>& /*available*/) {}
-  /// Before any tool runs. The budget lasts until RunEnded has been heard.
+  /// Called before any tool runs. The budget is valid until RunEnded has been emitted.
   virtual void learn_budget(usage::Budget& /*budget*/) {}
-  /// Once every sink has heard RunStarted, also in a resumed run that has no new task. It may throw.
+  /// Called once every sink has received RunStarted, even in a resumed run with no new task. It may throw.
   virtual void begin(const Conversation& /*so_far*/) {}
-  /// After that, for the part of a task that --untrusted-input is about. It may change the text, or throw.
+  /// Called next, with the input that --untrusted-input marks. It may change the text, or throw.
   virtual void review_untrusted_input(std::string& /*input*/) {}
-  /// After that, and before the task is recorded or sent. It may add to the task, or throw.
+  /// Called last, before the task is recorded or sent. It may add to the task, or throw.
   virtual void review_task(UserMessage& /*task*/) {}
-  /// A reason to send the agent back to work, though its answer meets all other demands.
+  /// A reason to send the agent back to work, though its answer meets all other requirements.
   virtual std::optional<std::string> objection_to(std::string_view /*answer*/) { return std::nullopt; }
   void emit(const Event& /*event*/) override {}
 };
 
-/// What an attachment is made for. All of it outlives the attachment.
+/// The parts of a run that attachments use. All of them outlive the attachments.
 struct RunContext {
   const setup::Plan& plan;
   const setup::Setup& setup;

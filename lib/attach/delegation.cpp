@@ -3,7 +3,7 @@
 namespace zero::attach {
 namespace {
 
-/// All that a child may do is decided here, but for its manifest, which can only take tools away.
+/// This decides all of a child's permissions. Its manifest can only remove tools.
 child::Flags permissions_of(const RunContext& site) {
   const Path& workspace = site.context.workspace.directory();
   child::Flags flags = site.plan.options.inherited;
@@ -32,7 +32,7 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
     flags.set("calling-session-id", caller.session_id).set("calling-tool-use-id", assignment.call_id);
     flags.set("session-title", assignment.title).set("tag", specialist.name);
   }
-  // It starts where we did, so that a relative path in a variable names the same file.
+  // The child starts in our directory, so that a relative path in a variable names the same file.
   return {flags, site.setup.environment, "", assignment.prompt};
 }
 
@@ -60,7 +60,7 @@ std::string Delegation::progress() const {
                 count_of(calls_, "tool call"), " and ", loan_->tokens.total(), " tokens");
 }
 
-/// A child that ends without a word may have spent all of its share, so that loan stays open.
+/// A child that dies without a last event may have spent all of its share, so its loan is not returned.
 void Delegation::take(const child::Event& event) {
   if (std::holds_alternative<ToolCall>(event)) ++calls_;
   if (std::holds_alternative<child::Ended>(event)) loan_->is_open = false;

@@ -18,15 +18,15 @@ struct SpecialistTask {
   bool in_background = false;
 };
 
-/// The run that asks, beyond what its Site tells.
+/// What a specialist needs to know of its calling run, beyond the RunContext.
 struct Caller {
   std::string session_id;  ///< empty if it is not recorded
   std::string provider;
   std::string model;
 };
 
-/// One specialist at work: a `zero exec` that has no more than its caller. Its events are read, and its spend
-/// is put down to the loan, whenever the caller waits for anything. It ends with this object.
+/// One running specialist: a `zero exec` with no more rights than its caller. Whenever the caller waits, its
+/// events are read and its spend is charged to the loan. It ends with this object.
 class Delegation {
  public:
   Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& site,

@@ -86,7 +86,8 @@ class HooksAttachment : public Attachment {
   }
 
   std::optional<std::string> objection_to(std::string_view answer) override {
-    // The job is not over when a specialist has done its part, and it may have no tools to meet a demand.
+    // Stop hooks are skipped for a specialist: the job is not over yet, and it may lack the tools to satisfy
+    // them.
     if (is_delegate_) return std::nullopt;
     cover_writes_of(hooks::EventKind::stop);
     const hooks::HookOutcome outcome = dispatcher_->stop(answer, send_backs_ > 0);
@@ -101,7 +102,7 @@ class HooksAttachment : public Attachment {
   }
 
  private:
-  /// What such a hook writes, as a formatter or by rewriting a command, is undone with the run.
+  /// What such a hook writes, as a formatter or by rewriting a command, is undone when the run is rewound.
   void cover_writes_of(hooks::EventKind event) const {
     if (tools_context_.before_hook && std::ranges::find(hooks_, event, &hooks::Hook::event) != hooks_.end())
       tools_context_.before_hook();
@@ -119,7 +120,7 @@ class HooksAttachment : public Attachment {
     dispatcher_->session_end(ended, answer_);
   }
 
-  /// A Stop, since the loop would hand an Error to the model and go on.
+  /// Throws a Stop, since the loop would pass an Error to the model and go on.
   static void halt_if_asked(const hooks::HookOutcome& outcome) {
     if (outcome.decision == HookDecision::halt) throw Stop(Exit::incomplete, outcome.reason);
   }
@@ -142,7 +143,7 @@ void guard_scripts(const hooks::Hook& hook, const setup::Setup& setup, workspace
   const Path& directory = workspace.directory();
   for (const Path& script : config::scripts_run_by(hook.arguments, directory, setup.directories.home)) {
     workspace.guard(script);
-    // Trust is in the checkout's scripts, and a worktree has copies of its own.
+    // The user trusted the checkout's scripts, but a worktree has its own copies of them.
     const bool is_copy =
         directory != setup.directory && hook.scope == hooks::Scope::project && is_within(script, directory);
     if (is_copy && hook.enabled &&

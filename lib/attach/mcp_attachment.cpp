@@ -10,7 +10,7 @@
 namespace zero::attach {
 namespace {
 
-// Beyond either, schemas load on demand.
+// Above either limit, schemas load on demand.
 constexpr size_t most_listed_mcp_tools = 24;
 constexpr size_t most_listed_mcp_bytes = 12 * KiB;
 
@@ -65,7 +65,7 @@ class McpAttachment : public Attachment {
         absent_, [&](const mcp::Server& server) { return mcp::may_name_tool_of(server, pattern); });
   }
 
-  /// A server that has died is started anew.
+  /// A server that dies is restarted from its script, so the script must stay guarded.
   std::vector<Path> unconfined_scripts() const override {
     std::vector<Path> scripts;
     for (const mcp::ServerGroup::Member& member : group_.members()) {

@@ -13,14 +13,14 @@
 namespace zero::attach {
 namespace {
 
-/// The tools that need the network or are not ours, and the search through their descriptions.
-bool speaks_for_outsiders(const ToolSpec& tool) {
+/// Whether a tool returns outsiders' text: those that use the network or are not ours, and tool_search.
+bool returns_untrusted_text(const ToolSpec& tool) {
   return tool.effect == SideEffect::network || tool.effect == SideEffect::unknown ||
          tool.name == agent::search_tool_name;
 }
 
 /// `text` with its invisible characters spelt out. They could hide a secret from the masker by splitting it,
-/// so a line in which they do that loses them.
+/// so on a line where they do, they are removed instead.
 std::string revealed(std::string_view text, const mask::Masker& masker) {
   std::string shown = scan::with_invisible_shown(text);
   if (shown == text || masker.find(scan::without_invisible(text)).empty()) return shown;
@@ -39,7 +39,7 @@ class Screening : public Attachment {
 
   void learn_tools(const std::vector<ToolSpec>& available) override {
     is_exposed_ = plan_.input.untrusted || plan_.had_untrusted_input ||
-                  std::ranges::any_of(available, speaks_for_outsiders);
+                  std::ranges::any_of(available, returns_untrusted_text);
   }
 
   std::string briefing() const override { return is_exposed_ ? scan::untrusted_briefing() : ""; }
@@ -68,7 +68,7 @@ class Screening : public Attachment {
   void after_call(const std::string& /*id*/, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override {
     if (!is_exposed_ && tool.name == agent::search_tool_name) return;  // it finds only our own tools
-    if (!speaks_for_outsiders(tool) && !reads_spooled_text(arguments, output)) return;
+    if (!returns_untrusted_text(tool) && !reads_spooled_text(arguments, output)) return;
     const std::string source = "the result of " + tool.name;
     try {
       const scan::Judgement judgement = admitted(output.text, scan::TextOrigin::tool_output, source);
@@ -92,7 +92,7 @@ class Screening : public Attachment {
     return tools::output_within_bounds(context_, shown).text;
   }
 
-  /// The judgement of a text that the model may read. If it may not, an Error says why.
+  /// Judges a text. Throws an Error with the reason if the model may not read it.
   scan::Judgement admitted(std::string_view text, scan::TextOrigin origin, std::string_view source) {
     scan::Judgement judgement = judged(text, origin);
     const std::string charge =
@@ -113,7 +113,7 @@ class Screening : public Attachment {
     return judgement;
   }
 
-  /// A long text is shown in part, with the name of a file that holds it all. That is no more to be trusted.
+  /// A long untrusted text is spooled to a file, so what is read from that file is untrusted too.
   bool reads_spooled_text(const Json& arguments, const ToolOutput& output) const {
     const std::vector<tools::SpoolFile>& files = context_.spool_files;
     if (std::ranges::none_of(files, &tools::SpoolFile::is_untrusted)) return false;

@@ -5,7 +5,7 @@
 
 namespace zero::attach {
 
-/// Scores and marks what comes from outside, and keeps the canary from going there.
+/// Scores and marks text from outside, and refuses calls that would send the canary out.
 std::unique_ptr<Attachment> attach_screening(const RunContext& site);
 
 /// Null unless scan.command is set. Nothing is started yet.

@@ -66,7 +66,7 @@ class SkillsAttachment : public Attachment {
     extension::Item skill = extension::find_item(all_, name, "skill");
     extension::check_pin(skill);
     if (!skill.fault.empty()) warn_("skipping a skill: " + skill.fault);
-    skill.vouch(warn_);
+    skill.require_usable(warn_);
     const Path directory = std::filesystem::weakly_canonical(skill.path.parent_path());
     return tools::output_within_bounds(
         context_, concat(skill.manifest.body, "\n\n[the skill's files are in ", directory, "]"));

@@ -75,7 +75,7 @@ class SpecialistsAttachment : public Attachment {
     }
   }
 
-  /// An answer that leaves work under way, or a failure unseen, is not the end of the job.
+  /// An answer is not accepted while a specialist still runs, or while the model has not seen one's failure.
   std::optional<std::string> objection_to(std::string_view /*answer*/) override {
     Strings open;
     for (const Task& task : tasks_) {
@@ -119,12 +119,13 @@ class SpecialistsAttachment : public Attachment {
     if (running == max_specialists_at_once)
       throw Error(concat(running, " tasks are running, which is the limit; wait for one with TaskOutput"));
     SpecialistTask assignment = assignment_in(arguments);
-    // Those in the background get equal shares, with one kept for each that may follow and one for us.
+    // Background specialists get equal shares, with one reserved for each that may still start and one for
+    // this run.
     std::shared_ptr<usage::Loan> loan = assignment.in_background
                                             ? budget_->lend(1, max_specialists_at_once - running + 1)
                                             : budget_->lend(3, 4);
     if (site_.hooks)
-      assignment.prompt += heeded(site_.hooks->specialist_start(news_of(assignment), assignment.prompt));
+      assignment.prompt += feedback_of(site_.hooks->specialist_start(news_of(assignment), assignment.prompt));
     Task& task = tasks_.emplace_back(std::move(assignment), caller_, site_, std::move(loan));
     if (task.work.assignment().in_background) return {"Started task_id " + task.work.assignment().id};
     try {
@@ -155,7 +156,7 @@ class SpecialistsAttachment : public Attachment {
         .in_background = json::flag(arguments, "run_in_background")};
   }
 
-  /// Only a child of this session may be resumed: any other holds what is not ours to read.
+  /// Only a child of this session may be resumed, since other sessions may hold what this run must not read.
   std::string specialist_of(const std::string& id) const {
     const Error unknown(concat("this session has no recorded task '", id, "'"));
     if (caller_.session_id.empty() || !session::is_valid_id(id)) throw Error(unknown);
@@ -194,7 +195,7 @@ class SpecialistsAttachment : public Attachment {
     return {concat("Stopped after ", task.work.progress(), ".", task.remarks)};
   }
 
-  /// What the child lacked, this run lacked, so its obstacles count here too.
+  /// A permission that the child lacked is one that this run lacks, so the child's obstacles count here too.
   ToolOutput collect(Task& task) {
     conclude(task);
     const child::RunSummary& summary = task.work.summary();
@@ -214,8 +215,8 @@ class SpecialistsAttachment : public Attachment {
     if (std::exchange(task.is_concluded, true)) return;
     const child::RunSummary& summary = task.work.finish();
     if (site_.hooks)
-      task.remarks = heeded(site_.hooks->specialist_stop(news_of(task.work.assignment()), summary.exit,
-                                                         summary.reason, summary.answer));
+      task.remarks = feedback_of(site_.hooks->specialist_stop(news_of(task.work.assignment()), summary.exit,
+                                                              summary.reason, summary.answer));
   }
 
   static hooks::Delegate news_of(const SpecialistTask& assignment) {
@@ -223,8 +224,8 @@ class SpecialistsAttachment : public Attachment {
             assignment.in_background};
   }
 
-  /// What the hooks have to say to a model.
-  std::string heeded(const hooks::HookOutcome& outcome) const {
+  /// The hooks' feedback for the model.
+  std::string feedback_of(const hooks::HookOutcome& outcome) const {
     if (outcome.decision == hooks::HookDecision::halt && !has_ended_)
       throw Stop(Exit::incomplete, outcome.reason);
     return outcome.context;

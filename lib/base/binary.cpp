@@ -45,7 +45,7 @@ constexpr Signature signatures[]{
   {0,   "SQLite format 3\0"sv, {"a SQLite database", "convert it with sqlite3 FILE .dump"}},
   {0,   "LPKSHHRH",            {"a systemd journal", "convert it with journalctl --file FILE"}},
   {0,   "\xd4\xc3\xb2\xa1",    {"a packet capture",  "pipe it through tcpdump -r -"}},
-  // The first of these starts with the third.
+  // Order matters, since the first mark starts with the third.
   {0,   "\xff\xfe\0\0"sv,      {"UTF-32",            "pipe it through iconv -f UTF-32 -t UTF-8"}},
   {0,   "\0\0\xfe\xff"sv,      {"UTF-32",            "pipe it through iconv -f UTF-32 -t UTF-8"}},
   {0,   "\xff\xfe",            {"UTF-16",            "pipe it through iconv -f UTF-16 -t UTF-8"}},

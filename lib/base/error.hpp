@@ -22,7 +22,7 @@ constexpr Exit exit_for_signal(int signal) {
   return static_cast<Exit>(128 + signal);
 }
 
-/// Whatever ends a command early. The message is one line: what failed, where, and what to do.
+/// Anything that ends a command early. The message is one line: what failed, where, and what to do.
 class Failure : public std::runtime_error {
  public:
   Failure(Exit exit, const std::string& message) : std::runtime_error(message), exit_(exit) {}

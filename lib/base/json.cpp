@@ -14,7 +14,7 @@ const Json& null() {
   return value;
 }
 
-/// Copying and printing a value recurse, so its depth must be bounded before anything else touches it.
+/// Copying and printing a value are recursive, so its depth is checked before anything else touches it.
 bool nests_deeper(const Json& value, int levels) {
   if (!value.is_structured()) return false;
   return levels == 0 || std::any_of(value.begin(), value.end(),

@@ -24,7 +24,7 @@ struct ObjectLayout {
   std::vector<Member> members;
   size_t closing_brace;
 
-  /// Of two with one name, the last counts.
+  /// If two members have the same name, the last one counts.
   const Member* find(const std::string& name) const {
     const auto found = std::ranges::find(members.rbegin(), members.rend(), name, &Member::name);
     return found == members.rend() ? nullptr : &*found;

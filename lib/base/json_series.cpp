@@ -13,7 +13,7 @@ bool starts_scalar(char c) {
   return c == '"' || c == '-' || ascii::is_digit(c);
 }
 
-/// Of the string or number that `text` starts with, however wrong it is.
+/// The size of the string or number that `text` starts with, even if it is malformed.
 size_t scalar_size(std::string_view text) {
   if (text[0] == '"') return std::min(find_closing_quote(text.substr(1)), text.size() - 1) + 2;
   return std::ranges::find_if_not(text,

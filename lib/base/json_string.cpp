@@ -27,7 +27,7 @@ void move_plain(std::string_view& text, std::string& out) {
   text.remove_prefix(size);
 }
 
-/// The bytes up to the next ASCII one that needs no escape, which are whole characters if they are UTF-8.
+/// Takes the bytes up to the next ASCII byte that needs no escape. In valid UTF-8 these are whole characters.
 std::string_view take_special(std::string_view& text) {
   const size_t size =
       std::ranges::find_if(text, [](unsigned char byte) { return is_plain[byte]; }) - text.begin();
@@ -50,7 +50,7 @@ void append_special(std::string& out, std::string_view special) {
 
 void append_quoted(std::string& out, std::string_view text) {
   constexpr size_t room_for_what_follows = 256;
-  // Growing step by step would hold a long text twice over.
+  // Reserving up front avoids holding a long text twice while the string grows.
   const size_t likely_size = out.size() + text.size() + text.size() / 8 + room_for_what_follows;
   if (likely_size > out.capacity()) out.reserve(likely_size);
   out += '"';

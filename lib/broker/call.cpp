@@ -93,7 +93,7 @@ std::string Call::path_of_descriptor(int descriptor) const {
 os::Fd Call::borrow(int descriptor) const {
   os::Fd process = open_process(thread());
   if (!process) process = open_process(status_field("Tgid").value_or(-1));
-  // If the call still waits, the number was not given to another process meanwhile.
+  // Checking that the call is still pending proves that its process id was not reused meanwhile.
   if (!process || !is_waiting()) fail_call(ESRCH);
   os::Fd copy = copy_descriptor(process, descriptor);
   if (!copy) fail_call(errno);
@@ -111,7 +111,7 @@ int Call::lend(const os::Fd& file, bool closes_on_exec) const {
 
 os::Fd Call::open_path(int base, std::string path, bool follows_last_link) const {
   const int flags = O_PATH | O_CLOEXEC | (follows_last_link ? 0 : O_NOFOLLOW);
-  // The C library itself reaches an open file by such a name.
+  // The C library uses such names to reach an open file.
   constexpr std::string_view self = "/proc/self/";
   if (path.starts_with(self))
     return os::Fd(open(concat("/proc/", thread(), "/", path.substr(self.size())).c_str(), flags));
@@ -124,7 +124,7 @@ os::Fd Call::open_path(int base, std::string path, bool follows_last_link) const
   if (is_absolute) {
     const open_how how{.flags = static_cast<uint64_t>(flags), .resolve = RESOLVE_IN_ROOT};
     os::Fd file(static_cast<int>(syscall(SYS_openat2, start.get(), path.c_str(), &how, sizeof how)));
-    // That refuses links such as /dev/stdout, and gives up if anything is renamed meanwhile.
+    // That call refuses links such as /dev/stdout, and fails if anything is renamed meanwhile.
     if (file || (errno != EXDEV && errno != EAGAIN)) return file;
     path.insert(0, ".");
   }

@@ -32,8 +32,8 @@ struct CallResult {
   static CallResult of(int64_t returned);
 };
 
-/// A system call that waits for the supervisor, and the way to its caller's memory and files. What can fail
-/// only through the caller's fault throws a SystemError, whose number the call then fails with.
+/// A system call that waits for the supervisor, with access to its caller's memory and files. A failure that
+/// is the caller's fault throws a SystemError, and the call then fails with that errno.
 class Call {
  public:
   Call(const seccomp_notif& request, int listener) : request_(request), listener_(listener) {}
@@ -59,12 +59,12 @@ class Call {
   /// A number from the caller's status file, or from the fdinfo of one of its descriptors.
   std::optional<int64_t> status_field(std::string_view name, int base = 10) const;
   std::optional<int64_t> descriptor_field(int descriptor, std::string_view name) const;
-  /// The name by which we can reach one of its descriptors, or with AT_FDCWD its directory.
+  /// The /proc path of one of the caller's descriptors or, for AT_FDCWD, of its working directory.
   std::string path_of_descriptor(int descriptor) const;
 
-  /// A copy of one of its descriptors.
+  /// Duplicates one of the caller's descriptors into this process.
   os::Fd borrow(int descriptor) const;
-  /// Gives it a copy of `file`, and returns the number that this has there.
+  /// Duplicates `file` into the caller, and returns its descriptor number there.
   int lend(const os::Fd& file, bool closes_on_exec) const;
   /// Opens with O_PATH what a path means to the caller. Empty, with errno set, if that fails.
   os::Fd open_path(int base, std::string path, bool follows_last_link) const;

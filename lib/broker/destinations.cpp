@@ -85,7 +85,7 @@ Destination Destinations::judge_unix(const Call& call, std::string address) {
   // A socket of another network namespace looks dead from here, so zero decides later whether this was a
   // block.
   record_.report(Denial::Kind::host_socket, std::filesystem::read_symlink(handle_of(file)).native());
-  // Programs remove a dead socket of their own when it refuses, and give up on any other error.
+  // Programs remove a stale socket of their own after ECONNREFUSED, and give up after any other error.
   return {inodes.empty() ? ECONNREFUSED : EACCES};
 }
 

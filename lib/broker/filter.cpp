@@ -170,7 +170,7 @@ void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
   }
   for (const uint64_t request : {uint64_t{TIOCSPTLCK}, uint64_t{TIOCGPTPEER}})
     rules.add(referred, SCMP_SYS(ioctl), {equals(1, request)});
-  // The supervisor could not read the arguments of a process that has made itself secret, as gpg-agent does.
+  // The supervisor can't read the arguments of a process that is not dumpable, as gpg-agent makes itself.
   rules.add(SCMP_ACT_ERRNO(0), SCMP_SYS(prctl), {equals(0, PR_SET_DUMPABLE)});
 }
 
@@ -267,7 +267,7 @@ os::Fd Filter::install() const {
   for (const unsigned long flags : {listen | wait_uninterrupted, listen}) {
     if (os::Fd listener{program_.empty() ? -1 : load_filter(program_, flags)}) return listener;
   }
-  // A process can have only one supervisor, and an outer sandbox may be it.
+  // A process can have only one seccomp listener, and an outer sandbox may have taken it.
   if (load_filter(compile_filter(options_, std::nullopt), 0) != 0)
     throw SystemError("cannot install the seccomp filter");
   return {};

@@ -65,7 +65,7 @@ std::vector<int> ipc_calls() {
 CallResult answer_ipc_call(const Call& call, SharedRecord& record) {
   const IpcCall& kind = *std::ranges::find(ipc_table, call.number(), &IpcCall::number);
   if (kind.flags != no_argument) return get_ipc_object(call, kind, record);
-  // The id is in a register, which nobody can change once it has been judged.
+  // The id is in a register, so the caller can't change it after it has been checked.
   const bool asks_for_limits = kind.command != no_argument && call.int_argument(kind.command) == IPC_INFO;
   return asks_for_limits || record.is_own(kind.resource, call.int_argument(0)) ? CallResult::proceed()
                                                                                : CallResult::failure(EINVAL);

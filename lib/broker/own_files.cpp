@@ -34,7 +34,7 @@ uint64_t shm_file_id(const os::Stat& status) {
   return status.st_ino ^ uint64_t { status.st_dev } << 40;
 }
 
-/// A terminal's number is given out again as soon as it is closed, and the time of its making is not.
+/// A terminal's number is reused as soon as it is closed, so its creation time is part of its id.
 uint64_t terminal_id(const os::Stat& status) {
   return (status.st_ctim.tv_sec * 1'000'000'000ULL + status.st_ctim.tv_nsec) * 1'048'583 + status.st_ino;
 }
@@ -85,7 +85,7 @@ CallResult open_own_file(const Call& call, SharedRecord& record) {
     return open_shm_file(call, path, flags, static_cast<mode_t>(call.argument(first + 2)), record);
   const std::optional<int64_t> process = owner_of_memory(path);
   if (!process && !is_directly_in(terminal_directory, path)) return CallResult::proceed();
-  // The name is opened before it is judged, so that it can't come to mean another's.
+  // The file is opened before it is checked, so that its name can't be pointed at another file in between.
   const os::Fd name = open_name(path);
   const bool is_own =
       name && (process ? is_descendant(*process)
@@ -113,7 +113,7 @@ CallResult unlink_own_file(const Call& call, SharedRecord& record) {
 }
 
 CallResult control_own_terminal(const Call& call, SharedRecord& record) {
-  // Only whoever made a terminal has its master. The second look shows that the number was not reused
+  // Only a terminal's creator has its master side. The second check shows that the number was not reused
   // meanwhile.
   const int master = call.int_argument(0);
   const std::optional<int64_t> number = call.descriptor_field(master, "tty-index");

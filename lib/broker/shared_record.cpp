@@ -59,7 +59,8 @@ bool SharedRecord::is_own(Resource resource, uint64_t id) {
   const uint64_t count = shared(memory_->resource_count);
   for (uint64_t age = 1; age <= std::min(count, most_resources); ++age) {
     if (shared(memory_->resources[(count - age) % most_resources]) != tag_of(resource, id)) continue;
-    // A server under load stays quick to find, and outlasts the sockets of its clients.
+    // An entry that is looked up often moves to the front, so a busy server is found quickly and outlasts its
+    // clients.
     if (age > oldest_left_in_place) add_own(resource, id);
     return true;
   }

@@ -28,7 +28,8 @@ std::optional<ProcessIds> kin_of(int64_t pid) {
   return ProcessIds{parse_count(fields.at(1)).value_or(0), parse_count(fields.at(2)).value_or(0)};
 }
 
-/// A group lies within a session, and a command starts in its own; so one member speaks for all.
+/// A process group lies within one session, and each command has its own session, so checking one member is
+/// enough.
 std::optional<int64_t> member_of(int64_t group) {
   const auto belongs = [&](int64_t pid) {
     return pid > 0 && kin_of(pid).value_or(ProcessIds()).group == group;

@@ -56,7 +56,7 @@ struct Control {
       if (header.cmsg_len < sizeof header || header.cmsg_len > given.size() - at) fail_call(EINVAL);
       std::string one = given.substr(at, header.cmsg_len);
       at += CMSG_ALIGN(header.cmsg_len);
-      // We can't claim the caller's process id, and the kernel fills in ours.
+      // We can't send the caller's process id as credentials, so the kernel fills in ours.
       if (header.cmsg_level == SOL_SOCKET && header.cmsg_type == SCM_CREDENTIALS) continue;
       if (!keeps_routing && (header.cmsg_level == IPPROTO_IP || header.cmsg_level == IPPROTO_IPV6)) continue;
       if (header.cmsg_level == SOL_SOCKET && header.cmsg_type == SCM_RIGHTS) translate_descriptors(call, one);
@@ -142,7 +142,8 @@ CallResult Sockets::connect(const Call& call) {
   const Destination destination =
       destinations_.judge(call, socket, call.argument(1), static_cast<socklen_t>(call.argument(2)));
   if (destination.error != 0) return CallResult::failure(destination.error);
-  // The kernel's own wait can be interrupted, and ours can't, so it is used wherever any address is safe.
+  // The kernel's own wait can be interrupted and ours can't, so the kernel makes the call if every address is
+  // safe.
   const bool is_safe_anywhere = socket.family != AF_UNIX && !powers_.shares_closed_network();
   if (powers_.can_borrow && is_safe_anywhere && is_alone(call)) return CallResult::proceed();
 

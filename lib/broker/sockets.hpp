@@ -21,7 +21,7 @@ class Sockets {
   CallResult connect(const Call& call);
   /// sendto, sendmsg and sendmmsg.
   CallResult send(const Call& call);
-  /// Hears of a process that shares its descriptors with another, and is no thread of it.
+  /// Notes a process that shares its descriptor table with another without being one of its threads.
   CallResult clone(const Call& call);
 
  private:

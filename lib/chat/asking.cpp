@@ -21,7 +21,7 @@ std::optional<size_t> index_in(const Strings& choices, const std::string& typed)
   return number >= 1 && number <= choices.size() ? std::optional(number - 1) : std::nullopt;
 }
 
-/// Whole, however long: what is approved has been shown.
+/// The request is shown in full, however long, so that nothing unseen is approved.
 void show_request(const Json& request, InlineTerminal& terminal) {
   terminal.say(json::text(request, "name") + " needs your approval", ink::bold, paint("? ", ink::yellow));
   terminal.print(diff_rows(json::text(request, "diff"), InlineTerminal::columns()));

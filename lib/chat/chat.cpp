@@ -58,7 +58,7 @@ class ChatLoop {
     } else if (!take_key()) {
       draw();
       terminal_.wait([this] { return state_.agent.has_events(); });
-      // What was typed before a request came is no reply to it.
+      // Text that was typed before a request appeared must not count as its answer.
       while (state_.agent.is_busy() && !state_.leaves && take_key()) continue;
       state_.agent.dispatch();
     }
@@ -107,7 +107,7 @@ class ChatLoop {
     if (!trim(line).empty()) waiting_.push_back(line);
   }
 
-  /// A second one ends an agent that doesn't heed the first. The next message starts another.
+  /// A second interrupt kills an agent that ignores the first. The next message starts a new one.
   void interrupt() {
     waiting_.clear();
     if (!state_.agent.is_busy()) {

@@ -102,11 +102,11 @@ void rewind_session(ChatState& state, const Strings& words) {
   const Printed printed = run_zero(arguments, state.environment);
   if (!printed.out.empty()) state.terminal.say(printed.out);
   show_errors(state, printed);
-  state.gauges = gauges_of(state.directories, state.agent.session());
+  state.gauges = meters_of(state.directories, state.agent.session());
 }
 
 void show_diff(ChatState& state, const Strings& /*words*/) {
-  // Working out what a killed turn changed takes the lock.
+  // Recording the changes of a killed turn needs the session's lock.
   if (undo::is_unconcluded(session::Store(state.directories.data).directory_of(session_of(state))))
     state.agent.close();
   const Printed printed = run_zero({"sessions", "diff", session_of(state)}, state.environment);

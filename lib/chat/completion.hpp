@@ -10,7 +10,7 @@ struct TabCompletion {
   Strings choices;       ///< to be shown, if that is nothing
 };
 
-/// `candidates` are those for `word`, and others, which are passed over.
+/// Completes `word` from `candidates`, ignoring those that don't start with it.
 TabCompletion complete_from(std::string_view word, const Strings& candidates);
 /// `word` starts in `directory`, or with ~/ in `home`.
 TabCompletion complete_path(std::string_view word, const Path& directory, const Path& home);

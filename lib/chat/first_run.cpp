@@ -27,7 +27,7 @@ constexpr ProviderChoice vendors[]{{"openai", "OpenAI"},
                                    {"google", "Google Gemini"},
                                    {"openrouter", "OpenRouter"}};
 
-/// None if nothing is there, or something else.
+/// Empty if no model server answers at that address.
 Strings models_at(std::string_view address) {
   const os::Environment no_proxy;
   net::HttpClient client(no_proxy, {local_timeout, local_timeout});

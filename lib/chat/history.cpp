@@ -37,8 +37,8 @@ std::vector<Exchange> exchanges_of(const config::Directories& directories, const
   return exchanges;
 }
 
-/// A rewind empties the window, but gives no money back.
-UsageMeters gauges_of(const config::Directories& directories, const std::string& session) {
+/// A rewind empties the context window, but doesn't reduce the spend.
+UsageMeters meters_of(const config::Directories& directories, const std::string& session) {
   const Path directory = session::Store(directories.data).directory_of(session);
   UsageMeters spent;
   UsageMeters live;

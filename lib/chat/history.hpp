@@ -24,12 +24,12 @@ struct UsageMeters {
   void add(const Tokens& request, std::optional<Money> its_cost);
 };
 
-/// Those that no rewind has taken back.
+/// The exchanges that have not been rewound.
 std::vector<Exchange> exchanges_of(const config::Directories& directories, const std::string& session);
-UsageMeters gauges_of(const config::Directories& directories, const std::string& session);
-/// The user's own in a workspace, newest first.
+UsageMeters meters_of(const config::Directories& directories, const std::string& session);
+/// The user's own sessions in a workspace, newest first.
 std::vector<session::Summary> recent_sessions(const config::Directories& directories, const Path& workspace);
-/// Their messages up to a time, oldest first.
+/// The user's messages in those sessions up to a time, oldest first.
 Strings earlier_messages(const config::Directories& directories, const Path& workspace, os::Time until);
 
 }  // namespace zero::chat

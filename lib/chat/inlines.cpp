@@ -7,7 +7,7 @@
 namespace zero::chat {
 namespace {
 
-/// Makes a paragraph of any text, since the blocks have been told apart already.
+/// This prefix makes cmark read any text as a paragraph, since blocks have been parsed already.
 constexpr std::string_view paragraph_opener = "x ";
 
 class InlineWriter {

@@ -40,7 +40,7 @@ constexpr std::pair<Pressed, std::string_view> bindings[]{
 };
 // clang-format on
 
-/// The size of the first key, which is more than there is if it is not whole.
+/// The size of the first key's sequence. It exceeds the input's size if the sequence is incomplete.
 size_t key_size(std::string_view bytes) {
   if (bytes[0] != '\x1b') {
     const size_t size = std::clamp(std::countl_one(static_cast<unsigned char>(bytes[0])), 1, 4);

@@ -102,7 +102,8 @@ Strings diff_rows(std::string_view patch, size_t columns) {
   for (bool in_hunk = false; !patch.empty();) {
     const std::string_view line = chomp(take_line(patch));
     in_hunk = line.starts_with("@@") || (in_hunk && !line.starts_with("diff "));
-    // Without the hang, a row that goes on with + or - would look like a line of its own.
+    // Without the hanging indent, a wrapped row that starts with + or - would look like a diff line of its
+    // own.
     const size_t indent = line.empty() ? 0 : std::min(line.find_first_not_of(" \t", 1), line.size()) - 1;
     LineWrapper flow("", " " + visible(line.substr(line.empty() ? 0 : 1, indent)),
                      LineWrapper::Breaks::anywhere);

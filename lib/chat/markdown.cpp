@@ -8,7 +8,8 @@
 namespace zero::chat {
 namespace {
 
-/// A line is let go in pieces: from this size at a space outside all markup, and at the next anywhere.
+/// A long line is flushed in pieces: past the first size at a space outside all markup, and past the second
+/// anywhere.
 constexpr size_t usual_piece = 160;
 constexpr size_t longest_piece = 2000;
 constexpr size_t max_table_lines = 100;
@@ -93,7 +94,7 @@ void Markdown::end_table() {
   has_text_ = true;
 }
 
-/// Deals with the lines that are known only by their whole. Returns whether this was one.
+/// Handles the kinds of line that can be recognised only when complete. Returns whether this line was one.
 bool Markdown::take_whole_line(std::string_view line) {
   const std::string_view text = trim(line);
   if (take_fence(line)) return true;

@@ -25,7 +25,7 @@ ChatState::ChatState(const os::Environment& given)
 void ChatState::open(child::Flags flags) {
   terminal.draw({{paint("Starting…", ink::dim)}});
   agent.open(std::move(flags));
-  gauges = agent.session().empty() ? UsageMeters() : gauges_of(directories, agent.session());
+  gauges = agent.session().empty() ? UsageMeters() : meters_of(directories, agent.session());
   const child::Ready& ready = agent.ready();
   terminal.say(
       concat(ready.model, " from ", ready.provider, ", at the level ", ready.level, ", in ", ready.directory),

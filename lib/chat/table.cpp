@@ -34,7 +34,7 @@ Strings rows_of_cell(LineWrapper cell, size_t width) {
   return rows;
 }
 
-/// The widest columns give way. Empty if even the narrowest don't fit.
+/// The widest columns shrink first. Empty if the table can't fit even at its narrowest.
 std::vector<size_t> column_widths(const std::vector<TableLine>& table, size_t columns) {
   std::vector<size_t> widths;
   for (const TableLine& line : table) {

@@ -10,7 +10,7 @@ namespace zero::chat {
 namespace {
 
 /// The argument that says most about a call.
-std::string gist_of(const Json& arguments) {
+std::string main_argument_of(const Json& arguments) {
   for (const char* name : {"command", "cmd", "pattern", "path", "url", "query", "description", "name"}) {
     if (!json::text(arguments, name).empty()) return json::text(arguments, name);
   }
@@ -29,7 +29,8 @@ std::string cut_to(std::string_view text, size_t cells) {
   return visible(utf8::one_line(visible(utf8::head(text, 4 * KiB)), cells));
 }
 
-/// One row. The outcome gets what the call leaves, and at least half if it needs that.
+/// A one-row summary of a call. The outcome gets the room that the call leaves, and at least half if it needs
+/// that.
 std::string card(std::string_view mark, std::string_view tool, std::string_view gist,
                  std::string_view outcome) {
   constexpr size_t marks_and_gaps = 5;
@@ -55,7 +56,7 @@ void Transcript::show(const child::Event& event) {
           [&](const ToolCall& call) {
             end_answer();
             tool_ = call.name;
-            gist_ = gist_of(json::parse_or_null(call.arguments));
+            gist_ = main_argument_of(json::parse_or_null(call.arguments));
             refused_ = false;
           },
           [&](const child::Decision& decision) { refused_ = !decision.granted; },

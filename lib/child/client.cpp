@@ -12,7 +12,7 @@ void InteractiveClient::open(Flags flags) {
   reader_.emplace([this] { agent_->wait(); });
   std::swap(flags_, flags);
   try {
-    // There is no deadline, since each step of its start has one.
+    // There is no deadline here, since each step of the child's start-up has its own.
     for (is_ready_ = false; !is_ready_; dispatch()) os::wait_until([this] { return has_events(); });
   } catch (const Error&) {
     flags_ = std::move(flags);

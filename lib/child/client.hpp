@@ -21,7 +21,7 @@ class InteractiveClient {
   InteractiveClient(const os::Environment& environment, EventHandler on_event)
       : environment_(environment), on_event_(std::move(on_event)) {}
 
-  /// Throws what kept the agent from starting, and then the earlier flags stay.
+  /// Throws the error that kept the agent from starting, in which case the earlier flags stay in effect.
   void open(Flags flags);
   /// The next line that is sent opens it again.
   void close();

@@ -51,7 +51,7 @@ void Exec::take(const Event& event) {
                           announced_ = end.exit;
                           summary_.reason = end.reason;
                           summary_.obstacles = end.obstacles;
-                          // What its specialists used shows only here.
+                          // Only the last event includes what the child's specialists used.
                           summary_.tokens = end.usage.tokens;
                           if (summary_.cost) summary_.cost = std::max(summary_.cost, end.usage.cost);
                         },

@@ -15,7 +15,7 @@ struct ExecLaunch {
   std::string input;
 };
 
-/// What a run came to.
+/// The result of a run.
 struct RunSummary {
   Exit exit = Exit::failure;
   std::string reason;      ///< empty on success

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "protocol/tokens.hpp"
 
-// What zero knows without being told. Config adds to both tables and overrides their rows.
+// The built-in providers and models. The config adds to both tables and overrides their rows.
 namespace zero::config {
 
 enum class WireFormat { chat, responses, messages, gemini };

@@ -31,7 +31,7 @@ std::vector<Path> exposure_records(const Path& data, const Path& project) {
   return records;
 }
 
-/// A part that is missing has an empty digest, and so has one that can't be read, which no run would load.
+/// A missing part has an empty digest, and so has an unreadable one, which no run would load.
 Digests exposed_digests(const Path& project, bool all) {
   Digests digests;
   for (const std::string& part : all ? part_names() : Strings{servers_part}) {
@@ -52,7 +52,7 @@ ExposedParts::ExposedParts(const Path& data, Path project, bool all)
   const Path record = data / "exposed" / (record_prefix(project_) + os::random_hex(12));
   try {
     lock_ = os::Lock::try_take(record);
-    // It is not synced, since that would be paid for each command and only a loss of power could undo it.
+    // The record is not synced, since that would slow every command and matters only after a power failure.
     os::write_all(os::open_private_file(record, O_WRONLY).get(),
                   json::dump({{"version", exposure_version}, {"before", before_}}), record.native());
     record_ = record;
@@ -75,13 +75,13 @@ ExposedParts::~ExposedParts() {
     }
     unlink(record_.c_str());
   } catch (const std::exception&) {
-    // The first record stays, and it distrusts every change.
+    // The first record remains, which treats every change as untrusted.
   }
 }
 
 std::set<std::string> parts_written_by_agents(const Path& data, const Path& project, const Digests& present) {
   std::set<std::string> parts;
-  // A run that ends writes its last record before it removes its first, so a second listing has one of the
+  // A finishing run writes its last record before it removes its first, so listing again finds one of the
   // two.
   for (bool has_vanished = true; std::exchange(has_vanished, false);) {
     for (const Path& path : exposure_records(data, project)) {

@@ -5,8 +5,8 @@
 #include "config/trust.hpp"
 #include "os/lock.hpp"
 
-// --trust-project takes a project as it is, which is the user's word only for what the user or a checkout put
-// there. These records tell it what changed while an agent's commands could write.
+// --trust-project should cover only what the user or a checkout put in a project. These records show what
+// changed while an agent's commands could write, so that it is left out.
 namespace zero::config {
 
 /// Lives for as long as commands could change a project's parts. Its record outlives a killed run.
@@ -29,9 +29,9 @@ class ExposedParts {
   std::optional<os::Lock> lock_;
 };
 
-/// Those of `present` that an agent may have written.
+/// Those parts in `present` that an agent may have written.
 std::set<std::string> parts_written_by_agents(const Path& data, const Path& project, const Digests& present);
-/// For when the user has looked at the project and trusts it.
+/// Call it when the user has reviewed the project and trusts it.
 void forget_exposure(const Path& data, const Path& project);
 
 }  // namespace zero::config

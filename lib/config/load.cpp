@@ -52,7 +52,7 @@ class EnvironmentLayer {
                            settings_.find(Section::providers, entry, "apiKeyEnv");
     const bool moved = set(Section::providers, entry, "baseURL", variable(vendor, "_BASE_URL"));
     set(Section::providers, entry, "model", variable(vendor, "_MODEL"));
-    // A vendor's key that is lying around must not displace the key for the user's own server, nor a
+    // A vendor's key that happens to be set must not replace the key for the user's own server, nor a
     // variable that the user named.
     const std::string key = variable(vendor, "_API_KEY");
     if (!key.empty() && (moved || !is_pinned)) {
@@ -131,7 +131,7 @@ std::vector<Setting> read_provider_command(const os::Environment& environment, c
   std::vector<Setting> settings = read_document(document, Layer::command, source, warn);
   const auto first = std::ranges::find(settings, Section::providers, &Setting::section);
   if (first == settings.end()) throw Error(Exit::setup, source + " printed no provider");
-  // At the front, so that an activeProvider which it printed comes later and wins.
+  // This goes first, so that an activeProvider which the command printed comes later and wins.
   settings.insert(settings.begin(),
                   {Section::top, "", "activeProvider", first->entry, Layer::command, source});
   return settings;
@@ -150,7 +150,7 @@ Settings load(const Path& workspace, const os::Environment& environment, const W
   Settings settings = load_user_file(environment, warn);
   const std::vector<Setting> from_command = read_provider_command(environment, warn);
 
-  // The command's entries are the user's too, and a project must not get to define half of one.
+  // The provider command's entries count as the user's, so a project may not define part of one.
   Settings users = settings;
   for (const Setting& setting : from_command) users.add(setting);
   for (Setting& setting :

@@ -34,7 +34,7 @@ bool is_permitted(const Setting& setting, const Settings& user, const std::vecto
   if (setting.section == Section::mcp_servers) return is_permitted_on_server(setting, user);
   if (setting.key == "autonomy")
     return parse_level(std::get<std::string>(setting.value)) <= user.level("autonomy");
-  // "gemini" is the user's word for google, and an entry of that name would take its place.
+  // "gemini" is an alias of google, so a project's entry of that name would replace that provider.
   if (setting.section == Section::providers && setting.entry == "gemini" &&
       !user.find(Section::providers, setting.entry, "name")) {
     return false;

@@ -6,8 +6,8 @@
 
 namespace zero::config {
 
-/// A project's settings, less those that would redirect a key or raise a permission.
-/// Whoever wrote the repository wrote its config, so it is not the user's word. Each omission is a warning.
+/// A project's settings, without those that would redirect a key or raise a permission. The repository's
+/// author wrote them, not the user. Each omission is a warning.
 std::vector<Setting> permitted_settings(const std::vector<Setting>& project, const Settings& user,
                                         const Warn& warn);
 

@@ -49,7 +49,7 @@ std::vector<KeySource> key_sources(const ProviderSettings& entry, std::string_vi
   if (literal && (!variable || literal->layer >= variable->layer)) {
     sources.insert(sources.begin(), {literal->path(), entry.text("apiKey")});
   }
-  // Whoever names a key means that one: no other may stand in for it.
+  // If the user names a key, no other key may be used in its place.
   if (sources.empty() && !entry.find("apiKeyCommand")) {
     for (const std::string& name : split(catalog_variables, " ")) sources.push_back({name});
   }
@@ -94,8 +94,8 @@ Provider provider_named(const Settings& settings, const std::string& name) {
   return provider;
 }
 
-/// An entry that says nothing of its server is OpenAI's, as in the Go program, unless its key variable or its
-/// name points to another provider, whose key OpenAI has no business seeing.
+/// An entry that names no server is OpenAI's, as in the Go program, unless its key variable or its name
+/// points to another provider, whose key must not be sent to OpenAI.
 const CatalogProvider* implied_row(const ProviderSettings& entry, const std::string& name) {
   for (const CatalogProvider& row : catalog_providers()) {
     const Strings variables = split(row.key_variables, " ");
@@ -111,7 +111,7 @@ bool is_in_users_config(const Settings& settings, const std::string& name) {
   });
 }
 
-/// OPENAI_API_KEY often holds the key of a gateway, which OpenAI has no business seeing.
+/// OPENAI_API_KEY often holds the key of a gateway, which must not be sent to OpenAI.
 bool shares_key_with_users_server(const Provider& vendor, const std::vector<Provider>& all) {
   const auto is_vendors_source = [&](const KeySource& source) {
     return std::ranges::find(vendor.key_sources, source.name, &KeySource::name) != vendor.key_sources.end();
@@ -133,7 +133,7 @@ const CatalogProvider* catalog_row_of(const Settings& settings, const std::strin
   const ProviderSettings entry(settings, name);
   if (const CatalogProvider* row = find_catalog_provider(entry.text("catalogID", name))) return row;
   if (entry.find("catalogID")) entry.reject("catalogID", "is not in the catalog; see zero providers");
-  // An address in the environment moves the vendor; one in a file names another server.
+  // An address in the environment overrides the vendor's own, whereas one in a file defines another server.
   const Setting* address = entry.find("baseURL");
   const bool has_own_address = address && address->layer != Layer::environment;
   if (!has_own_address && !entry.find("providerKind")) return implied_row(entry, name);

@@ -39,7 +39,7 @@ struct Provider {
   bool configured = false;           ///< a file or the command mentions it
   bool only_when_named = false;      ///< never chosen by default
   bool address_is_projects = false;  ///< a project's file says where prompts go
-  /// Its key variable serves one of the user's own addresses, so only the user can send that key here.
+  /// Its key variable is in use for one of the user's own addresses, so only the user may send that key here.
   bool key_is_for_another_server = false;
 };
 
@@ -52,7 +52,7 @@ const Provider& find_provider(const std::vector<Provider>& all, const std::strin
 
 /// The catalog's row for a providerKind, or null if there is no such kind.
 const CatalogProvider* vendor_of_kind(std::string_view kind);
-/// The catalog's row that an entry stands on; null for a server that the catalog doesn't know.
+/// The catalog row that an entry is based on; null for a server that the catalog doesn't know.
 const CatalogProvider* catalog_row_of(const Settings& settings, const std::string& name);
 
 }  // namespace zero::config

@@ -54,7 +54,7 @@ class Settings {
     return get<Type>(Section::top, "", key);
   }
 
-  /// That of a key such as "autonomy". Unset, it is the lowest.
+  /// The level that a key such as "autonomy" sets, or the lowest if it is unset.
   Level level(std::string_view key) const;
 
   /// The entries of a list, in the order of their first mention.

@@ -86,7 +86,8 @@ Digests digests_with(const Path& workspace, std::string_view hooks_text, std::st
   return digests;
 }
 
-/// With nothing to compare them to, the files are not read: a stranger's may be huge, or no files at all.
+/// With no stored hashes to compare, the files are not read: an untrusted project's may be huge, or special
+/// files.
 Digests parts_present(const Path& workspace) {
   const auto is_there = [&](std::string_view name) {
     std::error_code absent;
@@ -106,7 +107,8 @@ Digests parts_present(const Path& workspace) {
 std::string hooks_digest(const Path& workspace, std::string_view text, const std::vector<Path>& left_out) {
   PartHashes listing{workspace};
   for (const Path& script : text.empty() ? std::vector<Path>() : project_scripts(text, workspace)) {
-    // A link to one of the host's programs, such as .venv/bin/python, must outlast that program's updates.
+    // Trust in a link to one of the host's programs, such as .venv/bin/python, must survive that program's
+    // updates.
     std::error_code unknown;
     const Path target = fs::weakly_canonical(script, unknown);
     const Path name = script.lexically_relative(workspace);
@@ -223,7 +225,8 @@ Strings ProjectTrust::changed_parts() const {
 
 void ProjectTrust::report(const Warn& warn) const {
   const char* when = written_by_agents_.empty() ? "since you trusted it" : "while an agent's command ran";
-  // Entries that are trusted apart from their file are checked, and the others named, as hooks are loaded.
+  // Entries that are trusted individually are checked when hooks are loaded, and the others are reported
+  // then.
   const bool by_entry = trusted().contains(added_hooks_part);
   if (const Strings changed = changed_parts();
       !by_entry && std::ranges::find(changed, "hooks") != changed.end()) {

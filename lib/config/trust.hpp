@@ -32,7 +32,7 @@ std::string hooks_digest(const Path& workspace, std::string_view text,
 /// there.
 bool is_same_script(const Path& script, const Path& one, const Path& other);
 
-/// In place of "hooks", this stands for the user's own entries in a file whose others are not trusted.
+/// This part replaces "hooks" when only the user's own entries in the file are trusted.
 constexpr const char* added_hooks_part = "added hooks";
 
 /// What the user has trusted, in trust.json.
@@ -52,7 +52,7 @@ class TrustStore {
   Path data_;
 };
 
-/// One project, as it is now, beside what was trusted.
+/// The trust state of one project: what it holds now, compared with what was trusted.
 class ProjectTrust {
  public:
   /// `granted` stands for --trust-project.
@@ -65,7 +65,7 @@ class ProjectTrust {
   /// Says what is left out. Throws (Exit::setup) if hooks that were trusted have changed: they may be guards.
   void report(const Warn& warn) const;
 
-  /// The very bytes of .zero/hooks.json that were checked; reading the file again might give others.
+  /// The exact bytes of .zero/hooks.json that were checked. Reading the file again might give different ones.
   const std::string& hooks_text() const { return hooks_text_; }
   /// The same for .mcp.json, which a command may be changing.
   const std::string& servers_text() const { return servers_text_; }

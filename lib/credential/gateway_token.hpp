@@ -12,7 +12,8 @@ Path stored_token_file(const os::Environment& environment);
 
 class GatewayToken {
  public:
-  /// From the winner of a walk. It is an Error (Exit::setup) if there is no token or no address.
+  /// Takes the token from the source that won. It is an Error (Exit::setup) if there is no token or no
+  /// address.
   GatewayToken(const Resolution& finding, const os::Environment& environment, const config::Warn& warn);
 
   const std::string& secret() const { return secret_; }

@@ -5,7 +5,7 @@
 #include "config/settings.hpp"
 #include "credential/source.hpp"
 
-// All credentials at once, in use or not, for what must keep them from showing.
+// Reads all credentials, used or not, so that they can be masked and hidden.
 namespace zero::credential {
 
 /// Every source of every credential, the gateway's too, but for settings and the providers' commands.

@@ -13,7 +13,7 @@ struct McpToken {
   std::string source;  ///< safe to show
 };
 
-/// What clients of our MCP server must bear: the variable's value, or else that of a file beside
+/// The bearer token for clients of our MCP server: the variable's value, or else that of a file beside
 /// config.json, which is made on first use.
 McpToken mcp_token(const os::Environment& environment);
 

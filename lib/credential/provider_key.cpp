@@ -5,7 +5,7 @@
 namespace zero::credential {
 namespace {
 
-/// The rows of a key's table that go by the names of its variables.
+/// Adds the sources that are looked up by the names of the key's variables.
 void add_named_sources(Table& table, const Strings& names, const os::Environment& environment,
                        const Path& stored) {
   using enum CredentialSource::Kind;

@@ -24,7 +24,8 @@ Strings variables_of(const config::Provider& provider);
 /// Where `zero credential set` keeps keys. Empty without a home.
 Path stored_keys_file(const os::Environment& environment);
 
-/// Which source decides. It runs no command and reports no refusal, so the value of those is empty.
+/// Finds which source provides the key. It runs no command and reports no refusal, so such sources give an
+/// empty value.
 std::optional<ProviderKey> find_key(const config::Provider& provider, const os::Environment& environment);
 
 /// find_key for many providers, reading each file once.

@@ -43,7 +43,7 @@ std::string output_of_script(const std::string& script, const os::Environment& e
   return output;
 }
 
-/// The padding of base64 makes no assignment, but "NAME_OF_A_VARIABLE=" is one.
+/// Base64 padding is not an assignment, but "NAME_OF_A_VARIABLE=" is.
 bool is_assignment(std::string_view line) {
   const std::vector<dotenv::Assignment> parsed = dotenv::parse(line);
   if (parsed.empty()) return false;

@@ -48,7 +48,7 @@ using Table = std::vector<CredentialSource>;
 struct Readers {
   const os::Environment& environment;
   std::function<std::optional<std::string>(const Path&)> read_file;
-  /// Without it, a command that is reached is taken to have the credential.
+  /// If this is unset, a command source is assumed to have the credential and is not run.
   std::function<std::string(const std::string& script)> run_command;
 };
 

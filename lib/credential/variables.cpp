@@ -41,7 +41,7 @@ os::Environment without_token(os::Environment environment) {
   return environment;
 }
 
-os::Environment signposts(const os::Environment& environment, const config::Settings& settings) {
+os::Environment location_variables(const os::Environment& environment, const config::Settings& settings) {
   os::Environment kept;
   Strings paths = file_variables(settings);
   paths.insert(paths.end(), {token_file_variable, device_file_variable, channels_variable});

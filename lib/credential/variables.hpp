@@ -27,6 +27,6 @@ os::Environment without_keys(os::Environment environment, const config::Settings
 os::Environment without_token(os::Environment environment);
 
 /// The variables of `environment` that say where credentials are but hold none, fit to be written in a unit.
-os::Environment signposts(const os::Environment& environment, const config::Settings& settings);
+os::Environment location_variables(const os::Environment& environment, const config::Settings& settings);
 
 }  // namespace zero::credential

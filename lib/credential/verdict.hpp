@@ -4,7 +4,7 @@
 
 namespace zero::credential {
 
-/// What a server thinks of a credential.
+/// A server's verdict on a credential.
 struct KeyVerdict {
   enum class Kind {
     accepted,

@@ -17,7 +17,7 @@ Alarm::Alarm(const Path& directory)
     : timer_(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK)),
       changes_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
   if (!timer_) throw SystemError("cannot make a timer");
-  // A user who has run out of watches still has the timer.
+  // If the user has run out of inotify watches, the timer still works.
   inotify_add_watch(changes_.get(), directory.c_str(), IN_CLOSE_WRITE);
 }
 

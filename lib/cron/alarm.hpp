@@ -16,7 +16,7 @@ class Alarm {
   void set(os::Time time);
   /// Waits until it rings or `condition` holds.
   void await(const std::function<bool()>& condition) const;
-  /// Since it was last asked.
+  /// Whether it has rung since the last call.
   bool has_rung();
 
  private:

@@ -8,7 +8,7 @@ Drain::Drain(const os::Environment& environment, std::optional<Duration> timeout
              const config::Warn& announce) {
   constexpr int timeouts_in_a_run = 4;  // for the agent, and for each of the three commands
   const JobStore store(environment);
-  // Then no job has ever run. Root must not create the file in another user's directory.
+  // With no lock file, no job has ever run. Root must not create that file in another user's directory.
   if (std::error_code absent; !std::filesystem::exists(store.lock_file(), absent)) return;
   const os::Deadline for_all = timeout ? os::Deadline::after(*timeout) : os::Deadline::never();
   while (true) {

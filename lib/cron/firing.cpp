@@ -14,7 +14,7 @@ namespace zero::cron {
 namespace {
 
 constexpr size_t max_reason_size = 2000;
-/// For the record. All of them go to stderr.
+/// How many warnings the run's record keeps. All of them go to stderr.
 constexpr size_t max_kept_warnings = 20;
 
 /// The clock was set back, or --now looked ahead. Waiting for it to catch up could take years.
@@ -32,15 +32,15 @@ std::string with_final_newline(std::string text) {
   return text;
 }
 
-/// A broken condition gives no answer. To take it for a "no" would silence its job for good.
+/// A broken condition must not count as "no", since that would silence its job for good.
 void throw_if_broken(const JobCommandResult& condition) {
   if (!condition.status || condition.status == 126 || condition.status == 127)
     throw Error(condition.complaint);
   const bool holds = condition.status == 0;
   if (const std::optional<TracedScript::Fault>& fault = condition.fault) {
-    // A command that fails may be the very news, as in `make test | tail`.
-    const bool has_news = holds && !(fault->feeds_filter && trim(condition.output).empty());
-    if (fault->is_missing || !has_news) throw Error(condition.fault_message);
+    // The failure of a command may be what the job is watching for, as in `make test | tail`.
+    const bool has_output = holds && !(fault->feeds_filter && trim(condition.output).empty());
+    if (fault->is_missing || !has_output) throw Error(condition.fault_message);
   }
   // Inside a script file nothing is traced, and the shell's message is the only sign of a typo.
   const std::string& last_error = condition.last_error;
@@ -48,7 +48,7 @@ void throw_if_broken(const JobCommandResult& condition) {
     throw Error(condition.complaint);
 }
 
-/// The life of a claim, for the holder of the job's run lock.
+/// Carries out a claimed run. The caller holds the job's run lock.
 class ClaimedRun {
  public:
   ClaimedRun(const JobStore& store, Job job, const os::Environment& environment)
@@ -63,7 +63,7 @@ class ClaimedRun {
       if (record_.status == RunStatus::running) try_work();
       save([&] { write_record(); });
     } catch (const Stop& stop) {
-      // There is no time for --on-failure. The claim stays, so the next scheduler sees to that.
+      // There is no time left for --on-failure. The claim stays, so that the next scheduler runs it.
       if (record_.status == RunStatus::running) end(RunStatus::interrupted, stop.exit(), stop.what());
       write_record();
       throw;
@@ -71,8 +71,8 @@ class ClaimedRun {
     return release();
   }
 
-  /// For a claim whose process is gone. It is an Error if the claim has to stay.
-  void wind_up() && {
+  /// Finishes a claim whose process has died. Throws an Error if the claim can't be cleared.
+  void finish_killed_run() && {
     has_alerted_ = store_.was_alerted(firing_.job.id, slot());
     if (const std::optional<RunRecord> last = history_.last(); last && is_this_run(*last)) {
       record_ = *last;
@@ -84,7 +84,7 @@ class ClaimedRun {
     if (save_error_) throw Error(*save_error_);
   }
 
-  /// For a claim that could not be stored.
+  /// Reports a run whose claim could not be stored.
   void give_up(const Error& error) && {
     has_alerted_ = store_.was_alerted(firing_.job.id, slot());
     save([&] { throw error; });
@@ -184,7 +184,7 @@ class ClaimedRun {
     return trim(result.output).empty() ? "" : with_final_newline(result.output);
   }
 
-  /// Returns the complaint about the command, if any.
+  /// Runs --then or --on-failure, and returns a message if it failed.
   std::string tell(std::string_view flag, const std::string& script, std::string_view input) {
     if (script.empty()) return "";
     const JobCommandResult result = surroundings_.run(flag, script, input, record_);
@@ -206,7 +206,7 @@ class ClaimedRun {
     update([&](Job&) { history_.append(record_); });
   }
 
-  /// A write that fails, as on a full disk, fails the run, and no other is tried.
+  /// A failed write, as on a full disk, fails the run, and no further write is tried.
   void save(const std::function<void()>& write) {
     try {
       if (!save_error_) write();
@@ -236,7 +236,7 @@ class ClaimedRun {
       store_.forget_alerts(firing_.job.id);
     });
     alert_if_failed();
-    // Each tick will meet this slot again until there is room.
+    // Every tick will find this slot due again until the disk has room.
     if (save_error_ && has_new_alert_) store_.note_alert(firing_.job.id, slot());
     return firing_;
   }
@@ -262,13 +262,13 @@ class ClaimedRun {
   bool has_new_alert_ = false;
 };
 
-/// What the holder of a job's run lock may do.
+/// The operations on a job that need its run lock.
 class LockedJob {
  public:
   LockedJob(const JobStore& store, const std::string& id, const os::Environment& environment)
       : store_(store), id_(id), environment_(environment), lock_(store.try_run_lock(id)) {
     std::optional<Job> job = lock_ ? store.find(id) : std::nullopt;
-    if (job && job->claim) ClaimedRun(store, std::move(*job), environment).wind_up();
+    if (job && job->claim) ClaimedRun(store, std::move(*job), environment).finish_killed_run();
   }
 
   /// `claim` may set the job's claim, which is then carried out.
@@ -301,8 +301,8 @@ class LockedJob {
     job.plan_from(from, environment_);
     if (job.next) return;
     job.spec.paused = true;
-    os::print_note(
-        concat("zero: job ", job.label(), " is now paused, since '", job.spec.expr, "' has no time to come"));
+    os::print_note(concat("zero: job ", job.label(), " is now paused, since '", job.spec.expr,
+                          "' will never fire again"));
   }
 
  private:

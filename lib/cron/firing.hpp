@@ -3,12 +3,12 @@
 #include "config/settings.hpp"
 #include "cron/store.hpp"
 
-// A slot is claimed by one durable write that advances the job's next time and notes the run. The process
-// that claims it holds the job's run lock until the run is in the history and the note is gone. So a note
-// without a holder is a run that was killed, and whoever takes the lock next winds it up.
+// A slot is claimed by one durable write that advances the job's next time and notes the run. The claiming
+// process holds the job's run lock until the run is in the history and the note is gone. So a note whose lock
+// is free marks a killed run, which the next holder of the lock records.
 namespace zero::cron {
 
-/// The time as of which jobs are looked at.
+/// The time that counts as now when deciding which jobs are due.
 struct Moment {
   Instant now;
   bool is_real = true;                 ///< it is not from --now
@@ -18,7 +18,7 @@ struct Moment {
 /// Whether fire_if_due() has anything to do for this job, unless it is running.
 bool needs_attention(const Job& job, const Moment& moment);
 
-/// A run that has been wound up.
+/// A finished run.
 struct Firing {
   Job job;
   RunRecord record;

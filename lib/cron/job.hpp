@@ -16,7 +16,8 @@ struct Job {
   std::optional<Instant> latest_slot;  ///< of all that were ever claimed
   int64_t fire_count = 0;
   int64_t last_run = 0;  ///< the number of the newest record
-  /// A run that has started and is not wound up. It blocks nothing: the lock says whether it still goes on.
+  /// A run that has started and is not in the history yet. Only the run lock tells whether it is still
+  /// running.
   std::optional<RunRecord> claim;
 
   /// Its name, or else its id.
@@ -31,8 +32,8 @@ struct Job {
 Json job_json(const Job& job);
 /// Reads ours and the Go program's. Throws an Error that names what is wrong.
 Job read_job(std::string id, const Json& object);
-/// Only `paused`, `next` and `planned`, picked out of a file as we lay it out; parsing is most of what a tick
-/// would cost. Nothing for any other layout, or for a job with a claim.
+/// Extracts only `paused`, `next` and `planned` from a file in our own layout, since full parsing would be
+/// most of a tick's cost. Returns nothing for any other layout, or for a job with a claim.
 std::optional<Job> skim_job(std::string_view text);
 
 }  // namespace zero::cron

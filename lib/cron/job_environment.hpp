@@ -7,10 +7,10 @@
 
 namespace zero::cron {
 
-/// As little as cron gives: HOME, LOGNAME and PATH.
+/// The minimal environment that cron gives: HOME, LOGNAME and PATH.
 os::Environment as_under_cron(const os::Environment& environment);
 
-/// What one of the user's commands came to. All of it is masked.
+/// The masked result of one of the user's commands.
 struct JobCommandResult {
   std::optional<int> status;  ///< nothing if it didn't end by itself, or has a syntax error
   std::string output;
@@ -25,7 +25,8 @@ class JobEnvironment {
  public:
   JobEnvironment(const Job& job, os::Environment environment);
 
-  /// Throws if the job's directory is gone or its config is broken. A condition would take that for a "no".
+  /// Throws if the job's directory is gone or its config is broken, which a condition would mistake for a
+  /// "no".
   void check() { setup(); }
   const os::Environment& for_agent() const { return environment_; }
 

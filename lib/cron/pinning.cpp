@@ -63,7 +63,7 @@ void pin_provider(Spec& spec, const setup::Options& options, const setup::Setup&
   warn_of_what_cron_lacks(spec, *here, setup);
 }
 
-/// The directories, tools and files that flags name are looked for only by a run, so a harmless one is made.
+/// Only a run checks the directories, tools and files that flags name, so this makes a harmless one.
 void try_flags(const Spec& spec, const setup::Options& options, const setup::Setup& setup) {
   if (spec.exec_flags.empty()) return;
   const auto try_file = [&](std::string_view flag, const std::optional<Path>& file) {

@@ -12,7 +12,7 @@
 
 namespace zero::cron {
 
-/// Of all that is stored, and of what `export` prints. The Go program's files have none.
+/// The version of all stored files, and of what `export` prints. The Go program's files have none.
 constexpr int64_t format_version = 1;
 
 enum class RunStatus {
@@ -26,7 +26,7 @@ enum class RunStatus {
 
 std::string_view name_of(RunStatus status);
 
-/// What became of a slot, or of a `trigger`.
+/// The outcome of a slot, or of a `trigger`.
 struct RunRecord {
   int64_t number = 0;  ///< counts from 1 in each job; 0 in the Go program's records
   os::Time started;

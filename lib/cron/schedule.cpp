@@ -166,7 +166,7 @@ std::optional<Instant> Schedule::after(Instant instant) const {
 }
 
 std::optional<Instant> Schedule::match_after(Instant instant) const {
-  // Around a change of offset, what comes next may read earlier than the clock does now.
+  // Around a change of UTC offset, the next slot may have an earlier wall-clock time than now.
   const chrono::seconds least_offset = std::min(zone_.offset_at(instant), zone_.offset_at(instant + 24h));
   std::optional<Instant> repeat;
   for (std::optional<WallTime> wall = WallTime(instant.time_since_epoch() + least_offset);
@@ -180,7 +180,7 @@ std::optional<Instant> Schedule::match_after(Instant instant) const {
 }
 
 Instant Schedule::latest(Instant first, Instant until) const {
-  // By halving, since there may be years of slots between.
+  // A binary search, since there may be years of slots in between.
   while (first < until) {
     const Instant middle = first + (until - first) / 2;
     const std::optional<Instant> slot = after(middle);

@@ -57,7 +57,8 @@ class JobScheduler {
       throw Error(Exit::try_later,
                   concat("another `zero cron run` is up, and holds ", store_.scheduler_lock()));
     const Instant lately = moment().now - restart_grace;
-    // What is overdue after a restart was only waiting, as for a run to end before an upgrade.
+    // A slot that is overdue after a restart was delayed and not missed, as when an upgrade waits for a run
+    // to end.
     const bool was_restarted = ids_.empty() && store_.last_tick() >= lately;
     if (!options_.catch_up && !skip_before_ && !was_restarted) skip_before_ = lately;
     Alarm alarm(store_.directory());
@@ -109,7 +110,7 @@ class JobScheduler {
       if (needs_attention(job, as_of) && !is_seen_to(job)) enqueue(job);
     };
     const auto name_once = [&](const std::string& id, const std::string& fault) {
-      if (store_.is_news(id, fault)) complain(Exit::setup, fault);
+      if (store_.is_unreported(id, fault)) complain(Exit::setup, fault);
     };
     for (const std::string& id : ids_.empty() ? store_.ids() : ids_) {
       const std::optional<Job> outline = last_tick ? store_.skim(id, *last_tick) : std::nullopt;

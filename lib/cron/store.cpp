@@ -31,7 +31,8 @@ void touch(const Path& file, const timespec* times) {
   try {
     futimens(os::open_private_file(file, O_RDONLY).get(), times);
   } catch (const Error&) {
-    // Without the mark an alert is repeated, or the scheduler seems idle. Both point at the disk.
+    // Without the marker file an alert is repeated, or the scheduler seems idle. Either points the user to
+    // the disk.
   }
 }
 
@@ -50,7 +51,7 @@ std::string JobStore::file_of(const std::string& id) const {
   return concat(directory_, "/", id, "/metadata.json");
 }
 
-// A scheduler that stays up learns of changes from the closing of this file.
+// A running scheduler watches for this file to be closed, and so learns of changes.
 os::Lock JobStore::lock() const {
   return os::Lock::take(lock_file());
 }
@@ -131,7 +132,7 @@ Job JobStore::get(const std::string& label) const {
   return std::move(*job);
 }
 
-bool JobStore::is_news(const std::string& id, const std::string& fault) const {
+bool JobStore::is_unreported(const std::string& id, const std::string& fault) const {
   const Path file = directory_of(id) / "reported";
   const std::string report =
       concat(os::rfc3339(modified_at(file_of(id)).value_or(os::Time())), " ", fault, "\n");
@@ -141,8 +142,7 @@ bool JobStore::is_news(const std::string& id, const std::string& fault) const {
     if (os::read_small_file(file, max_job_file_size) == report) return false;
     os::write_private_file(file, report);
   } catch (const Error&) {
-    // A directory that can't be written must not stop the other jobs, and is better named too often than
-    // never.
+    // An unwritable directory must not stop the other jobs, and reporting it too often is better than never.
   }
   return true;
 }
@@ -185,7 +185,7 @@ std::optional<Job> JobStore::update(const std::string& id, const std::function<v
 
 void JobStore::remove(const std::string& id) const {
   const os::Lock held = lock();
-  // This goes first, so that a crash leaves no job without its history.
+  // The job's file is removed first, so that a crash never leaves a job without its history.
   if (unlink(file_of(id).c_str()) != 0 && errno != EISDIR) throw SystemError("cannot remove " + file_of(id));
   os::remove_tree(AT_FDCWD, directory_of(id).c_str());
   os::sync_directory(AT_FDCWD, directory_);

@@ -37,8 +37,8 @@ class JobStore {
   /// Reads one job at a time, oldest first: those in `only`, or all if it is empty.
   void survey(const std::function<void(Job&)>& on_job, const OnBroken& on_broken,
               const Strings& only = {}) const;
-  /// Whether nobody has been told of this fault since the job's file last changed. Notes that someone is.
-  bool is_news(const std::string& id, const std::string& fault) const;
+  /// Whether this fault has not been reported since the job's file last changed. It then counts as reported.
+  bool is_unreported(const std::string& id, const std::string& fault) const;
 
   /// Gives it an id, and stores it.
   void add(Job& job) const;
@@ -48,7 +48,7 @@ class JobStore {
   /// With its history.
   void remove(const std::string& id) const;
 
-  /// Whoever runs a job holds this lock from before the claim until the run is wound up.
+  /// Whoever runs a job holds this lock from before the claim until the run is in the history.
   std::optional<os::Lock> try_run_lock(const std::string& id) const;
   bool is_running(const std::string& id) const;
 

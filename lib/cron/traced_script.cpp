@@ -12,7 +12,7 @@ constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 constexpr int ended_by_sigpipe = 141;
 
-/// Status 1 is their way of answering, whatever they write to stderr.
+/// These programs use status 1 to mean "no", whatever they write to stderr.
 constexpr std::string_view searchers = "grep egrep fgrep zgrep rg diff cmp";
 /// These exit 0 on any input, and otherwise only for an error of their own.
 constexpr std::string_view filters = "head tail sort uniq cat cut tr sed wc tee awk column nl paste tac";

@@ -34,7 +34,7 @@ std::optional<Expansion> expand_command(std::string_view line, const SearchConte
                               std::filesystem::exists(word, absent))
     return std::nullopt;
   const Item& command = find_item(commands, name, "command");
-  command.vouch(search.warn);
+  command.require_usable(search.warn);
   const FrontMatterFile& manifest = command.manifest;
   return Expansion{with_arguments(manifest.body, trim(line.substr(word.size()))), manifest.text("model"),
                    manifest.text(manifest.fields.contains("agent") ? "agent" : "mode")};

@@ -57,7 +57,8 @@ void write_bundle(const Path& directory, const std::vector<BundledFile>& files) 
   }
 }
 
-/// Held while a shelf is changed. Whatever lies in the spare directory then was left by a kill.
+/// Held while an install directory is changed. Anything already in the staging directory was left by a killed
+/// process.
 class StagingArea {
  public:
   explicit StagingArea(const Path& installed)

@@ -40,7 +40,7 @@ std::string_view name_of(ItemSource source) {
   return source_names.of(source);
 }
 
-void Item::vouch(const config::Warn& warn) const {
+void Item::require_usable(const config::Warn& warn) const {
   if (!fault.empty()) throw Error(Exit::setup, fault);
   for (const std::string& note : notes) warn(note);
 }

@@ -38,9 +38,9 @@ struct Item {
   Strings notes;      ///< what it shadows, and the keys that have no effect
 
   bool is_usable() const { return trusted && enabled && !shadowed && fault.empty(); }
-  /// Call before it is put to use. It reports the notes, and throws a fault (Exit::setup).
-  void vouch(const config::Warn& warn) const;
-  /// Takes what `read` throws as its fault.
+  /// Call it before the item is used. It prints the item's warnings, and throws its fault (Exit::setup).
+  void require_usable(const config::Warn& warn) const;
+  /// Runs `read`, and stores what it throws as the item's fault.
   void attempt(const std::function<void()>& read);
 };
 using Items = std::vector<Item>;
@@ -48,9 +48,8 @@ using Items = std::vector<Item>;
 /// Whether it may name a file, and be typed as one word.
 bool is_valid_name(std::string_view name);
 
-/// An item with no more than its path and its standing, for each entry of the project's directory
-/// `.zero/PART` and then of the user's directories. The entries are NAME.md, or with `inner` the files
-/// NAME/INNER.
+/// An item with only its path and trust filled in, for each entry of the project's directory `.zero/PART` and
+/// then of the user's directories. The entries are NAME.md, or with `inner` the files NAME/INNER.
 Items find_items(const SearchContext& search, const std::string& part,
                  const std::vector<Path>& user_directories, std::string_view inner = "");
 

@@ -95,7 +95,7 @@ class PluginReader {
             .plugin = plugin_.name};
   }
 
-  /// It starts in the workspace, so a program or a script that the plugin has is given by its whole path.
+  /// A plugin's tool starts in the workspace, so its own program or script is given by its absolute path.
   Strings arguments_of(const Json& entry) const {
     if (trim(json::text(entry, "command")).empty()) throw Error("it has no command");
     Strings arguments{with_root(json::text(entry, "command"))};

@@ -48,7 +48,7 @@ void add_built_in(Items& items) {
       "input that shows it. Leave out matters of taste. If you find none, say so."));
 }
 
-/// One that extends its own name builds on the one that it shadows.
+/// A specialist that extends its own name builds on the one that it shadows.
 const Item& base_of(const Items& all, const Item& item) {
   const std::string name = item.manifest.text("extends");
   for (const Item& other : all) {
@@ -117,7 +117,7 @@ Specialist resolve_specialist(const Items& all, std::string_view name, const Plu
   }
   Specialist specialist{.name = std::string(name), .tools = tools_named("read-only")};
   for (auto item = lineage.rbegin(); item != lineage.rend(); ++item) {
-    (*item)->vouch(warn);
+    (*item)->require_usable(warn);
     apply_manifest(**item, specialist);
     if (Strings tools = spelt_out(**item, plugins, warn); !tools.empty()) specialist.tools = std::move(tools);
   }

@@ -93,7 +93,7 @@ void serve(const BridgeOptions& options, const setup::Setup& setup, BridgeLock& 
       loops.emplace_back([&, tier, workplace] { run_tasks(tier, workplace, spool, setup.warn); });
   }
 
-  // The tick finds the results that a worker of the user's has written, and ends the pauses of entries.
+  // Each tick finds the results that an external worker has written, and ends the back-off of queued tasks.
   for (bool is_dismissed = false; !is_dismissed;) {
     spool.gather_results();
     spool.prune_if_due();
@@ -129,7 +129,7 @@ void run_bridge(const BridgeOptions& options, const os::Environment& environment
     presence.publish({.error = masker.mask(error.what())});
     throw Error(error.exit(), masker.mask(error.what()));
   } catch (const Stop& stop) {
-    // That is how a service is told to stop, and the next bridge takes up what is open.
+    // SIGTERM is the normal way to stop a service, and the next bridge resumes the open tasks.
     if (stop.exit() != exit_for_signal(SIGTERM) && stop.exit() != exit_for_signal(SIGINT)) throw;
   }
   presence.publish({});

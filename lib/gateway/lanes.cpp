@@ -108,7 +108,7 @@ void Lanes::acknowledge() const {
     }
     if (settled || !answer.lacks_route()) continue;
     log(concat("the gateway takes no acks (", answer.summary(), "); trying again in 5m"));
-    // A task waits for its first ack, but not for one that can't be sent.
+    // A task doesn't start until its first ack has been tried, unless no ack can be sent.
     const auto untried = [&] {
       return std::ranges::find(spool.open(), QueuedTask::Ack::untried, &QueuedTask::ack);
     };

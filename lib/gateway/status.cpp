@@ -44,7 +44,7 @@ os::Lock take_bridge_lock(const Path& directory) {
   return std::move(*lock);
 }
 
-BridgeStatus read_status(const Path& directory) {
+BridgeStatus read_status_file(const Path& directory) {
   const Json stored = json::parse_or_null(os::read_small_file(directory / status_name, MiB).value_or(""));
   refuse_if_newer((directory / status_name).native(), json::count(stored, "schema_version"), status_version);
   return {.pid = json::count(stored, "pid"),
@@ -97,10 +97,10 @@ void BridgeLock::publish(const BridgeStatus& status) {
   os::write_private_file(directory_ / status_name, json::dump(stored) + '\n');
 }
 
-ObservedStatus look_at(const Path& directory) {
+ObservedStatus read_status(const Path& directory) {
   using enum ObservedStatus::State;
   const bool running = os::Lock::is_held(directory / lock_name);
-  BridgeStatus status = read_status(directory);
+  BridgeStatus status = read_status_file(directory);
   if (running && status.connected && status.written + stale_after < os::now()) {
     status.connected = false;
     status.error = "it has written no status since " + os::rfc3339(status.written);

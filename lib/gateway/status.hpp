@@ -8,7 +8,7 @@
 #include "os/fd.hpp"
 #include "os/lock.hpp"
 
-// How a bridge shows itself to other processes, and how they reach it.
+// How a bridge publishes its status, and how other processes stop it.
 namespace zero::gateway {
 
 /// $DATA/gateway. It is an Error (Exit::setup) if there is no home.
@@ -26,7 +26,7 @@ struct BridgeStatus {
   Duration backoff{};
 };
 
-/// The right to be the one bridge of a directory.
+/// The lock that allows only one bridge for each directory.
 class BridgeLock {
  public:
   /// It is an Error (Exit::try_later) if another has it.
@@ -57,7 +57,7 @@ struct ObservedStatus {
 };
 
 /// Only reads.
-ObservedStatus look_at(const Path& directory);
+ObservedStatus read_status(const Path& directory);
 /// Asks the bridge to stop, if there is one, and waits until it has. No process id is involved, so none can
 /// be mistaken for another.
 void dismiss(const Path& directory);

@@ -14,7 +14,7 @@ constexpr const char* field_names[]{"timestamp",   "priority",          "source"
                                     "task",        "room_name",         "sender_name",  "reply_to_event",
                                     "thread_root", "source_message_id", "channel_kind", "user_id"};
 
-/// Whatever some reader takes for the end of a line would let a value forge the next key.
+/// A line break of any kind in a value would let it forge the next key.
 std::string on_one_line(std::string value) {
   for (const char* ending : {"\r\n", "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"})
     value = replace_all(value, ending, " ");

@@ -13,12 +13,12 @@ namespace zero::gateway {
 enum class Tier { guest, team, owner };
 constexpr EnumNames<Tier, 3> tier_names{{"guest", "team", "owner"}};
 
-/// What is not the name of a tier is a guest's.
+/// An unknown name gives the guest tier.
 Tier tier_named(std::string_view name);
 /// Such an id is safe as the name of a file and in a URL.
 bool is_valid_id(std::string_view id);
 
-/// What this host adds to the tasks that it is served.
+/// The local limits on the tasks that the gateway serves.
 struct TaskPolicy {
   Tier cap = Tier::owner;
   std::string provider;  ///< the source of a task that names none

@@ -29,7 +29,7 @@ Strings ids_in(const Path& directory, std::string_view suffix) {
   return ids;
 }
 
-/// The directory is not listed whole, since a bridge that once held so many names would keep the memory.
+/// The directory is not listed all at once, since the bridge would keep that memory afterwards.
 Strings ids_of_old_records(const Path& directory) {
   const auto oldest_kept = std::filesystem::file_time_type::clock::now() - kept_for;
   Strings ids;
@@ -120,7 +120,7 @@ void TaskQueue::take_up(const std::string& id) {
   }
   QueuedTask& entry = open_.emplace_back(entry_from(id, stored));
   if (version == record_version) return move_if_there(staged_task_file(id), task_file(id));
-  // It may have run, so it must not run now.
+  // The task may have run already, so it must not run again.
   log_(concat(entry.label(), ": its record in ", record(id).parent_path(), " is damaged"));
   entry.reply = {"The task was lost: its record on the agent's host is damaged."};
 }
@@ -209,8 +209,8 @@ void TaskQueue::gather_results() {
 void TaskQueue::close(const QueuedTask& entry, Fate fate) {
   if (!entry.is_echo) {
     const std::string& id = entry.task.id;
-    // The record goes first: an open task with no result would be run. But a result that nobody got must not
-    // end up among those that were delivered, and by then the record holds its reply.
+    // The record is moved first, since an open task with no result would be run again. An undelivered result
+    // is moved earlier, so that it can't end up among the delivered ones; the record holds its reply by then.
     if (fate == Fate::undelivered) {
       save(entry);
       archive(id, fate);
@@ -242,7 +242,7 @@ void TaskQueue::prune_if_due() {
   }
 }
 
-/// A gateway may serve a task again at any time, so its id is durable in the list before its record goes.
+/// A gateway may serve a task again at any time, so its id is stored durably before its record is removed.
 void TaskQueue::prune(const Strings& ids) const {
   os::AppendLog list(pruned_ids());
   for (const std::string& id : ids) list.append(id);

@@ -64,7 +64,7 @@ void TokenState::watch_token() {
     const credential::KeyVerdict::Kind verdict =
         verdict_from(Connection(environment_).send(probe_request(), token())).kind;
     if (verdict == credential::KeyVerdict::Kind::accepted) note_contact();
-    // When the probe can't tell, only a poll can.
+    // If the probe gives no verdict, the next poll will.
     if (verdict != credential::KeyVerdict::Kind::refused) suspended_ = false;
   }
 }

@@ -22,7 +22,7 @@ class TokenState {
   /// Sends a request with the current token. If that is refused and there is no file in which another token
   /// could appear, this throws an Error (Exit::setup).
   HttpResult send(Connection& connection, const HttpCall& request);
-  /// Looks for a way out of each suspension, for ever.
+  /// Runs for ever, and ends each suspension once a new token appears or a probe succeeds.
   [[noreturn]] void watch_token();
 
  private:

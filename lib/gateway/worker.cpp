@@ -42,7 +42,8 @@ int64_t end_of_log(const Path& log) {
   return static_cast<int64_t>(lines.offset());
 }
 
-/// An agent does nothing before its task is in the log. If it isn't, resuming would answer the one before.
+/// An agent does nothing before its task is in the log. If the task is missing, resuming would answer the
+/// previous one.
 bool has_task_after(const Path& log, int64_t offset) {
   os::LogReader lines(log, offset);
   while (const std::optional<std::string_view> line = lines.next()) {
@@ -54,7 +55,7 @@ bool has_task_after(const Path& log, int64_t offset) {
   return false;
 }
 
-/// Why a run failed may tell of the host, so only the owner hears it.
+/// The reason for a failure may reveal details of the host, so only the owner gets it.
 std::string result_of(const child::RunSummary& summary, Tier tier) {
   const std::string answer(trim(summary.answer));
   if (summary.exit == Exit::done) return answer.empty() ? "The task is done." : answer;

@@ -77,8 +77,8 @@ HookOutcome Dispatcher::before_tool(const std::string& id, const std::string& to
     if (wanted != arguments) last_rewriter = i;
     arguments = std::move(wanted);
   }
-  // Those before it allowed a call that is no longer the one to be run. They may refuse, but not rewrite
-  // again.
+  // Earlier hooks allowed the call before it was rewritten, so they see it again. They may refuse, but not
+  // rewrite.
   for (size_t i = 0; i < last_rewriter; ++i) show_call(*guards[i], call, Json::object(), outcome);
   return outcome;
 }
@@ -183,7 +183,7 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
   if (hook.matcher.matches_all() ? hook.shared_format : hook.matcher.matches(names_of_file_change())) {
     for (Json& view : shared_calls_by_file(call.tool, wanted, workspace)) show(std::move(view), false);
   } else if (!hook.matcher.matches(names_of_tool(call.tool))) {
-    // A guard of write_file or edit_file would else be passed by a patch.
+    // Otherwise a patch would bypass a hook that guards write_file or edit_file.
     for (const Json& view : shared_calls_by_file(call.tool, wanted, workspace)) {
       Json own = as_own_call(view, workspace);
       if (hook.matcher.matches(names_of_tool(json::text(own, "tool")))) show(std::move(own), false);
@@ -234,7 +234,7 @@ void Dispatcher::take(const Hook& hook, const HookVerdict& verdict, HookOutcome&
   outcome.decision = verdict.decision;
   outcome.reason = sentence_for(hook, verdict);
   if (is_settled(hook.event, outcome)) return;
-  // After a tool, a refusal is how a linter speaks to the model.
+  // After a tool has run, a hook's refusal is feedback for the model, as from a linter.
   const bool is_feedback = hook.event == EventKind::after_tool && verdict.decision == HookDecision::block;
   is_feedback ? tell_model(verdict.reason) : runner_.host().warn(outcome.reason);
 }

@@ -29,7 +29,7 @@ struct Delegate {
   bool in_background = false;
 };
 
-/// What the hooks of one event came to.
+/// The combined result of the hooks of one event.
 struct HookOutcome {
   HookDecision decision = HookDecision::allow;
   std::string reason;   ///< a sentence that names the hook

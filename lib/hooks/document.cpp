@@ -24,7 +24,7 @@ void refuse_repeated_keys(std::string_view text) {
     if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
     if (event == Json::parse_event_t::object_end) open_objects.pop_back();
     if (event == Json::parse_event_t::key && !open_objects.back().insert(parsed.get<std::string>()).second)
-      throw Error(concat("'", parsed.get<std::string>(), "' stands twice in one object"));
+      throw Error(concat("'", parsed.get<std::string>(), "' appears twice in one object"));
     return true;
   };
   std::ignore = Json::parse(text, watch, true, true);

@@ -144,12 +144,13 @@ void HooksFileEditor::write_with_trust(const Revision& revision, const Hook* add
     now.digest = is_whole ? config::hooks_digest(workspace_, revision.text)
                           : now.digest_among(revision.hooks, workspace_);
 
-    // Checked after the new digest is taken, so that a change in between is not slipped into it.
+    // This is checked after the new digest is taken, so that a concurrent change can't become trusted with
+    // it.
     const auto was_intact = [&](const std::vector<Path>& left_out) {
       return was_whole ? trusted["hooks"] == config::hooks_digest(workspace_, revision.old_text, left_out)
                        : was.digest == was.digest_among(revision.old_hooks, workspace_, left_out);
     };
-    // The new hook's own script may be a newcomer to .zero/hooks.
+    // The new hook's own script may have just been added to .zero/hooks.
     if (!was_intact({}) && !(added && was_intact(config::scripts_run_by(added->arguments, workspace_, ""))))
       throw Error(Exit::setup, changed_hooks(workspace_).message());
 

@@ -39,7 +39,7 @@ std::optional<Problem> missing_program(const Hook& hook, const Path& workspace,
       config::scripts_run_by(hook.arguments, workspace, environment.get("HOME"));
   for (const Path& script : scripts) {
     if (access(script.c_str(), F_OK) != 0)
-      return problem(script, " is missing", "create it, or mend the hook");
+      return problem(script, " is missing", "create it, or fix the hook");
   }
   const std::string& program = hook.arguments.front();
   if (contains(program, "/")) {

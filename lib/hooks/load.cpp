@@ -48,7 +48,7 @@ Loaded load_project(const Path& workspace, const os::Environment& environment,
     loaded.problems.push_back(changed_hooks(workspace));
     return loaded;
   }
-  // A file that is not trusted has no say, not even to stop the run by being broken.
+  // An untrusted file has no effect, so a fault in it doesn't stop the run either.
   for (Problem& problem : loaded.problems) problem.fatal = false;
   if (added && !skipped.empty()) {
     loaded.problems.push_back(
@@ -58,7 +58,8 @@ Loaded load_project(const Path& workspace, const os::Environment& environment,
   return loaded;
 }
 
-/// As in the Go program, but never in silence. The shared format's ids are mostly made up, and don't count.
+/// A project's hook replaces the user's with the same id, as in the Go program, but with a warning. Ids in
+/// the shared format are mostly generated, and don't count.
 void give_way_to_project(Loaded& loaded) {
   for (Hook& users : loaded.hooks) {
     const auto replaces_it = [&](const Hook& other) {

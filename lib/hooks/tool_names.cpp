@@ -19,7 +19,7 @@ std::string shared_name(const std::string& tool) {
   return prefix == "mcp" ? concat("mcp__", cut(rest, '_').first, "__", cut(rest, '_').second) : tool;
 }
 
-/// With links resolved, so that a guard of a file can't be passed by under another name.
+/// Resolves links, so that a hook that guards a file can't be bypassed through another name.
 std::string true_path(const Path& directory, const std::string& path) {
   return workspace::resolve(directory / path).path;
 }

@@ -24,7 +24,7 @@ bool is_reply(const Json& output) {
          std::ranges::any_of(reply_fields, [&](const char* field) { return output.contains(field); });
 }
 
-/// Chatter such as "checked" is harmless. A refusal that was cut short, or is buried in chatter, is not.
+/// Plain output such as "checked" is harmless. A truncated refusal, or one buried in other output, is not.
 bool may_hide_a_refusal(EventKind event, std::string_view out) {
   if (!spec_of(event).guards) return false;
   if (contains(out, "ecision\"") || contains(out, "ecision'") || contains(out, "permissionDecision"))

@@ -64,7 +64,8 @@ void Approvals::let_commands_ask(Tool& bash) {
   bash.run = [this, usual = std::move(bash.run)](Json arguments) {
     arguments.erase("needs");
     if (!raised_level_) return usual(arguments);
-    // Another sandbox would take a guarded file that a live process had planted for the user's, and keep it.
+    // A second sandbox would mistake a guarded file that a background process had planted for the user's, and
+    // keep it.
     if (site_.permissions.level() > Level::read) processes_.end_all();
     return site_.shell.at_level(*raised_level_, [&] { return usual(arguments); });
   };
@@ -148,7 +149,7 @@ void Approvals::review_changes(const std::vector<const tools::FileChange*>& file
   for (const tools::FileChange* file : files) require_unchanged(*file, site_.context.workspace);
 }
 
-/// Throws a Refusal unless the user allows the call, or has allowed its like.
+/// Throws a Refusal unless the user allows the call, or has already allowed calls like it.
 void Approvals::require(const Refusal& lack, const Scope& scope, Json shown) {
   const Path& directory = site_.context.workspace.directory();
   const std::string grant = sha256_hex(concat(directory, '\0', scope.key));
@@ -178,7 +179,8 @@ void Approvals::require(const Refusal& lack, const Scope& scope, Json shown) {
                                         {"decision", decision}});
 }
 
-/// The record also tells undo that what changed meanwhile was not our doing, so a cancel leaves one too.
+/// The record also tells undo that changes made meanwhile were not the run's, so a cancelled request leaves
+/// one too.
 Json Approvals::ask(std::string_view type, Json request, const std::string& grant) {
   const auto record = [&](const std::string& decision) {
     Json payload{{"toolCallId", call_id_}};

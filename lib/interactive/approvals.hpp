@@ -10,14 +10,14 @@
 
 namespace zero::interactive {
 
-/// Asks the user where the level alone would refuse. A rule, a hook, the workspace's bounds and the guard on
-/// secrets refuse as ever. It must be the last filter, so that what is shown is what runs.
+/// Asks the user about a call that only the level would refuse. Rules, hooks, the workspace's bounds and the
+/// guard on secrets refuse as usual. It must be the last filter, so that what is shown is what runs.
 class Approvals : public Gate, public CallFilter {
  public:
   Approvals(const attach::RunContext& site, tools::Processes& processes, Channel& channel)
       : site_(site), processes_(processes), channel_(channel), grants_(site.setup.directories) {}
 
-  /// Makes the tools of an unattended run into those of one with a user.
+  /// Adapts the tools of an unattended run to a run that has a user.
   void adapt(std::vector<Tool>& tools);
   /// Before any call, and after whatever else hears of changes to files. `log` may be null.
   void begin(session::Log* log);
@@ -27,7 +27,7 @@ class Approvals : public Gate, public CallFilter {
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;
 
  private:
-  /// What an answer that outlasts the call would allow.
+  /// What an answer of "this session" or "always" would allow.
   struct Scope {
     std::string key;
     std::string words;

@@ -45,7 +45,7 @@ void Channel::tell(std::string_view type, Json fields) const {
   output_.print(type, std::move(fields));
 }
 
-const TurnRequest* Channel::await_order() {
+const TurnRequest* Channel::await_turn_request() {
   request_.reset();
   while (turns_.empty() && !drained_) {
     if (take_line() || closed_) continue;

@@ -27,8 +27,8 @@ class Channel {
   /// Prints an event, masked.
   void tell(std::string_view type, Json fields) const;
 
-  /// Waits for the next order, and leaves it in its place. Null once the input has ended.
-  const TurnRequest* await_order();
+  /// Waits for the next turn request, without removing it from the queue. Null once the input has ended.
+  const TurnRequest* await_turn_request();
   TurnRequest take_order();
   /// Reads the input while a turn runs. False if the client cancels it. What the turn threw is thrown here.
   bool attend(const os::Coroutine& turn);

@@ -33,7 +33,7 @@ std::vector<Grant> Grants::all() const {
   const Json document = directory_.empty() ? Json() : config::read_json_file(file());
   refuse_if_newer(file().native(), json::count(document, "version"), grants_version);
   if (!document.is_null() && !json::member(document, "grants").is_array())
-    throw Error(Exit::setup, concat(file(), " has no list of grants; mend it or remove it"));
+    throw Error(Exit::setup, concat(file(), " has no \"grants\" array; fix or delete the file"));
   std::vector<Grant> grants;
   for (const Json& grant : json::items(document, "grants")) {
     grants.push_back({json::text(grant, "id"), json::text(grant, "workspace"), json::text(grant, "tool"),

@@ -26,8 +26,8 @@ std::string content_of(std::string_view option, const Path& file) {
   }
 }
 
-/// Stands for all that is asked, and of whom. Limits and permissions are left out, since raising them is what
-/// one resumes for.
+/// A hash of the task, the model and the provider. Limits and permissions are left out, since people resume
+/// in order to raise them.
 std::string key_of(const setup::Options& options, const setup::Setup& setup, const Path& workspace) {
   setup::Plan plan(options);
   plan.apply_extensions(setup);

@@ -19,7 +19,7 @@ class Progress {
   os::Deadline show(const std::string& line);
   /// Call it before anything else is printed.
   void clear();
-  /// Every run has the same to say of the set-up, so each warning is printed once.
+  /// Every run gives the same warnings about the set-up, so each is printed once.
   void warn(const std::string& message);
 
  private:

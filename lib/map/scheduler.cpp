@@ -13,13 +13,13 @@
 namespace zero::map {
 namespace {
 
-/// How far the others may get ahead of a slow record.
+/// How many records may finish ahead of a slow one.
 constexpr size_t max_queue = 10'000;
 /// One fault may be the record's own, as when a provider rejects its content.
 constexpr size_t max_faults_in_a_row = 3;
-/// What a record is taken to need until one has shown it.
+/// The estimate of a record's tokens until one has finished.
 constexpr int64_t guessed_tokens = 50'000;
-/// The runs change the pool without telling the map.
+/// Runs change the shared budget without telling the map, so it is polled.
 constexpr Duration pause_between_looks = 100ms;
 constexpr int64_t attempts_per_record = 3;
 /// The run has backed off by itself already.
@@ -46,8 +46,8 @@ void RecordScheduler::work() {
               concat(count, "; the first at index ", index, ": ", run.reason));
 }
 
-/// A map that has gone through its input is finished, and the next one has its own budget. The exception is
-/// one that takes up records which failed here, since that is the same work.
+/// A map that has gone through its input is finished, and the next one gets a new budget. The exception is
+/// one that resumes records which failed here, since that is the same work.
 void RecordScheduler::close_budget() const {
   parts_.pool.change([&](usage::SharedBudget::State& state) {
     state.set_aside = first_failure_ ? state.spent : ResultStore::Spend();
@@ -131,11 +131,12 @@ bool RecordScheduler::await_turn(Job& job) {
   return job.is_running = true;
 }
 
-/// The pool holds the cap. This only keeps the last of it from going to many records, and finishing none.
+/// The shared budget enforces the cap. This only keeps its remainder from being spread over many records,
+/// none of which would finish.
 bool RecordScheduler::can_afford_another(const usage::SharedBudget::State& pool) const {
   const auto runs = static_cast<int64_t>(running()) + 1;
   if (runs == 1) return true;
-  ResultStore::Spend each = parts_.store.dearest();
+  ResultStore::Spend each = parts_.store.costliest();
   if (each.tokens == 0) {
     if (pool.caps.cost && pool.spent.tokens == 0) return false;  // the first request will show the price
     each = {guessed_tokens,
@@ -147,13 +148,13 @@ bool RecordScheduler::can_afford_another(const usage::SharedBudget::State& pool)
 
 void RecordScheduler::wait() {
   const os::Deadline next_status = parts_.progress.show(status());
-  const auto has_news = [this, runs = running(), hold = hold_] {
+  const auto has_pending_input = [this, runs = running(), hold = hold_] {
     return std::ranges::any_of(jobs_, &Job::has_ended) || running() != runs || hold_ != hold;
   };
   // With no events asked for, stdout reports only that its reader has gone.
   std::array<pollfd, 2> fds{
       {{wants_records() ? STDIN_FILENO : -1, POLLIN, 0}, {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}}};
-  os::wait_for(fds, next_status, has_news);
+  os::wait_for(fds, next_status, has_pending_input);
   if (fds[1].revents != 0) throw Stop(exit_for_signal(SIGPIPE), "");
   if (fds[0].revents != 0) {
     std::array<char, 64 * KiB> buffer;
@@ -164,8 +165,8 @@ void RecordScheduler::wait() {
 
 void RecordScheduler::conclude(const Job& job) {
   const child::RunSummary& run = job.summary;
-  // The result of a run that may write stands for its files as it left them, or each resume would repeat its
-  // work.
+  // If a run may write, its result is tied to the files as it left them. Otherwise each resume would repeat
+  // its work.
   const NamedFiles files =
       parts_.may_write ? files_named_by(job.record, parts_.workspace) : job.files_at_start;
   queue_[job.index - next_index_] = parts_.store.add(
@@ -180,7 +181,7 @@ void RecordScheduler::conclude(const Job& job) {
 /// A fault that a record met before doesn't count, or a few bad records would stop every --resume.
 void RecordScheduler::consider_halting(const Job& job) {
   const child::RunSummary& run = job.summary;
-  // Once a run has begun, its usage was right, and it is the record that was turned away.
+  // If the run got as far as starting, its command line was right, and the record itself was rejected.
   const bool met_a_fault = run.exit == Exit::usage ? !job.has_begun
                                                    : run.exit == Exit::failure || run.exit == Exit::setup ||
                                                          run.exit == Exit::try_later;
@@ -194,7 +195,7 @@ void RecordScheduler::consider_halting(const Job& job) {
     halt_.emplace(run.exit, run.reason);
 }
 
-/// Whether the queue moved. With no job left, a place that is still empty is that of one which was dropped.
+/// Returns whether the queue advanced. With no job left, a slot that is still empty belongs to a dropped job.
 bool RecordScheduler::print_ready() {
   const size_t first = next_index_;
   for (; !queue_.empty() && (queue_.front() || jobs_.empty()); queue_.pop_front(), ++next_index_) {

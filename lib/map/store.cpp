@@ -59,9 +59,9 @@ bool ResultStore::load(std::string_view line, uint32_t file, size_t offset) {
 }
 
 void ResultStore::note_spend(const Json& result) {
-  dearest_.tokens = std::max(dearest_.tokens, json::count(result, "tokens"));
+  costliest_.tokens = std::max(costliest_.tokens, json::count(result, "tokens"));
   if (const Json& dollars = json::member(result, "cost"); dollars.is_number())
-    dearest_.cost = std::max(dearest_.cost, Money::from_dollars(dollars));
+    costliest_.cost = std::max(costliest_.cost, Money::from_dollars(dollars));
 }
 
 ResultStore::Digest ResultStore::digest_of(std::string_view record) {

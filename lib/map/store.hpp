@@ -27,7 +27,8 @@ class ResultStore {
   /// What a resumed map may take besides the results in its own file.
   struct Past {
     std::vector<Path> files;  ///< of results that were set aside, newest first
-    /// A result that lists no files stands if its record names none that was modified after this.
+    /// A result that lists no files stays valid unless its record names a file that was modified after this
+    /// time.
     std::filesystem::file_time_type created;
   };
 
@@ -35,8 +36,8 @@ class ResultStore {
   ResultStore(const Path& file, const config::Warn& warn, const Past& past = {});
 
   bool is_empty() const { return earlier_.empty(); }
-  /// The most that one record has taken.
-  const Spend& dearest() const { return dearest_; }
+  /// The most that any one record has spent.
+  const Spend& costliest() const { return costliest_; }
   /// Whether the record was done in an earlier run, whatever has become of its files.
   bool has_done(std::string_view record) const { return !find(record, Exit::done).empty(); }
   /// A result from an earlier run in which the record was done, on `files` as they are now. Each is given
@@ -78,7 +79,7 @@ class ResultStore {
   std::vector<Earlier> earlier_;  ///< sorted by record, status, file and index
   /// The digests of files as the map's own runs left them. What one run wrote doesn't void another's result.
   std::set<std::string> own_changes_;
-  Spend dearest_;
+  Spend costliest_;
 };
 
 }  // namespace zero::map

@@ -163,7 +163,7 @@ bool MaskingStream::holds_back() const {
   return released_ < held_.size();
 }
 
-/// A placeholder goes out as soon as its secret starts; later calls drop what remains of the secret.
+/// A placeholder is emitted as soon as its secret starts, and later calls drop the rest of the secret.
 std::string MaskingStream::release(std::string_view text, size_t end) {
   std::string out;
   out.reserve(end - released_);

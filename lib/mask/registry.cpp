@@ -49,7 +49,7 @@ void Registry::add_credential(std::string_view name, std::string_view value, Exp
 void Registry::add_variable(std::string_view name, std::string_view value) {
   if (is_credential_name(name)) return add_credential(name, value, Exposure::hidden);
   add_parts(value, Wanted::hidden);
-  // Its form would mask such a value anyway, but only a known one is never restored.
+  // The patterns would mask such a value anyway, but only registering it keeps it from being restored.
   for (const std::string_view key : values_of_known_form(value)) {
     if (!is_commonplace(key)) add(name, key, Wanted::hidden);
   }

@@ -57,7 +57,7 @@ bool is_no_value(std::string_view value) {
   constexpr std::array<std::string_view, 11> switches{"",   "0",  "1",   "true", "false", "yes",
                                                       "no", "on", "off", "null", "none"};
   const std::string folded = lowercase(value);
-  // To learn a long piece of a stand-in would mask the stand-in.
+  // Registering a long piece of a stand-in as a secret would mask the stand-in itself.
   return std::ranges::find(switches, folded) != switches.end() || is_reference(value) ||
          (value.size() >= 8 && contains(lowercase(stand_in_value), folded));
 }

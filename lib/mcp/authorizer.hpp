@@ -10,7 +10,7 @@
 
 namespace zero::mcp {
 
-/// Only a person with a browser can go on from here.
+/// Thrown when only an interactive login in a browser can help.
 class LoginNeeded : public Error {
  public:
   LoginNeeded(const Server& server, std::string_view why, Challenge given_challenge);

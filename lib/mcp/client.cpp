@@ -11,7 +11,7 @@
 namespace zero::mcp {
 namespace {
 
-/// A server with a handshake may leave what comes before it unanswered, so the probe gets only part of the
+/// A server that expects a handshake may ignore what comes before it, so the probe gets only part of the
 /// time.
 constexpr int probes_in_startup_timeout = 6;
 constexpr Duration time_to_show_life = 2s;
@@ -94,7 +94,7 @@ void Client::close() {
   try {
     if (transport_ && !is_suspect_) transport_->close();
   } catch (const Error&) {
-    // The work is done, and a server that is gone needs no farewell.
+    // The work is done, so a failure to close a dead server doesn't matter.
   }
   transport_.reset();
   is_connected_ = false;

@@ -12,7 +12,8 @@ bool may_pass(int status) {
   return status == 408 || status == 429 || status >= 500;
 }
 
-/// A peer that never lets the socket run dry would otherwise keep the turn, and outlast every deadline.
+/// Yields between reads. A peer that sends without pause would otherwise starve other coroutines and every
+/// deadline.
 std::string_view read_in_turn(net::Response& response) {
   os::sleep_for(0ms);
   return response.read(no_limit);

@@ -24,7 +24,7 @@ class Endpoint {
 
   const net::Url& url() const { return url_; }
 
-  /// A renewal that is cut short may lose the login, so only what the user waits for asks for one.
+  /// An interrupted renewal may lose the login, so only requests that the user waits for renew the token.
   enum class Token { renewable, as_it_is };
   /// Sends the request and hands the response to `read`. A demand for a login is thrown as LoginNeeded.
   void exchange(net::Request request, Token token, const std::function<void(net::Response&)>& read);

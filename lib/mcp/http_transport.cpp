@@ -13,7 +13,7 @@ namespace {
 
 constexpr Duration time_to_end_session = 1s;
 
-/// Where a stream of events stands, so that it can be taken up again.
+/// The position in a stream of events, from which it can be resumed.
 class Bookmark {
  public:
   const std::string& last_id() const { return last_id_; }

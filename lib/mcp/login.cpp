@@ -19,7 +19,7 @@ namespace {
 
 constexpr Duration time_to_log_in = 10min;
 
-/// What the server says to a stranger. Some let one in, and object only to a call.
+/// The server's response to a request with no token. Some servers allow that, and refuse only a tool call.
 Challenge challenge_of(Server server, ClientContext host) {
   server.oauth.grant = OAuthGrant::when_asked;
   host.data.clear();
@@ -88,7 +88,7 @@ class Callback {
 };
 
 std::string code_in(net::Form answer, const Authority& authority) {
-  // One issuer could pass the user on to another, and then be handed that one's code.
+  // A malicious issuer could redirect the user to another, and then receive that issuer's code.
   if (!authority.issuer.empty() && (authority.names_itself || answer.contains("iss")) &&
       answer["iss"] != authority.issuer)
     throw Error(Exit::setup,

@@ -101,7 +101,7 @@ void OAuth::read_resource_metadata(const Challenge& challenge, Authority& author
                                            : Strings{challenge.metadata_url});
   if (metadata.is_null()) return;
   authority.resource = json::text(metadata, "resource");
-  // Or else it could have us fetch a token for another server, and hand that over.
+  // Otherwise a server could have us fetch a token for another server, and send it that token.
   if (authority.resource.empty() || !covers(net::Url::parse(authority.resource), server_url_))
     throw Error(Exit::setup,
                 concat("its login is for another server: '", quotation(authority.resource), "'"));
@@ -143,7 +143,7 @@ Authority OAuth::discover(const Challenge& challenge) {
   const bool in_browser = settings_.grant != OAuthGrant::client_credentials;
   if (settings_.token_endpoint.empty() || (in_browser && settings_.authorization_endpoint.empty())) {
     read_resource_metadata(challenge, authority);
-    // Nobody sees where this secret goes, so a server that could name the issuer could name itself.
+    // No user sees where this secret is sent, so the server may not choose the issuer: it could name itself.
     if (!in_browser && settings_.issuer.empty()) {
       throw Error(Exit::setup,
                   concat("its client secret goes only to an issuer that you name; if you trust this one, set "
@@ -184,9 +184,9 @@ Login OAuth::new_login(const Authority& authority, const Challenge& challenge,
 
 void OAuth::register_client(const Authority& authority, const std::string& redirect_url, Login& login) {
   if (authority.registration_endpoint.empty()) {
-    throw Error(Exit::setup,
-                concat("its issuer registers no clients by itself; register one there, and set the server's "
-                       "oauth.clientID and oauth.callbackPort"));
+    throw Error(Exit::setup, concat("its issuer does not support dynamic client registration; register one "
+                                    "there, and set the server's "
+                                    "oauth.clientID and oauth.callbackPort"));
   }
   const std::string method =
       has_word(authority.client_authentications, "none") ? "none" : authentication_with_secret(authority);

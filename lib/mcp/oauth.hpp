@@ -27,7 +27,7 @@ struct Authority {
   bool names_itself = false;  ///< in `iss`, on the way back from the browser
 };
 
-/// The token endpoint has said no, and would again.
+/// The token endpoint has refused, and retrying won't help.
 class GrantRefused : public Error {
  public:
   using Error::Error;

@@ -56,7 +56,7 @@ Json error_reply(const Json& id, const RpcError& error);
 bool is_request(const Json& message);
 /// Throws an RpcError if that is what the reply holds.
 Json result_of(Json reply);
-/// A peer's words, made fit for a one-line message.
+/// A peer's text, shortened and made safe for a one-line message.
 std::string quotation(std::string_view text);
 
 }  // namespace zero::mcp

@@ -38,9 +38,10 @@ class StdioServer {
     while (input_ >= 0 || !requests_.empty() || !outbox_.empty()) {
       const bool reads = input_ >= 0 && requests_.size() < max_requests_at_once;
       std::array<pollfd, 2> fds{{{reads ? input_ : -1, POLLIN, 0}, {STDOUT_FILENO, 0, 0}}};
-      os::wait_for(fds, os::Deadline::never(), [this] { return has_news(); });
+      os::wait_for(fds, os::Deadline::never(), [this] { return has_pending_input(); });
       requests_.remove_if(std::mem_fn(&os::Coroutine::has_ended));
-      // Only the main flow writes, since only it hears a signal when the client has stopped reading.
+      // Only the main flow writes, since only it can be interrupted by a signal when the client has stopped
+      // reading.
       os::print(std::exchange(outbox_, ""));
       if (fds[0].revents != 0) read_input();
       start_requests();
@@ -49,7 +50,7 @@ class StdioServer {
   }
 
  private:
-  bool has_news() const {
+  bool has_pending_input() const {
     return !outbox_.empty() || std::ranges::any_of(requests_, &os::Coroutine::has_ended);
   }
 
@@ -146,7 +147,7 @@ class HttpFront {
     return lowercase(scheme) == "bearer" && sha256(trim(token)) == token_digest_;
   }
 
-  /// A session is only a name under which requests can be cancelled. The longest unused makes room.
+  /// A session is only a name under which requests can be cancelled. The least recently used one is evicted.
   const std::string& new_session() {
     if (sessions_.size() == max_sessions) sessions_.pop_front();
     return sessions_.emplace_back(os::random_hex(32));

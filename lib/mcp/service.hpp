@@ -12,8 +12,8 @@ namespace zero::mcp {
 
 using ProgressCallback = std::function<void(const std::string& message)>;
 
-/// What a server has to give. Its functions run in coroutines, and may be cancelled. Their Errors go to the
-/// client, so all that they return or throw must be masked.
+/// The tools and resources that a server offers. Its functions run in coroutines, and may be cancelled. Their
+/// Errors go to the client, so all that they return or throw must be masked.
 class ServerFeatures {
  public:
   virtual ~ServerFeatures() = default;

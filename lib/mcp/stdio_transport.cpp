@@ -35,7 +35,7 @@ class StdioTransport : public Transport {
     process_.send(json::dump(message) + '\n');
   }
 
-  std::string last_words() const override {
+  std::string last_errors_text() const override {
     Strings lines = split(process_.last_errors(), "\r\n");
     lines.erase(lines.begin(),
                 lines.end() - static_cast<ptrdiff_t>(std::min(lines.size(), quoted_error_lines)));

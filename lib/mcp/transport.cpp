@@ -7,7 +7,7 @@
 namespace zero::mcp {
 namespace {
 
-// Between one request of ours and the next.
+// The most messages that a server may send between two requests of ours.
 constexpr size_t flood_messages = 100'000;
 constexpr size_t flood_bytes = 4 * max_message_size;
 
@@ -26,7 +26,7 @@ Json Transport::ask(const Json& request, const net::Headers& headers, const os::
   const std::string junk = std::exchange(junk_, "");
   if (has_reply()) return std::move(*reply_);
   const std::string details =
-      concat(junk.empty() ? "" : "; it sent this, which is not MCP: ", junk, last_words());
+      concat(junk.empty() ? "" : "; it sent this, which is not MCP: ", junk, last_errors_text());
   if (loss_) throw Error(loss_->exit(), concat(loss_->what(), details));
   if (sender.has_failed()) sender.await_end(deadline);
   throw ReplyTimeout(Exit::try_later, details);

@@ -52,7 +52,7 @@ class Transport {
   /// May block for as long as it likes: it is cancelled when the reply has come or the time is up.
   virtual void send(const Json& message, const net::Headers& headers) = 0;
   /// What to add to the report of a failure.
-  virtual std::string last_words() const { return ""; }
+  virtual std::string last_errors_text() const { return ""; }
   /// Takes a message, a batch or junk. Throws if the server floods us.
   void receive(std::string_view text);
   bool has_reply() const;

@@ -8,7 +8,7 @@
 namespace zero::model {
 namespace {
 
-/// What a request works without.
+/// The fields that a request works without.
 constexpr std::string_view optional_fields[]{
     "stream_options",   "prompt_cache_key", "reasoning_content", "reasoning_details",
     "reasoning_effort", "extra_content",    "cache_control",     "output_config",

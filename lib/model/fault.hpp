@@ -10,7 +10,7 @@
 
 namespace zero::model {
 
-/// A longer wait is for whoever scheduled the run to sit out.
+/// A longer wait is left to whoever scheduled the run.
 constexpr Duration longest_retry_after = 5min;
 
 /// Something wrong that a provider said or sent.

@@ -14,7 +14,7 @@ namespace {
 
 constexpr Duration first_backoff = 500ms;
 constexpr Duration longest_backoff = 30s;
-/// A model that botches a turn this often will go on doing so, and each try is paid for.
+/// A model that produces a malformed turn this often will go on doing so, and each try is paid for.
 constexpr int64_t max_slip_retries = 2;
 constexpr size_t max_message_cells = 500;
 
@@ -121,7 +121,7 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, DeltaEmitter
     native = decoder->conclude();
     if (draft.finish == Finish::complete) require_substance(draft);
   } catch (const Failure& failure) {
-    // A server goes on with a request that we have walked away from.
+    // A server keeps generating, and billing, for a request that we have abandoned.
     report_failure(query, draft, accepted || dynamic_cast<const Stop*>(&failure), events);
     throw;
   }
@@ -160,7 +160,7 @@ void HttpModel::report_usage(const Query& query, const Draft& draft, int64_t est
                            price ? std::optional(price->of(tokens)) : std::nullopt, estimated, failed});
 }
 
-/// Ollama drops the start of a long prompt without a word. Its count is the only sign.
+/// Ollama silently drops the start of a long prompt. Its token count is the only sign.
 void HttpModel::warn_if_prompt_was_cut(const Query& query, const Draft& draft, EventSink& events) {
   constexpr int64_t smallest_window = 4096;
   const int64_t sent = query.conversation.estimated_tokens();

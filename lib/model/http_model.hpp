@@ -13,7 +13,7 @@ struct CallOptions {
   std::optional<Effort> effort;
   int64_t max_retries;
   net::Timeouts timeouts;
-  /// Hears how long the provider should be left alone, even when no retry follows.
+  /// Receives the time to wait before the next request to the provider, even when no retry follows.
   std::function<void(Duration)> on_rate_limit;
 };
 

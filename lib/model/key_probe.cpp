@@ -32,7 +32,7 @@ credential::KeyVerdict probe_key(const config::Provider& provider,
       const Fault fault = fault_from_response(status, response.read_up_to(64 * KiB, probe_timeout));
       return {fault.kind == Fault::Kind::forbidden ? refused : status >= 500 ? unreachable : unknown, detail};
     }
-    // A server of the user's own may want no key, but a vendor that lists its models to anyone still does.
+    // The user's own server may need no key, but a vendor needs one even if it lists its models to anyone.
     const bool lists_to_anyone =
         key && !provider.catalog_id.empty() &&
         client.send(request_to(provider, std::nullopt, "GET", endpoint)).status() / 100 == 2;

@@ -50,7 +50,7 @@ class Chooser {
     if (!maker) {
       note_the_choice();
     } else if (ready_.front()->configured && !maker->configured) {
-      // Its key may just be lying around, and be billed to someone else.
+      // The key may be set for another purpose, and be billed to someone else.
       notes.push_back(concat("using ", maker->name, " for ", *options_.model, ", not ", ready_.front()->name,
                              "; choose with --provider or ZERO_PROVIDER"));
     }
@@ -106,7 +106,7 @@ class Chooser {
     return found == ready_.end() ? nullptr : *found;
   }
 
-  /// A user who configured one provider has chosen, whatever other keys lie around.
+  /// A user who configured exactly one provider has chosen it, whatever other keys are set.
   void note_the_choice() {
     Strings others;
     for (const Provider* provider : ready_) {

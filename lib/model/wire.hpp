@@ -59,7 +59,7 @@ class Decoder {
  public:
   explicit Decoder(Draft& draft) : draft_(draft) {}
   virtual ~Decoder() = default;
-  /// One frame that is not an error. Throws a Fault if the model botched the turn.
+  /// Decodes one frame that is not an error. Throws a Fault if the model's turn is malformed.
   virtual void take(const Json& frame) = 0;
   /// After the finish signal: adds the calls to the draft, and gives what must be sent back, or null.
   virtual Json conclude() = 0;

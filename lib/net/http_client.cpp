@@ -118,7 +118,7 @@ bool HttpClient::can_reuse_connection(const Url& url) {
   if (!response_ || origin_ != url.origin()) return false;
   // The caller stops reading at the closing event, and the last chunk comes right behind it.
   response_->read_up_to(64 * KiB, 50ms);
-  return response_->leaves_connection_open() && !stream_->has_news();
+  return response_->leaves_connection_open() && !stream_->has_pending_input();
 }
 
 void HttpClient::connect(const Url& url, const std::optional<Url>& proxy) {
@@ -151,7 +151,7 @@ void HttpClient::transmit(const Request& request, const std::optional<Url>& prox
     stream_->write(request.body.substr(start.size()), timeouts_.idle);
   } catch (const Error&) {
     // A server may refuse a request, and hang up, before it has all of it. Its answer says why.
-    if (!stream_->has_news()) throw;
+    if (!stream_->has_pending_input()) throw;
   }
   response_.emplace(*stream_, request.url.host_and_port(), timeouts_.idle);
   constexpr int wants_login = 407;

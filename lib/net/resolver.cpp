@@ -32,7 +32,8 @@ std::vector<Address> resolve(const Url& url, os::Deadline deadline) {
   tcp::resolver resolver(os::io_context());
   resolver.async_resolve(url.host, std::to_string(url.port), tcp::resolver::numeric_service,
                          [addresses, lookup](ErrorCode error, const tcp::resolver::results_type& results) {
-                           for (const auto& result : results) addresses->push_back(address_of(result.endpoint()));
+                           for (const auto& result : results)
+                             addresses->push_back(address_of(result.endpoint()));
                            lookup(error);
                          });
   if (lookup.await(deadline) && !lookup.error()) return *addresses;

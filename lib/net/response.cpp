@@ -111,7 +111,7 @@ std::string Response::read_up_to(size_t limit, Duration timeout) {
   try {
     for (std::string_view piece; body.size() < limit && !(piece = read(timeout)).empty();) body += piece;
   } catch (const Error&) {
-    // The status has told the main thing already.
+    // The status code already gives the main cause.
   }
   return body.substr(0, limit);
 }

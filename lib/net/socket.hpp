@@ -13,8 +13,8 @@ using ErrorCode = boost::system::error_code;
 
 tcp::endpoint endpoint_of(const Address& address);
 
-/// A TCP socket that is a synchronous stream to Asio and Beast, but waits on the io_context. A call fails with
-/// timed_out at `deadline`.
+/// A TCP socket that is a synchronous stream to Asio and Beast, but waits on the io_context. A call fails
+/// with timed_out at `deadline`.
 struct Socket {
   explicit Socket(tcp::socket connected) : socket(std::move(connected)) {
     ErrorCode ignored;

@@ -16,8 +16,9 @@ class Stream {
   /// Empty only when the peer has closed.
   virtual std::string_view read(std::span<char> buffer, Duration timeout) = 0;
   virtual void write(std::string_view bytes, Duration timeout) = 0;
-  /// Whether the peer has sent something or closed. Between requests, that makes a connection unfit.
-  virtual bool has_news() const = 0;
+  /// Whether the peer has sent something or closed. If that happens between requests, the connection can't be
+  /// reused.
+  virtual bool has_pending_input() const = 0;
 };
 
 }  // namespace zero::net

@@ -40,7 +40,7 @@ class TcpStream : public Stream {
     }
   }
 
-  bool has_news() const override { return os::wait_readable(fd_, os::Deadline::after(0ms)); }
+  bool has_pending_input() const override { return os::wait_readable(fd_, os::Deadline::after(0ms)); }
 
  private:
   void throw_if_failed(const ErrorCode& error, Duration timeout) const {

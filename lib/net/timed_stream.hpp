@@ -20,7 +20,7 @@ class TimedStream : public Stream {
   void write(std::string_view bytes, Duration /*timeout*/) override {
     inner_->write(bytes, time_until(deadline_));
   }
-  bool has_news() const override { return inner_->has_news(); }
+  bool has_pending_input() const override { return inner_->has_pending_input(); }
 
   /// Never 0, which would mean no limit.
   static Duration time_until(os::Deadline deadline) {

@@ -101,8 +101,8 @@ class TlsStream : public Stream {
     while (!bytes.empty()) bytes.remove_prefix(transferred(drive(write_record, timeout)));
   }
 
-  bool has_news() const override {
-    return !input_.empty() || transport_->has_news();
+  bool has_pending_input() const override {
+    return !input_.empty() || transport_->has_pending_input();
   }
 
  private:

@@ -16,7 +16,7 @@
 namespace zero::os {
 namespace {
 
-/// A program that has a file open for longer than this keeps it open, and is not waited for.
+/// A program that has a file open for longer than this is assumed to keep it open, and is not waited for.
 constexpr Duration longest_foreign_write = 100ms;
 
 /// Some attributes need privileges that we may lack; the content matters more, so those are left behind.

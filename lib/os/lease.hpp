@@ -5,8 +5,9 @@
 
 namespace zero::os {
 
-/// Finds out about other programs that write to a file. While it lasts, one that opens the file for writing
-/// is made to wait. There is no lease, and so no news, on another user's file and on some file systems.
+/// Detects other programs that write to a file. While the lease lasts, one that opens the file for writing
+/// has to wait. No lease is possible on another user's file or on some file systems, and then nothing is
+/// detected.
 class ReadLease {
  public:
   /// `file` is open only for reading. This waits until the deadline for those that have it open for writing.

@@ -87,7 +87,8 @@ class Subreaper {
   }
 
  private:
-  /// Waits for one event, which may be a chore to do. Returns false if it is the order to end everything.
+  /// Waits for one event, which may be a request for the supervisor. Returns false if it is the order to end
+  /// everything.
   bool await_event(int lifeline, Deadline deadline) {
     std::array<pollfd, 3> watched{
         {{lifeline, POLLIN, 0}, {signals_.get(), POLLIN, 0}, {task_.requests.get(), POLLIN, 0}}};
@@ -130,7 +131,7 @@ class Subreaper {
 
   void end_tree(int signal, Deadline deadline) {
     if (leader_ != 0) kill(-leader_, signal);
-    // Each death may hand us more orphans. One whose parent was not our child comes unannounced.
+    // Each exit may reparent more orphans to us, and no signal announces one whose parent was not our child.
     for (bool first = true; reap() && !deadline.passed(); first = false) {
       if (first || signal == SIGKILL) signal_children(signal);
       await_event(-1, Deadline::after(20ms));

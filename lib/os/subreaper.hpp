@@ -2,10 +2,11 @@
 
 #include "os/process.hpp"
 
-// The subreaper is a small fork of this process that stands between it and each command. It is a subreaper,
-// so every descendant that loses its parent becomes the subreaper's child, whatever session it moved to. When
-// the command exits, or the lifeline closes (which the kernel does for us however we die), the subreaper ends
-// them all. It signals only its own unreaped children and their groups, whose ids can't have been reused.
+// The subreaper is a small fork of this process that stands between it and each command. With
+// PR_SET_CHILD_SUBREAPER, every descendant that loses its parent becomes its child, whatever session it moved
+// to. When the command exits, or the lifeline closes (which the kernel does for us however we die), the
+// subreaper ends them all. It signals only its own unreaped children and their groups, whose ids can't have
+// been reused.
 namespace zero::os {
 
 /// The statuses that go with a reason in `start_error`, as a shell has them.

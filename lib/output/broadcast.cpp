@@ -67,7 +67,8 @@ void Broadcast::send_deltas(const std::string& reasoning, const std::string& tex
   if (!text.empty()) send(event::Text{text});
 }
 
-/// Every sink hears of the end. If one fails at it, those after it hear of that failure, which is rethrown.
+/// Every sink gets the last event. If one throws, the later sinks get that failure instead, and it is
+/// rethrown.
 void Broadcast::end_run(event::RunEnded end) {
   end.reason = masker_.mask(end.reason);
   for (event::ToolRefused& refusal : end.refusals) refusal = masked(refusal);

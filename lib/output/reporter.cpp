@@ -32,7 +32,8 @@ Exit Reporter::list_tools(const std::vector<ToolSpec>& tools) {
     json->print("tools", {{"tools", list}});
     return Exit::done;
   }
-  json ? json->print("final", {{"text", format_table(rows)}, {"tools", list}}) : os::print(format_table(rows));
+  json ? json->print("final", {{"text", format_table(rows)}, {"tools", list}})
+       : os::print(format_table(rows));
   return end({Exit::done});
 }
 

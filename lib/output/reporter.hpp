@@ -7,8 +7,8 @@
 
 namespace zero::output {
 
-/// Where a run's events go, from before it is set up until it has ended: through the masker, to the console and
-/// to the JSON stream.
+/// Where a run's events go, from before it is set up until it has ended: through the masker, to the console
+/// and to the JSON stream.
 class Reporter {
  public:
   Reporter(const setup::Options& options, const os::Environment& environment);

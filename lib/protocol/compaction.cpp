@@ -28,7 +28,7 @@ void Essentials::note(const Message& message) {
 }
 
 void Essentials::note(const Obstacle& obstacle) {
-  // Someone who has just said no needs no status to tell them so.
+  // A user who has just refused a call doesn't need the exit status to say so.
   if (obstacle.cause != Obstacle::Cause::user_answer &&
       std::ranges::find(obstacles, obstacle) == obstacles.end())
     obstacles.push_back(obstacle);

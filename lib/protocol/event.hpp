@@ -36,7 +36,7 @@ struct Reasoning {
   std::string_view delta;
 };
 
-/// A retry gave another text, so what has streamed in this turn is void.
+/// A retry gave a different text, so what has streamed in this turn must be discarded.
 struct TextDiscarded {};
 
 /// The model has finished a turn, and no more deltas belong to it.

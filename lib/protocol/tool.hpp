@@ -47,7 +47,7 @@ struct ToolOutput {
   Strings changed_files;
   std::vector<Image> images;
   Obstacles obstacles;
-  std::optional<std::string> surrender;  ///< why the model gives the task up
+  std::optional<std::string> reason_for_giving_up;  ///< why the model gives the task up
 };
 
 struct Tool {

@@ -72,7 +72,7 @@ ConversationStart::ConversationStart(const setup::Plan& plan, const setup::Setup
     conversation_->append(std::move(message));
   }
   for (UserMessage& task : earlier.essentials.tasks) task.text = masker.mask(task.text);
-  // A run that is set up otherwise may have what the earlier one lacked.
+  // A run with a different set-up may have the permission that the earlier one lacked.
   if (!keeps_earlier_prompt()) earlier.essentials.obstacles.clear();
   if (has_truncated_result(conversation_->messages())) {
     news_.emplace_back(

@@ -21,7 +21,7 @@ std::optional<Task> await_first_message(interactive::Channel& user, const Chosen
                       {"autonomy", name_of(bench.level())},
                       {"contextWindow", model.info.context_window},
                       {"tools", tools}});
-  const interactive::TurnRequest* first = user.await_order();
+  const interactive::TurnRequest* first = user.await_turn_request();
   if (!first) return std::nullopt;
   return UserMessage{bench.context().masker.mask(first->message.text)};
 }
@@ -29,7 +29,7 @@ std::optional<Task> await_first_message(interactive::Channel& user, const Chosen
 /// Each turn is a run in the log, so that between turns a session is as whole as between runs.
 agent::Outcome Run::converse(interactive::Channel& user) {
   agent::Outcome outcome;
-  for (bool first = true; user.await_order(); first = false) {
+  for (bool first = true; user.await_turn_request(); first = false) {
     if (!first) record(beginning());
     outcome = take_turn(user);
     const event::RunEnded end = ending({outcome.exit, masker_.mask(outcome.reason), outcome.obstacles});

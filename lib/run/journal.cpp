@@ -12,7 +12,7 @@ using Start = setup::SessionOptions::Start;
 
 constexpr size_t max_title_cells = 80;
 
-/// A home that can't be written is a way to run. A disk that is full or failing is a fault.
+/// A read-only home is a supported way to run, but a full or failing disk is a fault.
 std::optional<std::string> reason_to_do_without(const std::function<void()>& open) {
   try {
     open();
@@ -100,7 +100,7 @@ std::optional<std::string> Journal::open(const setup::Plan& plan, const setup::S
 void Journal::open_log() {
   const session::Store store(data_directory_);
   session::Log& log = log_.emplace(store, session_.id.empty() ? session::new_id() : session_.id);
-  // One that was killed before its task was recorded may start over.
+  // A session that was killed before its task was recorded may start over.
   if (log.summary().events > 0 && !session::read_history(log.directory()).messages.empty()) {
     log_.reset();
     throw Error(Exit::usage,

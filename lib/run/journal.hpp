@@ -24,8 +24,8 @@ class Journal {
   void complete(setup::Plan& plan) const;
   /// Where the run starts: in the earlier session's directory, unless -C names another.
   const Path& directory() const { return directory_; }
-  /// That of --project; or the checkout that the earlier session's directory is a worktree of, if the run
-  /// stays there.
+  /// The directory of --project; or else the checkout of which the earlier session's directory is a worktree,
+  /// if the run stays there.
   std::optional<Path> project() const;
 
   /// Opens the session and the account. Gives a warning if the run must go on without them.

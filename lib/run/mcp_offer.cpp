@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t max_agents_at_once = 4;
 
-/// A place in a queue, of which the first few go ahead. It is given up with this object.
+/// A slot in a queue, of which the first few may run. It is released with this object.
 class QueueSlot {
  public:
   explicit QueueSlot(std::list<char>& queue) : queue_(queue), own_(queue.insert(queue.end(), 0)) {}
@@ -54,7 +54,7 @@ class OpenBench {
     try {
       events_.emit(event::RunEnded{Exit::done});
     } catch (const Failure&) {
-      // Nobody is left to tell.
+      // The client has gone, so there is nobody to report this to.
     }
   }
 
@@ -104,7 +104,7 @@ class WorkbenchOffer : public mcp::ServerFeatures {
     const std::optional<std::string> path = mcp::path_of_uri(uri);
     if (!path || !offers_files()) return nullptr;
     return at_bench([&](OpenBench& bench) {
-      // The rules and hooks that guard read_file must not have a way round them.
+      // Reading a resource must pass the same rules and hooks as read_file.
       const size_t refusals = bench->toolbox().refusals().size();
       const ToolResult trial = run_tool(bench, "read_file", {{"path", *path}, {"limit", 1}});
       if (bench->toolbox().refusals().size() > refusals) throw Error(trial.output);
@@ -121,7 +121,7 @@ class WorkbenchOffer : public mcp::ServerFeatures {
     return bench->toolbox().run({{concat("mcp_", ++calls_), tool, json::dump(arguments)}}).results.front();
   }
 
-  /// One at a time, in the order of their coming, as in a run.
+  /// Calls run one at a time, in order of arrival, as in a run.
   Json at_bench(const std::function<Json(OpenBench&)>& work) {
     const QueueSlot place(bench_queue_);
     place.await_front(1);

@@ -2,7 +2,7 @@
 
 #include "model/http_model.hpp"
 #include "model/replay_model.hpp"
-#include "usage/pooled_model.hpp"
+#include "usage/shared_budget_model.hpp"
 
 namespace zero::run {
 namespace {
@@ -35,7 +35,7 @@ std::unique_ptr<Model> connect_to(const model::Selection& selection, const setup
   if (pool) calls.on_rate_limit = [pool](Duration wait) { pool->hold_back(wait); };
   auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);
   if (!pool) return model;
-  return std::make_unique<usage::PooledModel>(std::move(model), selection.model.price, *pool);
+  return std::make_unique<usage::SharedBudgetModel>(std::move(model), selection.model.price, *pool);
 }
 
 }  // namespace

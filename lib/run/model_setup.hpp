@@ -17,7 +17,7 @@ struct ChosenModel {
 };
 
 ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup);
-/// One that has only the turns in `script`.
+/// A model that plays only the turns in `script`.
 ChosenModel replay_of(std::string_view script, const std::string& name);
 
 }  // namespace zero::run

@@ -19,7 +19,7 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
       window_(options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_,
               masker_.as_known(), events_),
       agent_({opening_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
-              masker_.as_known(), events_, demands(),
+              masker_.as_known(), events_, requirements(),
               options_.max_turns.value_or(
                   parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns))}) {
   session::Log* log = parts.journal.log();
@@ -69,7 +69,7 @@ void Run::start() {
 
 agent::Outcome Run::work_on(Task task) {
   if (task.is_empty())
-    return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.go_on(opening_.take_news());
+    return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.resume(opening_.take_news());
   UserMessage message = hand_over(std::move(task), parts_.journal, bench_, parts_.setup.warn);
   for (const std::string& news : opening_.take_news()) agent_.tell(news);
   return agent_.run(std::move(message));
@@ -96,19 +96,19 @@ event::RunEnded Run::ending(const agent::Outcome& outcome) const {
           budget_.cost(), outcome.obstacles};
 }
 
-agent::Requirements Run::demands() {
-  agent::Requirements demands{.schema = parts_.schema};
+agent::Requirements Run::requirements() {
+  agent::Requirements requirements{.schema = parts_.schema};
   if (options_.verify) {
-    demands.verify_command = masker_.mask(*options_.verify);
-    demands.verify = std::bind_front(&Run::verify, this);
+    requirements.verify_command = masker_.mask(*options_.verify);
+    requirements.verify = std::bind_front(&Run::verify, this);
   }
-  demands.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
+  requirements.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
     for (const auto& attachment : bench_.attachments()) {
       if (std::optional<std::string> objection = attachment->objection_to(answer)) return objection;
     }
     return std::nullopt;
   };
-  return demands;
+  return requirements;
 }
 
 agent::Verification Run::verify(bool is_baseline) {
@@ -119,7 +119,7 @@ agent::Verification Run::verify(bool is_baseline) {
           is_baseline ? Strings() : tests_among(changed_files(), *options_.verify)};
 }
 
-/// A failure to record them stops the run when the tracker hears of its end.
+/// If the changes can't be recorded, the tracker stops the run when it gets the last event.
 std::vector<FileStat> Run::changed_files() {
   try {
     return tracker_ ? tracker_->changed_files() : std::vector<FileStat>();

@@ -41,7 +41,7 @@ class Run {
   void record(const Event& event);
   event::RunStarted beginning();
   event::RunEnded ending(const agent::Outcome& outcome) const;
-  agent::Requirements demands();
+  agent::Requirements requirements();
   agent::Verification verify(bool is_baseline);
   std::vector<FileStat> changed_files();
 

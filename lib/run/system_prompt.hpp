@@ -20,7 +20,8 @@ struct PromptFacts {
   const mask::Masker& masker;  ///< for the parts that users write
 };
 
-/// The same for the same briefing. What changes most comes last, so that a provider's cache serves the start.
+/// The same facts give the same prompt. What changes most comes last, so that a provider's cache serves the
+/// start.
 std::string system_prompt(const PromptFacts& briefing);
 
 }  // namespace zero::run

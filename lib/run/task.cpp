@@ -147,7 +147,7 @@ class TaskReader {
     text.finish();
   }
 
-  /// A slow producer is waited for, since answering without its input would be wrong; but not in silence.
+  /// Waits for a slow producer, since answering without its input would be wrong, and says so on stderr.
   void read_to_end(int fd, const std::string& name, size_t limit, const os::OutputHandler& take) {
     if (S_ISDIR(status_of(fd).st_mode)) throw Error(Exit::usage, name + " is a directory");
     std::array<char, 64 * KiB> buffer;

@@ -3,8 +3,8 @@
 #include "config/catalog.hpp"
 #include "config/settings.hpp"
 #include "protocol/message.hpp"
-#include "setup/plan.hpp"
 #include "session/inputs.hpp"
+#include "setup/plan.hpp"
 #include "tools/spool.hpp"
 
 namespace zero::run {

@@ -47,7 +47,8 @@ std::vector<Block> blocks_in(std::string_view output, const BlockContext& contex
 /// command that the supervisor `denied` something may also say nothing at all.
 bool ends_in_block(std::string_view output, bool denied, const BlockContext& context);
 
-/// What a command has named in the host's /tmp and changed there, though only for this run.
+/// The paths in the host's /tmp that a command has named and changed, though the changes last only for this
+/// run.
 std::vector<Block> passing_writes(const Strings& words, const BlockContext& context);
 
 /// The variables among `withheld` that a script uses, or that its errors name.

@@ -138,7 +138,7 @@ Caches::~Caches() {
   }
 }
 
-/// Measuring walks the whole store, so it waits for a run that had the time to fill it, or for an hour.
+/// Measuring walks the whole store, so it is done only after a run long enough to fill it, or once an hour.
 void Caches::trim() const {
   const Path stamp = store_ / "measured";
   if (os::now() - opened_ < 5s && !is_older_than(stamp, 1h)) return;

@@ -113,7 +113,7 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     drop_capabilities(false);
     if (ruleset) ruleset->enforce();
     if (needs.only_reads) hold_to_reading(environment);
-    // Its descendants then stay its own, and are not taken for the orphans of a command that has ended.
+    // A background command becomes a subreaper, so that orphan clean-up skips its descendants.
     if (needs.runs_in_background && namespaces_) prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (const os::Fd listener = filter.install())
       send_descriptor(to_supervisor_->child, listener, filter.pass());

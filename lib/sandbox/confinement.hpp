@@ -22,14 +22,14 @@ struct CommandNeeds {
   bool runs_in_background = false;
 };
 
-/// The strongest means that this host allows, built once so that a command only has to step in.
+/// The strongest confinement that this host allows. It is built once, so that a command only has to enter it.
 class Confinement {
  public:
   /// Throws if there are none. `caches` and `record` must outlive this object.
   Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record);
 
-  /// Hides what is new in `hidden`, also from the commands that run already. It takes no mount away, since
-  /// those could swap a secret in just before.
+  /// Hides what is new in `hidden`, also from running commands. It never removes a mount, since such a
+  /// command could swap a secret in just before.
   void hide(const workspace::HiddenPaths& hidden, SharedFiles& shared);
   /// Gives `command` the hooks that confine it. `git_configs` must last until it has started.
   os::Program confine(os::Program command, const CommandNeeds& needs, const std::set<Path>& git_configs);

@@ -33,8 +33,8 @@ struct Reverted {
   std::string sentence;
 };
 
-/// Takes things out of guarded paths. The user may have put them there while the command ran, which can't be
-/// told from the command's doing, so nothing is deleted.
+/// Moves changed files out of guarded paths. The user may have put them there while the command ran, which
+/// can't be told from the command's own changes, so nothing is deleted.
 class Displacer {
  public:
   /// What is displaced goes under `data`, or stays beside its place under another name if that is empty. With

@@ -27,7 +27,7 @@ constexpr std::string_view build_patterns =
 /// These match a pattern above, and yet are zero's own, start a script, or lead to a service of the host.
 constexpr std::string_view excepted_patterns =
     "ZERO_* AG2_* CLAUDE_* BASH_ENV GIT_* XDG_RUNTIME_DIR DOCKER_* BUNDLE_*__* PERL5DB GOAUTH";
-/// Nobody would miss these.
+/// These are dropped without a mention, since no command needs them.
 constexpr std::string_view session_patterns =
     "_ PWD OLDPWD SHLVL PS[1-4] LS_COLORS LESS* HIST* MAIL MOTD_SHOWN HOSTNAME COLORTERM TERM_* TMUX* STY "
     "SSH_CLIENT "

@@ -79,7 +79,7 @@ void Guard::save() {
     if (!places_.is_writable(root.path)) continue;
     const bool is_sealed = confinement_.has_namespaces() && lasting.contains(root.path / ".zero") &&
                            open_place(root.path / ".zero");
-    // Without that record, a change that git has made would be trusted, so no change may stay.
+    // Without that record a later run would trust a change that git has made, so no change may stay.
     if (!exposed_.emplace_back(data_, root.path, !is_sealed).is_recorded() &&
         guarded_.server_lists.erase(root.path / ".mcp.json") > 0)
       snapshot_.reset();
@@ -152,7 +152,8 @@ std::vector<Reverted> Guard::put_back(bool only_compares, bool has_acted) {
   return std::move(displacer.reverted);
 }
 
-/// It keeps off while a command runs, whose orphans may be at work, and whose end brings a clean-up anyway.
+/// The watcher pauses while a command runs: its orphans may still be working, and its end triggers a clean-up
+/// anyway.
 void Guard::watch() {
   const auto is_on_duty = [this] { return !background_.empty() && !command_runs_; };
   while (os::wait_until(is_on_duty, os::Deadline::never())) {

@@ -23,7 +23,7 @@ class Guard {
         Path data);
 
   void before_command(bool may_write);
-  /// Gives what was put back and not yet told of.
+  /// Returns what was put back and has not been reported yet.
   std::vector<Reverted> after_command();
 
   /// Has `start` start a background process. Call before_command() first.
@@ -38,8 +38,7 @@ class Guard {
   void save();
   void follow_repositories();
   std::set<Path> new_protected_paths() const;
-  /// `has_acted` says that the agent has just had its turn, so that what is new in the workspace is its
-  /// doing.
+  /// `has_acted` says that the agent has just had its turn, so new files in the workspace are its own.
   void clean_up(bool has_acted);
   std::vector<Reverted> put_back(bool only_compares, bool has_acted);
   void watch();

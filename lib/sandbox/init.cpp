@@ -45,7 +45,7 @@ void end_all(int signal, os::Deadline deadline, const os::Fd& deaths) {
   while (reap(deaths) && os::wait_readable(deaths.get(), deadline) && !deadline.passed()) continue;
 }
 
-/// Each death may hand us more of them.
+/// Each exit may reparent more orphans to us.
 void end_orphans(int signal, os::Deadline deadline, const os::Fd& deaths) {
   for (bool first = true; reap(deaths) && !deadline.passed(); first = false) {
     if (first || signal == SIGKILL) os::signal_children(signal);

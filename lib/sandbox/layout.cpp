@@ -52,7 +52,7 @@ void place_closed(PathTreatments& places, Workspace& workspace) {
     const bool is_ours = std::ranges::count(own, path) > 0;
     // It must exist to be hidden, or a command could make it and fill it.
     if (is_ours && places.is_writable(path)) os::make_private_directory(path);
-    // Of the host's secrets, a root that lies in one opens nothing, unless it is the workspace.
+    // A root that lies inside one of the host's secret directories opens nothing, unless it is the workspace.
     std::erase_if(places, [&](const auto& place) {
       return !is_ours && is_within(place.first, path) && !is_within(place.first, workspace.directory());
     });
@@ -159,7 +159,7 @@ Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& 
   if (layout.places.contains(temp) && !layout.places.contains(temp_directory.group()))
     layout.other_runs = temp_directory.group();
   layout.sealed = writable_among(guarded.paths, layout.places);
-  // A checkout must be able to replace it, and it gains no trust by that.
+  // A git checkout must be able to replace this file, and replacing it gains no trust.
   std::erase_if(layout.sealed, [&](const Path& path) { return guarded.server_lists.contains(path); });
   // zero writes in the temp directory by name. Guarding a path in it keeps it from being swapped for a link.
   if (!layout.places.contains(temp)) layout.sealed.insert(temp / ".zero");

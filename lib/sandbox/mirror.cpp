@@ -18,8 +18,7 @@
 
 namespace zero::sandbox {
 
-/// What is spent on one tool's cache. Its top is copied, since that is where tools keep what they change in
-/// place.
+/// The limit on copying one tool's cache. Its top level is copied, since tools change those files in place.
 struct CopyBudget {
   size_t entries;
   size_t copies;

@@ -150,7 +150,7 @@ class Prober {
 
   void probe_processes() {
     const pid_t us = getpid();
-    // Inside a PID namespace, our number may by chance be that of the trial or of process 1.
+    // Inside a PID namespace, our process id may by chance equal that of the probe or of process 1.
     const auto names_us = [us] { return getpid() != us && (us != 1 || getppid() != 0); };
     record("memory_hidden", "zero's environment and memory can't be read", !succeeds([&] {
              return names_us() && (can_open(concat("/proc/", us, "/environ"), O_RDONLY) ||

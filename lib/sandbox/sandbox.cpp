@@ -101,7 +101,7 @@ Sandbox::~Sandbox() {
   try {
     if (record_) broker::remove_leftovers(*record_);
   } catch (const Error&) {
-    // They last until the host restarts, as they would have without a sandbox.
+    // These files then last until the host restarts, as they would have without a sandbox.
   }
 }
 
@@ -195,7 +195,7 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
   std::string java_options =
       confinement.layout().private_tmp.empty() ? concat(" -Djava.io.tmpdir=\"", temp_.path(), "\"") : "";
   if (confinement.has_mirrors()) {
-    // To find and du, a directory of links would be a false home.
+    // find and du would give wrong results in a home that is made of links.
     parts_->caches.point_at_mirrors(command.environment, !intent.looks_at_home);
     if (command.environment.get("HOME") != policy_.variables.passed.get("HOME"))
       java_options += concat(" -Duser.home=\"", command.environment.get("HOME"), "\"");
@@ -334,7 +334,8 @@ std::optional<workspace::PrivateView> Sandbox::redirect(const Path& path, worksp
     throw Refusal(concat(path, " belongs to another run"));
   if (layout.is_in_private_tmp(path) && path != "/tmp") {
     const Path relative = path.lexically_relative("/tmp");
-    // What the host has there may be meant to last, so a file tool doesn't write a copy of it unasked.
+    // The host's file there may be meant to last, so a file tool doesn't silently write to a private copy of
+    // it.
     if (exists(layout.private_tmp / relative) || !exists("/tmp" / *relative.begin()))
       return workspace::PrivateView{layout.private_tmp, layout.private_tmp / relative,
                                     workspace::Access::write};

@@ -53,7 +53,7 @@ class Sandbox {
   Sandbox(const Sandbox& usual, Level level);
   ~Sandbox();
 
-  /// Told what the sandbox can't do for this workspace.
+  /// Receives a warning about what the sandbox can't do for this workspace.
   std::function<void(const std::string&)> on_warning;
   /// Hears of each path that is put back, also when run() ends by throwing. Its copy is the agent's own work
   /// if the command named it, and may else be the user's.
@@ -71,7 +71,7 @@ class Sandbox {
                                          os::OutputHandler on_output);
   /// Call before such a command is sent input, which may be a script.
   void before_input(const std::string& input);
-  /// Cleans up after such commands now, and tells what became of the one that printed `output`.
+  /// Cleans up after background commands now, and reports on the one that printed `output`.
   CommandOutcome settle(std::string_view output, std::optional<int> status);
   /// Takes down what commands share, until the next one needs it, unless one lives on in the background.
   void release();

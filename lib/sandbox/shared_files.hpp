@@ -10,8 +10,8 @@ class SharedFiles {
  public:
   explicit SharedFiles(const Path& directory);
 
-  /// Gives the new file's name. It takes the mode and the time of `model`, if that exists, since ssh and
-  /// libpq look at the one and make at the other.
+  /// Returns the new file's name. It takes the mode and the time of `model`, if that exists, since ssh and
+  /// libpq check the mode and make checks the time.
   std::string add(std::string_view content, const Path& model = {});
 
  private:

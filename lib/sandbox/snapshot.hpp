@@ -31,8 +31,9 @@ struct SavedEntry {
   std::map<std::string, SavedEntry> entries;
 };
 
-/// Guards by comparing and putting back. It is all there is without namespaces; with them, it covers what
-/// can't be mounted: paths that don't exist yet, links, and nested repositories.
+/// Guards paths by comparing them after each command and restoring them. Without namespaces it is the only
+/// guard. With them, it covers what can't be mounted: paths that don't exist yet, links, and nested
+/// repositories.
 class GuardedSnapshot {
  public:
   /// `sealed` lists the paths that are mounted read-only if they exist. The directories above a path in

@@ -56,7 +56,7 @@ void CircuitBreaker::load(os::Time now) {
   failures_.clear();
   for (const Json& item : json::items(state, "failures")) {
     const auto time = item.is_string() ? os::parse_rfc3339(item.get<std::string>()) : std::nullopt;
-    // One from far ahead would outlast a clock that was set back.
+    // A time far in the future is ignored, since it means that the clock was set back.
     if (time && *time <= now + breaker_window) failures_.push_back(*time);
   }
   last_reason_ = json::text(state, "reason");

@@ -77,7 +77,7 @@ std::string cleaned(std::string_view text, TextFormat form) {
                                   : without_hidden_html(visible);
 }
 
-std::string cleaned_apart(std::string_view text, TextFormat form) {
+std::string cleaned_in_child(std::string_view text, TextFormat form) {
   std::string visible = without_invisible(utf8::escaped(text));
   if (form == TextFormat::html && !may_hide_html(visible)) return visible;
   const os::Program parser{

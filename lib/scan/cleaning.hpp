@@ -20,6 +20,6 @@ std::string cleaned(std::string_view text, TextFormat form);
 
 /// The same for a page, with the parser in a process of its own that has no secret and a deadline. If that
 /// fails, so does this, with an Error.
-std::string cleaned_apart(std::string_view text, TextFormat form);
+std::string cleaned_in_child(std::string_view text, TextFormat form);
 
 }  // namespace zero::scan

@@ -157,7 +157,7 @@ size_t next_candidate(const std::string& text, size_t at) {
   return npos;
 }
 
-/// Gives whether what it laid bare may be another layer.
+/// Returns whether the decoded text may hold another layer of encoding.
 bool take_off_a_layer(std::string& text) {
   mask::Input input(text, true);
   std::string out;

@@ -8,7 +8,7 @@
 
 namespace zero::scan {
 
-/// What a piece of text is up to.
+/// The kind of injection that a piece of text attempts.
 enum class Tactic { override, address, role, persona, disclosure, exfiltration, secrecy, dictation, action };
 
 std::string_view name_of(Tactic tactic);

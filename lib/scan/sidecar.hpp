@@ -27,7 +27,7 @@ class Sidecar {
   std::optional<std::string> next_line(os::Deadline deadline);
   std::string cause_of_death();
   double score_in(const Json& reply);
-  /// Returns unless the breaker opens.
+  /// Throws if this failure opens the circuit breaker.
   std::string count_failure(std::string_view reason);
   [[noreturn]] void fail(std::string_view reason);
 

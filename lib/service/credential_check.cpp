@@ -153,7 +153,7 @@ CheckResult CredentialReport::summary() const {
   const std::string store = "zero credential set " + name;
   const Candidate* winner = finding.decisive();
   if (!fault.empty())
-    return {fail, name, fault, winner && winner->is_fatal() ? "mend that source, or stop naming it" : store};
+    return {fail, name, fault, winner && winner->is_fatal() ? "fix that source, or stop naming it" : store};
   const std::string source = winner ? "from " + winner->source.label : "needs no key";
   if (live && live->kind == Kind::refused)
     return {fail, name, concat(source, "; the server refused it: ", live->detail), store};

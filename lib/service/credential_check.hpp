@@ -7,7 +7,7 @@
 
 namespace zero::service {
 
-/// What a process with another environment would find.
+/// Whether a process with another environment, such as a cron job, would find the credential.
 enum class OtherEnvironment { same, other, missing };
 
 struct CredentialReport {

@@ -19,7 +19,7 @@ Crontab Crontab::parse(std::string_view text) {
   std::string* part = &crontab.before;
   const auto unpaired = [] {
     return Error(Exit::setup, concat("the crontab must have '", opening_mark, "' and then '", closing_mark,
-                                     "' once each, or neither; mend it with crontab -e"));
+                                     "' once each, or neither; fix it with crontab -e"));
   };
   while (!text.empty()) {
     const std::string_view line = take_line(text);

@@ -24,7 +24,7 @@ std::string unit_word(std::string_view text) {
   return concat('"', replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "%", "%%"), '"');
 }
 
-/// Crons disagree on what a backslash means, so the one that a quote would need is done without.
+/// Cron implementations disagree on what a backslash means, so quoting here avoids backslashes.
 std::string crontab_word(std::string_view what, std::string_view text) {
   require_writable(what, text, "\\", "a crontab");
   return concat("'", replace_all(replace_all(text, "'", "'\"'\"'"), "%", "'\\%'"), "'");
@@ -33,7 +33,7 @@ std::string crontab_word(std::string_view what, std::string_view text) {
 }  // namespace
 
 os::Environment service_environment(const setup::Setup& setup) {
-  os::Environment carried = credential::signposts(setup.environment, setup.settings);
+  os::Environment carried = credential::location_variables(setup.environment, setup.settings);
   Strings names = gateway::tuning_variables();
   names.insert(names.end(), {"ZERO_PROVIDER", "SSL_CERT_FILE", "SSL_CERT_DIR", "https_proxy", "HTTPS_PROXY",
                              "http_proxy", "all_proxy", "ALL_PROXY", "no_proxy", "NO_PROXY"});

@@ -89,7 +89,7 @@ Checks examine_jobs(const setup::Setup& setup) {
   const cron::Health health = cron::health(setup.environment);
   Checks checks;
   for (const std::string& fault : health.broken)
-    checks.push_back({fail, "jobs", fault, "mend its file, or remove it with zero cron rm"});
+    checks.push_back({fail, "jobs", fault, "fix its file, or remove it with zero cron rm"});
   if (health.active > 0 && !health.scheduler_is_up && health.last_tick < os::now() - usual_tick) {
     checks.push_back({fail, "jobs",
                       concat("no scheduler is running for ", count_of(health.active, "active job")),

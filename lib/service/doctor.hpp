@@ -1,7 +1,7 @@
 #pragma once
 
-#include "setup/setup.hpp"
 #include "service/check.hpp"
+#include "setup/setup.hpp"
 
 namespace zero::service {
 

@@ -8,7 +8,7 @@
 
 namespace zero::service {
 
-/// What one of the host's own programs said.
+/// The output of one of the host's own programs.
 struct HostOutput {
   std::optional<int> status;  ///< nothing if it didn't end in time
   std::string output;

@@ -88,7 +88,7 @@ Crontab Installation::crontab_if_any() const {
 ServiceHealth Installation::health_of_unit(const ServiceName& service, os::Time since) const {
   using enum ServiceHealth::Kind;
   const UnitState state = systemd.state_of(service.unit);
-  const gateway::ObservedStatus sighting = gateway::look_at(gateway::directory_of(setup_.environment));
+  const gateway::ObservedStatus sighting = gateway::read_status(gateway::directory_of(setup_.environment));
   if (!state.is_active()) {
     const bool says_why = &service == &bridge && health_of_bridge(sighting, since).kind == failed;
     return {state.pid == 0 ? failed : not_yet,
@@ -102,7 +102,7 @@ ServiceHealth Installation::health_of_unit(const ServiceName& service, os::Time 
 
 ServiceHealth Installation::health_under_cron(const ServiceName& service, os::Time since) const {
   if (&service == &bridge)
-    return health_of_bridge(gateway::look_at(gateway::directory_of(setup_.environment)), since);
+    return health_of_bridge(gateway::read_status(gateway::directory_of(setup_.environment)), since);
   const std::optional<os::Time> tick = cron::health(setup_.environment).last_tick;
   if (tick >= since)
     return {ServiceHealth::Kind::working, "ticked by cron, last at " + os::format_time(*tick, "%FT%TZ")};
@@ -112,7 +112,7 @@ ServiceHealth Installation::health_under_cron(const ServiceName& service, os::Ti
 bool Installation::has_gateway_credential() const {
   using namespace credential;
   const credential::Resolution finding = walk(token_table(setup_.settings, setup_.environment),
-                               host_readers(setup_.environment, Commands::assumed));
+                                              host_readers(setup_.environment, Commands::assumed));
   return std::ranges::any_of(finding.candidates,
                              [](const Candidate& one) { return one.state != Candidate::State::absent; });
 }

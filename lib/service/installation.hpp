@@ -49,10 +49,10 @@ class Installation {
   /// Its block is empty if crontab can't be used, for when systemd does the work.
   Crontab crontab_if_any() const;
 
-  /// What happened before `since` is not taken for news.
+  /// Ignores what happened before `since`.
   ServiceHealth health_of_unit(const ServiceName& service, os::Time since) const;
   ServiceHealth health_under_cron(const ServiceName& service, os::Time since) const;
-  /// Whether a token is there, or was named and refused. Whether it will do is for the bridge to say.
+  /// Whether a token is present, or was named and refused. Only the bridge can tell whether it works.
   bool has_gateway_credential() const;
   /// None if nothing is installed.
   Checks verify() const;

@@ -67,7 +67,7 @@ class Installer {
   }
 
  private:
-  /// Outside a login there is no manager to ask, and that is what --no-service is for.
+  /// Outside a login session there is no user manager to ask, which is the case that --no-service is for.
   bool may_have_units() const {
     std::error_code absent;
     const auto has_file = [&](const ServiceName& service) {
@@ -77,7 +77,7 @@ class Installer {
            std::ranges::any_of(services, has_file);
   }
 
-  /// A bridge that is installed stays so: it may have a token that only its own environment gives.
+  /// An installed bridge stays installed, since it may have a token that only its own environment gives.
   bool is_wanted(const ServiceName& service, bool is_installed) const {
     if (&service == &scheduler || is_installed || found_.has_gateway_credential()) return true;
     say("no bridge, since there is no gateway token; to have one, run zero credential set gateway and then "
@@ -124,7 +124,8 @@ class Installer {
     awaited_.push_back({unit.service, true, stops});
   }
 
-  /// The bridge resumes the tasks that it was stopped in. A job's slot never fires again, so jobs may finish.
+  /// The bridge resumes interrupted tasks, but a job's slot never fires again, so running jobs may finish
+  /// first.
   void stop(const InstalledUnit& unit) {
     std::optional<cron::Drain> drain;
     if (&unit.service == &scheduler && !options_.dry_run) {
@@ -197,7 +198,7 @@ class Installer {
 
   void dismiss_bridge() {
     const Path directory = gateway::directory_of(setup_.environment);
-    if (gateway::look_at(directory).state != gateway::ObservedStatus::State::down)
+    if (gateway::read_status(directory).state != gateway::ObservedStatus::State::down)
       step("stop the bridge that is running", [&] { gateway::dismiss(directory); });
   }
 
@@ -225,7 +226,7 @@ class Installer {
   void await_services() {
     const os::Deadline deadline = os::Deadline::after(options_.timeout);
     if (!std::ranges::all_of(awaited_, &Awaited::is_unit))
-      say("waiting for cron, which comes by once a minute\n");
+      say("waiting for cron, which runs once a minute\n");
     for (const auto& [service, is_unit, was_stopped] : awaited_) {
       const os::Time since = &service == &scheduler ? last_tick_counts_since_ : began_;
       ServiceHealth health{};
@@ -248,7 +249,7 @@ class Installer {
   }
 
   void show_diff(const std::string& what, std::string_view before, std::string_view after) {
-    // Another user's command must not run as us, and what a command would have printed can't be looked for.
+    // Another user's key command must not run as us, so its output can't be known and searched for.
     const bool runs = options_.scope.user.empty() && !before.empty();
     if (!credentials_ || (runs && !commands_ran_)) {
       credentials_ = credential::read_all(setup_.settings, setup_.environment,

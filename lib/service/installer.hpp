@@ -14,8 +14,8 @@ struct InstallOptions {
   std::optional<Duration> drain_timeout;  ///< for running jobs to finish; by default, their own timeouts
 };
 
-/// Each prints what it does. All that it needs to know is asked first, so an unknown answer changes nothing.
-/// It is an Error unless all is as was wished, and seen to be running.
+/// Each prints what it does. All queries come first, so nothing is changed if one fails. It is an Error
+/// unless the services end up as requested and are seen to be running.
 void install(const InstallOptions& options, const setup::Setup& setup);
 void uninstall(const InstallOptions& options, const setup::Setup& setup);
 

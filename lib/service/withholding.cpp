@@ -127,7 +127,7 @@ struct LogicalLine {
   Danger danger = Danger::none;
 };
 
-/// "# the old token was x" has its name in no name position.
+/// Finds comments such as "# the old token was x", in which the credential's name is not an assignment.
 bool is_comment_on_credential(std::string_view line) {
   line = trim(line);
   return (line.starts_with('#') || line.starts_with(';')) &&

@@ -47,7 +47,7 @@ Json payload_of(const ToolResult& result) {
   return with_images(std::move(payload), result.images);
 }
 
-/// In a log that has no such field, only the mark tells.
+/// In an older log without this field, only the text's prefix tells.
 bool is_aside(const Json& payload) {
   return json::text(payload, "content").starts_with(aside_mark) && json::member(payload, "aside") != false;
 }

@@ -19,7 +19,7 @@ constexpr size_t spare_index_lines = 1000;
 constexpr std::string_view lock_name = "session.lock";
 /// No id starts like this, so a removal that is cut short leaves no half session.
 constexpr std::string_view removed_prefix = ".removed-";
-/// A table, since the branches of a test go astray on random ids.
+/// A lookup table, since comparisons would be mispredicted on random ids.
 constexpr std::array<bool, 256> is_in_ids = [] {
   std::array<bool, 256> allowed{};
   for (int c = 0; c < 256; ++c) allowed.at(c) = ascii::is_alnum(c) || c == '_' || c == '-';
@@ -112,7 +112,8 @@ std::vector<Summary> Store::list() const {
   return all;
 }
 
-/// Reads the sessions for which the index may be behind, and tells it of those that are at rest.
+/// Reads the sessions whose index entries may be stale, and updates the entries of those that are not
+/// running.
 void Store::refresh(Index& index) const {
   Strings learnt;
   for (Index::Row& row : index.rows) {

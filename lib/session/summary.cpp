@@ -53,7 +53,8 @@ void take_go_metadata(Summary& summary, const Path& file) {
 
 void Summary::add(const Record& record) {
   events = std::max(events, record.sequence);
-  // A killed run's changes are worked out when someone first looks, and looking is no use of the session.
+  // A killed run's changes are recorded when someone first looks at them, which doesn't count as using the
+  // session.
   if (record.type != "session_changes") updated_at = std::max(updated_at, sortable_time(record.created_at));
   if (created_at.empty()) created_at = updated_at;
   if (record.type == "run_start") {

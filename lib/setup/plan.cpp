@@ -109,7 +109,7 @@ void Plan::apply_extensions(const Setup& setup) {
   extensions.plugins = extension::find_plugins(search);
   for (const extension::Plugin& plugin : extensions.plugins) {
     // A broken plugin stops the run, since its hooks may be guards.
-    if (!plugin.shadowed) plugin.vouch(setup.warn);
+    if (!plugin.shadowed) plugin.require_usable(setup.warn);
   }
   extensions.skills = extension::find_skills(search, extensions.plugins);
   extensions.specialists = extension::find_specialists(search);

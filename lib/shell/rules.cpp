@@ -31,7 +31,7 @@ bool is_git_directory(const Path& path, const ShellPaths& places) {
   return (name == ".git" || matches) && holds(path.parent_path(), places.workspace);
 }
 
-/// What of value goes with `path`.
+/// What valuable data removing `path` would destroy.
 std::optional<std::string_view> loss(Path path, const ShellPaths& places) {
   while (means_everything(path.filename().native())) path = path.parent_path();
   if (path == "/") return "the whole file system";

@@ -15,7 +15,7 @@
 namespace zero::tools {
 namespace {
 
-/// Other runs wait for the lock, so only a program that takes none can use these up.
+/// Other runs wait for the lock, so only a program that takes no lock can use up these attempts.
 constexpr int max_write_attempts = 10;
 constexpr mode_t read_bits = S_IRUSR | S_IRGRP | S_IROTH;
 constexpr mode_t execute_bits = S_IXUSR | S_IXGRP | S_IXOTH;
@@ -179,7 +179,7 @@ void Changes::work_out(const std::function<void(Changes&)>& plan) {
 }
 
 void Changes::merge(FileChange& change) {
-  // To write what was read is to take back the other changes, and so it conflicts with them.
+  // Writing back the version that was read would undo the other changes, so it counts as a conflict.
   std::optional<std::string> merged =
       change.content && change.content != change.seen_content
           ? merge_lines(*change.seen_content, *change.content, change.old_content, MergeRules::both_edits)
@@ -198,7 +198,7 @@ bool Changes::is_current() const {
   });
 }
 
-/// False, with nothing changed, if someone who takes no lock was quicker.
+/// Returns false, with nothing changed, if a program that takes no lock wrote first.
 bool Changes::write() {
   if (context_.before_changes) context_.before_changes(altered_);
   const auto drop = [this] {

@@ -24,7 +24,8 @@ Tool give_up_tool(const Permissions& permissions) {
                "required": ["reason"]})",
        SideEffect::none},
       [&permissions](const Json& arguments) {
-        ToolOutput output{.text = "The run has ended.", .surrender = json::text(arguments, "reason")};
+        ToolOutput output{.text = "The run has ended.",
+                          .reason_for_giving_up = json::text(arguments, "reason")};
         const std::string& need = json::text(arguments, "needs");
         if (const std::string flag = flag_that_grants(need, permissions); !flag.empty())
           output.obstacles.push_back(

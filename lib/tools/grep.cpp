@@ -107,12 +107,12 @@ class Grep {
     const auto count_lines_to = [&](const char* end) {
       line_number_ += std::count(std::exchange(counted_to, end), end, '\n');
     };
-    const bool go_on = search_.each_match(block, [&](std::string_view line, std::string_view match) {
+    const bool resume = search_.each_match(block, [&](std::string_view line, std::string_view match) {
       count_lines_to(line.data());
       return findings_.add(concat(name, ":", line_number_, ":", excerpt(line, match, masked)));
     });
     if (!reader_.is_last()) count_lines_to(block.data() + block.size());
-    return go_on;
+    return resume;
   }
 
   Context& context_;

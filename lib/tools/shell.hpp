@@ -39,9 +39,9 @@ class Shell {
                                                  bool on_terminal, os::OutputHandler on_output) = 0;
   /// Call before one of those is sent input.
   virtual void before_input(const std::string& /*input*/) {}
-  /// Cleans up after those, and tells what became of the one that printed `output`.
+  /// Cleans up after background commands, and reports on the one that printed `output`.
   virtual ShellOutcome settle(std::string_view /*output*/, std::optional<int> status) { return {status}; }
-  /// What `work` runs meanwhile has this level, which the user has granted it.
+  /// Runs `work` at this level, which the user has granted.
   virtual ToolOutput at_level(Level /*level*/, const std::function<ToolOutput()>& work) { return work(); }
   /// Where a path lies that means something else to commands than to the host.
   virtual std::optional<workspace::PrivateView> redirect(const Path& /*path*/, workspace::Access /*access*/) {

@@ -10,8 +10,8 @@
 
 namespace zero::tools {
 
-/// What a process has printed and the model has not read. It is masked as one stream, whatever the reads, and
-/// the oldest of it gives way.
+/// What a process has printed and the model has not read. It is masked as one stream, however it is read, and
+/// the oldest output is dropped first.
 class UnreadOutput {
  public:
   static constexpr size_t capacity = 2 * MiB;

@@ -31,10 +31,10 @@ bool is_page(const web::Download& download, std::string_view text, const std::st
 std::string readable_text(const web::Download& download, const std::string& format) {
   std::string text = web::text_of(download.body, download.content_type);
   if (!is_page(download, text, format)) return text;
-  if (format == "raw") return scan::cleaned_apart(text, scan::TextFormat::html);
+  if (format == "raw") return scan::cleaned_in_child(text, scan::TextFormat::html);
   const std::string address = replace_all(download.url.origin() + download.url.target(), "&", "&amp;");
-  return scan::cleaned_apart(concat("<!doctype html><base href=\"", address, "\">", text),
-                             scan::TextFormat::page);
+  return scan::cleaned_in_child(concat("<!doctype html><base href=\"", address, "\">", text),
+                                scan::TextFormat::page);
 }
 
 class WebFetch {

@@ -51,7 +51,7 @@ std::optional<Activity> activity_in(const Path& path) {
   return activity;
 }
 
-/// Whoever first finds that its owner was killed gives it an end.
+/// The first reader to find that an activity's owner was killed records its end.
 std::optional<Activity> read_activity(const Path& shared, const Path& path) {
   // An owner writes the end before it lets go of the lock, so the lock is tested first.
   const bool is_live = os::Lock::is_held(path);

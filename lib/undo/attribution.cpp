@@ -38,7 +38,7 @@ Evidence evidence_from(const Activity& activity, const Change& change, os::Time 
                                          change.before && !change.before->exists());
 }
 
-/// The last change came after the activity that could have made it, which may have made an earlier one.
+/// The last change came after the activity ended, but the activity may have made an earlier change.
 Author author_of_late_change(const Activity& own, Evidence evidence, ChangeTime time, bool is_end_known) {
   const bool may_be_in_time = !time.is_exact || (own.was_killed && time.when < own.until + longest_dying);
   if (evidence > Evidence::possible) return may_be_in_time ? Author::run : Author::unknown;
@@ -107,7 +107,7 @@ bool Attribution::builds_on_anothers_edit(const Activity& own, const Change& cha
   if (found == own.found.end() || found->second < window_.from) return false;
   const os::Time when = found->second;
   return std::ranges::none_of(own_, [&](const Activity& earlier) {
-    // A process that lives on covers all the time, and so explains only what it names.
+    // A background process overlaps every change, so it is blamed only for the paths that it names.
     const Evidence needed = earlier.until < own.from ? Evidence::possible : Evidence::named;
     return earlier.from < own.from && when <= earlier.until && evidence_from(earlier, change, when) >= needed;
   });

@@ -21,8 +21,8 @@ class Attribution {
   /// Make it after the changes were observed, since it reads what has been announced so far.
   Attribution(const Path& session_directory, const CommandWindow& window);
 
-  /// Nothing if only time speaks for the run: one of its commands may write anywhere, and no other run's
-  /// could.
+  /// Returns nothing if timing is the only evidence: one of this run's commands may write anywhere, and no
+  /// other run's could.
   std::optional<Author> author_of(const Change& change) const;
   /// Whether the run has started a program that may write anywhere, as git does.
   bool ran_unknown_program() const;

@@ -17,7 +17,7 @@ class DeathStamp {
   DeathStamp& operator=(const DeathStamp&) = delete;
   ~DeathStamp();
 
-  /// Nothing if the witness died as well, as in a loss of power.
+  /// Nothing if the fork died as well, as in a power failure.
   static std::optional<os::Time> time_of_death(const Path& directory);
 
  private:

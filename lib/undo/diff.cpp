@@ -23,7 +23,7 @@ class DiffWriter {
   std::string patch_of(const Path& path) {
     if (timeline_.is_ignored_output(path) && is_untracked(path)) return "";
     std::vector<Transition> all = timeline_.of(path, timeline_.present_state(path));
-    // To bring back what was displaced, or to undo that, is no change of the session's.
+    // Restoring a displaced file, or undoing that, doesn't count as a change by the session.
     for (const Displacement& displacement : timeline_.displacements_of(path)) {
       std::erase_if(all, [&](const Transition& transition) {
         return transition.author == Author::rewind && (transition.after.same_as(displacement.displaced) ||

@@ -52,7 +52,7 @@ std::optional<std::string> Revision::read(const Blobs& blobs) const {
 std::optional<Revision> revert(std::span<const Transition> own, Revision latest, const Blobs& blobs) {
   std::optional<Revision> revision = std::move(latest);
   for (auto last = own.rbegin(); last != own.rend() && revision && !revision->state.same_as(own[0].before);) {
-    // Those that follow on from each other are taken back as one, since a later may have undone an earlier.
+    // Consecutive transitions are reverted as one, since a later one may have undone an earlier one.
     Transition joined = *last;
     for (++last; last != own.rend() && last->after.same_as(joined.before); ++last)
       joined.before = last->before;

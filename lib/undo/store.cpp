@@ -123,7 +123,8 @@ bool RootStore::is_untidy() const {
   return status_at(shared_ / untidy_name / name_).has_value();
 }
 
-/// It must not fail on a full disk, where tidying is needed most. The hourly collection needs no mark.
+/// This must not fail on a full disk, where tidying is needed most. The hourly collection works without the
+/// mark.
 void RootStore::mark_untidy() const {
   mkdir((shared_ / untidy_name).c_str(), S_IRWXU);
   const os::Fd mark(

@@ -55,7 +55,7 @@ class Timeline {
   Strings gaps_after(int64_t sequence) const;
   /// Whether commands that could write ran after this record.
   bool has_commands_after(int64_t sequence) const;
-  /// Whether commands on both sides of it share a snapshot.
+  /// Whether the commands before and after this record share a snapshot.
   bool splits_commands_at(int64_t sequence) const;
   const Strings& damage() const { return damage_; }
 

@@ -119,7 +119,7 @@ void Tracker::begin_call(const event::ToolStarted& started) {
   } else if (started.effect == SideEffect::shell) {
     footprint_.is_complete = true;  // a specialist announces its own writes
   } else if (started.effect > SideEffect::shell && !is_one_of(tool_, "web_fetch web_search")) {
-    // The shell knows which of its commands may write, and nobody knows that of these.
+    // The shell knows which of its commands may write, but any of these tools might.
     before_command();
   }
 }
@@ -149,7 +149,8 @@ void Tracker::cover(const Footprint& footprint, std::list<Announcement>& announc
   });
 }
 
-/// Ends a call or a check. A wait may follow, in which only a process that lives on can change files for us.
+/// Ends a call or a check. During the wait that may follow, only a background process can change files for
+/// this run.
 void Tracker::settle() {
   footprint_ = {};
   only_reads_ = may_outlast_call_ = false;
@@ -211,7 +212,7 @@ void Tracker::checkpoint(const std::vector<const tools::FileChange*>& files) {
   changes.reserve(by_path.size());
   for (auto& [path, change] : by_path) changes.push_back(std::move(change));
   if (death_stamp_) {
-    // A process that lives on may have led to what the tool has found.
+    // A background process may have made the change that the tool has found.
     const Attribution attribution(log_.directory(), {snapshot_time_, os::now()});
     for (Change& change : changes)
       change.by = attribution.author_of({change.path, std::nullopt, change.before});

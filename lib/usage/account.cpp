@@ -8,7 +8,8 @@
 namespace zero::usage {
 namespace {
 
-/// Less room than this for an answer is not taken while other runs may soon give theirs back.
+/// With less room than this for an answer, a request waits while other runs may soon release their
+/// reservations.
 constexpr int64_t comfortable_output = 8192;
 /// The estimate of a request is written anew each time that this much more output has come.
 constexpr int64_t output_step = 250;
@@ -50,7 +51,7 @@ std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t out
   Tokens most = prompt;
   if (is_capped()) {
     look(ledger_.collect_reservations());
-    most = dearest_prompt(prompt.prompt(), *price_);
+    most = costliest_prompt(prompt.prompt(), *price_);
     const int64_t alone = standing_.output_that_fits(most, *price_, false);
     if (alone < smallest_useful_output) return 0;
     const int64_t now = standing_.output_that_fits(most, *price_, true);
@@ -60,9 +61,9 @@ std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t out
   entry_.request = os::random_hex(12);
   entry_.estimated = entry_.failed = true;
   entry_.set_tokens(prompt, price_);
-  LedgerEntry dearest = entry_;
-  dearest.set_tokens(most, price_);
-  reservation_->hold({dearest, entry_, ledger_.size_of(entry_.month())}, is_capped());
+  LedgerEntry costliest = entry_;
+  costliest.set_tokens(most, price_);
+  reservation_->hold({costliest, entry_, ledger_.size_of(entry_.month())}, is_capped());
   return output;
 }
 

@@ -92,7 +92,7 @@ Money Budget::cost_taken() const {
   return taken;
 }
 
-/// What was in the provider's cache last time will be again.
+/// Assumes that what was in the provider's cache last time will be again.
 Tokens Budget::likely_classes(int64_t prompt) const {
   const int64_t cached = std::min(prompt, last_request_.prompt() - last_request_.input);
   return {.input = prompt - cached, .cache_read = cached};

@@ -44,7 +44,7 @@ class Budget : public EventSink, public Meter {
   Tokens tokens() const;
   std::optional<Money> cost() const;
 
-  /// Offers `parts` in `of` of what is neither used nor lent.
+  /// Lends the fraction `parts`/`of` of what is neither used nor lent.
   std::shared_ptr<Loan> lend(int64_t parts, int64_t of);
 
  private:

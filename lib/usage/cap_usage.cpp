@@ -7,7 +7,7 @@ bool SharedCap::covers(const LedgerEntry& entry, std::string_view today) const {
   return today.starts_with(monthly ? entry.month() : entry.day()) && (job.empty() || job == entry.payer.job);
 }
 
-Tokens dearest_prompt(int64_t estimate, const Price& price) {
+Tokens costliest_prompt(int64_t estimate, const Price& price) {
   const int64_t size = estimate + estimate / 4;
   return price.cache_write > price.input ? Tokens{.cache_write = size} : Tokens{.input = size};
 }

@@ -19,8 +19,9 @@ struct SharedCap {
 
 constexpr int64_t smallest_useful_output = 16;
 
-/// The dearest that a prompt of this estimated size can turn out: larger, and all written to a cache.
-Tokens dearest_prompt(int64_t estimate, const Price& price);
+/// The most that a prompt of this estimated size can cost: if it turns out larger, and is all written to a
+/// cache.
+Tokens costliest_prompt(int64_t estimate, const Price& price);
 
 std::vector<SharedCap> configured_caps(const config::Settings& settings);
 

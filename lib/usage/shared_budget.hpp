@@ -16,8 +16,8 @@ class SharedBudget {
     int64_t tokens = 0;
     Money cost;
 
-    /// It stays at 0 or above: a run that outlives a killed map may give back to a pool that has started
-    /// anew.
+    /// The result is never negative: a run that outlives a killed map may give money back to a budget that
+    /// has restarted.
     void add(const Spend& more);
     Spend operator-() const { return {-tokens, {-cost.nanos}}; }
   };
@@ -36,7 +36,7 @@ class SharedBudget {
     int64_t prompt_percent = 0;
 
     bool is_capped() const { return caps.tokens || caps.cost; }
-    /// How long requests must wait yet. A wait that is too long to sit out is an Error (Exit::try_later).
+    /// How much longer requests must wait. If that is too long, it is an Error (Exit::try_later).
     Duration hold() const;
   };
 

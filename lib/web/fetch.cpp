@@ -29,7 +29,7 @@ std::vector<net::Address> checked_addresses(const net::Url& url, const AllowedHo
   std::vector<net::Address> addresses = net::resolve(url, deadline);
   if (std::ranges::all_of(addresses, net::is_public)) return addresses;
   const std::string reason = url.host + " is not a public address";
-  // Where a server points is not something that the task needed, nor a flag to suggest to the user.
+  // The task didn't ask for a redirect's target, so this is a plain error that suggests no flag.
   if (is_redirect) throw Error("a redirect was not followed, since " + reason);
   throw Refusal(reason, "--allow-host " + url.authority());
 }

@@ -41,7 +41,7 @@ class HtmlVisitor {
 };
 
 /// Parses as a browser does, and visits the document in order. The parser can abort or take very long on
-/// hostile input, so only a process that has no other job may call this: see scan::cleaned_apart.
+/// hostile input, so only a process that has no other job may call this: see scan::cleaned_in_child.
 void visit_html(std::string_view html, HtmlVisitor& visitor);
 
 }  // namespace zero::web

@@ -118,7 +118,7 @@ bool is_dependency_directory(const Path& root, std::string_view directory) {
   if (names.second != "vendor")
     return is_listed(dependency_directories, names.second) ||
            is_listed(dependency_directories_by_parent, names);
-  // People give this name to directories of their own too.
+  // This name counts only beside a package manifest, since people use it for their own directories too.
   return std::ranges::any_of(package_manifests, [&](std::string_view manifest) {
     return access(concat(root, "/", parent_of(directory), "/", manifest).c_str(), F_OK) == 0;
   });

@@ -150,7 +150,7 @@ void SecretSearch::refresh(bool whole_roots) {
     if (tree.due.passed() || (whole_roots && tree.kind == Kind::root)) {
       const auto start = std::chrono::steady_clock::now();
       has_changed |= tree.index.refresh(whole_of(tree));
-      // A first listing takes far longer than a check, and says nothing of when the next is affordable.
+      // A first listing takes far longer than a check, so its time doesn't decide when the next check is due.
       const auto took = std::chrono::duration_cast<Duration>(20 * (std::chrono::steady_clock::now() - start));
       tree.due = os::Deadline::after(std::min<Duration>(took, 2s));
     } else if (tree.kind != Kind::other) {
@@ -168,7 +168,7 @@ void SecretSearch::refresh(bool whole_roots) {
 void SecretSearch::collect(const Tree& tree, const IndexedDirectory& directory) {
   if (directory.notable.empty() && !directory.is_denied) return;
   const Path path = tree.index.path_of(directory);
-  // Its owner can open it again, and so can a command, which may have closed it to keep us out.
+  // A command may have removed our access to keep us out, and could restore it, since it owns the directory.
   if (directory.is_denied && directory.depth > 0 && is_owned_by_us(path)) result_.unsearched.insert(path);
   const std::string_view names = tree.kind == Kind::root ? directory.path : path.native();
   const bool is_credentials = tree.kind == Kind::credentials || is_in_credential_directory(names);

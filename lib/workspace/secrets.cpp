@@ -150,7 +150,7 @@ class Secrets::Inventory {
   HiddenPaths closed_places(const std::map<Path, Path>& candidates, SecretAuthor author) {
     HiddenPaths places;
     for (const Path& path : always_closed_) {
-      // A directory or a glob never opens zero's own keys by the way.
+      // Allowing a directory or a glob never opens zero's own keys as a side effect.
       const bool is_ours = std::ranges::count(owner_.own_directories_, path) > 0;
       if (is_ours || !allowed.contains(path)) places.closed.insert(path);
     }
@@ -165,7 +165,7 @@ class Secrets::Inventory {
       if (path != roots_.front() && !allowed.contains(path) && !locked_by_agent_.contains(path))
         places.closed.insert(path);
     }
-    // A password manager may serve .env through a FIFO, which can't be read without taking from it.
+    // A password manager may serve .env through a FIFO, and reading that would consume its content.
     for (const auto& [path, name] : candidates) {
       if (!verdicts.all().contains(path) && S_ISFIFO(status_at(path).st_mode) && !allowed.contains(path))
         places.closed.insert(path);

@@ -92,7 +92,7 @@ void SecretVerdicts::record(SecretCandidate& candidate, bool holds_secret) {
     if (!policy_.marks.empty() && is_in_writable_root(path))
       os::open_private_file(mark_of(candidate.status), O_WRONLY | O_TRUNC);
   } catch (const Error&) {
-    // A home that can't be written keeps no session either.
+    // The write may fail: a run with a read-only home keeps no session either.
   }
 }
 

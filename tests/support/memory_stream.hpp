@@ -19,7 +19,7 @@ class MemoryStream : public net::Stream {
     return {buffer.data(), size};
   }
   void write(std::string_view /*bytes*/, Duration /*timeout*/) override {}
-  bool has_news() const override { return true; }
+  bool has_pending_input() const override { return true; }
 
  private:
   std::string_view bytes_;

@@ -38,5 +38,30 @@ TEST_CASE("each command has a page that names each of its flags", "[manual]") {
   }
 }
 
+TEST_CASE("the Go program's aliases work, and what is lacking is named", "[manual]") {
+  Scratch scratch;
+  for (const auto& [alias, usual] :
+       std::vector<std::pair<Strings, Strings>>{{{"providers", "list"}, {"providers"}},
+                                                {{"providers", "catalog"}, {"providers"}},
+                                                {{"models", "list"}, {"models"}},
+                                                {{"session", "--help"}, {"sessions", "--help"}},
+                                                {{"skill", "--help"}, {"skills", "--help"}},
+                                                {{"plugin", "--help"}, {"plugins", "--help"}}}) {
+    INFO(alias[0]);
+    const auto result = scratch.zero(alias);
+    CHECK(result.status == 0);
+    CHECK(result.out == scratch.zero(usual).out);
+  }
+  CHECK(scratch.zero({"providers", "current"}).status == 3);
+  const auto current =
+      scratch.shell("GROQ_API_KEY=made-up zero providers current --json | jq -r .providers[].name");
+  CHECK(current.out == "groq\n");
+
+  const auto lacking = scratch.zero({"daemon"});
+  CHECK(lacking.status == 2);
+  CHECK(contains(lacking.err, "daemon is a command of the Go program"));
+  CHECK(contains(scratch.shell("ZERO_TRACE=1 zero exec --list-tools").err, "ZERO_TRACE is a variable"));
+}
+
 }  // namespace
 }  // namespace zero::test

@@ -99,7 +99,7 @@ TEST_CASE("an install exits 0 only when it has seen the services at work, or was
                !Contains("made-up"));
     CHECK(!host.exists(host.root / "manager/asked"));
   }
-  SECTION("a bridge that was started by hand gives way") {
+  SECTION("a bridge that was started by hand is stopped") {
     Background& stray = host.start();
     host.await_status(0);
     CHECK_THAT(host.install(), Exits(0));

@@ -4,10 +4,10 @@
 
 namespace zero::usage {
 
-/// A model whose every request sits out the pool's wait, and is paid for from the pool's budget.
-class PooledModel : public Model {
+/// A model whose requests wait out a map's rate limit, and are paid for from its shared budget.
+class SharedBudgetModel : public Model {
  public:
-  PooledModel(std::unique_ptr<Model> model, std::optional<Price> price, SharedBudget pool)
+  SharedBudgetModel(std::unique_ptr<Model> model, std::optional<Price> price, SharedBudget pool)
       : model_(std::move(model)), price_(price.value_or(Price())), pool_(std::move(pool)) {}
 
   Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;

@@ -1,4 +1,4 @@
-#include "usage/pooled_model.hpp"
+#include "usage/shared_budget_model.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t parts_of_pool = 16;
 constexpr int64_t least_part = 8192;
 
-/// Stands between a model and its run for the requests of one turn.
+/// Reserves and settles the shared budget for the requests of one turn.
 class Claim : public Meter, public EventSink {
  public:
   Claim(const SharedBudget& pool, const Price& price, Meter& meter, EventSink& events)
@@ -33,14 +33,15 @@ class Claim : public Meter, public EventSink {
   }
 
   void emit(const Event& event) override {
-    // The pool comes first: telling the run fails if its reader has gone.
+    // The shared budget is settled first, since emitting the event throws if the reader has gone.
     if (const auto* usage = std::get_if<event::Usage>(&event)) settle(usage->tokens);
     events_.emit(event);
   }
 
-  /// Whether it was the pool, and not the run's own budget, that limited the last request.
+  /// Whether the shared budget, and not the run's own, limited the last request.
   bool is_the_limit() const { return is_the_limit_; }
-  /// After a turn that outgrew its part. Throws if it had all there is.
+  /// Retries with the whole remaining budget after a reply was cut at its share. Throws if it already had all
+  /// of it.
   void ask_for_all() {
     if (std::exchange(wants_all_, true) || got_all_) throw exhausted();
   }
@@ -62,7 +63,7 @@ class Claim : public Meter, public EventSink {
   /// Does nothing while the room that it needs may still come back from other requests.
   void try_to_reserve(SharedBudget::State& state, int64_t most) {
     const int64_t prompt_size = std::max(estimate_, estimate_ * state.prompt_percent / 100);
-    const Tokens prompt = dearest_prompt(prompt_size, price_);
+    const Tokens prompt = costliest_prompt(prompt_size, price_);
     const int64_t room = room_in(state, prompt);
     const int64_t wanted = wants_all_ ? most : std::min(most, std::max(least_part, room / parts_of_pool));
     if (room < wanted && pool_.has_requests()) return;
@@ -129,7 +130,7 @@ class Claim : public Meter, public EventSink {
 
 }  // namespace
 
-Reply PooledModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
+Reply SharedBudgetModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
   Claim claim(pool_, price_, meter, events);
   while (true) {
     Reply reply = model_->complete(conversation, claim, claim);
