@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/columns.hpp"
 #include "base/enum_names.hpp"
 #include "base/json.hpp"
-#include "base/table.hpp"
 #include "os/stdio.hpp"
 
 namespace zero::cmd {

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/columns.hpp"
 #include "base/enum_names.hpp"
-#include "base/table.hpp"
 #include "checks.hpp"
 #include "command.hpp"
 #include "credential/store.hpp"

@@ -1,8 +1,8 @@
 #include "inspection.hpp"
 
 #include <nlohmann/json.hpp>
+#include "base/columns.hpp"
 #include "base/error.hpp"
-#include "base/table.hpp"
 #include "mask/json_strings.hpp"
 #include "os/stdio.hpp"
 

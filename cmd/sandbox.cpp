@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <csignal>
 
+#include "base/columns.hpp"
 #include "base/json.hpp"
-#include "base/table.hpp"
 #include "command.hpp"
 #include "config/load.hpp"
 #include "interactive/grants.hpp"

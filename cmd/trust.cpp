@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/columns.hpp"
 #include "base/json.hpp"
-#include "base/table.hpp"
 #include "command.hpp"
 #include "os/stdio.hpp"
 #include "workspace/resolve.hpp"

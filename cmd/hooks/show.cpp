@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "base/table.hpp"
+#include "base/columns.hpp"
 #include "base/utf8.hpp"
 #include "config/directories.hpp"
 #include "hooks/audit.hpp"

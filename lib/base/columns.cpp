@@ -45,4 +45,15 @@ void Columns::write(const std::function<void(std::string_view)>& take) const {
   take(text);
 }
 
+std::string format_table(const std::vector<Strings>& rows) {
+  Columns columns;
+  for (const Strings& row : rows) {
+    for (const std::string& cell : row) columns.add(cell);
+    columns.end_row();
+  }
+  std::string text;
+  columns.write([&](std::string_view piece) { text += piece; });
+  return text;
+}
+
 }  // namespace zero

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "base/text.hpp"
 
 namespace zero {
 
@@ -31,5 +32,8 @@ class Columns {
   std::vector<size_t> widths_;
   size_t column_ = 0;
 };
+
+/// Rows of cells as lines with their columns aligned. Each cell is made printable and kept to one line.
+std::string format_table(const std::vector<Strings>& rows);
 
 }  // namespace zero

@@ -24,4 +24,14 @@ class PathPattern {
 /// "*.{c,h}" gives "*.c" and "*.h". Throws an Error past 256 alternatives or the length of a path.
 std::vector<std::string> expand_braces(std::string_view pattern);
 
+/// A glob with braces, such as "src/**/*.{c,h}". With no slash it matches a name at any depth.
+class GlobPattern {
+ public:
+  explicit GlobPattern(std::string_view pattern);
+  bool matches(std::string_view relative_path) const;
+
+ private:
+  std::vector<PathPattern> alternatives_;
+};
+
 }  // namespace zero

@@ -12,7 +12,7 @@
 #include "broker/metadata.hpp"
 #include "broker/own_files.hpp"
 #include "broker/signalling.hpp"
-#include "os/limits.hpp"
+#include "os/fd.hpp"
 
 namespace zero::broker {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/table.hpp"
+#include "base/columns.hpp"
 #include "base/utf8.hpp"
 #include "chat/asking.hpp"
 #include "chat/run_zero.hpp"

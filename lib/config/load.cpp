@@ -97,26 +97,10 @@ class EnvironmentLayer {
 };
 
 std::string output_of_provider_command(const std::string& script, const os::Environment& environment) {
-  std::string output;
-  std::string errors;
-  const auto keep_output = [&](std::string_view text) {
-    output += text;
-    if (output.size() > max_document_size)
-      throw Error(Exit::setup, "ZERO_PROVIDER_COMMAND printed over 1 MiB");
-  };
-  const auto keep_last_errors = [&](std::string_view text) {
-    errors = utf8::tail(concat(errors, text), 4 * KiB);
-  };
-  const std::optional<int> status =
-      os::run({{"/bin/sh", "-c", script}, environment}, {.on_output = keep_output,
-                                                         .on_error = keep_last_errors,
-                                                         .deadline = os::Deadline::after(command_timeout)});
-  if (status == 0) return output;
-  const Strings lines = split(errors, "\r\n");
-  throw Error(Exit::setup,
-              concat("ZERO_PROVIDER_COMMAND ",
-                     status ? concat("exited ", *status) : "took over " + format_duration(command_timeout),
-                     lines.empty() ? "" : ": " + lines.back()));
+  const os::Captured result =
+      os::capture({{"/bin/sh", "-c", script}, environment}, "", command_timeout, max_document_size);
+  if (result.status != 0) throw Error(Exit::setup, "ZERO_PROVIDER_COMMAND " + result.complaint());
+  return result.out;
 }
 
 std::vector<Setting> read_provider_command(const os::Environment& environment, const Warn& warn) {

@@ -29,18 +29,11 @@ std::optional<std::string> read_text_file(const Path& path) {
 
 /// Its stderr is dropped, since it may hold a value that nobody knows to mask yet.
 std::string output_of_script(const std::string& script, const os::Environment& environment) {
-  std::string output;
-  const auto keep = [&](std::string_view text) {
-    output += text;
-    if (output.size() > largest_source) throw Error("it printed over 1 MiB");
-  };
-  const std::optional<int> status = os::run({{"/bin/sh", "-c", script}, without_token(environment)},
-                                            {.on_output = keep,
-                                             .on_error = [](std::string_view) {},
-                                             .deadline = os::Deadline::after(command_timeout)});
-  if (!status) throw Error("it took over " + format_duration(command_timeout));
-  if (*status != 0) throw Error(concat("it exited ", *status, "; run it by hand to see why"));
-  return output;
+  const os::Captured result = os::capture({{"/bin/sh", "-c", script}, without_token(environment)}, "",
+                                          command_timeout, largest_source);
+  if (!result.status) throw Error("it " + result.trouble);
+  if (result.status != 0) throw Error(concat("it exited ", *result.status, "; run it by hand to see why"));
+  return result.out;
 }
 
 /// Base64 padding is not an assignment, but "NAME_OF_A_VARIABLE=" is.

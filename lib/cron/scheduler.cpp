@@ -156,19 +156,16 @@ class JobScheduler {
   }
 
   void run_worker(const std::string& id, const Strings& arguments) {
-    std::string output;
-    std::string errors;
-    Exit exit{};
+    os::Captured worker;
     try {
-      exit = static_cast<Exit>(
-          *os::run({arguments, environment_}, {.on_output = [&](std::string_view text) { output += text; },
-                                               .on_error = [&](std::string_view text) { errors += text; }}));
+      worker = os::capture({arguments, environment_}, "", 0ms, SIZE_MAX);
     } catch (const Error& error) {
       return complain(Exit::failure, concat("job ", id, ": ", error.what()));
     }
-    os::print(output);
+    const auto exit = static_cast<Exit>(*worker.status);
+    os::print(worker.out);
     if (exit == Exit::usage && !store_.has(id)) return;  // it was removed while it waited
-    for (const std::string& line : split(errors, "\n")) os::print_note(line);
+    for (const std::string& line : split(worker.err, "\n")) os::print_note(line);
     if (exit >= exit_for_signal(0)) {
       return complain(Exit::failure,
                       concat("job ", id, " was ended by signal ", static_cast<int>(exit) - 128));

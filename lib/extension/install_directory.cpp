@@ -39,14 +39,10 @@ Path clone_into(const Path& parent, const std::string& source, const os::Environ
   git.arguments.insert(git.arguments.end(), {"--", std::string(url), directory.native()});
   git.environment.set("GIT_TERMINAL_PROMPT", "0");
   for (const char* variable : {"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}) git.environment.unset(variable);
-  std::string said;
-  const std::optional<int> status =
-      os::run(git, {.on_output = [&](std::string_view more) { said += more.substr(0, KiB - said.size()); },
-                    .deadline = os::Deadline::after(longest_clone)});
-  if (status == 0) return directory;
-  throw Error(
-      concat("git cannot clone ", without_login(source), ": ",
-             status ? utf8::one_line(trim(said), KiB) : "it took over " + format_duration(longest_clone)));
+  const os::Captured clone = os::capture(git, "", longest_clone);
+  if (clone.status == 0) return directory;
+  throw Error(concat("git cannot clone ", without_login(source), ": ",
+                     clone.status ? utf8::one_line(trim(clone.err), KiB) : "it " + clone.trouble));
 }
 
 void write_bundle(const Path& directory, const std::vector<BundledFile>& files) {

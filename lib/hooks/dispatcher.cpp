@@ -5,7 +5,7 @@
 #include "hooks/tool_names.hpp"
 #include "protocol/event_json.hpp"
 #include "session/store.hpp"
-#include "tools/script_call.hpp"
+#include "tools/builtin.hpp"
 
 namespace zero::hooks {
 namespace {

@@ -17,13 +17,6 @@ std::string_view audit_status(HookDecision decision) {
   return decision == HookDecision::allow ? "completed" : decision == HookDecision::fail ? "error" : "blocked";
 }
 
-os::OutputHandler collect_into(std::string& text) {
-  return [&text](std::string_view bytes) {
-    text += bytes;
-    if (text.size() > max_output) throw Error(concat("it printed more than ", max_output / MiB, " MiB"));
-  };
-}
-
 }  // namespace
 
 Runner::Runner(HookContext host) : host_(std::move(host)) {
@@ -38,7 +31,7 @@ HookVerdict Runner::run(const Hook& hook, const Json& payload) {
                      {"args", Strings(hook.arguments.begin() + 1, hook.arguments.end())}};
   audit(hook, payload, {{"type", "hook_execution_started"}, {"commands", Json::array({command})}});
   const auto start = std::chrono::steady_clock::now();
-  const auto conclude = [&](const Execution& execution) {
+  const auto conclude = [&](const os::Captured& execution) {
     HookVerdict verdict = judge(hook, execution);
     for (std::string* text : {&verdict.reason, &verdict.context, &verdict.notice}) *text = excerpt(*text);
     const Json result{{"exitCode", execution.status.value_or(-1)},
@@ -52,7 +45,7 @@ HookVerdict Runner::run(const Hook& hook, const Json& payload) {
            {"durationMs", (std::chrono::steady_clock::now() - start) / 1ms}});
     return verdict;
   };
-  Execution execution;
+  os::Captured execution;
   try {
     execution = execute(hook, json::dump(masked(payload)) + '\n');
   } catch (const Stop& stop) {
@@ -62,19 +55,15 @@ HookVerdict Runner::run(const Hook& hook, const Json& payload) {
   return conclude(execution);
 }
 
-Execution Runner::execute(const Hook& hook, const std::string& input) const {
-  Execution execution;
+os::Captured Runner::execute(const Hook& hook, const std::string& input) const {
   try {
-    execution.status = os::run({hook.arguments, host_.environment, host_.workspace},
-                               {.input = input,
-                                .on_output = collect_into(execution.out),
-                                .on_error = collect_into(execution.err),
-                                .deadline = os::Deadline::after(hook.timeout)});
-    if (!execution.status) execution.trouble = "it timed out after " + format_duration(hook.timeout);
+    os::Captured result =
+        os::capture({hook.arguments, host_.environment, host_.workspace}, input, hook.timeout, max_output);
+    if (!result.status) result.trouble.insert(0, "it ");
+    return result;
   } catch (const Error& error) {
-    execution.trouble = error.what();
+    return {.trouble = error.what()};
   }
-  return execution;
 }
 
 Json Runner::masked(Json value) const {

@@ -28,7 +28,7 @@ class Runner {
   const HookContext& host() const { return host_; }
 
  private:
-  Execution execute(const Hook& hook, const std::string& input) const;
+  os::Captured execute(const Hook& hook, const std::string& input) const;
   std::string excerpt(std::string_view text) const;
   void audit(const Hook& hook, const Json& payload, Json record);
 

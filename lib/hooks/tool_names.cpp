@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 #include "tools/builtin.hpp"
 #include "tools/patch.hpp"
-#include "tools/script_call.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::hooks {

@@ -82,7 +82,7 @@ HookVerdict read_reply(EventKind event, const Json& reply) {
   return verdict;
 }
 
-std::string plain_context(const Hook& hook, const Execution& execution) {
+std::string plain_context(const Hook& hook, const os::Captured& execution) {
   if (hook.event == EventKind::after_tool) return either(execution.out, execution.err);
   // In the Go program's format, what a sessionStart hook prints is only logged.
   const bool is_context =
@@ -90,7 +90,7 @@ std::string plain_context(const Hook& hook, const Execution& execution) {
   return is_context ? std::string(trim(execution.out)) : "";
 }
 
-HookVerdict judge_status(EventKind event, int status, const Execution& execution, const Json& reply) {
+HookVerdict judge_status(EventKind event, int status, const os::Captured& execution, const Json& reply) {
   // A test runner or a linter says what is wrong on either stream.
   const bool wants_both = event == EventKind::stop || event == EventKind::after_tool;
   const std::string out = either(reason_in(reply), execution.out);
@@ -103,7 +103,7 @@ HookVerdict judge_status(EventKind event, int status, const Execution& execution
 
 }  // namespace
 
-HookVerdict judge(const Hook& hook, const Execution& execution) {
+HookVerdict judge(const Hook& hook, const os::Captured& execution) {
   if (!execution.status) return {HookDecision::fail, execution.trouble};
   const std::string_view out = trim(utf8::without_bom(execution.out));
   const Json reply = json::parse_or_null(out);

@@ -1,19 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "hooks/hook.hpp"
+#include "os/process.hpp"
 
 namespace zero::hooks {
-
-/// What came of running a hook's command once.
-struct Execution {
-  std::optional<int> status;
-  std::string trouble;  ///< why there is no status
-  std::string out;
-  std::string err;
-};
 
 enum class HookDecision {
   allow,
@@ -31,6 +23,6 @@ struct HookVerdict {
 };
 
 /// Reads a hook's exit status and output. Nothing in the result is masked yet.
-HookVerdict judge(const Hook& hook, const Execution& execution);
+HookVerdict judge(const Hook& hook, const os::Captured& execution);
 
 }  // namespace zero::hooks

@@ -177,13 +177,16 @@ bool any_is_ready(std::span<pollfd> fds) {
   return poll(fds.data(), fds.size(), 0) > 0;
 }
 
-/// With no coroutine to serve, as in a forked helper, a wait needs no io_context.
-void block_on(std::span<const pollfd> fds, Deadline deadline) {
+/// With no coroutine to serve, as in a forked helper, a wait needs no io_context. It polls only once, since
+/// /proc/self/mountinfo reports each change to just one call.
+bool block_on(std::span<pollfd> fds, Deadline deadline) {
   std::vector<pollfd> all(fds.begin(), fds.end());
   all.push_back({stop_fd(), POLLIN, 0});
-  if (poll(all.data(), all.size(), deadline.poll_timeout()) < 0 && errno != EINTR)
-    throw SystemError("cannot wait");
+  const int ready = poll(all.data(), all.size(), deadline.poll_timeout());
+  if (ready < 0 && errno != EINTR) throw SystemError("cannot wait");
   throw_if_stopped();
+  std::copy_n(all.begin(), fds.size(), fds.begin());
+  return ready > (all.back().revents != 0 ? 1 : 0);
 }
 
 }  // namespace
@@ -248,8 +251,10 @@ bool wait_for(std::span<pollfd> fds, Deadline deadline, const Condition& conditi
   const auto holds = [&] { return condition && condition(); };
   do {
     if (!own_loop || own_loop->coroutines.empty()) {
-      if (!holds()) block_on(fds, deadline);
-    } else if (any_is_ready(fds)) {
+      if (block_on(fds, holds() ? Deadline::after(0ms) : deadline) || holds()) return true;
+      continue;
+    }
+    if (any_is_ready(fds)) {
       suspend_until([] { return true; }, deadline);  // so that a peer that floods us starves no other
     } else {
       asio::posix::stream_descriptor all(io_context());

@@ -1,6 +1,7 @@
 #include "os/fd.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -55,10 +56,6 @@ void write_all(int fd, std::string_view bytes, std::string_view name) {
   }
 }
 
-void set_nonblocking(int fd) {
-  fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
-}
-
 void close_other_descriptors(std::vector<int> kept) {
   const auto close_between = [](unsigned first, unsigned last) {
     if (first > last || close_range(first, last, 0) == 0) return;
@@ -73,6 +70,13 @@ void close_other_descriptors(std::vector<int> kept) {
     next = fd + 1;
   }
   close_between(next, ~0U);
+}
+
+void raise_open_file_limit() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
 }
 
 }  // namespace zero::os

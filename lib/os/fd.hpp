@@ -37,9 +37,11 @@ struct Pipe {
 /// What one read gave, which is empty only at the end. `name` is for the error message.
 std::string_view read_some(int fd, std::span<char> buffer, std::string_view name);
 void write_all(int fd, std::string_view bytes, std::string_view name);
-void set_nonblocking(int fd);
 
 /// Closes every descriptor above the standard three, except those in `kept`.
 void close_other_descriptors(std::vector<int> kept);
+
+/// Lets this process hold as many descriptors as its hard limit allows.
+void raise_open_file_limit();
 
 }  // namespace zero::os

@@ -8,7 +8,6 @@
 #include <cerrno>
 
 #include "base/error.hpp"
-#include "os/children.hpp"
 #include "os/coroutine.hpp"
 #include "os/file.hpp"
 #include "os/piped_process.hpp"
@@ -85,6 +84,30 @@ std::optional<int> run(const Program& command, const RunOptions& options) {
   const std::optional<int> status = process.status();
   process.finish();
   return status;
+}
+
+std::string Captured::complaint() const {
+  if (!status) return trouble;
+  const Strings lines = split(err, "\r\n");
+  return concat("exited ", *status, lines.empty() ? "" : ": " + lines.front(),
+                lines.size() > 1 ? " ... " + lines.back() : "");
+}
+
+Captured capture(const Program& command, std::string_view input, Duration timeout, size_t max_size) {
+  Captured result;
+  const auto collect_into = [&](std::string& text) {
+    return [&](std::string_view piece) {
+      if ((text += piece).size() > max_size) throw std::length_error("too much output");
+    };
+  };
+  try {
+    result.status = run(command, {input, collect_into(result.out), collect_into(result.err),
+                                  Deadline::after_unless_zero(timeout)});
+    if (!result.status) result.trouble = "timed out after " + format_duration(timeout);
+  } catch (const std::length_error&) {
+    result.trouble = concat("printed over ", max_size / MiB, " MiB");
+  }
+  return result;
 }
 
 }  // namespace zero::os

@@ -86,4 +86,19 @@ struct RunOptions {
 /// Runs a command to its end and gives its status, or nothing if the deadline ended it.
 std::optional<int> run(const Program& command, const RunOptions& options);
 
+struct Captured {
+  std::optional<int> status;
+  std::string trouble;  ///< why there is no status, as in "timed out after 5s"
+  std::string out;
+  std::string err;
+
+  /// How it failed, as in "exited 1: " and the first and last lines of its stderr.
+  std::string complaint() const;
+};
+
+/// Runs a command and collects what it prints. It is ended after `timeout`, unless that is 0, or once either
+/// stream exceeds `max_size`.
+Captured capture(const Program& command, std::string_view input, Duration timeout,
+                 size_t max_size = 16 * MiB);
+
 }  // namespace zero::os

@@ -22,4 +22,10 @@ struct SubreaperFds {
 /// Call in a new fork. Exits with the command's status.
 [[noreturn]] void become_subreaper(const Program& command, StandardFds standard, SubreaperFds fds);
 
+/// Signals this process's unreaped children and their groups, whose ids can't have been reused.
+void signal_children(int signal);
+
+/// A status from waitpid(2) as a shell gives it: 128 + n for signal n.
+int shell_status(int status);
+
 }  // namespace zero::os

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/table.hpp"
+#include "base/columns.hpp"
 #include "base/utf8.hpp"
 #include "os/stdio.hpp"
 #include "protocol/event_json.hpp"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/table.hpp"
+#include "base/columns.hpp"
 #include "os/stdio.hpp"
 
 namespace zero::output {

@@ -1,6 +1,6 @@
 #include "run/shells.hpp"
 
-#include "os/live_process.hpp"
+#include "os/piped_process.hpp"
 #include "sandbox/intent.hpp"
 
 namespace zero::run {

@@ -7,7 +7,7 @@
 #include "base/wildcard.hpp"
 #include "run/shells.hpp"
 #include "setup/known_secrets.hpp"
-#include "tools/script_call.hpp"
+#include "tools/builtin.hpp"
 
 namespace zero::run {
 namespace {

@@ -26,11 +26,8 @@ std::optional<std::string> git_failure(const setup::Setup& setup, const Strings&
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   // A git hook that runs us sets these for its own checkout.
   for (const char* name : {"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}) command.environment.unset(name);
-  std::string said;
-  const auto keep_end = [&](std::string_view more) {
-    said = std::string(utf8::tail(said.append(more), KiB));
-  };
-  return os::run(command, {.on_output = keep_end}) == 0 ? std::nullopt : std::optional(said);
+  const os::Captured git = os::capture(command, "", 0ms);
+  return git.status == 0 ? std::nullopt : std::optional(concat(utf8::tail(git.err, KiB), git.trouble));
 }
 
 void add_worktree(const setup::Setup& setup, const Path& path, const std::string& branch) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "config/exposed_parts.hpp"
-#include "os/live_process.hpp"
+#include "os/piped_process.hpp"
 #include "sandbox/confinement.hpp"
 #include "sandbox/snapshot.hpp"
 

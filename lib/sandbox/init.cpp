@@ -10,7 +10,6 @@
 #include <csignal>
 
 #include "base/error.hpp"
-#include "os/children.hpp"
 #include "os/subreaper.hpp"
 #include "os/wait.hpp"
 #include "sandbox/covers.hpp"

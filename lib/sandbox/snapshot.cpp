@@ -8,7 +8,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "os/limits.hpp"
+#include "os/fd.hpp"
 #include "os/temp_directory.hpp"
 #include "workspace/git_index.hpp"
 #include "workspace/git_objects.hpp"

@@ -83,14 +83,10 @@ std::string cleaned_in_child(std::string_view text, TextFormat form) {
   const os::Program parser{
       .arguments = {os::own_program(), "scan", "--clean", std::string(form_names.of(form))},
       .before_exec = forbid_core_dumps};
-  std::string out;
-  const std::optional<int> status =
-      os::run(parser, {.input = visible,
-                       .on_output = [&](std::string_view bytes) { out += bytes; },
-                       .on_error = [](std::string_view /*bytes*/) {},
-                       .deadline = os::Deadline::after(cleaning_time)});
-  if (status == 0) return out;
-  throw Error(concat("its HTML could not be parsed", status ? "" : " in " + format_duration(cleaning_time)));
+  os::Captured result = os::capture(parser, visible, cleaning_time, SIZE_MAX);
+  if (result.status == 0) return std::move(result.out);
+  throw Error(
+      concat("its HTML could not be parsed", result.status ? "" : " in " + format_duration(cleaning_time)));
 }
 
 }  // namespace zero::scan

@@ -46,13 +46,13 @@ std::string Crontab::with(std::string_view new_block) const {
 }
 
 std::optional<Crontab> read_crontab(const HostPrograms& host, const std::string& user) {
-  const std::optional<HostOutput> said = host.run(crontab_command(user, "-l"));
+  const std::optional<os::Captured> said = host.run(crontab_command(user, "-l"));
   if (!said) return std::nullopt;
-  if (said->status == 0) return Crontab::parse(said->output);
+  if (said->status == 0) return Crontab::parse(said->out);
   // To take any other failure for an empty crontab would wipe it. The second wording is BusyBox's.
-  const bool has_none = contains(said->errors, "no crontab for") ||
-                        (contains(said->errors, "can't open") && contains(said->errors, "No such file"));
-  if (said->status == 1 && said->output.empty() && has_none) return Crontab();
+  const bool has_none = contains(said->err, "no crontab for") ||
+                        (contains(said->err, "can't open") && contains(said->err, "No such file"));
+  if (said->status == 1 && said->out.empty() && has_none) return Crontab();
   throw Error(Exit::setup, "the crontab is unknown: crontab -l " + said->complaint());
 }
 

@@ -4,19 +4,9 @@
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
-#include "os/environment.hpp"
+#include "os/process.hpp"
 
 namespace zero::service {
-
-/// The output of one of the host's own programs.
-struct HostOutput {
-  std::optional<int> status;  ///< nothing if it didn't end in time
-  std::string output;
-  std::string errors;
-
-  /// One line on how it failed.
-  std::string complaint() const;
-};
 
 /// Runs the programs that manage the host: with no keys, in English, and each for a limited time.
 class HostPrograms {
@@ -26,7 +16,7 @@ class HostPrograms {
   HostPrograms(os::Environment keyless, Duration timeout);
 
   /// Nothing if there is no such program.
-  std::optional<HostOutput> run(const Strings& arguments, std::string_view input = "") const;
+  std::optional<os::Captured> run(const Strings& arguments, std::string_view input = "") const;
   /// It is an Error unless the program succeeds.
   void require(const Strings& arguments, std::string_view input = "") const;
 

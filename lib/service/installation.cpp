@@ -34,11 +34,11 @@ os::Environment environment_of(const ServiceScope& scope, const os::Environment&
   if (scope.user.starts_with('-') || !std::ranges::all_of(scope.user, in_name))
     throw Error(Exit::usage, "--user takes the name of a user");
   // A static program can't ask the host's name services by itself.
-  const std::optional<HostOutput> said =
+  const std::optional<os::Captured> said =
       HostPrograms(credential::without_keys(callers, {}), HostPrograms::usual_timeout)
           .run({"getent", "passwd", scope.user});
   if (!said) throw Error(Exit::setup, "--user needs getent, which is not installed");
-  std::string_view fields = said->output;
+  std::string_view fields = said->out;
   for (int skipped = 0; skipped < 5; ++skipped) fields = cut(fields, ':').second;
   const Path home = cut(fields, ':').first;
   if (said->status != 0 || !home.is_absolute())

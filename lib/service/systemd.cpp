@@ -38,17 +38,17 @@ UnitState read_unit_state(std::string_view properties) {
 }
 
 bool Systemd::is_absent() const {
-  const std::optional<HostOutput> said = host_.run(command({"is-system-running"}));
+  const std::optional<os::Captured> said = host_.run(command({"is-system-running"}));
   if (said && !said->status) throw_unknown(said->complaint());
-  return !said || trim(said->output) == "offline";
+  return !said || trim(said->out) == "offline";
 }
 
 UnitState Systemd::state_of(const std::string& unit) const {
-  const std::optional<HostOutput> said =
+  const std::optional<os::Captured> said =
       host_.run(command({"show", "--property=ActiveState,MainPID,UnitFileState,FragmentPath", unit}));
   if (!said || said->status != 0) throw_unknown(said ? said->complaint() : "has gone");
   try {
-    return read_unit_state(said->output);
+    return read_unit_state(said->out);
   } catch (const Error& error) {
     throw_unknown(concat(error.what(), " for ", unit));
   }
@@ -63,9 +63,9 @@ std::string Systemd::spelled(const Strings& words) const {
 }
 
 bool Systemd::lingers() const {
-  const std::optional<HostOutput> said =
+  const std::optional<os::Captured> said =
       host_.run({"loginctl", "--no-ask-password", "show-user", concat(geteuid()), "--property=Linger"});
-  return said && said->status == 0 && trim(said->output) == "Linger=yes";
+  return said && said->status == 0 && trim(said->out) == "Linger=yes";
 }
 
 void Systemd::enable_linger() const {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/json.hpp"
 #include "protocol/tool.hpp"
 #include "tools/context.hpp"
 #include "tools/permissions.hpp"
@@ -20,5 +23,12 @@ void complete_tools(std::vector<Tool>& tools);
 std::vector<ToolTraits> all_traits();
 /// Empty for any other tool.
 ToolTraits traits_of(std::string_view name);
+
+/// bash, exec_command and write_stdin are three ways to a shell. Whatever judges one must judge all.
+bool reaches_shell(std::string_view tool);
+/// What the call gives to a shell. Typed input counts, since a shell may be what reads it.
+std::string script_of(std::string_view tool, const Json& arguments);
+/// Where it starts, from the workspace.
+const std::string& directory_of_script(const Json& arguments);
 
 }  // namespace zero::tools

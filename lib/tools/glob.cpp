@@ -1,5 +1,5 @@
+#include "base/wildcard.hpp"
 #include "tools/builtin.hpp"
-#include "tools/glob_pattern.hpp"
 #include "tools/search_output.hpp"
 
 namespace zero::tools {

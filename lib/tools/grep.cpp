@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "base/wildcard.hpp"
 #include "os/clock.hpp"
 #include "tools/block_reader.hpp"
 #include "tools/builtin.hpp"
-#include "tools/glob_pattern.hpp"
 #include "tools/line_search.hpp"
 #include "tools/masked_text.hpp"
 #include "tools/search_output.hpp"

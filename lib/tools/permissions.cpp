@@ -4,7 +4,7 @@
 
 #include "base/wildcard.hpp"
 #include "shell/destructive.hpp"
-#include "tools/script_call.hpp"
+#include "tools/builtin.hpp"
 
 namespace zero::tools {
 namespace {

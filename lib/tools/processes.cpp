@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "os/live_process.hpp"
+#include "os/piped_process.hpp"
+#include "tools/builtin.hpp"
 #include "tools/changes.hpp"
-#include "tools/script_call.hpp"
 #include "tools/unread_output.hpp"
 
 namespace zero::tools {

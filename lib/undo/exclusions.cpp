@@ -24,12 +24,6 @@ bool has_file(const Path& directory, std::string_view name) {
   return access((directory / name).c_str(), F_OK) == 0;
 }
 
-/// Like git, this takes an ignore file that is a link, or can't be read, for an empty one.
-std::string ignore_file_text(int directory, const Path& name) {
-  const std::optional<ByteSource> file = ByteSource::open(directory, name.c_str());
-  return file && S_ISREG(file->status().st_mode) ? file->read(0, MiB) : "";
-}
-
 }  // namespace
 
 Exclusions::Exclusions(const TreeManifest& manifest, const Path& data)
@@ -40,7 +34,7 @@ Exclusions::Exclusions(const TreeManifest& manifest, const Path& data)
       concat(own, cache_names, build_names, workspace::secret_names_digest(), is_in_git_ ? "git" : "");
   Path above = workspace::checkout_top(manifest.root).value_or(manifest.root);
   const auto inherit = [&](const Path& file) {
-    const std::string text = ignore_file_text(AT_FDCWD, file);
+    const std::string text = workspace::read_ignore_file(AT_FDCWD, file);
     rules_.add(above, text);
     inherited += concat('\0', file, '\0', text);
   };
@@ -71,7 +65,7 @@ void Exclusions::follow(const DirectoryCursor& cursor) {
       level.is_generated = parent.is_generated || is_generated(level.path);
     }
     levels_.push_back(std::move(level));
-    rules_.add(levels_.back().path, ignore_file_text(directory.get(), ignore_file_name));
+    rules_.add(levels_.back().path, workspace::read_ignore_file(directory.get(), ignore_file_name));
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include "base/encoding.hpp"
-#include "tools/script_call.hpp"
+#include "tools/builtin.hpp"
 #include "undo/anchored_path.hpp"
 
 namespace zero::undo {

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 #include "os/signals.hpp"
 #include "session/recorder.hpp"
+#include "tools/builtin.hpp"
 #include "tools/changes.hpp"
-#include "tools/script_call.hpp"
 #include "undo/anchored_path.hpp"
 #include "undo/disk.hpp"
 #include "undo/displaced.hpp"

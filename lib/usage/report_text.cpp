@@ -4,8 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include "base/ascii.hpp"
+#include "base/columns.hpp"
 #include "base/json.hpp"
-#include "base/table.hpp"
 
 namespace zero::usage {
 namespace {

@@ -1,5 +1,9 @@
 #include "workspace/ignore.hpp"
 
+#include <fcntl.h>
+
+#include "os/file.hpp"
+
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 
@@ -37,6 +41,14 @@ bool IgnoreRules::ignores(const Path& path, bool is_directory) const {
       return !rule->negated;
   }
   return false;
+}
+
+std::string read_ignore_file(int directory, const Path& name) {
+  const os::Fd file(openat(directory, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (!file) return "";
+  const os::Stat status = os::status_of(file);
+  return S_ISREG(status.st_mode) ? os::read_at(file, 0, std::min<size_t>(status.st_size, MiB), name.native())
+                                 : "";
 }
 
 }  // namespace zero::workspace

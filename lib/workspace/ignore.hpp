@@ -29,4 +29,7 @@ class IgnoreRules {
   std::vector<Rule> rules_;
 };
 
+/// Like git, this takes an ignore file that is a link, or can't be read, for an empty one.
+std::string read_ignore_file(int directory, const Path& name);
+
 }  // namespace zero::workspace

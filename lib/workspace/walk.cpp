@@ -15,15 +15,6 @@
 namespace zero::workspace {
 namespace {
 
-/// Like git, this takes an ignore file that is a link, or can't be read, for an empty one.
-std::string read_ignore_file(int directory, const Path& name) {
-  const os::Fd file(openat(directory, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-  if (!file) return "";
-  const os::Stat status = os::status_of(file);
-  return S_ISREG(status.st_mode) ? os::read_at(file, 0, std::min<size_t>(status.st_size, MiB), name.native())
-                                 : "";
-}
-
 /// What decides which files of one checkout are left out.
 struct IgnoreScope {
   IgnoreRules rules;

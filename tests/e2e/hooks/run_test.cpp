@@ -86,7 +86,7 @@ TEST_CASE("a guard that refuses or is broken blocks the call and the later hooks
       {R"({"args": ["-c", "echo not today >&2; exit 1"]})", "objects: not today"},
       {R"({"args": ["-c", "kill -KILL $$"]})", "failed: exit status 137"},
       {R"({"args": ["-c", "sleep 600"], "timeout": 0.1})", "timed out"},
-      {R"({"args": ["-c", "yes"]})", "printed more than 16 MiB"},
+      {R"({"args": ["-c", "yes"]})", "printed over 16 MiB"},
       {R"({"args": ["-c", "echo '{\"decision\": \"blo'"]})", "one JSON object"},
       {R"({"command": "./absent"})", "absent"},
   }));

@@ -166,6 +166,7 @@ TEST_CASE_METHOD(SharedWorkspace, "a rewind leaves what is known to be written b
   await_gate("s");
   SECTION("a log that is still open") {
     log = os::Fd(open((work / "server.log").c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
+    REQUIRE(log);
     os::write_all(log.get(), "mine\n", "the log");
     kept = {"server.log"};
   }

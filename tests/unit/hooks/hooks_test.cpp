@@ -28,7 +28,7 @@ TEST_CASE("a hooks file with a fault is refused whole, and the fault is named", 
       {R"({"hook": []})", "did you mean 'hooks'?"},
       {R"({"hooks": "x"})", "hooks must be of type array"},
       {R"({"version": 2, "hooks": []})", "version 2, from a newer zero"},
-      {R"({"hooks": [], "hooks": []})", "'hooks' stands twice"},
+      {R"({"hooks": [], "hooks": []})", "'hooks' appears twice"},
       {list(R"({"event": "stop", "command": "x"})"), "hook 1: its id must be"},
       {list(R"({"id": "a", "event": "beforTool", "command": "x"})"), "did you mean 'beforeTool'?"},
       {list(R"({"id": "a", "event": "stop"})"), "hook 'a': it has no command"},
@@ -97,7 +97,7 @@ TEST_CASE("only a clear yes lets a call pass a guard", "[hooks]") {
     return concat(R"({"hookSpecificOutput": {"permissionDecisionReason": "why", "permissionDecision": ")",
                   decision, "\"}}");
   };
-  const std::tuple<hooks::Execution, HookDecision, const char*> cases[]{
+  const std::tuple<os::Captured, HookDecision, const char*> cases[]{
       {{.status = 0}, HookDecision::allow, ""},
       {{.status = 0, .out = "checked\n"}, HookDecision::allow, ""},
       {{.status = 0, .out = "{}"}, HookDecision::allow, ""},
