@@ -6,6 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/version.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"

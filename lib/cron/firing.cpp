@@ -320,7 +320,7 @@ std::optional<Firing> claim_and_fire(const JobStore& store, const std::string& i
     turn.claim_slots(job, std::min(moment.now, *moment.skip_before - 1s),
                      {.status = RunStatus::missed, .reason = "it was overdue, and --catch-up was not given"});
   };
-  if (const std::optional<Firing> missed = moment.skip_before ? turn.take(skip) : std::nullopt) {
+  if (std::optional<Firing> missed = moment.skip_before ? turn.take(skip) : std::nullopt) {
     if (missed->record.went_wrong()) return missed;
     os::print_note(concat("zero: job ", missed->job.label(), " is skipped up to ", utc(*missed->record.slot),
                           ": ", missed->record.reason));

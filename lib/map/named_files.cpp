@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "os/file.hpp"
 
 namespace zero::map {

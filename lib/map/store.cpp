@@ -16,6 +16,13 @@ namespace {
 constexpr int results_version = 1;
 constexpr std::string_view first_field = R"("input":)";
 
+/// As std::ranges::equal_range, which clang-tidy 14 can't parse with this standard library.
+template <typename Item, typename Key, typename Projection>
+std::span<Item> equal_span(std::span<Item> items, const Key& key, Projection projection) {
+  return {std::ranges::lower_bound(items, key, {}, projection),
+          std::ranges::upper_bound(items, key, {}, projection)};
+}
+
 }  // namespace
 
 ResultStore::ResultStore(const Path& file, const config::Warn& warn, const Past& past)
@@ -72,8 +79,8 @@ ResultStore::Digest ResultStore::digest_of(std::string_view record) {
 
 std::span<const ResultStore::Earlier> ResultStore::find(std::string_view record,
                                                         std::optional<Exit> exit) const {
-  const auto all = std::ranges::equal_range(earlier_, digest_of(record), {}, &Earlier::record);
-  return exit ? std::ranges::equal_range(all, static_cast<int>(*exit), {}, &Earlier::exit) : all;
+  const std::span all = equal_span(std::span(earlier_), digest_of(record), &Earlier::record);
+  return exit ? equal_span(all, static_cast<int>(*exit), &Earlier::exit) : all;
 }
 
 bool ResultStore::stands_for(const std::string& line, const NamedFiles& files) const {

@@ -12,6 +12,7 @@
 #include "mcp/framing.hpp"
 #include "mcp/mirror.hpp"
 #include "net/url.hpp"
+#include "os/fd.hpp"
 #include "os/random.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"

@@ -4,6 +4,8 @@
 #include "base/utf8.hpp"
 #include "workspace/resolve.hpp"
 
+#include <algorithm>
+
 namespace zero::run {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "shell/parser.hpp"
 
 namespace zero::shell {

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "base/text.hpp"
 #include "mask/masker.hpp"
 #include "os/temp_directory.hpp"
 #include "tools/seen_files.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "mask/stand_in.hpp"
 #include "tools/text_edit.hpp"
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/text.hpp"
 #include "workspace/workspace.hpp"
 
 namespace zero::tools {

@@ -93,7 +93,8 @@ bool is_stale_file(const Path& path) {
 
 }  // namespace
 
-Announcement::Announcement(const session::Log& log, std::vector<Path> roots, const Footprint& footprint)
+Announcement::Announcement(const session::Log& log, const std::vector<Path>& roots,
+                           const Footprint& footprint)
     : path_(shared_directory_for(log.directory()) / activity_directory / os::random_hex(16)) {
   try {
     lock_ = os::Lock::try_take(path_);

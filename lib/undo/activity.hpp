@@ -23,7 +23,7 @@ struct Activity {
 /// changes for their own. If that can't be written, they are left to judge as they do a user's changes.
 class Announcement {
  public:
-  Announcement(const session::Log& log, std::vector<Path> roots, const Footprint& footprint);
+  Announcement(const session::Log& log, const std::vector<Path>& roots, const Footprint& footprint);
   Announcement(const Announcement&) = delete;
   Announcement& operator=(const Announcement&) = delete;
   ~Announcement();

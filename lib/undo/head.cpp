@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include "base/error.hpp"
+#include "os/append_log.hpp"
 #include "undo/state.hpp"
 #include "workspace/git_layout.hpp"
 

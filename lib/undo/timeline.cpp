@@ -209,6 +209,7 @@ std::vector<HeadMove> Timeline::heads_moved_after(int64_t sequence) const {
       by_checkout.try_emplace(move.before.checkout, move).first->second.after = move.after;
   }
   std::vector<HeadMove> moves;
+  moves.reserve(by_checkout.size());
   for (const auto& [checkout, move] : by_checkout) moves.push_back(move);
   return moves;
 }

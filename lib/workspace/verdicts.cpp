@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "workspace/secret_names.hpp"
 
 namespace zero::workspace {

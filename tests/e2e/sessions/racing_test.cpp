@@ -253,8 +253,8 @@ class Race : public SharedWorkspace {
   void run() {
     std::map<std::string, Background> runs;
     for (const std::string& id : ids_) {
-      std::vector<Json> calls;
-      for (int step = 0; step < steps; ++step) calls.push_back(marking_call(id, step));
+      std::vector<Json> calls(steps);
+      for (int step = 0; step < steps; ++step) calls[step] = marking_call(id, step);
       runs.try_emplace(id, agent(id, calls));
     }
     // The user acts, and runs are killed, as calls start.

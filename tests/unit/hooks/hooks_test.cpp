@@ -120,7 +120,7 @@ TEST_CASE("only a clear yes lets a call pass a guard", "[hooks]") {
   };
   for (const auto& [execution, decision, reason] : cases) {
     INFO(execution.out);
-    const hooks::HookVerdict verdict = judge({.event = EventKind::before_tool}, execution);
+    const hooks::HookVerdict verdict = hooks::judge({.event = EventKind::before_tool}, execution);
     CHECK(verdict.decision == decision);
     CHECK_THAT(verdict.reason, EndsWith(reason));
   }
