@@ -118,7 +118,7 @@ TEST_CASE("an install exits 0 only when it has seen the services at work, or was
 TEST_CASE("when the manager's state is unknown, nothing is changed and the reason is printed", "[service]") {
   const std::string rest = " UnitFileState=enabled FragmentPath=";
   const std::pair<std::string, std::string> answers[]{
-      {"exec sleep 600", "no answer"},
+      {"exec sleep 600", "timed out"},
       {"echo 'Failed to connect to bus' >&2; exit 1", "Failed to connect to bus"},
       {"lines ActiveState=active MainPID=7" + rest + "; exit 1", "exited 1"},
       {"lines", "gave no ActiveState"},
@@ -143,7 +143,7 @@ TEST_CASE("when the manager's state is unknown, nothing is changed and the reaso
                       answer, "; exit; fi"));
     for (const char* flag : {"--force", "--no-service", "--uninstall"}) {
       INFO(answer.substr(0, 80) << " " << flag);
-      const Result result = host.install({flag, reason == "no answer" ? "--timeout=0.5s" : "--timeout=1m"});
+      const Result result = host.install({flag, reason == "timed out" ? "--timeout=0.5s" : "--timeout=1m"});
       CHECK_THAT(result, Exits(3));
       CHECK_THAT(result.err, Contains("unknown") && Contains(reason));
     }

@@ -38,6 +38,8 @@ Step thinks(const Path& directory, Step then) {
   return [&directory, then = std::move(then)](const HttpRequest& request, HttpConnection& connection) {
     const os::Fd asked(open((directory / "asked").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR));
     await_change(directory, [&] { return exists(directory / "done"); });
+    // File times lag by a tick, so the first one may seem to lie within the call that has just ended.
+    futimens(asked.get(), nullptr);
     then(request, connection);
   };
 }
