@@ -22,8 +22,11 @@ async function drive(client, file) {
   const read = (name) => client.readResource({ uri: resources.find((resource) => resource.name === name).uri });
   assert.equal((await read(file)).contents[0].text, "héllo\n");
   assert.equal((await read("data.bin")).contents[0].blob, "AAH/");
-  assert.equal((await client.callTool({ name: "read_file", arguments: { path: ".env" } })).isError, true);
-  await assert.rejects(client.readResource({ uri: `file://${workspace}/.env` }), /secret/);
+  const standIn = (await client.callTool({ name: "read_file", arguments: { path: ".env" } })).content[0].text;
+  assert.match(standIn, /DB_PASSWORD=REDACTED_BY_ZERO/);
+  assert.doesNotMatch(standIn, /made-up/);
+  const secrets = await client.readResource({ uri: `file://${workspace}/.env` });
+  assert.equal(secrets.contents[0].text, "DB_PASSWORD=REDACTED_BY_ZERO\n");
   const prompt = await client.getPrompt({ name: "explain_code", arguments: { code: "exit 0" } });
   assert.match(prompt.messages[0].content.text, /exit 0$/);
 }
