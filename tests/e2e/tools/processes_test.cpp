@@ -36,10 +36,14 @@ Step terminates() {
 /// The model takes its time: it makes the file `asked`, and answers once there is a file `done`.
 Step thinks(const Path& directory, Step then) {
   return [&directory, then = std::move(then)](const HttpRequest& request, HttpConnection& connection) {
+    // File times come from a coarse clock, by which the call that has just ended may still be running.
+    const os::Time arrived = os::now();
+    for (timespec coarse{};
+         os::Time(std::chrono::seconds(coarse.tv_sec)) + std::chrono::microseconds(coarse.tv_nsec / 1000) <=
+         arrived;)
+      clock_gettime(CLOCK_REALTIME_COARSE, &coarse);
     const os::Fd asked(open((directory / "asked").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR));
     await_change(directory, [&] { return exists(directory / "done"); });
-    // File times lag by a tick, so the first one may seem to lie within the call that has just ended.
-    futimens(asked.get(), nullptr);
     then(request, connection);
   };
 }
