@@ -14,9 +14,9 @@ Spec with_command_expanded(Spec spec, const os::Environment& environment, const 
   // The agent reads the same config, and gives the same warnings.
   const setup::Setup setup(project ? directory / *project : directory, flags.get("trust-project").has_value(),
                            environment, masker, [](const std::string&) {});
-  extension::SearchContext scene{setup.directory, environment, setup.trust, warn};
-  scene.impersonal = flags.get("impersonal").has_value();
-  const std::optional<extension::Expansion> command = extension::expand_command(spec.prompt, scene);
+  extension::SearchContext search{setup.directory, environment, setup.trust, warn};
+  search.impersonal = flags.get("impersonal").has_value();
+  const std::optional<extension::Expansion> command = extension::expand_command(spec.prompt, search);
   if (!command) return spec;
   spec.prompt = command->prompt;
   if (spec.model.empty() && !flags.get("replay")) spec.model = command->model;

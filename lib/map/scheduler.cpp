@@ -148,13 +148,13 @@ bool RecordScheduler::can_afford_another(const usage::SharedBudget::State& pool)
 
 void RecordScheduler::wait() {
   const os::Deadline next_status = parts_.progress.show(status());
-  const auto has_pending_input = [this, runs = running(), hold = hold_] {
+  const auto has_changed = [this, runs = running(), hold = hold_] {
     return std::ranges::any_of(jobs_, &Job::has_ended) || running() != runs || hold_ != hold;
   };
   // With no events asked for, stdout reports only that its reader has gone.
   std::array<pollfd, 2> fds{
       {{wants_records() ? STDIN_FILENO : -1, POLLIN, 0}, {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}}};
-  os::wait_for(fds, next_status, has_pending_input);
+  os::wait_for(fds, next_status, has_changed);
   if (fds[1].revents != 0) throw Stop(exit_for_signal(SIGPIPE), "");
   if (fds[0].revents != 0) {
     std::array<char, 64 * KiB> buffer;

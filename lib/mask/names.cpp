@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view credential_words =
     "pass pw pat jwt creds credential credentials passcode sshpass dbpass bearer secrets passwords apikeys";
 /// These are credentials only as the last word: COOKIE is one, COOKIE_SAMESITE is not.
-constexpr std::string_view last_errors_text = "auth authorization cookie salt pepper";
+constexpr std::string_view last_word_credentials = "auth authorization cookie salt pepper";
 /// A name that ends in one of these tells something about a credential.
 constexpr std::string_view describing_words =
     "file files path dir directory url uri endpoint host port domain id name names user username email sock"
@@ -63,7 +63,7 @@ bool names_credential(const Strings& words, size_t index) {
   if (word == "keys" || word == "tokens") return follows(secret_keys);
   if (word == "pwd") return index > 0 && last && !follows(" old init original ");
   return ends_in_credential(word) || is_one_of(word, credential_words) ||
-         (last && is_one_of(word, last_errors_text));
+         (last && is_one_of(word, last_word_credentials));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ class StdioServer {
     while (input_ >= 0 || !requests_.empty() || !outbox_.empty()) {
       const bool reads = input_ >= 0 && requests_.size() < max_requests_at_once;
       std::array<pollfd, 2> fds{{{reads ? input_ : -1, POLLIN, 0}, {STDOUT_FILENO, 0, 0}}};
-      os::wait_for(fds, os::Deadline::never(), [this] { return has_pending_input(); });
+      os::wait_for(fds, os::Deadline::never(), [this] { return has_work(); });
       requests_.remove_if(std::mem_fn(&os::Coroutine::has_ended));
       // Only the main flow writes, since only it can be interrupted by a signal when the client has stopped
       // reading.
@@ -51,7 +51,7 @@ class StdioServer {
   }
 
  private:
-  bool has_pending_input() const {
+  bool has_work() const {
     return !outbox_.empty() || std::ranges::any_of(requests_, &os::Coroutine::has_ended);
   }
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/version.hpp"
 #include "os/atomic_file.hpp"
 
 namespace zero::session {
@@ -25,8 +26,7 @@ Json read_input_list(const Path& session) {
   const std::optional<std::string> text = os::read_small_file(path, 16 * MiB);
   if (!text) return Json::array();
   const Json list = json::parse_or_null(*text);
-  if (json::count(list, "version") > input_list_version)
-    throw Error(Exit::setup, concat(path, " is from a newer zero"));
+  refuse_if_newer(path.native(), json::count(list, "version"), input_list_version);
   if (!json::member(list, "inputs").is_array())
     throw Error(concat(path, " is damaged; remove it to go on without the session's input"));
   return json::items(list, "inputs");

@@ -52,9 +52,9 @@ bool is_plain_address(std::string_view value) {
   return !contains(value, "://") || is_one_of(value.substr(0, value.find("://")), "https http ssh git file");
 }
 
-class ConfigReader {
+class GitConfigReader {
  public:
-  explicit ConfigReader(const AcceptsWorktree& accepts) : accepts_(accepts) {}
+  explicit GitConfigReader(const AcceptsWorktree& accepts) : accepts_(accepts) {}
 
   std::vector<ConfigLine> read(std::string_view text) {
     std::vector<ConfigLine> lines;
@@ -127,8 +127,8 @@ Strings identities_of(const std::vector<ConfigLine>& lines, bool risky) {
 
 GitConfigChange judge_git_config(std::string_view before, std::string_view after,
                                  const AcceptsWorktree& accepts) {
-  const std::vector<ConfigLine> old_lines = ConfigReader(accepts).read(before);
-  const std::vector<ConfigLine> new_lines = ConfigReader(accepts).read(after);
+  const std::vector<ConfigLine> old_lines = GitConfigReader(accepts).read(before);
+  const std::vector<ConfigLine> new_lines = GitConfigReader(accepts).read(after);
   const Strings old_risky = identities_of(old_lines, true);
   if (identities_of(new_lines, true) == old_risky) return {{}, std::string(after)};
 
@@ -152,7 +152,7 @@ GitConfigChange judge_git_config(std::string_view before, std::string_view after
   change.risky.erase(std::unique(change.risky.begin(), change.risky.end()), change.risky.end());
 
   // Dropping lines may have moved others into another section, so the result is judged afresh.
-  const std::vector<ConfigLine> kept_lines = ConfigReader(accepts).read(change.harmless_text);
+  const std::vector<ConfigLine> kept_lines = GitConfigReader(accepts).read(change.harmless_text);
   if (identities_of(kept_lines, true) != old_risky ||
       identities_of(kept_lines, false) == identities_of(old_lines, false))
     change.harmless_text = before;
