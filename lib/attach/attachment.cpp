@@ -16,10 +16,10 @@ const std::initializer_list<Attach> attachers{attach_screening, attach_web,    a
 
 }  // namespace
 
-Attachments attach_all(const RunContext& site) {
+Attachments attach_all(const RunContext& run) {
   Attachments all;
   for (const Attach attach : attachers) {
-    if (std::unique_ptr<Attachment> attachment = attach(site)) all.push_back(std::move(attachment));
+    if (std::unique_ptr<Attachment> attachment = attach(run)) all.push_back(std::move(attachment));
   }
   return all;
 }

@@ -50,12 +50,12 @@ struct RunContext {
 using Attachments = std::vector<std::unique_ptr<Attachment>>;
 
 // Each returns null if the run has no use for it, so that a run pays only for what is configured.
-std::unique_ptr<Attachment> attach_web(const RunContext& site);
-std::unique_ptr<Attachment> attach_plugins(const RunContext& site);
-std::unique_ptr<Attachment> attach_skills(const RunContext& site);
-std::unique_ptr<Attachment> attach_specialists(const RunContext& site);
+std::unique_ptr<Attachment> attach_web(const RunContext& run);
+std::unique_ptr<Attachment> attach_plugins(const RunContext& run);
+std::unique_ptr<Attachment> attach_skills(const RunContext& run);
+std::unique_ptr<Attachment> attach_specialists(const RunContext& run);
 
 /// Those that this run needs, in the order in which they filter calls.
-Attachments attach_all(const RunContext& site);
+Attachments attach_all(const RunContext& run);
 
 }  // namespace zero::attach

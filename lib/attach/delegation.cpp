@@ -4,26 +4,26 @@ namespace zero::attach {
 namespace {
 
 /// This decides all of a child's permissions. Its manifest can only remove tools.
-child::Flags permissions_of(const RunContext& site) {
-  const Path& workspace = site.context.workspace.directory();
-  child::Flags flags = site.plan.options.inherited;
-  flags.set("cwd", workspace).set("auto", site.permissions.level());
-  if (workspace != site.setup.directory) flags.set("project", site.setup.directory);
-  return flags.set("enabled-tools", join(site.plan.enabled_tools.value_or(Strings()), ","));
+child::Flags permissions_of(const RunContext& run) {
+  const Path& workspace = run.context.workspace.directory();
+  child::Flags flags = run.plan.options.inherited;
+  flags.set("cwd", workspace).set("auto", run.permissions.level());
+  if (workspace != run.setup.directory) flags.set("project", run.setup.directory);
+  return flags.set("enabled-tools", join(run.plan.enabled_tools.value_or(Strings()), ","));
 }
 
-child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& caller, const RunContext& site,
+child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& caller, const RunContext& run,
                             const usage::Caps& share) {
-  const setup::Options& options = site.plan.options;
+  const setup::Options& options = run.plan.options;
   const extension::Specialist& specialist = assignment.specialist;
-  child::Flags flags = permissions_of(site);
-  flags.set("agent", specialist.name).set("depth", options.session.depth + 1).set("job", site.plan.job);
+  child::Flags flags = permissions_of(run);
+  flags.set("agent", specialist.name).set("depth", options.session.depth + 1).set("job", run.plan.job);
   flags.set("max-tokens", share.tokens).set("max-cost", share.cost).set("timeout", options.timeout);
   if (specialist.model.empty()) {
     flags.set("provider", caller.provider).set("model", caller.model);
-    if (!specialist.effort) flags.set("reasoning-effort", site.plan.effort);
+    if (!specialist.effort) flags.set("reasoning-effort", run.plan.effort);
   } else {
-    flags.set("provider", site.plan.provider);
+    flags.set("provider", run.plan.provider);
   }
   if (caller.session_id.empty()) {
     flags.add_switch("no-session");
@@ -33,16 +33,16 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
     flags.set("session-title", assignment.title).set("tag", specialist.name);
   }
   // The child starts in our directory, so that a relative path in a variable names the same file.
-  return {flags, site.setup.environment, "", assignment.prompt};
+  return {flags, run.setup.environment, "", assignment.prompt};
 }
 
 }  // namespace
 
-Delegation::Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& site,
+Delegation::Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& run,
                        std::shared_ptr<usage::Loan> loan)
     : assignment_(std::move(assignment)),
       loan_(std::move(loan)),
-      exec_(launch_of(assignment_, caller, site, loan_->share), std::bind_front(&Delegation::take, this)),
+      exec_(launch_of(assignment_, caller, run, loan_->share), std::bind_front(&Delegation::take, this)),
       reader_([this] { exec_.wait(); }) {
   loan_->is_open = true;
 }

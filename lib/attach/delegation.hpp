@@ -29,7 +29,7 @@ struct Caller {
 /// events are read and its spend is charged to the loan. It ends with this object.
 class Delegation {
  public:
-  Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& site,
+  Delegation(SpecialistTask assignment, const Caller& caller, const RunContext& run,
              std::shared_ptr<usage::Loan> loan);
 
   const SpecialistTask& assignment() const { return assignment_; }

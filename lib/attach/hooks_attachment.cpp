@@ -20,14 +20,14 @@ constexpr int max_send_backs = 5;
 /// Turns what hooks decide into what the run does.
 class HooksAttachment : public Attachment {
  public:
-  HooksAttachment(hooks::Hooks hooks, const RunContext& site)
+  HooksAttachment(hooks::Hooks hooks, const RunContext& run)
       : hooks_(std::move(hooks)),
-        labels_(site.plan.options.session),
-        setup_(site.setup),
-        workspace_(site.context.workspace),
-        tools_context_(site.context),
-        is_delegate_(site.plan.is_delegate()),
-        dispatcher_(site.hooks) {}
+        labels_(run.plan.options.session),
+        setup_(run.setup),
+        workspace_(run.context.workspace),
+        tools_context_(run.context),
+        is_delegate_(run.plan.is_delegate()),
+        dispatcher_(run.hooks) {}
 
   void emit(const Event& event) override {
     std::visit(Overloaded{[&](const event::RunStarted& started) { start(started); },
@@ -162,20 +162,20 @@ hooks::HookContext hook_host(const setup::Setup& setup, const Path& workspace) {
   return {workspace, setup.directories.data, setup.environment_for_user_commands(), setup.masker, setup.warn};
 }
 
-std::unique_ptr<Attachment> attach_hooks(const RunContext& site) {
-  const setup::Setup& setup = site.setup;
-  const extension::Plugins plugins = site.plan.serves_mcp
+std::unique_ptr<Attachment> attach_hooks(const RunContext& run) {
+  const setup::Setup& setup = run.setup;
+  const extension::Plugins plugins = run.plan.serves_mcp
                                          ? extension::find_plugins(setup::search_context_of(setup))
-                                         : site.plan.extensions.plugins;
+                                         : run.plan.extensions.plugins;
   hooks::Loaded loaded = hooks::load(setup.directory, setup.environment, setup.trust, plugins);
   loaded.require_sound();
   for (const hooks::Problem& problem : loaded.problems) setup.warn(problem.message());
   for (const hooks::Hook& hook : loaded.hooks) {
-    if (hook.trusted) guard_scripts(hook, setup, site.context.workspace);
+    if (hook.trusted) guard_scripts(hook, setup, run.context.workspace);
   }
   std::erase_if(loaded.hooks, [](const hooks::Hook& hook) { return !hook.is_active(); });
   if (loaded.hooks.empty()) return nullptr;
-  return std::make_unique<HooksAttachment>(std::move(loaded.hooks), site);
+  return std::make_unique<HooksAttachment>(std::move(loaded.hooks), run);
 }
 
 }  // namespace zero::attach

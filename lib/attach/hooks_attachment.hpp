@@ -7,7 +7,7 @@
 namespace zero::attach {
 
 /// Null if no hook is active. A hooks file with a fault is an Error (Exit::setup).
-std::unique_ptr<Attachment> attach_hooks(const RunContext& site);
+std::unique_ptr<Attachment> attach_hooks(const RunContext& run);
 
 /// `workspace` is not the directory of `setup` if the run is in a worktree.
 hooks::HookContext hook_host(const setup::Setup& setup, const Path& workspace);

@@ -28,11 +28,11 @@ std::vector<Path> scripts_of_server(const mcp::Server& server, const setup::Setu
 
 class McpAttachment : public Attachment {
  public:
-  McpAttachment(const std::vector<mcp::Server>& servers, const RunContext& site)
-      : setup_(site.setup),
-        context_(site.context),
+  McpAttachment(const std::vector<mcp::Server>& servers, const RunContext& run)
+      : setup_(run.setup),
+        context_(run.context),
         group_(
-            to_start(servers, site),
+            to_start(servers, run),
             [&](const mcp::Server& server) {
               return mcp_client(server, setup_, context_.workspace.directory());
             },
@@ -78,16 +78,16 @@ class McpAttachment : public Attachment {
   std::string briefing() const override { return briefing_; }
 
  private:
-  std::vector<mcp::Server> to_start(const std::vector<mcp::Server>& servers, const RunContext& site) {
+  std::vector<mcp::Server> to_start(const std::vector<mcp::Server>& servers, const RunContext& run) {
     std::vector<mcp::Server> wanted;
     for (const mcp::Server& server : servers) {
-      const bool starts = !site.plan.serves_mcp && !server.disabled && is_wanted(server, site);
+      const bool starts = !run.plan.serves_mcp && !server.disabled && is_wanted(server, run);
       (starts ? wanted : absent_).push_back(server);
     }
     return wanted;
   }
 
-  bool is_wanted(const mcp::Server& server, const RunContext& site) {
+  bool is_wanted(const mcp::Server& server, const RunContext& run) {
     if (server.untrusted) {
       setup_.warn(concat("skipping the project's MCP server ", server.name,
                          ", since its config is not trusted; see zero trust"));
@@ -98,10 +98,10 @@ class McpAttachment : public Attachment {
           patterns, [&](const std::string& pattern) { return mcp::may_name_tool_of(server, pattern); });
     };
     const std::optional<Refusal> refusal =
-        site.permissions.refusal_of({.name = mcp::tool_prefix(server), .effect = SideEffect::network});
-    const bool may_ask = site.plan.options.input.interactive && refusal && !refusal->flag().empty();
-    if (!refusal || may_ask || names_one(site.plan.options.allow) ||
-        names_one(site.plan.enabled_tools.value_or(Strings())))
+        run.permissions.refusal_of({.name = mcp::tool_prefix(server), .effect = SideEffect::network});
+    const bool may_ask = run.plan.options.input.interactive && refusal && !refusal->flag().empty();
+    if (!refusal || may_ask || names_one(run.plan.options.allow) ||
+        names_one(run.plan.enabled_tools.value_or(Strings())))
       return true;
     if (!refusal->flag().empty())
       briefing_ += concat("\nThe tools of the MCP server ", server.name,
@@ -166,15 +166,15 @@ std::unique_ptr<mcp::Client> mcp_client(const mcp::Server& server, const setup::
   return std::make_unique<mcp::Client>(resolved_server(server, setup), mcp_host(setup, workspace));
 }
 
-std::unique_ptr<Attachment> attach_mcp(const RunContext& site) {
-  const std::vector<mcp::Server> servers = mcp_servers(site.setup);
+std::unique_ptr<Attachment> attach_mcp(const RunContext& run) {
+  const std::vector<mcp::Server> servers = mcp_servers(run.setup);
   // A server runs unconfined, so an agent that could rewrite its script would be out of its sandbox.
-  workspace::Workspace& workspace = site.context.workspace;
+  workspace::Workspace& workspace = run.context.workspace;
   for (const mcp::Server& server : servers) {
-    for (const Path& script : scripts_of_server(server, site.setup, workspace.directory()))
+    for (const Path& script : scripts_of_server(server, run.setup, workspace.directory()))
       workspace.guard(script);
   }
-  return servers.empty() ? nullptr : std::make_unique<McpAttachment>(servers, site);
+  return servers.empty() ? nullptr : std::make_unique<McpAttachment>(servers, run);
 }
 
 }  // namespace zero::attach

@@ -17,6 +17,6 @@ std::unique_ptr<mcp::Client> mcp_client(const mcp::Server& server, const setup::
                                         const Path& workspace);
 
 /// Starts, side by side, the servers that are required or whose tools the run may use.
-std::unique_ptr<Attachment> attach_mcp(const RunContext& site);
+std::unique_ptr<Attachment> attach_mcp(const RunContext& run);
 
 }  // namespace zero::attach

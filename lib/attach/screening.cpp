@@ -35,7 +35,7 @@ std::string revealed(std::string_view text, const mask::Masker& masker) {
 
 class Screening : public Attachment {
  public:
-  explicit Screening(const RunContext& site) : setup_(site.setup), plan_(site.plan), context_(site.context) {}
+  explicit Screening(const RunContext& run) : setup_(run.setup), plan_(run.plan), context_(run.context) {}
 
   void learn_tools(const std::vector<ToolSpec>& available) override {
     is_exposed_ = plan_.input.untrusted || plan_.had_untrusted_input ||
@@ -144,8 +144,8 @@ class Screening : public Attachment {
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_screening(const RunContext& site) {
-  return std::make_unique<Screening>(site);
+std::unique_ptr<Attachment> attach_screening(const RunContext& run) {
+  return std::make_unique<Screening>(run);
 }
 
 std::unique_ptr<scan::Sidecar> configured_sidecar(const setup::Setup& setup) {

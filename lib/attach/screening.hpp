@@ -6,7 +6,7 @@
 namespace zero::attach {
 
 /// Scores and marks text from outside, and refuses calls that would send the canary out.
-std::unique_ptr<Attachment> attach_screening(const RunContext& site);
+std::unique_ptr<Attachment> attach_screening(const RunContext& run);
 
 /// Null unless scan.command is set. Nothing is started yet.
 std::unique_ptr<scan::Sidecar> configured_sidecar(const setup::Setup& setup);

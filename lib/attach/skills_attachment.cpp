@@ -13,8 +13,8 @@ constexpr size_t max_skill_listing = 4 * KiB;
 /// The model is told the names and descriptions, and asks for a skill's text when it has use for it.
 class SkillsAttachment : public Attachment {
  public:
-  explicit SkillsAttachment(const RunContext& site)
-      : all_(site.plan.extensions.skills), context_(site.context), warn_(site.setup.warn) {
+  explicit SkillsAttachment(const RunContext& run)
+      : all_(run.plan.extensions.skills), context_(run.context), warn_(run.setup.warn) {
     for (const extension::Item& skill : all_) {
       if (!skill.fault.empty() && !skill.shadowed) warn_("skipping a skill: " + skill.fault);
     }
@@ -80,8 +80,8 @@ class SkillsAttachment : public Attachment {
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_skills(const RunContext& site) {
-  return !site.plan.serves_mcp ? std::make_unique<SkillsAttachment>(site) : nullptr;
+std::unique_ptr<Attachment> attach_skills(const RunContext& run) {
+  return !run.plan.serves_mcp ? std::make_unique<SkillsAttachment>(run) : nullptr;
 }
 
 }  // namespace zero::attach

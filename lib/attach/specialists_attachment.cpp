@@ -22,21 +22,21 @@ constexpr size_t max_task_title_cells = 80;
 
 class SpecialistsAttachment : public Attachment {
  public:
-  explicit SpecialistsAttachment(const RunContext& site) : site_(site), extensions_(site.plan.extensions) {
-    site.context.specialists_run = [this] {
+  explicit SpecialistsAttachment(const RunContext& run) : run_(run), extensions_(run.plan.extensions) {
+    run.context.specialists_run = [this] {
       return std::ranges::any_of(tasks_, [](const Task& task) { return !task.work.has_ended(); });
     };
   }
 
   std::vector<Tool> tools() override {
-    if (site_.plan.options.session.depth >= max_specialist_depth) return {};
+    if (run_.plan.options.session.depth >= max_specialist_depth) return {};
     return {
         {{"Task", task_description(),
           R"({"properties": {"prompt": {"type": "string"}, "name": {"type": "string"}, "description": {"type": "string"},
               "resume": {"type": "string"}, "run_in_background": {"type": "boolean"}}, "required": ["prompt"]})",
           SideEffect::shell, true},
          [this](const Json& arguments) {
-           if (site_.context.before_command) site_.context.before_command();
+           if (run_.context.before_command) run_.context.before_command();
            return start(arguments);
          }},
         {{"TaskOutput",
@@ -53,7 +53,7 @@ class SpecialistsAttachment : public Attachment {
   }
 
   /// A child's rules are its parent's, which may be about tools that only the parent has.
-  bool may_lack_tool(const std::string& /*pattern*/) const override { return site_.plan.is_delegate(); }
+  bool may_lack_tool(const std::string& /*pattern*/) const override { return run_.plan.is_delegate(); }
 
   void learn_budget(usage::Budget& budget) override { budget_ = &budget; }
 
@@ -87,9 +87,9 @@ class SpecialistsAttachment : public Attachment {
 
  private:
   struct Task {
-    Task(SpecialistTask assignment, const Caller& caller, const RunContext& site,
+    Task(SpecialistTask assignment, const Caller& caller, const RunContext& run,
          std::shared_ptr<usage::Loan> loan)
-        : work(std::move(assignment), caller, site, std::move(loan)) {}
+        : work(std::move(assignment), caller, run, std::move(loan)) {}
 
     Delegation work;
     bool is_concluded = false;
@@ -112,7 +112,7 @@ class SpecialistsAttachment : public Attachment {
   }
 
   ToolOutput start(const Json& arguments) {
-    if (site_.plan.options.replay) throw Error("a replay has no model for a specialist");
+    if (run_.plan.options.replay) throw Error("a replay has no model for a specialist");
     if (tasks_.size() == max_specialists_in_all)
       throw Error(concat("a run can start at most ", max_specialists_in_all, " tasks"));
     const int64_t running = std::ranges::count(tasks_, false, &Task::is_concluded);
@@ -124,9 +124,9 @@ class SpecialistsAttachment : public Attachment {
     std::shared_ptr<usage::Loan> loan = assignment.in_background
                                             ? budget_->lend(1, max_specialists_at_once - running + 1)
                                             : budget_->lend(3, 4);
-    if (site_.hooks)
-      assignment.prompt += feedback_of(site_.hooks->specialist_start(news_of(assignment), assignment.prompt));
-    Task& task = tasks_.emplace_back(std::move(assignment), caller_, site_, std::move(loan));
+    if (run_.hooks)
+      assignment.prompt += feedback_of(run_.hooks->specialist_start(news_of(assignment), assignment.prompt));
+    Task& task = tasks_.emplace_back(std::move(assignment), caller_, run_, std::move(loan));
     if (task.work.assignment().in_background) return {"Started task_id " + task.work.assignment().id};
     try {
       task.work.await_end(os::Deadline::never());  // it has our own time limit
@@ -147,9 +147,9 @@ class SpecialistsAttachment : public Attachment {
     return {
         .id = earlier.empty() ? session::new_id() : earlier,
         .specialist = extension::resolve_specialist(extensions_.specialists, name.empty() ? "worker" : name,
-                                                    extensions_.plugins, site_.setup.warn),
+                                                    extensions_.plugins, run_.setup.warn),
         .prompt = json::text(arguments, "prompt"),
-        .title = utf8::one_line(site_.setup.masker.mask(json::text(arguments, "description")),
+        .title = utf8::one_line(run_.setup.masker.mask(json::text(arguments, "description")),
                                 max_task_title_cells),
         .call_id = call_id_,
         .resumes = !earlier.empty(),
@@ -160,7 +160,7 @@ class SpecialistsAttachment : public Attachment {
   std::string specialist_of(const std::string& id) const {
     const Error unknown(concat("this session has no recorded task '", id, "'"));
     if (caller_.session_id.empty() || !session::is_valid_id(id)) throw Error(unknown);
-    const session::Store store(site_.setup.directories.data);
+    const session::Store store(run_.setup.directories.data);
     if (!std::filesystem::exists(store.directory_of(id))) throw Error(unknown);
     const session::Summary summary = store.summarise(id);
     if (summary.kind != "child" || summary.parent != caller_.session_id) throw Error(unknown);
@@ -203,7 +203,7 @@ class SpecialistsAttachment : public Attachment {
     const std::string who = concat(assignment.specialist.name, ", task_id ", assignment.id);
     task.is_collected = true;
     const bool failed = summary.exit != Exit::done;
-    ToolOutput output = tools::output_within_bounds(site_.context, summary.answer);
+    ToolOutput output = tools::output_within_bounds(run_.context, summary.answer);
     output.text += concat(summary.answer.empty() ? "[" : "\n\n[", who, ": ", status_name(summary.exit),
                           failed ? ": " : "", summary.reason, "]", task.remarks);
     output.failed = failed;
@@ -214,9 +214,9 @@ class SpecialistsAttachment : public Attachment {
   void conclude(Task& task) {
     if (std::exchange(task.is_concluded, true)) return;
     const child::RunSummary& summary = task.work.finish();
-    if (site_.hooks)
-      task.remarks = feedback_of(site_.hooks->specialist_stop(news_of(task.work.assignment()), summary.exit,
-                                                              summary.reason, summary.answer));
+    if (run_.hooks)
+      task.remarks = feedback_of(run_.hooks->specialist_stop(news_of(task.work.assignment()), summary.exit,
+                                                             summary.reason, summary.answer));
   }
 
   static hooks::Delegate news_of(const SpecialistTask& assignment) {
@@ -231,7 +231,7 @@ class SpecialistsAttachment : public Attachment {
     return outcome.context;
   }
 
-  RunContext site_;
+  RunContext run_;
   const setup::Extensions& extensions_;
   Caller caller_;
   usage::Budget* budget_ = nullptr;
@@ -242,8 +242,8 @@ class SpecialistsAttachment : public Attachment {
 
 }  // namespace
 
-std::unique_ptr<Attachment> attach_specialists(const RunContext& site) {
-  return !site.plan.serves_mcp ? std::make_unique<SpecialistsAttachment>(site) : nullptr;
+std::unique_ptr<Attachment> attach_specialists(const RunContext& run) {
+  return !run.plan.serves_mcp ? std::make_unique<SpecialistsAttachment>(run) : nullptr;
 }
 
 }  // namespace zero::attach

@@ -102,7 +102,7 @@ void rewind_session(ChatState& state, const Strings& words) {
   const Printed printed = run_zero(arguments, state.environment);
   if (!printed.out.empty()) state.terminal.say(printed.out);
   show_errors(state, printed);
-  state.gauges = meters_of(state.directories, state.agent.session());
+  state.meters = meters_of(state.directories, state.agent.session());
 }
 
 void show_diff(ChatState& state, const Strings& /*words*/) {
@@ -121,7 +121,7 @@ void compact(ChatState& state, const Strings& /*words*/) {
 }
 
 void show_usage(ChatState& state, const Strings& /*words*/) {
-  state.terminal.say(concat("The context holds about ", state.gauges.context, " of ",
+  state.terminal.say(concat("The context holds about ", state.meters.context, " of ",
                             state.agent.ready().window, " tokens."));
   if (state.agent.session().empty()) return;
   const Printed printed =

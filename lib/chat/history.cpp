@@ -42,9 +42,9 @@ UsageMeters meters_of(const config::Directories& directories, const std::string&
   const Path directory = session::Store(directories.data).directory_of(session);
   UsageMeters spent;
   UsageMeters live;
-  const auto adding_to = [](UsageMeters& gauges) {
-    return [&gauges](const session::Record& record) {
-      if (record.type == "provider_usage") gauges.add(tokens_in(record.payload), cost_in(record.payload));
+  const auto adding_to = [](UsageMeters& meters) {
+    return [&meters](const session::Record& record) {
+      if (record.type == "provider_usage") meters.add(tokens_in(record.payload), cost_in(record.payload));
     };
   };
   session::RecordReader(directory).read(adding_to(spent));

@@ -25,7 +25,7 @@ ChatState::ChatState(const os::Environment& given)
 void ChatState::open(child::Flags flags) {
   terminal.draw({{paint("Starting…", ink::dim)}});
   agent.open(std::move(flags));
-  gauges = agent.session().empty() ? UsageMeters() : meters_of(directories, agent.session());
+  meters = agent.session().empty() ? UsageMeters() : meters_of(directories, agent.session());
   const child::Ready& ready = agent.ready();
   terminal.say(
       concat(ready.model, " from ", ready.provider, ", at the level ", ready.level, ", in ", ready.directory),
@@ -53,17 +53,17 @@ void ChatState::start_turn(Json line) {
 /// What matters most comes first, for a narrow screen.
 std::string ChatState::status_row() const {
   const child::Ready& ready = agent.ready();
-  const std::string spent = gauges.cost ? gauges.cost->shown() : count_of(gauges.tokens, "token");
-  const std::string status = concat("context ", gauges.context * 100 / std::max<int64_t>(ready.window, 1),
+  const std::string spent = meters.cost ? meters.cost->shown() : count_of(meters.tokens, "token");
+  const std::string status = concat("context ", meters.context * 100 / std::max<int64_t>(ready.window, 1),
                                     "% · ", spent, " · ", ready.level, " · ", ready.model);
   return paint(utf8::one_line(status, InlineTerminal::columns()), ink::dim);
 }
 
 void ChatState::take(const child::Event& event) {
-  if (const auto* usage = std::get_if<child::Usage>(&event)) gauges.add(usage->tokens, usage->cost);
-  if (const auto* asked = std::get_if<child::Request>(&event)) request = asked->fields;
+  if (const auto* usage = std::get_if<child::Usage>(&event)) meters.add(usage->tokens, usage->cost);
+  if (const auto* asked = std::get_if<child::UserPrompt>(&event)) request = asked->fields;
   if (const auto* end = std::get_if<child::Ended>(&event); end && end->is_turn) {
-    gauges.context = end->context_tokens;
+    meters.context = end->context_tokens;
     request.reset();
   }
   transcript.show(event);

@@ -21,7 +21,7 @@ struct ChatState {
   config::Directories directories;
   InlineTerminal terminal;
   Transcript transcript{terminal};
-  UsageMeters gauges;
+  UsageMeters meters;
   std::shared_ptr<const Json> request;  ///< one that the user has yet to see
   child::InteractiveClient agent;
   bool leaves = false;

@@ -5,18 +5,12 @@
 #include "base/duration.hpp"
 #include "base/overloaded.hpp"
 #include "base/utf8.hpp"
+#include "protocol/tool.hpp"
 
 namespace zero::chat {
 namespace {
 
 /// The argument that says most about a call.
-std::string main_argument_of(const Json& arguments) {
-  for (const char* name : {"command", "cmd", "pattern", "path", "url", "query", "description", "name"}) {
-    if (!json::text(arguments, name).empty()) return json::text(arguments, name);
-  }
-  return "";
-}
-
 std::string outcome_of(const ToolResult& result) {
   const Strings& changed = result.changed_files;
   const Strings lines = split(result.output, "\n");
@@ -50,29 +44,30 @@ void Transcript::show(const child::Event& event) {
     if (answer_) settle();
   };
   std::visit(
-      Overloaded{
-          [&](const child::Text& text) { add_text(text.delta); }, [&](const child::Usage&) { end_answer(); },
-          [&](const child::Answer&) { end_answer(); }, [&](const event::TextDiscarded&) { end_answer(); },
-          [&](const ToolCall& call) {
-            end_answer();
-            tool_ = call.name;
-            gist_ = main_argument_of(json::parse_or_null(call.arguments));
-            refused_ = false;
-          },
-          [&](const child::Decision& decision) { refused_ = !decision.granted; },
-          [&](const ToolResult& result) { show_result(result); },
-          [&](const child::Plan& plan) { show_plan(plan); }, [&](const child::Ended& end) { show_end(end); },
-          [&](const child::InputError& error) { show_problem(error.message); },
-          [&](const event::Warning& warning) {
-            if (in_turn_ || early_warnings_.insert(warning.message).second) show_note(warning.message);
-          },
-          [&](const event::Retrying& retry) {
-            show_note(concat(retry.reason, "; trying again in ", format_duration(retry.wait)));
-          },
-          [&](const child::Compacted& compacted) {
-            show_note(concat("compacted ", count_of(compacted.messages, "message"), " into notes"));
-          },
-          [](const auto&) {}},
+      Overloaded{[&](const child::Text& text) { add_text(text.delta); },
+                 [&](const child::Usage&) { end_answer(); }, [&](const child::Answer&) { end_answer(); },
+                 [&](const event::TextDiscarded&) { end_answer(); },
+                 [&](const ToolCall& call) {
+                   end_answer();
+                   tool_ = call.name;
+                   gist_ = main_argument_of(call);
+                   refused_ = false;
+                 },
+                 [&](const child::Decision& decision) { refused_ = !decision.granted; },
+                 [&](const ToolResult& result) { show_result(result); },
+                 [&](const child::PlanUpdate& plan) { show_plan(plan); },
+                 [&](const child::Ended& end) { show_end(end); },
+                 [&](const child::InputError& error) { show_problem(error.message); },
+                 [&](const event::Warning& warning) {
+                   if (in_turn_ || early_warnings_.insert(warning.message).second) show_note(warning.message);
+                 },
+                 [&](const event::Retrying& retry) {
+                   show_note(concat(retry.reason, "; trying again in ", format_duration(retry.wait)));
+                 },
+                 [&](const child::Compacted& compacted) {
+                   show_note(concat("compacted ", count_of(compacted.messages, "message"), " into notes"));
+                 },
+                 [](const auto&) {}},
       event);
 }
 
@@ -135,10 +130,10 @@ void Transcript::show_result(const ToolResult& result) {
   tool_.clear();
 }
 
-void Transcript::show_plan(const child::Plan& plan) {
+void Transcript::show_plan(const child::PlanUpdate& plan) {
   terminal_.skip_row();
   terminal_.say("Plan", ink::bold);
-  for (const child::Plan::Step& step : plan.steps) {
+  for (const child::PlanUpdate::Step& step : plan.steps) {
     const std::string& status = step.status;
     const auto [mark, style] = status == "completed"     ? std::pair("[x] ", ink::dim)
                                : status == "in_progress" ? std::pair("[>] ", ink::cyan)

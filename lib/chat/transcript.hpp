@@ -26,7 +26,7 @@ class Transcript {
  private:
   void add_text(std::string_view delta);
   void show_result(const ToolResult& result);
-  void show_plan(const child::Plan& plan);
+  void show_plan(const child::PlanUpdate& plan);
   void show_end(const child::Ended& end);
   void show_note(std::string_view note);
 

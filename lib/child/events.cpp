@@ -19,8 +19,8 @@ Ready ready_in(const Json& fields) {
   return ready;
 }
 
-Plan plan_in(const Json& fields) {
-  Plan plan;
+PlanUpdate plan_in(const Json& fields) {
+  PlanUpdate plan;
   for (const Json& step : json::items(fields, "plan"))
     plan.steps.push_back({text(step, "content"), text(step, "status"), text(step, "notes")});
   return plan;
@@ -48,7 +48,7 @@ Event parse_event(std::string_view line) {
     return ToolCall{text(fields, "id"), text(fields, "name"), json::dump(json::member(fields, "args"))};
   if (type == "permission_decision") return Decision{json::flag(fields, "permissionGranted")};
   if (type == "tool_result") return result_in(fields);
-  if (type == "permission_request" || type == "question") return Request{std::make_shared<Json>(fields)};
+  if (type == "permission_request" || type == "question") return UserPrompt{std::make_shared<Json>(fields)};
   if (type == "plan") return plan_in(fields);
   if (type == "input_error") return InputError{text(fields, "message")};
   if (type == "final") return Answer{text(fields, "text")};

@@ -49,11 +49,11 @@ struct Decision {
 };
 
 /// A permission_request or a question, with all its fields.
-struct Request {
+struct UserPrompt {
   std::shared_ptr<const Json> fields;
 };
 
-struct Plan {
+struct PlanUpdate {
   struct Step {
     std::string content;
     std::string status;
@@ -81,8 +81,8 @@ struct Ended {
 
 /// std::monostate stands for an event that no parent acts on.
 using Event = std::variant<std::monostate, Ready, Started, Text, event::TextDiscarded, Usage, Compacted,
-                           event::Retrying, event::Warning, ToolCall, Decision, ToolResult, Request, Plan,
-                           InputError, Answer, Ended>;
+                           event::Retrying, event::Warning, ToolCall, Decision, ToolResult, UserPrompt,
+                           PlanUpdate, InputError, Answer, Ended>;
 using EventHandler = std::function<void(const Event&)>;
 
 Event parse_event(std::string_view line);

@@ -87,24 +87,24 @@ class StagingArea {
 
 }  // namespace
 
-InstallDirectory::Added InstallDirectory::add(const Order& order, const os::Environment& environment,
+InstallDirectory::Added InstallDirectory::add(const Addition& addition, const os::Environment& environment,
                                               const std::function<std::string(const Path&)>& inspect) const {
   if (!directory.is_absolute()) throw Error(Exit::setup, "there is nowhere to keep it; set HOME");
   os::TempDirectory temp(environment);
-  const bool is_remote = is_git_url(order.source);
-  if (std::error_code absent; !is_remote && !std::filesystem::is_directory(order.source, absent))
-    throw Error(Exit::usage, concat("'", order.source, "' is neither a directory nor a git URL"));
-  const Path origin = is_remote ? clone_into(temp.path(), order.source, environment)
-                                : std::filesystem::canonical(order.source);
+  const bool is_remote = is_git_url(addition.source);
+  if (std::error_code absent; !is_remote && !std::filesystem::is_directory(addition.source, absent))
+    throw Error(Exit::usage, concat("'", addition.source, "' is neither a directory nor a git URL"));
+  const Path origin = is_remote ? clone_into(temp.path(), addition.source, environment)
+                                : std::filesystem::canonical(addition.source);
   const std::string name = inspect(origin);
   const std::vector<BundledFile> files = read_bundle(origin);
-  const Pin pin{is_remote ? without_login(order.source) : origin.native(), hash_of(files)};
-  if (!order.hash.empty() && order.hash != pin.hash)
+  const Pin pin{is_remote ? without_login(addition.source) : origin.native(), hash_of(files)};
+  if (!addition.hash.empty() && addition.hash != pin.hash)
     throw Error(concat(pin.source, " has the hash ", pin.hash, ", not the one given; nothing was added"));
 
   const StagingArea work(directory);
   const bool exists = std::filesystem::exists(std::filesystem::symlink_status(directory / name));
-  if (exists && !order.replaces)
+  if (exists && !addition.replaces)
     throw Error(Exit::usage, concat(directory / name, " exists already; replace it with --force"));
   write_bundle(work.spare, files);
   lock_file().set(name, pin);  // first, so that it is never there without its pin

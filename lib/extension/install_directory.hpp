@@ -12,7 +12,7 @@ struct InstallDirectory {
   Path directory;
   std::string lock_name;
 
-  struct Order {
+  struct Addition {
     std::string source;  ///< a directory, or a git URL that may end in #BRANCH or #TAG
     std::string hash;    ///< what its files must hash to, unless this is empty
     bool replaces = false;
@@ -24,7 +24,7 @@ struct InstallDirectory {
 
   LockFile lock_file() const { return LockFile(directory / lock_name); }
   /// Copies and pins it, and runs none of its code. `inspect` gives its name, or throws if it is unfit.
-  Added add(const Order& order, const os::Environment& environment,
+  Added add(const Addition& addition, const os::Environment& environment,
             const std::function<std::string(const Path&)>& inspect) const;
   void remove(const std::string& name) const;
 };

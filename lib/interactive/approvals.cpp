@@ -40,7 +40,7 @@ void require_unchanged(const tools::FileChange& file, workspace::Workspace& work
 
 void Approvals::adapt(std::vector<Tool>& tools) {
   std::erase_if(tools, [](const Tool& tool) { return tool.spec.name == "give_up"; });  // it can just say so
-  if (!site_.plan.options.unsafe)
+  if (!run_.plan.options.unsafe)
     let_commands_ask(*std::ranges::find(tools, "bash", [](const Tool& tool) { return tool.spec.name; }));
 
   std::vector<Tool> more{
@@ -54,11 +54,11 @@ void Approvals::adapt(std::vector<Tool>& tools) {
 /// What a command will do can't be told from its text, so the model says what it needs. An approved command
 /// gets a sandbox of its own, which ends with it.
 void Approvals::let_commands_ask(Tool& bash) {
-  if (site_.permissions.level() < Level::medium) {
+  if (run_.permissions.level() < Level::medium) {
     Json schema = json::parse(bash.spec.parameters);
     schema["properties"]["needs"] = {{"type", "string"}, {"enum", {"nothing", "write", "network"}}};
     bash.spec.parameters = json::dump(schema);
-    bash.spec.description += concat(" It may ", command_powers(site_.permissions.level()),
+    bash.spec.description += concat(" It may ", command_powers(run_.permissions.level()),
                                     "; if it needs more, set needs, and the user is asked.");
   }
   bash.run = [this, usual = std::move(bash.run)](Json arguments) {
@@ -66,14 +66,14 @@ void Approvals::let_commands_ask(Tool& bash) {
     if (!raised_level_) return usual(arguments);
     // A second sandbox would mistake a guarded file that a background process had planted for the user's, and
     // keep it.
-    if (site_.permissions.level() > Level::read) processes_.end_all();
-    return site_.shell.at_level(*raised_level_, [&] { return usual(arguments); });
+    if (run_.permissions.level() > Level::read) processes_.end_all();
+    return run_.shell.at_level(*raised_level_, [&] { return usual(arguments); });
   };
 }
 
 void Approvals::begin(session::Log* log) {
   log_ = log;
-  site_.context.review_changes = [this](const auto& files) { review_changes(files); };
+  run_.context.review_changes = [this](const auto& files) { review_changes(files); };
   if (!log) return;
   session::read_live_records(log->directory(), [&](const session::Record& record) {
     if (record.type == "user_reply" && json::text(record.payload, "decision") == "session")
@@ -82,18 +82,18 @@ void Approvals::begin(session::Log* log) {
 }
 
 bool Approvals::offers(const ToolSpec& tool) const {
-  const std::optional<Refusal> refusal = site_.permissions.refusal_of(tool);
+  const std::optional<Refusal> refusal = run_.permissions.refusal_of(tool);
   return !refusal || refusal->needed_level();
 }
 
 void Approvals::admit(const ToolSpec& tool, const Json& arguments) const {
-  if (!lack_of(tool, arguments)) site_.permissions.admit(tool, arguments);
+  if (!lack_of(tool, arguments)) run_.permissions.admit(tool, arguments);
 }
 
 /// The refusal that the user could lift, if there is one.
 std::optional<Refusal> Approvals::lack_of(const ToolSpec& tool, const Json& arguments) const {
   try {
-    site_.permissions.admit(tool, arguments);
+    run_.permissions.admit(tool, arguments);
   } catch (const Refusal& refusal) {
     if (refusal.needed_level()) return refusal;
   }
@@ -119,17 +119,17 @@ void Approvals::before_call(const std::string& id, const ToolSpec& tool, Json& a
 }
 
 void Approvals::review_command(const Json& arguments, const std::optional<Refusal>& destructive) {
-  const Level usual = site_.permissions.level();
+  const Level usual = run_.permissions.level();
   const std::string& needs = json::text(arguments, "needs");
   const Level wanted = needs == "network"                ? Level::medium
                        : needs == "write" || destructive ? Level::low
                                                          : usual;
-  const bool raises = wanted > usual && !site_.plan.options.unsafe;
+  const bool raises = wanted > usual && !run_.plan.options.unsafe;
   if (!raises && !destructive) return;
 
   const Level level = raises ? wanted : usual;
   const std::string powers =
-      site_.plan.options.unsafe ? "run with no sandbox" : std::string(command_powers(level));
+      run_.plan.options.unsafe ? "run with no sandbox" : std::string(command_powers(level));
   const std::string& command = json::text(arguments, "command");
   const Refusal lack(
       concat(destructive ? concat(destructive->what(), "; ") : "", "the command could ", powers),
@@ -144,18 +144,18 @@ void Approvals::review_command(const Json& arguments, const std::optional<Refusa
 void Approvals::review_changes(const std::vector<const tools::FileChange*>& files) {
   if (!lack_to_write_) return;
   std::string diff;
-  for (const tools::FileChange* file : files) diff += patch_for(*file, site_.setup.masker);
+  for (const tools::FileChange* file : files) diff += patch_for(*file, run_.setup.masker);
   require(*lack_to_write_, {"the file tools", "any change by the file tools"}, {{"diff", diff}});
-  for (const tools::FileChange* file : files) require_unchanged(*file, site_.context.workspace);
+  for (const tools::FileChange* file : files) require_unchanged(*file, run_.context.workspace);
 }
 
 /// Throws a Refusal unless the user allows the call, or has already allowed calls like it.
 void Approvals::require(const Refusal& lack, const Scope& scope, Json shown) {
-  const Path& directory = site_.context.workspace.directory();
+  const Path& directory = run_.context.workspace.directory();
   const std::string grant = sha256_hex(concat(directory, '\0', scope.key));
   if (session_grants_.contains(grant) || grants_.has(grant)) return;
 
-  const std::string words = utf8::one_line(site_.setup.masker.mask(scope.words), max_scope_cells);
+  const std::string words = utf8::one_line(run_.setup.masker.mask(scope.words), max_scope_cells);
   shown.update({{"name", tool_.name},
                 {"action", "prompt"},
                 {"sideEffect", name_of(tool_.effect)},

@@ -14,8 +14,8 @@ namespace zero::interactive {
 /// guard on secrets refuse as usual. It must be the last filter, so that what is shown is what runs.
 class Approvals : public Gate, public CallFilter {
  public:
-  Approvals(const attach::RunContext& site, tools::Processes& processes, Channel& channel)
-      : site_(site), processes_(processes), channel_(channel), grants_(site.setup.directories) {}
+  Approvals(const attach::RunContext& run, tools::Processes& processes, Channel& channel)
+      : run_(run), processes_(processes), channel_(channel), grants_(run.setup.directories) {}
 
   /// Adapts the tools of an unattended run to a run that has a user.
   void adapt(std::vector<Tool>& tools);
@@ -40,7 +40,7 @@ class Approvals : public Gate, public CallFilter {
   Json ask(std::string_view type, Json request, const std::string& grant);
   void let_commands_ask(Tool& bash);
 
-  attach::RunContext site_;
+  attach::RunContext run_;
   tools::Processes& processes_;
   Channel& channel_;
   Grants grants_;

@@ -55,10 +55,10 @@ const TurnRequest* Channel::await_turn_request() {
   return turns_.empty() ? nullptr : &turns_.front();
 }
 
-TurnRequest Channel::take_order() {
-  TurnRequest order = std::move(turns_.front());
+TurnRequest Channel::take_turn() {
+  TurnRequest turn = std::move(turns_.front());
   turns_.pop_front();
-  return order;
+  return turn;
 }
 
 bool Channel::attend(const os::Coroutine& turn) {
@@ -102,10 +102,10 @@ void Channel::take(std::string_view line) {
   if (json::member(fields, "schemaVersion") != 2) throw Error("schemaVersion must be 2");
   if (type == "permission_response" || type == "answer") return take_reply(fields);
 
-  TurnRequest order{.compacts = type == "compact"};
+  TurnRequest turn{.compacts = type == "compact"};
   if (type == "message" || type == "prompt") {
-    order.message = parse_stream_message(fields);
-    if (trim(order.message.text).empty()) throw Error("content is empty");
+    turn.message = parse_stream_message(fields);
+    if (trim(turn.message.text).empty()) throw Error("content is empty");
   } else if (type == "cancel" || type == "compact") {
     json::allow_only(fields, {"schemaVersion", "type"});
   } else {
@@ -114,7 +114,7 @@ void Channel::take(std::string_view line) {
   if (type == "cancel") {
     cancelled_ = true;
   } else if (turns_.size() < max_waiting_turns) {
-    turns_.push_back(std::move(order));
+    turns_.push_back(std::move(turn));
   } else {
     throw Error(concat(max_waiting_turns, " messages are waiting already; send it after a turn_end"));
   }

@@ -29,7 +29,7 @@ class Channel {
 
   /// Waits for the next turn request, without removing it from the queue. Null once the input has ended.
   const TurnRequest* await_turn_request();
-  TurnRequest take_order();
+  TurnRequest take_turn();
   /// Reads the input while a turn runs. False if the client cancels it. What the turn threw is thrown here.
   bool attend(const os::Coroutine& turn);
 

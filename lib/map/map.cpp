@@ -62,34 +62,35 @@ void map_records(const MapOptions& map, const os::Environment& environment) {
   setup::learn_secret_files(setup, options.bounds);
 
   const Path workspace = workspace::existing_directory(options.bounds.directory);
-  const StateDirectory home(key_of(options, setup, workspace), map.resumes, environment, warn);
-  const usage::SharedBudget pool(home.directory());
-  pool.change([&](usage::SharedBudget::State& state) {
+  const StateDirectory state_directory(key_of(options, setup, workspace), map.resumes, environment, warn);
+  const usage::SharedBudget budget(state_directory.directory());
+  budget.change([&](usage::SharedBudget::State& state) {
     state.caps = options.caps;
     state.held_until = {};  // the key may be another by now
     if (map.resumes) return;
-    if (state.spent.tokens > 0 && !home.earlier_results_files().empty())
+    if (state.spent.tokens > 0 && !state_directory.earlier_results_files().empty())
       warn(
           "the last run of this map was not finished; its results are kept for --resume, and this one starts "
           "over");
     state = {.caps = options.caps};
   });
   ResultStore store(
-      home.results_file(), warn,
-      map.resumes ? ResultStore::Past{home.earlier_results_files(), home.created()} : ResultStore::Past());
+      state_directory.results_file(), warn,
+      map.resumes ? ResultStore::Past{state_directory.earlier_results_files(), state_directory.created()}
+                  : ResultStore::Past());
   if (map.resumes && store.is_empty())
     warn("this map has no earlier results, so it starts from the beginning");
   const bool may_write = options.unsafe || !options.allow.empty() ||
                          options.level.value_or(setup.settings.level("autonomy")) > Level::read;
-  child::ExecLaunch launch{child::Flags(map.flags).set("timeout", options.timeout), environment};
-  pool.name_in(launch.environment);
+  child::ExecLaunch launch{child::Flags(map.flags).remove("timeout"), environment};
+  budget.name_in(launch.environment);
 
   try {
     RecordScheduler({launch, options.timeout, workspace, may_write, map.jobs,
-                     options.output_schema.has_value(), store, pool, masker, progress, warn})
+                     options.output_schema.has_value(), store, budget, masker, progress, warn})
         .work();
   } catch (const Failure& failure) {
-    if (!home.is_kept() || std::string_view(failure.what()).empty()) throw;
+    if (!state_directory.is_kept() || std::string_view(failure.what()).empty()) throw;
     throw Failure(failure.exit(), concat(masker.mask(failure.what()), " (--resume keeps what is done)"));
   }
 }

@@ -49,7 +49,7 @@ void RecordScheduler::work() {
 /// A map that has gone through its input is finished, and the next one gets a new budget. The exception is
 /// one that resumes records which failed here, since that is the same work.
 void RecordScheduler::close_budget() const {
-  parts_.pool.change([&](usage::SharedBudget::State& state) {
+  parts_.budget.change([&](usage::SharedBudget::State& state) {
     state.set_aside = first_failure_ ? state.spent : ResultStore::Spend();
     state.spent = {};
   });
@@ -59,7 +59,7 @@ std::optional<ResultStore::Place> RecordScheduler::earlier_result(const std::str
   ResultStore& store = parts_.store;
   if (store.has_done(record)) return store.take_done(record, files_named_by(record, parts_.workspace));
   if (store.failed_before(record) && !std::exchange(retries_failures_, true))
-    parts_.pool.change(
+    parts_.budget.change(
         [](usage::SharedBudget::State& state) { state.spent.add(std::exchange(state.set_aside, {})); });
   return std::nullopt;
 }
@@ -95,8 +95,12 @@ void RecordScheduler::run(Job& job) {
     job.is_running = job.is_retrying = false;
     return run.exit == Exit::try_later && !halt_;
   };
-  const child::RetryPolicy policy{attempts_per_record, pause_between_attempts, is_temporary,
-                                  [&](child::ExecLaunch&) { return await_turn(job); }};
+  // An attempt may wait long for its turn, so each has the whole time limit.
+  const auto before_attempt = [&](child::ExecLaunch& attempt) {
+    attempt.flags.set("timeout", parts_.timeout);
+    return await_turn(job);
+  };
+  const child::RetryPolicy policy{attempts_per_record, pause_between_attempts, is_temporary, before_attempt};
   try {
     child::run_with_retries(launch, policy, job.summary, [&](const child::Event& event) {
       job.has_begun |= std::holds_alternative<child::Started>(event);
@@ -118,32 +122,32 @@ void RecordScheduler::run(Job& job) {
 bool RecordScheduler::await_turn(Job& job) {
   os::wait_until([&] { return halt_ || &*std::ranges::find_if(jobs_, &Job::waits) == &job; });
   while (!halt_) {
-    const usage::SharedBudget::State pool = parts_.pool.look();
-    hold_ = pool.hold();
+    const usage::SharedBudget::State shared = parts_.budget.look();
+    hold_ = shared.hold();
     // A new run would take the turn of one that has been waiting, and could use up its retries.
-    if (hold_ == 0ms && std::ranges::none_of(jobs_, &Job::is_retrying) && can_afford_another(pool)) break;
+    if (hold_ == 0ms && std::ranges::none_of(jobs_, &Job::is_retrying) && can_afford_another(shared)) break;
     os::wait_until([this, results = done_ + failed_] { return halt_ || done_ + failed_ > results; },
                    os::Deadline::after(hold_ > 0ms ? std::min<Duration>(hold_, 1s) : pause_between_looks));
   }
   if (halt_) return false;
   if (job.summary.session_id.empty()) job.files_at_start = files_named_by(job.record, parts_.workspace);
-  if (!job.time_limit) job.time_limit = os::Deadline::after_unless_zero(parts_.timeout);
+  job.time_limit = os::Deadline::after_unless_zero(parts_.timeout);
   return job.is_running = true;
 }
 
 /// The shared budget enforces the cap. This only keeps its remainder from being spread over many records,
 /// none of which would finish.
-bool RecordScheduler::can_afford_another(const usage::SharedBudget::State& pool) const {
+bool RecordScheduler::can_afford_another(const usage::SharedBudget::State& shared) const {
   const auto runs = static_cast<int64_t>(running()) + 1;
   if (runs == 1) return true;
   ResultStore::Spend each = parts_.store.costliest();
   if (each.tokens == 0) {
-    if (pool.caps.cost && pool.spent.tokens == 0) return false;  // the first request will show the price
+    if (shared.caps.cost && shared.spent.tokens == 0) return false;  // the first request will show the price
     each = {guessed_tokens,
-            {guessed_tokens * (pool.spent.cost.nanos / std::max<int64_t>(1, pool.spent.tokens))}};
+            {guessed_tokens * (shared.spent.cost.nanos / std::max<int64_t>(1, shared.spent.tokens))}};
   }
-  return (!pool.caps.tokens || (*pool.caps.tokens - pool.spent.tokens) / runs >= each.tokens) &&
-         (!pool.caps.cost || (*pool.caps.cost - pool.spent.cost).nanos / runs >= each.cost.nanos);
+  return (!shared.caps.tokens || (*shared.caps.tokens - shared.spent.tokens) / runs >= each.tokens) &&
+         (!shared.caps.cost || (*shared.caps.cost - shared.spent.cost).nanos / runs >= each.cost.nanos);
 }
 
 void RecordScheduler::wait() {

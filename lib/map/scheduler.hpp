@@ -24,7 +24,7 @@ class RecordScheduler {
     size_t max_jobs;
     bool answers_are_json;
     ResultStore& store;
-    const usage::SharedBudget& pool;
+    const usage::SharedBudget& budget;
     const mask::Masker& masker;
     Progress& progress;
     const config::Warn& warn;
@@ -59,7 +59,7 @@ class RecordScheduler {
   void wait();
   void run(Job& job);
   bool await_turn(Job& job);
-  bool can_afford_another(const usage::SharedBudget::State& pool) const;
+  bool can_afford_another(const usage::SharedBudget::State& shared) const;
   void conclude(const Job& job);
   void consider_halting(const Job& job);
   bool print_ready();

@@ -16,15 +16,6 @@ constexpr size_t max_problem_cells = 2000;
 constexpr size_t unbounded_columns = 200;
 constexpr size_t max_files_listed = 40;
 
-/// The argument that says most about a call.
-std::string main_argument_of(const ToolCall& call) {
-  const Json arguments = json::parse_or_null(call.arguments);
-  for (const char* name : {"command", "cmd", "pattern", "path", "reason", "patch"}) {
-    if (!json::text(arguments, name).empty()) return json::text(arguments, name);
-  }
-  return call.arguments == "{}" ? "" : call.arguments;
-}
-
 }  // namespace
 
 Console::Settings Console::settings_for(const setup::Options& options, const os::Environment& environment) {
@@ -80,8 +71,9 @@ void Console::show(const event::Retrying& retry) {
 
 void Console::show(const event::ToolStarted& started) {
   refused_call_.clear();
-  if (settings_.shows_progress)
-    progress(concat("[tool] ", started.call.name, " ", main_argument_of(started.call)));
+  if (!settings_.shows_progress) return;
+  const std::string gist = main_argument_of(started.call);
+  progress(concat("[tool] ", started.call.name, " ", gist.empty() ? started.call.arguments : gist));
 }
 
 void Console::show(const event::ToolRefused& refusal) {

@@ -15,6 +15,8 @@ namespace zero {
 enum class SideEffect { none, read, write, shell, network, unknown };
 
 std::string_view name_of(SideEffect effect);
+/// What a line of progress shows of a call. It may be empty.
+std::string main_argument_of(const ToolCall& call);
 
 /// What the rest of zero needs to know of one of its own tools. Lists have spaces between their words.
 struct ToolTraits {

@@ -43,16 +43,17 @@ agent::Outcome Run::converse(interactive::Channel& user) {
 
 /// An Error ends the turn alone. A Stop ends the run.
 agent::Outcome Run::take_turn(interactive::Channel& user) {
-  interactive::TurnRequest order = user.take_order();
+  interactive::TurnRequest request = user.take_turn();
   agent::Outcome outcome;
   const auto work = [&] {
     bench_.workspace().secrets().expire();
-    order.message.text = setup::expanded_message(std::move(order.message.text), parts_.plan, parts_.setup);
-    return work_on(task_from(std::move(order.message), parts_.plan.input, parts_.model.info, bench_.context(),
-                             parts_.setup.warn));
+    request.message.text =
+        setup::expanded_message(std::move(request.message.text), parts_.plan, parts_.setup);
+    return work_on(task_from(std::move(request.message), parts_.plan.input, parts_.model.info,
+                             bench_.context(), parts_.setup.warn));
   };
   try {
-    const os::Coroutine turn([&] { outcome = order.compacts ? agent_.compact() : work(); });
+    const os::Coroutine turn([&] { outcome = request.compacts ? agent_.compact() : work(); });
     if (user.attend(turn)) return outcome;
   } catch (const Error& error) {
     agent_.cut_short();

@@ -31,11 +31,11 @@ model::CallOptions call_options(const setup::Plan& plan, const config::Settings&
 std::unique_ptr<Model> connect_to(const model::Selection& selection, const setup::Plan& plan,
                                   const setup::Setup& setup) {
   model::CallOptions calls = call_options(plan, setup.settings, setup.environment);
-  const std::optional<usage::SharedBudget> pool = usage::SharedBudget::named_in(setup.environment);
-  if (pool) calls.on_rate_limit = [pool](Duration wait) { pool->hold_back(wait); };
+  const std::optional<usage::SharedBudget> shared = usage::SharedBudget::named_in(setup.environment);
+  if (shared) calls.on_rate_limit = [shared](Duration wait) { shared->hold_back(wait); };
   auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);
-  if (!pool) return model;
-  return std::make_unique<usage::SharedBudgetModel>(std::move(model), selection.model.price, *pool);
+  if (!shared) return model;
+  return std::make_unique<usage::SharedBudgetModel>(std::move(model), selection.model.price, *shared);
 }
 
 }  // namespace

@@ -12,13 +12,13 @@ constexpr int64_t default_max_turns = 80;
 
 Run::Run(const Parts& parts, const UserMessage& first_task)
     : parts_(parts),
-      opening_(parts.plan, parts.setup, parts.bench, parts.journal, parts.schema),
+      start_(parts.plan, parts.setup, parts.bench, parts.journal, parts.schema),
       why_unrecorded_(parts.journal.open(parts.plan, parts.setup, parts.model)),
       budget_(options_.caps, parts.model.info.price, parts.journal.account()),
       // A script's turns are all for the task, so none may go to a summary.
       window_(options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_,
               masker_.as_known(), events_),
-      agent_({opening_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
+      agent_({start_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
               masker_.as_known(), events_, requirements(),
               options_.max_turns.value_or(
                   parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns))}) {
@@ -26,7 +26,7 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
   if (!log) return;
   session::Labels labels = parts.journal.labels(parts.plan, first_task);
   for (auto& [name, value] : labels) value = masker_.as_known().mask(value);
-  labels.merge(opening_.labels());
+  labels.merge(start_.labels());
   if (parts.setup.directory != bench_.workspace().directory()) labels["project"] = parts.setup.directory;
   recorder_.emplace(*log, labels, options_.session.depth);
   const bool commands_write = options_.unsafe || options_.input.interactive || bench_.level() > Level::read;
@@ -64,19 +64,19 @@ void Run::start() {
   events_.emit(beginning());
   if (why_unrecorded_) parts_.setup.warn(*why_unrecorded_);
   for (const std::string& damage : parts_.journal.earlier().damage) parts_.setup.warn(damage);
-  for (const auto& attachment : bench_.attachments()) attachment->begin(opening_.conversation());
+  for (const auto& attachment : bench_.attachments()) attachment->begin(start_.conversation());
 }
 
 agent::Outcome Run::work_on(Task task) {
   if (task.is_empty())
-    return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.resume(opening_.take_news());
+    return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.resume(start_.take_news());
   UserMessage message = hand_over(std::move(task), parts_.journal, bench_, parts_.setup.warn);
-  for (const std::string& news : opening_.take_news()) agent_.tell(news);
+  for (const std::string& news : start_.take_news()) agent_.tell(news);
   return agent_.run(std::move(message));
 }
 
 agent::Outcome Run::replay(SessionReplay& session) {
-  Conversation& conversation = opening_.conversation();
+  Conversation& conversation = start_.conversation();
   session.play(conversation, bench_, events_);
   return std::holds_alternative<AssistantMessage>(conversation.messages().back()) ? agent_.repeat_answer()
                                                                                   : agent::Outcome();
@@ -88,7 +88,7 @@ event::RunStarted Run::beginning() {
   return {log ? log->id() : "", bench_.workspace().directory(),
           model.provider,       model.name,
           model.info.id,        bench_.level(),
-          !options_.unsafe,     opening_.conversation()};
+          !options_.unsafe,     start_.conversation()};
 }
 
 event::RunEnded Run::ending(const agent::Outcome& outcome) const {

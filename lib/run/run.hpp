@@ -50,7 +50,7 @@ class Run {
   Workbench& bench_ = parts_.bench;
   output::Broadcast& events_ = parts_.reporter.events;
   const mask::Masker& masker_ = parts_.reporter.masker;
-  ConversationStart opening_;
+  ConversationStart start_;
   std::optional<std::string> why_unrecorded_;
   usage::Budget budget_;
   agent::ContextWindow window_;

@@ -86,9 +86,9 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
                  ? unconfined_shell(variables_.passed, context_)
                  : confined_shell({level(), variables_, [this] { return scripts_of(attachments_); }},
                                   context_, setup.environment, warn_)),
-      site_{plan, setup, context_, permissions_, *shell_, hooks_},
-      attachments_(attach::attach_all(site_)),
-      approvals_(user ? std::make_unique<interactive::Approvals>(site_, processes_, *user) : nullptr),
+      run_{plan, setup, context_, permissions_, *shell_, hooks_},
+      attachments_(attach::attach_all(run_)),
+      approvals_(user ? std::make_unique<interactive::Approvals>(run_, processes_, *user) : nullptr),
       toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
                filters_in(this, attachments_, approvals_.get()), setup.masker, events) {
   for (const Path& pattern : plan.options.bounds.protected_paths) {

@@ -51,7 +51,7 @@ class Workbench : private CallFilter {
   std::unique_ptr<tools::Shell> shell_;
   tools::Processes processes_{context_, *shell_};
   std::optional<hooks::Dispatcher> hooks_;
-  attach::RunContext site_;
+  attach::RunContext run_;
   attach::Attachments attachments_;
   std::unique_ptr<interactive::Approvals> approvals_;
   agent::Toolbox toolbox_;

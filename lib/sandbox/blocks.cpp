@@ -7,6 +7,7 @@
 
 #include "base/ascii.hpp"
 #include "broker/socket_table.hpp"
+#include "shell/spelling.hpp"
 #include "workspace/git_layout.hpp"
 
 namespace zero::sandbox {
@@ -32,11 +33,6 @@ void add_block(std::vector<Block>& blocks, std::optional<Block> block) {
 
 bool mentions(std::string_view lowercase_text, std::initializer_list<std::string_view> signs) {
   return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(lowercase_text, sign); });
-}
-
-std::string as_argument(const Path& path) {
-  const bool is_plain = path.native().find_first_of(" \t'\"$`\\()&;|<>*?[#") == npos;
-  return is_plain ? path.native() : concat("'", replace_all(path.native(), "'", "'\\''"), "'");
 }
 
 std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& record,
@@ -148,7 +144,7 @@ class OutputJudge {
     if (hidden_.stand_ins.contains(path) ||
         (closed && context_.layout.places.treatment_of(path) == Treatment::hidden))
       return Block{concat("access to ", shown(path), ", which holds secrets"),
-                   "--allow-secret " + as_argument(shown(path))};
+                   "--allow-secret " + shell::quoted(shown(path))};
     if (context_.layout.places.is_writable(path)) {
       if (context_.only_reads || !context_.has_namespaces || !context_.guarded.covers(path))
         return std::nullopt;
@@ -178,7 +174,7 @@ class OutputJudge {
     Strings flags;
     if (context_.level == Level::read) flags.emplace_back("--auto low");
     if (std::ranges::none_of(context_.workspace.roots(), may_write_it))
-      flags.push_back("--add-dir " + as_argument(directory));
+      flags.push_back("--add-dir " + shell::quoted(directory.native()));
     if (flags.empty()) return std::nullopt;
     return Block{concat("a write to ", shown(path)), join(flags, " "),
                  directory == "/tmp" ? "$TMPDIR can be written" : ""};
@@ -195,7 +191,7 @@ class OutputJudge {
               .lexically_normal();
       if (hidden_.stand_ins.contains(path))
         return Block{concat("the use of the secret in ", shown(path)),
-                     "--allow-secret " + as_argument(shown(path))};
+                     "--allow-secret " + shell::quoted(shown(path))};
     }
     return std::nullopt;
   }
@@ -203,9 +199,10 @@ class OutputJudge {
   std::optional<Block> signing_block() const {
     const Path keys = context_.layout.home / ".gnupg";
     if (access(keys.c_str(), F_OK) != 0 || context_.layout.places.is_writable(keys)) return std::nullopt;
-    return Block{"signing with the user's key",
-                 concat("--allow-secret ", as_argument(keys), " --add-dir ", as_argument(keys)),
-                 "git commit --no-gpg-sign works"};
+    return Block{
+        "signing with the user's key",
+        concat("--allow-secret ", shell::quoted(keys.native()), " --add-dir ", shell::quoted(keys.native())),
+        "git commit --no-gpg-sign works"};
   }
 
   Path in_real_home(const Path& path) const {
@@ -282,10 +279,10 @@ std::vector<Block> passing_writes(const Strings& words, const BlockContext& cont
             std::filesystem::symlink_status(context.layout.private_tmp / relative, absent)) ||
         !std::filesystem::is_directory(top, absent))
       continue;
-    add_block(blocks,
-              Block{concat("a lasting change to ", path),
-                    concat(context.level == Level::read ? "--auto low " : "", "--add-dir ", as_argument(top)),
-                    "this run's commands see it"});
+    add_block(blocks, Block{concat("a lasting change to ", path),
+                            concat(context.level == Level::read ? "--auto low " : "", "--add-dir ",
+                                   shell::quoted(top.native())),
+                            "this run's commands see it"});
   }
   return blocks;
 }

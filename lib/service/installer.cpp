@@ -56,9 +56,9 @@ class Installer {
       if (unit.is_foreign())
         faults_.push_back(concat("kept ", unit.service.unit, ", which zero hatch-install did not write"));
       if (unit.is_foreign() || !unit.text) continue;
-      order({"disable", "--now", unit.service.unit});
+      systemctl({"disable", "--now", unit.service.unit});
       step(concat("remove ", unit.path), [&] { remove_file(unit.path); });
-      order({"daemon-reload"});
+      systemctl({"daemon-reload"});
     }
     remove_block(crontab);
     if (has_line_for(bridge, crontab.block)) dismiss_bridge();
@@ -110,8 +110,8 @@ class Installer {
     if (stops) stop(unit);
     try {
       if (changed) step(concat("write ", unit.path), [&] { write_unit(unit.path, text); });
-      if (changed || restarts) order({"daemon-reload"});
-      if (changed || !unit.state.enabled) order({"enable", name});
+      if (changed || restarts) systemctl({"daemon-reload"});
+      if (changed || !unit.state.enabled) systemctl({"enable", name});
       if (restarts) start(unit);
     } catch (const Error& error) {
       if (!stops) throw;
@@ -132,15 +132,15 @@ class Installer {
       drain.emplace(setup_.environment, options_.drain_timeout,
                     [&](const std::string& job) { say(concat("waiting for job ", job, " to finish\n")); });
     }
-    order({"stop", unit.service.unit});
+    systemctl({"stop", unit.service.unit});
   }
 
   void start(const InstalledUnit& unit) {
     if (&unit.service == &bridge) dismiss_bridge();
     if (&unit.service == &scheduler && !options_.dry_run && cron::health(setup_.environment).scheduler_is_up)
       throw Error(Exit::try_later, "a `zero cron run` is up outside this unit; stop it, and run this again");
-    if (unit.state.active == "failed") order({"reset-failed", unit.service.unit});
-    order({"start", unit.service.unit});
+    if (unit.state.active == "failed") systemctl({"reset-failed", unit.service.unit});
+    systemctl({"start", unit.service.unit});
   }
 
   void enable_linger() {
@@ -272,8 +272,8 @@ class Installer {
     if (::remove(path.c_str()) != 0) throw SystemError(concat("cannot remove ", path));
   }
 
-  void order(const Strings& words) {
-    step(found_.systemd.spelled(words), [&] { found_.systemd.order(words); });
+  void systemctl(const Strings& words) {
+    step(found_.systemd.spelled(words), [&] { found_.systemd.systemctl(words); });
   }
 
   void step(const std::string& description, const std::function<void()>& action) {

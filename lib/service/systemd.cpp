@@ -54,7 +54,7 @@ UnitState Systemd::state_of(const std::string& unit) const {
   }
 }
 
-void Systemd::order(const Strings& words) const {
+void Systemd::systemctl(const Strings& words) const {
   host_.require(command(words));
 }
 

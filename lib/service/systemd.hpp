@@ -26,7 +26,7 @@ class Systemd {
 
   bool is_absent() const;
   UnitState state_of(const std::string& unit) const;
-  void order(const Strings& words) const;
+  void systemctl(const Strings& words) const;
   /// As the user would type it.
   std::string spelled(const Strings& words) const;
 

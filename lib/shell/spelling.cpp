@@ -67,4 +67,10 @@ std::string unescape(std::string_view text) {
   return out;
 }
 
+std::string quoted(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@:,";
+  const bool is_plain = !text.empty() && text.find_first_not_of(plain) == npos;
+  return is_plain ? std::string(text) : concat("'", replace_all(text, "'", R"('\'')"), "'");
+}
+
 }  // namespace zero::shell

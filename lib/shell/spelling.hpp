@@ -12,5 +12,7 @@ size_t name_size(std::string_view text);
 bool is_assignment(std::string_view text);
 /// Decodes the backslash escapes of $'...' and printf. Code points beyond ASCII stay escaped.
 std::string unescape(std::string_view text);
+/// `text` as one word of a script, in quotes if it needs them.
+std::string quoted(std::string_view text);
 
 }  // namespace zero::shell

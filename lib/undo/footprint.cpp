@@ -8,6 +8,7 @@
 #include "shell/launchers.hpp"
 #include "shell/parser.hpp"
 #include "shell/reading.hpp"
+#include "shell/spelling.hpp"
 #include "undo/state.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -70,7 +71,7 @@ bool is_known_to_read(const Strings& words) {
   std::string script;
   for (const std::string& word : words) {
     const std::optional<std::string> text = word == "[" ? word : literal_of(word);
-    script += text ? concat("'", replace_all(*text, "'", R"('\'')"), "' ") : "$unknown ";
+    script += text ? shell::quoted(*text) + " " : "$unknown ";
   }
   return shell::only_reads(script);
 }

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include "base/error.hpp"
 #include "os/append_log.hpp"
+#include "shell/spelling.hpp"
 #include "undo/state.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -28,11 +29,6 @@ std::string commit_of(const Path& common, const std::string& branch) {
   return "";
 }
 
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
-  return text.find_first_not_of(plain) == npos ? text : concat("'", replace_all(text, "'", R"('\'')"), "'");
-}
-
 }  // namespace
 
 Head Head::of(const Path& checkout) {
@@ -48,11 +44,11 @@ Head Head::of(const Path& checkout) {
 }
 
 std::string Head::command_to_restore(const Head& now) const {
-  const std::string git = concat("git -C ", shell_word(checkout), " ");
+  const std::string git = concat("git -C ", shell::quoted(checkout.native()), " ");
   std::string command;
   if (branch != now.branch) {
     command = branch.empty() ? concat(git, "update-ref --no-deref HEAD ", commit, " && ")
-                             : concat(git, "symbolic-ref HEAD ", shell_word(branch), " && ");
+                             : concat(git, "symbolic-ref HEAD ", shell::quoted(branch), " && ");
   }
   return command + (commit.empty() ? concat(git, "update-ref -d HEAD && ", git, "read-tree --empty")
                                    : concat(git, "reset -q ", commit));

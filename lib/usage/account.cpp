@@ -21,7 +21,7 @@ Account::Account(Ledger ledger, Payer payer, std::string model, std::optional<Pr
                  const std::vector<SharedCap>& caps, config::Warn warn)
     : ledger_(std::move(ledger)),
       price_(price),
-      standing_(caps),
+      cap_usage_(caps),
       warn_(std::move(warn)),
       entry_{.at = os::rfc3339(os::now()), .payer = std::move(payer), .model = std::move(model)} {
   if (is_capped()) look({});  // the long read, with no one kept waiting
@@ -35,7 +35,7 @@ int64_t Account::reserve(const Tokens& prompt, int64_t output) {
   for (Backoff backoff{2ms, 200ms};;) {
     std::optional<int64_t> granted;
     write_or_stop([&] { granted = try_to_reserve(prompt, output); });
-    for (const std::string& damage : std::exchange(standing_.damage, {})) warn_(damage);
+    for (const std::string& damage : std::exchange(cap_usage_.damage, {})) warn_(damage);
     if (granted == 0) throw exhausted();
     if (granted) return *granted;
     if (deadline.passed())
@@ -52,9 +52,9 @@ std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t out
   if (is_capped()) {
     look(ledger_.collect_reservations());
     most = costliest_prompt(prompt.prompt(), *price_);
-    const int64_t alone = standing_.output_that_fits(most, *price_, false);
+    const int64_t alone = cap_usage_.output_that_fits(most, *price_, false);
     if (alone < smallest_useful_output) return 0;
-    const int64_t now = standing_.output_that_fits(most, *price_, true);
+    const int64_t now = cap_usage_.output_that_fits(most, *price_, true);
     if (now < std::min({alone, output, comfortable_output})) return std::nullopt;
     most.output = output = std::min(output, now);
   }
@@ -87,7 +87,7 @@ void Account::settle(const event::Usage& usage) {
 }
 
 void Account::look(const std::vector<LedgerEntry>& reservations) {
-  standing_.update(ledger_, entry_.day(), reservations);
+  cap_usage_.update(ledger_, entry_.day(), reservations);
 }
 
 void Account::write_or_stop(const std::function<void()>& write) const {

@@ -18,17 +18,17 @@ class Account {
   /// How much output has come so far. If the run is killed, it is charged for that and the prompt.
   void note_output(int64_t tokens);
   void settle(const event::Usage& usage);
-  Error exhausted() const { return standing_.exhausted(); }
+  Error exhausted() const { return cap_usage_.exhausted(); }
 
  private:
   std::optional<int64_t> try_to_reserve(const Tokens& prompt, int64_t output);
   void look(const std::vector<LedgerEntry>& reservations);
   void write_or_stop(const std::function<void()>& write) const;
-  bool is_capped() const { return !standing_.lines().empty(); }
+  bool is_capped() const { return !cap_usage_.lines().empty(); }
 
   Ledger ledger_;
   std::optional<Price> price_;
-  CapUsage standing_;
+  CapUsage cap_usage_;
   config::Warn warn_;
   LedgerEntry entry_;
   std::optional<ReservationFile> reservation_;

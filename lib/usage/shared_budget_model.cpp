@@ -16,8 +16,8 @@ constexpr int64_t least_part = 8192;
 /// Reserves and settles the shared budget for the requests of one turn.
 class Claim : public Meter, public EventSink {
  public:
-  Claim(const SharedBudget& pool, const Price& price, Meter& meter, EventSink& events)
-      : pool_(pool), price_(price), meter_(meter), events_(events) {}
+  Claim(const SharedBudget& shared, const Price& price, Meter& meter, EventSink& events)
+      : shared_(shared), price_(price), meter_(meter), events_(events) {}
 
   int64_t admit(const Conversation& conversation, int64_t most) override {
     estimate_ = std::max<int64_t>(1, conversation.estimated_tokens());
@@ -50,7 +50,7 @@ class Claim : public Meter, public EventSink {
   void reserve(int64_t most) {
     for (Backoff backoff{2ms, 200ms};;) {
       Duration hold = 0ms;
-      pool_.change([&](SharedBudget::State& state) {
+      shared_.change([&](SharedBudget::State& state) {
         hold = state.hold();
         if (hold == 0ms) try_to_reserve(state, most);
       });
@@ -66,7 +66,7 @@ class Claim : public Meter, public EventSink {
     const Tokens prompt = costliest_prompt(prompt_size, price_);
     const int64_t room = room_in(state, prompt);
     const int64_t wanted = wants_all_ ? most : std::min(most, std::max(least_part, room / parts_of_pool));
-    if (room < wanted && pool_.has_requests()) return;
+    if (room < wanted && shared_.has_requests()) return;
     if (room < smallest_useful_output) throw exhausted();
     got_all_ = room <= wanted;
     granted_ = std::min(room, wanted);
@@ -74,7 +74,7 @@ class Claim : public Meter, public EventSink {
     most_used.output = state.is_capped() ? granted_ : 0;
     taken_ = surplus_ = spend_of(most_used);
     surplus_.add(-spend_of({.input = prompt_size}));
-    request_ = pool_.mark_request();
+    request_ = shared_.mark_request();
     state.spent.add(taken_);
     state.reserved.add(surplus_);
   }
@@ -95,7 +95,7 @@ class Claim : public Meter, public EventSink {
   }
 
   void settle(const Tokens& used) {
-    pool_.change([&](SharedBudget::State& state) {
+    shared_.change([&](SharedBudget::State& state) {
       state.spent.add(spend_of(used));
       state.spent.add(-taken_);
       state.reserved.add(-surplus_);
@@ -112,7 +112,7 @@ class Claim : public Meter, public EventSink {
                    cost_is_tighter_ ? "--max-cost" : "--max-tokens")};
   }
 
-  const SharedBudget& pool_;
+  const SharedBudget& shared_;
   const Price& price_;
   Meter& meter_;
   EventSink& events_;
@@ -131,7 +131,7 @@ class Claim : public Meter, public EventSink {
 }  // namespace
 
 Reply SharedBudgetModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
-  Claim claim(pool_, price_, meter, events);
+  Claim claim(shared_, price_, meter, events);
   while (true) {
     Reply reply = model_->complete(conversation, claim, claim);
     if (reply.finish != Finish::capped || !claim.is_the_limit()) return reply;
