@@ -84,12 +84,13 @@ bool is_as_git_has_it(const Path& path, const std::optional<std::string>& now, c
   workspace::visit_git_index(*checkout, [&](const workspace::IndexEntry& entry) {
     if (entry.path != relative) return;
     is_tracked = true;
-    matches |= entry.stage != 0 || (now && to_hex(entry.object) == workspace::git_object_id(*now));
+    matches |= entry.stage != 0 ||
+               (now && to_hex(entry.object) == workspace::git_object_id(*now, entry.object.size()));
   });
   if (now || is_tracked) return matches;
   os::TempDirectory scratch{os::Environment()};
-  workspace::GitObjects(*checkout, scratch.path())
-      .read({workspace::git_object_id(before)}, [&](std::string_view) { matches = true; });
+  const workspace::GitObjects git(*checkout, scratch.path());
+  git.read({git.id_of(before)}, [&](std::string_view) { matches = true; });
   return matches;
 }
 

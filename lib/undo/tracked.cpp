@@ -97,6 +97,8 @@ class IndexMatcher {
   }
 
   void match(uint32_t index, const workspace::IndexEntry& tracked) {
+    // A manifest has no room for a longer hash, so such a file is copied as an untracked one is.
+    if (tracked.object.size() != workspace::sha1_size) return;
     const ManifestEntry& entry = manifest_.entries[index];
     if (entry.content == ManifestEntry::Content::in_git && entry.object() == tracked.object) {
       marks_[index].in_git = true;

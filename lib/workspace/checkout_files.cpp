@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/utf8.hpp"
-#include "os/file.hpp"
+#include "base/wildcard.hpp"
 #include "workspace/git_index.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -14,20 +13,30 @@ namespace {
 constexpr int max_include_depth = 4;
 constexpr size_t largest_shared_index = 64 * MiB;
 
-/// Like git, this takes a file that can't be read for an empty one.
-std::string content_or_nothing(const Path& file, size_t limit) {
-  try {
-    return os::read_small_file(file, limit).value_or("");
-  } catch (const Error&) {
-    return "";
-  }
+/// For includeIf. Of its conditions, the one on the git directory is what keeps work apart from private
+/// projects.
+bool is_met(std::string_view condition, const Path& config, const Path& checkout, const Path& home) {
+  const auto [kind, written] = cut(condition, ':');
+  const std::string pattern =
+      concat(written.starts_with("~/")   ? concat(followed(home), written.substr(1))
+             : written.starts_with("./") ? concat(config.parent_path(), written.substr(1))
+             : written.starts_with('/')  ? std::string(written)
+                                         : concat("**/", written),
+             written.ends_with('/') ? "**" : "");
+  const std::string directory = git_directory_of(checkout).relative_path();
+  return kind == "gitdir"
+             ? PathPattern(pattern).matches(directory)
+             : kind == "gitdir/i" && PathPattern(lowercase(pattern)).matches(lowercase(directory));
 }
 
-/// Updates `found` with each core.excludesFile in a config file, and in those that it always includes.
+/// Updates `found` with each core.excludesFile in a config file, and in those that it includes.
 void find_excludes_file(const Path& config, const Path& checkout, const Path& home, int depth, Path& found) {
   for (const GitSetting& setting : settings_in(config)) {
     if (setting.name == "core.excludesfile") found = path_in_setting(setting, checkout, home);
-    if (setting.name == "include.path" && depth < max_include_depth)
+    const bool includes =
+        setting.name == "include.path" ||
+        (setting.name == "includeif.path" && is_met(setting.subsection, config, checkout, home));
+    if (includes && depth < max_include_depth)
       find_excludes_file(path_in_setting(setting, config.parent_path(), home), checkout, home, depth + 1,
                          found);
   }
@@ -46,8 +55,7 @@ std::string checkout_wide_ignores(const Path& checkout, const config::Directorie
   }
   configs.push_back(common / "config");
   for (const Path& config : configs) find_excludes_file(config, checkout, directories.home, 0, global);
-  return concat(content_or_nothing(global, MiB), "\n",
-                utf8::without_bom(content_or_nothing(common / "info/exclude", MiB)));
+  return concat(read_git_file(global), "\n", utf8::without_bom(read_git_file(common / "info/exclude")));
 }
 
 TrackedFiles::TrackedFiles(Path checkout, const Path& scope)
@@ -69,7 +77,7 @@ Strings TrackedFiles::read_index() const {
   std::error_code unreadable;
   for (const Path& file : std::filesystem::directory_iterator(git_directory, unreadable)) {
     if (file.stem() != "sharedindex") continue;
-    const std::string index = content_or_nothing(file, largest_shared_index);
+    const std::string index = read_git_file(file, largest_shared_index);
     parse_git_index(
         [&](size_t offset, size_t size) { return index.substr(std::min(offset, index.size()), size); }, take);
   }

@@ -51,14 +51,15 @@ std::string take_value(std::string_view& text, char end) {
 std::vector<GitSetting> parse_git_config(std::string_view text) {
   std::vector<GitSetting> settings;
   std::string section;
+  std::string subsection;
   while (!text.empty()) {
     const std::string key = lowercase(trim(take_until(text, "[=#;\n")));
     const char stop = take_char(text);
     if (stop == '[') {
       section = lowercase(take_until(text, " \t.]\n"));
-      take_value(text, ']');
+      subsection = take_value(text, ']');
     } else if (stop == '=') {
-      settings.push_back({concat(section, ".", key), take_value(text, '\n')});
+      settings.push_back({concat(section, ".", key), take_value(text, '\n'), subsection});
     } else if (stop != '\n') {
       take_until(text, "\n");
     }

@@ -17,7 +17,6 @@ constexpr size_t largest_index = 512 * MiB;
 constexpr size_t longest_index_path = 8 * KiB;
 constexpr size_t longest_index_entry = longest_index_path + 128;
 constexpr size_t index_window = 64 * KiB;
-constexpr size_t sha1_size = 20;
 
 uint32_t big_endian_at(std::string_view bytes, size_t offset) {
   const auto byte = [&](size_t i) { return uint32_t{static_cast<unsigned char>(bytes[offset + i])}; };
@@ -39,7 +38,7 @@ bool stays_in_work_tree(std::string_view path) {
 
 class IndexParser {
  public:
-  explicit IndexParser(const IndexSource& source) : source_(source) {}
+  IndexParser(const IndexSource& source, size_t hash_size) : source_(source), hash_size_(hash_size) {}
 
   /// Gives whether the whole index was well formed. `visit` may be empty.
   bool parse(const std::function<void(const IndexEntry&)>& visit) {
@@ -68,10 +67,11 @@ class IndexParser {
 
   bool take_entry(IndexEntry& entry) {
     const std::string_view bytes = peek(longest_index_entry);
-    if (bytes.size() < 64) return false;
-    const uint32_t flags = big_endian_at(bytes, 60) >> 16;
+    const size_t flags_at = 40 + hash_size_;
+    if (bytes.size() < flags_at + 4) return false;
+    const uint32_t flags = big_endian_at(bytes, flags_at) >> 16;
     const bool extended = (flags & 0x4000) != 0;
-    size_t start = extended ? 64 : 62;
+    size_t start = flags_at + (extended ? 4 : 2);
     if ((extended && version_ == 2) || (version_ == 4 && !shorten_path(bytes, start))) return false;
     const size_t end = bytes.find('\0', start);
     if (end == npos) return false;
@@ -81,7 +81,7 @@ class IndexParser {
       return false;
     offset_ += version_ == 4 ? end + 1 : (end + 8) / 8 * 8;
     entry = {.path = path,
-             .object = bytes.substr(40, sha1_size),
+             .object = bytes.substr(40, hash_size_),
              .stage = static_cast<int>(flags >> 12 & 3),
              .mode = big_endian_at(bytes, 24),
              .inode = big_endian_at(bytes, 20),
@@ -104,17 +104,18 @@ class IndexParser {
     return false;
   }
 
-  /// They must end exactly one SHA-1 checksum before the end, which tells an index of SHA-256 apart.
+  /// They must end exactly one checksum before the end, which tells the two kinds of hash apart.
   bool skip_extensions() {
     for (int count = 0; count < 64; ++count) {
-      const std::string_view rest = peek(sha1_size + 1);
-      if (rest.size() <= sha1_size) return rest.size() == sha1_size;
+      const std::string_view rest = peek(hash_size_ + 1);
+      if (rest.size() <= hash_size_) return rest.size() == hash_size_;
       offset_ += 8 + size_t{big_endian_at(rest, 4)};
     }
     return false;
   }
 
   const IndexSource& source_;
+  size_t hash_size_;
   std::string window_;
   size_t window_start_ = 0;
   bool at_last_window_ = false;
@@ -126,7 +127,9 @@ class IndexParser {
 }  // namespace
 
 void parse_git_index(const IndexSource& source, const std::function<void(const IndexEntry&)>& visit) {
-  if (IndexParser(source).parse({})) IndexParser(source).parse(visit);
+  for (const size_t hash_size : {sha1_size, sha256_size}) {
+    if (IndexParser(source, hash_size).parse({}) && IndexParser(source, hash_size).parse(visit)) return;
+  }
 }
 
 void visit_git_index(const Path& checkout, const std::function<void(const IndexEntry&)>& visit) {

@@ -16,10 +16,10 @@ constexpr const char* system_path = "/usr/bin:/bin:/usr/local/bin";
 
 }  // namespace
 
-std::string git_object_id(std::string_view content) {
+std::string git_object_id(std::string_view content, size_t hash_size) {
   const std::string object = concat("blob ", content.size(), '\0', content);
-  std::string digest(20, '\0');
-  mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA1),
+  std::string digest(hash_size, '\0');
+  mbedtls_md(mbedtls_md_info_from_type(hash_size == sha1_size ? MBEDTLS_MD_SHA1 : MBEDTLS_MD_SHA256),
              reinterpret_cast<const unsigned char*>(object.data()), object.size(),
              reinterpret_cast<unsigned char*>(digest.data()));
   return to_hex(digest);
@@ -32,6 +32,12 @@ GitObjects::GitObjects(const Path& checkout, const Path& scratch) {
   std::filesystem::create_directories(own / "refs", exists);
   os::write_all(os::open_private_file(own / "HEAD", O_WRONLY | O_TRUNC).get(), "ref: refs/heads/none\n",
                 own.native());
+  for (const GitSetting& setting : settings_in(common_directory_of(real) / "config")) {
+    if (setting.name == "extensions.objectformat" && setting.value == "sha256") hash_size_ = sha256_size;
+  }
+  if (hash_size_ == sha256_size)
+    os::write_all(os::open_private_file(own / "config", O_WRONLY | O_TRUNC).get(),
+                  "[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n", own.native());
   git_ = {{"git"},
           os::Environment({{"PATH", system_path},
                            {"GIT_DIR", own},
@@ -40,10 +46,10 @@ GitObjects::GitObjects(const Path& checkout, const Path& scratch) {
           own};
 }
 
-std::vector<int64_t> GitObjects::sizes(size_t count, const std::function<std::string(size_t)>& id_of) const {
+std::vector<int64_t> GitObjects::sizes(size_t count, const std::function<std::string(size_t)>& id_at) const {
   std::string input;
   input.reserve(count * 41);
-  for (size_t i = 0; i < count; ++i) input.append(id_of(i)).push_back('\n');
+  for (size_t i = 0; i < count; ++i) input.append(id_at(i)).push_back('\n');
   std::string lines;
   ask_git({"cat-file", "--buffer", "--batch-check=%(objectsize)"}, input,
           [&](std::string_view more) { lines += more; });

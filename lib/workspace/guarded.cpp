@@ -109,7 +109,7 @@ class Finder {
     if (depth == max_depth || !seen_configs_.emplace(followed(file), checkout).second) return;
     add(file);
     for (const GitSetting& setting : settings_in(file)) {
-      const auto& [name, value] = setting;
+      const auto& [name, value, subsection] = setting;
       const bool is_include = name == "include.path" || name == "includeif.path";
       const Path named = path_in_setting(setting, is_include ? file.parent_path() : checkout, home_);
       if (named.empty()) continue;

@@ -30,15 +30,16 @@ void reveal_committed_in(const Path& checkout,
     SecretCandidate& candidate = *found->second;
     candidate.is_tracked = true;
     const std::string object = to_hex(entry.object);
-    object == git_object_id(candidate.content) ? candidate.stand_in.reset()
-                                               : edited[object].push_back(&candidate);
+    object == git_object_id(candidate.content, entry.object.size()) ? candidate.stand_in.reset()
+                                                                    : edited[object].push_back(&candidate);
   });
   if (edited.empty()) return;
   Strings objects;
   for (const auto& [object, candidates] : edited) objects.push_back(object);
   os::TempDirectory scratch{os::Environment()};
-  GitObjects(checkout, scratch.path()).read(objects, [&](std::string_view committed) {
-    for (SecretCandidate* candidate : edited[git_object_id(committed)]) {
+  const GitObjects git(checkout, scratch.path());
+  git.read(objects, [&](std::string_view committed) {
+    for (SecretCandidate* candidate : edited[git.id_of(committed)]) {
       if (candidate->stand_in)
         candidate->stand_in = mask::stand_in_for(candidate->name.native(), candidate->content,
                                                  {committed, candidate->is_listed});

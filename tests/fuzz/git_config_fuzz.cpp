@@ -15,7 +15,7 @@ void require(bool invariant) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace zero;
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  for (const auto& [name, value] : workspace::parse_git_config(text)) {
+  for (const auto& [name, value, subsection] : workspace::parse_git_config(text)) {
     require(name == lowercase(name) && value.size() < size);
   }
   // Nothing on earlier lines keeps a later setting from being found.

@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     for (const char* hostile : {"//", "/./", "/../", "/.git/"}) {
       if (contains(path, hostile)) std::abort();
     }
-    if (path.find('\0') != npos || entry.object.size() != 20) std::abort();
+    if (path.find('\0') != npos || (entry.object.size() != 20 && entry.object.size() != 32)) std::abort();
   });
   return 0;
 }

@@ -40,7 +40,7 @@ TEST_CASE("a script is known to only read if each of its parts is", "[sandbox]")
 
 TEST_CASE("git config is read as git reads it", "[sandbox]") {
   Strings found;
-  for (const auto& [name, value] :
+  for (const auto& [name, value, subsection] :
        workspace::parse_git_config("# a = b\n[Core] HooksPath = a b ; c\r\n bare\n[includeIf "
                                    "\"gitdir:]x\"]\n path=\"#q\\\"\"\\\n/r\n[x.y]k=")) {
     found.push_back(concat(name, "=", value));

@@ -29,7 +29,9 @@ TEST_CASE_METHOD(Scratch, "an index of each version reads as git lists it", "[gi
   const int version = GENERATE(2, 3, 4);
   write(std::string(200, 'd') + "/" + std::string(200, 'e'), "long");
   for (int i = 0; i < 1500; ++i) write(concat("src/file", i), "");
-  REQUIRE_THAT(shell("git init -q && git add . && git write-tree"), Exits(0));
+  REQUIRE_THAT(shell(concat("git init -q --object-format=", GENERATE("sha1", "sha256"),
+                            " && git add . && git write-tree")),
+               Exits(0));
   if (version > 2) REQUIRE_THAT(shell("touch intended && git add -N intended"), Exits(0));
   REQUIRE_THAT(shell(concat("git update-index --index-version ", version)), Exits(0));
   CHECK(index_listing(work) == shell("git ls-files --stage | cut -d' ' -f2-").out);
@@ -48,8 +50,7 @@ TEST_CASE_METHOD(Scratch, "an index that is cut short has no entries, and a host
 
 TEST_CASE_METHOD(Scratch, "an index that cannot be read has no entries", "[git_index]") {
   write("a", "");
-  const std::string set_up = GENERATE("git init -q --object-format=sha256 && git add a",
-                                      "git init -q && git add a && git update-index --split-index",
+  const std::string set_up = GENERATE("git init -q && git add a && git update-index --split-index",
                                       "git init -q && git add a && mv .git/index i && ln -s ../i .git/index",
                                       "git init -q && git add a && truncate -s 100G .git/index",
                                       "git init -q && mkfifo .git/index", "true");

@@ -117,13 +117,18 @@ TEST_CASE_METHOD(Tree, "a walk leaves out what git ignores", "[walk]") {
 
 TEST_CASE_METHOD(Tree, "a walk sees the files that git does: tracked ones, and those that no rule ignores",
                  "[walk]") {
-  const std::string setup =
-      GENERATE("echo '*.swp' > ../rules; mkdir -p ~/.config/git; ln -s $PWD/../rules ~/.config/git/ignore",
-               "echo '*.swp' > ~/rules; git config --global core.excludesFile '~/rules'; git update-index "
-               "--split-index",
-               "echo '*.swp' > ~/rules; git config -f ~/more core.excludesFile ~/rules; git config --global "
-               "include.path more",
-               "echo '*.swp' > ../rules; git config core.excludesFile ../rules");
+  const std::string setup = GENERATE(
+      "echo '*.swp' > ../rules; mkdir -p ~/.config/git; ln -s $PWD/../rules ~/.config/git/ignore",
+      "echo '*.swp' > ~/rules; git config --global core.excludesFile '~/rules'; git update-index "
+      "--split-index",
+      "echo '*.swp' > ~/rules; git config -f ~/more core.excludesFile ~/rules; git config --global "
+      "include.path more",
+      "echo '*.swp' > ~/rules; git config -f ~/more core.excludesFile ~/rules; git config -f ~/other "
+      "core.excludesFile /dev/null; git config --global includeIf.gitdir:$PWD/.path more; git config "
+      "--global includeIf.gitdir:elsewhere/.path other",
+      "rm -r .git; git init -q --object-format=sha256; git add -f kept.* build/kept build/deep/kept; "
+      "echo '*.swp' >> .git/info/exclude",
+      "echo '*.swp' > ../rules; git config core.excludesFile ../rules");
   for (const char* file : {"kept.log", "other.log", "build/kept", "build/other", "build/deep/kept",
                            "build/deep/other", "build-2/other", "a.swp", "kept.swp", "src/b.swp", "src/c"})
     write(file, "");
