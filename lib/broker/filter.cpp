@@ -234,7 +234,7 @@ std::vector<sock_filter> compile_filter(const FilterOptions& options,
   SeccompRules rules;
   deny_ways_around(rules);
   is_supervised ? refer_sockets(rules, options, *pass_to_supervisor) : deny_sockets(rules, options);
-  if (is_supervised && options.writes_git_config) rules.add(referred, "rename renameat renameat2");
+  if (is_supervised && options.writes_workspace) rules.add(referred, NameChanges::calls);
   if (!options.has_namespaces) make_up_for_namespaces(rules, options, is_supervised);
   return rules.compile();
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/path.hpp"
+#include "broker/name_changes.hpp"
 
 namespace zero::broker {
 
@@ -16,7 +17,7 @@ struct FilterOptions {
   bool landlock_covers_signals = false;
   /// Whether the supervisor can copy a caller's descriptors. Docker's default profile forbids that.
   bool can_borrow = false;
-  bool writes_git_config = false;
+  bool writes_workspace = false;
   /// Every open for writing is referred, and not only those that the C library makes for shared memory.
   bool refers_all_writes = false;
 
@@ -31,6 +32,7 @@ struct SupervisorRights : FilterOptions {
   std::function<bool(const Path&)> is_writable;
   /// The repositories' configs that git may replace, as long as only harmless settings change.
   const std::set<Path>* git_configs = nullptr;
+  const NameChanges* name_changes = nullptr;
 };
 
 }  // namespace zero::broker

@@ -1,13 +1,11 @@
 #include "broker/shared_record.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstring>
 
-#include "base/error.hpp"
+#include "os/shared_memory.hpp"
 
 namespace zero::broker {
 namespace {
@@ -27,7 +25,7 @@ std::atomic_ref<Number> shared(Number& number) {
 
 }  // namespace
 
-/// Both lists are rings. The kernel hands out zeroed pages as they are touched, so they cost what they hold.
+/// Both lists are rings.
 struct SharedRecord::Memory {
   struct StoredDenial {
     Denial::Kind kind;
@@ -40,15 +38,7 @@ struct SharedRecord::Memory {
   std::array<uint64_t, most_resources> resources;
 };
 
-SharedRecord::SharedRecord()
-    : memory_(static_cast<Memory*>(mmap(nullptr, sizeof(Memory), PROT_READ | PROT_WRITE,
-                                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
-  if (memory_ == MAP_FAILED) throw SystemError("cannot make the sandbox's shared memory");
-}
-
-SharedRecord::~SharedRecord() {
-  munmap(memory_, sizeof(Memory));
-}
+SharedRecord::SharedRecord() : memory_(os::make_shared_with_forks<Memory>()) {}
 
 void SharedRecord::add_own(Resource resource, uint64_t id) {
   shared(memory_->resources[shared(memory_->resource_count)++ % most_resources]) = tag_of(resource, id);

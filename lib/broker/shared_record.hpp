@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,16 +24,12 @@ struct Denial {
   std::string subject;
 };
 
-/// What the supervisors of a run's commands share with each other and with zero. Each is a fork, so this
-/// lives in shared memory, which no program that they start inherits.
+/// What the supervisors of a run's commands share with each other and with zero, of which each is a fork.
 class SharedRecord {
  public:
   enum class Resource : uint8_t { socket = 1, terminal, shm_file, shm_segment, semaphore_set, message_queue };
 
   SharedRecord();
-  SharedRecord(const SharedRecord&) = delete;
-  SharedRecord& operator=(const SharedRecord&) = delete;
-  ~SharedRecord();
 
   /// Notes that a command of this run made it. The latest million are remembered.
   void add_own(Resource resource, uint64_t id);
@@ -46,7 +43,7 @@ class SharedRecord {
  private:
   struct Memory;
 
-  Memory* memory_;
+  std::shared_ptr<Memory> memory_;
   uint64_t denials_taken_ = 0;
 };
 

@@ -58,6 +58,8 @@ bool Supervisor::try_to_answer(const Call& call) {
 }
 
 CallResult Supervisor::reply_to(const Call& call) {
+  // The kernel judges these calls, so one whose arguments we can't read may go on.
+  if (!powers_.name_changes->note(call)) return CallResult::proceed();
   switch (call.number()) {
     case SYS_socket: return sockets_.socket(call);
     case SYS_socketpair: return sockets_.socketpair(call);
@@ -77,11 +79,12 @@ CallResult Supervisor::reply_to(const Call& call) {
 #ifdef SYS_link
     case SYS_link:
 #endif
-    case SYS_linkat: return link_own_file(call, record_);
+    case SYS_linkat: return powers_.has_namespaces ? CallResult::proceed() : link_own_file(call, record_);
 #ifdef SYS_unlink
+    case SYS_rmdir: return CallResult::proceed();
     case SYS_unlink:
 #endif
-    case SYS_unlinkat: return unlink_own_file(call, record_);
+    case SYS_unlinkat: return powers_.has_namespaces ? CallResult::proceed() : unlink_own_file(call, record_);
 #ifdef SYS_rename
     case SYS_rename:
 #endif

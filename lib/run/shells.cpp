@@ -16,7 +16,8 @@ class ConfinedShell : public tools::Shell {
     usual_.on_warning = warn_;
     usual_.before_writes = [this] {
       if (context_.before_command) context_.before_command();
-      if (context_.on_own_mounts && !raised_ && usual_.why_no_namespaces().empty()) context_.on_own_mounts();
+      if (context_.on_sandboxed)
+        context_.on_sandboxed(usual_.name_changes, !raised_ && usual_.why_no_namespaces().empty());
     };
     usual_.on_reverted = [this](const sandbox::Reverted& reverted, bool is_agents) {
       if (is_agents) reverted_.push_back({.reason = reverted.sentence});

@@ -8,8 +8,9 @@
 
 namespace zero::sandbox {
 
-Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record)
-    : level_(level), layout_(std::move(layout)), record_(record) {
+Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record,
+                         broker::NameChanges name_changes)
+    : level_(level), layout_(std::move(layout)), record_(record), name_changes_(std::move(name_changes)) {
   try {
     use_namespaces(caches);
   } catch (const Error& error) {
@@ -91,12 +92,13 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
            .landlock_covers_truncation = landlock_abi() >= abi_with_truncation,
            .landlock_covers_signals = landlock_abi() >= abi_with_signal_scope,
            .can_borrow = can_borrow,
-           .writes_git_config = level_ >= Level::low,
+           .writes_workspace = level_ >= Level::low,
            .refers_all_writes = needs.names_own_device && !has_namespaces()},
           [&places, only_reads = needs.only_reads](const Path& path) {
             return !only_reads && places.is_writable(path);
           },
-          &git_configs};
+          &git_configs,
+          &name_changes_};
 }
 
 os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
@@ -122,8 +124,9 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     drop_capabilities(has_namespaces());
     to_supervisor_->child = os::Fd();
     const auto supervisor = std::make_shared<broker::Supervisor>(powers, record_);
-    return os::SupervisorTask{receive_descriptor(to_supervisor_->parent),
-                              std::bind_front(&broker::Supervisor::serve, supervisor)};
+    os::Fd calls = receive_descriptor(to_supervisor_->parent);
+    if (!calls) name_changes_.note_all();
+    return os::SupervisorTask{std::move(calls), std::bind_front(&broker::Supervisor::serve, supervisor)};
   };
   return command;
 }

@@ -26,7 +26,8 @@ struct CommandNeeds {
 class Confinement {
  public:
   /// Throws if there are none. `caches` and `record` must outlive this object.
-  Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record);
+  Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record,
+              broker::NameChanges name_changes);
 
   /// Hides what is new in `hidden`, also from running commands. It never removes a mount, since such a
   /// command could swap a secret in just before.
@@ -56,6 +57,7 @@ class Confinement {
   Level level_;
   Layout layout_;
   broker::SharedRecord& record_;
+  broker::NameChanges name_changes_;
   bool has_mirrors_ = false;
   workspace::HiddenPaths hidden_;
   std::optional<Ruleset> view_ruleset_;

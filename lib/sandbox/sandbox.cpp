@@ -58,7 +58,7 @@ struct Sandbox::Parts {
         home_changed_at(change_time_of(layout.home)),
         caches(owner.environment_, owner.workspace_, layout.places, data, owner.scratch_->path(),
                owner.policy_.level >= Level::low),
-        confinement(owner.policy_.level, std::move(layout), caches, *owner.record_),
+        confinement(owner.policy_.level, std::move(layout), caches, *owner.record_, owner.name_changes),
         guard(owner.workspace_, confinement, guarded, data) {}
 
   SharedFiles shared;
@@ -89,6 +89,7 @@ Sandbox::Sandbox(Policy policy, workspace::Workspace& workspace, os::TempDirecto
 Sandbox::Sandbox(const Sandbox& usual, Level level)
     : on_reverted(usual.on_reverted),
       before_writes(usual.before_writes),
+      name_changes(usual.name_changes),
       policy_{level, usual.policy_.variables, usual.policy_.unconfined_scripts},
       workspace_(usual.workspace_),
       temp_(usual.temp_),

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "broker/name_changes.hpp"
 #include "os/process.hpp"
 #include "os/temp_directory.hpp"
 #include "protocol/level.hpp"
@@ -60,6 +61,7 @@ class Sandbox {
   std::function<void(const Reverted&, bool is_agents)> on_reverted;
   /// Called before each command that may write the workspace.
   std::function<void()> before_writes;
+  broker::NameChanges name_changes;
 
   /// An empty `directory` is the workspace's. If the command can't be confined it is not run, and this
   /// throws.

@@ -10,6 +10,10 @@
 #include "tools/seen_files.hpp"
 #include "workspace/workspace.hpp"
 
+namespace zero::broker {
+class NameChanges;
+}
+
 namespace zero::tools {
 
 struct FileChange;
@@ -38,8 +42,8 @@ struct Context {
   std::function<void()> before_command;
   /// The same before a hook that may write as a part of the run's work, such as a formatter.
   std::function<void()> before_hook;
-  /// Call it, if it is set, after `before_command` if the command will have a mount namespace of its own.
-  std::function<void()> on_own_mounts;
+  /// Call it, if it is set, after `before_command` if the command will run in the sandbox.
+  std::function<void(const broker::NameChanges&, bool has_own_mounts)> on_sandboxed;
   /// Whether a specialist works in the background. It is not set in a run that has none.
   std::function<bool()> specialists_run;
   /// Call it, if it is set, after a guarded `path` was put back to how it was before a command, though the

@@ -86,8 +86,7 @@ std::optional<Author> Attribution::author_of(const Change& change) const {
   const Evidence ours = evidence_from(likeliest, change, time.when);
 
   if (ours == Evidence::none || ours < theirs) return Author::others;
-  if (change.after->kind == FileState::Kind::file && window_.was_written_outside &&
-      window_.was_written_outside(change.path)) {
+  if (window_.was_written_outside && window_.was_written_outside(change)) {
     if (ours > Evidence::possible) return Author::unknown;
     return change.before && !change.before->exists() ? Author::others : Author::meanwhile;
   }

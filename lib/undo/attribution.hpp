@@ -10,8 +10,8 @@ struct CommandWindow {
   os::Time from;
   os::Time until;
   bool is_end_known = true;  ///< if not, `until` is a killed run's last sign of life
-  /// Whether someone else is known to have written a file. It may be unset.
-  std::function<bool(const Path&)> was_written_outside;
+  /// Whether someone else is known to have made a change. It may be unset.
+  std::function<bool(const Change&)> was_written_outside;
 };
 
 /// Tells who made each change in a window. The kernel doesn't say, so this weighs what the run's own commands

@@ -126,7 +126,7 @@ void Conclusion::record_changes(workspace::Workspace* workspace, CommandWindow w
 }
 
 void Conclusion::record(workspace::Workspace& workspace, bool was_sandboxed,
-                        std::function<bool(const Path&)> was_written_outside) {
+                        std::function<bool(const Change&)> was_written_outside) {
   catch_up();
   const os::Time until = os::now();
   // The sandbox has undone what commands did to guarded paths, so a change that is left there is the user's.

@@ -12,7 +12,7 @@ class Conclusion {
 
   /// Records how the files are now, and lets go of the snapshot.
   void record(workspace::Workspace& workspace, bool was_sandboxed,
-              std::function<bool(const Path&)> was_written_outside);
+              std::function<bool(const Change&)> was_written_outside);
   /// The same for a run that was killed. It also removes what that left unfinished.
   void record_late(const config::Directories& directories);
 

@@ -35,10 +35,26 @@ std::string file_id_of(const Path& path) {
       .append(buffer.data(), sizeof(file_handle) + handle->handle_bytes);
 }
 
+/// That can't be told of another user's file.
+bool is_open_for_writing(const Path& path) {
+  const os::Fd file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  return file && os::ReadLease(file, os::Deadline::after(0ms)).has_writer();
+}
+
+/// To the microsecond, as a FileState has its time. Some file systems do not record it.
+std::optional<os::Time> birth_of(const Path& path) {
+  struct statx status {};
+  statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status);
+  if ((status.stx_mask & STATX_BTIME) == 0) return std::nullopt;
+  return os::Time(std::chrono::seconds(status.stx_btime.tv_sec) +
+                  std::chrono::microseconds(status.stx_btime.tv_nsec / 1000));
+}
+
 }  // namespace
 
-void OutsideWrites::watch(const std::vector<Path>& roots) {
-  if (!events_ && geteuid() == 0)
+void OutsideWrites::watch(const broker::NameChanges& names, const std::vector<Path>& roots) {
+  names_ = names;
+  if (!events_ && geteuid() == 0 && !roots.empty())
     events_ = os::Fd(fanotify_init(FAN_REPORT_FID | FAN_NONBLOCK | FAN_CLOEXEC, O_RDONLY));
   if (!events_) return;
   for (const Path& root : roots)
@@ -46,13 +62,24 @@ void OutsideWrites::watch(const std::vector<Path>& roots) {
         fanotify_mark(events_.get(), FAN_MARK_ADD | FAN_MARK_MOUNT, FAN_MODIFY, AT_FDCWD, root.c_str()) == 0;
 }
 
-bool OutsideWrites::includes(const Path& path) {
-  if (!is_watching_) return false;
-  read_events();
-  return written_.contains(file_id_of(path));
+bool OutsideWrites::includes(const Change& change, os::Time since) {
+  if (was_renamed_or_removed(change, since)) return true;
+  if (change.after->kind != FileState::Kind::file) return false;
+  if (is_watching_) read_events();
+  return (is_watching_ && written_.contains(file_id_of(change.path))) || is_open_for_writing(change.path);
+}
+
+bool OutsideWrites::was_renamed_or_removed(const Change& change, os::Time since) const {
+  if (!names_ || !change.before || names_->may_include(change.path)) return false;
+  if (!change.after->exists()) return change.before->exists();
+  const std::optional<os::Time> birth = birth_of(change.path);
+  // A new file has taken an old name, or an old file a new one.
+  return birth &&
+         (change.before->exists() ? *birth > change.before->changed_at : *birth + file_clock_lag < since);
 }
 
 void OutsideWrites::stop() {
+  if (names_) std::exchange(names_, std::nullopt)->clear();
   if (!std::exchange(is_watching_, false)) return;
   fanotify_mark(events_.get(), FAN_MARK_FLUSH | FAN_MARK_MOUNT, 0, AT_FDCWD, nullptr);
   read_events();
@@ -75,11 +102,6 @@ void OutsideWrites::read_events() {
       rest.remove_prefix(event.event_len);
     }
   }
-}
-
-bool is_open_for_writing(const Path& path) {
-  const os::Fd file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  return file && os::ReadLease(file, os::Deadline::after(0ms)).has_writer();
 }
 
 }  // namespace zero::undo

@@ -3,30 +3,30 @@
 #include <set>
 #include <string>
 #include <vector>
-#include "base/path.hpp"
-#include "os/fd.hpp"
+#include "broker/name_changes.hpp"
+#include "undo/state.hpp"
 
 namespace zero::undo {
 
-/// Proof that someone else wrote a file while a sandboxed command ran. Such a command has mounts of its own,
-/// so a write through the host's mount is not its work. Only root may watch a mount; for others this finds
-/// nothing.
+/// Proof that someone else changed a file while a sandboxed command ran. The sandbox knows which names the
+/// command removed or replaced, which covers the way that most editors save. A write through the host's mount
+/// is not the command's either, but only root may watch a mount.
 class OutsideWrites {
  public:
-  void watch(const std::vector<Path>& roots);
-  /// Whether the file that is at `path` now has been written since watch().
-  bool includes(const Path& path);
+  /// Commands reach `roots` only through mounts of their own.
+  void watch(const broker::NameChanges& names, const std::vector<Path>& roots);
+  /// For a change that was made after `since`.
+  bool includes(const Change& change, os::Time since);
   void stop();
 
  private:
+  bool was_renamed_or_removed(const Change& change, os::Time since) const;
   void read_events();
 
+  std::optional<broker::NameChanges> names_;
   os::Fd events_;  ///< kept from one command to the next, since closing it waits for the kernel
   bool is_watching_ = false;
   std::set<std::string> written_;  ///< file system ids, each with a file handle
 };
-
-/// Whether some process has the file open for writing now. That can't be told of another user's file.
-bool is_open_for_writing(const Path& path);
 
 }  // namespace zero::undo

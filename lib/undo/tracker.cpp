@@ -66,9 +66,10 @@ Tracker::Tracker(session::Log& log, tools::Context& context, config::Directories
     if (sequence > 0)
       session::record_or_stop([&] { log_.append("session_checkpoint_dropped", {{"sequence", sequence}}); });
   };
-  context.on_own_mounts = [this] {
-    // In a longer window our file tools, hooks and specialists write through the host's mounts too.
-    if (death_stamp_ && of_processes_.empty()) outside_writes_.watch(writable_roots(workspace_));
+  context.on_sandboxed = [this](const broker::NameChanges& names, bool has_own_mounts) {
+    // In a longer window our file tools, hooks and specialists write from outside the sandbox too.
+    if (death_stamp_ && of_processes_.empty())
+      outside_writes_.watch(names, has_own_mounts ? writable_roots(workspace_) : std::vector<Path>());
   };
   context.before_hook = [this] { cover({}, of_call_); };
   context.before_command = [this] { before_command(); };
@@ -80,7 +81,7 @@ Tracker::Tracker(session::Log& log, tools::Context& context, config::Directories
 Tracker::~Tracker() {
   context_.before_changes = nullptr;
   context_.on_changes_dropped = nullptr;
-  context_.on_own_mounts = nullptr;
+  context_.on_sandboxed = nullptr;
   context_.before_hook = nullptr;
   context_.before_command = nullptr;
   context_.on_displaced = nullptr;
@@ -172,8 +173,8 @@ void Tracker::settle() {
 void Tracker::record_changes() {
   session::record_or_stop([&] {
     const bool commands_have_ended = of_processes_.empty();
-    conclusion_.record(workspace_, is_sandboxed_, [&](const Path& path) {
-      return commands_have_ended && (outside_writes_.includes(path) || is_open_for_writing(path));
+    conclusion_.record(workspace_, is_sandboxed_, [&](const Change& change) {
+      return commands_have_ended && outside_writes_.includes(change, snapshot_time_);
     });
     outside_writes_.stop();
     death_stamp_.reset();

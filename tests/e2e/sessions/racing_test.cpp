@@ -4,11 +4,13 @@
 #include <list>
 #include <nlohmann/json.hpp>
 #include "os/file.hpp"
+#include "os/wait.hpp"
 #include "support/background.hpp"
 #include "support/check.hpp"
 #include "support/dice.hpp"
 #include "support/records.hpp"
 #include "support/skip.hpp"
+#include "undo/state.hpp"
 
 namespace zero::test {
 namespace {
@@ -180,6 +182,25 @@ TEST_CASE_METHOD(SharedWorkspace, "a rewind leaves what is known to be written b
   CHECK_THAT(rewind("s"), Exits(0));
   for (const std::string& name : kept) CHECK(read(name) == "mine\n");
   CHECK(!exists("product"));
+}
+
+TEST_CASE_METHOD(SharedWorkspace, "a rewind tells who removed, renamed or replaced a file during a build",
+                 "[sessions][racing]") {
+  for (const char* name :
+       {"saved", "deleted", "old", "tree/leaf", "fixed", "cleaned", "from", "out/deep/file"})
+    write(name, "old\n");
+  write("build.sh", "sed -i s/old/new/ fixed; rm cleaned; mv from to; ln to linked; mv out/ moved");
+  prepare_gates();
+  os::sleep_for(undo::file_clock_lag);  // a younger file could pass for one that the command made
+  Background run(agent("s", {command_call(gate("s") + "sh build.sh")}));
+  await_gate("s");
+  REQUIRE_THAT(shell("sed -i s/old/mine/ saved; rm deleted; mv old renamed; mv tree branch"), Exits(0));
+  open_gates();
+  REQUIRE_THAT(run.await_end(), Exits(0));
+  CHECK_THAT(rewind("s"), Exits(0));
+  CHECK(shell("find * ! -name build.sh | sort | xargs").out ==
+        "branch branch/leaf cleaned fixed from out out/deep out/deep/file renamed saved\n");
+  CHECK(read("saved") + read("fixed") == "mine\nold\n");
 }
 
 TEST_CASE_METHOD(SharedWorkspace, "an ignored log that has grown since doesn't hold up a rewind",
