@@ -15,7 +15,7 @@ constexpr Option chat_options[]{
   cwd_option, exec_option("reasoning-effort"), exec_option("system"),
   exec_option("add-dir"), exec_option("read-dir"), exec_option("allow-secret"), exec_option("env"),
   exec_option("protect"), exec_option("allow"), exec_option("allow-host"), exec_option("deny"),
-  exec_option("trust-project"), exec_option("skip-permissions-unsafe"),
+  exec_option("self-correct"), exec_option("trust-project"), exec_option("skip-permissions-unsafe"),
   {"max-turns",    0, "N",       "model turns for each message (default 80)"},
   {"budget-daily", 0, "DOLLARS", "a cap on today's runs together"},
 };

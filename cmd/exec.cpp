@@ -21,7 +21,6 @@ constexpr NamePair lacking[]{
   {"--use-spec",              "ask for a spec in the prompt"},
   {"--spec-model",            "use -m"},
   {"--spec-reasoning-effort", "use -r"},
-  {"--self-correct",          "use --verify COMMAND"},
   {"--allow-escalation",      "choose the model with -m"},
   {"--no-completion-gate",    "test for exit status 4 in your script"},
   {"--notify",                "act on the exit status in your script"},
@@ -172,6 +171,7 @@ setup::Options options_given(const Arguments& arguments) {
       .passed_variables = arguments.values("env"),
       .output_schema = arguments.value("output-schema"),
       .verify = arguments.value("verify"),
+      .self_correct = arguments.has("self-correct"),
       .max_turns = arguments.count("max-turns", 1),
       .max_retries = arguments.count("max-retries", 0),
       .timeout = arguments.duration("timeout").value_or(

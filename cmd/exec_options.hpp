@@ -29,6 +29,7 @@ inline constexpr Option exec_options[]{
   {"output-format",    'o', "FORMAT",   "text (default), json or stream-json", "text json stream-json"},
   {"output-schema",    0,   "FILE",     "the answer must be JSON that fits this schema"},
   {"verify",           0,   "COMMAND",  "run COMMAND first, and then work until it passes"},
+  inherited({"self-correct", 0, "",     "show the model the errors that a language server\nfinds after each edit; --verify defaults to the\nproject's test command"}),
   {"verbose",          'v', "",         "show progress on stderr, as on a terminal"},
 
   {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},

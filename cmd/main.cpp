@@ -13,6 +13,7 @@ extern const Command chat_command;
 extern const Command commands_command;
 extern const Command completions_command;
 extern const Command config_command;
+extern const Command context_command;
 extern const Command credential_command;
 extern const Command cron_command;
 extern const Command doctor_command;
@@ -46,7 +47,7 @@ struct CommandGroup {
 
 const CommandGroup command_groups[]{
     {"Run an agent", {&exec_command, &chat_command, &map_command}},
-    {"See what it did", {&sessions_command, &usage_command}},
+    {"See what it did", {&sessions_command, &usage_command, &context_command}},
     {"Run it on a server", {&cron_command, &gateway_command, &hatch_install_command}},
     {"Extend it",
      {&mcp_command, &serve_command, &hooks_command, &specialist_command, &skills_command, &commands_command,
@@ -58,7 +59,7 @@ const CommandGroup command_groups[]{
 };
 
 constexpr std::string_view commands_we_lack =
-    " acp auth backends changes context daemon eval init repo-info repo-map search setup spec tools update "
+    " acp auth backends changes daemon eval init repo-info repo-map search setup spec tools update "
     "upgrade verify worktrees ";
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

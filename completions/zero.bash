@@ -5,23 +5,23 @@
 _zero_look() {
   case $place in
     'zero')
-      verbs='exec chat map sessions usage cron gateway hatch-install mcp serve hooks specialist skills commands plugins sandbox trust redact scan doctor credential providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
+      verbs='exec chat map sessions usage context cron gateway hatch-install mcp serve hooks specialist skills commands plugins sandbox trust redact scan doctor credential providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
       options='--version --install --help'
       values=([--install]='directories')
       ;;
     'zero exec')
       verbs='' aliases=() operands='nothing'
-      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --verbose --model --provider --reasoning-effort --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
+      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --self-correct --verbose --model --provider --reasoning-effort --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
       values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero chat')
       verbs='' aliases=() operands='nothing'
-      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
+      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --self-correct --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
       values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--add-dir]='directories' [--read-dir]='directories' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
       ;;
     'zero map')
       verbs='' aliases=() operands='nothing'
-      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --model --provider --reasoning-effort --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
+      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --model --provider --reasoning-effort --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
       values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero sessions')
@@ -103,6 +103,11 @@ _zero_look() {
       verbs='' aliases=() operands='nothing'
       options='--by --since --until --days --session --session-id --check --csv --json --help'
       values=([--by]='words day month model project job session' [--since]='nothing' [--until]='nothing' [--days]='nothing' [--session]='sessions' [--session-id]='sessions')
+      ;;
+    'zero context')
+      verbs='' aliases=() operands='nothing'
+      options='--json --cwd --model --provider --agent --system --auto --resume --continue --allow --deny --trust-project --help'
+      values=([--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--agent]='nothing' [--system]='nothing' [--auto]='words read low medium high' [--resume]='?sessions' [--allow]='nothing' [--deny]='nothing')
       ;;
     'zero cron')
       verbs='add list show edit pause resume rm trigger run runs logs next export import' aliases=([ls]=list [remove]=rm) operands='nothing'
@@ -302,7 +307,7 @@ _zero_look() {
     'zero hooks add')
       verbs='' aliases=() operands='nothing'
       options='--event --command --arg --matcher --timeout --name --description --user --cwd --json --help'
-      values=([--event]='words sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' [--command]='nothing' [--arg]='nothing' [--matcher]='nothing' [--timeout]='nothing' [--name]='nothing' [--description]='nothing' [--cwd]='directories' [-C]='directories')
+      values=([--event]='words sessionStart userPromptSubmit beforeTool afterTool toolFailure specialistStart specialistStop stop sessionEnd' [--command]='nothing' [--arg]='nothing' [--matcher]='nothing' [--timeout]='nothing' [--name]='nothing' [--description]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero hooks remove')
       verbs='' aliases=() operands='nothing'

@@ -21,6 +21,7 @@ set -g __zero_places \
     'zero sessions prune' \
     'zero sessions check' \
     'zero usage' \
+    'zero context' \
     'zero cron' \
     'zero cron add' \
     'zero cron list' \
@@ -161,6 +162,7 @@ complete -c zero -n '__zero_at zero' -a chat -d 'work with an agent on a termina
 complete -c zero -n '__zero_at zero' -a map -d 'run an agent for each line of stdin'
 complete -c zero -n '__zero_at zero' -a sessions -d 'see what runs did, and undo it'
 complete -c zero -n '__zero_at zero' -a usage -d 'show what was spent, and check the caps'
+complete -c zero -n '__zero_at zero' -a context -d 'show what fills the model\'s window'
 complete -c zero -n '__zero_at zero' -a cron -d 'run agents on a schedule'
 complete -c zero -n '__zero_at zero' -a gateway -d 'answer the tasks of a remote gateway'
 complete -c zero -n '__zero_at zero' -a hatch-install -d 'keep the scheduler and the bridge running on this host'
@@ -200,6 +202,7 @@ complete -c zero -n '__zero_at zero exec' -l cwd -s C -x -a '(__fish_complete_di
 complete -c zero -n '__zero_at zero exec' -l output-format -s o -x -a 'text json stream-json' -d 'text (default), json or stream-json'
 complete -c zero -n '__zero_at zero exec' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
 complete -c zero -n '__zero_at zero exec' -l verify -x -d 'run COMMAND first, and then work until it passes'
+complete -c zero -n '__zero_at zero exec' -l self-correct -d 'show the model the errors that a language server finds after each edit; --verify defaults to the project\'s test command'
 complete -c zero -n '__zero_at zero exec' -l verbose -s v -d 'show progress on stderr, as on a terminal'
 complete -c zero -n '__zero_at zero exec' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero exec' -l provider -x -d 'see zero providers'
@@ -258,6 +261,7 @@ complete -c zero -n '__zero_at zero chat' -l protect -x -d 'keep these paths rea
 complete -c zero -n '__zero_at zero chat' -l allow -x -d 'allow a tool whatever the level; * matches many'
 complete -c zero -n '__zero_at zero chat' -l allow-host -x -d 'let web_fetch reach this private HOST or HOST:PORT'
 complete -c zero -n '__zero_at zero chat' -l deny -x -d 'forbid a tool; this wins over --allow'
+complete -c zero -n '__zero_at zero chat' -l self-correct -d 'show the model the errors that a language server finds after each edit; --verify defaults to the project\'s test command'
 complete -c zero -n '__zero_at zero chat' -l trust-project -d 'for this run, as if you had run zero trust'
 complete -c zero -n '__zero_at zero chat' -l skip-permissions-unsafe -d 'turn the sandbox off; the level defaults to high'
 complete -c zero -n '__zero_at zero chat' -l max-turns -x -d 'model turns for each message (default 80)'
@@ -275,6 +279,7 @@ complete -c zero -n '__zero_at zero map' -l agent -x -d 'run as this specialist;
 complete -c zero -n '__zero_at zero map' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current directory)'
 complete -c zero -n '__zero_at zero map' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
 complete -c zero -n '__zero_at zero map' -l verify -x -d 'run COMMAND first, and then work until it passes'
+complete -c zero -n '__zero_at zero map' -l self-correct -d 'show the model the errors that a language server finds after each edit; --verify defaults to the project\'s test command'
 complete -c zero -n '__zero_at zero map' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero map' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero map' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
@@ -425,6 +430,20 @@ complete -c zero -n '__zero_at zero usage' -l check -d 'show the caps; exit 6 if
 complete -c zero -n '__zero_at zero usage' -l csv -d 'print CSV'
 complete -c zero -n '__zero_at zero usage' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero usage' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero context' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero context' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
+complete -c zero -n '__zero_at zero context' -l model -s m -x -d 'a model\'s id or alias; see zero models'
+complete -c zero -n '__zero_at zero context' -l provider -x -d 'see zero providers'
+complete -c zero -n '__zero_at zero context' -l agent -x -d 'run as this specialist; see zero specialist'
+complete -c zero -n '__zero_at zero context' -l system -x -d 'add to the system prompt'
+complete -c zero -n '__zero_at zero context' -l auto -x -a 'read low medium high' -d 'the run\'s level, which decides its tools'
+complete -c zero -n '__zero_at zero context' -l resume -x -ka '(__zero_ids sessions)' -d 'count a session\'s messages too (default: this workspace\'s latest)'
+complete -c zero -n '__zero_at zero context' -l continue -d 'the same as --resume with no ID'
+complete -c zero -n '__zero_at zero context' -l allow -x -d 'allow a tool whatever the level; * matches many'
+complete -c zero -n '__zero_at zero context' -l deny -x -d 'forbid a tool; this wins over --allow'
+complete -c zero -n '__zero_at zero context' -l trust-project -d 'for this run, as if you had run zero trust'
+complete -c zero -n '__zero_at zero context' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero cron' -a add -d 'schedule a job; its directory, zone, PATH, provider and level are pinned now'
 complete -c zero -n '__zero_at zero cron' -a list -d 'list the jobs (also: ls)'
@@ -711,7 +730,7 @@ complete -c zero -n '__zero_at zero hooks list' -l cwd -s C -x -a '(__fish_compl
 complete -c zero -n '__zero_at zero hooks list' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero hooks list' -l help -s h -d 'show this help'
 
-complete -c zero -n '__zero_at zero hooks add' -l event -x -a 'sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd' -d 'when it runs'
+complete -c zero -n '__zero_at zero hooks add' -l event -x -a 'sessionStart userPromptSubmit beforeTool afterTool toolFailure specialistStart specialistStop stop sessionEnd' -d 'when it runs'
 complete -c zero -n '__zero_at zero hooks add' -l command -x -d 'the program; with no --arg, it may be a line for sh'
 complete -c zero -n '__zero_at zero hooks add' -l arg -x -d 'an argument, passed as it is'
 complete -c zero -n '__zero_at zero hooks add' -l matcher -x -d 'only for these tools: bash, \'Edit|Write\', \'mcp_*\' or a regular expression'

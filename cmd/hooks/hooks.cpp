@@ -9,7 +9,8 @@ constexpr Option list_options[]{cwd_option, json_option};
 constexpr Option change_options[]{user_option, cwd_option, json_option};
 constexpr Option add_options[]{
     {"event", 0, "EVENT", "when it runs",
-     "sessionStart userPromptSubmit beforeTool afterTool specialistStart specialistStop stop sessionEnd"},
+     "sessionStart userPromptSubmit beforeTool afterTool toolFailure specialistStart specialistStop stop "
+     "sessionEnd"},
     {"command", 0, "COMMAND", "the program; with no --arg, it may be a line for sh"},
     {"arg", 0, "TEXT...", "an argument, passed as it is"},
     {"matcher", 0, "TOOLS", "only for these tools: bash, 'Edit|Write', 'mcp_*' or a regular expression"},
@@ -79,6 +80,7 @@ be in the format of Claude Code and Codex.
   userPromptSubmit  a non-zero exit blocks the prompt (exit 5); else stdout is added to it
   beforeTool        a non-zero exit, a crash or a timeout blocks the call, and the model reads stderr
   afterTool         what it prints is added to the result
+  toolFailure       the same, only after a call that failed
   specialistStart   a Task is about to start
   specialistStop    however it ends, with its answer and exit status
   stop              a non-zero exit sends the agent back to work, at most 5 times (then exit 4)

@@ -89,6 +89,7 @@ hooks::HookOutcome fire_sample(const hooks::Hook& hook, const setup::Setup& setu
     case EventKind::prompt: return dispatcher.prompt(text);
     case EventKind::before_tool: return dispatcher.before_tool("sample", tool, call);
     case EventKind::after_tool: return dispatcher.after_tool("sample", tool, call, {text});
+    case EventKind::tool_failure: return dispatcher.after_tool("sample", tool, call, {text, true});
     case EventKind::specialist_start: return dispatcher.specialist_start(sample_delegate(hook), text);
     case EventKind::specialist_stop:
       return dispatcher.specialist_stop(sample_delegate(hook), Exit::done, "", text);

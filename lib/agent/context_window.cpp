@@ -1,5 +1,7 @@
 #include "agent/context_window.hpp"
 
+#include "protocol/elision.hpp"
+
 namespace zero::agent {
 namespace {
 
@@ -8,6 +10,9 @@ constexpr int max_overflows_in_a_row = 4;
 constexpr int max_compactions = 20;
 /// In tokens. Below this, notes would be too short to be of use.
 constexpr int64_t least_target = 8000;
+/// Each request pays for the whole prompt, so from this many tokens up it is worth eliding in a window of any
+/// size.
+constexpr int64_t costly_prompt = 150'000;
 
 class WithoutText : public EventSink {
  public:
@@ -27,7 +32,12 @@ class WithoutText : public EventSink {
 }  // namespace
 
 Reply ContextWindow::complete(Conversation& conversation, const Essentials& essentials) {
-  if (budget_.prompt_size(conversation) > tokens_ / 5 * 4) compact(conversation, essentials);
+  // Eliding costs the provider's cache, so it must free enough to last for many turns.
+  const int64_t size = budget_.prompt_size(conversation);
+  const bool is_full = size > fullest(tokens_);
+  const bool has_elided =
+      (is_full || size > costly_prompt) && elide(conversation, std::min(size, tokens_) * 3 / 5);
+  if (is_full && !has_elided) compact(conversation, essentials);
   for (int overflows = 1;; ++overflows) {
     try {
       return model_.complete(conversation, budget_, events_);
@@ -36,6 +46,30 @@ Reply ContextWindow::complete(Conversation& conversation, const Essentials& esse
       if (overflows > max_overflows_in_a_row || !compact(conversation, essentials)) throw;
     }
   }
+}
+
+bool ContextWindow::elide(Conversation& conversation, int64_t target) {
+  const std::vector<Message>& messages = conversation.messages();
+  target = target * conversation.estimated_tokens() / budget_.prompt_size(conversation);
+  // The model has yet to see the latest results, and is likely to need those just before.
+  size_t kept = 0;
+  bool has_results = false;
+  for (int64_t size = 0; kept < messages.size(); ++kept) {
+    const Message& message = messages[messages.size() - 1 - kept];
+    if ((size += estimate_tokens(message)) > target / 2 && has_results) break;
+    has_results |= std::holds_alternative<ToolResults>(message);
+  }
+  const auto with_file = [&](const std::string& file) {
+    return Conversation(conversation.system(), conversation.tools(), Elision(messages, kept, file).messages);
+  };
+  constexpr size_t usual_path_size = 100;
+  const Elision trial(messages, kept, "");
+  if (trial.count == 0 || with_file(std::string(usual_path_size, '/')).estimated_tokens() > target)
+    return false;
+  const std::string file = archive_(trial.archive);
+  events_.emit(event::Elided{trial.count, kept, file});
+  conversation = with_file(file);
+  return true;
 }
 
 bool ContextWindow::compact_now(Conversation& conversation, const Essentials& essentials) {
@@ -62,9 +96,18 @@ bool ContextWindow::compact(Conversation& conversation, const Essentials& essent
                                          " times over; split the task, or go on with --continue"));
   }
   const size_t dropped = messages.size() - plan.kept;
-  // Two bytes to a token of the window is about half of it.
-  const std::optional<std::string> notes =
-      dropped > 1 ? ask_for_notes(transcript_of(messages, plan.kept, window * 2)) : std::nullopt;
+  std::optional<std::string> notes;
+  if (dropped > 1) {
+    // This request starts as the last one did, so the provider's cache serves it, and nothing is cut out.
+    Conversation whole(conversation.system(), conversation.tools(),
+                       {messages.begin(), messages.begin() + static_cast<ptrdiff_t>(dropped)});
+    whole.append(aside(summary_request));
+    if (whole.estimated_tokens() < window / 10 * 9) notes = ask_for_notes(whole);
+    // Two bytes to a token of the window is about half of it.
+    if (!notes)
+      notes = ask_for_notes(
+          {std::string(summary_request), {}, {UserMessage{transcript_of(messages, plan.kept, window * 2)}}});
+  }
   if (notes) summary = summary_message(messages, essentials, plan, masker_.mask(*notes));
   events_.emit(event::Compacted{summary, dropped, plan.kept, plan.result_limit, notes.has_value()});
   conversation = with_summary(summary);
@@ -76,13 +119,11 @@ Reply ContextWindow::ask_aside(const Conversation& request) {
   return model_.complete(request, budget_, events);
 }
 
-/// Returns nothing if even the transcript doesn't fit, or the model's reply is unusable.
-std::optional<std::string> ContextWindow::ask_for_notes(const std::string& transcript) {
-  Conversation request(std::string(summary_request), {});
-  request.append(UserMessage{transcript});
+/// Returns nothing if the request doesn't fit, or the model's reply is unusable.
+std::optional<std::string> ContextWindow::ask_for_notes(const Conversation& request) {
   try {
     Reply reply = ask_aside(request);
-    if (reply.finish != Finish::refused && !trim(reply.message.text).empty())
+    if (reply.finish != Finish::refused && reply.message.calls.empty() && !trim(reply.message.text).empty())
       return std::move(reply.message.text);
   } catch (const Error& error) {
     if (error.exit() != Exit::incomplete) throw;

@@ -1,18 +1,31 @@
 #pragma once
 
 #include "agent/compaction_plan.hpp"
+#include "base/path.hpp"
 #include "mask/masker.hpp"
 #include "usage/budget.hpp"
 
 namespace zero::agent {
 
-/// Gets the model's next turn, and compacts the conversation when it is about to fill the window or the
-/// provider says that it has.
+/// Gets the model's next turn, and makes room when the conversation is about to fill the window or the
+/// provider says that it has. It first moves old tool results to a file, which is free, and only then pays
+/// for a summary.
 class ContextWindow {
  public:
+  /// Keeps a text where the model can read it, and returns its path.
+  using Archive = std::function<Path(std::string_view text)>;
+
   ContextWindow(int64_t tokens, Model& model, usage::Budget& budget, const mask::Masker& masker,
-                EventSink& events)
-      : tokens_(tokens), model_(model), budget_(budget), masker_(masker), events_(events) {}
+                EventSink& events, Archive archive)
+      : tokens_(tokens),
+        model_(model),
+        budget_(budget),
+        masker_(masker),
+        events_(events),
+        archive_(std::move(archive)) {}
+
+  /// The largest prompt that is sent as it is.
+  static int64_t fullest(int64_t window) { return window / 5 * 4; }
 
   Reply complete(Conversation& conversation, const Essentials& essentials);
   /// Compacts the conversation even if it still fits. Returns whether that freed enough to be worth doing.
@@ -22,15 +35,18 @@ class ContextWindow {
   void begin_task() { compactions_ = 0; }
 
  private:
+  /// Does nothing unless that leaves at most `target` tokens. Returns whether it did.
+  bool elide(Conversation& conversation, int64_t target);
   /// Returns whether compacting freed enough to be worth doing.
   bool compact(Conversation& conversation, const Essentials& essentials, int64_t target = INT64_MAX);
-  std::optional<std::string> ask_for_notes(const std::string& transcript);
+  std::optional<std::string> ask_for_notes(const Conversation& request);
 
   int64_t tokens_;  ///< lowered when the provider turns out to take less
   Model& model_;
   usage::Budget& budget_;
   const mask::Masker& masker_;
   EventSink& events_;
+  Archive archive_;
   int compactions_ = 0;
 };
 

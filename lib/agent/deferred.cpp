@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include "base/text.hpp"
+#include "tools/call_repair.hpp"
 
 namespace zero::agent {
 namespace {
@@ -50,23 +51,35 @@ std::string sample_of_names(const std::vector<ToolSpec>& tools) {
     for (size_t i = 0; i < tools.size(); i += step) names.push_back(tools[i].name);
     const std::string list = join(names, ", ");
     if (list.size() <= max_names_size || names.size() == 1)
-      return concat(step == 1 ? ": " : ", such as ", list);
+      return concat(" Others", step == 1 ? ": " : concat(", ", tools.size(), " in all, include "), list, ".");
   }
+}
+
+/// Our own tools are given with their arguments, which spares the model a search before it calls one.
+std::string summary_of(std::vector<ToolSpec> tools) {
+  std::string summary;
+  for (const ToolSpec& tool : tools) {
+    if (!tool.traits.name.empty())
+      summary +=
+          concat(" ", tools::signature_of(tool), tool.traits.gist.empty() ? "" : ": ", tool.traits.gist, ".");
+  }
+  std::erase_if(tools, [](const ToolSpec& tool) { return !tool.traits.name.empty(); });
+  return tools.empty() ? summary : summary + sample_of_names(tools);
 }
 
 }  // namespace
 
 Tool search_tool(std::vector<ToolSpec> deferred) {
   ToolSpec spec{std::string(search_tool_name),
-                concat("Get the description and arguments of a tool by name or keywords. There are ",
-                       count_of(deferred.size(), "more tool"), sample_of_names(deferred)),
+                "Describe tools that are not listed, by name or keywords." + summary_of(deferred),
                 R"({"properties": {"query": {"type": "string"}}, "required": ["query"]})", SideEffect::none};
   return {std::move(spec), std::bind_front(search, std::move(deferred))};
 }
 
 ToolSpec call_tool_spec() {
   return {
-      std::string(call_tool_name), "Run a tool that tool_search described.",
+      std::string(call_tool_name),
+      "Run one of the tools of tool_search. Search first only if you don't know its arguments.",
       R"({"properties": {"name": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}},
               "required": ["name"]})",
       SideEffect::none};
@@ -75,7 +88,10 @@ ToolSpec call_tool_spec() {
 ToolCall unwrapped(const ToolCall& call) {
   const Json outer = call.name == call_tool_name ? json::parse_or_null(call.arguments) : Json();
   if (json::text(outer, "name").empty()) return call;
-  const Json& inner = json::member(outer, "arguments");
+  // Some models put the tool's arguments beside its name.
+  Json beside = outer;
+  beside.erase("name");
+  const Json& inner = outer.contains("arguments") ? outer["arguments"] : beside;
   return {call.id, json::text(outer, "name"),
           inner.is_null()     ? "{}"
           : inner.is_string() ? inner.get<std::string>()

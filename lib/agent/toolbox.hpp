@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 #include "mask/masker.hpp"
 #include "protocol/event.hpp"
@@ -19,6 +20,7 @@ class Toolbox {
   std::vector<ToolSpec> offered() const;
   /// All that the model may call, deferred or not.
   std::vector<ToolSpec> available() const;
+  /// Neighbouring calls that only read run side by side. The results are in the order of the calls.
   ToolResults run(const std::vector<ToolCall>& calls);
   /// A result for each of the calls whose run() was ended by an exception.
   ToolResults cut_short(const std::vector<ToolCall>& calls);
@@ -29,9 +31,13 @@ class Toolbox {
   void begin_task() { reason_for_giving_up_.reset(); }
 
  private:
-  ToolResult run(const ToolCall& call);
-  ToolOutput output_of(const ToolCall& call, const Tool* tool);
-  void admit(const ToolCall& call, const ToolSpec& tool, Json& arguments) const;
+  struct PendingCall;
+
+  PendingCall understood(const ToolCall& call) const;
+  void run_together(std::span<PendingCall> calls);
+  void admit(PendingCall& pending);
+  void attempt(PendingCall& pending, const std::function<void()>& step);
+  void finish(PendingCall& pending);
 
   std::vector<Tool> tools_;
   std::optional<Tool> search_;  ///< if some tool is deferred
@@ -41,7 +47,8 @@ class Toolbox {
   EventSink& events_;
   std::vector<event::ToolRefused> refusals_;
   std::optional<std::string> reason_for_giving_up_;
-  ToolResults batch_;  ///< so far
+  ToolResults batch_;   ///< so far
+  size_t started_ = 0;  ///< of the calls of that batch
 };
 
 }  // namespace zero::agent

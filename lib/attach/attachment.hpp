@@ -20,7 +20,9 @@ class Attachment : public CallFilter, public EventSink {
   virtual bool may_lack_tool(const std::string& /*pattern*/) const { return false; }
   /// The scripts that it runs outside the sandbox.
   virtual std::vector<Path> unconfined_scripts() const { return {}; }
-  /// For the end of the system prompt. A resumed session keeps the one that it began with.
+  /// What `zero context` counts its briefing as, if not as a part of the system prompt.
+  virtual std::string_view topic() const { return ""; }
+  /// For the system prompt. A resumed session keeps the one that it began with.
   virtual std::string briefing() const { return ""; }
   /// Receives every tool that the model may call. It is called before briefing().
   virtual void learn_tools(const std::vector<ToolSpec>& /*available*/) {}
@@ -50,6 +52,8 @@ struct RunContext {
 using Attachments = std::vector<std::unique_ptr<Attachment>>;
 
 // Each returns null if the run has no use for it, so that a run pays only for what is configured.
+std::unique_ptr<Attachment> attach_instructions(const RunContext& run);
+std::unique_ptr<Attachment> attach_lsp(const RunContext& run);
 std::unique_ptr<Attachment> attach_web(const RunContext& run);
 std::unique_ptr<Attachment> attach_plugins(const RunContext& run);
 std::unique_ptr<Attachment> attach_skills(const RunContext& run);

@@ -1,5 +1,7 @@
 #include "attach/delegation.hpp"
 
+#include "config/models.hpp"
+
 namespace zero::attach {
 namespace {
 
@@ -9,6 +11,7 @@ child::Flags permissions_of(const RunContext& run) {
   child::Flags flags = run.plan.options.inherited;
   flags.set("cwd", workspace).set("auto", run.permissions.level());
   if (workspace != run.setup.directory) flags.set("project", run.setup.directory);
+  flags.set("disabled-tools", join(run.plan.denied_tools, ","));
   return flags.set("enabled-tools", join(run.plan.enabled_tools.value_or(Strings()), ","));
 }
 
@@ -22,6 +25,9 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
   if (specialist.model.empty()) {
     flags.set("provider", caller.provider).set("model", caller.model);
     if (!specialist.effort) flags.set("reasoning-effort", run.plan.effort);
+  } else if (config::is_family_name(run.setup.settings, specialist.model)) {
+    flags.set("provider", caller.provider)
+        .set("model", config::model_of_family(specialist.model, caller.model));
   } else {
     flags.set("provider", run.plan.provider);
   }

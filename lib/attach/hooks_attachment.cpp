@@ -9,6 +9,7 @@
 #include "hooks/dispatcher.hpp"
 #include "hooks/health.hpp"
 #include "os/signals.hpp"
+#include "tools/spool.hpp"
 
 namespace zero::attach {
 namespace {
@@ -68,6 +69,7 @@ class HooksAttachment : public Attachment {
   }
 
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {
+    if (!tool.shared_name.empty()) dispatcher_->learn_name(tool);
     const Json asked = tool.effect == SideEffect::shell ? arguments : Json();
     const hooks::HookOutcome outcome = dispatcher_->before_tool(id, tool.name, arguments);
     if (!asked.is_null() && asked != arguments) cover_writes_of(hooks::EventKind::before_tool);
@@ -82,6 +84,10 @@ class HooksAttachment : public Attachment {
     if (!output.changed_files.empty()) cover_writes_of(hooks::EventKind::after_tool);
     const hooks::HookOutcome outcome = dispatcher_->after_tool(id, tool.name, arguments, output);
     halt_if_asked(outcome);
+    if (outcome.updated_output) {
+      output.text = tools::output_within_bounds(tools_context_, *outcome.updated_output).text;
+      output.images.clear();
+    }
     output.text += std::exchange(context_, "") + outcome.context;
   }
 
@@ -129,7 +135,7 @@ class HooksAttachment : public Attachment {
   const setup::SessionOptions& labels_;
   const setup::Setup& setup_;
   workspace::Workspace& workspace_;
-  const tools::Context& tools_context_;
+  tools::Context& tools_context_;
   bool is_delegate_;
   std::optional<hooks::Dispatcher>& dispatcher_;
   Strings tools_;

@@ -5,6 +5,7 @@
 #include "config/hook_scripts.hpp"
 #include "mcp/group.hpp"
 #include "mcp/tools.hpp"
+#include "os/wait.hpp"
 #include "tools/spool.hpp"
 
 namespace zero::attach {
@@ -122,6 +123,10 @@ class McpAttachment : public Attachment {
     tool.spec.description = mcp::quotation(setup_.masker.mask(tool.spec.description));
     tool.spec.parameters = setup_.masker.mask(tool.spec.parameters);
     tool.run = [this, &server, run = std::move(tool.run)](const Json& arguments) {
+      // A client has one request under way at a time.
+      os::wait_until([&] { return !busy_.contains(&server); });
+      busy_.insert(&server);
+      const std::shared_ptr<void> release(nullptr, [&](void*) { busy_.erase(&server); });
       try {
         ToolOutput output = run(arguments);
         ToolOutput excerpt = tools::output_within_bounds(context_, output.text);
@@ -141,6 +146,7 @@ class McpAttachment : public Attachment {
   tools::Context& context_;
   std::vector<mcp::Server> absent_;
   std::string briefing_;
+  std::set<const mcp::Server*> busy_;
   mcp::ServerGroup group_;
 };
 

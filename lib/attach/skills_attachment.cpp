@@ -8,13 +8,15 @@
 namespace zero::attach {
 namespace {
 
-constexpr size_t max_skill_listing = 4 * KiB;
+constexpr size_t max_skill_listing = 12 * KiB;
 
 /// The model is told the names and descriptions, and asks for a skill's text when it has use for it.
 class SkillsAttachment : public Attachment {
  public:
   explicit SkillsAttachment(const RunContext& run)
       : all_(run.plan.extensions.skills), context_(run.context), warn_(run.setup.warn) {
+    std::erase_if(
+        all_, [](const extension::Item& skill) { return skill.manifest.flag("disable-model-invocation"); });
     for (const extension::Item& skill : all_) {
       if (!skill.fault.empty() && !skill.shadowed) warn_("skipping a skill: " + skill.fault);
     }
@@ -34,10 +36,12 @@ class SkillsAttachment : public Attachment {
     is_offered_ = std::ranges::find(available, "skill", &ToolSpec::name) != available.end();
   }
 
+  std::string_view topic() const override { return "skills"; }
+
   std::string briefing() const override {
     if (!is_offered_) return "";
     std::string list;
-    for (const size_t cells : {400, 100, 0}) {
+    for (const size_t cells : {1024, 400, 100, 0}) {
       list = listing(cells);
       if (list.size() <= max_skill_listing) break;
     }
@@ -67,12 +71,16 @@ class SkillsAttachment : public Attachment {
     extension::check_pin(skill);
     if (!skill.fault.empty()) warn_("skipping a skill: " + skill.fault);
     skill.require_usable(warn_);
-    const Path directory = std::filesystem::weakly_canonical(skill.path.parent_path());
-    return tools::output_within_bounds(
-        context_, concat(skill.manifest.body, "\n\n[the skill's files are in ", directory, "]"));
+    ToolOutput output = tools::output_within_bounds(context_, extension::skill_text(skill));
+    if (const std::string allowed = skill.manifest.text("allowed-tools"); !allowed.empty())
+      output.add_note("it is meant to be done with these tools: " +
+                      join(extension::tools_in_list(allowed), ", "));
+    if (!extension::with_arguments(skill.manifest.body, "").inline_commands.empty())
+      output.add_note("each !`command` stands for its output; run those that you need");
+    return output;
   }
 
-  const extension::Items& all_;
+  extension::Items all_;  ///< but for those that only the user may invoke
   tools::Context& context_;
   const config::Warn& warn_;
   bool is_offered_ = false;

@@ -18,6 +18,7 @@ constexpr int64_t max_specialist_depth = 3;
 constexpr int64_t max_specialists_at_once = 4;
 constexpr size_t max_specialists_in_all = 100;
 constexpr Duration usual_task_wait = 10min;
+constexpr size_t most_specialists_named = 30;
 constexpr size_t max_task_title_cells = 80;
 
 class SpecialistsAttachment : public Attachment {
@@ -54,6 +55,18 @@ class SpecialistsAttachment : public Attachment {
 
   /// A child's rules are its parent's, which may be about tools that only the parent has.
   bool may_lack_tool(const std::string& /*pattern*/) const override { return run_.plan.is_delegate(); }
+
+  void learn_tools(const std::vector<ToolSpec>& available) override {
+    is_offered_ = std::ranges::find(available, "Task", &ToolSpec::name) != available.end();
+  }
+
+  std::string briefing() const override {
+    Strings names;
+    for (const extension::Item& one : extensions_.specialists) {
+      if (one.is_usable() && names.size() < most_specialists_named) names.push_back(one.name);
+    }
+    return is_offered_ ? concat("\nSpecialists for Task: ", join(names, ", "), ".") : "";
+  }
 
   void learn_budget(usage::Budget& budget) override { budget_ = &budget; }
 
@@ -236,6 +249,7 @@ class SpecialistsAttachment : public Attachment {
   Caller caller_;
   usage::Budget* budget_ = nullptr;
   std::string call_id_;
+  bool is_offered_ = false;
   bool has_ended_ = false;
   std::list<Task> tasks_;
 };

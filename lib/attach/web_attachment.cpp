@@ -16,6 +16,7 @@ class WebAttachment : public Attachment {
     std::vector<Tool> all{tools::web_fetch_tool(run_.context, {hosts}, environment)};
     if (web::has_search_endpoint(environment))
       all.push_back(tools::web_search_tool(run_.context, environment));
+    for (Tool& tool : all) tool.only_reads = [](const Json&) { return true; };
     return all;
   }
 

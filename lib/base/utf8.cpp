@@ -27,7 +27,7 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-Character take_character(std::string_view& text) {
+Character take_code_point(std::string_view& text) {
   int32_t code = static_cast<unsigned char>(text.front());
   const auto size = code < 0x80 ? 1 : utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
   const Character character{size > 0 ? code : -1, text.substr(0, size > 0 ? size : 1)};
@@ -37,7 +37,7 @@ Character take_character(std::string_view& text) {
 
 size_t valid_prefix_size(std::string_view bytes) {
   for (std::string_view rest = bytes; !rest.empty();) {
-    if (take_character(rest).code < 0) return bytes.size() - rest.size() - 1;
+    if (take_code_point(rest).code < 0) return bytes.size() - rest.size() - 1;
   }
   return bytes.size();
 }
@@ -94,7 +94,7 @@ size_t find_stray(std::string_view bytes) {
   for (std::string_view rest = bytes; !rest.empty();) {
     while (rest.size() >= sizeof(Stride) && is_plain_stride(rest.data())) rest.remove_prefix(sizeof(Stride));
     for (size_t taken = 0; taken < sizeof(Stride) && !rest.empty(); ++taken) {
-      if (take_character(rest).code <= 0) return bytes.size() - rest.size() - 1;
+      if (take_code_point(rest).code <= 0) return bytes.size() - rest.size() - 1;
     }
   }
   return npos;
@@ -163,6 +163,12 @@ std::string_view without_bom(std::string_view text) {
   return text.starts_with(bom) ? text.substr(bom.size()) : text;
 }
 
+std::string_view take_character(std::string_view& text) {
+  const std::string_view whole = text;
+  take_code_point(text);
+  return whole.substr(0, whole.size() - text.size());
+}
+
 std::string_view head(std::string_view text, size_t size) {
   if (size >= text.size()) return text;
   for (size_t back = 0; back < max_continuation_bytes && size > 0 && is_continuation(text[size]); ++back)
@@ -192,7 +198,7 @@ std::string fold(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string out;
   while (!text.empty()) {
-    const auto [code, bytes] = take_character(text);
+    const auto [code, bytes] = take_code_point(text);
     if (code < 0) {
       out += replacement;
     } else if (!is_control(code)) {
@@ -222,7 +228,7 @@ std::string one_line(std::string_view text, size_t cells) {
   std::string out;
   size_t used = 1;
   for (std::string_view rest = line; !rest.empty();) {
-    const Character character = take_character(rest);
+    const Character character = take_code_point(rest);
     used += utf8proc_charwidth(character.code);
     if (used > cells) break;
     out += character.bytes;
@@ -234,7 +240,7 @@ size_t width(std::string_view text) {
   if (std::ranges::all_of(text, is_plain)) return text.size();
   size_t cells = 0;
   while (!text.empty()) {
-    const int32_t code = take_character(text).code;
+    const int32_t code = take_code_point(text).code;
     cells += code < 0 ? 1 : utf8proc_charwidth(code);
   }
   return cells;

@@ -41,6 +41,8 @@ class Escaper {
   bool has_stray_ = false;
 };
 
+/// Removes the first character from a `text` that is not empty, and returns it. A stray byte counts as one.
+std::string_view take_character(std::string_view& text);
 /// The longest start, or end, of `text` that fits in `size` bytes and cuts no character.
 std::string_view head(std::string_view text, size_t size);
 std::string_view tail(std::string_view text, size_t size);

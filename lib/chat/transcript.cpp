@@ -49,11 +49,12 @@ void Transcript::show(const child::Event& event) {
                  [&](const event::TextDiscarded&) { end_answer(); },
                  [&](const ToolCall& call) {
                    end_answer();
-                   tool_ = call.name;
-                   gist_ = main_argument_of(call);
-                   refused_ = false;
+                   running_.push_back({call.id, call.name, main_argument_of(call)});
                  },
-                 [&](const child::Decision& decision) { refused_ = !decision.granted; },
+                 [&](const child::Decision& decision) {
+                   for (RunningCall& call : running_)
+                     call.is_refused |= call.id == decision.call_id && !decision.granted;
+                 },
                  [&](const ToolResult& result) { show_result(result); },
                  [&](const child::PlanUpdate& plan) { show_plan(plan); },
                  [&](const child::Ended& end) { show_end(end); },
@@ -101,7 +102,7 @@ void Transcript::add_text(std::string_view delta) {
 }
 
 void Transcript::settle() {
-  tool_.clear();
+  running_.clear();
   if (!answer_) return;
   terminal_.print(answer_->rest(InlineTerminal::columns()));
   terminal_.skip_row();
@@ -110,24 +111,31 @@ void Transcript::settle() {
 
 Strings Transcript::unsettled() const {
   if (answer_) return answer_->rest(InlineTerminal::columns());
-  return tool_.empty() ? Strings() : Strings{card(paint("…", ink::yellow), tool_, gist_, "")};
+  Strings cards;
+  for (const RunningCall& call : running_)
+    cards.push_back(card(paint("…", ink::yellow), call.tool, call.gist, ""));
+  return cards;
 }
 
 void Transcript::show_result(const ToolResult& result) {
+  // Results come in the order of their calls.
+  if (running_.empty()) return;
+  const RunningCall call = running_.front();
+  running_.pop_front();
   const bool ok = !result.failed;
-  const bool is_shown = ok && (tool_ == "update_plan" || tool_ == "ask_user");
+  const bool is_shown = ok && (call.tool == "update_plan" || call.tool == "ask_user");
   const std::string outcome = outcome_of(result);
-  const bool repeats_path = !result.changed_files.empty() && !gist_.empty();
+  const bool repeats_path = !result.changed_files.empty() && !call.gist.empty();
   if (!is_shown) {
-    terminal_.print({card(ok ? paint("✓", ink::green) : paint("✗", ink::red), tool_, gist_,
-                          refused_       ? "refused"
-                          : repeats_path ? lowercase(cut(outcome, ' ').first)
-                                         : outcome)});
+    terminal_.print({card(ok ? paint("✓", ink::green) : paint("✗", ink::red), call.tool, call.gist,
+                          call.is_refused ? "refused"
+                          : repeats_path  ? lowercase(cut(outcome, ' ').first)
+                                          : outcome)});
   }
   // Its remedy, such as a flag, would not fit the card.
-  if (refused_ && std::ranges::count(result.obstacles, Obstacle::Cause::user_answer, &Obstacle::cause) == 0)
+  if (call.is_refused &&
+      std::ranges::count(result.obstacles, Obstacle::Cause::user_answer, &Obstacle::cause) == 0)
     terminal_.say(outcome, ink::dim, "  ");
-  tool_.clear();
 }
 
 void Transcript::show_plan(const child::PlanUpdate& plan) {

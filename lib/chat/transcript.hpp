@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "chat/markdown.hpp"
@@ -24,6 +25,13 @@ class Transcript {
   Strings unsettled() const;
 
  private:
+  struct RunningCall {
+    std::string id;
+    std::string tool;
+    std::string gist;
+    bool is_refused = false;
+  };
+
   void add_text(std::string_view delta);
   void show_result(const ToolResult& result);
   void show_plan(const child::PlanUpdate& plan);
@@ -32,9 +40,7 @@ class Transcript {
 
   InlineTerminal& terminal_;
   std::optional<Markdown> answer_;
-  std::string tool_;  ///< of the call that runs
-  std::string gist_;
-  bool refused_ = false;
+  std::deque<RunningCall> running_;
   std::set<std::string> early_warnings_;  ///< each new child gives them again
   bool in_turn_ = false;
 };

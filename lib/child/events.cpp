@@ -46,7 +46,8 @@ Event parse_event(std::string_view line) {
   if (type == "warning") return event::Warning{text(fields, "message")};
   if (type == "tool_call")
     return ToolCall{text(fields, "id"), text(fields, "name"), json::dump(json::member(fields, "args"))};
-  if (type == "permission_decision") return Decision{json::flag(fields, "permissionGranted")};
+  if (type == "permission_decision")
+    return Decision{text(fields, "id"), json::flag(fields, "permissionGranted")};
   if (type == "tool_result") return result_in(fields);
   if (type == "permission_request" || type == "question") return UserPrompt{std::make_shared<Json>(fields)};
   if (type == "plan") return plan_in(fields);

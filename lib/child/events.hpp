@@ -45,6 +45,7 @@ struct Compacted {
 };
 
 struct Decision {
+  std::string call_id;
   bool granted;
 };
 

@@ -35,7 +35,8 @@ std::vector<Path> exposure_records(const Path& data, const Path& project) {
 /// A missing part has an empty digest, and so has an unreadable one, which no run would load.
 Digests exposed_digests(const Path& project, bool all) {
   Digests digests;
-  for (const std::string& part : all ? part_names() : Strings{servers_part}) {
+  for (const std::string& part : part_names()) {
+    if (!all && part != servers_part && !is_claudes_part(part)) continue;
     try {
       digests[part] = digest_of_part(project, part);
     } catch (const Error&) {

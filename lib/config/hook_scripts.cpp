@@ -134,9 +134,20 @@ Strings hook_arguments(const Json& entry, bool shared_format) {
   return arguments;
 }
 
+Strings with_project_directory(Strings arguments, const Path& workspace) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    // A shell fills the variable in itself, and would take a path for code.
+    if (i > 0 && arguments[i - 1] == "-c") continue;
+    for (const char* placeholder : {"${CLAUDE_PROJECT_DIR}", "$CLAUDE_PROJECT_DIR"})
+      arguments[i] = replace_all(arguments[i], placeholder, workspace.native());
+  }
+  return arguments;
+}
+
 std::vector<Path> scripts_run_by(const Strings& arguments, const Path& workspace, const Path& home) {
   ScriptFinder finder(workspace, home);
-  finder.add_command(arguments, 0);
+  const Strings words = with_project_directory(arguments, workspace);
+  finder.add_command(words, 0);
   return std::move(finder.found);
 }
 

@@ -13,6 +13,9 @@ namespace zero::config {
 /// shell.
 Strings hook_arguments(const Json& entry, bool shared_format);
 
+/// With the workspace in place of ${CLAUDE_PROJECT_DIR}.
+Strings with_project_directory(Strings arguments, const Path& workspace);
+
 /// The files that a command names as its program or as an interpreter's script, as absolute paths that need
 /// not exist. What those go on to load can't be known.
 std::vector<Path> scripts_run_by(const Strings& arguments, const Path& workspace, const Path& home);

@@ -82,4 +82,16 @@ ModelInfo find_model(const Settings& settings, const std::string& name) {
   return listed != all.end() ? *listed : unlisted(all, name);
 }
 
+bool is_family_name(const Settings& settings, const std::string& name) {
+  std::vector<ModelInfo> all = models(settings);
+  return is_one_of(name, "haiku sonnet opus fable") && find_listed(all, name) == all.end();
+}
+
+std::string model_of_family(const std::string& family, const std::string& own) {
+  for (const ModelInfo& model : own.starts_with("claude-") ? catalog_models() : std::vector<ModelInfo>()) {
+    if (model.id.starts_with("claude-" + family)) return model.id;
+  }
+  return own;
+}
+
 }  // namespace zero::config

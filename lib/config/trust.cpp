@@ -13,6 +13,7 @@
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 #include "os/lock.hpp"
+#include "os/random.hpp"
 
 namespace zero::config {
 namespace {
@@ -24,10 +25,16 @@ constexpr size_t max_file_size = 64 * MiB;
 constexpr size_t max_files = 10'000;
 
 constexpr std::pair<std::string_view, std::string_view> parts[]{
-    {"config", ".zero/config.json"},      {"hooks", ""},
-    {servers_part, ".mcp.json"},          {"plugins", ".zero/plugins"},
-    {"commands", ".zero/commands"},       {"skills", ".zero/skills"},
+    {"config", ".zero/config.json"},
+    {"hooks", ""},
+    {servers_part, ".mcp.json"},
+    {"plugins", ".zero/plugins"},
+    {"commands", ".zero/commands"},
+    {"skills", ".zero/skills"},
     {"specialists", ".zero/specialists"},
+    {".claude/agents", ".claude/agents"},
+    {".claude/commands", ".claude/commands"},
+    {".claude/skills", ".claude/skills"},
 };
 
 std::optional<std::string> content_of(const Path& path) {
@@ -78,7 +85,13 @@ Digests digests_with(const Path& workspace, std::string_view hooks_text, std::st
   Digests digests;
   for (const auto& [part, path] : parts) {
     PartHashes listing{workspace};
-    if (part != "hooks") listing.add(path);
+    try {
+      if (part != "hooks") listing.add(path);
+    } catch (const Error&) {
+      // What is there for another program must not stop our runs. It only never matches what was trusted.
+      if (!is_claudes_part(part)) throw;
+      listing.text = os::random_hex(16);
+    }
     const std::string digest = part == "hooks" ? hooks_digest(workspace, hooks_text) : listing.digest();
     if (!digest.empty()) digests.emplace(part, digest);
     if (part == servers_part) servers_text = std::move(listing.last_content);
@@ -128,6 +141,10 @@ bool is_same_script(const Path& script, const Path& one, const Path& other) {
 Digests digests_of(const Path& workspace) {
   std::string servers_text;
   return digests_with(workspace, read_hooks_text(workspace), servers_text);
+}
+
+bool is_claudes_part(std::string_view part) {
+  return part.starts_with(".claude/");
 }
 
 Strings part_names() {

@@ -18,6 +18,8 @@ using Digests = std::map<std::string, std::string>;
 
 Digests digests_of(const Path& workspace);
 Strings part_names();
+/// Whether it is one of Claude Code's directories. Unlike .zero, those are open to the agent.
+bool is_claudes_part(std::string_view part);
 constexpr const char* servers_part = "MCP servers";
 /// Empty if the project has no such part.
 std::string digest_of_part(const Path& workspace, std::string_view part);

@@ -135,7 +135,8 @@ class ClaimedRun {
     os::write_private_file(temp.path() / "prompt", job.spec.prompt);
     child::Flags flags = flags_of(job.spec);
     flags.set("job", job.label()).set("session-title", "cron:" + job.id);
-    flags.set("timeout", job.spec.timeout).set("file", temp.path() / "prompt");
+    flags.set("timeout", job.spec.timeout);
+    if (!job.spec.prompt.empty()) flags.set("file", temp.path() / "prompt");
     const child::RetryPolicy policy{
         .attempts = job.spec.retries + 1,
         .backoff = {job.spec.retry_delay},

@@ -1,5 +1,6 @@
 #include "cron/slash_command.hpp"
 
+#include "config/models.hpp"
 #include "extension/command.hpp"
 #include "setup/setup.hpp"
 
@@ -18,6 +19,12 @@ Spec with_command_expanded(Spec spec, const os::Environment& environment, const 
   search.impersonal = flags.get("impersonal").has_value();
   const std::optional<extension::Expansion> command = extension::expand_command(spec.prompt, search);
   if (!command) return spec;
+  // Only the run itself can act on these, so it gets the line as it was typed.
+  if (!command->inline_commands.empty() || !command->tools.empty() ||
+      config::is_family_name(setup.settings, command->model)) {
+    spec.exec_flags = flags.set("prompt", std::exchange(spec.prompt, "")).words();
+    return spec;
+  }
   spec.prompt = command->prompt;
   if (spec.model.empty() && !flags.get("replay")) spec.model = command->model;
   if (!flags.get("agent")) spec.exec_flags = flags.set("agent", command->agent).words();

@@ -2,10 +2,39 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
+#include "base/regex.hpp"
+#include "extension/skill.hpp"
+#include "extension/specialist.hpp"
+#include "shell/spelling.hpp"
+
 namespace zero::extension {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
+
+/// For a dollar sign and a digit at the start of `rest`, as in $5,000, $5.0M, $50K or awk '{print $1}'.
+bool is_amount_or_awk(std::string_view rest, std::string_view before) {
+  const auto at = [&](size_t index) { return index < rest.size() ? rest[index] : ' '; };
+  if (ascii::is_alnum(at(2)) || (ascii::is_one_of(at(2), ".,") && ascii::is_digit(at(3)))) return true;
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  const size_t awk = line.rfind("awk ");
+  return awk != npos && std::ranges::count(line.substr(awk), '\'') % 2 == 1;
+}
+
+/// Empty unless `rest` starts with one. An exclamation mark that ends a word or a span of code starts none.
+std::string_view inline_command_at(std::string_view rest, std::string_view before) {
+  if (!rest.starts_with("!`") || (!before.empty() && !ascii::is_one_of(before.back(), " \t\n(:"))) return "";
+  const size_t end = rest.find_first_of("`\n", 2);
+  return end != npos && end > 2 && rest[end] == '`' ? rest.substr(0, end + 1) : "";
+}
+
+/// The shell fills the arguments in itself, so that they stay text.
+std::string script_for(std::string_view written, std::string_view arguments) {
+  std::string script = concat("ARGUMENTS=", shell::quoted(arguments), "; set --");
+  for (const std::string& word : split(arguments, blanks)) script += " " + shell::quoted(word);
+  return concat(script, "; ", written.substr(2, written.size() - 3));
+}
 
 }  // namespace
 
@@ -14,8 +43,11 @@ Items find_commands(const SearchContext& search, const Plugins& plugins) {
       find_items(search, "commands", {search.impersonal ? Path() : search.directories().config / "commands"});
   add_from_plugins(commands, plugins, &Plugin::commands, search);
   for (Item& command : commands) {
-    read_markdown(command, "description model agent mode");
+    read_markdown(command,
+                  "description model agent mode allowed-tools argument-hint disable-model-invocation");
     if (command.description.empty()) command.description = cut(command.manifest.body, '\n').first;
+    if (const std::string hint = command.manifest.text("argument-hint"); !hint.empty())
+      command.description += concat(" (takes ", hint, ")");
     if (command.fault.empty() && command.manifest.body.empty())
       command.fault = concat(command.path, " has no prompt");
     if (!is_valid_name(command.name))
@@ -29,38 +61,64 @@ std::optional<Expansion> expand_command(std::string_view line, const SearchConte
   const std::string_view word = line.substr(0, line.find_first_of(blanks));
   if (!word.starts_with('/') || !is_valid_name(word.substr(1))) return std::nullopt;
   const std::string_view name = word.substr(1);
-  const Items commands = find_commands(search, find_plugins(search));
+  const Plugins plugins = find_plugins(search);
+  Items commands = find_commands(search, plugins);
+  std::ranges::copy_if(find_skills(search, plugins), std::back_inserter(commands),
+                       [](const Item& skill) { return skill.manifest.flag("user-invocable", true); });
   if (std::error_code absent; std::ranges::find(commands, name, &Item::name) == commands.end() &&
                               std::filesystem::exists(word, absent))
     return std::nullopt;
-  const Item& command = find_item(commands, name, "command");
+  Item command = find_item(commands, name, "command");
+  const bool is_skill = command.path.filename() == skill_manifest;
+  if (is_skill) check_pin(command);
   command.require_usable(search.warn);
   const FrontMatterFile& manifest = command.manifest;
-  return Expansion{with_arguments(manifest.body, trim(line.substr(word.size()))), manifest.text("model"),
-                   manifest.text(manifest.fields.contains("agent") ? "agent" : "mode")};
+  Expansion expansion = with_arguments(is_skill ? skill_text(command) : manifest.body,
+                                       trim(line.substr(word.size())), command.is_claudes || is_skill);
+  // A file that nobody has trusted is only text.
+  if (command.needs_no_trust) return Expansion{expansion.prompt};
+  expansion.model = manifest.text("model") == "inherit" ? "" : manifest.text("model");
+  expansion.agent = is_skill ? "" : manifest.text(manifest.fields.contains("agent") ? "agent" : "mode");
+  if (const std::string allowed = manifest.text("allowed-tools"); !allowed.empty())
+    expansion.tools = tools_in_list("read-only, " + allowed);
+  return expansion;
 }
 
-std::string with_arguments(std::string_view body, std::string_view arguments) {
+Expansion with_arguments(std::string_view body, std::string_view arguments, bool is_claudes) {
   constexpr std::string_view all = "$ARGUMENTS";
   const Strings words = split(arguments, blanks);
-  std::string prompt;
+  // Claude Code now counts from $0, and most files that were written for it count from $1.
+  const size_t first = is_claudes && Regex(R"(\$0([^\w.,]|[.,]\D|[.,]?$))").found_in(body) ? 0 : 1;
+  Expansion expansion;
+  std::string& prompt = expansion.prompt;
   bool takes_them = false;
+  const auto fill_in = [&](std::string_view text, size_t size) {
+    prompt += text;
+    body.remove_prefix(size);
+    takes_them = true;
+  };
   while (!body.empty()) {
-    const char next = body.size() > 1 && body[0] == '$' ? body[1] : '\0';
-    if (body.starts_with(all)) {
-      prompt += arguments;
-      body.remove_prefix(all.size());
-      takes_them = true;
-    } else if (next >= '1' && next <= '9') {
-      if (const size_t index = next - '1'; index < words.size()) prompt += words[index];
-      body.remove_prefix(2);
-      takes_them = true;
+    const size_t digit = body.starts_with(concat(all, "[")) ? all.size() + 1 : 1;
+    const size_t number =
+        body[0] == '$' && body.size() > digit && ascii::is_digit(body[digit]) ? body[digit] - '0' : npos;
+    if (const std::string_view written = inline_command_at(body, prompt); !written.empty()) {
+      expansion.inline_commands.push_back({std::string(written), script_for(written, arguments)});
+      takes_them |= contains(written, all) || contains(written, "$1");
+      prompt += written;
+      body.remove_prefix(written.size());
+    } else if (digit > 1 && number != npos && body.substr(digit + 1).starts_with(']')) {
+      fill_in(number < words.size() ? words[number] : "", digit + 2);
+    } else if (body.starts_with(all)) {
+      fill_in(arguments, all.size());
+    } else if (number >= first && number - first < words.size() && !is_amount_or_awk(body, prompt)) {
+      fill_in(words[number - first], 2);
     } else {
       prompt += body[0];
-      body.remove_prefix(next == '$' ? 2 : 1);
+      body.remove_prefix(body.starts_with("$$") && !is_claudes ? 2 : 1);
     }
   }
-  return takes_them || arguments.empty() ? prompt : concat(prompt, "\n\n", arguments);
+  if (!takes_them && !arguments.empty()) prompt += concat("\n\n", arguments);
+  return expansion;
 }
 
 }  // namespace zero::extension

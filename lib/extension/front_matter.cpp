@@ -2,7 +2,11 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
+
+#include "base/ascii.hpp"
 #include "base/error.hpp"
+#include "base/json_string.hpp"
 #include "base/utf8.hpp"
 
 namespace zero::extension {
@@ -24,11 +28,59 @@ Strings scalars_of(const YAML::Node& value) {
   return scalars;
 }
 
+/// The fields that are for people to read. Other agents take whatever is written there as it is.
+constexpr std::string_view prose_keys = "description argument-hint when_to_use";
+/// Within such a field, only these start another, since its examples may have lines such as "user: fix it".
+constexpr std::string_view usual_keys =
+    "name description argument-hint when_to_use model tools disallowedTools allowed-tools color extends "
+    "agent mode "
+    "reasoningEffort effort permissionMode disable-model-invocation user-invocable license compatibility "
+    "metadata "
+    "version author skills hooks";
+
+bool is_scalar_field(const std::string& field) {
+  try {
+    const YAML::Node top = YAML::Load(field);
+    return top.IsMap() && top.size() == 1 && top.begin()->second.IsScalar();
+  } catch (const YAML::Exception&) {
+    return false;
+  }
+}
+
+/// Puts quotes around each field of prose that YAML would not read as one text, and keeps the numbers of
+/// lines.
+std::string with_prose_quoted(std::string_view yaml) {
+  const auto key_of = [](std::string_view text) { return contains(text, ":") ? cut(text, ':').first : "-"; };
+  std::string out;
+  while (!yaml.empty()) {
+    std::string field(take_line(yaml));
+    const std::string key(key_of(field));
+    if (!is_one_of(key, prose_keys)) {
+      out += field;
+      continue;
+    }
+    while (!yaml.empty() &&
+           (ascii::is_one_of(yaml.front(), " \t\n<") || !contains(yaml.substr(0, yaml.find('\n')), ":")))
+      field += take_line(yaml);
+    const bool has_examples = contains(field, "<example>");
+    while (has_examples && !yaml.empty() && !is_one_of(key_of(yaml.substr(0, yaml.find('\n'))), usual_keys))
+      field += take_line(yaml);
+    if (is_scalar_field(field)) {
+      out += field;
+      continue;
+    }
+    out += key + ": ";
+    json::append_quoted(out, trim(cut(field, ':').second));
+    out.append(std::ranges::count(field, '\n'), '\n');
+  }
+  return out;
+}
+
 std::map<std::string, Strings> fields_in(const std::string& yaml) {
   constexpr int first_line = 2;
   if (yaml.size() > 16 * KiB) throw Error("its front matter is over the limit of 16 KiB");
   try {
-    const YAML::Node top = YAML::Load(yaml);
+    const YAML::Node top = YAML::Load(with_prose_quoted(yaml));
     if (!top.IsNull() && !top.IsMap()) throw Error("its front matter must be lines of 'key: value'");
     std::map<std::string, Strings> fields;
     for (const auto& field : top) {
@@ -48,6 +100,10 @@ std::map<std::string, Strings> fields_in(const std::string& yaml) {
 std::string FrontMatterFile::text(const std::string& key) const {
   const auto found = fields.find(key);
   return found == fields.end() ? "" : join(found->second, ", ");
+}
+
+bool FrontMatterFile::flag(const std::string& key, bool otherwise) const {
+  return text(key).empty() ? otherwise : is_one_of(lowercase(text(key)), "true yes on");
 }
 
 FrontMatterFile parse_manifest(std::string_view text) {

@@ -14,6 +14,7 @@ struct FrontMatterFile {
 
   /// Empty if there is no such field.
   std::string text(const std::string& key) const;
+  bool flag(const std::string& key, bool otherwise = false) const;
 };
 
 /// Throws an Error that names the line.

@@ -21,6 +21,9 @@ void add_directory(Items& items, const Path& directory, std::string_view inner, 
     throw Error(Exit::setup, concat(directory, " has more than ", max_items_in_directory, " entries"));
   for (const os::DirectoryEntry& entry : entries) {
     const Path path = inner.empty() ? directory / entry.name : directory / entry.name / inner;
+    // Claude Code lets its commands and agents be sorted into directories.
+    if (standing.is_claudes && inner.empty() && entry.type == os::EntryType::directory)
+      add_directory(items, path, inner, standing);
     if (entry.name.starts_with('.') ||
         !(inner.empty() ? path.extension() == ".md" : std::filesystem::exists(path, absent)))
       continue;
@@ -65,10 +68,27 @@ Items find_items(const SearchContext& search, const std::string& part,
   if (trusted || search.for_listing)
     add_directory(items, search.workspace / ".zero" / part, inner,
                   {.source = ItemSource::project, .trusted = trusted});
+  const std::string claudes = concat(".claude/", part == "specialists" ? "agents" : part);
+  if (const bool allowed = search.trust.allows(claudes); part != "plugins" && (allowed || search.for_listing))
+    add_directory(items, search.workspace / claudes, inner,
+                  {.source = ItemSource::project, .trusted = allowed, .is_claudes = true});
   for (const Path& directory : user_directories) {
     if (directory.is_absolute()) add_directory(items, directory, inner, {});  // with no home, it is relative
   }
   return items;
+}
+
+void add_shared_skills(Items& items, const SearchContext& search, std::string_view inner) {
+  Items found;
+  add_directory(found, search.workspace / ".agents/skills", inner,
+                {.source = ItemSource::project, .needs_no_trust = true});
+  std::error_code absent;
+  const Path workspace = std::filesystem::canonical(search.workspace, absent);
+  // A link could put any file of the user's in the prompt.
+  std::ranges::copy_if(found, std::back_inserter(items), [&](const Item& skill) {
+    const Path real = std::filesystem::canonical(skill.path, absent);
+    return is_within(real, workspace) && real.filename() == inner;
+  });
 }
 
 void note_if_unknown(Item& item, const std::string& key, std::string_view keys) {
@@ -95,7 +115,10 @@ void mark_shadowed(Items& items) {
     if (!item.trusted) continue;
     const auto [winner, is_new] = winners.emplace(item.name, &item);
     item.shadowed = !is_new;
-    if (is_new) continue;
+    // Projects often link one agent's directory to another's.
+    if (std::error_code absent;
+        is_new || std::filesystem::equivalent(item.path, winner->second->path, absent))
+      continue;
     winner->second->notes.push_back(
         concat("'", item.name, "' in ", winner->second->path, " shadows ", whereabouts(item)));
   }

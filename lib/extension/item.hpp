@@ -31,6 +31,8 @@ struct Item {
   Path path;           ///< of its manifest; empty if it is built in
   std::string plugin;  ///< the one that brings it, if any
   bool trusted = true;
+  bool is_claudes = false;      ///< it lies in .claude, and follows the defaults of Claude Code
+  bool needs_no_trust = false;  ///< like AGENTS.md, it is only text for the model
   bool enabled = true;
   bool shadowed = false;
   FrontMatterFile manifest;
@@ -48,10 +50,15 @@ using Items = std::vector<Item>;
 /// Whether it may name a file, and be typed as one word.
 bool is_valid_name(std::string_view name);
 
-/// An item with only its path and trust filled in, for each entry of the project's directory `.zero/PART` and
-/// then of the user's directories. The entries are NAME.md, or with `inner` the files NAME/INNER.
+/// An item with only its path and trust filled in, for each entry of the project's directory `.zero/PART`, of
+/// its like in .claude, and then of the user's directories. The entries are NAME.md, or with `inner` the
+/// files NAME/INNER.
 Items find_items(const SearchContext& search, const std::string& part,
                  const std::vector<Path>& user_directories, std::string_view inner = "");
+
+/// The same for the project's .agents/skills. Add these last, so that none shadows a skill that the user
+/// chose.
+void add_shared_skills(Items& items, const SearchContext& search, std::string_view inner);
 
 /// `keys` has spaces between them.
 void note_if_unknown(Item& item, const std::string& key, std::string_view keys);

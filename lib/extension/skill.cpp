@@ -14,7 +14,9 @@ InstallDirectory skill_installed(const SearchContext& search) {
 }
 
 void read_skill(Item& skill) {
-  read_markdown(skill, "name description license compatibility metadata version author");
+  read_markdown(skill,
+                "name description license compatibility metadata version author allowed-tools "
+                "disable-model-invocation user-invocable argument-hint model");
 }
 
 Items find_skills(const SearchContext& search, const Plugins& plugins) {
@@ -23,9 +25,16 @@ Items find_skills(const SearchContext& search, const Plugins& plugins) {
     directories = {skill_installed(search).directory, search.directories().home / ".agents/skills"};
   Items skills = find_items(search, "skills", directories, skill_manifest);
   add_from_plugins(skills, plugins, &Plugin::skills, search);
+  add_shared_skills(skills, search, skill_manifest);
   for (Item& skill : skills) read_skill(skill);
   mark_shadowed(skills);
   return skills;
+}
+
+std::string skill_text(const Item& skill) {
+  const Path directory = std::filesystem::weakly_canonical(skill.path.parent_path());
+  return concat(replace_all(skill.manifest.body, "${CLAUDE_SKILL_DIR}", directory.native()),
+                "\n\n[the skill's files are in ", directory, "]");
 }
 
 void check_pin(Item& skill) {

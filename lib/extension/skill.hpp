@@ -11,6 +11,8 @@ InstallDirectory skill_installed(const SearchContext& search);
 void read_skill(Item& skill);
 /// The project's, the user's and then the plugins', usable or not. Their pins are not checked yet.
 Items find_skills(const SearchContext& search, const Plugins& plugins);
+/// Its instructions, and where its files are.
+std::string skill_text(const Item& skill);
 /// Gives it a fault if it has changed since it was added.
 void check_pin(Item& skill);
 

@@ -9,24 +9,36 @@ namespace zero::extension {
 namespace {
 
 constexpr size_t max_ancestors = 8;
+/// Claude Code's tools whose work others do here, or that an unattended run has no use for.
+constexpr std::string_view tools_without_counterpart =
+    "NotebookRead BashOutput KillBash KillShell TodoRead TaskCreate TaskUpdate TaskList TaskGet "
+    "AskUserQuestion SlashCommand ExitPlanMode";
 
 /// The tools that a word of a manifest stands for. A group that writes or runs can read too.
 Strings tools_named(std::string_view word) {
   // The Go program has these two apart from read_file.
   if (is_one_of(word, "read_minified_file view_image")) return {"read_file"};
   Strings names = is_one_of(word, "edit execute") ? tools_named("read-only") : Strings();
+  if (word == "Agent") return tools_named("Task");
+  if (is_one_of(word, "Edit MultiEdit NotebookEdit")) return {"edit_file", "apply_patch"};
+  if (word == "TodoWrite") return {"update_plan"};
   for (const ToolTraits& tool : tools::all_traits()) {
-    if (tool.group == word || tool.name == word) names.emplace_back(tool.name);
+    if (tool.group == word || tool.name == word || cut(tool.aliases, ' ').first == word)
+      names.emplace_back(tool.name);
   }
   return names;
 }
 
 Item built_in(const char* name, const char* description, Strings tools, const char* prompt) {
-  return {
-      .name = name,
-      .description = description,
-      .source = ItemSource::builtin,
-      .manifest = {{{"name", {name}}, {"description", {description}}, {"tools", std::move(tools)}}, prompt}};
+  const char* autonomy = std::ranges::count(tools, "edit") > 0 ? "high" : "read";
+  return {.name = name,
+          .description = description,
+          .source = ItemSource::builtin,
+          .manifest = {{{"name", {name}},
+                        {"description", {description}},
+                        {"tools", std::move(tools)},
+                        {"autonomy", {autonomy}}},
+                       prompt}};
 }
 
 void add_built_in(Items& items) {
@@ -36,13 +48,13 @@ void add_built_in(Items& items) {
                "You do one well-defined piece of a larger job. Stay within it, since others may be "
                "working beside you. Check your work. Report what you changed, how you checked it, "
                "and what is left."));
-  items.push_back(
-      built_in("explorer", "Finds things in the workspace and explains them; changes nothing.", {"read-only"},
-               "You answer a question about the workspace. Search widely, then read only what "
-               "matters. Report what you found, briefly, with paths and line numbers, and say what "
-               "you did not find."));
   items.push_back(built_in(
-      "code-review", "Reviews given files or a given diff for faults; changes nothing.", {"read-only"},
+      "explorer", "Finds things in the workspace and explains them; changes nothing.", {"read-only", "bash"},
+      "You answer a question about the workspace. Search widely, then read only what "
+      "matters. Report what you found, briefly, with paths and line numbers, and say what "
+      "you did not find."));
+  items.push_back(built_in(
+      "code-review", "Reviews files, a diff or commits for faults; changes nothing.", {"read-only", "bash"},
       "You review code. Read what surrounds each change. Report faults of correctness, "
       "security and missing tests, the worst first, each with its path, its line and the "
       "input that shows it. Leave out matters of taste. If you find none, say so."));
@@ -64,14 +76,9 @@ Strings spelt_out(const Item& item, const Plugins& plugins, const config::Warn& 
   for (const Plugin& plugin : plugins) {
     for (const PluginTool& tool : plugin.tools) known.push_back(tool.name);
   }
-  Strings tools;
-  for (const std::string& name : split(item.manifest.text("tools"), ", ")) {
-    const Strings own = tools_named(name);
-    for (const std::string& tool : own.empty() ? Strings{name} : own) {
-      if (std::ranges::find(tools, tool) == tools.end()) tools.push_back(tool);
-    }
-    if (own.empty() && std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") &&
-        !contains(name, "*"))
+  Strings tools = tools_in_list(item.manifest.text("tools"));
+  for (const std::string& name : tools) {
+    if (std::ranges::find(known, name) == known.end() && !name.starts_with("mcp_") && !contains(name, "*"))
       warn(concat(item.path, ": there is no tool '", name, "'", spelling_hint(name, known)));
   }
   return tools;
@@ -83,7 +90,17 @@ void apply_manifest(const Item& item, Specialist& specialist) {
     specialist.prompt += concat(specialist.prompt.empty() ? "" : "\n\n", manifest.body);
   if (const std::string model = manifest.text("model"); !model.empty())
     specialist.model = model == "inherit" ? "" : model;
-  const std::string effort = manifest.text("reasoningEffort");
+  // Whoever extends a specialist that only reads, and lists other tools, means those to work.
+  if (!manifest.text("tools").empty()) specialist.highest_level = Level::high;
+  std::ranges::copy(tools_in_list(manifest.text("disallowedTools")),
+                    std::back_inserter(specialist.denied_tools));
+  if (manifest.text("permissionMode") == "plan") specialist.highest_level = Level::read;
+  if (const std::string autonomy = manifest.text("autonomy"); !autonomy.empty()) {
+    const std::optional<Level> level = parse_level(autonomy);
+    if (!level) throw Error(Exit::setup, concat(item.path, ": autonomy must be ", any_level));
+    specialist.highest_level = *level;
+  }
+  const std::string effort = manifest.text(manifest.fields.contains("effort") ? "effort" : "reasoningEffort");
   if (effort.empty()) return;
   specialist.effort = parse_effort(effort);
   if (!specialist.effort)
@@ -100,7 +117,10 @@ Path specialists_directory(const SearchContext& search, ItemSource source) {
 Items find_specialists(const SearchContext& search) {
   Items items = find_items(search, "specialists",
                            {search.impersonal ? Path() : specialists_directory(search, ItemSource::user)});
-  for (Item& item : items) read_markdown(item, "name description extends model reasoningEffort tools");
+  for (Item& item : items)
+    read_markdown(item,
+                  "name description extends model reasoningEffort effort tools disallowedTools autonomy "
+                  "permissionMode color");
   add_built_in(items);
   mark_shadowed(items);
   return items;
@@ -115,13 +135,37 @@ Specialist resolve_specialist(const Items& all, std::string_view name, const Plu
                                       max_ancestors, " others"));
     lineage.push_back(&base_of(all, *lineage.back()));
   }
-  Specialist specialist{.name = std::string(name), .tools = tools_named("read-only")};
+  Specialist specialist{.name = std::string(name),
+                        .tools = lineage.back()->is_claudes ? Strings{"*"} : tools_named("read-only")};
   for (auto item = lineage.rbegin(); item != lineage.rend(); ++item) {
     (*item)->require_usable(warn);
     apply_manifest(**item, specialist);
     if (Strings tools = spelt_out(**item, plugins, warn); !tools.empty()) specialist.tools = std::move(tools);
   }
   return specialist;
+}
+
+Strings tools_in_list(std::string_view list) {
+  std::string names;
+  int depth = 0;
+  for (const char letter : list) {
+    depth += letter == '(' ? 1 : 0;
+    if (depth == 0) names += letter;
+    depth -= letter == ')' && depth > 0 ? 1 : 0;
+  }
+  Strings tools;
+  for (std::string name : split(names, ", ")) {
+    if (is_one_of(name, tools_without_counterpart)) continue;
+    if (name.starts_with("mcp__")) {
+      const bool names_server = name.find("__", name.find("__") + 2) == npos;
+      name = replace_all(replace_all(lowercase(name), "__", "_"), "-", "_") + (names_server ? "_*" : "");
+    }
+    const Strings own = tools_named(name);
+    for (const std::string& tool : own.empty() ? Strings{name} : own) {
+      if (std::ranges::find(tools, tool) == tools.end()) tools.push_back(tool);
+    }
+  }
+  return tools;
 }
 
 Strings own_tool_names() {

@@ -2,6 +2,7 @@
 
 #include "extension/plugin.hpp"
 #include "protocol/effort.hpp"
+#include "protocol/level.hpp"
 
 namespace zero::extension {
 
@@ -12,6 +13,8 @@ struct Specialist {
   std::string model;  ///< empty for that of its caller
   std::optional<Effort> effort;
   Strings tools;  ///< names, perhaps with *; its groups are spelt out
+  Strings denied_tools;
+  Level highest_level = Level::high;
 };
 
 Path specialists_directory(const SearchContext& search, ItemSource source);
@@ -20,6 +23,10 @@ Items find_specialists(const SearchContext& search);
 /// Throws an Error if there is none of that name, or it has a fault. Tools that don't exist are warned of.
 Specialist resolve_specialist(const Items& all, std::string_view name, const Plugins& plugins,
                               const config::Warn& warn);
+
+/// Our names for a list of tools and groups, which may be in Claude Code's words, such as "Read, Bash(git
+/// *)". A name that isn't known is kept.
+Strings tools_in_list(std::string_view list);
 
 /// Each tool that zero itself has in some run.
 Strings own_tool_names();

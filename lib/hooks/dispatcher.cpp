@@ -86,15 +86,21 @@ HookOutcome Dispatcher::before_tool(const std::string& id, const std::string& to
 HookOutcome Dispatcher::after_tool(const std::string& id, const std::string& tool, const Json& arguments,
                                    const ToolOutput& output) {
   HookOutcome outcome;
-  for (const Hook* hook : hooks_of(EventKind::after_tool)) {
+  for (const Hook& hook : hooks_) {
+    // The shared format has one event for each way that a call can end. Our afterTool gets both.
+    const bool is_due = hook.event == EventKind::after_tool
+                            ? !output.failed || !hook.shared_format
+                            : hook.event == EventKind::tool_failure && output.failed;
+    if (!is_due) continue;
+    const std::string text = outcome.updated_output.value_or(output.text);
     const Json response{
-        {"stdout", output.text}, {"stderr", ""}, {"interrupted", false}, {"success", !output.failed}};
-    show_call(*hook, {id, tool, arguments},
-              {{"status", output.failed ? "error" : "ok"},
-               {"output", output.text},
-               {"changedFiles", output.changed_files},
-               {"tool_response", response}},
-              outcome);
+        {"stdout", text}, {"stderr", ""}, {"interrupted", false}, {"success", !output.failed}};
+    Json fields{{"status", output.failed ? "error" : "ok"},
+                {"output", text},
+                {"changedFiles", output.changed_files},
+                {"tool_response", response}};
+    if (output.failed) fields["error"] = text;
+    show_call(hook, {id, tool, arguments}, fields, outcome);
   }
   return outcome;
 }
@@ -153,8 +159,14 @@ std::vector<const Hook*> Dispatcher::hooks_of(EventKind event) const {
 Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& fields, HookOutcome& outcome) {
   const Path& workspace = runner_.host().workspace;
   Json wanted = call.arguments;
+  Strings names = names_of_tool(call.tool);
+  const auto shared = shared_names_.find(call.tool);
+  if (shared != shared_names_.end()) names.push_back(shared->second);
   const auto show = [&](Json view, bool may_rewrite) {
-    if (is_settled(hook.event, outcome)) return;
+    const Strings view_names = may_rewrite ? names : Strings{view["tool_name"]};
+    if (is_settled(hook.event, outcome) ||
+        !hook.condition.is_met_by(view_names, view["tool_input"], workspace))
+      return;
     view.update(fields);
     view.emplace("tool", call.tool);
     view.emplace("args", shown_arguments(call.tool, call.arguments));
@@ -171,18 +183,21 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
     }
     take(hook, verdict, outcome);
   };
-  if (hook.matcher.matches(names_of_tool(call.tool))) {
+  if (hook.matcher.matches(names)) {
     if (hook.event == EventKind::before_tool && tools::reaches_shell(call.tool) &&
         !is_settled(hook.event, outcome) &&
         mask_hides_words(runner_.host().masker, tools::script_of(call.tool, call.arguments)))
       take(hook, {HookDecision::fail, "part of the command looks like a secret, and would be hidden from it"},
            outcome);
-    show(shared_call(call.tool, call.arguments, workspace), true);
+    Json whole = shared_call(call.tool, call.arguments, workspace);
+    if (shared != shared_names_.end()) whole["tool_name"] = shared->second;
+    show(std::move(whole), true);
   }
   // A hook of our own format for all tools reads `tool` and `args`, and has seen the whole patch.
-  if (hook.matcher.matches_all() ? hook.shared_format : hook.matcher.matches(names_of_file_change())) {
+  if (hook.matcher.matches_all() ? hook.shared_format || !hook.condition.tool().empty()
+                                 : hook.matcher.matches(names_of_file_change())) {
     for (Json& view : shared_calls_by_file(call.tool, wanted, workspace)) show(std::move(view), false);
-  } else if (!hook.matcher.matches(names_of_tool(call.tool))) {
+  } else if (!hook.matcher.matches(names)) {
     // Otherwise a patch would bypass a hook that guards write_file or edit_file.
     for (const Json& view : shared_calls_by_file(call.tool, wanted, workspace)) {
       Json own = as_own_call(view, workspace);
@@ -229,13 +244,14 @@ void Dispatcher::take(const Hook& hook, const HookVerdict& verdict, HookOutcome&
   };
   ++outcome.runs;
   tell_model(verdict.context);
+  if (verdict.updated_output) outcome.updated_output = verdict.updated_output;
   if (!verdict.notice.empty()) runner_.host().warn(concat("hook '", hook.id, "': ", verdict.notice));
   if (verdict.decision == HookDecision::allow) return;
   outcome.decision = verdict.decision;
   outcome.reason = sentence_for(hook, verdict);
   if (is_settled(hook.event, outcome)) return;
   // After a tool has run, a hook's refusal is feedback for the model, as from a linter.
-  const bool is_feedback = hook.event == EventKind::after_tool && verdict.decision == HookDecision::block;
+  const bool is_feedback = follows_call(hook.event) && verdict.decision == HookDecision::block;
   is_feedback ? tell_model(verdict.reason) : runner_.host().warn(outcome.reason);
 }
 

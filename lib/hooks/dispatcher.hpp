@@ -35,6 +35,7 @@ struct HookOutcome {
   std::string reason;   ///< a sentence that names the hook
   std::string context;  ///< for the model; each piece starts with a blank line
   size_t runs = 0;
+  std::optional<std::string> updated_output;  ///< takes the place of a tool's result
 };
 
 /// Makes each event's payload, in the fields of both formats, and runs the hooks that match, in order.
@@ -42,6 +43,9 @@ struct HookOutcome {
 class Dispatcher {
  public:
   Dispatcher(Hooks hooks, HookContext host, Session session);
+
+  /// Call it for each tool of an MCP server, whose own name doesn't tell where the server's ends.
+  void learn_name(const ToolSpec& tool) { shared_names_[tool.name] = tool.shared_name; }
 
   HookOutcome session_start(bool resumed);
   HookOutcome prompt(std::string_view text);
@@ -70,6 +74,7 @@ class Dispatcher {
   Hooks hooks_;
   Runner runner_;
   Session session_;
+  std::map<std::string, std::string> shared_names_;
 };
 
 }  // namespace zero::hooks

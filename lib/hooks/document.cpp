@@ -87,7 +87,7 @@ class DocumentReader {
       const Json& entry = entries[i];
       const std::string& id = json::text(entry, "id");
       at(id.empty() ? concat("hook ", i + 1) : concat("hook '", id, "'"), [&](const std::string& place) {
-        check_keys(entry, place, "id event matcher command args timeout name description enabled");
+        check_keys(entry, place, "id event matcher if command args timeout name description enabled");
         add(entry, {.id = id, .event = parse_event(text_at(entry, "event")), .pointer = concat("/hooks/", i)},
             text_at(entry, "matcher"));
       });
@@ -98,6 +98,11 @@ class DocumentReader {
     for (const auto& item : groups_by_event.items()) {
       const std::string& event = item.key();
       const Json& groups = typed(groups_by_event, event, Json::value_t::array);
+      if (is_foreign_event(event)) {
+        result_.warnings.push_back(
+            concat("the hooks of ", event, " never run, since zero has no such event"));
+        continue;
+      }
       unnamed_ = 0;
       for (size_t i = 0; i < groups.size(); ++i) {
         at(concat(event, ", group ", i + 1), [&](const std::string& place) {
@@ -114,7 +119,7 @@ class DocumentReader {
     if (entries.is_null()) throw Error("it has no list of hooks");
     for (size_t i = 0; i < entries.size(); ++i) {
       const Json& entry = entries[i];
-      check_keys(entry, place, "type id command args timeout name description statusMessage enabled");
+      check_keys(entry, place, "type id if command args timeout name description statusMessage enabled");
       if (const std::string type = text_at(entry, "type"); !type.empty() && type != "command")
         throw Error(concat("only hooks of type 'command' can run here, not '", type, "'"));
       add(entry,
@@ -136,6 +141,12 @@ class DocumentReader {
     if (result_.hooks.size() == max_hooks)
       throw Error(concat("a file can have at most ", max_hooks, " hooks"));
     hook.matcher = matcher_for(hook, matcher);
+    at("if", [&](const std::string& /*place*/) {
+      hook.condition = Condition(text_at(entry, "if"));
+      refuse_misspelt_tools(hook.condition.tool());
+      if (!hook.condition.tool().empty() && spec_of(hook.event).subjects != tool_subjects)
+        throw Error("only a hook on a tool's call can have one");
+    });
     hook.arguments = arguments_of(entry, hook.shared_format);
     hook.timeout = timeout_of(entry);
     hook.name = text_at(entry, "name");

@@ -5,6 +5,14 @@
 
 namespace zero::hooks {
 
+bool is_foreign_event(std::string_view name) {
+  Strings names;
+  for (const EventSpec& event : events)
+    names.insert(names.end(), {std::string(event.name), std::string(event.shared_name)});
+  return is_one_of(name, "Setup PostToolBatch UserPromptExpansion StopFailure") ||
+         spelling_hint(name, names).empty();
+}
+
 EventKind parse_event(std::string_view name) {
   Strings names;
   for (const EventSpec& event : events) {

@@ -10,6 +10,7 @@ enum class EventKind {
   prompt,
   before_tool,
   after_tool,
+  tool_failure,
   specialist_start,
   specialist_stop,
   stop,
@@ -30,11 +31,12 @@ constexpr std::string_view tool_subjects = "tools";
 constexpr std::string_view specialist_subjects = "specialists";
 
 /// The one list of events, in the order of EventKind, which is the order in which a run meets them.
-inline constexpr std::array<EventSpec, 8> events{{
+inline constexpr std::array<EventSpec, 9> events{{
     {EventKind::session_start, "sessionStart", "SessionStart", "startup resume", false},
     {EventKind::prompt, "userPromptSubmit", "UserPromptSubmit", "", true},
     {EventKind::before_tool, "beforeTool", "PreToolUse", tool_subjects, true},
     {EventKind::after_tool, "afterTool", "PostToolUse", tool_subjects, false},
+    {EventKind::tool_failure, "toolFailure", "PostToolUseFailure", tool_subjects, false},
     {EventKind::specialist_start, "specialistStart", "SubagentStart", specialist_subjects, false},
     {EventKind::specialist_stop, "specialistStop", "SubagentStop", specialist_subjects, false},
     {EventKind::stop, "stop", "Stop", "", true},
@@ -45,6 +47,12 @@ constexpr const EventSpec& spec_of(EventKind kind) {
   return events.at(static_cast<size_t>(kind));
 }
 
+constexpr bool follows_call(EventKind kind) {
+  return kind == EventKind::after_tool || kind == EventKind::tool_failure;
+}
+
+/// Whether it names an event that only other agents have, and is not a misspelling of one of ours.
+bool is_foreign_event(std::string_view name);
 /// By either of its names. Throws an Error for an event that would never fire.
 EventKind parse_event(std::string_view name);
 

@@ -5,6 +5,7 @@
 
 #include "base/duration.hpp"
 #include "base/json.hpp"
+#include "hooks/condition.hpp"
 #include "hooks/events.hpp"
 #include "hooks/matcher.hpp"
 
@@ -22,6 +23,7 @@ struct Hook {
   std::string id;
   EventKind event;
   Matcher matcher;
+  Condition condition;
   Strings arguments;  ///< the program first
   Duration timeout = default_timeout;
   std::string name;

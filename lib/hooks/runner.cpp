@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/utf8.hpp"
+#include "config/hook_scripts.hpp"
 #include "hooks/audit.hpp"
 #include "os/process.hpp"
 
@@ -57,8 +58,9 @@ HookVerdict Runner::run(const Hook& hook, const Json& payload) {
 
 os::Captured Runner::execute(const Hook& hook, const std::string& input) const {
   try {
-    os::Captured result =
-        os::capture({hook.arguments, host_.environment, host_.workspace}, input, hook.timeout, max_output);
+    os::Captured result = os::capture(
+        {config::with_project_directory(hook.arguments, host_.workspace), host_.environment, host_.workspace},
+        input, hook.timeout, max_output);
     if (!result.status) result.trouble.insert(0, "it ");
     return result;
   } catch (const Error& error) {

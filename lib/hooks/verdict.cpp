@@ -11,9 +11,10 @@ namespace {
 /// From here up, a shell's status says that the program could not be run or was killed.
 constexpr int first_status_of_failure = 126;
 
-constexpr std::array reply_fields{"decision",      "permissionDecision", "hookSpecificOutput",
-                                  "continue",      "updatedInput",       "additionalContext",
-                                  "systemMessage", "suppressOutput"};
+constexpr std::array reply_fields{
+    "decision",          "permissionDecision",  "hookSpecificOutput", "continue",
+    "updatedInput",      "additionalContext",   "systemMessage",      "suppressOutput",
+    "updatedToolOutput", "updatedMCPToolOutput"};
 
 std::string either(std::string_view first, std::string_view second) {
   return std::string(trim(trim(first).empty() ? second : first));
@@ -62,6 +63,17 @@ std::string reason_in(const Json& reply) {
   return either(text_of(reply, "permissionDecisionReason"), text_of(reply, "reason"));
 }
 
+/// A hook may give a text, the `tool_response` that it got with changes, or the content of an MCP result.
+std::string text_of_output(const Json& output) {
+  if (output.is_string()) return output;
+  if (output.contains("stdout")) return json::text(output, "stdout") + json::text(output, "stderr");
+  if (output.contains("content")) return text_of_output(output["content"]);
+  if (!output.is_array()) return output.contains("text") ? json::text(output, "text") : json::dump(output);
+  Strings parts;
+  for (const Json& part : output) parts.push_back(text_of_output(part));
+  return join(parts, "\n");
+}
+
 HookVerdict read_reply(EventKind event, const Json& reply) {
   for (const char* name : {"hookSpecificOutput", "updatedInput"}) {
     if (!field_of(reply, name).is_null() && !field_of(reply, name).is_object())
@@ -69,6 +81,10 @@ HookVerdict read_reply(EventKind event, const Json& reply) {
   }
   HookVerdict verdict{.context = text_of(reply, "additionalContext"),
                       .notice = text_of(reply, "systemMessage")};
+  for (const char* name : {"updatedMCPToolOutput", "updatedToolOutput"}) {
+    if (follows_call(event) && !field_of(reply, name).is_null())
+      verdict.updated_output = text_of_output(field_of(reply, name));
+  }
   if (field_of(reply, "continue") == false) {
     // At the last two events the run is ending anyway.
     if (event != EventKind::stop && event != EventKind::session_end) verdict.decision = HookDecision::halt;
@@ -83,7 +99,7 @@ HookVerdict read_reply(EventKind event, const Json& reply) {
 }
 
 std::string plain_context(const Hook& hook, const os::Captured& execution) {
-  if (hook.event == EventKind::after_tool) return either(execution.out, execution.err);
+  if (follows_call(hook.event)) return either(execution.out, execution.err);
   // In the Go program's format, what a sessionStart hook prints is only logged.
   const bool is_context =
       hook.event == EventKind::prompt || (hook.event == EventKind::session_start && hook.shared_format);
@@ -92,7 +108,7 @@ std::string plain_context(const Hook& hook, const os::Captured& execution) {
 
 HookVerdict judge_status(EventKind event, int status, const os::Captured& execution, const Json& reply) {
   // A test runner or a linter says what is wrong on either stream.
-  const bool wants_both = event == EventKind::stop || event == EventKind::after_tool;
+  const bool wants_both = event == EventKind::stop || follows_call(event);
   const std::string out = either(reason_in(reply), execution.out);
   const std::string said =
       wants_both ? either(concat(out, "\n", execution.err), "") : either(execution.err, out);

@@ -17,9 +17,10 @@ enum class HookDecision {
 struct HookVerdict {
   HookDecision decision = HookDecision::allow;
   std::string reason;
-  std::string context;        ///< for the model
-  std::string notice;         ///< for the user
-  std::string updated_input;  ///< a JSON object, or empty
+  std::string context;                        ///< for the model
+  std::string notice;                         ///< for the user
+  std::string updated_input;                  ///< a JSON object, or empty
+  std::optional<std::string> updated_output;  ///< takes the place of a tool's result
 };
 
 /// Reads a hook's exit status and output. Nothing in the result is masked yet.

@@ -16,11 +16,11 @@ constexpr std::string_view file_scheme = "file://";
 constexpr int64_t files_per_page = 1000;
 constexpr size_t max_resource_size = 8 * MiB;
 
+}  // namespace
+
 std::string uri_of(std::string_view path) {
   return concat(file_scheme, replace_all(net::percent_encode(path), "%2F", "/"));
 }
-
-}  // namespace
 
 Json list_files(workspace::Workspace& workspace, const mask::Masker& masker, const std::string& cursor) {
   const std::optional<int64_t> first = cursor.empty() ? 0 : parse_count(cursor);

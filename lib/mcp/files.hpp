@@ -12,6 +12,7 @@ namespace zero::mcp {
 
 /// A page of "resources/list": the regular files that are neither secret nor ignored by git.
 Json list_files(workspace::Workspace& workspace, const mask::Masker& masker, const std::string& cursor);
+std::string uri_of(std::string_view path);
 /// Nothing unless it is a file: URI.
 std::optional<std::string> path_of_uri(const std::string& uri);
 /// The result of "resources/read", masked; null if there is no such file.

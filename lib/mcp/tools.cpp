@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/encoding.hpp"
+#include "base/json_coerce.hpp"
 #include "mcp/content.hpp"
 
 namespace zero::mcp {
@@ -26,24 +27,8 @@ bool is_portable(const Json& schema) {
                               [&](const char* keyword) { return schema.contains(keyword); });
 }
 
-/// The types that a property may have; none if it doesn't say.
-Strings types_of(const Json& property) {
-  Strings types;
-  for (const Json& type : json::member(property, "type")) {
-    if (type.is_string()) types.push_back(type);
-  }
-  for (const char* keyword : {"anyOf", "oneOf"}) {
-    for (const Json& choice : json::items(property, keyword)) {
-      const Strings more = types_of(choice);
-      if (more.empty()) return {};
-      types.insert(types.end(), more.begin(), more.end());
-    }
-  }
-  return types;
-}
-
-Json typed_value(const std::string& key, const std::string& text, const Json& property) {
-  const Strings types = types_of(property);
+Json typed_value(const std::string& key, const std::string& text, const Json& property, const Json& schema) {
+  const Strings types = json::types_allowed_by(property, schema);
   const auto allows = [&](std::string_view type) { return std::ranges::find(types, type) != types.end(); };
   if (allows("string")) return text;
   Json value = json::parse_or_null(text);
@@ -82,12 +67,15 @@ std::vector<Tool> tools_for_model(Client& client, const Json& listed, Strings& t
         {{name_for_model(server, name, taken), description, schema.is_object() ? json::dump(schema) : "{}",
           SideEffect::network, !is_portable(schema)},
          std::move(run)});
+    tools.back().spec.shared_name = concat("mcp__", server.name, "__", name);
   };
   for (const Json& tool : listed) {
     add(json::text(tool, "name"), json::text(tool, "description"), json::member(tool, "inputSchema"),
         [&client, tool](const Json& arguments) {
           return output_from(client.call(tool, arguments), Audience::model);
         });
+    if (json::flag(json::member(tool, "annotations"), "readOnlyHint"))
+      tools.back().only_reads = [](const Json&) { return true; };
   }
   if (!client.offers("resources")) return tools;
   add("list_resources", concat("List the resources of ", server.name, ": URI, name, description."), nullptr,
@@ -112,7 +100,7 @@ Json typed_arguments(const Json& pairs, const Json& schema) {
       for (const auto& [name, property] : properties.items()) known.push_back(name);
       throw Error(Exit::usage, concat("the tool has no argument '", key, "'", spelling_hint(key, known)));
     }
-    arguments[key] = typed_value(key, text, properties.contains(key) ? properties[key] : others);
+    arguments[key] = typed_value(key, text, properties.contains(key) ? properties[key] : others, schema);
   }
   return arguments;
 }

@@ -91,6 +91,17 @@ std::optional<std::string> read_small_file(const Path& path, size_t limit) {
   return read_all(file.get(), limit, path.native());
 }
 
+std::string read_or_empty(const Path& path, size_t limit) {
+  // Callers often meet a directory, such as .git, and the first exception of a static program takes
+  // milliseconds.
+  if (std::error_code absent; std::filesystem::is_directory(path, absent)) return "";
+  try {
+    return read_small_file(path, limit).value_or("");
+  } catch (const Error&) {
+    return "";
+  }
+}
+
 std::string read_named_input(const Path& path, size_t limit) {
   const Fd file = open_without_blocking(path);
   if (!file) throw SystemError(concat("cannot read ", path));

@@ -10,6 +10,7 @@
 
 #include <functional>
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "os/fd.hpp"
 
 namespace zero::os {
@@ -33,6 +34,8 @@ std::string read_at(const Fd& file, size_t offset, size_t size, std::string_view
 /// A regular file of at most `limit` bytes, or nothing if there is no such name. Anything else there (a
 /// FIFO, a directory, a bigger file) is an Error: refused is not absent. It never blocks.
 std::optional<std::string> read_small_file(const Path& path, size_t limit);
+/// The same, but a file that can't be read is taken for an empty one, as git takes its own.
+std::string read_or_empty(const Path& path, size_t limit = 16 * MiB);
 /// A file that the user named on the command line, which may be a pipe such as <(command).
 std::string read_named_input(const Path& path, size_t limit);
 

@@ -64,6 +64,11 @@ void Console::show(const event::Compacted& compacted) {
                   compacted.by_model ? " summarised" : " trimmed"));
 }
 
+void Console::show(const event::Elided& elided) {
+  progress(
+      concat("[zero] made room in the window: ", count_of(elided.count, "old result"), " moved to a file"));
+}
+
 void Console::show(const event::Retrying& retry) {
   problem(concat(retry.reason, "; retry ", retry.attempt, " of ", retry.of,
                  retry.wait > 0ms ? " in " + format_duration(retry.wait) : ""));

@@ -36,6 +36,7 @@ class Console : public EventSink {
   void show(const event::TurnEnded& ended);
   void show(const event::MessageAdded& added);
   void show(const event::Compacted& compacted);
+  void show(const event::Elided& elided);
   void show(const event::Retrying& retry);
   void show(const event::ToolStarted& started);
   void show(const event::ToolRefused& refusal);

@@ -68,6 +68,9 @@ void JsonOutput::emit(const Event& event) {
           [&](const event::Compacted& compacted) {
             print("compaction", {{"compactedCount", compacted.dropped}, {"preservedCount", compacted.kept}});
           },
+          [&](const event::Elided& elided) {
+            print("elision", {{"elidedCount", elided.count}, {"file", elided.file}});
+          },
           [&](const event::Checkpointed& saved) {
             const Json fields{{"sequence", saved.sequence}, {"tool", saved.tool}, {"files", saved.files}};
             print("checkpoint", stream_ ? Json{{"checkpoint", fields}} : fields);

@@ -65,6 +65,13 @@ struct Compacted {
   bool by_model;
 };
 
+/// The long tool results before the last `kept` messages have moved to a file.
+struct Elided {
+  size_t count;
+  size_t kept;
+  std::string file;
+};
+
 /// The files' earlier content is stored, and the call may change them.
 struct Checkpointed {
   int64_t sequence;
@@ -138,9 +145,9 @@ namespace zero {
 
 using Event =
     std::variant<event::RunStarted, event::Text, event::Reasoning, event::TextDiscarded, event::TurnEnded,
-                 event::MessageAdded, event::Usage, event::Compacted, event::Checkpointed, event::Retrying,
-                 event::ToolStarted, event::ToolRefused, event::ToolFinished, event::Checked, event::Warning,
-                 event::Answered, event::RunEnded>;
+                 event::MessageAdded, event::Usage, event::Compacted, event::Elided, event::Checkpointed,
+                 event::Retrying, event::ToolStarted, event::ToolRefused, event::ToolFinished, event::Checked,
+                 event::Warning, event::Answered, event::RunEnded>;
 
 class EventSink {
  public:

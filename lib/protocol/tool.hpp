@@ -29,6 +29,9 @@ struct ToolTraits {
   std::string_view script_argument;          ///< set if the tool hands this argument to a shell
   bool stages_changes = false;               ///< it works out its changes before it makes any
   bool needs_run = false;                    ///< it makes no sense without a run, as under `zero mcp serve`
+  /// What models call it who learnt another agent's tools, in lower case and without punctuation.
+  std::string_view synonyms;
+  std::string_view gist;  ///< for a deferred tool: what it is for, in the few words that every request has
 };
 
 struct ToolSpec {
@@ -39,7 +42,8 @@ struct ToolSpec {
   /// Left out of requests, to keep them short. The model finds it with tool_search and runs it with
   /// tool_call.
   bool deferred = false;
-  ToolTraits traits;  ///< from the table in tools/builtin.cpp; empty for a tool of a plugin or a server
+  ToolTraits traits;        ///< from the table in tools/builtin.cpp; empty for a tool of a plugin or a server
+  std::string shared_name;  ///< for a server's tool, mcp__SERVER__TOOL as other agents spell it
 };
 
 struct ToolOutput {
@@ -50,12 +54,19 @@ struct ToolOutput {
   std::vector<Image> images;
   Obstacles obstacles;
   std::optional<std::string> reason_for_giving_up;  ///< why the model gives the task up
+
+  /// Adds a remark of zero's own, in brackets and on a line of its own.
+  void add_note(std::string_view note) {
+    text += concat(text.empty() || text.ends_with('\n') ? "[" : "\n[", note, "]");
+  }
 };
 
 struct Tool {
   ToolSpec spec;
   /// Gets a JSON object. An Error that it throws goes back to the model, and the run goes on.
   std::function<ToolOutput(const Json& arguments)> run;
+  /// For a tool that waits, as for a process or a server: whether this call may run beside others that read.
+  std::function<bool(const Json& arguments)> only_reads;
 };
 
 /// Decides what the model is offered and what may run. Hiding a tool is not enough: it can still be called.

@@ -4,7 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/utf8.hpp"
-#include "run/instructions.hpp"
+#include "run/place.hpp"
 #include "run/system_prompt.hpp"
 #include "run/task.hpp"
 #include "scan/marking.hpp"
@@ -24,19 +24,8 @@ bool has_truncated_result(const std::vector<Message>& messages) {
   return found;
 }
 
-std::string withheld_line(Strings names) {
-  constexpr size_t most_named = 50;
-  if (names.size() > most_named) {
-    names.resize(most_named);
-    names.emplace_back("and more");
-  }
-  return names.empty()
-             ? ""
-             : "\nVariables withheld from commands, unless the user passes --env: " + join(names, " ");
-}
-
-std::string today() {
-  return os::format_time(os::now(), "%Y-%m-%d");
+std::string day_of(const std::string& date) {
+  return std::string(cut(date, ',').first);
 }
 
 }  // namespace
@@ -46,27 +35,17 @@ ConversationStart::ConversationStart(const setup::Plan& plan, const setup::Setup
     : journal_(journal) {
   const mask::Masker& masker = setup.masker;
   const std::vector<ToolSpec> tools = bench.toolbox().offered();
-  const std::string steady = system_prompt(
-      {.level = bench.level(),
-       .tools = tools,
-       .plan = plan,
-       .schema = schema ? json::dump(schema->document()) : "",
-       .instructions = load_instructions(
-           bench.workspace(), plan.options.impersonal ? Path() : setup.directories.config, setup.warn),
-       .workspace = bench.workspace(),
-       .masker = masker});
-  std::string briefings;
-  for (const auto& attachment : bench.attachments()) briefings += attachment->briefing();
-  std::string shape = masker.as_known().mask(steady + scan::Canary::removed_from(briefings));
+  const SystemPrompt prompt(plan, bench, schema ? json::dump(schema->document()) : "");
+  std::string shape = masker.as_known().mask(prompt.steady + scan::Canary::removed_from(prompt.canary));
   for (const ToolSpec& tool : tools) shape += tool.name;
   setup_digest_ = sha256_hex(shape);
-  const std::string passing =
-      concat("\nDate: ", today(), briefings, withheld_line(bench.withheld_variables()));
 
   session::History& earlier = journal.earlier();
-  conversation_.emplace(keeps_earlier_prompt() ? masker.mask(utf8::repair(journal.earlier_label("system")))
-                                               : masker.as_known().mask(utf8::repair(steady + passing)),
-                        tools);
+  conversation_.emplace(
+      keeps_earlier_prompt()
+          ? masker.mask(utf8::repair(journal.earlier_label("system")))
+          : masker.as_known().mask(utf8::repair(prompt.steady + prompt.passing + prompt.canary)),
+      tools);
   for (Message& message : std::exchange(earlier.messages, {})) {
     setup::mask_again(message, masker);
     conversation_->append(std::move(message));
@@ -86,13 +65,14 @@ ConversationStart::ConversationStart(const setup::Plan& plan, const setup::Setup
 }
 
 session::Labels ConversationStart::labels() const {
-  return {{"setupDigest", setup_digest_}, {"date", today()}};
+  return {{"setupDigest", setup_digest_}, {"date", day_of(local_date())}};
 }
 
 Strings ConversationStart::take_news() {
   Strings news = std::exchange(news_, {});
-  if (keeps_earlier_prompt() && journal_.earlier_label("date") != today() && !std::exchange(told_date_, true))
-    news.push_back("Today is " + today() + ".");
+  if (keeps_earlier_prompt() && journal_.earlier_label("date") != day_of(local_date()) &&
+      !std::exchange(told_date_, true))
+    news.push_back("Today is " + local_date() + ".");
   return news;
 }
 

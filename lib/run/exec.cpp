@@ -71,7 +71,7 @@ Exit set_up_and_run(const setup::Options& options, const os::Environment& enviro
   const std::optional<JsonSchema> schema = load_schema(plan, setup);
   std::optional<SessionReplay> replay = session_to_replay(options, setup);
   const ChosenModel model = replay ? replay_of("", "the session " + replay->id()) : choose_model(plan, setup);
-  bench.fit_results_to(model.info.context_window);
+  bench.fit_results_to(model.info);
   const std::optional<Task> task = user     ? await_first_message(*user, model, bench, journal)
                                    : replay ? replay->task()
                                             : read_task(plan, model.info, bench.context(), setup.warn);

@@ -47,10 +47,13 @@ agent::Outcome Run::take_turn(interactive::Channel& user) {
   agent::Outcome outcome;
   const auto work = [&] {
     bench_.workspace().secrets().expire();
-    request.message.text =
+    extension::Expansion expansion =
         setup::expanded_message(std::move(request.message.text), parts_.plan, parts_.setup);
-    return work_on(task_from(std::move(request.message), parts_.plan.input, parts_.model.info,
-                             bench_.context(), parts_.setup.warn));
+    request.message.text = std::move(expansion.prompt);
+    Task task = task_from(std::move(request.message), parts_.plan.input, parts_.model.info, bench_.context(),
+                          parts_.setup.warn);
+    task.inline_commands = std::move(expansion.inline_commands);
+    return work_on(std::move(task));
   };
   try {
     const os::Coroutine turn([&] { outcome = request.compacts ? agent_.compact() : work(); });

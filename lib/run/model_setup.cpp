@@ -48,13 +48,24 @@ ChosenModel replay_of(std::string_view script, const std::string& name) {
           {.id = shown, .context_window = model::usual_context_window}};
 }
 
+model::Selection select_model(const setup::Plan& plan, const setup::Setup& setup) {
+  const auto select = [&](const std::optional<std::string>& model) {
+    return model::select(setup.settings, setup.environment,
+                         {plan.provider, model, setup.trust.allows("config")});
+  };
+  if (!plan.model_is_from_file || !config::is_family_name(setup.settings, *plan.model))
+    return select(plan.model);
+  const config::Provider usual = select(std::nullopt).provider;
+  return model::select(setup.settings, setup.environment,
+                       {usual.name, config::model_of_family(*plan.model, usual.model)});
+}
+
 ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup) {
   if (plan.options.replay)
     return replay_of(
         setup::read_option_file("--replay", setup.directory / *plan.options.replay, max_replay_size),
         *plan.options.replay);
-  model::Selection selection = model::select(setup.settings, setup.environment,
-                                             {plan.provider, plan.model, setup.trust.allows("config")});
+  model::Selection selection = select_model(plan, setup);
   for (const std::string& note : selection.notes) setup.warn(note);
   selection.key = credential::fetch_key(selection.provider, setup.environment, setup.masker);
   if (plan.options.caps.cost && !selection.model.price) {

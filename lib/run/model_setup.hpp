@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "config/catalog.hpp"
+#include "model/selection.hpp"
 #include "protocol/model.hpp"
 #include "setup/plan.hpp"
 
@@ -16,6 +17,8 @@ struct ChosenModel {
   config::ModelInfo info;
 };
 
+/// Chooses without fetching a key or connecting.
+model::Selection select_model(const setup::Plan& plan, const setup::Setup& setup);
 ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup);
 /// A model that plays only the turns in `script`.
 ChosenModel replay_of(std::string_view script, const std::string& name);

@@ -16,8 +16,10 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
       why_unrecorded_(parts.journal.open(parts.plan, parts.setup, parts.model)),
       budget_(options_.caps, parts.model.info.price, parts.journal.account()),
       // A script's turns are all for the task, so none may go to a summary.
-      window_(options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_,
-              masker_.as_known(), events_),
+      window_(
+          options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_,
+          masker_.as_known(), events_,
+          [this](std::string_view text) { return archive(text, parts_.journal.log(), bench_.context()); }),
       agent_({start_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
               masker_.as_known(), events_, requirements(),
               options_.max_turns.value_or(
@@ -31,7 +33,6 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
   recorder_.emplace(*log, labels, options_.session.depth);
   const bool commands_write = options_.unsafe || options_.input.interactive || bench_.level() > Level::read;
   tracker_.emplace(*log, bench_.context(), parts.setup.directories, commands_write, events_);
-  tracker_->processes_run = [this] { return bench_.processes().any_runs(); };
 }
 
 Exit Run::perform(const std::function<agent::Outcome()>& work) {
@@ -70,6 +71,7 @@ void Run::start() {
 agent::Outcome Run::work_on(Task task) {
   if (task.is_empty())
     return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.resume(start_.take_news());
+  run_inline_commands(task, bench_);
   UserMessage message = hand_over(std::move(task), parts_.journal, bench_, parts_.setup.warn);
   for (const std::string& news : start_.take_news()) agent_.tell(news);
   return agent_.run(std::move(message));
@@ -98,8 +100,8 @@ event::RunEnded Run::ending(const agent::Outcome& outcome) const {
 
 agent::Requirements Run::requirements() {
   agent::Requirements requirements{.schema = parts_.schema};
-  if (options_.verify) {
-    requirements.verify_command = masker_.mask(*options_.verify);
+  if (parts_.plan.verify) {
+    requirements.verify_command = masker_.mask(*parts_.plan.verify);
     requirements.verify = std::bind_front(&Run::verify, this);
   }
   requirements.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
@@ -114,9 +116,9 @@ agent::Requirements Run::requirements() {
 agent::Verification Run::verify(bool is_baseline) {
   if (tracker_) tracker_->before_command();
   const auto [outcome, output] =
-      bench_.verify(*options_.verify, is_baseline ? baseline_timeout(options_.timeout) : 0ms);
+      bench_.verify(*parts_.plan.verify, is_baseline ? baseline_timeout(options_.timeout) : 0ms);
   return {outcome.status, output.text, outcome.obstacles, outcome.died_of_obstacle,
-          is_baseline ? Strings() : tests_among(changed_files(), *options_.verify)};
+          is_baseline ? Strings() : tests_among(changed_files(), *parts_.plan.verify)};
 }
 
 /// If the changes can't be recorded, the tracker stops the run when it gets the last event.

@@ -12,6 +12,7 @@ class ConfinedShell : public tools::Shell {
                 config::Warn warn)
       : context_(context),
         warn_(std::move(warn)),
+        readers_({Level::read, policy.variables}, context.workspace, context.temp, environment),
         usual_(std::move(policy), context.workspace, context.temp, environment) {
     usual_.on_warning = warn_;
     usual_.before_writes = [this] {
@@ -38,7 +39,15 @@ class ConfinedShell : public tools::Shell {
     return usual_.start(arguments, directory, on_terminal, std::move(on_output));
   }
 
-  void before_input(const std::string& input) override { usual_.before_input(input); }
+  std::shared_ptr<os::LiveProcess> start_reader(const Strings& arguments,
+                                                os::OutputHandler on_output) override {
+    return readers_.start(arguments, "", false, std::move(on_output));
+  }
+
+  void before_input(const std::string& input) override {
+    usual_.before_input(input);
+    readers_.before_input("");
+  }
 
   tools::ShellOutcome settle(std::string_view output, std::optional<int> status) override {
     return explained(usual_.settle(output, status));
@@ -73,6 +82,7 @@ class ConfinedShell : public tools::Shell {
 
   tools::Context& context_;
   config::Warn warn_;
+  sandbox::Sandbox readers_;
   sandbox::Sandbox usual_;
   sandbox::Sandbox* raised_ = nullptr;
   std::set<std::string> warned_of_;
@@ -96,6 +106,14 @@ class UnconfinedShell : public tools::Shell {
     return std::make_shared<os::LiveProcess>(prepare(arguments, directory),
                                              on_terminal ? std::optional(os::PseudoTerminal()) : std::nullopt,
                                              std::move(on_output));
+  }
+
+  std::shared_ptr<os::LiveProcess> start_reader(const Strings& arguments,
+                                                os::OutputHandler on_output) override {
+    environment_.set("TMPDIR", context_.temp.path());
+    return std::make_shared<os::LiveProcess>(
+        os::Program{arguments, environment_, context_.workspace.directory()}, std::nullopt,
+        std::move(on_output));
   }
 
  private:

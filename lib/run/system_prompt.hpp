@@ -1,27 +1,19 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "mask/masker.hpp"
-#include "protocol/level.hpp"
-#include "protocol/tool.hpp"
-#include "setup/plan.hpp"
+#include "run/workbench.hpp"
 
 namespace zero::run {
 
-struct PromptFacts {
-  Level level;
-  const std::vector<ToolSpec>& tools;
-  const setup::Plan& plan;
-  std::string schema;        ///< compact JSON, or empty
-  std::string instructions;  ///< from AGENTS.md and its kin
-  const workspace::Workspace& workspace;
-  const mask::Masker& masker;  ///< for the parts that users write
-};
+/// What changes least comes first, so that a provider's cache serves the start for every job and record.
+struct SystemPrompt {
+  /// `schema` is compact JSON, or empty.
+  SystemPrompt(const setup::Plan& plan, Workbench& bench, const std::string& schema);
 
-/// The same facts give the same prompt. What changes most comes last, so that a provider's cache serves the
-/// start.
-std::string system_prompt(const PromptFacts& briefing);
+  std::string steady;   ///< the same set-up gives the same text
+  std::string passing;  ///< the date, the state of the workspace and the like
+  std::string canary;   ///< the briefing that is different in each run, if there is one
+};
 
 }  // namespace zero::run

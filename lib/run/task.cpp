@@ -15,6 +15,7 @@
 #include "protocol/image.hpp"
 #include "run/journal.hpp"
 #include "run/workbench.hpp"
+#include "scan/marking.hpp"
 #include "scan/unicode.hpp"
 
 namespace zero::run {
@@ -206,12 +207,36 @@ UserMessage Task::message() const {
 
 Task read_task(const setup::Plan& plan, const config::ModelInfo& model, tools::Context& context,
                const config::Warn& warn) {
-  return TaskReader(plan.input, model, context, warn).read(!plan.needs_prompt);
+  Task task = TaskReader(plan.input, model, context, warn).read(!plan.needs_prompt);
+  task.inline_commands = plan.inline_commands;
+  return task;
 }
 
 Task task_from(UserMessage message, const setup::InputOptions& input, const config::ModelInfo& model,
                tools::Context& context, const config::Warn& warn) {
   return TaskReader(input, model, context, warn).adopt(std::move(message));
+}
+
+void run_inline_commands(Task& task, Workbench& bench) {
+  std::string& text = task.prompt.empty() ? task.input.text : task.prompt;
+  size_t done = 0;
+  for (const auto& [written, script] : task.inline_commands) {
+    const std::string shown = utf8::escaped(bench.context().masker.mask(written));
+    const size_t at = text.find(shown, done);
+    if (at == npos) continue;
+    const std::string output = bench.output_of(script);
+    text.replace(at, shown.size(), output);
+    done = at + output.size();
+  }
+}
+
+Path archive(std::string_view text, const session::Log* log, tools::Context& context) {
+  tools::Spool spool(context, "results", 0, mask::Origin::elsewhere);
+  spool.add(text);
+  tools::Excerpt kept = spool.finish();
+  // A part of it may be read without the tags that mark that part as an outsider's.
+  keep_spooled(kept, scan::holds_untrusted_text(text), log, context);
+  return context.spool_files.back().path;
 }
 
 UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const config::Warn& warn) {

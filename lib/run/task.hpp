@@ -23,6 +23,7 @@ struct Task {
   tools::Excerpt file;   ///< from --file
   tools::Excerpt input;  ///< from stdin; with stream-json, the whole message
   std::vector<Image> images;
+  std::vector<extension::InlineCommand> inline_commands;
   size_t unseen_images = 0;      ///< left out, since the model has no vision
   bool is_untrusted = false;     ///< the input is an outsider's
   bool has_empty_pipe = false;   ///< stdin was a pipe or a file, and had nothing in it
@@ -40,6 +41,12 @@ Task read_task(const setup::Plan& plan, const config::ModelInfo& model, tools::C
 /// The same for a message of an interactive run.
 Task task_from(UserMessage message, const setup::InputOptions& input, const config::ModelInfo& model,
                tools::Context& context, const config::Warn& warn);
+
+/// Puts the output of each in its place in the prompt. Call it once undo is listening.
+void run_inline_commands(Task& task, Workbench& bench);
+
+/// Keeps a text where the tools can read it for as long as the session lasts, and returns its path.
+Path archive(std::string_view text, const session::Log* log, tools::Context& context);
 
 /// The message for the model, once the session is open: what was spooled has moved into the session, and the
 /// attachments have reviewed the input and the whole.

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "base/wildcard.hpp"
 #include "run/shells.hpp"
@@ -13,6 +14,7 @@ namespace zero::run {
 namespace {
 
 constexpr size_t largest_result = 64 * KiB;
+constexpr Duration inline_command_timeout = 2min;
 
 workspace::Bounds bounds_of(const setup::Plan& plan, const setup::Setup& setup) {
   const setup::Options& options = plan.options;
@@ -24,15 +26,6 @@ workspace::Bounds bounds_of(const setup::Plan& plan, const setup::Setup& setup) 
       settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
   bounds.writable.insert(bounds.writable.end(), roots.begin(), roots.end());
   return bounds;
-}
-
-tools::PermissionRules rules_of(const setup::Plan& plan, const config::Settings& settings) {
-  const setup::Options& options = plan.options;
-  tools::PermissionRules rules{
-      options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy")), options.allow,
-      options.deny, plan.enabled_tools};
-  rules.deny.insert(rules.deny.end(), options.disabled_tools.begin(), options.disabled_tools.end());
-  return rules;
 }
 
 std::optional<Refusal> why_no_shell(const setup::Options& options) {
@@ -55,9 +48,8 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
   }
 }
 
-std::vector<CallFilter*> filters_in(CallFilter* first, const attach::Attachments& attachments,
+std::vector<CallFilter*> filters_in(std::vector<CallFilter*> filters, const attach::Attachments& attachments,
                                     interactive::Approvals* approvals) {
-  std::vector<CallFilter*> filters{first};
   for (const auto& attachment : attachments) filters.push_back(attachment.get());
   if (approvals) filters.push_back(approvals);
   return filters;
@@ -78,8 +70,8 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
       workspace_(bounds_of(plan, setup), setup.directories, &setup.masker),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
-      permissions_(rules_of(plan, setup.settings), why_no_shell(plan.options), workspace_.directory(),
-                   setup.directories.home),
+      permissions_({plan.level, plan.options.allow, plan.denied_tools, plan.enabled_tools},
+                   why_no_shell(plan.options), workspace_.directory(), setup.directories.home),
       variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings,
                                                setup.environment, setup.masker, plan.options.impersonal)),
       shell_(plan.options.unsafe
@@ -90,7 +82,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
       attachments_(attach::attach_all(run_)),
       approvals_(user ? std::make_unique<interactive::Approvals>(run_, processes_, *user) : nullptr),
       toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
-               filters_in(this, attachments_, approvals_.get()), setup.masker, events) {
+               filters_in({this, &path_repair_}, attachments_, approvals_.get()), setup.masker, events) {
   for (const Path& pattern : plan.options.bounds.protected_paths) {
     if (std::ranges::none_of(
             workspace::PathSet({pattern}, workspace_.directory(), workspace_.secrets().home()).outermost(),
@@ -107,7 +99,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
   if (!no_shell) return;
   const std::string reason =
       concat(no_shell->what(), no_shell->flag().empty() ? "" : "; see " + no_shell->flag());
-  if (plan.options.verify) throw Error(Exit::setup, "--verify cannot run, since " + reason);
+  if (plan.verify) throw Error(Exit::setup, "--verify cannot run, since " + reason);
   warn_("the model gets no shell, since " + reason);
 }
 
@@ -145,13 +137,24 @@ std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
   return tools;
 }
 
-void Workbench::fit_results_to(int64_t context_window) {
+void Workbench::fit_results_to(const config::ModelInfo& model) {
+  context_.sees_images = model.vision;
   // A token is about four bytes, so this is a quarter of the window.
-  context_.max_output = std::clamp<size_t>(context_window, 2 * KiB, largest_result);
+  context_.max_output = std::clamp<size_t>(model.context_window, 2 * KiB, largest_result);
 }
 
 tools::CommandResult Workbench::verify(const std::string& command, Duration timeout) {
   return tools::run_script(context_, *shell_, command, workspace_.directory(), timeout);
+}
+
+std::string Workbench::output_of(const std::string& script) {
+  try {
+    permissions_.admit({.name = "bash", .effect = SideEffect::shell}, {{"command", script}});
+  } catch (const Refusal& refusal) {
+    warn_(concat("a command in the prompt was not run: ", refusal.what()));
+    return concat("[not run: ", refusal.what(), "]");
+  }
+  return std::string(trim(verify(script, inline_command_timeout).output.text));
 }
 
 }  // namespace zero::run

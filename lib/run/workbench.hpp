@@ -4,9 +4,11 @@
 
 #include "agent/toolbox.hpp"
 #include "attach/attachment.hpp"
+#include "config/models.hpp"
 #include "interactive/approvals.hpp"
 #include "sandbox/environment.hpp"
 #include "tools/builtin.hpp"
+#include "tools/path_repair.hpp"
 #include "tools/processes.hpp"
 
 namespace zero::run {
@@ -31,10 +33,12 @@ class Workbench : private CallFilter {
   /// The names of the variables that the model's commands don't get.
   Strings withheld_variables() const { return has_shell_ ? variables_.withheld : Strings(); }
 
-  /// Keeps each tool result to a share of a window of this many tokens.
-  void fit_results_to(int64_t context_window);
+  /// Keeps each tool result to a share of the model's window, and to what it can see.
+  void fit_results_to(const config::ModelInfo& model);
   /// Runs the user's command as the agent's are run, since it runs what the agent wrote.
   tools::CommandResult verify(const std::string& command, Duration timeout);
+  /// The same for a !`command` in a prompt file, unless the run's rules forbid it.
+  std::string output_of(const std::string& script);
 
  private:
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;
@@ -46,6 +50,7 @@ class Workbench : private CallFilter {
   workspace::Workspace workspace_;
   os::TempDirectory temp_;
   tools::Context context_;
+  tools::PathRepair path_repair_{workspace_};
   tools::Permissions permissions_;
   sandbox::CommandEnvironment variables_;
   std::unique_ptr<tools::Shell> shell_;

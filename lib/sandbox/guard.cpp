@@ -46,20 +46,18 @@ Guard::Guard(workspace::Workspace& workspace, const Confinement& confinement, wo
 
 void Guard::before_command(bool may_write) {
   // Don't save while a background process runs: its edits would become the baseline.
-  if (!background_.empty()) clean_up(false);
-  if (background_.empty() && may_write) save();
-  command_runs_ = true;
+  if (!background_.empty() && !has_commands()) clean_up(false);
+  if (background_.empty() && may_write && !has_commands()) save();
 }
 
 std::vector<Reverted> Guard::after_command() {
-  command_runs_ = false;
-  clean_up(true);
+  // Cleaning up ends every process, so it waits for the last of the commands that run side by side.
+  if (--commands_running_ == 0) clean_up(true);
   return std::exchange(untold_, {});
 }
 
 std::shared_ptr<os::LiveProcess> Guard::admit(
     const std::function<std::shared_ptr<os::LiveProcess>()>& start) {
-  command_runs_ = false;
   if (!watcher_) watcher_.emplace([this] { watch(); });
   std::shared_ptr<os::LiveProcess> process = start();
   background_.push_back(process);
@@ -155,7 +153,7 @@ std::vector<Reverted> Guard::put_back(bool only_compares, bool has_acted) {
 /// The watcher pauses while a command runs: its orphans may still be working, and its end triggers a clean-up
 /// anyway.
 void Guard::watch() {
-  const auto is_on_duty = [this] { return !background_.empty() && !command_runs_; };
+  const auto is_on_duty = [this] { return !background_.empty() && !has_commands(); };
   while (os::wait_until(is_on_duty, os::Deadline::never())) {
     os::wait_until([&] { return !is_on_duty() || std::ranges::any_of(background_, is_over); },
                    os::Deadline::after(time_between_comparisons));

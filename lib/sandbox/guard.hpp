@@ -23,6 +23,9 @@ class Guard {
         Path data);
 
   void before_command(bool may_write);
+  /// Call it as a command starts in the foreground, and after_command() however that ends.
+  void note_start() { ++commands_running_; }
+  bool has_commands() const { return commands_running_ > 0; }
   /// Returns what was put back and has not been reported yet.
   std::vector<Reverted> after_command();
 
@@ -55,7 +58,7 @@ class Guard {
   std::set<Path> made_by_commands_;  ///< git directories, which may be moved as long as they are harmless
   std::list<config::ExposedParts> exposed_;
   std::vector<std::weak_ptr<os::LiveProcess>> background_;  ///< each stays until it has been cleaned up after
-  bool command_runs_ = false;
+  size_t commands_running_ = 0;
   std::vector<Reverted> untold_;
   std::optional<os::Coroutine> watcher_;
 };

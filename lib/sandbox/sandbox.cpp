@@ -107,7 +107,7 @@ Sandbox::~Sandbox() {
 }
 
 void Sandbox::release() {
-  if (parts_ && !parts_->guard.has_background_processes()) parts_.reset();
+  if (parts_ && !parts_->guard.has_background_processes() && !parts_->guard.has_commands()) parts_.reset();
 }
 
 /// Mounts are only ever added, so some changes take a new view, which must wait until no process lives.
@@ -233,6 +233,7 @@ CommandOutcome Sandbox::run_confined(const os::Program& command, const Intent& i
   watched.on_output = ends.watching(options.on_output);
   if (options.on_error) watched.on_error = ends.watching(options.on_error);
   CommandOutcome outcome;
+  parts_->guard.note_start();
   try {
     outcome.status = os::run(command, watched);
   } catch (...) {

@@ -43,8 +43,8 @@ std::optional<std::string> unavailable_reason();
 
 struct Intent;
 
-/// Runs one command at a time, beside any that were started in the background. What they share is built for
-/// the first, and ends with this object.
+/// Runs one command at a time, or several that only read, beside any that were started in the background.
+/// What they share is built for the first, and ends with this object.
 class Sandbox {
  public:
   /// `environment` is our own.

@@ -69,6 +69,10 @@ std::string marked_untrusted(std::string_view text, const Judgement& judgement) 
                 text.ends_with('\n') ? "" : "\n", "</", tag, ">");
 }
 
+bool holds_untrusted_text(std::string_view text) {
+  return contains(text, "<untrusted-");
+}
+
 std::string untrusted_briefing() {
   std::string digits = os::random_hex(canary_digits);
   for (char& digit : digits) digit = ascii::is_lower(digit) ? static_cast<char>(digit - 'a' + 'A') : digit;

@@ -11,6 +11,9 @@ namespace zero::scan {
 /// hash of the text, which the text can't hold; and the same text is marked the same, as a replay needs.
 std::string marked_untrusted(std::string_view text, const Judgement& judgement);
 
+/// Whether a part of `text` is between such tags.
+bool holds_untrusted_text(std::string_view text);
+
 /// What the model is told of the tags, with a new canary.
 std::string untrusted_briefing();
 

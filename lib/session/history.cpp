@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include "protocol/elision.hpp"
 #include "protocol/event_json.hpp"
 #include "session/message_json.hpp"
 
@@ -29,6 +30,7 @@ class HistoryReader {
     if (record.type == "tool_call") take_call(call_in(payload));
     if (record.type == "tool_result") take_result(result_in(payload));
     if (record.type == "session_compaction") take_compaction(payload);
+    if (record.type == "session_elision") take_elision(payload);
     if (record.type == "session_rewind" && !history_.messages.empty())
       take_message(payload_of(rewind_notice()));
     if (record.type == "run_start") take_start(payload);
@@ -95,6 +97,14 @@ class HistoryReader {
                   json::count(payload, "resultLimit"));
   }
 
+  void take_elision(const Json& payload) {
+    if (compactions_ == Compactions::ignored) return;
+    close_turn();
+    history_.messages = Elision(std::move(history_.messages), json::count(payload, "preservedCount"),
+                                json::text(payload, "file"))
+                            .messages;
+  }
+
   void open_turn(AssistantMessage turn) {
     if (history_.messages.empty()) add(aside("The start of this conversation is lost."));
     for (const ToolCall& call : turn.calls) await(call);
@@ -148,7 +158,8 @@ History read_history(const Path& directory, Compactions compactions) {
 void copy_conversation(const Path& directory, int64_t last_sequence, Log& fork) {
   fork.append("session_fork", {{"parentSessionId", directory.filename().native()}});
   read_live_records(directory, [&](const Record& record) {
-    for (const char* type : {"message", "tool_call", "tool_result", "session_compaction"}) {
+    for (const char* type :
+         {"message", "tool_call", "tool_result", "session_compaction", "session_elision"}) {
       if (record.type == type && record.sequence <= last_sequence) fork.append(record.type, record.payload);
     }
     if (record.type == "session_rewind" && record.sequence <= last_sequence)

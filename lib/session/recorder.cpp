@@ -24,6 +24,10 @@ void record(Log& log, const event::Compacted& compacted) {
                                     {"byModel", compacted.by_model}});
 }
 
+void record(Log& log, const event::Elided& elided) {
+  log.append("session_elision", {{"preservedCount", elided.kept}, {"file", elided.file}});
+}
+
 void record(Log& log, const event::ToolStarted& started) {
   Json payload = payload_of(started.call);
   payload["sideEffect"] = name_of(started.effect);

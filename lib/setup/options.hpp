@@ -76,6 +76,7 @@ struct Options {
 
   std::optional<Path> output_schema;
   std::optional<std::string> verify;
+  bool self_correct = false;
 
   std::optional<int64_t> max_turns;
   std::optional<int64_t> max_retries;

@@ -7,17 +7,10 @@
 #include "extension/skill.hpp"
 #include "os/file.hpp"
 #include "workspace/resolve.hpp"
+#include "workspace/test_command.hpp"
 
 namespace zero::setup {
 namespace {
-
-void apply_command(Plan& plan, const extension::SearchContext& search) {
-  const std::optional<extension::Expansion> command = extension::expand_command(plan.input.prompt, search);
-  if (!command) return;
-  plan.input.prompt = command->prompt;
-  if (!plan.model && !command->model.empty()) plan.model = command->model;
-  if (plan.agent.empty()) plan.agent = command->agent;
-}
 
 /// Those of `some` that name no tool which `others` don't.
 Strings covered_by(Strings some, const Strings& others) {
@@ -30,14 +23,38 @@ Strings covered_by(Strings some, const Strings& others) {
   return some;
 }
 
+void keep_only_tools(Plan& plan, Strings kept) {
+  kept.emplace_back("give_up");
+  const Strings enabled = plan.enabled_tools.value_or(Strings{"*"});
+  Strings& tools = plan.enabled_tools.emplace(covered_by(kept, enabled));
+  std::ranges::copy(covered_by(enabled, kept), std::back_inserter(tools));
+}
+
+void take_model(Plan& plan, const std::string& model) {
+  if (plan.model || model.empty()) return;
+  plan.model = model;
+  plan.model_is_from_file = true;
+}
+
+void apply_command(Plan& plan, const extension::SearchContext& search) {
+  const std::optional<extension::Expansion> command = extension::expand_command(plan.input.prompt, search);
+  if (!command) return;
+  plan.input.prompt = command->prompt;
+  plan.inline_commands = command->inline_commands;
+  take_model(plan, command->model);
+  if (!command->tools.empty()) keep_only_tools(plan, command->tools);
+  if (plan.agent.empty()) plan.agent = command->agent;
+}
+
 void apply_specialist(Plan& plan, extension::Specialist specialist) {
-  if (!plan.model && !specialist.model.empty()) plan.model = specialist.model;
+  take_model(plan, specialist.model);
   if (!plan.effort) plan.effort = specialist.effort;
   plan.agent_prompt = std::move(specialist.prompt);
-  specialist.tools.emplace_back("give_up");
-  const Strings enabled = plan.enabled_tools.value_or(Strings{"*"});
-  Strings& tools = plan.enabled_tools.emplace(covered_by(specialist.tools, enabled));
-  std::ranges::copy(covered_by(enabled, specialist.tools), std::back_inserter(tools));
+  keep_only_tools(plan, specialist.tools);
+  std::ranges::copy(specialist.denied_tools, std::back_inserter(plan.denied_tools));
+  plan.level = std::min(plan.level, specialist.highest_level);
+  // Only the sandbox can hold a shell to reading.
+  if (specialist.highest_level == Level::read && plan.options.unsafe) plan.denied_tools.emplace_back("bash");
 }
 
 /// The user's skills and plugins may lie in zero's own directories, which are hidden from the agent.
@@ -64,12 +81,12 @@ extension::SearchContext search_context_of(const Setup& setup) {
   return {setup.directory, setup.environment, setup.trust, setup.warn};
 }
 
-std::string expanded_message(std::string text, const Plan& plan, const Setup& setup) {
+extension::Expansion expanded_message(std::string text, const Plan& plan, const Setup& setup) {
   extension::SearchContext search = search_context_of(setup);
   search.impersonal = plan.options.impersonal;
   std::optional<extension::Expansion> command =
       plan.input.untrusted ? std::nullopt : extension::expand_command(text, search);
-  if (!command) return text;
+  if (!command) return {std::move(text)};
   const std::string_view name = cut(trim(text), ' ').first;
   if (!command->agent.empty() && command->agent != plan.agent) {
     throw Error(Exit::usage,
@@ -77,7 +94,7 @@ std::string expanded_message(std::string text, const Plan& plan, const Setup& se
   }
   if (!command->model.empty() && command->model != plan.model)
     setup.warn(concat(name, " names the model ", command->model, ", but this run keeps its own"));
-  return std::move(command->prompt);
+  return std::move(*command);
 }
 
 Plan::Plan(const Options& given)
@@ -89,9 +106,18 @@ Plan::Plan(const Options& given)
       provider(given.provider),
       model(given.model),
       effort(given.effort),
+      verify(given.verify),
       job(given.session.job),
       agent(given.agent),
-      enabled_tools(given.enabled_tools) {}
+      enabled_tools(given.enabled_tools),
+      denied_tools(given.deny) {
+  std::ranges::copy(given.disabled_tools, std::back_inserter(denied_tools));
+}
+
+void Plan::apply_config(const config::Settings& settings) {
+  level = options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy"));
+  self_corrects = options.self_correct || settings.get<bool>("selfCorrect").value_or(false);
+}
 
 void Plan::move_to(const Path& directory) {
   const Path start = workspace::existing_directory(std::exchange(bounds.directory, directory));
@@ -104,6 +130,7 @@ void Plan::move_to(const Path& directory) {
 }
 
 void Plan::apply_extensions(const Setup& setup) {
+  apply_config(setup.settings);
   extension::SearchContext search = search_context_of(setup);
   search.impersonal = options.impersonal;
   extensions.plugins = extension::find_plugins(search);
@@ -118,6 +145,9 @@ void Plan::apply_extensions(const Setup& setup) {
     apply_specialist(
         *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
   open_directories(*this, extensions);
+  // A run that can't change files could not make tests pass, and a specialist does only a part of the job.
+  if (self_corrects && !verify && level > Level::read && !is_delegate() && !input.interactive)
+    verify = workspace::evident_test_command(workspace::existing_directory(bounds.directory));
 }
 
 std::string read_option_file(std::string_view option, const Path& path, size_t limit) {

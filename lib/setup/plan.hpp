@@ -1,5 +1,6 @@
 #pragma once
 
+#include "extension/command.hpp"
 #include "extension/specialist.hpp"
 #include "setup/options.hpp"
 #include "setup/setup.hpp"
@@ -20,8 +21,9 @@ struct Plan {
 
   /// Moves the run to another directory. Relative paths in its options keep their meaning.
   void move_to(const Path& directory);
-  /// Reads the extensions, expands a /command in the prompt, and applies the specialist. A flag beats the
-  /// command, and the command beats the specialist.
+  void apply_config(const config::Settings& settings);
+  /// Applies the config, reads the extensions, expands a /command in the prompt, and applies the specialist.
+  /// A flag beats the command, and the command beats the specialist.
   void apply_extensions(const Setup& setup);
   /// Whether another run has handed this one a task.
   bool is_delegate() const { return !agent.empty() && options.session.depth > 0; }
@@ -33,13 +35,19 @@ struct Plan {
   std::string system;
   std::optional<std::string> provider;
   std::optional<std::string> model;
+  bool model_is_from_file = false;  ///< a command or a specialist named it, perhaps for another provider
   std::optional<Effort> effort;
+  Level level = Level::read;
+  std::optional<std::string> verify;
+  bool self_corrects = false;
+  std::vector<extension::InlineCommand> inline_commands;  ///< of the /command in the prompt
   std::string job;
   std::string agent;
   std::string agent_prompt;
   std::optional<Strings> enabled_tools;  ///< if there is such a list, every other tool is denied
-  bool needs_prompt = true;              ///< false if there is an earlier task to finish
-  bool had_untrusted_input = false;      ///< in an earlier run of the session
+  Strings denied_tools;
+  bool needs_prompt = true;          ///< false if there is an earlier task to finish
+  bool had_untrusted_input = false;  ///< in an earlier run of the session
   Extensions extensions;
   /// `zero mcp serve` has no model. It starts no servers, since it may be one of them, and its file tools
   /// stay in the workspace.
@@ -50,6 +58,6 @@ extension::SearchContext search_context_of(const Setup& setup);
 
 /// A message of an interactive run, with a /command expanded. The run's model and specialist are fixed by
 /// then.
-std::string expanded_message(std::string text, const Plan& plan, const Setup& setup);
+extension::Expansion expanded_message(std::string text, const Plan& plan, const Setup& setup);
 
 }  // namespace zero::setup

@@ -1,3 +1,4 @@
+#include "shell/reading.hpp"
 #include "tools/builtin.hpp"
 #include "tools/changes.hpp"
 
@@ -8,9 +9,19 @@ Tool bash_tool(Context& context, Shell& shell) {
     const Duration timeout(json::count(arguments, "timeout_ms"));
     const std::string& script = json::text(arguments, "command");
     const Path directory = context.workspace.directory() / json::text(arguments, "cwd");
-    return run_script(context, shell, unmasked_script(context, script, directory), directory,
-                      timeout > 0ms ? timeout : 2min)
-        .output;
+    CommandResult result = run_script(context, shell, unmasked_script(context, script, directory), directory,
+                                      timeout > 0ms ? timeout : 2min);
+    if (result.outcome.timed_out)
+      result.output.add_note(
+          "raise timeout_ms, up to 600000; exec_command keeps a server or a longer job running");
+    return std::move(result.output);
+  };
+  // A plain sleep is there to delay what follows it, and so may any command be while a process lives on.
+  const auto only_reads = [&context](const Json& arguments) {
+    const std::string& script = json::text(arguments, "command");
+    const Strings words = split(script, " \n");
+    return shell::only_reads(script) && !(words.size() == 2 && words[0] == "sleep") &&
+           !(context.processes_run && context.processes_run());
   };
   return {
       {"bash",
@@ -19,7 +30,8 @@ Tool bash_tool(Context& context, Shell& shell) {
                               "timeout_ms": {"type": "integer", "maximum": 600000}},
                "required": ["command"]})",
        SideEffect::shell},
-      bash};
+      bash,
+      only_reads};
 }
 
 }  // namespace zero::tools

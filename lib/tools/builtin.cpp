@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json_schema.hpp"
+#include "tools/call_repair.hpp"
 
 namespace zero::tools {
 
@@ -25,29 +26,42 @@ struct ToolRow {
 
 // clang-format off
 constexpr ToolRow tool_table[]{
-  {{"bash", "execute", "Bash exec_command", {"timeout_ms", "timeout"}, R"({"command": "echo hello"})", "command"}},
+  {{.name = "bash", .group = "execute", .aliases = "Bash exec_command", .renamed_argument = {"timeout_ms", "timeout"},
+    .sample_arguments = R"({"command": "echo hello"})", .script_argument = "command",
+    .synonyms = "shell sh exec terminal shellcommand runcommand runshellcommand runterminalcmd executecommand executebash"}},
   {{.name = "exec_command", .group = "execute", .aliases = "Bash bash", .renamed_argument = {"cmd", "command"},
-    .sample_arguments = R"({"cmd": "echo hello"})", .script_argument = "cmd", .needs_run = true}},
+    .sample_arguments = R"({"cmd": "echo hello"})", .script_argument = "cmd", .needs_run = true,
+    .gist = "start a server, a REPL or a long job"}},
   {{.name = "write_stdin", .group = "execute", .aliases = "Bash bash exec_command",
     .renamed_argument = {"chars", "command"}, .sample_arguments = R"({"session_id": 1, "chars": "echo hello\n"})",
-    .script_argument = "chars", .needs_run = true}},
-  {{"read_file", "read-only", "Read", {"path", "file_path"}, R"({"path": "sample.txt"})"}, read_file_tool},
-  {{"list_directory", "read-only", "LS"}, list_directory_tool},
-  {{"glob", "read-only", "Glob", {"cwd", "path"}, R"({"pattern": "*.txt"})"}, glob_tool},
-  {{"grep", "read-only", "Grep", {"case_insensitive", "-i"}, R"({"pattern": "hello"})"}, grep_tool},
+    .script_argument = "chars", .needs_run = true, .gist = "poll it, or type into it"}},
+  {{.name = "read_file", .group = "read-only", .aliases = "Read", .renamed_argument = {"path", "file_path"},
+    .sample_arguments = R"({"path": "sample.txt"})",
+    .synonyms = "read view viewfile openfile viewimage readimage notebookread readminifiedfile"}, read_file_tool},
+  {{.name = "list_directory", .group = "read-only", .aliases = "LS", .synonyms = "ls list listdir listfiles"},
+   list_directory_tool},
+  {{.name = "glob", .group = "read-only", .aliases = "Glob", .renamed_argument = {"cwd", "path"},
+    .sample_arguments = R"({"pattern": "*.txt"})", .synonyms = "find findfiles filesearch globfilesearch"}, glob_tool},
+  {{.name = "grep", .group = "read-only", .aliases = "Grep", .renamed_argument = {"case_insensitive", "-i"},
+    .sample_arguments = R"({"pattern": "hello"})",
+    .synonyms = "rg ripgrep search grepsearch grepfiles searchfiles searchfilecontent"}, grep_tool},
+  {{.name = "lsp_navigate", .group = "read-only", .aliases = "LSP", .needs_run = true, .synonyms = "lsp",
+    .gist = "op is definition, references, implementation or workspace_symbol, of the name in query"}},
   {{.name = "write_file", .group = "edit", .aliases = "Write", .renamed_argument = {"path", "file_path"},
-    .sample_arguments = R"({"path": "sample.txt", "content": "hello\n"})", .stages_changes = true}, write_file_tool},
+    .sample_arguments = R"({"path": "sample.txt", "content": "hello\n"})", .stages_changes = true,
+    .synonyms = "write createfile writetofile"}, write_file_tool},
   {{.name = "edit_file", .group = "edit", .aliases = "Edit MultiEdit", .renamed_argument = {"path", "file_path"},
     .sample_arguments = R"({"path": "sample.txt", "old_string": "hello", "new_string": "goodbye"})",
-    .stages_changes = true}, edit_file_tool},
+    .stages_changes = true, .synonyms = "edit multiedit notebookedit replace strreplace searchreplace"}, edit_file_tool},
   {{.name = "apply_patch", .group = "edit", .aliases = "apply_patch", .renamed_argument = {"patch", "command"},
     .sample_arguments = R"({"patch": "*** Begin Patch\n*** Add File: sample.txt\n+hello\n*** End Patch\n"})",
-    .stages_changes = true}, apply_patch_tool},
-  {{"web_fetch", "", "WebFetch"}},
-  {{"web_search", "", "WebSearch"}},
+    .stages_changes = true, .synonyms = "patch"}, apply_patch_tool},
+  {{.name = "web_fetch", .aliases = "WebFetch", .synonyms = "fetch fetchurl"}},
+  {{.name = "web_search", .aliases = "WebSearch", .synonyms = "googlewebsearch"}},
   {{.name = "give_up", .aliases = "give_up", .needs_run = true}},
-  {{"skill", "read-only"}},
-  {{"Task", "Task"}},
+  {{.name = "skill", .group = "read-only", .aliases = "Skill"}},
+  {{.name = "Task", .group = "Task", .aliases = "Agent", .synonyms = "agent subagent spawnagent",
+    .gist = "hand work to a specialist"}},
   {{"TaskOutput", "Task"}},
   {{"TaskStop", "Task"}},
   {{"update_plan", "plan"}},
@@ -67,7 +81,8 @@ void check_arguments(const ToolSpec& spec, const Json& arguments) {
     if (!value.is_null()) given[name] = value;
   }
   const Strings faults = JsonSchema(std::move(schema)).faults_of(given);
-  if (!faults.empty()) throw Error(concat("bad arguments: ", join(faults, "; ")));
+  if (!faults.empty())
+    throw Error(concat("bad arguments: ", join(faults, "; "), ". Call ", signature_of(spec)));
 }
 
 }  // namespace

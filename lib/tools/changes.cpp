@@ -5,18 +5,22 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <list>
 #include <set>
 
 #include "base/line_merge.hpp"
+#include "config/exposed_parts.hpp"
 #include "mask/secret_files.hpp"
 #include "os/atomic_file.hpp"
 #include "os/lock.hpp"
+#include "tools/edit_report.hpp"
 
 namespace zero::tools {
 namespace {
 
 /// Other runs wait for the lock, so only a program that takes no lock can use up these attempts.
 constexpr int max_write_attempts = 10;
+constexpr size_t max_report_size = 2 * KiB;
 constexpr mode_t read_bits = S_IRUSR | S_IRGRP | S_IROTH;
 constexpr mode_t execute_bits = S_IXUSR | S_IXGRP | S_IXOTH;
 
@@ -46,8 +50,13 @@ bool alters(const FileChange& change) {
   return change.content != change.old_content || change.executable.value_or(was_executable) != was_executable;
 }
 
-Error changed_since_read(const FileChange& change) {
-  return Error(change.location.shown + " has changed since you read it; read it again");
+class ChangedSinceRead : public Error {
+ public:
+  using Error::Error;
+};
+
+ChangedSinceRead changed_since_read(const FileChange& change) {
+  return ChangedSinceRead(change.location.shown + " has changed since you read it; read it again");
 }
 
 os::AtomicFile stage(const FileChange& change, os::Fd directory) {
@@ -68,7 +77,9 @@ std::string describe(const FileChange& change) {
   if (!change.original) return "Created " + name;
   const bool linked = change.original->status.st_nlink > 1;
   return concat("Changed ", name,
-                change.seen_content ? " (and kept the other changes made since you read it)" : "",
+                change.seen_content || change.is_unseen_version
+                    ? " (and kept the other changes made since you read it)"
+                    : "",
                 linked ? " (detached from its other hard links, which keep the old content)" : "");
 }
 
@@ -95,8 +106,9 @@ FileChange& Changes::open(std::string_view path) {
   if (change.original) {
     change.old_content = os::read_all(change.original->fd.get(), max_changed_file_size, location.shown);
     if (context_.seen.changed_since_seen(location.path, change.original->status, change.old_content)) {
-      change.seen_content = context_.seen.content_of(location.path);
-      if (!change.seen_content) throw changed_since_read(change);
+      change.is_unseen_version = takes_present_versions_;
+      if (!takes_present_versions_) change.seen_content = context_.seen.content_of(location.path);
+      if (!takes_present_versions_ && !change.seen_content) throw changed_since_read(change);
     }
     change.content = change.seen_content.value_or(change.old_content);
   }
@@ -136,10 +148,10 @@ Refusal lost_secret_refusal(std::string_view mask, std::string_view name) {
                             : ""));
 }
 
-ToolOutput Changes::make(Context& context, const std::function<void(Changes&)>& plan) {
+ToolOutput Changes::make(Context& context, const std::function<void(Changes&)>& plan, Scope scope) {
   std::map<Path, std::optional<os::Lock>> locks;
   for (int attempt = 1;; ++attempt) {
-    Changes changes(context);
+    Changes changes(context, scope);
     changes.work_out(plan);
     const std::vector<const FileChange*>& altered = changes.altered_;
     if (altered.empty()) return {"Nothing changed: the content is the same."};
@@ -160,11 +172,29 @@ ToolOutput Changes::make(Context& context, const std::function<void(Changes&)>& 
 
 void Changes::work_out(const std::function<void(Changes&)>& plan) {
   try {
+    work_on_seen_versions(plan);
+  } catch (const ChangedSinceRead&) {
+    // The model may have meant the present version, which it knows from a command's output.
+    if (scope_ != Scope::unique_text) throw;
+    files_.clear();
+    before_merge_.clear();
+    takes_present_versions_ = true;
+    plan(*this);
+  }
+  for (const auto& [path, change] : files_) {
+    if (!alters(change)) continue;
+    if (change.is_unseen_version && !change.content) throw changed_since_read(change);
+    refuse_to_lose_secrets(change);
+    altered_.push_back(&change);
+  }
+}
+
+void Changes::work_on_seen_versions(const std::function<void(Changes&)>& plan) {
+  try {
     plan(*this);
   } catch (const Refusal&) {
     throw;
   } catch (const Error&) {
-    // The model may have meant the present version, which it knows from a command's output.
     for (const auto& [path, change] : files_) {
       if (change.seen_content) throw changed_since_read(change);
     }
@@ -172,9 +202,6 @@ void Changes::work_out(const std::function<void(Changes&)>& plan) {
   }
   for (auto& [path, change] : files_) {
     if (change.seen_content) merge(change);
-    if (!alters(change)) continue;
-    refuse_to_lose_secrets(change);
-    altered_.push_back(&change);
   }
 }
 
@@ -201,6 +228,15 @@ bool Changes::is_current() const {
 /// Returns false, with nothing changed, if a program that takes no lock wrote first.
 bool Changes::write() {
   if (context_.before_changes) context_.before_changes(altered_);
+  // File tools may write another agent's commands and skills, which must not gain trust by that.
+  std::list<config::ExposedParts> exposed;
+  for (const workspace::Root& root : context_.workspace.roots()) {
+    const auto is_claudes = [](const FileChange* change) {
+      return contains(change->location.path.native(), "/.claude/");
+    };
+    if (access((root.path / ".claude").c_str(), F_OK) == 0 || std::ranges::any_of(altered_, is_claudes))
+      exposed.emplace_back(context_.workspace.user_directories().data, root.path, false);
+  }
   const auto drop = [this] {
     if (context_.on_changes_dropped) context_.on_changes_dropped();
   };
@@ -247,10 +283,15 @@ ToolOutput Changes::finish() {
   ToolOutput output;
   for (const FileChange* change : altered_) {
     const Path& path = change->location.path;
-    if (change->content)
+    // The model still hasn't seen the rest of such a version, so it may not overwrite that.
+    if (change->content && !change->is_unseen_version)
       context_.seen.note_written(path, change->seen_content ? before_merge_.at(path) : *change->content);
     output.text += describe(*change) + '\n';
+    if (scope_ != Scope::whole_file && change->original && change->content &&
+        output.text.size() < max_report_size)
+      output.text += changed_lines(change->old_content, *change->content, context_.masker);
     output.changed_files.push_back(change->location.shown);
+    if (context_.after_change) context_.after_change(*change);
   }
   if (unmasker_.copied() > 0) {
     output.text += concat("[", count_of(unmasker_.copied(), "mask"),

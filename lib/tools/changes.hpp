@@ -22,6 +22,7 @@ struct FileChange {
   /// What the model last saw of it, if someone has changed it since. A tool then works on that version, and
   /// its result is merged with theirs.
   std::optional<std::string> seen_content;
+  bool is_unseen_version = false;  ///< someone has changed it since, and the tool works on their version
 
   /// The file whose owner and mode it takes; null for a new one.
   const workspace::OpenFile* inherits() const;
@@ -33,9 +34,16 @@ struct FileChange {
 /// first is replaced, so a call that fails changes nothing.
 class Changes {
  public:
+  /// What the model's words say of where a change goes.
+  enum class Scope {
+    whole_file,
+    lines,        ///< they may count lines, so they fit only the version that was read
+    unique_text,  ///< they fit any version that has the text once
+  };
+
   /// Has `plan` work out the changes, and makes them under the locks of their files. If someone else changes
   /// one of these first, `plan` is called again.
-  static ToolOutput make(Context& context, const std::function<void(Changes&)>& plan);
+  static ToolOutput make(Context& context, const std::function<void(Changes&)>& plan, Scope scope);
 
   /// The file as the model knows it, or as this call has changed it.
   FileChange& open(std::string_view path);
@@ -45,9 +53,10 @@ class Changes {
   Unmasker& unmasker() { return unmasker_; }
 
  private:
-  explicit Changes(Context& context) : context_(context), unmasker_(context.masker) {}
+  Changes(Context& context, Scope scope) : context_(context), scope_(scope), unmasker_(context.masker) {}
 
   void work_out(const std::function<void(Changes&)>& plan);
+  void work_on_seen_versions(const std::function<void(Changes&)>& plan);
   void merge(FileChange& change);
   void refuse_to_lose_secrets(const FileChange& change) const;
   bool is_current() const;
@@ -56,6 +65,8 @@ class Changes {
   ToolOutput finish();
 
   Context& context_;
+  Scope scope_;
+  bool takes_present_versions_ = false;
   Unmasker unmasker_;
   std::map<Path, FileChange> files_;
   std::vector<const FileChange*> altered_;    ///< sorted by path

@@ -30,6 +30,7 @@ struct Context {
   os::TempDirectory& temp;
   const mask::Masker& masker;
   size_t max_output;  ///< bytes in one result
+  bool sees_images = true;
   SeenFiles seen;
   /// Hears once of the changes that a call wants to make, and may take its time. What it throws refuses them.
   std::function<void(const std::vector<const FileChange*>&)> review_changes;
@@ -44,6 +45,10 @@ struct Context {
   std::function<void()> before_hook;
   /// Call it, if it is set, after `before_command` if the command will run in the sandbox.
   std::function<void(const broker::NameChanges&, bool has_own_mounts)> on_sandboxed;
+  /// Whether a process of exec_command lives on between calls.
+  std::function<bool()> processes_run;
+  /// Hears of each change that a file tool has made.
+  std::function<void(const FileChange&)> after_change;
   /// Whether a specialist works in the background. It is not set in a run that has none.
   std::function<bool()> specialists_run;
   /// Call it, if it is set, after a guarded `path` was put back to how it was before a command, though the

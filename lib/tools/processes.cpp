@@ -63,7 +63,9 @@ struct Processes::Session {
   }
 };
 
-Processes::Processes(Context& context, Shell& shell) : context_(context), shell_(shell) {}
+Processes::Processes(Context& context, Shell& shell) : context_(context), shell_(shell) {
+  context.processes_run = [this] { return any_runs(); };
+}
 Processes::~Processes() = default;
 
 std::vector<Tool> Processes::tools() {

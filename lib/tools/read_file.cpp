@@ -1,13 +1,19 @@
 #include "base/utf8.hpp"
 #include "os/clock.hpp"
+#include "protocol/image.hpp"
 #include "tools/block_reader.hpp"
 #include "tools/builtin.hpp"
 #include "tools/masked_text.hpp"
+#include "tools/notebook.hpp"
 
 namespace zero::tools {
 namespace {
 
-constexpr int64_t default_line_limit = 2000;
+/// What a read with no limit gives. Most source files fit, and a long log doesn't fill the window.
+constexpr int64_t default_line_limit = 500;
+constexpr size_t default_size_limit = 24 * KiB;
+constexpr int64_t largest_counted_file = 16 * MiB;
+constexpr size_t largest_notebook = 64 * MiB;
 constexpr size_t max_shown_line = 8 * KiB;
 constexpr Duration max_time_skipping = 10s;
 
@@ -27,8 +33,13 @@ std::string_view start_that_fits(std::string_view text, size_t size) {
 /// Collects the numbered lines that were asked for.
 class LineRange {
  public:
-  LineRange(const Context& context, int64_t first, int64_t limit)
-      : context_(context), first_(first), end_(first + limit) {}
+  /// `length` tells how long the file is.
+  LineRange(const Context& context, int64_t first, int64_t limit, std::function<std::string()> length)
+      : context_(context),
+        first_(first),
+        end_(first + (limit > 0 ? limit : default_line_limit)),
+        max_size_(limit > 0 ? context.max_output : std::min(context.max_output, default_size_limit)),
+        length_(std::move(length)) {}
 
   /// Returns whether more blocks are wanted.
   bool take(std::string_view block, const BlockReader& reader) {
@@ -59,8 +70,8 @@ class LineRange {
     const size_t nuls = std::min(text.find_first_not_of('\0'), text.size());
     const size_t room = std::min(max_shown_line, context_.max_output / 2);
     const std::string_view start = text.substr(0, nuls + start_that_fits(text.substr(nuls), room).size());
-    if (number_ == end_ || output_.text.size() + utf8::escaped(start).size() > context_.max_output) {
-      return stop(concat("[truncated: there are more lines; go on with offset=", number_, "]"));
+    if (number_ == end_ || output_.text.size() + utf8::escaped(start).size() > max_size_) {
+      return stop(concat("[truncated: the file has ", length_(), "; go on with offset=", number_, "]"));
     }
     output_.text += concat(number_, "\t", utf8::escaped(masked.show(start)));
     if (start.size() < text.size()) {
@@ -83,15 +94,30 @@ class LineRange {
   const Context& context_;
   int64_t first_;
   int64_t end_;
+  size_t max_size_;
+  std::function<std::string()> length_;
   int64_t number_ = 1;
   ToolOutput output_;
 };
 
+/// Counting the lines of a large file would make a small question slow.
+std::string length_of(const workspace::OpenFile& file, const std::string& name) {
+  if (file.status.st_size > largest_counted_file) return count_of(file.status.st_size, "byte");
+  constexpr size_t piece_size = 256 * KiB;
+  size_t lines = 0;
+  char last = '\n';
+  for (size_t offset = 0; std::cmp_less(offset, file.status.st_size); offset += piece_size) {
+    const std::string piece = os::read_at(file.fd, offset, piece_size, name);
+    lines += std::ranges::count(piece, '\n');
+    if (!piece.empty()) last = piece.back();
+  }
+  return count_of(lines + (last == '\n' ? 0 : 1), "line");
+}
+
 ToolOutput read_lines(const Context& context, const workspace::OpenFile& file, const std::string& name,
                       const Json& arguments) {
-  const int64_t limit = json::count(arguments, "limit");
   LineRange range(context, std::max<int64_t>(1, json::count(arguments, "offset")),
-                  limit > 0 ? limit : default_line_limit);
+                  json::count(arguments, "limit"), [&] { return length_of(file, name); });
   const os::Deadline deadline = os::Deadline::after(max_time_skipping);
   BlockReader reader;
   reader.start(file, name);
@@ -124,6 +150,35 @@ ToolOutput read_bytes(const Context& context, const workspace::OpenFile& file, c
   return output;
 }
 
+std::optional<ToolOutput> read_image(const Context& context, const workspace::OpenFile& file,
+                                     const std::string& name) {
+  constexpr size_t signature_size = 16;
+  const std::string start = os::read_at(file.fd, 0, signature_size, name);
+  if (!image_from_bytes(start) || !binary_format_of(start)) return std::nullopt;
+  const std::string what = concat(name, " is an image of ", count_of(file.status.st_size, "byte"));
+  if (!context.sees_images) throw Error(what + ", and this model cannot see images");
+  if (std::cmp_greater(file.status.st_size, max_image_size))
+    throw Error(
+        concat(what, ", over the limit of ", max_image_size / MiB, " MiB; make a smaller copy in $TMPDIR"));
+  return ToolOutput{
+      .text = concat("[", what, "]"),
+      .images = {image_from_bytes(os::read_at(file.fd, 0, file.status.st_size, name)).value_or(Image())}};
+}
+
+std::optional<ToolOutput> read_notebook(const Context& context, const workspace::OpenFile& file,
+                                        const std::string& name, const Json& arguments) {
+  if (!name.ends_with(".ipynb") || std::cmp_greater(file.status.st_size, largest_notebook))
+    return std::nullopt;
+  const std::optional<std::string> text =
+      notebook_as_text(os::read_at(file.fd, 0, file.status.st_size, name));
+  if (!text) return std::nullopt;
+  ToolOutput output = read_lines(context, workspace::file_in_memory(*text, file.status), name, arguments);
+  output.add_note(
+      "these are the notebook's cells. The file is JSON with a string for each line, which is what edit_file "
+      "works on");
+  return output;
+}
+
 ToolOutput read_file(Context& context, const Json& arguments) {
   const workspace::Location location =
       context.workspace.locate(json::text(arguments, "path"), workspace::Access::read);
@@ -132,9 +187,13 @@ ToolOutput read_file(Context& context, const Json& arguments) {
   if (by_bytes && (json::count(arguments, "offset") > 1 || json::count(arguments, "limit") > 0)) {
     throw Error("give offset and limit, or byte_offset and byte_limit, but not both");
   }
+  // Neither of these shows all that the file holds, so it doesn't count as read.
+  if (auto image = by_bytes ? std::nullopt : read_image(context, file, location.shown))
+    return std::move(*image);
+  if (auto cells = by_bytes ? std::nullopt : read_notebook(context, file, location.shown, arguments))
+    return std::move(*cells);
   ToolOutput output = (by_bytes ? read_bytes : read_lines)(context, file, location.shown, arguments);
-  if (file.is_stand_in)
-    output.text += concat(output.text.ends_with('\n') ? "[" : "\n[", stand_in_note({location.shown}), "]");
+  if (file.is_stand_in) output.add_note(stand_in_note({location.shown}));
   context.seen.note_read(location.path, file);
   return output;
 }
@@ -143,8 +202,8 @@ ToolOutput read_file(Context& context, const Json& arguments) {
 
 Tool read_file_tool(Context& context) {
   return {{"read_file",
-           "Read a text file as numbered lines: limit lines from line offset. For very long lines use "
-           "byte_offset.",
+           "Read a file as numbered lines: limit (500) lines from line offset. It also shows images and "
+           "notebooks. For very long lines use byte_offset.",
            R"({"properties": {"path": {"type": "string"}, "offset": {"type": "integer", "minimum": 0},
                               "limit": {"type": "integer", "minimum": 0}, "byte_offset": {"type": "integer", "minimum": 0},
                               "byte_limit": {"type": "integer", "minimum": 0}},

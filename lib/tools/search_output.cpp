@@ -13,6 +13,11 @@ bool SearchOutput::add(std::string_view bytes) {
   return true;
 }
 
+void SearchOutput::add_context(std::string_view bytes) {
+  const std::string line = utf8::escaped(bytes);
+  if (output_.text.size() + line.size() <= max_bytes_) output_.text.append(line) += '\n';
+}
+
 ToolOutput SearchOutput::finish(const workspace::WalkReport& walk, const Strings& skipped,
                                 std::string_view advice) && {
   std::string& text = output_.text;

@@ -14,6 +14,10 @@ class SearchOutput {
 
   /// Adds a line, with its stray bytes escaped. False once one no longer fits; the search should stop there.
   bool add(std::string_view bytes);
+  /// The same for a line that only surrounds a result, and doesn't count towards their number.
+  void add_context(std::string_view bytes);
+  bool is_empty() const { return lines_ == 0; }
+  bool is_full() const { return lines_ == max_lines_; }
   /// `skipped` says what was passed over, and `advice` how to see more.
   ToolOutput finish(const workspace::WalkReport& walk, const Strings& skipped, std::string_view advice) &&;
 

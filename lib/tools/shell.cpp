@@ -31,9 +31,7 @@ ToolOutput result_of(const Excerpt& excerpt, ShellOutcome outcome, bool failed) 
   if (outcome.status > 0)
     outcome.notes.insert(outcome.notes.begin(), concat("exit status ", *outcome.status));
   if (output.text.empty() && outcome.notes.empty()) outcome.notes.emplace_back("no output");
-  for (const std::string& note : outcome.notes) {
-    output.text += concat(output.text.empty() || output.text.ends_with('\n') ? "" : "\n", "[", note, "]");
-  }
+  for (const std::string& note : outcome.notes) output.add_note(note);
   return output;
 }
 
@@ -54,7 +52,8 @@ CommandResult run_program(Context& context, Shell& shell, const Strings& argumen
     outcome =
         shell.run(arguments, directory,
                   {.input = input, .on_output = take, .deadline = os::Deadline::after_unless_zero(timeout)});
-    if (!outcome.status) outcome.notes.push_back("ended after " + format_duration(timeout));
+    outcome.timed_out = !outcome.status;
+    if (outcome.timed_out) outcome.notes.push_back("ended after " + format_duration(timeout));
   } catch (const OutputFlood&) {
     outcome.notes.push_back(concat("ended after it printed ", max_command_output / MiB, " MiB"));
   }

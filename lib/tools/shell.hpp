@@ -21,6 +21,7 @@ struct ShellOutcome {
   Strings notes;              ///< for the model
   Obstacles obstacles;
   bool died_of_obstacle = false;  ///< it failed, and its last words are about one of them
+  bool timed_out = false;
 };
 
 struct CommandResult {
@@ -37,6 +38,10 @@ class Shell {
   /// Starts a command that runs on beside the later ones.
   virtual std::shared_ptr<os::LiveProcess> start(const Strings& arguments, const Path& directory,
                                                  bool on_terminal, os::OutputHandler on_output) = 0;
+  /// Starts a server of zero's own, such as a language server. It may write nothing but temp files, so it is
+  /// no concern of undo, and the model's commands neither see nor end it.
+  virtual std::shared_ptr<os::LiveProcess> start_reader(const Strings& arguments,
+                                                        os::OutputHandler on_output) = 0;
   /// Call before one of those is sent input.
   virtual void before_input(const std::string& /*input*/) {}
   /// Cleans up after background commands, and reports on the one that printed `output`.

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/regex.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "tools/lookalikes.hpp"
 
 namespace zero::tools {
 namespace {
@@ -75,6 +77,41 @@ std::vector<std::string_view> find_loosely(std::string_view content, std::string
   return places;
 }
 
+std::vector<std::string_view> find_lookalikes(std::string_view content, std::string_view wanted) {
+  constexpr size_t longest_sought = 16 * KiB;
+  std::vector<std::string_view> places;
+  if (wanted.size() > longest_sought || !utf8::is_valid(wanted)) return places;
+  const Regex pattern(lookalike_pattern(wanted));
+  for (size_t from = 0; const std::optional<std::string_view> place = pattern.find(content, from);) {
+    places.push_back(*place);
+    from = place->data() + place->size() - content.data();
+  }
+  return places;
+}
+
+std::vector<std::string_view> characters_of(std::string_view text) {
+  std::vector<std::string_view> characters;
+  while (!text.empty()) characters.push_back(utf8::take_character(text));
+  return characters;
+}
+
+/// `to`, with the file's own characters in the start and the end that it shares with `from`.
+std::string with_characters_of(const std::string& place, std::string_view from, std::string_view to) {
+  const std::vector<std::string_view> actual = characters_of(place);
+  const std::vector<std::string_view> sent = characters_of(from);
+  std::vector<std::string_view> written = characters_of(to);
+  if (actual.size() != sent.size()) return std::string(to);
+  const auto start = std::ranges::mismatch(written, sent).in1 - written.begin();
+  const auto end =
+      std::mismatch(written.rbegin(), written.rend() - start, sent.rbegin(), sent.rend() - start).first -
+      written.rbegin();
+  std::copy_n(actual.begin(), start, written.begin());
+  std::copy_n(actual.rbegin(), end, written.rbegin());
+  std::string out;
+  for (const std::string_view character : written) out += character;
+  return out;
+}
+
 /// `to`, with the lines that it shares with `from` as the file has them, and the others indented to fit.
 std::string fitted_to(std::string_view place, std::string_view from, std::string_view to) {
   const std::vector<Line> sent = lines_of(from);
@@ -139,18 +176,22 @@ std::string replace_text(std::string_view content, std::string_view from, std::s
   const std::string wanted = with_lf(from);
   const std::string_view body = utf8::without_bom(content);
   std::vector<std::string_view> places = find_exactly(body, wanted, !all);
+  const bool is_exact = !places.empty();
+  if (!is_exact) places = find_lookalikes(body, wanted);
   const bool loose = places.empty();
   if (loose) places = find_loosely(body, wanted);
-  if (places.empty()) throw Error("old_string is not in the file; read it again and copy the text exactly");
+  if (places.empty()) throw NoUniqueMatch("old_string is not in the file");
   if (places.size() > 1 && (loose || !all)) {
-    throw Error(concat("old_string matches in ", places.size(), " places; add the lines around it",
-                       loose ? "" : ", or set replace_all"));
+    throw NoUniqueMatch(concat("old_string matches in ", places.size(), " places; add the lines around it",
+                               loose ? "" : ", or set replace_all"));
   }
   std::string out;
   size_t copied = 0;
   for (const std::string_view place : places) {
     const size_t at = place.data() - content.data();
-    const std::string replacement = loose ? fitted_to(place, wanted, with_lf(to)) : with_lf(to);
+    const std::string replacement = is_exact ? with_lf(to)
+                                    : loose  ? fitted_to(place, wanted, with_lf(to))
+                                             : with_characters_of(with_lf(place), wanted, with_lf(to));
     out.append(view.original(content.substr(copied, at - copied)))
         .append(view.restored(place, contains(replacement, "\n")
                                          ? with_endings_of(place, replacement, ending_near(content, at))

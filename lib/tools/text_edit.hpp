@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
+
 // Changing text the way its owner wrote it. The model sees neither CRs nor a BOM and mixes up tabs and
 // spaces; the file keeps its own, and every byte that the edit isn't about.
 namespace zero::tools {
@@ -21,9 +23,15 @@ struct View {
       [](std::string_view /*replaced*/, std::string_view written) { return std::string(written); };
 };
 
-/// `content` with `from` replaced by `to`. Unless `all`, `from` must occur once. If it occurs nowhere, a
-/// unique run of lines that differs only in white space at their ends is taken. Throws an Error for the
-/// model.
+/// The text that an edit seeks has no place in the file, or several.
+class NoUniqueMatch : public Error {
+ public:
+  using Error::Error;
+};
+
+/// `content` with `from` replaced by `to`. Unless `all`, `from` must occur once. If it occurs nowhere, text
+/// that looks the same is taken, or a unique run of lines that differs only in white space at their ends.
+/// Throws an Error for the model.
 std::string replace_text(std::string_view content, std::string_view from, std::string_view to, bool all,
                          const View& view = {});
 

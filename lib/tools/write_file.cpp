@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/utf8.hpp"
@@ -23,8 +24,10 @@ void plan_write(Changes& changes, const SeenFiles& seen, const Json& arguments) 
   FileChange& file = changes.open(json::text(arguments, "path"));
   const std::string& name = file.location.shown;
   const std::string& content = json::text(arguments, "content");
-  if (file.original && !json::flag(arguments, "overwrite"))
-    throw Error(name + " exists; use edit_file, or set overwrite");
+  // Other agents have no such argument, so a model that has read the file needn't give it.
+  const Json& overwrite = json::member(arguments, "overwrite");
+  if (file.original && (overwrite.is_null() ? !seen.has_seen(file.location.path) : overwrite == false))
+    throw Error(name + " exists; use edit_file, or read it and set overwrite");
   if (!file.old_content.empty() && !seen.has_seen(file.location.path)) {
     throw Error(concat("read ", name, " before you overwrite it"));
   }
@@ -39,13 +42,14 @@ void plan_write(Changes& changes, const SeenFiles& seen, const Json& arguments) 
 
 Tool write_file_tool(Context& context) {
   return {
-      {"write_file", "Create a file and its directories. To replace a file, read it first and set overwrite.",
+      {"write_file", "Create a file and its directories. To replace a file, read_file it first.",
        R"({"properties": {"path": {"type": "string"}, "content": {"type": "string"}, "overwrite": {"type": "boolean"}},
                "required": ["path", "content"]})",
        SideEffect::write},
       [&context](const Json& arguments) {
-        return Changes::make(context,
-                             [&](Changes& changes) { plan_write(changes, context.seen, arguments); });
+        return Changes::make(
+            context, [&](Changes& changes) { plan_write(changes, context.seen, arguments); },
+            Changes::Scope::whole_file);
       }};
 }
 

@@ -155,7 +155,7 @@ void Tracker::cover(const Footprint& footprint, std::list<Announcement>& announc
 void Tracker::settle() {
   footprint_ = {};
   only_reads_ = may_outlast_call_ = false;
-  const bool has_processes = commands_write_ && processes_run();
+  const bool has_processes = commands_write_ && context_.processes_run && context_.processes_run();
   const bool has_specialists = context_.specialists_run && context_.specialists_run();
   if (has_processes != processes_noted_) {
     processes_noted_ = has_processes;

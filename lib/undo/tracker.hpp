@@ -22,9 +22,6 @@ class Tracker : public EventSink {
   Tracker& operator=(const Tracker&) = delete;
   ~Tracker() override;
 
-  /// Whether any process lives on between calls.
-  std::function<bool()> processes_run = [] { return false; };
-
   void emit(const Event& event) override;
   /// Call it before anything runs that may write. The shell does, through the Context.
   void before_command();

@@ -5,7 +5,8 @@
 namespace zero::usage {
 
 void Budget::emit(const Event& event) {
-  if (std::holds_alternative<event::Compacted>(event)) miscount_ = 0;
+  if (std::holds_alternative<event::Compacted>(event) || std::holds_alternative<event::Elided>(event))
+    miscount_ = 0;
   const auto* usage = std::get_if<event::Usage>(&event);
   if (!usage) return;
   ++requests_;

@@ -4,6 +4,7 @@
 
 #include "base/utf8.hpp"
 #include "base/wildcard.hpp"
+#include "os/file.hpp"
 #include "workspace/git_index.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -55,7 +56,8 @@ std::string checkout_wide_ignores(const Path& checkout, const config::Directorie
   }
   configs.push_back(common / "config");
   for (const Path& config : configs) find_excludes_file(config, checkout, directories.home, 0, global);
-  return concat(read_git_file(global), "\n", utf8::without_bom(read_git_file(common / "info/exclude")));
+  return concat(os::read_or_empty(global), "\n",
+                utf8::without_bom(os::read_or_empty(common / "info/exclude")));
 }
 
 TrackedFiles::TrackedFiles(Path checkout, const Path& scope)
@@ -77,7 +79,7 @@ Strings TrackedFiles::read_index() const {
   std::error_code unreadable;
   for (const Path& file : std::filesystem::directory_iterator(git_directory, unreadable)) {
     if (file.stem() != "sharedindex") continue;
-    const std::string index = read_git_file(file, largest_shared_index);
+    const std::string index = os::read_or_empty(file, largest_shared_index);
     parse_git_index(
         [&](size_t offset, size_t size) { return index.substr(std::min(offset, index.size()), size); }, take);
   }

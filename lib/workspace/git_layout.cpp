@@ -15,22 +15,12 @@ bool is_present(const Path& path) {
 
 /// Where a file such as commondir points, or `otherwise`.
 Path pointed_to_by(const Path& file, std::string_view prefix, const Path& otherwise) {
-  const std::string text = read_git_file(file);
+  const std::string text = os::read_or_empty(file);
   if (text.empty() || !text.starts_with(prefix)) return otherwise;
   return followed(file.parent_path() / trim(std::string_view(text).substr(prefix.size())));
 }
 
 }  // namespace
-
-std::string read_git_file(const Path& file, size_t limit) {
-  // .git is a directory as a rule, and the first exception of a static program takes milliseconds.
-  if (std::error_code absent; std::filesystem::is_directory(file, absent)) return "";
-  try {
-    return os::read_small_file(file, limit).value_or("");
-  } catch (const Error&) {
-    return "";
-  }
-}
 
 Path followed(const Path& path) {
   try {
@@ -70,7 +60,7 @@ Path enclosing_checkout(const Path& directory) {
 }
 
 std::vector<GitSetting> settings_in(const Path& config) {
-  return parse_git_config(read_git_file(config));
+  return parse_git_config(os::read_or_empty(config));
 }
 
 std::vector<Path> shared_git_configs(const Path& home) {

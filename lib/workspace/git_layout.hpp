@@ -9,8 +9,6 @@
 // Where git keeps things, worked out without running git, which would run what a repository tells it to.
 namespace zero::workspace {
 
-/// Like git, this takes a file that can't be read for an empty one.
-std::string read_git_file(const Path& file, size_t limit = 16 * MiB);
 /// `path` with its links followed, as far as they can be.
 Path followed(const Path& path);
 

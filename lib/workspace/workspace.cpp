@@ -78,15 +78,6 @@ bool is_hosts_own(const Path& path) {
   return names.size() > 1 && (names[0] == "dev" || (names[0] == "proc" && parse_count(names[1])));
 }
 
-OpenFile in_memory(std::string_view content, os::Stat status) {
-  os::Fd file(memfd_create("stand-in", MFD_CLOEXEC));
-  if (!file) throw SystemError("cannot make a stand-in");
-  os::write_all(file.get(), content, "a stand-in");
-  lseek(file.get(), 0, SEEK_SET);
-  status.st_size = std::ssize(content);
-  return {std::move(file), status, true};
-}
-
 Refusal outside_refusal(const Path& path, bool is_directory, Access access) {
   const Path directory = is_directory ? path : path.parent_path();
   if (access == Access::read)
@@ -101,6 +92,15 @@ void require_regular(const os::Stat& status, std::string_view shown) {
 }
 
 }  // namespace
+
+OpenFile file_in_memory(std::string_view content, os::Stat status) {
+  os::Fd file(memfd_create("text", MFD_CLOEXEC));
+  if (!file) throw SystemError("cannot make a file in memory");
+  os::write_all(file.get(), content, "a file in memory");
+  lseek(file.get(), 0, SEEK_SET);
+  status.st_size = std::ssize(content);
+  return {std::move(file), status, true};
+}
 
 Workspace::Workspace(const Bounds& bounds, const config::Directories& directories, mask::Masker* masker)
     : roots_(open_roots(bounds)),
@@ -282,7 +282,7 @@ std::optional<OpenFile> Workspace::open_if_exists(const os::Fd& parent, const Lo
   require_regular(status, file.shown);
   if (const std::optional<std::string> stand_in =
           secrets_.stand_in_of(file.path, status, file.candidate_name))
-    return in_memory(*stand_in, status);
+    return file_in_memory(*stand_in, status);
   return OpenFile{std::move(fd), status};
 }
 

@@ -41,6 +41,9 @@ struct OpenFile {
   bool is_stand_in = false;  ///< it holds secrets, and `fd` reads as it does with their values replaced
 };
 
+/// Stands in for the file that has this status.
+OpenFile file_in_memory(std::string_view content, os::Stat status);
+
 /// Where a path that commands use lies for everyone else, if their view of it is a private one.
 struct PrivateView {
   Path root;

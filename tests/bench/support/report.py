@@ -42,8 +42,8 @@ TARGETS = (
     Target("5 MB answer, wall", "a third of", PEERS_WITH_TOOLS, 3),
     Target("5 MB answer, memory", "an eighth of", PEERS_WITH_TOOLS, 8),
     Target("large checkout, wall", "half of", PEERS_WITH_TOOLS, 2),
-    Target("first request", "under 4 KB", bound=4000),
-    Target("first request, shell allowed", "under 6 KB", bound=6000),
+    Target("first request", "under 6 KB", bound=6000),
+    Target("first request, shell allowed", "under 8 KB", bound=8000),
     Target("installed size", "under 12 MiB", bound=12 * MIB),
     Target("200 MB of stdin, memory", "under 20 MB", bound=20e6),
 )

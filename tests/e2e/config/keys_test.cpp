@@ -13,6 +13,8 @@ namespace {
 /// Keys that start like this are tested with the commands that use them.
 constexpr std::string_view tested_elsewhere[]{"budget.",
                                               "gateway.",
+                                              "lsp.",
+                                              "selfCorrect",
                                               "mcp.",
                                               "scan.",
                                               "web.",

@@ -28,7 +28,7 @@ std::vector<Effect> effects() {
       {"no-stdin", "", "<stdin>"},
       {"input-format", "stream-json", "status 2"},
       {"system", "'Be terse.'", "Be terse."},
-      {"cwd", "../outside", R"(/outside\nDate)"},
+      {"cwd", "../outside", R"(/outside\nOS)"},
       {"output-format", "json", R"("type":"final")"},
       {"output-schema", "schema", "does not fit"},
       {"verify", "false", "still fails", says("ok"), unsafe},
@@ -111,7 +111,7 @@ TEST_CASE("each option in the help has its effect shown above, or is tested else
 
 TEST_CASE("a request is small, and its system prompt and tools stay the same", "[exec]") {
   const Api api = GENERATE(from_range(all_apis));
-  const auto [level, most] = GENERATE(table<std::string, size_t>({{"read", 4000}, {"low", 6000}}));
+  const auto [level, most] = GENERATE(table<std::string, size_t>({{"read", 6000}, {"low", 8000}}));
   const Stage stage({calls("list_directory", "{}"), says("ok")}, api);
   INFO(name_of(api) << " at " << level);
   REQUIRE_THAT(stage.exec({"--skip-permissions-unsafe", "--auto", level, "What is six times seven?"}),

@@ -148,7 +148,7 @@ TEST_CASE("-o json has the Go program's other names", "[exec]") {
 }
 
 TEST_CASE("a streamed result is capped, on a character's edge, and the model still gets it all", "[exec]") {
-  const Stage stage({calls("read_file", R"({"path": "f"})"), says("ok")});
+  const Stage stage({calls("read_file", R"({"path": "f", "limit": 2000})"), says("ok")});
   stage.write("f", replace_all(std::string(1500, '\n'), "\n", "ééé\n"));
   const Json result = json_lines(stage.exec({"-o", "stream-json", "task"}).out, "tool_result").at(0);
   CHECK(result.at("truncated") == true);
@@ -217,8 +217,8 @@ TEST_CASE("--list-tools needs no prompt or model, and follows the level and the 
   };
   CHECK(names("--skip-permissions-unsafe") ==
         "read_file list_directory glob grep write_file edit_file apply_patch bash give_up exec_command "
-        "write_stdin web_fetch Task TaskOutput TaskStop\n");
-  CHECK(names("--deny 'bash,Task*'") == "read_file list_directory glob grep give_up\n");
+        "write_stdin lsp_navigate web_fetch Task TaskOutput TaskStop\n");
+  CHECK(names("--deny 'bash,Task*'") == "read_file list_directory glob grep give_up lsp_navigate\n");
   CHECK(names("--auto low --enabled-tools 'grep, edit_file'") == "grep edit_file\n");
   const Json first = json::parse(scratch.zero({"exec", "--list-tools", "-o", "json"}).out).at("tools").at(0);
   CHECK((first.at("name") == "read_file" && first.at("side_effect") == "read" &&

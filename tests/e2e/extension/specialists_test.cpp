@@ -167,14 +167,15 @@ TEST_CASE("a specialist has no more permission than its parent", "[extension]") 
           {"--auto low --agent boss", "worker", write, 0, "ruled out"},
           {"--no-session", "explorer", {"read_file", R"({"path": ".env"})"}, 0, "=REDACTED_BY_ZERO"},
           {"--allow-secret .env", "explorer", {"read_file", R"({"path": ".env"})"}, 0, "=[REDACTED]"},
-          {"--auto low", "explorer", {"read_file", R"({"path": "../far/file"})"}, 5, "outside the workspace"},
-          {"--read-dir ../far", "explorer", {"read_file", R"({"path": "../far/file"})"}, 0, "far away"},
+          {"--auto low", "reader", {"read_file", R"({"path": "../far/file"})"}, 5, "outside the workspace"},
+          {"--read-dir ../far", "reader", {"read_file", R"({"path": "../far/file"})"}, 0, "far away"},
       }));
   INFO(flags << " " << name);
   const Stage stage({family(once({task_call({{"name", name}})}), decides(once({call})))});
   stage.configure(R"({"autonomy": "read"})");
   stage.write(stage.home / ".config/zero/specialists/boss.md",
               "---\ntools: [Task, read-only, plan]\n---\nLead.");
+  stage.write(stage.home / ".config/zero/specialists/reader.md", "Read.");
   stage.write(".env", "DB_PASSWORD=Zx81KqPw0Lm3\n");
   stage.write("../far/file", "far away\n");
   const Result result = stage.exec(split(flags + " go", " "));

@@ -27,7 +27,7 @@ TEST_CASE("every event fires, from a file in either format and from a plugin", "
                                                                              {project_hooks, false},
                                                                              {project_hooks, true},
                                                                              {plugin, false}}));
-  const Stage stage({writes("made"), calls("Task", R"({"prompt": "help"})"), says("Done.")});
+  const Stage stage({writes("made"), runs("false"), calls("Task", R"({"prompt": "help"})"), says("Done.")});
   Json document = file == plugin ? Json{{"schemaVersion", 1}, {"id", "p"}} : Json::object();
   for (const hooks::EventSpec& event : hooks::events) {
     Json entry = shell_hook(event.name, event.name, "cat >> seen");
@@ -45,7 +45,8 @@ TEST_CASE("every event fires, from a file in either format and from a plugin", "
   std::vector<Json> audit = json_lines(stage.read(audit_log), "hook_execution_completed");
   REQUIRE(audit.size() == seen.size());
   const auto is_of_task = [top = seen.at(0)["sessionId"]](const Json& one) {
-    return one.at("sessionId") != top || json::text(one, "tool") == "Task";
+    return one.at("sessionId") != top || json::text(one, "tool") == "Task" ||
+           (json::text(one, "tool") == "bash" && one.at("event") != "toolFailure");
   };
   std::erase_if(seen, is_of_task);
   std::erase_if(audit, is_of_task);
@@ -65,9 +66,9 @@ TEST_CASE("every event fires, from a file in either format and from a plugin", "
   CHECK(seen[2]["tool_input"]["file_path"] == (stage.work / "made").native());
   CHECK(seen[3]["output"] == first_result(stage));
   CHECK(seen[3]["changedFiles"] == Json::array({"made"}));
-  CHECK(seen[6]["last_assistant_message"] == "Done.");
-  CHECK(seen[7]["answer"] == "Done.");
-  CHECK(seen[7]["exitCode"] == 0);
+  CHECK(seen[7]["last_assistant_message"] == "Done.");
+  CHECK(seen[8]["answer"] == "Done.");
+  CHECK(seen[8]["exitCode"] == 0);
 }
 
 TEST_CASE("a hooks file that does not parse stops the run before any request", "[hooks]") {

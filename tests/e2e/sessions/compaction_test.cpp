@@ -7,7 +7,7 @@ namespace zero::test {
 namespace {
 
 bool asks_for_notes(const Seen& seen) {
-  return contains(seen.system, "context is full");
+  return contains(seen.system + seen.user.back(), "context is full");
 }
 
 Turn reads_part(size_t number) {
@@ -19,15 +19,50 @@ void write_parts(const Scratch& scratch) {
     scratch.write(concat("part", i), concat("part ", i, ": ", std::string(3000, 'x'), "\n"));
 }
 
+/// Eliding results frees little of a conversation that is mostly the model's own words.
+Turn reads_and_comments(size_t number) {
+  Turn turn = reads_part(number);
+  turn.text = std::string(3000, 'y');
+  return turn;
+}
+
+TEST_CASE("old results are elided before a summary is paid for, and can be read again", "[sessions]") {
+  std::atomic<size_t> next = 0;
+  const Stage stage({decides([&](const Seen& seen) {
+    if (next < 14) return reads_part(next++);
+    if (seen.user.back() != "again" || contains(seen.results.back(), "part 0")) return Turn{"All read."};
+    const Strings words = split(seen.results.front(), " =]");
+    const auto after = [&](const char* word) { return std::ranges::find(words, word)[1]; };
+    return Turn{.calls = {{"read_file", json::dump({{"path", after("read_file")},
+                                                    {"offset", after("offset")},
+                                                    {"limit", after("limit")}})}}};
+  })});
+  stage.configure(R"({"models": [{"id": "mock", "contextWindow": 12000}]})");
+  write_parts(stage);
+  REQUIRE_THAT(stage.exec({"--init-session-id", "s", "read every part"}), Exits(0));
+  CHECK(stage.model.request_count() == 15);
+  CHECK(records_of(stage, "s", "session_elision").size() == 1);
+  const Strings results = stage.model.last_seen().results;
+  REQUIRE_THAT(results.front(), StartsWith("[elided"));
+  CHECK_THAT(results.back(), Contains("part 13"));
+
+  REQUIRE_THAT(stage.exec({"--resume", "s", "again"}), Exits(0));
+  CHECK(stage.model.seen(15).results == results);
+  CHECK_THAT(stage.model.last_seen().results.back(), Contains("part 0: " + std::string(3000, 'x')));
+}
+
 TEST_CASE("a conversation is compacted before it fills the window, and the log keeps all of it",
           "[sessions]") {
   const Api api = GENERATE(from_range(all_apis));
   INFO(name_of(api));
   std::atomic<size_t> next = 0;
+  std::atomic<bool> saw_whole_result = false;
   const Stage stage(
       {calls("write_file", R"({"path": "draft.txt", "content": "x"})"), decides([&](const Seen& seen) {
+         if (asks_for_notes(seen))
+           saw_whole_result = saw_whole_result || contains(join(seen.results, ""), std::string(3000, 'x'));
          return asks_for_notes(seen) ? Turn{"The early parts are read."}
-                : next < 14          ? reads_part(next++)
+                : next < 14          ? reads_and_comments(next++)
                                      : Turn{"All read."};
        })},
       api);
@@ -36,6 +71,7 @@ TEST_CASE("a conversation is compacted before it fills the window, and the log k
   const Result result = stage.exec({"--init-session-id", "s", "--auto", "low", "read every part"});
   REQUIRE_THAT(result, Exits(0));
   CHECK(result.out == "All read.\n");
+  CHECK(saw_whole_result);
   for (const HttpRequest& request : stage.model.http().requests()) CHECK(request.body.size() < 8000 * 4);
   const Seen last = stage.model.last_seen();
   CHECK_THAT(last.user.front(),
@@ -72,8 +108,9 @@ TEST_CASE("compaction is bounded", "[sessions]") {
   }
   SECTION("when the model reads the same files round and round") {
     std::atomic<size_t> next = 0;
-    const Stage stage({decides(
-        [&](const Seen& seen) { return asks_for_notes(seen) ? Turn{"Notes."} : reads_part(next++ % 40); })});
+    const Stage stage({decides([&](const Seen& seen) {
+      return asks_for_notes(seen) ? Turn{"Notes."} : reads_and_comments(next++ % 40);
+    })});
     stage.configure(R"({"models": [{"id": "mock", "contextWindow": 4000}]})");
     write_parts(stage);
     const Result result = stage.exec({"--max-turns", "1000", "read every part"});

@@ -120,9 +120,9 @@ TEST_CASE("every file tool works through a run", "[tools]") {
                         {"read_file", R"({"path": "src/a.c"})"}}}),
        says("ok")});
   CHECK_THAT(stage.exec({"task", "--auto", "low"}), Exits(0));
-  CHECK(stage.model.last_seen().results == Strings{"Created src/a.c\n", "Changed src/a.c\n",
-                                                   "Changed src/a.c\n", "src/\nsrc/a.c\n", "src/a.c\n",
-                                                   "src/a.c:2:2\n", "1\t1\n2\t2\n"});
+  CHECK(stage.model.last_seen().results == Strings{"Created src/a.c\n", "Changed src/a.c\n1\t1\n2\ttwo\n",
+                                                   "Changed src/a.c\n1\t1\n2\t2\n", "src/\nsrc/a.c\n",
+                                                   "src/a.c\n", "src/a.c:2:2\n", "1\t1\n2\t2\n"});
 }
 
 TEST_CASE("with no flags the shell can investigate, can change nothing, and a blocked command gets a hint",

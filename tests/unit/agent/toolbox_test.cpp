@@ -85,7 +85,7 @@ TEST_CASE("deferred tools are found with tool_search and run with tool_call, thr
            echoing("mail_send", SideEffect::network, true), echoing("db_drop", SideEffect::network, true)},
           {Level::medium, {}, {"db_drop"}});
   CHECK(box.offered() == Strings{"look", "tool_search", "tool_call"});
-  CHECK_THAT(box.toolbox.offered().at(1).description, EndsWith("2 more tools: db_query, mail_send"));
+  CHECK_THAT(box.toolbox.offered().at(1).description, EndsWith("Others: db_query, mail_send."));
   CHECK(box.call("tool_search", R"({"query": "DB"})").output ==
         "db_query: Does db_query things.\nArguments: {\"required\":[\"x\"]}\n\n");
   CHECK_THAT(box.call("tool_search", R"({"query": "select:mail_send,things"})").output,

@@ -15,9 +15,18 @@ TEST_CASE("front matter reads alike however it is written and saved", "[extensio
   CHECK(manifest.body == "Body\n\n---\nmore");
 }
 
+TEST_CASE("a description is read as it stands, and the keys after it still count", "[extension]") {
+  const std::string description =
+      GENERATE("Two steps: sand, varnish", "[pr] [priority]", "\"Quoted\" and more", "[one]",
+               "For edits.\n<example>\nContext: A change.\nuser: \"tidy\"\n</example>");
+  const extension::FrontMatterFile manifest =
+      extension::parse_manifest("---\ndescription: " + description + "\ntools: [x]\n---\n");
+  CHECK(manifest.fields == std::map<std::string, Strings>{{"description", {description}}, {"tools", {"x"}}});
+}
+
 TEST_CASE("faulty front matter is an error that says where", "[extension]") {
   const auto [text, fault] = GENERATE(table<std::string, std::string>({
-      {"---\nname: a\ndescription: use: this\n---\n", "line 3"},
+      {"---\nname: a\ntools: use: this\n---\n", "line 3"},
       {"---\nname: a\nname: b\n---\n", "line 3: 'name' stands twice"},
       {"---\nname: a\n", "no closing line"},
       {"---\n- a\n---\n", "key: value"},
@@ -39,11 +48,13 @@ TEST_CASE("a manifest that is written reads back the same", "[extension]") {
 TEST_CASE("arguments are filled in once", "[extension]") {
   const auto [body, arguments, prompt] = GENERATE(table<std::string, std::string, std::string>({
       {"<$ARGUMENTS>", "a  $1", "<a  $1>"},
-      {"$2,$1,$3.", "a $ARGUMENTS", "$ARGUMENTS,a,."},
+      {"$2,$1,$3.", "a $ARGUMENTS", "$ARGUMENTS,a,$3."},
+      {"$1: $1,000 $1.5M $1K awk '{print $1}' $1", "a", "a: $1,000 $1.5M $1K awk '{print $1}' a"},
+      {"$ARGUMENTS[1] $ARGUMENTS[0]", "a b", "b a"},
       {"$$1 $0 $HOME $", "", "$1 $0 $HOME $"},
       {"Review.", "main.c", "Review.\n\nmain.c"},
   }));
-  CHECK(extension::with_arguments(body, arguments) == prompt);
+  CHECK(extension::with_arguments(body, arguments).prompt == prompt);
 }
 
 }  // namespace

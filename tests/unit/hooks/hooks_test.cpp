@@ -45,7 +45,8 @@ TEST_CASE("a hooks file with a fault is refused whole, and the fault is named", 
       {guard(R"x("matcher": "Bash(git push:*)")x"), "sees only the tool's name"},
       {R"({"hooks": {"Stop": [{"command": "x"}]}})", "Stop, group 1: it has no list of hooks"},
       {R"({"hooks": {"Stop": [{"hooks": [{"type": "prompt"}]}]}})", "not 'prompt'"},
-      {R"({"hooks": {"Notification": [{"hooks": [{"command": "x"}]}]}})", "no event 'Notification'"},
+      {R"({"hooks": {"Stopp": [{"hooks": [{"command": "x"}]}]}})", "no event 'Stopp'"},
+      {guard(R"("if": "Bash(ls) or more")"), "one rule"},
   };
   for (const auto& [text, fault] : cases) {
     INFO(text);

@@ -15,7 +15,7 @@ const Strings layers{"base",
                      "net",
                      "protocol mask shell",
                      "config credential workspace",
-                     "model mcp broker sandbox scan web child",
+                     "model mcp lsp broker sandbox scan web child",
                      "agent tools hooks session usage undo extension",
                      "setup output attach interactive",
                      "run cron gateway service chat map"};

@@ -8,8 +8,19 @@
 namespace zero::test {
 namespace {
 
+/// The numbered lines in a result have tests of their own.
+std::string without_numbered_lines(std::string_view result) {
+  std::string rest;
+  while (!result.empty()) {
+    const std::string_view line = take_line(result);
+    if (!parse_count(cut(line, '\t').first)) rest += line;
+  }
+  return rest;
+}
+
 std::string edit(Rig& rig, const std::string& path, const std::string& from, const std::string& to) {
-  return rig.call("edit_file", {{"path", path}, {"old_string", from}, {"new_string", to}});
+  return without_numbered_lines(
+      rig.call("edit_file", {{"path", path}, {"old_string", from}, {"new_string", to}}));
 }
 
 std::string overwrite(Rig& rig, const std::string& path, const std::string& content) {
@@ -17,7 +28,7 @@ std::string overwrite(Rig& rig, const std::string& path, const std::string& cont
 }
 
 std::string patch(Rig& rig, const std::string& text) {
-  return rig.call("apply_patch", {{"patch", text}});
+  return without_numbered_lines(rig.call("apply_patch", {{"patch", text}}));
 }
 
 std::string enveloped(std::string_view body) {
@@ -126,8 +137,9 @@ TEST_CASE("a change detaches a hard link, and says so", "[tools]") {
   CHECK(rig.read("store") == "old\n");
 }
 
-TEST_CASE("a file that changed since it was read is refused until it is read again", "[tools]") {
-  const std::string tool = GENERATE(from_range(writing_tools));
+TEST_CASE("a change that relies on the version that was read is refused until the file is read again",
+          "[tools]") {
+  const std::string tool = GENERATE("write_file", "apply_patch");
   Rig rig;
   rig.write("f", "first\n");
   rig.call("read_file", {{"path", "f"}});

@@ -21,7 +21,7 @@ TEST_CASE("read_file gives the lines or bytes that were asked for, and says what
       {"\uFEFFa\r\nb", "{}", "1\ta\n2\tb\n"},
       {"", "{}", "[the file is empty]"},
       {"a\nb\nc\n", R"({"offset": 2, "limit": 1})",
-       "2\tb\n[truncated: there are more lines; go on with offset=3]"},
+       "2\tb\n[truncated: the file has 3 lines; go on with offset=3]"},
       {"a\nb\nc\n", R"({"offset": 2, "limit": 2})", "2\tb\n3\tc\n"},
       {"a\nb\n", R"({"offset": 9})", "[the file has only 2 lines]"},
       {"a\n", R"({"offset": 0, "limit": null, "byte_offset": 0})", "1\ta\n"},
@@ -62,7 +62,7 @@ TEST_CASE("read_file and grep count lines across blocks, and keep a split CRLF o
 TEST_CASE("a read is bounded however large the file or long the line", "[tools]") {
   Rig rig;
   rig.write("lines", numbered_lines(3000));
-  CHECK_THAT(rig.call("read_file", {{"path", "lines"}}), EndsWith("go on with offset=2001]"));
+  CHECK_THAT(rig.call("read_file", {{"path", "lines"}}), EndsWith("go on with offset=501]"));
   rig.context.max_output = 2 * KiB;
   CHECK(rig.call("read_file", {{"path", "lines"}}).size() < 2 * KiB + 100);
 
@@ -140,7 +140,7 @@ TEST_CASE("listings and searches honour .gitignore and stay out of secrets", "[t
        "stand-ins]\n"},
       {"grep", R"({"pattern": "NEEDLE", "case_insensitive": true, "path": "src", "glob": "deep/*.c"})",
        "src/deep/c.c:1:needle in src/deep/c.c\n"},
-      {"grep", R"({"pattern": "NEEDLE", "path": "src"})", "[nothing found]\n"},
+      {"grep", R"({"pattern": "thread", "path": "src"})", "[nothing found]\n"},
       {"grep", R"({"pattern": "e", "path": "x.log", "output_mode": "count"})", "x.log:1\n"},
       {"grep", R"({"pattern": "needle", "path": "build"})", "build/d.c:1:needle in build/d.c\n"},
   }));
@@ -231,7 +231,10 @@ TEST_CASE("bash gives a command's output, and how it ended", "[tools]") {
       {R"({"command": "printf 'a\\xffb'"})", "a\\xffb", false},
       {R"({"command": "basename $PWD", "cwd": "sub"})", "sub\n", false},
       {R"({"command": "tail -f /dev/null & echo left"})", "left\n", false},
-      {R"({"command": "tail -f /dev/null", "timeout_ms": 50})", "[ended after 50ms]", true},
+      {R"({"command": "tail -f /dev/null", "timeout_ms": 50})",
+       "[ended after 50ms]\n[raise timeout_ms, up to 600000; exec_command keeps a server or a longer job "
+       "running]",
+       true},
   }));
   Rig rig;
   rig.write("sub/f", "");

@@ -31,6 +31,8 @@ class Rig : public Tree {
     }
   }
 
+  const std::vector<Tool>& all_tools() const { return tools_; }
+
   ToolOutput last;
 
  private:

@@ -37,7 +37,7 @@ TEST_CASE("someone else's edit is kept, whenever it comes, and one of the same l
   if (moment == "after the checkpoint") rig.context.before_changes = intrude;
 
   CHECK_THAT(change_first_line(tool, rig),
-             Contains(word == "end" ? "kept the other changes" : "failed: f has changed since"));
+             Contains(word == "end" ? "kept the other changes" : "has changed since you read it"));
   CHECK(rig.read("f") == (word == "end" ? "new\nmiddle\ntheirs\n" : "theirs\nmiddle\nend\n"));
   CHECK(os::list_directory(rig.work).size() == 1);
 }
@@ -84,7 +84,7 @@ TEST_CASE("a file's lock is held for its write, not for its review, and is not a
     CHECK(os::Lock::is_held(rig.work));
     CHECK(os::Lock::take_name(rig.work / "another"));
   };
-  CHECK(change_first_line("edit_file", rig) == "Changed f\n");
+  CHECK_THAT(change_first_line("edit_file", rig), StartsWith("Changed f\n"));
   CHECK(!os::Lock::is_held(rig.work));
 }
 

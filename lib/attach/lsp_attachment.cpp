@@ -1,0 +1,259 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "attach/language_servers.hpp"
+#include "base/ascii.hpp"
+#include "base/utf8.hpp"
+#include "os/signals.hpp"
+#include "tools/changes.hpp"
+#include "tools/masked_text.hpp"
+#include "tools/text_edit.hpp"
+
+namespace zero::attach {
+namespace {
+
+constexpr size_t most_findings_shown = 100;
+constexpr size_t most_new_errors_shown = 10;
+constexpr size_t longest_finding = 200;
+constexpr size_t most_mentioning_files = 30;
+constexpr size_t most_files_searched_for_name = 5000;
+
+bool is_name_byte(char byte) {
+  return ascii::is_alnum(byte) || byte == '_' || byte < 0;
+}
+
+size_t find_name(std::string_view text, std::string_view name) {
+  for (size_t at = 0; (at = text.find(name, at)) != npos; ++at) {
+    const size_t end = at + name.size();
+    if ((at == 0 || !is_name_byte(text[at - 1])) && (end == text.size() || !is_name_byte(text[end])))
+      return at;
+  }
+  return npos;
+}
+
+int64_t utf16_length(std::string_view text) {
+  int64_t units = 0;
+  while (!text.empty()) units += utf8::take_character(text).size() == 4 ? 2 : 1;
+  return units;
+}
+
+/// A symbol's name, and where the server is asked about it.
+struct Target {
+  lsp::Position position;
+  std::string name;
+};
+
+Target target_at(const Path& file, size_t index, std::string_view line, size_t at) {
+  while (at > 0 && is_name_byte(line[at - 1])) --at;
+  const std::string_view rest = line.substr(at);
+  return {{file, static_cast<int64_t>(index), utf16_length(line.substr(0, at))},
+          {rest.begin(), std::ranges::find_if_not(rest, is_name_byte)}};
+}
+
+/// Models count columns poorly, so a name beats one. With no line, a comment that has the name is passed
+/// over.
+Target target_in(const Path& file, std::string_view content, const Json& arguments) {
+  const std::vector<tools::Line> lines = tools::lines_of(utf8::without_bom(content));
+  const size_t number = json::count(arguments, "line");
+  const std::string& query = json::text(arguments, "query");
+  const std::string name = query.substr(query.find_last_of(".: ") + 1);
+  if (number > lines.size()) throw Error(concat("the file has only ", count_of(lines.size(), "line")));
+  if (number > 0) {
+    const std::string_view line = lines[number - 1].text;
+    if (const size_t at = name.empty() ? npos : find_name(line, name); at != npos)
+      return target_at(file, number - 1, line, at);
+    std::string_view rest = line;
+    for (int64_t column = json::count(arguments, "character"); column > 1 && !rest.empty(); --column)
+      utf8::take_character(rest);
+    if (name.empty() && json::count(arguments, "character") > 0)
+      return target_at(file, number - 1, line, line.size() - rest.size());
+  }
+  if (name.empty()) throw Error("give query, which is the symbol's name, or else line and character");
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = lines[index].text;
+    const bool is_comment = is_one_of(cut(trim(line), ' ').first, "// /// /* /** * # --");
+    if (const size_t at = is_comment ? npos : find_name(line, name); at != npos)
+      return target_at(file, index, line, at);
+  }
+  throw Error(
+      concat("the file has no '", name, "'; give the path of one that uses it, or try workspace_symbol"));
+}
+
+/// clangd leaves out a declaration in a header that it has not indexed, though a rename must change it too.
+void add_declarations(lsp::Findings& references, lsp::Client& client, const lsp::Position& position, os::Deadline deadline) {
+  if (!client.finds_declarations()) return;
+  for (const lsp::Finding& found : client.locations("textDocument/declaration", position, deadline)) {
+    const auto is_it = [&](const lsp::Finding& one) { return one.position.file == found.position.file && one.position.line == found.position.line; };
+    if (std::ranges::none_of(references, is_it)) references.push_back(found);
+  }
+}
+
+/// Offers lsp_navigate and, with --self-correct, adds the errors that an edit brought to its result.
+class LspAttachment : public Attachment {
+ public:
+  explicit LspAttachment(const RunContext& run) : run_(run), servers_(run) {
+    if (!run.plan.self_corrects) return;
+    run.context.after_change = [this](const tools::FileChange& change) {
+      if (change.content)
+        edits_[change.location.path] = {change.original ? std::optional(change.old_content) : std::nullopt,
+                                        *change.content};
+    };
+  }
+
+  std::vector<Tool> tools() override {
+    return {
+        {{"lsp_navigate",
+          "Ask a language server about a symbol that the file at path defines or uses. Give its name as "
+          "query, "
+          "with line if it stands there in several senses; or give line and character, from 1. For "
+          "workspace_symbol, path is any file of the language.",
+          R"({"properties": {"op": {"type": "string", "enum": ["definition", "references", "implementation", "workspace_symbol"]},
+                  "path": {"type": "string"}, "query": {"type": "string"}, "line": {"type": "integer", "minimum": 0},
+                  "character": {"type": "integer", "minimum": 0}}, "required": ["op", "path"]})",
+          SideEffect::read, true},
+         std::bind_front(&LspAttachment::navigate, this)}};
+  }
+
+  void after_call(const std::string& /*id*/, const ToolSpec& tool, const Json& /*arguments*/,
+                  ToolOutput& output) override {
+    if (tool.effect > SideEffect::read) servers_.expire();
+    std::map<LanguageServers::Running*, Edits> by_server;
+    for (auto& [file, edit] : std::exchange(edits_, {})) {
+      LanguageServers::Running* running = servers_.server_for(file);
+      if (running && running->fault.empty()) by_server[running][file] = std::move(edit);
+    }
+    for (const auto& group : by_server) {
+      try {
+        servers_.use(*group.first, [&](os::Deadline deadline) {
+          output.text += new_errors(*group.first, group.second, deadline);
+        });
+      } catch (const Error& error) {
+        output.add_note(concat("the change is made but not checked, since ", error.what()));
+      }
+    }
+  }
+
+  void emit(const Event& event) override {
+    if (!std::holds_alternative<event::RunEnded>(event)) return;
+    const os::TimeLimitPause pause;
+    servers_.shut_down();
+  }
+
+ private:
+  struct Edit {
+    std::optional<std::string> before;
+    std::string after;
+  };
+  using Edits = std::map<Path, Edit>;
+
+  ToolOutput navigate(const Json& arguments) {
+    workspace::Workspace& workspace = run_.context.workspace;
+    const workspace::Location location =
+        workspace.locate(json::text(arguments, "path"), workspace::Access::read);
+    workspace.open(location);
+    LanguageServers::Running* running = servers_.server_for(location.path);
+    if (!running) return {"No language server is installed for such a file. Use grep."};
+    if (!running->fault.empty()) return {concat("Use grep, since ", running->fault, ".")};
+    const std::optional<std::string> content = servers_.content_of(location.path);
+    if (!content) throw Error(location.shown + " is too large for a language server; use grep");
+    const std::string& operation = json::text(arguments, "op");
+    const bool seeks_symbol = operation == "workspace_symbol";
+    const Target target = seeks_symbol ? Target{.name = json::text(arguments, "query")}
+                                       : target_in(location.path, *content, arguments);
+    ToolOutput output;
+    servers_.use(*running, [&](os::Deadline deadline) {
+      lsp::Client& client = *running->client;
+      servers_.catch_up(*running);
+      client.set_content(location.path, *content);
+      const bool has_all = open_files_that_mention(target.name, *running);
+      const bool is_indexed = client.await_index(deadline);
+      lsp::Findings findings =
+          seeks_symbol ? client.symbols(target.name, deadline)
+                       : client.locations("textDocument/" + operation, target.position, deadline);
+      if (operation == "references") add_declarations(findings, client, target.position, deadline);
+      output.text = concat(count_of(findings.size(), "result"), "\n", listed(findings, most_findings_shown));
+      output.truncated = findings.size() > most_findings_shown;
+      if (!is_indexed) output.add_note("the server is still indexing, so there may be more");
+      if (is_indexed && !has_all && operation != "definition")
+        output.add_note("a server with no index of the project may miss some; grep finds all");
+    });
+    return output;
+  }
+
+  /// Without a build database, a server such as clangd knows only the files that it is given. Returns whether
+  /// it now has all that may matter.
+  bool open_files_that_mention(const std::string& name, LanguageServers::Running& running) const {
+    size_t searched = 0;
+    size_t opened = 0;
+    for (const auto& [file, version] : running.files) {
+      if (name.empty() || running.client->has_content_for(file)) continue;
+      if (++searched > most_files_searched_for_name) return false;
+      const std::string content = servers_.content_of(file).value_or("");
+      if (!contains(content, name)) continue;
+      if (++opened > most_mentioning_files) return false;
+      running.client->set_content(file, content);
+    }
+    return true;
+  }
+
+  /// An edit moves the lines below it, so errors are told apart by their file and their words.
+  std::string new_errors(LanguageServers::Running& running, const Edits& edits, os::Deadline deadline) {
+    lsp::Client& client = *running.client;
+    std::set<Path> files;
+    for (const auto& [file, edit] : edits) {
+      files.insert(file);
+      if (edit.before) client.set_content(file, *edit.before);
+    }
+    servers_.catch_up(running, files);
+    std::multiset<std::pair<Path, std::string>> known;
+    for (lsp::Finding& error : client.errors(deadline))
+      known.emplace(error.position.file, std::move(error.text));
+    for (const auto& [file, edit] : edits) {
+      if (!edit.before) client.note(file, lsp::FileEvent::created);
+      client.set_content(file, edit.after);
+    }
+    lsp::Findings errors = client.errors(deadline);
+    std::erase_if(errors, [&](const lsp::Finding& error) {
+      return !known.extract({error.position.file, error.text}).empty();
+    });
+    for (lsp::Finding& error : errors) error.text.insert(0, "error: ");
+    return errors.empty()
+               ? ""
+               : concat("[", running.server.command.front(), " finds ", count_of(errors.size(), "new error"),
+                        "]\n", listed(errors, most_new_errors_shown));
+  }
+
+  /// Each as path:line:column, with its own text or else that of its line.
+  std::string listed(const lsp::Findings& findings, size_t most) const {
+    std::string text;
+    for (const auto& [position, words] : std::span(findings).first(std::min(most, findings.size()))) {
+      const std::string content = servers_.content_of(position.file).value_or("");
+      const std::vector<tools::Line> lines = tools::lines_of(utf8::without_bom(content));
+      const std::string_view line = position.line < std::ssize(lines) ? lines[position.line].text : "";
+      int64_t column = position.column + 1;
+      std::string_view rest = line;
+      for (int64_t units = 0; units < position.column && !rest.empty();) {
+        const int64_t width = utf16_length(utf8::take_character(rest));
+        units += width;
+        column -= width - 1;
+      }
+      const std::string shown = words.empty() ? tools::MaskedText(content, run_.setup.masker).show(trim(line))
+                                              : run_.setup.masker.mask(words);
+      text += concat(run_.context.workspace.shown(position.file), ":", position.line + 1, ":", column, ": ",
+                     utf8::one_line(shown, longest_finding), "\n");
+    }
+    return findings.size() > most ? concat(text, "[truncated: ", findings.size() - most, " more]\n") : text;
+  }
+
+  RunContext run_;
+  LanguageServers servers_;
+  Edits edits_;  ///< of the call that runs
+};
+
+}  // namespace
+
+std::unique_ptr<Attachment> attach_lsp(const RunContext& run) {
+  return !run.plan.serves_mcp ? std::make_unique<LspAttachment>(run) : nullptr;
+}
+
+}  // namespace zero::attach
