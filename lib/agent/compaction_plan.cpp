@@ -58,6 +58,35 @@ bool is_among_last(const std::vector<Message>& messages, size_t count, const Use
 
 }  // namespace
 
+std::optional<ElisionPlan> plan_elision(const Conversation& conversation, int64_t limit) {
+  const std::vector<Message>& messages = conversation.messages();
+  const std::string usual_path(120, '/');
+  const auto size_under = [&](ElisionPlan plan) {
+    return Conversation(conversation.system(), conversation.tools(),
+                        Elision(messages, plan, usual_path).messages)
+        .estimated_tokens();
+  };
+  const std::optional<size_t> unseen = unseen_results_in(messages);
+  ElisionPlan plan{messages.size() - unseen.value_or(messages.size()), 0};
+  const int64_t most = std::min(limit, conversation.estimated_tokens());
+  int64_t size = size_under(plan);
+  if (size > most * 2 / 3) return std::nullopt;
+
+  // A few whole results are of more use than a piece of each, which would have the model ask for all again.
+  if (unseen) {
+    const std::vector<ToolResult>& latest = std::get<ToolResults>(messages[*unseen]).results;
+    while (plan.latest_results < latest.size() && size_under({plan.kept, plan.latest_results + 1}) <= limit)
+      ++plan.latest_results;
+    if (plan.latest_results == 0) return std::nullopt;
+    size = size_under(plan);
+  }
+  while (plan.kept < messages.size() &&
+         (size += estimate_tokens(messages[messages.size() - 1 - plan.kept])) <= most / 2)
+    ++plan.kept;
+  const bool frees_enough = conversation.estimated_tokens() > limit || size_under(plan) <= most * 2 / 3;
+  return frees_enough && Elision(messages, plan, "").count > 0 ? std::optional(plan) : std::nullopt;
+}
+
 CompactionPlan plan_compaction(const Conversation& conversation, const Essentials& essentials,
                                int64_t window) {
   const std::vector<Message>& messages = conversation.messages();

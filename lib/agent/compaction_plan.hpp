@@ -2,8 +2,13 @@
 
 #include "protocol/compaction.hpp"
 #include "protocol/conversation.hpp"
+#include "protocol/elision.hpp"
 
 namespace zero::agent {
+
+/// A plan that leaves at most `limit` tokens. Eliding costs the provider's cache, so there is none unless it
+/// frees enough to last for several turns.
+std::optional<ElisionPlan> plan_elision(const Conversation& conversation, int64_t limit);
 
 /// Where a conversation is cut. Sizes are in bytes.
 struct CompactionPlan {

@@ -1,7 +1,5 @@
 #include "agent/context_window.hpp"
 
-#include "protocol/elision.hpp"
-
 namespace zero::agent {
 namespace {
 
@@ -32,11 +30,9 @@ class WithoutText : public EventSink {
 }  // namespace
 
 Reply ContextWindow::complete(Conversation& conversation, const Essentials& essentials) {
-  // Eliding costs the provider's cache, so it must free enough to last for many turns.
   const int64_t size = budget_.prompt_size(conversation);
   const bool is_full = size > fullest(tokens_);
-  const bool has_elided =
-      (is_full || size > costly_prompt) && elide(conversation, std::min(size, tokens_) * 3 / 5);
+  const bool has_elided = (is_full || size > costly_prompt) && elide(conversation);
   if (is_full && !has_elided) compact(conversation, essentials);
   for (int overflows = 1;; ++overflows) {
     try {
@@ -48,27 +44,17 @@ Reply ContextWindow::complete(Conversation& conversation, const Essentials& esse
   }
 }
 
-bool ContextWindow::elide(Conversation& conversation, int64_t target) {
-  const std::vector<Message>& messages = conversation.messages();
-  target = target * conversation.estimated_tokens() / budget_.prompt_size(conversation);
-  // The model has yet to see the latest results, and is likely to need those just before.
-  size_t kept = 0;
-  bool has_results = false;
-  for (int64_t size = 0; kept < messages.size(); ++kept) {
-    const Message& message = messages[messages.size() - 1 - kept];
-    if ((size += estimate_tokens(message)) > target / 2 && has_results) break;
-    has_results |= std::holds_alternative<ToolResults>(message);
-  }
-  const auto with_file = [&](const std::string& file) {
-    return Conversation(conversation.system(), conversation.tools(), Elision(messages, kept, file).messages);
-  };
-  constexpr size_t usual_path_size = 100;
-  const Elision trial(messages, kept, "");
-  if (trial.count == 0 || with_file(std::string(usual_path_size, '/')).estimated_tokens() > target)
-    return false;
+bool ContextWindow::elide(Conversation& conversation) {
+  // The plan goes by estimates, so the limit shrinks by as much as those fall short of the provider's counts.
+  const int64_t limit =
+      fullest(tokens_) * conversation.estimated_tokens() / budget_.prompt_size(conversation);
+  const std::optional<ElisionPlan> plan = plan_elision(conversation, limit);
+  if (!plan) return false;
+  const Elision trial(conversation.messages(), *plan, "");
   const std::string file = archive_(trial.archive);
-  events_.emit(event::Elided{trial.count, kept, file});
-  conversation = with_file(file);
+  events_.emit(event::Elided{trial.count, *plan, file});
+  conversation = {conversation.system(), conversation.tools(),
+                  Elision(conversation.messages(), *plan, file).messages};
   return true;
 }
 

@@ -35,8 +35,8 @@ class ContextWindow {
   void begin_task() { compactions_ = 0; }
 
  private:
-  /// Does nothing unless that leaves at most `target` tokens. Returns whether it did.
-  bool elide(Conversation& conversation, int64_t target);
+  /// Returns whether that freed enough to be worth doing.
+  bool elide(Conversation& conversation);
   /// Returns whether compacting freed enough to be worth doing.
   bool compact(Conversation& conversation, const Essentials& essentials, int64_t target = INT64_MAX);
   std::optional<std::string> ask_for_notes(const Conversation& request);

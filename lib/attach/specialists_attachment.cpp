@@ -65,7 +65,7 @@ class SpecialistsAttachment : public Attachment {
     for (const extension::Item& one : extensions_.specialists) {
       if (one.is_usable() && names.size() < most_specialists_named) names.push_back(one.name);
     }
-    return is_offered_ ? concat("\nSpecialists for Task: ", join(names, ", "), ".") : "";
+    return is_offered_ ? concat("\nSpecialists that Task can name: ", join(names, ", "), ".") : "";
   }
 
   void learn_budget(usage::Budget& budget) override { budget_ = &budget; }

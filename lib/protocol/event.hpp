@@ -9,6 +9,7 @@
 #include "base/duration.hpp"
 #include "base/error.hpp"
 #include "protocol/conversation.hpp"
+#include "protocol/elision.hpp"
 #include "protocol/file_stat.hpp"
 #include "protocol/level.hpp"
 #include "protocol/tokens.hpp"
@@ -65,10 +66,10 @@ struct Compacted {
   bool by_model;
 };
 
-/// The long tool results before the last `kept` messages have moved to a file.
+/// Long tool results have moved to a file.
 struct Elided {
   size_t count;
-  size_t kept;
+  ElisionPlan plan;
   std::string file;
 };
 

@@ -65,6 +65,7 @@ ContextReport measure_context(const setup::Options& options, const os::Environme
   plan.apply_extensions(setup);
   Workbench bench(plan, setup, reporter.events);
   const config::ModelInfo model = model_if_any(plan, setup);
+  bench.fit_results_to(model);
   ConversationStart start(plan, setup, bench, journal, nullptr);
   const Conversation& conversation = start.conversation();
   return {model.id, model.context_window, agent::ContextWindow::fullest(model.context_window),

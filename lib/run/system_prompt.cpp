@@ -27,6 +27,10 @@ constexpr std::string_view rules_for_changes =
     "push "
     "or discard changes unless asked to.";
 
+/// In tokens. Below this, a model that reads as much as it is used to would lose results before it has used
+/// them.
+constexpr int64_t small_window = 64'000;
+
 /// What the tools and the level allow together, since a specialist may have less than its level.
 struct Powers {
   Powers(const std::vector<ToolSpec>& tools, Level level, bool is_sandboxed) {
@@ -99,6 +103,10 @@ SystemPrompt::SystemPrompt(const setup::Plan& plan, Workbench& bench, const std:
                      powers.reaches_network ? "may" : "cannot", " use the network.");
   }
   if (powers.has_shell) steady += sandbox_sentence(bench.level(), !options.unsafe);
+  if (powers.reads && bench.window() < small_window) {
+    steady += concat(" Your window is small: read at most ", bench.window() * 2 / 1000,
+                     " KB in a turn, and note what you learn as you go, since older results are dropped.");
+  }
   if (options.input.interactive) steady += " If you need more, just make the call: the user is asked.";
   if (std::ranges::find(tools, "give_up", &ToolSpec::name) != tools.end())
     steady += " If you cannot do the task, call give_up rather than claim success.";

@@ -138,6 +138,7 @@ std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
 }
 
 void Workbench::fit_results_to(const config::ModelInfo& model) {
+  window_ = model.context_window;
   context_.sees_images = model.vision;
   // A token is about four bytes, so this is a quarter of the window.
   context_.max_output = std::clamp<size_t>(model.context_window, 2 * KiB, largest_result);

@@ -29,6 +29,7 @@ class Workbench : private CallFilter {
   const tools::Permissions& permissions() const { return permissions_; }
   /// Null when there is nobody to ask.
   interactive::Approvals* approvals() { return approvals_.get(); }
+  int64_t window() const { return window_; }
   Level level() const { return permissions_.level(); }
   /// The names of the variables that the model's commands don't get.
   Strings withheld_variables() const { return has_shell_ ? variables_.withheld : Strings(); }
@@ -61,6 +62,7 @@ class Workbench : private CallFilter {
   std::unique_ptr<interactive::Approvals> approvals_;
   agent::Toolbox toolbox_;
   bool has_shell_ = false;
+  int64_t window_ = INT64_MAX;
 };
 
 }  // namespace zero::run

@@ -100,9 +100,9 @@ class HistoryReader {
   void take_elision(const Json& payload) {
     if (compactions_ == Compactions::ignored) return;
     close_turn();
-    history_.messages = Elision(std::move(history_.messages), json::count(payload, "preservedCount"),
-                                json::text(payload, "file"))
-                            .messages;
+    const ElisionPlan plan{static_cast<size_t>(json::count(payload, "preservedCount")),
+                           static_cast<size_t>(json::count(payload, "latestResults"))};
+    history_.messages = Elision(std::move(history_.messages), plan, json::text(payload, "file")).messages;
   }
 
   void open_turn(AssistantMessage turn) {

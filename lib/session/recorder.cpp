@@ -25,7 +25,9 @@ void record(Log& log, const event::Compacted& compacted) {
 }
 
 void record(Log& log, const event::Elided& elided) {
-  log.append("session_elision", {{"preservedCount", elided.kept}, {"file", elided.file}});
+  log.append("session_elision", {{"preservedCount", elided.plan.kept},
+                                 {"latestResults", elided.plan.latest_results},
+                                 {"file", elided.file}});
 }
 
 void record(Log& log, const event::ToolStarted& started) {

@@ -30,7 +30,8 @@ void PathRepair::before_call(const std::string& id, const ToolSpec& tool, Json& 
 void PathRepair::after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
                             ToolOutput& output) {
   const Path path = json::text(arguments, "path");
-  if (repaired_calls_.erase(id) > 0) output.add_note(concat("the path is really spelt ", path));
+  if (repaired_calls_.erase(id) > 0)
+    output.add_note(concat("the path is really ", path, ", with another case or a look-alike character"));
   if (output.failed && needs_existing_path(tool) && is_missing(path)) output.text += hint_for(path);
 }
 

@@ -39,6 +39,7 @@ class LineRange {
         first_(first),
         end_(first + (limit > 0 ? limit : default_line_limit)),
         max_size_(limit > 0 ? context.max_output : std::min(context.max_output, default_size_limit)),
+        has_limit_(limit > 0),
         length_(std::move(length)) {}
 
   /// Returns whether more blocks are wanted.
@@ -71,7 +72,8 @@ class LineRange {
     const size_t room = std::min(max_shown_line, context_.max_output / 2);
     const std::string_view start = text.substr(0, nuls + start_that_fits(text.substr(nuls), room).size());
     if (number_ == end_ || output_.text.size() + utf8::escaped(start).size() > max_size_) {
-      return stop(concat("[truncated: the file has ", length_(), "; go on with offset=", number_, "]"));
+      return stop(concat(number_ == end_ && has_limit_ ? "[" : "[truncated: ", "the file has ", length_(),
+                         "; go on with offset=", number_, "]"));
     }
     output_.text += concat(number_, "\t", utf8::escaped(masked.show(start)));
     if (start.size() < text.size()) {
@@ -95,6 +97,7 @@ class LineRange {
   int64_t first_;
   int64_t end_;
   size_t max_size_;
+  bool has_limit_;
   std::function<std::string()> length_;
   int64_t number_ = 1;
   ToolOutput output_;

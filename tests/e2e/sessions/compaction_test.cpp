@@ -51,6 +51,21 @@ TEST_CASE("old results are elided before a summary is paid for, and can be read 
   CHECK_THAT(stage.model.last_seen().results.back(), Contains("part 0: " + std::string(3000, 'x')));
 }
 
+TEST_CASE("of new results that don't fit together, the first ones are given whole", "[sessions]") {
+  Turn reads_all;
+  for (size_t number = 0; number < 20; ++number) reads_all.calls.push_back(reads_part(number).calls[0]);
+  const Stage stage({plays(reads_all), says("ok")});
+  stage.configure(R"({"models": [{"id": "mock", "contextWindow": 12000}]})");
+  write_parts(stage);
+  REQUIRE_THAT(stage.exec({"--init-session-id", "s", "read every part"}), Exits(0));
+  const Seen seen = stage.model.seen(1);
+  CHECK_THAT(seen.system, Contains("at most 24 KB in a turn"));
+  CHECK(seen.results.at(5) == concat("1\tpart 5: ", std::string(3000, 'x'), "\n"));
+  CHECK_THAT(seen.results.back(), StartsWith("[no room for this"));
+  REQUIRE_THAT(stage.exec({"--resume", "s", "thanks"}), Exits(0));
+  CHECK(stage.model.last_seen().results.back() == seen.results.back());
+}
+
 TEST_CASE("a conversation is compacted before it fills the window, and the log keeps all of it",
           "[sessions]") {
   const Api api = GENERATE(from_range(all_apis));

@@ -33,8 +33,10 @@ TEST_CASE("a path that only looks right is taken, and for a wrong one the neares
     stage.write(path, "text\n");
   REQUIRE_THAT(stage.exec({"go"}), Exits(0));
   const Strings results = stage.model.last_seen().results;
-  CHECK(results.at(0) == "1\ttext\n[the path is really spelt shots/At 9.41\u202fAM.txt]");
-  CHECK_THAT(results.at(1), EndsWith("README.md]"));
+  CHECK(
+      results.at(0) ==
+      "1\ttext\n[the path is really shots/At 9.41\u202fAM.txt, with another case or a look-alike character]");
+  CHECK_THAT(results.at(1), Contains("really README.md"));
   CHECK_THAT(results.at(2), EndsWith("there is src/util.c"));
   CHECK_THAT(results.at(3), EndsWith("did you mean 'util.c'?"));
   CHECK_THAT(results.at(4), EndsWith("did you mean 'src'?"));
@@ -47,11 +49,17 @@ TEST_CASE("a command that times out names the two ways to give it longer", "[too
 }
 
 TEST_CASE("calls that only read run side by side, and the others in order", "[tools]") {
-  const Stage stage({plays({.calls = {command_of("cat first"), {"read_file", R"({"path": "a"})"}, command_of("cat second"),
-                                      command_of("echo new >a"), command_of("cat a")}}), says("done")});
+  const Stage stage({plays({.calls = {command_of("cat first"),
+                                      {"read_file", R"({"path": "a"})"},
+                                      command_of("cat second"),
+                                      command_of("echo new >a"),
+                                      command_of("cat a")}}),
+                     says("done")});
   stage.write("a", "old\n");
   // The first command can end only once the second has opened its FIFO.
-  REQUIRE_THAT(stage.shell("mkfifo first second; { echo 2 >second; echo 1 >first; } & zero exec -n --auto low go"), Exits(0));
+  REQUIRE_THAT(
+      stage.shell("mkfifo first second; { echo 2 >second; echo 1 >first; } & zero exec -n --auto low go"),
+      Exits(0));
   CHECK(stage.model.last_seen().results == Strings{"1\n", "1\told\n", "2\n", "[no output]", "new\n"});
 }
 

@@ -20,8 +20,7 @@ TEST_CASE("read_file gives the lines or bytes that were asked for, and says what
       {"a\nb\n", "{}", "1\ta\n2\tb\n"},
       {"\uFEFFa\r\nb", "{}", "1\ta\n2\tb\n"},
       {"", "{}", "[the file is empty]"},
-      {"a\nb\nc\n", R"({"offset": 2, "limit": 1})",
-       "2\tb\n[truncated: the file has 3 lines; go on with offset=3]"},
+      {"a\nb\nc\n", R"({"offset": 2, "limit": 1})", "2\tb\n[the file has 3 lines; go on with offset=3]"},
       {"a\nb\nc\n", R"({"offset": 2, "limit": 2})", "2\tb\n3\tc\n"},
       {"a\nb\n", R"({"offset": 9})", "[the file has only 2 lines]"},
       {"a\n", R"({"offset": 0, "limit": null, "byte_offset": 0})", "1\ta\n"},
@@ -44,7 +43,7 @@ TEST_CASE("read_file gives the lines or bytes that were asked for, and says what
   Json given = json::parse(arguments);
   given["path"] = "f";
   CHECK(rig.call("read_file", given) == expected);
-  CHECK(rig.last.truncated == contains(expected, "truncated"));
+  CHECK(rig.last.truncated == contains(expected, "go on with"));
 }
 
 TEST_CASE("read_file and grep count lines across blocks, and keep a split CRLF or character whole",
