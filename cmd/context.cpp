@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "agent/context_window.hpp"
 #include "base/columns.hpp"
 #include "command.hpp"
 #include "exec.hpp"
@@ -52,7 +53,9 @@ std::string context_table(const run::ContextReport& report) {
   return concat(format_table(rows),
                 report.model.empty() ? "With no provider set up, the window is taken to be "
                                      : concat("The window of ", report.model, " is "),
-                report.window, " tokens. Room is made at ", report.compacts_at, ".\n");
+                report.window, " tokens.\nOld results are moved out at ",
+                std::min(report.compacts_at, agent::ContextWindow::costly_prompt),
+                ", and the rest is summarised at ", report.compacts_at, ".\n");
 }
 
 Exit show_context(const Arguments& arguments, const os::Environment& environment) {

@@ -29,6 +29,21 @@ int64_t record_named(const Arguments& arguments, const session::Summary& session
   return sequence;
 }
 
+/// Someone in a workspace with sessions of its own may take "last" for the newest of those, and would undo
+/// the work of a run that has ended elsewhere since.
+void refuse_ambiguous_last(const SessionAccess& access) {
+  if (access.arguments.operands().front() != "last") return;
+  const session::Summary newest = access.named();
+  for (Path here = std::filesystem::current_path(); !newest.is_in(here); here = here.parent_path()) {
+    if (const auto own =
+            access.store.latest([&](const session::Summary& session) { return session.is_in(here); }))
+      throw Error(Exit::usage,
+                  concat("nothing was rewound, since the last session, ", newest.id, ", ran in ", newest.cwd,
+                         ", and the last in ", here, " is ", *own, "; give one of these ids"));
+    if (!here.has_relative_path()) return;
+  }
+}
+
 /// A locked session, in which the changes of a killed run have been recorded.
 struct Rewinding {
   explicit Rewinding(const SessionAccess& access)
@@ -103,6 +118,7 @@ Exit diff(const Arguments& arguments, const os::Environment& environment) {
 
 Exit rewind(const Arguments& arguments, const os::Environment& environment) {
   const SessionAccess access(arguments, environment);
+  refuse_ambiguous_last(access);
   Rewinding rewinding(access);
   const undo::RewindPlan plan = rewinding.plan(arguments);
   const int64_t present = rewinding.log.summary().events;
@@ -117,10 +133,11 @@ Exit rewind(const Arguments& arguments, const os::Environment& environment) {
                  {"failures", failures},
                  {"restoreHead", plan.head_commands}});
   if (!dry) report["undoSequence"] = present;
-  const std::string closing = dry ? "Nothing was changed (--dry-run).\n"
-                                  : concat("Restored ", count_of(plan.restored(), "file"), " and removed ",
-                                           plan.deleted(), ". To undo this: zero sessions rewind ",
-                                           rewinding.log.id(), " --sequence ", present, "\n");
+  const std::string closing =
+      dry ? "Nothing was changed (--dry-run).\n"
+          : concat("Restored ", count_of(plan.restored(), "file"), " and removed ", plan.deleted(), " in ",
+                   rewinding.log.summary().cwd, ". To undo this: zero sessions rewind ", rewinding.log.id(),
+                   " --sequence ", present, "\n");
   access.report(report, steps_text(plan) + closing + heads_text(plan));
   access.print_notes(plan.notes);
   access.print_notes(failures);

@@ -8,9 +8,6 @@ constexpr int max_overflows_in_a_row = 4;
 constexpr int max_compactions = 20;
 /// In tokens. Below this, notes would be too short to be of use.
 constexpr int64_t least_target = 8000;
-/// Each request pays for the whole prompt, so from this many tokens up it is worth eliding in a window of any
-/// size.
-constexpr int64_t costly_prompt = 150'000;
 
 class WithoutText : public EventSink {
  public:

@@ -24,6 +24,9 @@ class ContextWindow {
         events_(events),
         archive_(std::move(archive)) {}
 
+  /// Each request pays for the whole prompt, so from this many tokens up it is worth eliding in a window of
+  /// any size.
+  static constexpr int64_t costly_prompt = 150'000;
   /// The largest prompt that is sent as it is.
   static int64_t fullest(int64_t window) { return window / 5 * 4; }
 

@@ -70,6 +70,7 @@ ToolResults Toolbox::run(const std::vector<ToolCall>& calls) {
   batch_ = {};
   started_ = 0;
   std::vector<PendingCall> pending;
+  pending.reserve(calls.size());
   for (const ToolCall& call : calls) pending.push_back(understood(call));
   for (std::span<PendingCall> rest = pending; !rest.empty();) {
     // A tool is asked only now, since an earlier call may have started a process that this one waits for.
@@ -194,7 +195,8 @@ void Toolbox::finish(PendingCall& pending) {
                     output.truncated,
                     std::move(output.changed_files),
                     std::move(output.images),
-                    std::move(output.obstacles)};
+                    std::move(output.obstacles),
+                    output.holds_instructions};
   events_.emit(event::ToolFinished{result});
   result.name = pending.name_as_called;  // some APIs pair a result with its call by name
   batch_.results.push_back(std::move(result));

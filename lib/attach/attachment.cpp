@@ -10,9 +10,10 @@ namespace {
 using Attach = std::unique_ptr<Attachment> (*)(const RunContext&);
 
 /// Screening is first, so that hooks get no unscreened text and what they add is not marked as untrusted.
-const std::initializer_list<Attach> attachers{attach_screening, attach_lsp,         attach_instructions,
-                                              attach_web,       attach_mcp,         attach_plugins,
-                                              attach_skills,    attach_specialists, attach_hooks};
+/// Instructions follow hooks, which may replace a result.
+const std::initializer_list<Attach> attachers{attach_screening,   attach_lsp,     attach_web,
+                                              attach_mcp,         attach_plugins, attach_skills,
+                                              attach_specialists, attach_hooks,   attach_instructions};
 
 }  // namespace
 

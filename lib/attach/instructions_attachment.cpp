@@ -60,8 +60,10 @@ class InstructionsAttachment : public Attachment {
       const Path start = (top / tools::directory_of_script(arguments)).lexically_normal();
       const sandbox::Intent intent({"sh", "-c", tools::script_of(tool.name, arguments)}, start, "");
       touched = intent.paths;
-      const auto cd = std::ranges::find(intent.words, "cd");
-      if (intent.words.end() - cd > 1) touched.push_back(start / cd[1]);
+      for (const std::string& word : intent.words) {
+        if (std::error_code absent; std::filesystem::is_directory(start / word, absent))
+          touched.push_back(start / word);
+      }
     } else if (!tool.traits.name.empty() && !output.failed) {
       touched.emplace_back(json::text(arguments, arguments.contains("cwd") ? "cwd" : "path"));
     }
@@ -70,8 +72,7 @@ class InstructionsAttachment : public Attachment {
 
   /// What came with a result may have left the conversation with it.
   void emit(const Event& event) override {
-    if (std::holds_alternative<event::Compacted>(event) || std::holds_alternative<event::Elided>(event))
-      in_results_.clear();
+    if (std::holds_alternative<event::Compacted>(event)) in_results_.clear();
   }
 
  private:
@@ -84,15 +85,17 @@ class InstructionsAttachment : public Attachment {
       directory /= name;
       if (workspace::is_dependency_directory(top, workspace_.shown(directory))) return;
       const std::optional<Path> file = instructions_in(directory);
-      if (file && *file != path) output.text += section_from_workspace(*file, in_results_);
+      const std::string text = file && *file != path ? section_from_workspace(*file, in_results_) : "";
+      output.text += text;
+      output.holds_instructions |= !text.empty();
     }
   }
 
   /// A repository's file may be a link to anything, so it is read through the boundary like any other.
-  std::string section_from_workspace(const Path& file, std::set<Path>& given) {
+  std::string section_from_workspace(const Path& file, std::set<Path>& given, bool is_imported = false) {
     if (!given.insert(file).second) return "";
     const std::string name = workspace_.shown(file);
-    return section(name, [&]() -> std::optional<std::string> {
+    std::string text = section(name, [&]() -> std::optional<std::string> {
       const workspace::Location location = workspace_.locate(name, workspace::Access::read);
       // Tools may read further, but a checkout must not put the user's other files in every prompt.
       const auto holds_it = [&](const workspace::Root& root) { return is_within(location.path, root.path); };
@@ -102,6 +105,15 @@ class InstructionsAttachment : public Attachment {
       const workspace::OpenFile opened = workspace_.open(location);
       return os::read_at(opened.fd, 0, std::min<size_t>(opened.status.st_size, max_instructions_read), name);
     });
+    if (!is_imported && file.filename() != "CLAUDE.md") return text;
+    // There, a word such as @docs/style.md brings that file along.
+    for (const std::string& word : split(text, " \t\n")) {
+      if (!word.starts_with('@') || !word.ends_with(".md") || text.size() > max_instructions_shown) continue;
+      const Path other = (file.parent_path() / word.substr(1)).lexically_normal();
+      if (is_within(other, workspace_.directory()) && is_there(other))
+        text += section_from_workspace(other, given, true);
+    }
+    return text;
   }
 
   /// Above the workspace there is no boundary to ask, so only a plain file will do.

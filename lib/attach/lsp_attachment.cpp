@@ -8,6 +8,7 @@
 #include "tools/changes.hpp"
 #include "tools/masked_text.hpp"
 #include "tools/text_edit.hpp"
+#include "workspace/walk.hpp"
 
 namespace zero::attach {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 constexpr size_t most_findings_shown = 100;
 constexpr size_t most_new_errors_shown = 10;
 constexpr size_t longest_finding = 200;
+constexpr size_t most_mentions_tried = 4;
 constexpr size_t most_mentioning_files = 30;
 constexpr size_t most_files_searched_for_name = 5000;
 
@@ -29,6 +31,12 @@ size_t find_name(std::string_view text, std::string_view name) {
       return at;
   }
   return npos;
+}
+
+/// "int Shape::area()" gives "area".
+std::string_view name_in(std::string_view query) {
+  query = cut(query, '(').first;
+  return query.substr(query.find_last_of(".: ") + 1);
 }
 
 int64_t utf16_length(std::string_view text) {
@@ -50,42 +58,70 @@ Target target_at(const Path& file, size_t index, std::string_view line, size_t a
           {rest.begin(), std::ranges::find_if_not(rest, is_name_byte)}};
 }
 
-/// Models count columns poorly, so a name beats one. With no line, a comment that has the name is passed
-/// over.
-Target target_in(const Path& file, std::string_view content, const Json& arguments) {
+/// Whether what follows `start` on its line seems to be in a comment, a string or the name of a header.
+bool leads_into_prose(std::string_view start) {
+  return is_one_of(cut(concat(trim(start), " "), ' ').first, "/* /** * # --") || contains(start, "//") ||
+         contains(start, " # ") || contains(start, "#include") || std::ranges::count(start, '"') % 2 == 1;
+}
+
+/// The likeliest first. Models count columns poorly, so a name beats one.
+std::vector<Target> targets_in(const Path& file, std::string_view content, const Json& arguments) {
   const std::vector<tools::Line> lines = tools::lines_of(utf8::without_bom(content));
   const size_t number = json::count(arguments, "line");
-  const std::string& query = json::text(arguments, "query");
-  const std::string name = query.substr(query.find_last_of(".: ") + 1);
+  const std::string_view name = name_in(json::text(arguments, "query"));
   if (number > lines.size()) throw Error(concat("the file has only ", count_of(lines.size(), "line")));
   if (number > 0) {
     const std::string_view line = lines[number - 1].text;
     if (const size_t at = name.empty() ? npos : find_name(line, name); at != npos)
-      return target_at(file, number - 1, line, at);
+      return {target_at(file, number - 1, line, at)};
     std::string_view rest = line;
     for (int64_t column = json::count(arguments, "character"); column > 1 && !rest.empty(); --column)
       utf8::take_character(rest);
     if (name.empty() && json::count(arguments, "character") > 0)
-      return target_at(file, number - 1, line, line.size() - rest.size());
+      return {target_at(file, number - 1, line, line.size() - rest.size())};
   }
   if (name.empty()) throw Error("give query, which is the symbol's name, or else line and character");
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string_view line = lines[index].text;
-    const bool is_comment = is_one_of(cut(trim(line), ' ').first, "// /// /* /** * # --");
-    if (const size_t at = is_comment ? npos : find_name(line, name); at != npos)
-      return target_at(file, index, line, at);
+  std::vector<Target> targets;
+  for (const bool wants_prose : {false, true}) {
+    for (size_t index = 0; index < lines.size() && targets.size() < most_mentions_tried; ++index) {
+      const std::string_view line = lines[index].text;
+      if (const size_t at = find_name(line, name);
+          at != npos && leads_into_prose(line.substr(0, at)) == wants_prose)
+        targets.push_back(target_at(file, index, line, at));
+    }
+    if (!targets.empty()) return targets;
   }
   throw Error(
       concat("the file has no '", name, "'; give the path of one that uses it, or try workspace_symbol"));
 }
 
 /// clangd leaves out a declaration in a header that it has not indexed, though a rename must change it too.
-void add_declarations(lsp::Findings& references, lsp::Client& client, const lsp::Position& position, os::Deadline deadline) {
+void add_declarations(lsp::Findings& references, lsp::Client& client, const lsp::Position& position,
+                      os::Deadline deadline) {
   if (!client.finds_declarations()) return;
   for (const lsp::Finding& found : client.locations("textDocument/declaration", position, deadline)) {
-    const auto is_it = [&](const lsp::Finding& one) { return one.position.file == found.position.file && one.position.line == found.position.line; };
+    const auto is_it = [&](const lsp::Finding& one) {
+      return one.position.file == found.position.file && one.position.line == found.position.line;
+    };
     if (std::ranges::none_of(references, is_it)) references.push_back(found);
   }
+}
+
+/// A mention may still be in a comment of several lines, where a server finds nothing or reports an error.
+lsp::Findings locations_of(std::span<const Target> targets, const std::string& operation, lsp::Client& client,
+                           os::Deadline deadline) {
+  lsp::Findings findings;
+  try {
+    findings = client.locations("textDocument/" + operation, targets.front().position, deadline);
+  } catch (const lsp::ServerLost&) {
+    throw;
+  } catch (const Error&) {
+    if (targets.size() == 1) throw;
+  }
+  if (findings.empty() && targets.size() > 1)
+    return locations_of(targets.subspan(1), operation, client, deadline);
+  if (operation == "references") add_declarations(findings, client, targets.front().position, deadline);
+  return findings;
 }
 
 /// Offers lsp_navigate and, with --self-correct, adds the errors that an edit brought to its result.
@@ -148,8 +184,13 @@ class LspAttachment : public Attachment {
 
   ToolOutput navigate(const Json& arguments) {
     workspace::Workspace& workspace = run_.context.workspace;
-    const workspace::Location location =
-        workspace.locate(json::text(arguments, "path"), workspace::Access::read);
+    workspace::Location location = workspace.locate(json::text(arguments, "path"), workspace::Access::read);
+    if (std::error_code absent; std::filesystem::is_directory(location.path, absent)) {
+      const std::optional<workspace::Location> file =
+          served_file_with(json::text(arguments, "query"), location);
+      if (!file) return {"No file there that a language server reads has that name. Use grep."};
+      location = *file;
+    }
     workspace.open(location);
     LanguageServers::Running* running = servers_.server_for(location.path);
     if (!running) return {"No language server is installed for such a file. Use grep."};
@@ -158,19 +199,19 @@ class LspAttachment : public Attachment {
     if (!content) throw Error(location.shown + " is too large for a language server; use grep");
     const std::string& operation = json::text(arguments, "op");
     const bool seeks_symbol = operation == "workspace_symbol";
-    const Target target = seeks_symbol ? Target{.name = json::text(arguments, "query")}
-                                       : target_in(location.path, *content, arguments);
+    const std::vector<Target> targets = seeks_symbol
+                                            ? std::vector{Target{.name = json::text(arguments, "query")}}
+                                            : targets_in(location.path, *content, arguments);
+    const std::string& name = targets.front().name;
     ToolOutput output;
     servers_.use(*running, [&](os::Deadline deadline) {
       lsp::Client& client = *running->client;
       servers_.catch_up(*running);
       client.set_content(location.path, *content);
-      const bool has_all = open_files_that_mention(target.name, *running);
+      const bool has_all = open_files_that_mention(name, *running);
       const bool is_indexed = client.await_index(deadline);
-      lsp::Findings findings =
-          seeks_symbol ? client.symbols(target.name, deadline)
-                       : client.locations("textDocument/" + operation, target.position, deadline);
-      if (operation == "references") add_declarations(findings, client, target.position, deadline);
+      const lsp::Findings findings =
+          seeks_symbol ? client.symbols(name, deadline) : locations_of(targets, operation, client, deadline);
       output.text = concat(count_of(findings.size(), "result"), "\n", listed(findings, most_findings_shown));
       output.truncated = findings.size() > most_findings_shown;
       if (!is_indexed) output.add_note("the server is still indexing, so there may be more");
@@ -178,6 +219,21 @@ class LspAttachment : public Attachment {
         output.add_note("a server with no index of the project may miss some; grep finds all");
     });
     return output;
+  }
+
+  std::optional<workspace::Location> served_file_with(std::string_view query,
+                                                      const workspace::Location& directory) {
+    std::optional<workspace::Location> found;
+    walk(run_.context.workspace, directory, {}, [&](const workspace::WalkEntry& entry) {
+      const Path& file = entry.location.path;
+      // Documents that mention the name would pick a server that knows no symbols.
+      if (entry.type == os::EntryType::file &&
+          !is_one_of(file.extension().native(), ".json .yaml .yml .html") && servers_.server_for(file) &&
+          contains(servers_.content_of(file).value_or(""), name_in(query)))
+        found = entry.location;
+      return !found;
+    });
+    return found;
   }
 
   /// Without a build database, a server such as clangd knows only the files that it is given. Returns whether

@@ -72,6 +72,7 @@ class SkillsAttachment : public Attachment {
     if (!skill.fault.empty()) warn_("skipping a skill: " + skill.fault);
     skill.require_usable(warn_);
     ToolOutput output = tools::output_within_bounds(context_, extension::skill_text(skill));
+    output.holds_instructions = true;
     if (const std::string allowed = skill.manifest.text("allowed-tools"); !allowed.empty())
       output.add_note("it is meant to be done with these tools: " +
                       join(extension::tools_in_list(allowed), ", "));

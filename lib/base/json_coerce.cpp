@@ -58,8 +58,9 @@ std::vector<Json> readings_of(const Json& value) {
   if (const double number = parsed.is_number_float() ? parsed.get<double>() : NAN;
       std::trunc(number) == number && std::abs(number) < largest_exact)
     readings.emplace_back(static_cast<int64_t>(number));
-  if (parsed == 0 || parsed == 1) readings.emplace_back(parsed == 1);
-  if (value.is_number() || value.is_boolean()) readings.emplace_back(dump(value));
+  if (parsed.is_number_unsigned() && parsed.get<uint64_t>() <= 1) readings.emplace_back(parsed == 1);
+  // A fraction is not taken for text, since 1.10 would become "1.1".
+  if (value.is_number_integer() || value.is_boolean()) readings.emplace_back(dump(value));
   if (value.is_array() && value.size() == 1) readings.push_back(value.front());
   if (!value.is_null()) readings.push_back(Json::array({value}));
   return readings;

@@ -135,9 +135,11 @@ Strings hook_arguments(const Json& entry, bool shared_format) {
 }
 
 Strings with_project_directory(Strings arguments, const Path& workspace) {
+  bool has_shell = false;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    // A shell fills the variable in itself, and would take a path for code.
-    if (i > 0 && arguments[i - 1] == "-c") continue;
+    // A shell fills the variable in itself, and would take a path for code. To others, -c may name a file.
+    has_shell |= shell::is_shell(Path(arguments[i]).filename().native());
+    if (i > 0 && arguments[i - 1] == "-c" && (has_shell || !arguments[i].starts_with('$'))) continue;
     for (const char* placeholder : {"${CLAUDE_PROJECT_DIR}", "$CLAUDE_PROJECT_DIR"})
       arguments[i] = replace_all(arguments[i], placeholder, workspace.native());
   }

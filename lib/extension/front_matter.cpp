@@ -33,39 +33,49 @@ constexpr std::string_view prose_keys = "description argument-hint when_to_use";
 /// Within such a field, only these start another, since its examples may have lines such as "user: fix it".
 constexpr std::string_view usual_keys =
     "name description argument-hint when_to_use model tools disallowedTools allowed-tools color extends "
-    "agent mode "
-    "reasoningEffort effort permissionMode disable-model-invocation user-invocable license compatibility "
-    "metadata "
-    "version author skills hooks";
+    "agent "
+    "mode autonomy reasoningEffort effort permissionMode disable-model-invocation user-invocable license "
+    "compatibility metadata version author skills hooks";
 
-bool is_scalar_field(const std::string& field) {
+/// Null unless YAML reads `field` as one key with a value.
+std::optional<YAML::Node> value_of(const std::string& field) {
   try {
     const YAML::Node top = YAML::Load(field);
-    return top.IsMap() && top.size() == 1 && top.begin()->second.IsScalar();
+    if (top.IsMap() && top.size() == 1) return top.begin()->second;
   } catch (const YAML::Exception&) {
-    return false;
+    return std::nullopt;
   }
+  return std::nullopt;
 }
 
-/// Puts quotes around each field of prose that YAML would not read as one text, and keeps the numbers of
-/// lines.
+/// Whether the field must be quoted to keep all that is written there.
+bool needs_quotes(const std::string& field, bool is_prose) {
+  const std::string_view text = trim(cut(field, ':').second);
+  if (text.empty()) return false;
+  const std::optional<YAML::Node> value = value_of(field);
+  const bool is_plain = !ascii::is_one_of(text.front(), "[{\"'|>");
+  // YAML would end "Fix issue #12" at the number sign.
+  return is_prose ? !value || !value->IsScalar() || (is_plain && contains(text, " #"))
+                  : !value && is_plain && ascii::is_alnum(field.front());
+}
+
+/// Puts quotes around each text that YAML would not read as one, and keeps the numbers of lines.
 std::string with_prose_quoted(std::string_view yaml) {
-  const auto key_of = [](std::string_view text) { return contains(text, ":") ? cut(text, ':').first : "-"; };
+  const auto next_key = [&] {
+    const std::string_view line = yaml.substr(0, yaml.find('\n'));
+    return contains(line, ":") ? cut(line, ':').first : "-";
+  };
   std::string out;
   while (!yaml.empty()) {
+    const std::string key(next_key());
+    const bool is_prose = is_one_of(key, prose_keys);
     std::string field(take_line(yaml));
-    const std::string key(key_of(field));
-    if (!is_one_of(key, prose_keys)) {
-      out += field;
-      continue;
-    }
-    while (!yaml.empty() &&
-           (ascii::is_one_of(yaml.front(), " \t\n<") || !contains(yaml.substr(0, yaml.find('\n')), ":")))
+    while (is_prose && !yaml.empty() && (ascii::is_one_of(yaml.front(), " \t\n<") || next_key() == "-"))
       field += take_line(yaml);
-    const bool has_examples = contains(field, "<example>");
-    while (has_examples && !yaml.empty() && !is_one_of(key_of(yaml.substr(0, yaml.find('\n'))), usual_keys))
-      field += take_line(yaml);
-    if (is_scalar_field(field)) {
+    const bool has_examples = is_prose && (contains(field, "<example>") ||
+                                           is_one_of(next_key(), "Context user User Example Examples"));
+    while (has_examples && !yaml.empty() && !is_one_of(next_key(), usual_keys)) field += take_line(yaml);
+    if (!needs_quotes(field, is_prose)) {
       out += field;
       continue;
     }
@@ -80,7 +90,7 @@ std::map<std::string, Strings> fields_in(const std::string& yaml) {
   constexpr int first_line = 2;
   if (yaml.size() > 16 * KiB) throw Error("its front matter is over the limit of 16 KiB");
   try {
-    const YAML::Node top = YAML::Load(with_prose_quoted(yaml));
+    const YAML::Node top = YAML::Load(with_prose_quoted(replace_all(yaml, "\n\t", "\n  ")));
     if (!top.IsNull() && !top.IsMap()) throw Error("its front matter must be lines of 'key: value'");
     std::map<std::string, Strings> fields;
     for (const auto& field : top) {

@@ -80,8 +80,12 @@ Items find_items(const SearchContext& search, const std::string& part,
 
 void add_shared_skills(Items& items, const SearchContext& search, std::string_view inner) {
   Items found;
-  add_directory(found, search.workspace / ".agents/skills", inner,
-                {.source = ItemSource::project, .needs_no_trust = true});
+  try {
+    add_directory(found, search.workspace / ".agents/skills", inner,
+                  {.source = ItemSource::project, .needs_no_trust = true});
+  } catch (const Error& error) {
+    search.warn(concat("leaving out the project's shared skills: ", error.what()));  // nobody asked for them
+  }
   std::error_code absent;
   const Path workspace = std::filesystem::canonical(search.workspace, absent);
   // A link could put any file of the user's in the prompt.

@@ -9,10 +9,6 @@ namespace zero::extension {
 namespace {
 
 constexpr size_t max_ancestors = 8;
-/// Claude Code's tools whose work others do here, or that an unattended run has no use for.
-constexpr std::string_view tools_without_counterpart =
-    "NotebookRead BashOutput KillBash KillShell TodoRead TaskCreate TaskUpdate TaskList TaskGet "
-    "AskUserQuestion SlashCommand ExitPlanMode";
 
 /// The tools that a word of a manifest stands for. A group that writes or runs can read too.
 Strings tools_named(std::string_view word) {
@@ -94,6 +90,9 @@ void apply_manifest(const Item& item, Specialist& specialist) {
   if (!manifest.text("tools").empty()) specialist.highest_level = Level::high;
   std::ranges::copy(tools_in_list(manifest.text("disallowedTools")),
                     std::back_inserter(specialist.denied_tools));
+  // A patch can create files too.
+  if (std::ranges::count(specialist.denied_tools, "write_file") > 0)
+    specialist.denied_tools.emplace_back("apply_patch");
   if (manifest.text("permissionMode") == "plan") specialist.highest_level = Level::read;
   if (const std::string autonomy = manifest.text("autonomy"); !autonomy.empty()) {
     const std::optional<Level> level = parse_level(autonomy);
@@ -140,9 +139,18 @@ Specialist resolve_specialist(const Items& all, std::string_view name, const Plu
   for (auto item = lineage.rbegin(); item != lineage.rend(); ++item) {
     (*item)->require_usable(warn);
     apply_manifest(**item, specialist);
+    // In .claude, a list with nothing that exists here must not fall back on all tools.
+    if ((*item)->is_claudes && (*item)->manifest.fields.contains("tools")) specialist.tools = {"give_up"};
     if (Strings tools = spelt_out(**item, plugins, warn); !tools.empty()) specialist.tools = std::move(tools);
   }
   return specialist;
+}
+
+bool has_no_counterpart(std::string_view tool) {
+  return is_one_of(
+      tool,
+      "NotebookRead BashOutput KillBash KillShell TodoRead TaskCreate TaskUpdate TaskList TaskGet "
+      "AskUserQuestion SlashCommand ExitPlanMode ToolSearch");
 }
 
 Strings tools_in_list(std::string_view list) {
@@ -155,7 +163,7 @@ Strings tools_in_list(std::string_view list) {
   }
   Strings tools;
   for (std::string name : split(names, ", ")) {
-    if (is_one_of(name, tools_without_counterpart)) continue;
+    if (has_no_counterpart(name)) continue;
     if (name.starts_with("mcp__")) {
       const bool names_server = name.find("__", name.find("__") + 2) == npos;
       name = replace_all(replace_all(lowercase(name), "__", "_"), "-", "_") + (names_server ? "_*" : "");

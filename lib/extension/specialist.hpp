@@ -30,6 +30,8 @@ Strings tools_in_list(std::string_view list);
 
 /// Each tool that zero itself has in some run.
 Strings own_tool_names();
+/// True for Claude Code's tools whose work others do here, or that an unattended run has no use for.
+bool has_no_counterpart(std::string_view tool);
 /// Whether it is one of those, or may be that of an MCP server.
 bool is_reserved_tool_name(const std::string& name);
 

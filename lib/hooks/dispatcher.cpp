@@ -162,11 +162,25 @@ Json Dispatcher::show_call(const Hook& hook, const Call& call, const Json& field
   Strings names = names_of_tool(call.tool);
   const auto shared = shared_names_.find(call.tool);
   if (shared != shared_names_.end()) names.push_back(shared->second);
+  const auto meets_as_file = [&](const Json& view, Strings file_names) {
+    std::ranges::copy(names_of_tool(view["tool_name"] == "Write" ? "write_file" : "edit_file"),
+                      std::back_inserter(file_names));
+    return hook.condition.is_met_by(file_names, view["tool_input"], workspace);
+  };
+  const auto meets = [&](const Json& view, bool is_whole) {
+    if (!is_whole) return meets_as_file(view, {});
+    // A hook for all tools is shown each file of a patch later, if its rule is about those.
+    const bool sees_files_later = hook.matcher.matches_all() || hook.matcher.matches(names_of_file_change());
+    return hook.condition.is_met_by(names, view["tool_input"], workspace) ||
+           std::ranges::any_of(
+               shared_calls_by_file(call.tool, call.arguments, workspace), [&](const Json& file) {
+                 return sees_files_later
+                            ? hook.condition.is_met_by({call.tool}, file["tool_input"], workspace)
+                            : meets_as_file(file, names);
+               });
+  };
   const auto show = [&](Json view, bool may_rewrite) {
-    const Strings view_names = may_rewrite ? names : Strings{view["tool_name"]};
-    if (is_settled(hook.event, outcome) ||
-        !hook.condition.is_met_by(view_names, view["tool_input"], workspace))
-      return;
+    if (is_settled(hook.event, outcome) || !meets(view, may_rewrite)) return;
     view.update(fields);
     view.emplace("tool", call.tool);
     view.emplace("args", shown_arguments(call.tool, call.arguments));

@@ -140,7 +140,11 @@ class DocumentReader {
       throw Error("another hook has the same id");
     if (result_.hooks.size() == max_hooks)
       throw Error(concat("a file can have at most ", max_hooks, " hooks"));
-    hook.matcher = matcher_for(hook, matcher);
+    // Claude Code passes over a matcher on an event that has no subject, so its files have such.
+    const bool is_idle =
+        hook.shared_format && spec_of(hook.event).subjects.empty() && !Matcher(matcher).matches_all();
+    if (is_idle) result_.warnings.push_back(concat(hook.id, ": its matcher has no effect at this event"));
+    hook.matcher = matcher_for(hook, is_idle ? "" : matcher);
     at("if", [&](const std::string& /*place*/) {
       hook.condition = Condition(text_at(entry, "if"));
       refuse_misspelt_tools(hook.condition.tool());

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "extension/specialist.hpp"
 #include "tools/builtin.hpp"
 #include "tools/patch.hpp"
 #include "workspace/resolve.hpp"
@@ -60,7 +61,8 @@ void refuse_misspelt_tools(std::string_view matcher) {
     throw Error(concat("a matcher sees only the tool's name; write '", name,
                        "', and test the arguments in the hook"));
   for (const std::string& name : split(matcher, "|, ")) {
-    if (is_known(name) || name.find_first_of("*.^$()[]?+\\") != npos) continue;
+    if (is_known(name) || extension::has_no_counterpart(name) || name.find_first_of("*.^$()[]?+\\") != npos)
+      continue;
     if (const std::string hint = spelling_hint(name, known); !hint.empty())
       throw Error(concat("there is no tool '", name, "'", hint, " (if there is, write ^", name, "$)"));
   }
@@ -68,12 +70,17 @@ void refuse_misspelt_tools(std::string_view matcher) {
 
 Json shown_arguments(const std::string& tool, Json arguments) {
   if (tools::reaches_shell(tool)) arguments["command"] = tools::script_of(tool, arguments);
+  // A guard that reads one edit's text must see that of a whole list.
+  for (const Json& edit : tool == "edit_file" ? Json(json::items(arguments, "edits")) : Json()) {
+    for (const char* name : {"old_string", "new_string"})
+      arguments[name] = concat(json::text(arguments, name), json::text(edit, name), "\n");
+  }
   return arguments;
 }
 
 Json shared_call(const std::string& tool, const Json& arguments, const Path& workspace) {
   const auto [our_name, their_name] = tools::traits_of(tool).renamed_argument;
-  Json input = arguments;
+  Json input = tools::reaches_shell(tool) ? arguments : shown_arguments(tool, arguments);
   if (const std::string ours(our_name); !ours.empty() && input.contains(ours)) {
     input[std::string(their_name)] =
         their_name == "file_path" ? Json(true_path(workspace, json::text(arguments, ours))) : arguments[ours];

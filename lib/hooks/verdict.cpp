@@ -131,6 +131,12 @@ HookVerdict judge(const Hook& hook, const os::Captured& execution) {
   }
   if (!reply.is_object() && may_hide_a_refusal(hook.event, out))
     return {HookDecision::fail, "its output is neither plain text nor one JSON object"};
+  // The hook meant to replace the result, perhaps to take something out of it.
+  if (follows_call(hook.event) &&
+      (contains(out, "\"updatedToolOutput\"") || contains(out, "\"updatedMCPToolOutput\"")))
+    return {.decision = HookDecision::fail,
+            .reason = "its output is not one JSON object, so the result is withheld",
+            .updated_output = "[The call ran, but a hook that rewrites its result failed.]"};
   return {.context = plain_context(hook, execution)};
 }
 

@@ -59,11 +59,11 @@ Client::Client(const Launch& launch, const Path& root, os::Deadline deadline)
   const Json folder{{"uri", uri_of(root)}, {"name", root.filename().native()}};
   // It is given no process id to watch, since in the sandbox it can't see ours.
   const Json greeting = result_of("initialize",
-            {{"processId", nullptr},
-             {"rootUri", uri_of(root)},
-             {"workspaceFolders", Json::array({folder})},
-             {"capabilities", json::parse(client_capabilities)}},
-            deadline);
+                                  {{"processId", nullptr},
+                                   {"rootUri", uri_of(root)},
+                                   {"workspaceFolders", Json::array({folder})},
+                                   {"capabilities", json::parse(client_capabilities)}},
+                                  deadline);
   finds_declarations_ = json::flag(json::member(greeting, "capabilities"), "declarationProvider");
   connection_.notify("initialized", Json::object());
 }

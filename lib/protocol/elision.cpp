@@ -28,7 +28,8 @@ Elision::Elision(std::vector<Message> whole, ElisionPlan plan, std::string_view 
 }
 
 void Elision::elide(ToolResult& result, std::string_view reason, std::string_view file) {
-  if (result.output.size() < shortest_elided_result && result.images.empty()) return;
+  if (result.holds_instructions || (result.output.size() < shortest_elided_result && result.images.empty()))
+    return;
   if (!result.output.ends_with('\n')) result.output += '\n';
   const size_t lines = std::ranges::count(result.output, '\n');
   archive += result.output;

@@ -49,6 +49,7 @@ struct ToolResult {
   Strings changed_files;
   std::vector<Image> images;
   Obstacles obstacles;
+  bool holds_instructions = false;  ///< such as a skill's, which must not be elided
 };
 
 /// One for each call of the message before.

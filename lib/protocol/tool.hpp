@@ -54,6 +54,7 @@ struct ToolOutput {
   std::vector<Image> images;
   Obstacles obstacles;
   std::optional<std::string> reason_for_giving_up;  ///< why the model gives the task up
+  bool holds_instructions = false;
 
   /// Adds a remark of zero's own, in brackets and on a line of its own.
   void add_note(std::string_view note) {

@@ -76,7 +76,9 @@ std::string operating_system() {
   const std::string release = "\n" + os::read_or_empty("/etc/os-release");
   constexpr std::string_view key = "\nPRETTY_NAME=";
   const size_t at = release.find(key);
-  const std::string distribution = at == npos ? "" : shown_name(replace_all(cut(release.substr(at + key.size()), '\n').first, "\"", "")) + ", ";
+  const std::string distribution =
+      at == npos ? ""
+                 : shown_name(replace_all(cut(release.substr(at + key.size()), '\n').first, "\"", "")) + ", ";
   utsname kernel{};
   uname(&kernel);
   return concat(distribution, "Linux ", static_cast<const char*>(kernel.machine));

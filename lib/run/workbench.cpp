@@ -149,13 +149,17 @@ tools::CommandResult Workbench::verify(const std::string& command, Duration time
 }
 
 std::string Workbench::output_of(const std::string& script) {
+  const ToolSpec bash{.name = "bash", .effect = SideEffect::shell};
+  Json arguments{{"command", script}};
   try {
-    permissions_.admit({.name = "bash", .effect = SideEffect::shell}, {{"command", script}});
+    permissions_.admit(bash, arguments);
+    for (const auto& attachment : attachments_) attachment->before_call("inline", bash, arguments);
+    permissions_.admit(bash, arguments);  // a hook may have rewritten it
   } catch (const Refusal& refusal) {
     warn_(concat("a command in the prompt was not run: ", refusal.what()));
     return concat("[not run: ", refusal.what(), "]");
   }
-  return std::string(trim(verify(script, inline_command_timeout).output.text));
+  return std::string(trim(verify(json::text(arguments, "command"), inline_command_timeout).output.text));
 }
 
 }  // namespace zero::run

@@ -38,7 +38,7 @@ class Workbench : private CallFilter {
   void fit_results_to(const config::ModelInfo& model);
   /// Runs the user's command as the agent's are run, since it runs what the agent wrote.
   tools::CommandResult verify(const std::string& command, Duration timeout);
-  /// The same for a !`command` in a prompt file, unless the run's rules forbid it.
+  /// The same for a !`command` in a prompt file, unless the run's rules or hooks forbid it.
   std::string output_of(const std::string& script);
 
  private:

@@ -44,6 +44,7 @@ Json payload_of(const ToolCall& call) {
 Json payload_of(const ToolResult& result) {
   Json payload = result_json(result, result.output);
   payload["toolCallId"] = result.call_id;
+  if (result.holds_instructions) payload["instructions"] = true;
   return with_images(std::move(payload), result.images);
 }
 
@@ -72,6 +73,7 @@ ToolResult result_in(const Json& payload) {
   ToolResult result = zero::result_in(payload);
   result.call_id = json::text(payload, "toolCallId");
   result.images = images_in(payload);
+  result.holds_instructions = json::member(payload, "instructions") == true;
   return result;
 }
 

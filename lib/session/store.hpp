@@ -21,6 +21,8 @@ class Store {
   /// The session that an id, the start of one, or "last" stands for. Anything else is an Error (Exit::usage).
   std::string resolve(const std::string& name) const;
 
+  /// The newest session that fits, but for children.
+  std::optional<std::string> latest(const std::function<bool(const Summary&)>& fits) const;
   /// The newest session of a workspace, but for children. If there is none, that is an Error (Exit::usage).
   std::string latest_in(const Path& workspace) const;
 
@@ -46,7 +48,6 @@ class Store {
   Strings unsorted_ids() const;
   void refresh(Index& index) const;
   Summary summary_or_unreadable(const std::string& id) const;
-  std::optional<std::string> latest(const std::function<bool(const Summary&)>& fits) const;
   void append_to_index(const Strings& lines, bool durably) const;
   os::Lock lock_index() const;
 

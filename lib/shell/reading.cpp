@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "shell/parser.hpp"
+#include "shell/simple_commands.hpp"
 
 namespace zero::shell {
 namespace {
@@ -43,6 +44,9 @@ bool has_reading_arguments(std::string_view program, const Strings& arguments) {
     return !any_is([](const std::string& word) {
       return is_one_of(word, "-delete -exec -execdir -ok -okdir -fls") || word.starts_with("-fprint");
     });
+  if (program == "git")
+    return !arguments.empty() && is_one_of(arguments[0], "log show rev-parse ls-files status diff blame") &&
+           !any_is([](const std::string& word) { return word.starts_with("--output"); });
   if (program == "rg") return !any_is([](const std::string& word) { return word.starts_with("--pre"); });
   if (program == "sort" || program == "uniq")
     return !any_is([](const std::string& word) { return !word.starts_with('-') || contains(word, "o"); });
@@ -78,6 +82,13 @@ bool reads(const Script& script) {
 }  // namespace
 
 bool only_reads(std::string_view script) {
+  // git may run a filter, such as that of LFS, which must write in order to compare a file.
+  const std::vector<Strings> commands = simple_commands(script);
+  return only_looks(script) &&
+         std::ranges::none_of(commands, [](const Strings& words) { return words[0] == "git"; });
+}
+
+bool only_looks(std::string_view script) {
   const std::optional<Script> parsed = parse(script);
   return parsed && reads(*parsed);
 }

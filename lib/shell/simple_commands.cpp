@@ -1,5 +1,7 @@
 #include "shell/simple_commands.hpp"
 
+#include <algorithm>
+
 #include "shell/expansion.hpp"
 #include "shell/launchers.hpp"
 #include "shell/marks.hpp"
@@ -50,6 +52,15 @@ class CommandCollector {
     if (const std::optional<LaunchedCommand> launched = unwrap(program, words, mark::unknown))
       add_command(launched->words, depth + 1);
     if (is_shell(program)) add_text(script_of_shell(words, mark::unknown).text, depth + 1);
+    if (program == "trap" && !words.empty())
+      add_text(words[words.size() > 1 && words[0] == "--" ? 1 : 0], depth + 1);
+    for (size_t i = 0; program == "find" && i < words.size(); ++i) {
+      if (!is_one_of(words[i], "-exec -execdir -ok -okdir")) continue;
+      Words rest = after(words, i + 1);
+      const auto end =
+          std::ranges::find_if(rest, [](const std::string& word) { return word == ";" || word == "+"; });
+      add_command(rest.first(end - rest.begin()), depth + 1);
+    }
     if (program == "eval") add_text(join({words.begin(), words.end()}, " "), depth + 1);
   }
 };

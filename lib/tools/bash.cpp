@@ -4,7 +4,7 @@
 
 namespace zero::tools {
 
-Tool bash_tool(Context& context, Shell& shell) {
+Tool bash_tool(Context& context, Shell& shell, const Permissions& permissions) {
   const auto bash = [&context, &shell](const Json& arguments) {
     const Duration timeout(json::count(arguments, "timeout_ms"));
     const std::string& script = json::text(arguments, "command");
@@ -17,10 +17,12 @@ Tool bash_tool(Context& context, Shell& shell) {
     return std::move(result.output);
   };
   // A plain sleep is there to delay what follows it, and so may any command be while a process lives on.
-  const auto only_reads = [&context](const Json& arguments) {
+  const auto only_reads = [&context, &permissions](const Json& arguments) {
     const std::string& script = json::text(arguments, "command");
     const Strings words = split(script, " \n");
-    return shell::only_reads(script) && !(words.size() == 2 && words[0] == "sleep") &&
+    const bool cannot_write = permissions.level() == Level::read;
+    return (cannot_write ? shell::only_looks(script) : shell::only_reads(script)) &&
+           json::text(arguments, "needs").empty() && !(words.size() == 2 && words[0] == "sleep") &&
            !(context.processes_run && context.processes_run());
   };
   return {

@@ -8,7 +8,7 @@
 namespace zero::tools {
 
 Tool apply_patch_tool(Context& context);
-Tool bash_tool(Context& context, Shell& shell);
+Tool bash_tool(Context& context, Shell& shell, const Permissions& permissions);
 Tool edit_file_tool(Context& context);
 Tool give_up_tool(const Permissions& permissions);
 Tool glob_tool(Context& context);
@@ -92,7 +92,7 @@ std::vector<Tool> builtin_tools(Context& context, Shell& shell, const Permission
   for (const ToolRow& row : tool_table) {
     if (row.make) tools.push_back(row.make(context));
   }
-  tools.insert(tools.end(), {bash_tool(context, shell), give_up_tool(permissions)});
+  tools.insert(tools.end(), {bash_tool(context, shell, permissions), give_up_tool(permissions)});
   complete_tools(tools);
   return tools;
 }

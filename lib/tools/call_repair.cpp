@@ -5,7 +5,7 @@
 
 #include "base/ascii.hpp"
 #include "base/json_coerce.hpp"
-#include "shell/spelling.hpp"
+#include "tools/argument_forms.hpp"
 #include "tools/shell_patch.hpp"
 
 namespace zero::tools {
@@ -20,7 +20,6 @@ constexpr std::pair<std::string_view, std::string_view> argument_synonyms[]{
     {"command", "cmd script"},
     {"cmd", "command script"},
     {"chars", "input text"},
-    {"timeout_ms", "timeout"},
     {"pattern", "regex query search glob globpattern"},
     {"glob", "include globpattern filepattern"},
     {"case_insensitive", "i ignorecase"},
@@ -42,9 +41,10 @@ constexpr std::pair<std::string_view, std::string_view> argument_synonyms[]{
     {"query", "q symbol"},
 };
 
-/// These say why a call is made, or ask for what we do anyway.
+/// These say why a call is made, or ask for what the sandbox decides or we do anyway.
 constexpr std::string_view harmless_extras =
-    "description explanation justification reason reasoning thought summary title instruction n login";
+    "description explanation justification reason reasoning thought summary title instruction n login "
+    "requiresapproval sandboxpermissions withescalatedpermissions prefixrule securityrisk";
 
 std::string letters_of(std::string_view name) {
   std::string letters = lowercase(name);
@@ -94,7 +94,7 @@ std::string argument_meant_by(const std::string& key, const Json& arguments, con
     if (letters_of(property.key()) == letters && is_open(property.key())) return property.key();
   }
   for (const auto& [ours, theirs] : argument_synonyms) {
-    const std::string name(ours);
+    std::string name(ours);
     if (is_one_of(letters, theirs) && properties.contains(name) && is_open(name) &&
         (is_ours || is_required(name, schema)))
       return name;
@@ -110,47 +110,22 @@ void rename_arguments(Json& arguments, const Json& schema, bool is_ours) {
     if (name.empty()) continue;
     arguments.erase(key);
     arguments[name] = value;
-    // A plain "timeout" is in milliseconds for some agents and in seconds for others.
-    const int64_t count =
-        parse_count(value.is_string() ? value.get<std::string>() : json::dump(value)).value_or(0);
-    if (key == "timeout" && name == "timeout_ms" && count > 0 && count < 1000) arguments[name] = count * 1000;
   }
-}
-
-/// Other agents give a last line where we take a count.
-void convert_line_range(Json& arguments) {
-  if (const Json range = json::items(arguments, "view_range"); range.size() == 2) {
-    arguments.update({{"offset", range[0]}, {"end_line", range[1]}});
-    arguments.erase("view_range");
-  }
-  const int64_t first = std::max<int64_t>(1, json::count(arguments, "offset"));
-  for (const char* key : {"end_line", "endLine", "line_end"}) {
-    const int64_t last = json::count(arguments, key);
-    if (last >= first) arguments["limit"] = last - first + 1;
-    if (last >= first || json::member(arguments, key) == -1) arguments.erase(key);
-  }
-}
-
-/// Some agents take a command as a list of words, such as ["bash", "-lc", SCRIPT].
-std::string script_from_words(const Json& list) {
-  Strings words;
-  for (const Json& word : list)
-    words.push_back(word.is_string() ? word.get<std::string>() : json::dump(word));
-  if (words.size() == 1) return words[0];
-  if (words.size() == 2 && is_patch(words[1])) return words[1];
-  if (words.size() == 3 && is_one_of(words[0], "bash sh /bin/bash /bin/sh") && is_one_of(words[1], "-c -lc"))
-    return words[2];
-  for (std::string& word : words) word = shell::quoted(word);
-  return join(words, " ");
 }
 
 /// An unknown argument of a tool that has effects may be the one that would have limited them, so it stays
 /// for validation to refuse.
 void drop_extras(Json& arguments, const Json& schema, const ToolSpec& tool, Strings& notes) {
+  const Json& properties = json::member(schema, "properties");
   const Json given = arguments;
+  // To another's tool, a description may be the very text that was meant for one of its arguments.
+  const bool is_ours = !tool.traits.name.empty();
+  bool has_all = true;
+  for (const auto& property : properties.items()) has_all &= given.contains(property.key());
   for (const auto& [key, value] : given.items()) {
-    if (json::member(schema, "properties").contains(key)) continue;
-    const bool is_harmless = is_one_of(letters_of(key), harmless_extras) || value.is_null() || value == false;
+    if (properties.contains(key)) continue;
+    const bool is_harmless = value.is_null() || (is_ours && value == false) ||
+                             ((is_ours || has_all) && is_one_of(letters_of(key), harmless_extras));
     if (!is_harmless && tool.effect != SideEffect::read) continue;
     arguments.erase(key);
     if (!is_harmless) notes.push_back(concat("ignored ", key, ", which is not in ", signature_of(tool)));
@@ -169,15 +144,13 @@ RepairedCall repair_call(ToolCall call, const std::vector<const ToolSpec*>& tool
 
   const bool is_ours = !tool->traits.name.empty();
   rename_arguments(arguments, schema, is_ours);
-  const std::string script_name(tool->name == "write_stdin" ? "" : tool->traits.script_argument);
-  if (!script_name.empty() && json::member(arguments, script_name).is_array())
-    arguments[script_name] = script_from_words(arguments[script_name]);
+  if (is_ours) convert_argument_forms(tool->name, arguments);
   RepairedCall repaired{.notes = json::coerce(arguments, schema)};
-  if (tool->name == "read_file") convert_line_range(arguments);
   if (is_ours || json::member(schema, "additionalProperties") == false)
     drop_extras(arguments, schema, *tool, repaired.notes);
 
-  if (!script_name.empty()) {
+  if (const std::string_view script_name = tool->traits.script_argument;
+      !script_name.empty() && tool->name != "write_stdin") {
     try {
       if (const std::optional<ShellPatch> found = patch_in_script(json::text(arguments, script_name))) {
         const Path start = json::text(arguments, arguments.contains("workdir") ? "workdir" : "cwd");

@@ -39,6 +39,7 @@ class Changes {
     whole_file,
     lines,        ///< they may count lines, so they fit only the version that was read
     unique_text,  ///< they fit any version that has the text once
+    every_match,  ///< they are about the present version, whatever it holds
   };
 
   /// Has `plan` work out the changes, and makes them under the locks of their files. If someone else changes
@@ -66,7 +67,7 @@ class Changes {
 
   Context& context_;
   Scope scope_;
-  bool takes_present_versions_ = false;
+  bool takes_present_versions_ = scope_ == Scope::every_match;
   Unmasker unmasker_;
   std::map<Path, FileChange> files_;
   std::vector<const FileChange*> altered_;    ///< sorted by path

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bitset>
 #include <set>
+#include <utility>
 
 #include "base/line_diff.hpp"
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "tools/masked_text.hpp"
 #include "tools/text_edit.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 constexpr size_t most_changed_lines_shown = 12;
 constexpr size_t most_nearest_lines_shown = 30;
+constexpr size_t longest_compared_text = 256 * KiB;
 constexpr size_t longest_reported_line = 300;
 constexpr double least_similarity = 0.4;
 
@@ -26,8 +29,7 @@ std::string numbered(std::string_view content, const std::set<size_t>& indices, 
   size_t shown = 0;
   for (const size_t index : indices) {
     if (index >= lines.size()) break;
-    if (shown++ == most)
-      return concat(out, "[and more, up to line ", std::min(*indices.rbegin() + 1, lines.size()), "]\n");
+    if (shown++ == most) return out + "[and more]\n";
     const std::string_view text = utf8::without_bom(lines[index].text);
     const std::string_view start = utf8::head(text, longest_reported_line);
     out +=
@@ -78,10 +80,20 @@ std::optional<size_t> most_similar_start(const std::vector<Line>& lines, const s
 }  // namespace
 
 std::string changed_lines(std::string_view before, std::string_view after, const mask::Masker& masker) {
+  // Only the first changes are shown, so a large file is compared only for a stretch after they start.
+  const size_t same = std::ranges::mismatch(before, after).in1 - before.begin();
+  const size_t start = before.substr(0, same).rfind('\n') + 1;
+  const size_t shared_end = std::min<size_t>(
+      std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first - before.rbegin(),
+      std::min(before.size(), after.size()) - same);
+  const auto changed_part = [&](std::string_view text) {
+    const size_t end = std::min(text.size() - shared_end, start + longest_compared_text);
+    return text.substr(start, std::min(text.find('\n', end), text.size() - 1) + 1 - start);
+  };
   std::set<size_t> indices;
-  size_t index = 0;
-  for (const DiffLine& line : diff_lines(before, after)) {
-    if (line.sign != ' ')
+  size_t index = std::ranges::count(before.substr(0, start), '\n');
+  for (const DiffLine& line : diff_lines(changed_part(before), changed_part(after))) {
+    if (line.sign != ' ' && indices.size() <= most_changed_lines_shown)
       indices.insert({index - std::min<size_t>(index, 1), index, index + (line.sign == '+' ? 1 : 0)});
     if (line.sign != '-') ++index;
   }

@@ -4,12 +4,15 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "tools/plain_text.hpp"
 
 namespace zero::tools {
 namespace {
 
 constexpr size_t most_output_lines = 20;
+constexpr size_t longest_cell_line = 2000;
+constexpr size_t blob_start_shown = 100;
 
 /// The format has a text as one string, or as a list of its lines.
 std::string multiline_text(const Json& value) {
@@ -17,7 +20,15 @@ std::string multiline_text(const Json& value) {
   for (const Json& line : value) {
     if (line.is_string()) text += line.get_ref<const std::string&>();
   }
-  return text.empty() || text.ends_with('\n') ? text : text + '\n';
+  // Such a line is a blob, such as an image that was pasted into Markdown.
+  std::string shown;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = chomp(take_line(rest));
+    shown += line.size() > longest_cell_line ? concat(utf8::head(line, blob_start_shown), "[and ",
+                                                      line.size() - blob_start_shown, " more bytes]\n")
+                                             : concat(line, "\n");
+  }
+  return shown;
 }
 
 std::string cell_output(const Json& output) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/utf8.hpp"
 #include "os/clock.hpp"
 #include "protocol/image.hpp"
@@ -13,6 +15,8 @@ namespace {
 constexpr int64_t default_line_limit = 500;
 constexpr size_t default_size_limit = 24 * KiB;
 constexpr int64_t largest_counted_file = 16 * MiB;
+/// Fewer than this are more likely damage, as in a log.
+constexpr size_t strays_of_another_encoding = 8;
 constexpr size_t largest_notebook = 64 * MiB;
 constexpr size_t max_shown_line = 8 * KiB;
 constexpr Duration max_time_skipping = 10s;
@@ -61,6 +65,9 @@ class LineRange {
       output_.text = number_ == 1 ? "[the file is empty]"
                                   : concat("[the file has only ", count_of(number_ - 1, "line"), "]");
     }
+    if (strays_ >= strays_of_another_encoding)
+      output_.add_note(
+          "this is not UTF-8, so bytes show as escapes; file -i guesses its encoding, and iconv converts it");
     return std::move(output_);
   }
 
@@ -75,6 +82,8 @@ class LineRange {
       return stop(concat(number_ == end_ && has_limit_ ? "[" : "[truncated: ", "the file has ", length_(),
                          "; go on with offset=", number_, "]"));
     }
+    if (!utf8::is_valid(start))
+      strays_ += std::ranges::count_if(start, [](char byte) { return (byte & 0x80) != 0; });
     output_.text += concat(number_, "\t", utf8::escaped(masked.show(start)));
     if (start.size() < text.size()) {
       output_.truncated = true;
@@ -100,6 +109,7 @@ class LineRange {
   bool has_limit_;
   std::function<std::string()> length_;
   int64_t number_ = 1;
+  size_t strays_ = 0;
   ToolOutput output_;
 };
 

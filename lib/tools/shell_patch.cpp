@@ -1,6 +1,7 @@
 #include "tools/shell_patch.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.hpp"
 #include "base/regex.hpp"
@@ -33,8 +34,8 @@ bool is_patch(std::string_view text) {
 
 std::optional<ShellPatch> patch_in_script(std::string_view script) {
   if (is_patch(script)) return ShellPatch{std::string(script)};
-  if (!contains(script, "apply_patch") && !contains(script, "applypatch") &&
-      !contains(script, "*** Begin Patch"))
+  const auto holds = [&](std::string_view sign) { return contains(script, sign); };
+  if (std::ranges::none_of(std::array{"apply_patch", "applypatch", "*** ", "@@", "+++ "}, holds))
     return std::nullopt;
   if (std::optional<ShellPatch> found = patch_in_here_document(trim(script))) return found;
   const std::vector<Strings> commands = shell::simple_commands(script);
@@ -42,12 +43,12 @@ std::optional<ShellPatch> patch_in_script(std::string_view script) {
   if (commands.size() == 1 && applies(commands[0]) && commands[0].size() == 2 && is_patch(commands[0][1]) &&
       !contains(commands[0][1], shell::mark::unknown))
     return ShellPatch{commands[0][1]};
-  const auto is_patch_line = [](const Strings& words) {
-    return Strings(words.begin() + 1, words.end()) == Strings{"Begin", "Patch"};
-  };
+  const auto is_patch_line = [](const Strings& words) { return is_one_of(words[0], "*** @@ +++"); };
   if (std::ranges::none_of(commands, applies) && std::ranges::none_of(commands, is_patch_line))
     return std::nullopt;
-  throw Error("nothing was run, since apply_patch is a tool and not a command; send the patch to that tool");
+  throw Error(
+      "nothing was run, since the shell does not apply patches; send the patch alone to the tool "
+      "apply_patch");
 }
 
 }  // namespace zero::tools

@@ -15,7 +15,7 @@ struct ShellPatch {
 };
 
 /// The patch that a script is, or that it only hands to apply_patch. Throws an Error for a script that calls
-/// apply_patch in any other way.
+/// apply_patch in any other way, or would run the lines of a patch.
 std::optional<ShellPatch> patch_in_script(std::string_view script);
 
 }  // namespace zero::tools

@@ -59,6 +59,54 @@ TEST_CASE("a command's inline shell lines run in the sandbox, and its arguments 
   CHECK(!offers(stage.model.last_seen(), "edit_file"));
 }
 
+TEST_CASE("inline lines get the arguments however the file names them", "[extension]") {
+  const auto [body, prompt] = GENERATE(table<std::string, std::string>({
+      {"!`echo $0/$1` $0", "one/two one"},
+      {"!`echo $ARGUMENTS[1]`", "two"},
+      {"\"!`echo 'of $ARGUMENTS.'`\"", "\"of one two.\""},
+      {"```!\necho a\nls ${CLAUDE_PROJECT_DIR}/.claude\n```\n$1", "a\ncommands\none"},
+  }));
+  const Stage stage({says("ok")});
+  stage.write(".claude/commands/api/new.md", "The other one.");
+  stage.write(".claude/commands/web/new.md", body);
+  REQUIRE_THAT(stage.exec({"--trust-project", "/web:new one two"}), Exits(0));
+  CHECK(stage.model.last_seen().user.at(0) == prompt);
+}
+
+TEST_CASE("a guard of the shell also judges a prompt's inline lines", "[extension]") {
+  const Stage stage({says("ok")});
+  stage.write(".claude/commands/c.md", "A !`touch ran`");
+  stage.write(".zero/hooks.json",
+              R"({"hooks": {"PreToolUse": [{"matcher": "Bash|BashOutput", "hooks": [{"command": "exit 2"}]}],
+      "UserPromptSubmit": [{"matcher": "x", "hooks": [{"command": "true"}]}]}})");
+  REQUIRE_THAT(stage.exec({"--trust-project", "--auto", "low", "/c"}), Exits(0));
+  CHECK_THAT(stage.model.last_seen().user.at(0), StartsWith("A [not run: "));
+  CHECK(!stage.exists("ran"));
+}
+
+TEST_CASE("an agent's limits hold however they are written", "[extension]") {
+  const std::string fields =
+      GENERATE("tools: []", "tools: AskUserQuestion, TaskList", "disallowedTools: Write",
+               "tools:\n\t- Read\nwhen-to-use: Use when: asked",
+               "description: For #12\nContext: a\nuser: b\nContext: c\ntools: *\nautonomy: read");
+  const Stage stage({says("ok")});
+  stage.write(".claude/agents/a.md", concat("---\n", fields, "\n---\nWork.\n"));
+  REQUIRE_THAT(stage.exec({"--trust-project", "--auto", "low", "--agent", "a", "go"}), Exits(0));
+  CHECK((!offers(stage.model.last_seen(), "write_file") && !offers(stage.model.last_seen(), "apply_patch")));
+}
+
+TEST_CASE("CLAUDE.md brings the files that it names, and listing a directory brings its instructions",
+          "[extension]") {
+  const Stage stage({runs("ls api"), says("ok")});
+  stage.write("CLAUDE.md", "@docs/rules.md @../outside.md\n");
+  stage.write("docs/rules.md", "Sand first. @../CLAUDE.md\n");
+  stage.write("../outside.md", "private");
+  stage.write("api/AGENTS.md", "Varnish twice.");
+  REQUIRE_THAT(stage.exec({"go"}), Exits(0));
+  CHECK_THAT(stage.model.last_seen().system, Contains("Sand first.") && !Contains("private"));
+  CHECK_THAT(stage.model.last_seen().results.at(0), Contains("Varnish twice."));
+}
+
 TEST_CASE("a project's shared skills are text like AGENTS.md, and a hidden skill is the user's to invoke",
           "[extension]") {
   const Stage stage({says("ok")});

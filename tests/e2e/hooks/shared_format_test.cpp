@@ -23,6 +23,16 @@ TEST_CASE("a hook with a condition gets the calls that may meet it, and no other
       {"Bash(git push *)", runs("echo $(sh -c '/usr/bin/git push')"), true},
       {"Bash(git push *)", runs("verb=push; git $verb"), true},
       {"Bash(git push *)", writes("a"), false},
+      {"Bash(*secrets/*)", runs("echo y >> secrets/key"), true},
+      {"Bash(git commit -m \"*\")", runs("ls; git commit -m 'x'"), true},
+      {"Bash(npm run test:*)", runs("npm run test:unit"), true},
+      {"Bash(touch *)", runs("find . -exec touch {} +"), true},
+      {"Bash(touch *)", runs("trap 'touch a' EXIT"), true},
+      {"Edit(src/)", writes("src/a/b.ts"), true},
+      {"edit_file(src/**)",
+       calls("apply_patch", R"({"patch": "*** Begin Patch\n*** Delete File: src/a\n*** End Patch"})"), true},
+      {"apply_patch(src/**)", edits("src/a.c"), true},
+      {"apply_patch(src/**)", edits("lib/a.c"), false},
       {"Edit(*.ts)", writes("src/a.ts"), true},
       {"Edit(/src/**)", edits("src/a.c"), true},
       {"Edit(/src/**)", edits("lib/src/a.c"), false},
@@ -45,6 +55,14 @@ TEST_CASE("a hook can replace a result, and a failed call has an event of its ow
   write_shared_hook(stage, event.c_str(), "Bash", scrubber);
   REQUIRE_THAT(stage.exec({"go"}), Exits(0));
   CHECK(stage.model.last_seen().results.at(0).starts_with("gone") == (fails == event.ends_with("Failure")));
+}
+
+TEST_CASE("a result is withheld if the hook that rewrites it can't be understood", "[hooks]") {
+  const Stage stage({runs("echo on-$((1+1))"), says("done")});
+  write_shared_hook(stage, "PostToolUse", "Bash",
+                    {{"command", R"(echo log; echo '{"updatedToolOutput": "gone"}')"}});
+  CHECK_THAT(stage.exec({"go"}).err, Contains("the result is withheld"));
+  CHECK_THAT(stage.model.last_seen().results.at(0), !Contains("on-2"));
 }
 
 TEST_CASE("a hook knows a specialist's call as Agent, and a server's tool by the server's own name",

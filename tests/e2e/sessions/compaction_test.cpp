@@ -51,6 +51,20 @@ TEST_CASE("old results are elided before a summary is paid for, and can be read 
   CHECK_THAT(stage.model.last_seen().results.back(), Contains("part 0: " + std::string(3000, 'x')));
 }
 
+TEST_CASE("a skill that the model has loaded is not elided, also after a resume", "[sessions]") {
+  std::atomic<size_t> next = 0;
+  const Stage stage({calls("skill", R"({"name": "sand"})"),
+                     decides([&](const Seen&) { return next < 14 ? reads_part(next++) : Turn{"ok"}; })});
+  stage.configure(R"({"models": [{"id": "mock", "contextWindow": 12000}]})");
+  stage.write(".agents/skills/sand/SKILL.md", std::string(1000, 's'));
+  write_parts(stage);
+  for (const char* start : {"--init-session-id", "--resume"}) {
+    REQUIRE_THAT(stage.exec({start, "s", "go"}), Exits(0));
+    CHECK_THAT(stage.model.last_seen().results.at(0), StartsWith("sss"));
+    CHECK_THAT(stage.model.last_seen().results.at(1), StartsWith("[elided"));
+  }
+}
+
 TEST_CASE("of new results that don't fit together, the first ones are given whole", "[sessions]") {
   Turn reads_all;
   for (size_t number = 0; number < 20; ++number) reads_all.calls.push_back(reads_part(number).calls[0]);

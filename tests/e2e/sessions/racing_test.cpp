@@ -87,6 +87,22 @@ TEST_CASE_METHOD(SharedWorkspace, "runs that edit one file at once all have thei
   CHECK(read("shared") == lines);
 }
 
+TEST_CASE_METHOD(SharedWorkspace, "rewind last does not undo the run of another workspace by surprise",
+                 "[undo]") {
+  const Json create = call_of("write_file", {{"path", "v.txt"}, {"content", "v"}});
+  REQUIRE_THAT(Background(agent("own", {create})).await_end(), Exits(0));
+  write(root / "other/README", "");
+  REQUIRE_THAT(zero({"exec", "-n", "--auto", "low", "-C", root / "other", "--init-session-id", "strange",
+                     "--replay", root / "own", "work"}),
+               Exits(0));
+  const Result refused = rewind("last");
+  CHECK_THAT(refused, Exits(2));
+  CHECK_THAT(refused.err, Contains("strange, ran in") && Contains("is own;"));
+  CHECK(exists(root / "other/v.txt"));
+  CHECK_THAT(rewind("strange").out, Contains(concat("removed 1 in ", root / "other")));
+  CHECK(exists("v.txt"));
+}
+
 TEST_CASE_METHOD(SharedWorkspace, "a rewind leaves what other runs made while its command ran",
                  "[sessions][racing]") {
   if (!have_program("git")) return;

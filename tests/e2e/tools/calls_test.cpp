@@ -16,6 +16,20 @@ TEST_CASE("a guard and the log see a call as it really runs", "[tools]") {
   CHECK(records_of(stage, "s", "tool_call").at(0)["payload"]["name"] == "bash");
 }
 
+TEST_CASE("a guard of edits sees the text of each one in a list", "[tools]") {
+  const Stage stage(
+      {calls(
+           "MultiEdit",
+           R"({"file_path": "a", "edits": [{"old_string": "a", "new_string": "b"}, {"old_string": "b", "new_string": "TODO"}]})"),
+       says("done")});
+  stage.write("a", "a");
+  write_hooks(stage,
+              {shell_hook("guard", "beforeTool",
+                          concat("! jq -r .", GENERATE("args", "tool_input"), ".new_string | grep TODO"))});
+  stage.exec({"--auto", "low", "go"});
+  CHECK_THAT(stage.model.seen(1).results.at(0), StartsWith("Refused"));
+}
+
 TEST_CASE("a patch that is sent to the shell is a write like any other", "[tools]") {
   const Stage stage(
       {runs("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: n\n+hi\n*** End Patch\nEOF"), says("done")});

@@ -88,7 +88,8 @@ TEST_CASE("--self-correct shows the errors that an edit brought, and runs the ev
   stage.write("Makefile", "test:\n\ttest -e fixed\n");
   const std::string way = GENERATE("flag", "key", "neither");
   const bool corrects = way != "neither";
-  if (way == "key") stage.configure(R"({"selfCorrect": true, "lsp": {"servers": {"x": "python3 server.py works"}}})");
+  if (way == "key")
+    stage.configure(R"({"selfCorrect": true, "lsp": {"servers": {"x": "python3 server.py works"}}})");
   REQUIRE_THAT(stage.exec({"--auto", "low", way == "flag" ? "--self-correct" : "-n", "go"}), Exits(0));
   const std::string result = stage.model.last_seen().results.at(0);
   CHECK(result.ends_with("finds 1 new error]\na b.x:1:1: error: bad two\n") == corrects);

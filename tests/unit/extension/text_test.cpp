@@ -26,7 +26,7 @@ TEST_CASE("a description is read as it stands, and the keys after it still count
 
 TEST_CASE("faulty front matter is an error that says where", "[extension]") {
   const auto [text, fault] = GENERATE(table<std::string, std::string>({
-      {"---\nname: a\ntools: use: this\n---\n", "line 3"},
+      {"---\nname: a\ntools: [a] b\n---\n", "line 3"},
       {"---\nname: a\nname: b\n---\n", "line 3: 'name' stands twice"},
       {"---\nname: a\n", "no closing line"},
       {"---\n- a\n---\n", "key: value"},

@@ -7,6 +7,7 @@ namespace {
 
 tools::RepairedCall repaired(const std::vector<Tool>& tools, std::string name, std::string arguments) {
   std::vector<const ToolSpec*> specs;
+  specs.reserve(tools.size());
   for (const Tool& tool : tools) specs.push_back(&tool.spec);
   return tools::repair_call({"id", std::move(name), std::move(arguments)}, specs);
 }
@@ -16,6 +17,8 @@ TEST_CASE_METHOD(Rig, "a call in another agent's words becomes one in ours", "[t
               ours] = GENERATE(table<const char*, const char*, const char*, const char*>({
       {"Read", R"({"file_path": "a", "offset": "2", "limit": 3.0})", "read_file",
        R"({"path": "a", "offset": 2, "limit": 3})"},
+      {"MultiEdit", R"({"file_path": "a", "edits": [{"old_string": "b", "new_string": "c"}]})", "edit_file",
+       R"({"path": "a", "old_string": "", "new_string": "", "edits": [{"old_string": "b", "new_string": "c"}]})"},
       {"view_image", R"({"path": "a.png"})", "read_file", R"({"path": "a.png"})"},
       {"read_file", R"({"path": "a", "start_line": 5, "end_line": 9})", "read_file",
        R"({"path": "a", "offset": 5, "limit": 5})"},
@@ -38,6 +41,22 @@ TEST_CASE_METHOD(Rig, "a call in another agent's words becomes one in ours", "[t
        R"({"path": "a", "old_string": "x", "new_string": ""})"},
       {"write_file", R"({"path": "a.json", "content": "{\"a\": 1}"})", "write_file",
        R"({"path": "a.json", "content": "{\"a\": 1}"})"},
+      {"Read", R"({"path": "a", "start_line": "3", "end_line": "5"})", "read_file",
+       R"({"path": "a", "offset": 3, "limit": 3})"},
+      {"Read", R"({"path": "a", "lines": "3-5"})", "read_file", R"({"path": "a", "offset": 3, "limit": 3})"},
+      {"bash",
+       R"({"command": "[\"sh\", \"-c\", \"ls\"]", "timeout_seconds": 2.5, "requires_approval": true})",
+       "bash", R"({"command": "ls", "timeout_ms": 2500})"},
+      {"grep", R"({"pattern": "a.b", "case_sensitive": false, "fixed_strings": true, "type": "c"})", "grep",
+       R"({"pattern": "a\\.b", "case_insensitive": true, "glob": "*.{c,h}"})"},
+      {"grep", R"({"pattern": "a", "include": ["*.py", "*.js"]})", "grep",
+       R"({"pattern": "a", "glob": "{*.py,*.js}"})"},
+      {"grep", R"({"pattern": "a", "path": "src/*.py"})", "grep",
+       R"({"pattern": "a", "path": "src/", "glob": "*.py"})"},
+      {"replace", R"({"path": "a", "old_string": 1, "new_string": 1.10, "expected_replacements": 2})",
+       "edit_file", R"({"path": "a", "old_string": "1", "new_string": 1.10, "replace_all": true})"},
+      {"bash", R"({"command": "cat >f <<E\n+++ b/f\n@@ -1 +1 @@\nE"})", "bash",
+       R"({"command": "cat >f <<E\n+++ b/f\n@@ -1 +1 @@\nE"})"},
       {"LS", "", "list_directory", "{}"},
       {"apply_patch", "*** Begin Patch\n", "apply_patch", R"({"patch": "*** Begin Patch\n"})"},
       {"bash", R"({"command": "cd d && apply_patch <<EOF\n*** Begin Patch\n+$x\nEOF\n"})", "apply_patch",
@@ -61,10 +80,11 @@ TEST_CASE_METHOD(Rig, "a repair that changes a call's meaning says so, and a pat
                  "[tools]") {
   CHECK(repaired(all_tools(), "bash", R"({"command": "ls", "timeout_ms": "900000"})").notes ==
         Strings{"timeout_ms was lowered from 900000 to its limit of 600000"});
-  CHECK_THAT(repaired(all_tools(), "grep", R"({"pattern": "x", "type": "py"})").notes.at(0),
-             StartsWith("ignored type, which is not in grep(pattern, "));
+  CHECK_THAT(repaired(all_tools(), "grep", R"({"pattern": "x", "multiline": true})").notes.at(0),
+             StartsWith("ignored multiline, which is not in grep(pattern, "));
   for (const char* script : {"apply_patch <<EOF\n*** Begin Patch\nEOF\nmake", "ls; apply_patch < fix.patch",
-                             "cd d\n*** Begin Patch\nrm x"}) {
+                             "cd d\n*** Begin Patch\nrm x", "diff -u a b\n--- a\n+++ b\n rm x",
+                             "*** Update File: f\n rm x", "```diff\n--- a\n+++ b\n rm x\n```"}) {
     INFO(script);
     CHECK_THAT(repaired(all_tools(), "bash", json::dump({{"command", script}})).fault,
                Contains("nothing was run"));

@@ -63,6 +63,8 @@ TEST_CASE_METHOD(Rig, "a read shows an image, a notebook's cells, and the name o
   CHECK_THAT(call("write_file", {{"path", "n.ipynb"}, {"content", "x"}, {"overwrite", true}}),
              StartsWith("failed"));
 
+  write("old.txt", "\x82\xb1\x82\xf1\x82\xc9\x82\xbf\x82\xcd\n");
+  CHECK_THAT(call("read_file", {{"path", "old.txt"}}), Contains("iconv"));
   write("wide.log", std::string("\xff\xfe"
                                 "a\0b\0",
                                 6));
@@ -107,6 +109,28 @@ TEST_CASE_METHOD(Rig, "a file that has changed since it was read is edited where
   CHECK_THAT(call("write_file", {{"path", "a"}, {"content", "eins\n2\n"}}), Contains("read it again"));
   CHECK_THAT(call("apply_patch", {{"patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch"}}),
              Contains("read it again"));
+}
+
+TEST_CASE_METHOD(Rig,
+                 "a list of edits is made whole or not at all, and replace_all misses no match that is new",
+                 "[tools]") {
+  write("a", "one\ntwo\nthree\n");
+  const auto edit_of = [](const char* from, const char* to) {
+    return Json{{"old_string", from}, {"new_string", to}};
+  };
+  CHECK_THAT(call("edit_file", {{"path", "a"},
+                                {"old_string", "one"},
+                                {"new_string", "1"},
+                                {"edits", Json::array({edit_of("four", "4")})}}),
+             Contains("in edit 2"));
+  CHECK_THAT(call("edit_file", {{"path", "a"},
+                                {"old_string", "one"},
+                                {"new_string", "1"},
+                                {"edits", {edit_of("one", "1"), edit_of("two", "2")}}}),
+             StartsWith("Changed"));
+  write("a", read("a") + "1\n");
+  call("edit_file", {{"path", "a"}, {"old_string", "1"}, {"new_string", "I"}, {"replace_all", true}});
+  CHECK(read("a") == "I\n2\nthree\nI\n");
 }
 
 TEST_CASE_METHOD(Rig, "the lines that an edit shows hold no part of a secret", "[tools]") {
