@@ -1,8 +1,10 @@
 #include "config/catalog.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "base/enum_names.hpp"
+#include "base/wildcard.hpp"
 
 namespace zero::config {
 namespace {
@@ -73,6 +75,23 @@ constexpr ModelRow model_rows[]{
   {"deepseek-flash",                      "deepseek",  0.3,  0.006, 0.3,   1.2,  1'000'000, 384'000},
   {"deepseek-v4-pro",                     "deepseek",  1.32, 0.044, 1.32,  3.96, 1'000'000, 384'000},
 };
+
+// The models that refuse some levels of effort, and the levels that they take. The first match counts.
+constexpr std::pair<const char*, std::string_view> effort_rows[]{
+  {"*claude-[so]*-5[-.][56]*", "low medium high xhigh max"},
+  {"*claude-fable-*",          "low medium high xhigh max"},
+  {"*claude-*-4[-.]6*",        "none low medium high max"},
+  {"*gemini-2.5-pro*",         "minimal low medium high xhigh"},
+  {"*gemini-3.5-flash-lite*",  "minimal low medium high"},
+  {"*gemini-4-hydrogen*",      "low medium high xhigh"},
+  {"*gemini-4-neon*",          "low medium high xhigh"},
+  {"*gemini-[34]*",            "low medium high"},
+  {"*gpt-6.2-sol*",            "low medium high xhigh max"},
+  {"*gpt-oss*",                "low medium high"},
+  {"mistral-*",                "none high"},
+  {"*kimi-k3*",                "low high max"},
+  {"*glm-5.3*",                "low high max"},
+};
 // clang-format on
 
 ModelInfo info_of(const ModelRow& row, const std::string& id) {
@@ -104,6 +123,20 @@ std::span<const CatalogProvider> catalog_providers() {
 const CatalogProvider* find_catalog_provider(std::string_view id) {
   const auto* found = std::ranges::find(provider_rows, id, &CatalogProvider::id);
   return found == std::end(provider_rows) ? nullptr : found;
+}
+
+Effort nearest_effort(const std::string& model, Effort effort) {
+  const auto* row = std::ranges::find_if(
+      effort_rows, [&](const auto& one) { return wildcard_match(one.first, lowercase(model)); });
+  if (row == std::end(effort_rows)) return effort;
+  const auto distance = [&](const std::string& name) {
+    const Effort level = *parse_effort(name);
+    // Someone who asks for a little reasoning doesn't mean none.
+    return level == Effort::none && effort != level
+               ? INT_MAX
+               : std::abs(static_cast<int>(level) - static_cast<int>(effort));
+  };
+  return *parse_effort(std::ranges::min(split(row->second, " "), {}, distance));
 }
 
 std::vector<ModelInfo> catalog_models() {

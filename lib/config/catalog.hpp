@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "protocol/effort.hpp"
 #include "protocol/tokens.hpp"
 
 // The built-in providers and models. The config adds to both tables and overrides their rows.
@@ -47,5 +48,8 @@ struct ModelInfo {
 };
 
 std::vector<ModelInfo> catalog_models();
+
+/// The level closest to `effort` that the model takes; `effort` itself if its levels are not known.
+Effort nearest_effort(const std::string& model, Effort effort);
 
 }  // namespace zero::config

@@ -50,11 +50,18 @@ class EnvironmentLayer {
     const std::string entry = entry_for(vendor);
     const bool is_pinned = settings_.find(Section::providers, entry, "baseURL") ||
                            settings_.find(Section::providers, entry, "apiKeyEnv");
-    const bool moved = set(Section::providers, entry, "baseURL", variable(vendor, "_BASE_URL"));
+    // Many tools set only the older name, and the key beside it is not meant for the vendor.
+    const bool moved = set(Section::providers, entry, "baseURL", variable(vendor, "_BASE_URL")) ||
+                       set(Section::providers, entry, "baseURL", variable(vendor, "_API_BASE"));
     set(Section::providers, entry, "model", variable(vendor, "_MODEL"));
     // A vendor's key that happens to be set must not replace the key for the user's own server, nor a
     // variable that the user named.
-    const std::string key = variable(vendor, "_API_KEY");
+    std::string key = variable(vendor, "_API_KEY");
+    if (key.empty() && moved) {
+      key = variable(vendor, "_AUTH_TOKEN");
+      if (!key.empty())
+        settings_.add({Section::providers, entry, "authHeader", "Authorization", Layer::environment, key});
+    }
     if (!key.empty() && (moved || !is_pinned)) {
       settings_.add({Section::providers, entry, "apiKeyEnv", key, Layer::environment, key});
     }

@@ -6,6 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "base/json_coerce.hpp"
+#include "base/regex.hpp"
 #include "mcp/content.hpp"
 
 namespace zero::mcp {
@@ -25,6 +26,14 @@ std::string name_for_model(const Server& server, const std::string& tool, String
 bool is_portable(const Json& schema) {
   return std::ranges::none_of(std::array{"anyOf", "oneOf", "allOf", "not", "enum", "$ref"},
                               [&](const char* keyword) { return schema.contains(keyword); });
+}
+
+/// Anthropic refuses a whole request for a name such as $top or filter[a].
+bool has_odd_property_name(const Json& schema) {
+  static const Regex usual("^[A-Za-z0-9_.-]{1,64}$");
+  const auto properties = json::member(schema, "properties").items();
+  return std::any_of(properties.begin(), properties.end(),
+                     [](const auto& one) { return !usual.found_in(one.key()); });
 }
 
 Json typed_value(const std::string& key, const std::string& text, const Json& property, const Json& schema) {
@@ -65,7 +74,7 @@ std::vector<Tool> tools_for_model(Client& client, const Json& listed, Strings& t
                        auto run) {
     tools.push_back(
         {{name_for_model(server, name, taken), description, schema.is_object() ? json::dump(schema) : "{}",
-          SideEffect::network, !is_portable(schema)},
+          SideEffect::network, !is_portable(schema) || has_odd_property_name(schema)},
          std::move(run)});
     tools.back().spec.shared_name = concat("mcp__", server.name, "__", name);
   };

@@ -23,10 +23,21 @@ const Phrases overflow_phrases{"context_length_exceeded",
                                "greater than the context length",
                                "too large for model",
                                "request_too_large",
-                               "exceed context limit"};
+                               "exceed context limit",
+                               "maximum prompt length",
+                               "longer than the model's context length",
+                               "context window exceeds limit",
+                               "exceeded model token limit",
+                               "prompt too long",
+                               "prompt exceeds max length",
+                               "range of input length should be",
+                               "input is too long",
+                               "maximum allowed input length"};
+const Phrases policy_codes{"misalignment_policy_violation", "bio_policy", "data_residency_mismatch"};
 // "billing" is not among these: Gemini mentions it in every 429.
-const Phrases exhaustion_phrases{"insufficient_quota", "credit_balance_exhausted", "_spend_limit_exceeded",
-                                 "organization_usage_limit_exceeded", "enforced_spend_limit_reached"};
+const Phrases exhaustion_phrases{"insufficient_quota",           "credit_balance_exhausted",
+                                 "_spend_limit_exceeded",        "organization_usage_limit_exceeded",
+                                 "enforced_spend_limit_reached", R"("code":"1113")"};
 
 constexpr std::pair<std::string_view, int> statuses_of_types[]{
     {"invalid_request_error", 400}, {"invalid_prompt", 400},   {"authentication_error", 401},
@@ -48,6 +59,7 @@ Kind kind_of_token_rate_limit(std::string_view words) {
 }
 
 Kind kind_of(int status, std::string_view words) {
+  if (mentions(words, policy_codes)) return Kind::stopped;
   if (status == 402 || mentions(words, exhaustion_phrases)) return Kind::exhausted;
   if (mentions(words, {"tokens per minute", "tokens per min "})) return kind_of_token_rate_limit(words);
   if (status == 401 || status == 403 || mentions(words, {"api_key_invalid", "api key not valid"}))
@@ -116,6 +128,7 @@ Fault fault_from_frame(const Json& frame) {
   for (const auto& [type, its_status] : statuses_of_types) {
     if (json::text(error, "type") == type || json::text(error, "code") == type) status = its_status;
   }
+  if (contains(json::text(error, "code"), "image")) status = 400;
   return make_fault(status >= 400 && status < 600 ? static_cast<int>(status) : 500,
                     "error in the stream: ", error);
 }

@@ -23,10 +23,13 @@ class Fault : public Error {
     rejected,   ///< the request is not to the server's taste
     forbidden,  ///< the key is wrong, or not allowed this
     exhausted,  ///< quota or credit is used up
+    stopped,    ///< by the provider's policy, which a person must look at
   };
 
   Fault(Kind kind_of_fault, const std::string& message);
-  bool is_worth_retrying() const { return should_retry.value_or(kind == Kind::outage || kind == Kind::slip); }
+  bool is_worth_retrying() const {
+    return kind != Kind::stopped && should_retry.value_or(kind == Kind::outage || kind == Kind::slip);
+  }
 
   Kind kind;
   int status = 0;     ///< of the HTTP response, if that was not 2xx

@@ -17,6 +17,8 @@ constexpr Duration longest_backoff = 30s;
 /// A model that produces a malformed turn this often will go on doing so, and each try is paid for.
 constexpr int64_t max_slip_retries = 2;
 constexpr size_t max_message_cells = 500;
+constexpr std::string_view empty_turn = "the model's turn was empty; the prompt may not fit the window";
+constexpr std::string_view nudge = "Go on with the task, or give your final answer if it is done.";
 
 /// Between half and all of a doubling delay, so that runs which failed together don't return together.
 Duration backoff(int64_t retry) {
@@ -28,6 +30,11 @@ std::optional<int64_t> lowest(std::optional<int64_t> a, std::optional<int64_t> b
   return a && b ? std::min(a, b) : std::max(a, b);
 }
 
+bool objects_to_effort(std::string_view words) {
+  return std::ranges::any_of(std::array{"effort", "thinking level", "thinking_level", "thinking.type"},
+                             [&](const char* field) { return contains(words, field); });
+}
+
 /// A turn that the server calls complete may still be neither an answer nor calls.
 void require_substance(const Draft& draft) {
   const bool calls_were_lost =
@@ -36,7 +43,7 @@ void require_substance(const Draft& draft) {
     throw Fault(Fault::Kind::slip, "the model's tool call did not arrive whole");
   }
   if (draft.calls.empty() && trim(draft.emitter.text()).empty()) {
-    throw Fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
+    throw Fault(Fault::Kind::slip, std::string(empty_turn));
   }
 }
 
@@ -47,7 +54,6 @@ HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environ
     : selection_(std::move(selection)),
       options_(std::move(options)),
       masker_(masker),
-      wire_(wire_for(selection_.provider.format)),
       dialect_(selection_.provider),
       client_(environment, options_.timeouts) {
   if (!environment.get("ZERO_DISABLE_PROMPT_CACHE_KEY").empty()) dialect_.omitted.insert("prompt_cache_key");
@@ -60,22 +66,48 @@ Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventS
     // A limit above what the model can give anyway is left out, since servers reject one that is too high.
     const int64_t allowed = meter.admit(conversation, most_output());
     const std::optional<int64_t> max_output = allowed < most_output() ? std::optional(allowed) : std::nullopt;
-    const Query query = query_for(conversation, max_output);
-    const std::string body = request_body(wire_, query);
+    std::optional<Conversation> mended = refused_.left_out_of(conversation);
+    if (failures.was_empty) {
+      if (!mended) mended = conversation;
+      mended->append(UserMessage{std::string(nudge)});
+    }
+    const Query query = query_for(mended ? *mended : conversation, max_output);
+    const std::string body = request_body(wire(), query);
     try {
       Reply reply = attempt(query, body, emitter, events);
       if (reply.finish == Finish::cut && max_output && query.max_output == max_output)
         reply.finish = Finish::capped;
+      // Its signature would cover the nudge, which no later request holds.
+      if (failures.was_empty) reply.message.native = {};
       return reply;
     } catch (const Error& error) {
       const auto* fault = dynamic_cast<const Fault*>(&error);
-      if (const auto remedy = fault ? dialect_.adapt(*fault, body, query.max_output) : std::nullopt) {
+      if (const auto remedy = fault ? mend(*fault, query, body) : std::nullopt) {
         events.emit(event::Warning{concat(describe(error), "; trying again, ", *remedy)});
       } else {
         wait_to_retry(error, failures, events);
+        failures.was_empty |=
+            error.what() == empty_turn && std::holds_alternative<ToolResults>(conversation.messages().back());
       }
     }
   }
+}
+
+std::optional<std::string> HttpModel::mend(const Fault& fault, const Query& query, std::string_view body) {
+  config::WireFormat& format = selection_.provider.format;
+  const bool is_rejected = fault.kind == Fault::Kind::rejected;
+  if (is_rejected && format == config::WireFormat::chat && contains(fault.words, "v1/responses")) {
+    format = config::WireFormat::responses;
+    return "with the Responses API (\"apiFormat\": \"responses\" saves this request)";
+  }
+  if (const Effort usual = std::clamp(query.effort.value_or(Effort::low), Effort::low, Effort::high);
+      is_rejected && query.effort && usual != query.effort && objects_to_effort(fault.words)) {
+    options_.effort = usual;
+    if (query_for(query.conversation, std::nullopt).effort != query.effort)
+      return concat("at the effort ", name_of(usual));
+  }
+  if (std::optional<std::string> remedy = dialect_.adapt(fault, body, query.max_output)) return remedy;
+  return refused_.learn(fault, query.conversation);
 }
 
 int64_t HttpModel::most_output() const {
@@ -86,21 +118,21 @@ int64_t HttpModel::most_output() const {
 Query HttpModel::query_for(const Conversation& conversation, std::optional<int64_t> max_output) const {
   const config::ModelInfo& model = selection_.model;
   std::optional<int64_t> cap = lowest(max_output, lowest(dialect_.largest_cap, dialect_.fitting_cap));
-  if (wire_.default_cap) cap = lowest(cap, wire_.default_cap(model));
+  if (wire().default_cap) cap = lowest(cap, wire().default_cap(model));
   if (model.max_output_is_configured) cap = lowest(cap, model.max_output);
   return {conversation,
           model,
           dialect_,
           concat(selection_.provider.name, " ", name_of(selection_.provider.format), " ", model.id, " ",
                  conversation.fingerprint()),
-          options_.effort,
+          options_.effort ? std::optional(config::nearest_effort(model.id, *options_.effort)) : std::nullopt,
           cap};
 }
 
 net::Request HttpModel::request_with(std::string_view body) const {
   const config::Provider& provider = selection_.provider;
   net::Request request =
-      request_to(provider, selection_.key, "POST", wire_.path(base_path(provider), selection_.model.id));
+      request_to(provider, selection_.key, "POST", wire().path(base_path(provider), selection_.model.id));
   request.body = body;
   net::add_default(request.headers, "Content-Type", "application/json");
   net::add_default(request.headers, "Accept", "text/event-stream");
@@ -111,7 +143,7 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, DeltaEmitter
                          EventSink& events) {
   emitter.start_attempt();
   Draft draft(emitter, selection_.provider.parse_think_tags);
-  const std::unique_ptr<Decoder> decoder = wire_.decoder(draft);
+  const std::unique_ptr<Decoder> decoder = wire().decoder(draft);
   Json native;
   bool accepted = false;
   try {
@@ -210,6 +242,9 @@ std::string HttpModel::describe(const Error& error) const {
         selection_.key ? "; check the key in " + selection_.key->source : "; it wants a key, and none is set";
   } else if (fault && fault->kind == Fault::Kind::overflow) {
     text += "; the conversation does not fit the model's window";
+  } else if (fault && fault->kind == Fault::Kind::stopped) {
+    text +=
+        "; the provider stopped this run under its policy, so look at the session before you run it again";
   } else if (fault && fault->status == 404) {
     text += concat("; check the model '", selection_.model.id, "' and the address ",
                    selection_.provider.base_url.shown());

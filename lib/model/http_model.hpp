@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "mask/masker.hpp"
+#include "model/refused_parts.hpp"
 #include "model/selection.hpp"
 #include "model/wire.hpp"
 #include "net/http_client.hpp"
@@ -30,8 +31,12 @@ class HttpModel : public Model {
   struct Failures {
     int64_t all = 0;
     int64_t slips = 0;
+    bool was_empty = false;  ///< after tool results, where the same request would get the same silence
   };
 
+  const Wire& wire() const { return wire_for(selection_.provider.format); }
+  /// Changes what `fault` objects to, and says what. Nothing if it has no remedy.
+  std::optional<std::string> mend(const Fault& fault, const Query& query, std::string_view body);
   int64_t most_output() const;
   Query query_for(const Conversation& conversation, std::optional<int64_t> max_output) const;
   net::Request request_with(std::string_view body) const;
@@ -46,8 +51,8 @@ class HttpModel : public Model {
   Selection selection_;
   CallOptions options_;
   const mask::Masker& masker_;
-  const Wire& wire_;
   Dialect dialect_;
+  RefusedParts refused_;
   net::HttpClient client_;
   bool warned_of_cut_prompt_ = false;
 };

@@ -19,6 +19,18 @@ void drop_string_bounds(Json& schema) {
   for (Json& inner : schema) drop_string_bounds(inner);
 }
 
+/// OpenAI and Gemini refuse an array that doesn't say what it holds, or says it in the older form of a tuple.
+void give_arrays_items(Json& schema) {
+  if (!schema.is_structured()) return;
+  const Json& type = json::member(schema, "type");
+  if (type == "array" || (type.is_array() && std::find(type.begin(), type.end(), "array") != type.end())) {
+    Json& items = schema["items"];
+    if (!items.is_object())
+      items = items.is_array() && !items.empty() ? Json{{"anyOf", items}} : Json::object();
+  }
+  for (Json& inner : schema) give_arrays_items(inner);
+}
+
 /// A schema's properties as JSON text: the required ones in the order of that list, and then the rest.
 std::string required_first(const Json& schema) {
   Json rest = schema["properties"];
@@ -45,6 +57,7 @@ Json Query::parameters(const ToolSpec& tool) const {
   Json schema = arguments_of(tool.parameters);
   schema["type"] = "object";
   if (!schema["properties"].is_object()) schema["properties"] = Json::object();
+  give_arrays_items(schema);
   if (dialect.needs_plain_schemas) drop_string_bounds(schema);
   return schema;
 }
@@ -117,7 +130,9 @@ Tokens openai_tokens(const Json& usage, std::string_view input, std::string_view
   const Json& cache = json::member(usage, concat(input, "_details"));
   const int64_t prompt = json::count(usage, input);
   Tokens tokens;
-  tokens.cache_read = json::count(cache, "cached_tokens", json::count(usage, "prompt_cache_hit_tokens"));
+  tokens.cache_read =
+      json::count(cache, "cached_tokens",
+                  json::count(usage, "prompt_cache_hit_tokens", json::count(usage, "cached_tokens")));
   tokens.cache_write = json::count(cache, "cache_write_tokens");
   tokens.input = std::max<int64_t>(0, prompt - tokens.cache_read - tokens.cache_write);
   // Gateways to Gemini leave thinking out of the output, but not out of the total.

@@ -88,6 +88,9 @@ Json encode(const Query& query) {
   }
   if (query.max_output) body[dialect.cap_field] = *query.max_output;
   if (query.effort && dialect.sends("reasoning_effort")) body["reasoning_effort"] = name_of(*query.effort);
+  // Claude caches only when it is asked to, also behind a router.
+  if (query.model.id.starts_with("anthropic/") && dialect.sends("cache_control"))
+    body["cache_control"] = {{"type", "ephemeral"}};
   if (dialect.sends("stream_options")) body["stream_options"] = {{"include_usage", true}};
   if (dialect.sends("prompt_cache_key")) body["prompt_cache_key"] = query.conversation.fingerprint();
   return body;

@@ -136,7 +136,7 @@ class GeminiDecoder : public Decoder {
   }
 
   void finish(const std::string& reason) {
-    if (reason.starts_with("MALFORMED_"))
+    if (reason.starts_with("MALFORMED_") || reason == "UNEXPECTED_TOOL_CALL")
       throw Fault(Fault::Kind::slip, "the model's turn was garbled: " + reason);
     if (reason == "STOP") return draft_.end(Finish::complete);
     draft_.end(reason == "MAX_TOKENS" || reason == "CONTINUATION" ? Finish::cut : Finish::refused, reason);

@@ -113,6 +113,10 @@ class MessagesDecoder : public Decoder {
       take_usage(json::member(frame, "usage"));
       const std::string& reason = json::text(json::member(frame, "delta"), "stop_reason");
       if (!reason.empty()) stop_reason_ = reason;
+      const Json& details = json::member(json::member(frame, "delta"), "stop_details");
+      for (const char* field : {"category", "explanation"}) {
+        if (!json::text(details, field).empty()) stop_details_ += ": " + json::text(details, field);
+      }
     } else if (type == "message_stop") {
       finish();
     }
@@ -181,10 +185,11 @@ class MessagesDecoder : public Decoder {
     if (stop_reason_.empty()) return;
     if (stop_reason_ == "schema_enforcement_failed")
       throw Fault(Fault::Kind::slip, "the model's turn broke its schema");
-    if (stop_reason_ == "refusal") return draft_.end(Finish::refused, stop_reason_);
+    if (stop_reason_ == "refusal") return draft_.end(Finish::refused, stop_reason_ + stop_details_);
     if (stop_reason_ == "pause_turn") return draft_.end(Finish::paused);
-    if (is_one_of(stop_reason_, "max_tokens model_context_window_exceeded"))
-      return draft_.end(Finish::cut, stop_reason_);
+    if (stop_reason_ == "model_context_window_exceeded")
+      throw Fault(Fault::Kind::overflow, "the answer ran into the end of the window");
+    if (stop_reason_ == "max_tokens") return draft_.end(Finish::cut, stop_reason_);
     draft_.end(
         is_one_of(stop_reason_, "end_turn tool_use stop_sequence") ? Finish::complete : Finish::unknown,
         stop_reason_);
@@ -192,6 +197,7 @@ class MessagesDecoder : public Decoder {
 
   std::map<int64_t, Block> blocks_;
   std::string stop_reason_;
+  std::string stop_details_;
 };
 
 std::optional<int64_t> default_cap(const config::ModelInfo& model) {

@@ -23,11 +23,7 @@ void add(Json& input, const Query& query, const AssistantMessage& assistant) {
     return;
   }
   // With no item ids: the server rejects an id whose reasoning item is missing.
-  if (!assistant.text.empty()) {
-    input.push_back({{"type", "message"},
-                     {"role", "assistant"},
-                     {"content", Json::array({{{"type", "output_text"}, {"text", assistant.text}}})}});
-  }
+  if (!assistant.text.empty()) input.push_back({{"role", "assistant"}, {"content", assistant.text}});
   for (const ToolCall& call : assistant.calls) {
     input.push_back({{"type", "function_call"},
                      {"call_id", portable_call_id(call.id)},

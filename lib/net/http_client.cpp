@@ -41,6 +41,7 @@ std::string head_of(const Request& request, const std::optional<Url>& proxy) {
     add_default(headers, "Proxy-Authorization", basic_authorization(*proxy));
   if (!url.user.empty()) add_default(headers, "Authorization", basic_authorization(url));
   if (request.method != "GET") add_default(headers, "Content-Length", std::to_string(request.body.size()));
+  add_default(headers, "Accept-Encoding", "identity");  // with none, a server may choose any
   add_default(headers, "User-Agent", concat("zero/", version()));
   add_default(headers, "Host", url.authority());
 

@@ -95,6 +95,7 @@ std::string as_table(const Report& report, size_t bar_cells) {
     rows.emplace_back(table_row(name, *totals)).push_back(bar_of(weight(*totals) / heaviest, bar_cells));
   const Totals& total = report.total();
   rows.push_back(table_row("total", total));
+  if (report.grouping() == Grouping::day || report.grouping() == Grouping::month) rows[0][0] += " (UTC)";
   std::string text = format_table(rows);
   if (total.unpriced > 0)
     text += concat("The cost of ", count_of(total.unpriced, "request"),

@@ -44,8 +44,7 @@ net::Url redirect_target(const net::Url& from, std::string_view location) {
 
 Download fetch(net::Url url, const AllowedHosts& reach, const os::Environment& environment) {
   const os::Deadline deadline = os::Deadline::after(reach.time);
-  const net::Headers headers{{"Accept", "text/markdown, text/html;q=0.9, text/*;q=0.8, */*;q=0.5"},
-                             {"Accept-Encoding", "identity"}};
+  const net::Headers headers{{"Accept", "text/markdown, text/html;q=0.9, text/*;q=0.8, */*;q=0.5"}};
   net::HttpClient client(environment, {});
   for (int redirects = 0; redirects <= max_fetch_redirects; ++redirects) {
     const std::vector<net::Address> addresses = checked_addresses(url, reach, deadline, redirects > 0);

@@ -245,6 +245,10 @@ TEST_CASE("each server's errors are read for what they mean", "[model]") {
       {"Groq", fails(400, error_body("Please reduce the length of the messages.")), 4, too_long},
       {"Mistral", fails(400, R"({"message": "Prompt contains 40000 tokens, too large for model"})"), 4,
        too_long},
+      {"xAI", fails(400, error_body("This model's maximum prompt length is 131072 but the request has more")),
+       4, too_long},
+      {"Kimi", fails(400, error_body("Your request exceeded model token limit: 262144")), 4, too_long},
+      {"Z.ai", fails(429, R"({"error": {"code": "1113", "message": "Insufficient balance"}})"), 3, "balance"},
       {"Mistral", fails(422, R"({"message": {"detail": "bad body"}})"), 3, "bad body"},
       {"Gemini", fails(400, "[" + error_body("wrapped up") + "]"), 3, "HTTP 400: wrapped up"},
   }));

@@ -95,6 +95,16 @@ TEST_CASE("llama.cpp gets schemas without the bounds that break its grammar", "[
   CHECK_FALSE(encoding.adapts_to("failed to parse grammar"));
 }
 
+TEST_CASE("every array in a tool's schema says what it holds", "[model]") {
+  Encoding encoding;
+  encoding.conversation = {"", {{.name = "t", .parameters = R"({"properties": {"rows": {"type": "array"},
+      "pair": {"type": "array", "items": [{"type": "string"}]}}})"}}};
+  const std::string body = encoding.body(Api::chat);
+  CHECK(part_of(body, "/tools/0/function/parameters/properties/rows/items") == "{}");
+  CHECK(part_of(body, "/tools/0/function/parameters/properties/pair/items") ==
+        R"({"anyOf":[{"type":"string"}]})");
+}
+
 TEST_CASE("Mistral gets an assistant's turn between a tool's and the user's", "[model]") {
   Encoding encoding;
   CHECK(encoding.adapts_to("Unexpected role 'user' after role 'tool'"));
