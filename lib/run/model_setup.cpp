@@ -1,5 +1,6 @@
 #include "run/model_setup.hpp"
 
+#include "config/models.hpp"
 #include "model/http_model.hpp"
 #include "model/replay_model.hpp"
 #include "usage/shared_budget_model.hpp"

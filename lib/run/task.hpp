@@ -4,6 +4,7 @@
 #include "config/settings.hpp"
 #include "protocol/message.hpp"
 #include "session/inputs.hpp"
+#include "session/log.hpp"
 #include "setup/plan.hpp"
 #include "tools/spool.hpp"
 

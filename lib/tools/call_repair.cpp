@@ -5,6 +5,7 @@
 
 #include "base/ascii.hpp"
 #include "base/json_coerce.hpp"
+#include "base/path.hpp"
 #include "tools/argument_forms.hpp"
 #include "tools/shell_patch.hpp"
 

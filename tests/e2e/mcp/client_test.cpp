@@ -172,6 +172,16 @@ TEST_CASE("tools.deferThreshold decides when schemas load on demand", "[mcp]") {
   CHECK(contains(join(stage.model.seen(0).tools, " "), "mcp_s_ok") == (threshold == 0));
 }
 
+TEST_CASE("a tool with a property name that an API would refuse loads on demand", "[mcp]") {
+  const Stage stage({says("done")}, Api::messages);
+  stage.configure(
+      Json{{"tools", {{"deferThreshold", 0}}}, {"mcpServers", {{"s", scripted_server(stage, "odd")}}}}
+          .dump());
+  REQUIRE_THAT(stage.exec({"--auto", "medium", "go"}), Exits(0));
+  CHECK_THAT(stage.model.all_sent(), Contains("mcp_s_query"));
+  CHECK_THAT(join(stage.model.seen(0).tools, " "), Contains("mcp_s_ok") && !Contains("mcp_s_query"));
+}
+
 TEST_CASE("the model gets images, structured content and resources, within bounds", "[mcp]") {
   const Stage stage({plays({.calls = {{"mcp_s_picture", "{}"},
                                       {"mcp_s_big", "{}"},

@@ -29,6 +29,7 @@ while read -r line; do
     *'"initialize"'*) reply '{"protocolVersion":"2024-11-05","capabilities":{"tools":{},"resources":{}}}' ;;
     *'"cursor":""'*) reply '{"tools":[{"name":"typed.Args","inputSchema":{"properties":{"text":{"type":"string"},"n":{"type":"integer"},"list":{"type":"array"},"any":{}}}}]}' ;;
     *'"tools/list"'*) more=; [[ $1 == many ]] && more=$(tools tool_{1..200})
+      [[ $1 == odd ]] && more='{"name":"query","inputSchema":{"properties":{"$top":{}}}},'
       reply "{\"tools\":[$more$(tools ok fail hang slow flood long junk die decoys env big picture){\"name\":\"work\"}],\"nextCursor\":\"\"}" ;;
     *'"resources/read"'*) reply '{"contents":[{"uri":"x:1","blob":"AAH/"}]}' ;;
     *'"name":"ok"'* | *'"name":"tool_'* | *'"name":"typed.Args"'*) say fine ;;

@@ -4,8 +4,8 @@ tests='export GNUPGHOME=$(mktemp -d)
 trap "gpgconf --kill all" EXIT
 gpg --batch --passphrase "" --quick-gen-key tester@example.org future-default
 echo pass key
-echo pass signature | gpg --batch --sign | gpg --batch --decrypt
-echo pass encryption | gpg --batch --encrypt --default-recipient-self | gpg --batch --decrypt'
+echo pass signature | gpg --batch --sign | gpg --batch --decrypt 2>/dev/null
+echo pass encryption | gpg --batch --encrypt --default-recipient-self | gpg --batch --decrypt 2>/dev/null'
 least=3
 
 fetch() { need_packages gpg gpg-agent; }
