@@ -21,7 +21,7 @@ constexpr size_t most_mentioning_files = 30;
 constexpr size_t most_files_searched_for_name = 5000;
 
 bool is_name_byte(char byte) {
-  return ascii::is_alnum(byte) || byte == '_' || byte < 0;
+  return ascii::is_alnum(byte) || byte == '_' || (byte & 0x80) != 0;
 }
 
 size_t find_name(std::string_view text, std::string_view name) {
@@ -282,9 +282,15 @@ class LspAttachment : public Attachment {
   /// Each as path:line:column, with its own text or else that of its line.
   std::string listed(const lsp::Findings& findings, size_t most) const {
     std::string text;
+    Path file;
+    std::string content;
+    std::vector<tools::Line> lines;
     for (const auto& [position, words] : std::span(findings).first(std::min(most, findings.size()))) {
-      const std::string content = servers_.content_of(position.file).value_or("");
-      const std::vector<tools::Line> lines = tools::lines_of(utf8::without_bom(content));
+      if (position.file != file) {
+        file = position.file;
+        content = servers_.content_of(file).value_or("");
+        lines = tools::lines_of(utf8::without_bom(content));
+      }
       const std::string_view line = position.line < std::ssize(lines) ? lines[position.line].text : "";
       int64_t column = position.column + 1;
       std::string_view rest = line;

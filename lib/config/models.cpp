@@ -83,8 +83,9 @@ ModelInfo find_model(const Settings& settings, const std::string& name) {
 }
 
 bool is_family_name(const Settings& settings, const std::string& name) {
+  if (!is_one_of(name, "haiku sonnet opus fable")) return false;
   std::vector<ModelInfo> all = models(settings);
-  return is_one_of(name, "haiku sonnet opus fable") && find_listed(all, name) == all.end();
+  return find_listed(all, name) == all.end();
 }
 
 std::string model_of_family(const std::string& family, const std::string& own) {

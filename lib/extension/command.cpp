@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
 constexpr std::string_view all_arguments = "$ARGUMENTS";
+constexpr std::string_view indexed_argument = "$ARGUMENTS[";
 constexpr std::string_view inline_fence = "```!\n";
 
 /// For a dollar sign and a digit at the start of `rest`, as in $5,000, $5.0M, $50K or awk '{print $1}'.
@@ -45,7 +46,7 @@ std::string script_for(std::string_view written, std::string_view arguments, siz
                               ? written.substr(2, written.size() - 3)
                               : written.substr(inline_fence.size(), written.size() - inline_fence.size() - 4);
   for (char quote = 0; !rest.empty();) {
-    const size_t digit = rest.starts_with(concat(all_arguments, "[")) ? all_arguments.size() + 1 : 1;
+    const size_t digit = rest.starts_with(indexed_argument) ? indexed_argument.size() : 1;
     const bool is_word = rest[0] == '$' && rest.size() > digit && ascii::is_digit(rest[digit]) &&
                          (digit > 1 || (first == 0 && quote != '\''));
     if (is_word || rest.starts_with(all_arguments)) {
@@ -99,11 +100,9 @@ std::optional<Expansion> expand_command(std::string_view line, const SearchConte
       one.notes.clear();
     }
   }
-  // Without one, such a word is as likely to be prose.
-  if (contains(name, ":") && std::ranges::find(commands, name, &Item::name) == commands.end())
-    return std::nullopt;
+  // Unless there is such a command, a word with a colon is as likely to be prose, and another may be a path.
   if (std::error_code absent; std::ranges::find(commands, name, &Item::name) == commands.end() &&
-                              std::filesystem::exists(word, absent))
+                              (contains(name, ":") || std::filesystem::exists(word, absent)))
     return std::nullopt;
   Item command = find_item(commands, name, "command");
   const bool is_skill = command.path.filename() == skill_manifest;
@@ -134,7 +133,7 @@ Expansion with_arguments(std::string_view body, std::string_view arguments, bool
     takes_them = true;
   };
   while (!body.empty()) {
-    const size_t digit = body.starts_with(concat(all_arguments, "[")) ? all_arguments.size() + 1 : 1;
+    const size_t digit = body.starts_with(indexed_argument) ? indexed_argument.size() : 1;
     const size_t number =
         body[0] == '$' && body.size() > digit && ascii::is_digit(body[digit]) ? body[digit] - '0' : npos;
     if (const std::string_view written = inline_command_at(body, prompt); !written.empty()) {

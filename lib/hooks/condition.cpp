@@ -27,9 +27,8 @@ bool Condition::is_met_by(const Strings& names, const Json& input, const Path& w
   if (pattern_.empty()) return true;
   if (input.contains("file_path")) return matches_file(json::text(input, "file_path"), workspace);
   if (std::ranges::count(names, "Bash") > 0) {
-    // A command that is typed into a process may arrive in pieces.
     const std::string& script = json::text(input, "command");
-    // The script as it is written has the redirections too.
+    // What is typed into a process may arrive in pieces, and only the script as written has the redirections.
     return input.contains("session_id") || wildcard_match(pattern_, script) ||
            std::ranges::any_of(shell::simple_commands(script),
                                std::bind_front(&Condition::may_match_command, this));

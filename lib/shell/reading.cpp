@@ -83,9 +83,8 @@ bool reads(const Script& script) {
 
 bool only_reads(std::string_view script) {
   // git may run a filter, such as that of LFS, which must write in order to compare a file.
-  const std::vector<Strings> commands = simple_commands(script);
-  return only_looks(script) &&
-         std::ranges::none_of(commands, [](const Strings& words) { return words[0] == "git"; });
+  return only_looks(script) && std::ranges::none_of(simple_commands(script),
+                                                    [](const Strings& words) { return words[0] == "git"; });
 }
 
 bool only_looks(std::string_view script) {

@@ -7,6 +7,7 @@
 #include "base/json_coerce.hpp"
 #include "base/path.hpp"
 #include "tools/argument_forms.hpp"
+#include "tools/builtin.hpp"
 #include "tools/shell_patch.hpp"
 
 namespace zero::tools {
@@ -154,7 +155,7 @@ RepairedCall repair_call(ToolCall call, const std::vector<const ToolSpec*>& tool
       !script_name.empty() && tool->name != "write_stdin") {
     try {
       if (const std::optional<ShellPatch> found = patch_in_script(json::text(arguments, script_name))) {
-        const Path start = json::text(arguments, arguments.contains("workdir") ? "workdir" : "cwd");
+        const Path start = directory_of_script(arguments);
         call.name = "apply_patch";
         arguments = {{"patch", found->patch}, {"cwd", (start / found->directory).native()}};
       }
