@@ -7,7 +7,6 @@ namespace zero::attach {
 namespace {
 
 constexpr Duration usual_server_timeout = 30s;
-constexpr int most_server_starts = 3;
 constexpr int64_t largest_served_file = 4 * MiB;
 
 /// Its log would mix with its messages, and cargo would want to build in the workspace.
@@ -37,22 +36,16 @@ void LanguageServers::use(Running& running, const std::function<void(os::Deadlin
   };
   try {
     if (!running.client) {
-      ++running.starts;
-      running.files.clear();
-      running.is_outdated = true;
       running.client.emplace(launch, run_.context.workspace.directory(),
                              os::Deadline::after_unless_zero(timeout));
     }
     run_.shell.before_input("");
     work(os::Deadline::after_unless_zero(timeout));
   } catch (const lsp::ServerLost& loss) {
-    const std::string sentence =
-        concat("the language server ", running.server.command.front(), " failed: ", loss.what());
-    if (!loss.has_exited() || !running.client || running.starts == most_server_starts)
-      running.fault = sentence;
+    running.fault = concat("the language server ", running.server.command.front(), " failed: ", loss.what());
     running.client.reset();
-    run_.setup.warn(sentence);
-    throw Error(sentence);
+    run_.setup.warn(running.fault);
+    throw Error(running.fault);
   }
 }
 

@@ -15,7 +15,6 @@ class LanguageServers {
     std::optional<lsp::Client> client;
     std::map<Path, std::string> files;  ///< those that it serves, each with its version when it was last told
     bool is_outdated = true;
-    int starts = 0;
     std::string fault;  ///< why it is not started again
   };
 
@@ -24,7 +23,7 @@ class LanguageServers {
   /// Null if there is none for such a file.
   Running* server_for(const Path& file);
   /// Starts it if need be, and calls `work`. If the server is lost meanwhile, that is an Error that names it.
-  /// Only one that has died is started again, so one that hangs or floods costs a single call.
+  /// It is not started again, so one that hangs, floods or dies costs a single call.
   void use(Running& running, const std::function<void(os::Deadline)>& work);
   /// Tells it of what has changed on disk, but for the files that are `left_out`.
   void catch_up(Running& running, const std::set<Path>& left_out = {});

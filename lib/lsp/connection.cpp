@@ -47,7 +47,7 @@ int64_t Connection::send(std::string_view method, Json params) {
 Json Connection::await_reply(int64_t id, os::Deadline deadline) {
   if (!await([&] { return replies_.at(id) != nullptr; }, deadline)) {
     process_->finish();
-    throw ServerLost("it did not answer in time", false);
+    throw ServerLost("it did not answer in time");
   }
   return std::move(*replies_.extract(id).mapped());
 }
@@ -55,8 +55,8 @@ Json Connection::await_reply(int64_t id, os::Deadline deadline) {
 bool Connection::await(const std::function<bool()>& condition, os::Deadline deadline) {
   os::wait_until([&] { return condition() || has_ended() || !fault_.empty(); }, deadline);
   if (condition()) return true;
-  if (!fault_.empty()) throw ServerLost(fault_, false);
-  if (has_ended()) throw ServerLost(concat("it exited with status ", process_->finish()), true);
+  if (!fault_.empty()) throw ServerLost(fault_);
+  if (has_ended()) throw ServerLost(concat("it exited with status ", process_->finish()));
   return false;
 }
 

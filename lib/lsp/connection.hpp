@@ -16,11 +16,7 @@ using Launch = std::function<std::shared_ptr<os::LiveProcess>(os::OutputHandler)
 /// The server has hung, flooded or died, and has been ended.
 class ServerLost : public Error {
  public:
-  ServerLost(const std::string& what, bool has_exited) : Error(what), has_exited_(has_exited) {}
-  bool has_exited() const { return has_exited_; }
-
- private:
-  bool has_exited_;
+  using Error::Error;
 };
 
 /// JSON-RPC with a language server, over its stdin and stdout. Whatever waits may throw ServerLost.

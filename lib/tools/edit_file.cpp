@@ -26,10 +26,13 @@ void apply_edit(const Json& edit, FileChange& file, Changes& changes, const mask
 ToolOutput edit_file(Context& context, const Json& arguments) {
   const bool has_list = !json::items(arguments, "edits").empty();
   Json edits = has_list ? arguments["edits"] : Json::array();
-  const std::string& sought = json::text(arguments, "old_string");
+  const auto pair_of = [](const Json& edit) {
+    return Strings{json::text(edit, "old_string"), json::text(edit, "new_string")};
+  };
+  const Strings own = pair_of(arguments);
   // Beside a list, the pair that the schema requires may be blank, a copy from the list, or one more edit.
-  const auto is_copy = [&](const Json& edit) { return json::text(edit, "old_string") == sought; };
-  if (!has_list || (!sought.empty() && std::none_of(edits.begin(), edits.end(), is_copy)))
+  const auto is_copy = [&](const Json& edit) { return pair_of(edit) == own; };
+  if (!has_list || (own != Strings(2) && std::none_of(edits.begin(), edits.end(), is_copy)))
     edits.insert(edits.begin(), arguments);
   const auto plan = [&](Changes& changes) {
     FileChange& file = changes.open_existing(json::text(arguments, "path"));

@@ -76,6 +76,7 @@ TEST_CASE("a language server that hangs, floods or dies costs one failed call", 
   CHECK(results.at(0)["status"] == "error");
   CHECK_THAT(json::text(results.at(0), "output"), Contains(complaint));
   CHECK(results.at(1)["status"] == "ok");
+  CHECK_THAT(json::text(results.at(1), "output"), StartsWith("Use grep"));
 }
 
 TEST_CASE("--self-correct shows the errors that an edit brought, and runs the evident tests",

@@ -128,6 +128,11 @@ TEST_CASE_METHOD(Rig,
                                 {"new_string", "1"},
                                 {"edits", {edit_of("one", "1"), edit_of("two", "2")}}}),
              StartsWith("Changed"));
+  CHECK_THAT(call("edit_file", {{"path", "a"},
+                                {"old_string", "three"},
+                                {"new_string", "3"},
+                                {"edits", Json::array({edit_of("three", "III")})}}),
+             Contains("in edit 2"));
   write("a", read("a") + "1\n");
   call("edit_file", {{"path", "a"}, {"old_string", "1"}, {"new_string", "I"}, {"replace_all", true}});
   CHECK(read("a") == "I\n2\nthree\nI\n");
