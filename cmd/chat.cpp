@@ -13,6 +13,7 @@ constexpr Option chat_options[]{
   {"resume",    0, "[ID]",  "resume a session (default: this workspace's\nlatest)", HintKind::sessions},
   {"auto",      0, "LEVEL", "what needs no approval: read (default), low,\nmedium or high", levels},
   cwd_option, exec_option("reasoning-effort"), exec_option("system"),
+  exec_option("fallback"), exec_option("escalate-to"), exec_option("allow-escalation"), exec_option("tier"),
   exec_option("add-dir"), exec_option("read-dir"), exec_option("allow-secret"), exec_option("env"),
   exec_option("protect"), exec_option("allow"), exec_option("allow-host"), exec_option("deny"),
   exec_option("self-correct"), exec_option("trust-project"), exec_option("skip-permissions-unsafe"),

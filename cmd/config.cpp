@@ -30,7 +30,7 @@ Exit run_config(const Arguments& arguments, const os::Environment& environment) 
   const std::vector<config::Provider> providers = config::providers(settings);
   if (const config::Setting* active = settings.find(config::Section::top, "", "activeProvider"))
     config::find_provider(providers, std::get<std::string>(active->value), Exit::setup, active->source);
-  config::models(settings);
+  config::models(settings, {});
 
   Json list = Json::array();
   std::vector<Strings> table{{"KEY", "VALUE", "FROM"}};

@@ -21,7 +21,6 @@ constexpr NamePair lacking[]{
   {"--use-spec",              "ask for a spec in the prompt"},
   {"--spec-model",            "use -m"},
   {"--spec-reasoning-effort", "use -r"},
-  {"--allow-escalation",      "choose the model with -m"},
   {"--no-completion-gate",    "test for exit status 4 in your script"},
   {"--notify",                "act on the exit status in your script"},
   {"--no-notify",             "leave it out"},
@@ -30,6 +29,7 @@ constexpr NamePair lacking[]{
 
 constexpr NamePair exec_conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
+  {"replay", "fallback"}, {"replay", "escalate-to"}, {"replay", "tier"},
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
   {"no-stdin", "untrusted-input"}, {"project", "worktree"},
   {"interactive", "file"}, {"interactive", "image"}, {"interactive", "no-stdin"}, {"interactive", "list-tools"},
@@ -53,6 +53,10 @@ std::optional<setup::OutputFormat> parse_output_format(std::string_view name) {
 
 std::optional<bool> parse_is_stream(std::string_view name) {
   return name == "text" || name == "stream-json" ? std::optional(name != "text") : std::nullopt;
+}
+
+std::optional<std::string> parse_tier(const std::string& name) {
+  return is_one_of(name, "standard flex") ? std::optional(name) : std::nullopt;
 }
 
 Strings tool_names(const Arguments& arguments, std::string_view option) {
@@ -149,6 +153,10 @@ setup::Options options_given(const Arguments& arguments) {
       .provider = arguments.value("provider"),
       .model = arguments.value("model"),
       .effort = arguments.parsed("reasoning-effort", parse_effort, any_effort),
+      .fallbacks = arguments.values("fallback"),
+      .escalations = arguments.values("escalate-to"),
+      .allows_escalation = arguments.has("allow-escalation"),
+      .tier = arguments.parsed("tier", parse_tier, "standard or flex"),
       .replay = arguments.value("replay"),
       .session = session_options(arguments),
       .bounds = {arguments.value("cwd").value_or("."), arguments.paths("add-dir"),

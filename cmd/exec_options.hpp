@@ -35,6 +35,10 @@ inline constexpr Option exec_options[]{
   {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
   {"provider",         0,   "NAME",     "see zero providers"},
   {"reasoning-effort", 'r', "EFFORT",   any_effort, efforts},
+  inherited({"fallback", 0, "MODEL...", "[PROVIDER/]MODEL takes over in an outage, or when\na quota is used up"}),
+  {"escalate-to",      0,   "MODEL...", "[PROVIDER/]MODEL takes over when --verify or the\nschema fails twice, or the run loops"},
+  {"allow-escalation", 0,   "",         "let the model ask for a stronger one"},
+  inherited({"tier",   0,   "TIER",     "standard (default), or flex: slower, at half the\nprice, where the model has it", "standard flex"}),
   {"replay",           0,   "FILE|ID",  "use scripted turns instead of a model; with a\nsession ID, replay it and report what differs"},
 
   {"resume",           0,   "[ID]",     "resume a session (default: this workspace's\nlatest); with no prompt, finish its task", HintKind::sessions},

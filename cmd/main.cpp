@@ -9,6 +9,7 @@
 
 namespace zero::cmd {
 
+extern const Command auth_command;
 extern const Command chat_command;
 extern const Command commands_command;
 extern const Command completions_command;
@@ -54,12 +55,12 @@ const CommandGroup command_groups[]{
       &plugins_command}},
     {"Keep it safe", {&sandbox_command, &trust_command, &redact_command, &scan_command}},
     {"Set it up",
-     {&doctor_command, &credential_command, &providers_command, &models_command, &config_command,
-      &completions_command, &install_command, &version_command}},
+     {&doctor_command, &credential_command, &auth_command, &providers_command, &models_command,
+      &config_command, &completions_command, &install_command, &version_command}},
 };
 
 constexpr std::string_view commands_we_lack =
-    " acp auth backends changes daemon eval init repo-info repo-map search setup spec tools update "
+    " acp backends changes daemon eval init repo-info repo-map search setup spec tools update "
     "upgrade verify worktrees ";
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,

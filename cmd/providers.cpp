@@ -25,7 +25,7 @@ std::string chosen_provider(const Inspection& inspection, const os::Environment&
 
 std::string key_status(const config::Provider& provider, const std::optional<credential::ProviderKey>& key) {
   if (key) return "from " + key->source;
-  return provider.needs_key ? "set " + provider.key_sources.front().name : "none needed";
+  return provider.needs_key ? provider.key_advice() : "none needed";
 }
 
 Exit print_providers(const Arguments& arguments, const os::Environment& environment, bool only_chosen) {

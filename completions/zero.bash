@@ -5,24 +5,24 @@
 _zero_look() {
   case $place in
     'zero')
-      verbs='exec chat map sessions usage context cron gateway hatch-install mcp serve hooks specialist skills commands plugins sandbox trust redact scan doctor credential providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
+      verbs='exec chat map sessions usage context cron gateway hatch-install mcp serve hooks specialist skills commands plugins sandbox trust redact scan doctor credential auth providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
       options='--version --install --help'
       values=([--install]='directories')
       ;;
     'zero exec')
       verbs='' aliases=() operands='nothing'
-      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --self-correct --verbose --model --provider --reasoning-effort --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --self-correct --verbose --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero chat')
       verbs='' aliases=() operands='nothing'
-      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --self-correct --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
-      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--add-dir]='directories' [--read-dir]='directories' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
+      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --fallback --escalate-to --allow-escalation --tier --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --self-correct --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
+      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--add-dir]='directories' [--read-dir]='directories' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
       ;;
     'zero map')
       verbs='' aliases=() operands='nothing'
-      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --model --provider --reasoning-effort --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
-      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
+      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
       ;;
     'zero sessions')
       verbs='list show search diff rewind rewind-plan compact-plan tree children lineage export rm prune check' aliases=([ls]=list [remove]=rm) operands='nothing'
@@ -514,6 +514,36 @@ _zero_look() {
       options='--help'
       values=()
       ;;
+    'zero auth')
+      verbs='login logout status refresh openrouter' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero auth login')
+      verbs='' aliases=() operands='nothing'
+      options='--device --scope --help'
+      values=([--scope]='nothing')
+      ;;
+    'zero auth logout')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero auth status')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero auth refresh')
+      verbs='' aliases=() operands='nothing'
+      options='--watch --help'
+      values=()
+      ;;
+    'zero auth openrouter')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
+      ;;
     'zero providers')
       verbs='list current' aliases=([catalog]=list) operands='nothing'
       options='--json --cwd --help'
@@ -530,14 +560,19 @@ _zero_look() {
       values=([--cwd]='directories' [-C]='directories')
       ;;
     'zero models')
-      verbs='list' aliases=() operands='nothing'
-      options='--json --cwd --help'
-      values=([--cwd]='directories' [-C]='directories')
+      verbs='list update' aliases=() operands='nothing'
+      options='--provider --json --cwd --help'
+      values=([--provider]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero models list')
       verbs='' aliases=() operands='nothing'
-      options='--json --cwd --help'
-      values=([--cwd]='directories' [-C]='directories')
+      options='--provider --json --cwd --help'
+      values=([--provider]='nothing' [--cwd]='directories' [-C]='directories')
+      ;;
+    'zero models update')
+      verbs='' aliases=() operands='nothing'
+      options='--help'
+      values=()
       ;;
     'zero config')
       verbs='' aliases=() operands='nothing'

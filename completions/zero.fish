@@ -103,11 +103,18 @@ set -g __zero_places \
     'zero credential check' \
     'zero credential set' \
     'zero credential rm' \
+    'zero auth' \
+    'zero auth login' \
+    'zero auth logout' \
+    'zero auth status' \
+    'zero auth refresh' \
+    'zero auth openrouter' \
     'zero providers' \
     'zero providers list' \
     'zero providers current' \
     'zero models' \
     'zero models list' \
+    'zero models update' \
     'zero config' \
     'zero completions' \
     'zero completions bash' \
@@ -179,6 +186,7 @@ complete -c zero -n '__zero_at zero' -a redact -d 'copy text with its secrets ma
 complete -c zero -n '__zero_at zero' -a scan -d 'screen text for instructions aimed at an agent'
 complete -c zero -n '__zero_at zero' -a doctor -d 'check the set-up, and say how to fix what is wrong'
 complete -c zero -n '__zero_at zero' -a credential -d 'store and check provider keys and the gateway token'
+complete -c zero -n '__zero_at zero' -a auth -d 'log in to a provider, in place of a key'
 complete -c zero -n '__zero_at zero' -a providers -d 'list the model providers, and which one a run would use'
 complete -c zero -n '__zero_at zero' -a models -d 'list the models whose windows and prices are known'
 complete -c zero -n '__zero_at zero' -a config -d 'check the config, and show each setting with its source'
@@ -207,6 +215,10 @@ complete -c zero -n '__zero_at zero exec' -l verbose -s v -d 'show progress on s
 complete -c zero -n '__zero_at zero exec' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero exec' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero exec' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
+complete -c zero -n '__zero_at zero exec' -l fallback -x -d '[PROVIDER/]MODEL takes over in an outage, or when a quota is used up'
+complete -c zero -n '__zero_at zero exec' -l escalate-to -x -d '[PROVIDER/]MODEL takes over when --verify or the schema fails twice, or the run loops'
+complete -c zero -n '__zero_at zero exec' -l allow-escalation -d 'let the model ask for a stronger one'
+complete -c zero -n '__zero_at zero exec' -l tier -x -a 'standard flex' -d 'standard (default), or flex: slower, at half the price, where the model has it'
 complete -c zero -n '__zero_at zero exec' -l replay -r -F -d 'use scripted turns instead of a model; with a session ID, replay it and report what differs'
 complete -c zero -n '__zero_at zero exec' -l resume -x -ka '(__zero_ids sessions)' -d 'resume a session (default: this workspace\'s latest); with no prompt, finish its task'
 complete -c zero -n '__zero_at zero exec' -l continue -d 'the same as --resume with no ID'
@@ -253,6 +265,10 @@ complete -c zero -n '__zero_at zero chat' -l auto -x -a 'read low medium high' -
 complete -c zero -n '__zero_at zero chat' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero chat' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
 complete -c zero -n '__zero_at zero chat' -l system -x -d 'add to the system prompt'
+complete -c zero -n '__zero_at zero chat' -l fallback -x -d '[PROVIDER/]MODEL takes over in an outage, or when a quota is used up'
+complete -c zero -n '__zero_at zero chat' -l escalate-to -x -d '[PROVIDER/]MODEL takes over when --verify or the schema fails twice, or the run loops'
+complete -c zero -n '__zero_at zero chat' -l allow-escalation -d 'let the model ask for a stronger one'
+complete -c zero -n '__zero_at zero chat' -l tier -x -a 'standard flex' -d 'standard (default), or flex: slower, at half the price, where the model has it'
 complete -c zero -n '__zero_at zero chat' -l add-dir -x -a '(__fish_complete_directories)' -d 'another directory that counts as the workspace'
 complete -c zero -n '__zero_at zero chat' -l read-dir -x -a '(__fish_complete_directories)' -d 'another directory that the file tools may read'
 complete -c zero -n '__zero_at zero chat' -l allow-secret -x -d 'let the agent read this secret file, directory or glob'
@@ -283,6 +299,10 @@ complete -c zero -n '__zero_at zero map' -l self-correct -d 'show the model the 
 complete -c zero -n '__zero_at zero map' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero map' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero map' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
+complete -c zero -n '__zero_at zero map' -l fallback -x -d '[PROVIDER/]MODEL takes over in an outage, or when a quota is used up'
+complete -c zero -n '__zero_at zero map' -l escalate-to -x -d '[PROVIDER/]MODEL takes over when --verify or the schema fails twice, or the run loops'
+complete -c zero -n '__zero_at zero map' -l allow-escalation -d 'let the model ask for a stronger one'
+complete -c zero -n '__zero_at zero map' -l tier -x -a 'standard flex' -d 'standard (default), or flex: slower, at half the price, where the model has it'
 complete -c zero -n '__zero_at zero map' -l replay -r -F -d 'use scripted turns instead of a model; with a session ID, replay it and report what differs'
 complete -c zero -n '__zero_at zero map' -l session-title -x -d '(default: the start of the prompt)'
 complete -c zero -n '__zero_at zero map' -l no-session -d 'record the spend only: no resume, and no undo'
@@ -962,6 +982,29 @@ complete -c zero -n '__zero_at zero credential set' -l help -s h -d 'show this h
 
 complete -c zero -n '__zero_at zero credential rm' -l help -s h -d 'show this help'
 
+complete -c zero -n '__zero_at zero auth' -a login -d 'log in, in a browser on any machine'
+complete -c zero -n '__zero_at zero auth' -a logout -d 'forget a login'
+complete -c zero -n '__zero_at zero auth' -a status -d 'list the logins (the default); exit 1 if PROVIDER has none'
+complete -c zero -n '__zero_at zero auth' -a refresh -d 'renew a login now; runs do that by themselves'
+complete -c zero -n '__zero_at zero auth' -a openrouter -d 'the same as login openrouter'
+complete -c zero -n '__zero_at zero auth' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero auth' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero auth login' -l device -d 'type a code on another machine (RFC 8628)'
+complete -c zero -n '__zero_at zero auth login' -l scope -x -d 'ask for this scope, in place of the configured ones'
+complete -c zero -n '__zero_at zero auth login' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero auth logout' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero auth logout' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero auth status' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero auth status' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero auth refresh' -l watch -d 'stay, and renew it each time that it is due'
+complete -c zero -n '__zero_at zero auth refresh' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero auth openrouter' -l help -s h -d 'show this help'
+
 complete -c zero -n '__zero_at zero providers' -a list -d 'list them all; the default'
 complete -c zero -n '__zero_at zero providers' -a current -d 'show only the one that a run would use; exit 3 if there is none'
 complete -c zero -n '__zero_at zero providers' -l json -d 'print JSON'
@@ -977,13 +1020,18 @@ complete -c zero -n '__zero_at zero providers current' -l cwd -s C -x -a '(__fis
 complete -c zero -n '__zero_at zero providers current' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero models' -a list -d 'list them; the default'
+complete -c zero -n '__zero_at zero models' -a update -d 'refresh them from models.dev, or from a catalog in its format'
+complete -c zero -n '__zero_at zero models' -l provider -x -d 'those that this provider serves, or all (default: those of the large makers)'
 complete -c zero -n '__zero_at zero models' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero models' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero models' -l help -s h -d 'show this help'
 
+complete -c zero -n '__zero_at zero models list' -l provider -x -d 'those that this provider serves, or all (default: those of the large makers)'
 complete -c zero -n '__zero_at zero models list' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero models list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
 complete -c zero -n '__zero_at zero models list' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero models update' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero config' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero config' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'

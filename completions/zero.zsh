@@ -55,6 +55,7 @@ _zero_at() {
         'scan:screen text for instructions aimed at an agent'
         'doctor:check the set-up, and say how to fix what is wrong'
         'credential:store and check provider keys and the gateway token'
+        'auth:log in to a provider, in place of a key'
         'providers:list the model providers, and which one a run would use'
         'models:list the models whose windows and prices are known'
         'config:check the config, and show each setting with its source'
@@ -92,6 +93,10 @@ _zero_at() {
         '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '*--fallback=[\[PROVIDER/\]MODEL takes over in an outage, or when a quota is used up]:MODEL...:_guard "^-*"'
+        '*--escalate-to=[\[PROVIDER/\]MODEL takes over when --verify or the schema fails twice, or the run loops]:MODEL...:_guard "^-*"'
+        '--allow-escalation[let the model ask for a stronger one]'
+        '--tier=[standard (default), or flex: slower, at half the price, where the model has it]:TIER:(standard flex)'
         '--replay=[use scripted turns instead of a model; with a session ID, replay it and report what differs]:FILE|ID:_files'
         '--resume=[resume a session (default: this workspace'\''s latest); with no prompt, finish its task]::[ID]:{_zero_ids sessions}'
         '--continue[the same as --resume with no ID]'
@@ -146,6 +151,10 @@ _zero_at() {
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '--system=[add to the system prompt]:TEXT:_guard "^-*"'
+        '*--fallback=[\[PROVIDER/\]MODEL takes over in an outage, or when a quota is used up]:MODEL...:_guard "^-*"'
+        '*--escalate-to=[\[PROVIDER/\]MODEL takes over when --verify or the schema fails twice, or the run loops]:MODEL...:_guard "^-*"'
+        '--allow-escalation[let the model ask for a stronger one]'
+        '--tier=[standard (default), or flex: slower, at half the price, where the model has it]:TIER:(standard flex)'
         '*--add-dir=[another directory that counts as the workspace]:DIR...:_files -/'
         '*--read-dir=[another directory that the file tools may read]:DIR...:_files -/'
         '*--allow-secret=[let the agent read this secret file, directory or glob]:PATH...:_guard "^-*"'
@@ -186,6 +195,10 @@ _zero_at() {
         '--provider=[see zero providers]:NAME:_guard "^-*"'
         '--reasoning-effort=[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
         '-r+[none, minimal, low, medium, high, xhigh or max]:EFFORT:(none minimal low medium high xhigh max)'
+        '*--fallback=[\[PROVIDER/\]MODEL takes over in an outage, or when a quota is used up]:MODEL...:_guard "^-*"'
+        '*--escalate-to=[\[PROVIDER/\]MODEL takes over when --verify or the schema fails twice, or the run loops]:MODEL...:_guard "^-*"'
+        '--allow-escalation[let the model ask for a stronger one]'
+        '--tier=[standard (default), or flex: slower, at half the price, where the model has it]:TIER:(standard flex)'
         '--replay=[use scripted turns instead of a model; with a session ID, replay it and report what differs]:FILE|ID:_files'
         '--session-title=[(default: the start of the prompt)]:TEXT:_guard "^-*"'
         '--no-session[record the spend only: no resume, and no undo]'
@@ -1323,6 +1336,55 @@ _zero_at() {
         '-h[show this help]'
         '*: :_guard "^-*"'
       ) ;;
+    'zero auth')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'login:log in, in a browser on any machine'
+        'logout:forget a login'
+        'status:list the logins (the default); exit 1 if PROVIDER has none'
+        'refresh:renew a login now; runs do that by themselves'
+        'openrouter:the same as login openrouter'
+      )
+      synonyms=() ;;
+    'zero auth login')
+      options=(
+        '--device[type a code on another machine (RFC 8628)]'
+        '*--scope=[ask for this scope, in place of the configured ones]:SCOPE...:_guard "^-*"'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero auth logout')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero auth status')
+      options=(
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero auth refresh')
+      options=(
+        '--watch[stay, and renew it each time that it is due]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero auth openrouter')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
     'zero providers')
       options=(
         '--json[print JSON]'
@@ -1356,6 +1418,7 @@ _zero_at() {
       ) ;;
     'zero models')
       options=(
+        '--provider=[those that this provider serves, or all (default: those of the large makers)]:NAME:_guard "^-*"'
         '--json[print JSON]'
         '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
         '-C+[the workspace (default: the current directory)]:DIR:_files -/'
@@ -1364,13 +1427,21 @@ _zero_at() {
       )
       verbs=(
         'list:list them; the default'
+        'update:refresh them from models.dev, or from a catalog in its format'
       )
       synonyms=() ;;
     'zero models list')
       options=(
+        '--provider=[those that this provider serves, or all (default: those of the large makers)]:NAME:_guard "^-*"'
         '--json[print JSON]'
         '--cwd=[the workspace (default: the current directory)]:DIR:_files -/'
         '-C+[the workspace (default: the current directory)]:DIR:_files -/'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero models update')
+      options=(
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'

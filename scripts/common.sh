@@ -32,19 +32,20 @@ need_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
-# need_conda DIRECTORY SPEC: installs a conda-forge package in $cache/DIRECTORY. Fails without micromamba.
+# need_conda DIRECTORY SPEC...: installs conda-forge packages in $cache/DIRECTORY. Fails without micromamba.
 need_conda() {
   [[ -e $cache/$1/.complete ]] && return
   command -v micromamba >/dev/null || return 1
-  say "installing $2 in $cache/$1"
+  say "installing ${*:2} in $cache/$1"
   rm -rf "${cache:?}/$1"
-  micromamba create --quiet --yes --prefix "$cache/$1" --override-channels --channel conda-forge "$2" >&2 &&
+  micromamba create --quiet --yes --prefix "$cache/$1" --override-channels --channel conda-forge "${@:2}" >&2 &&
     touch "$cache/$1/.complete"
 }
 
 # The libraries that are linked into the binary, but for mbedTLS and those that come with the compiler.
 libraries=(libboost1.81-dev libboost-context1.81-dev libboost-program-options1.81-dev libboost-url1.81-dev
-  nlohmann-json3-dev libre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev libcmark-dev libyaml-cpp-dev)
+  nlohmann-json3-dev libre2-dev libpcre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev libcmark-dev
+  libyaml-cpp-dev)
 # shellcheck disable=SC2034  # for the scripts that source this
 release_options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG -D_FORTIFY_SOURCE=2')
 

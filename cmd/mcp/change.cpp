@@ -4,8 +4,8 @@
 
 #include "base/ascii.hpp"
 #include "config/document.hpp"
-#include "mcp/login_store.hpp"
 #include "mcp/user_config.hpp"
+#include "oauth/login_store.hpp"
 #include "verbs.hpp"
 
 namespace zero::cmd::mcp_verbs {
@@ -128,7 +128,7 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
     throw Error(Exit::usage,
                 concat(server.name, " comes from ", server.source, "; zero mcp disable switches it off"));
   config.remove(server.name);
-  mcp::LoginStore(servers.setup().directories.data, server.name).remove();
+  oauth::LoginStore(servers.setup().directories.data, "mcp", server.name).remove();
   servers.print({{"serverName", server.name}, {"configPath", config.file()}, {"removed", true}},
                 {{concat("Removed ", server.name, " from ", config.file())}});
   return Exit::done;

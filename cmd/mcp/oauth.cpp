@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "attach/mcp_attachment.hpp"
+#include "login_prompt.hpp"
 #include "mcp/login.hpp"
-#include "mcp/login_store.hpp"
 #include "os/stdio.hpp"
 #include "verbs.hpp"
 
@@ -14,7 +14,7 @@ bool takes_login(const mcp::Server& server) {
          server.oauth.grant != mcp::OAuthGrant::client_credentials && !mcp::has_own_authorization(server);
 }
 
-std::string standing_of(const std::optional<mcp::Login>& login) {
+std::string standing_of(const std::optional<oauth::Login>& login) {
   if (!login) return "logged out";
   return login->expires_within(0s) && login->refresh_token.empty() ? "expired" : "logged in";
 }
@@ -28,13 +28,8 @@ Exit login(const Arguments& arguments, const os::Environment& environment) {
     if (!takes_login(server))
       throw Error(Exit::usage, "it takes no login, since it is local or its config has its credentials");
     const setup::Setup& setup = servers.setup();
-    mcp::log_in(
-        attach::resolved_server(server, setup), attach::mcp_host(setup, setup.directory),
-        [](const std::string& url) {
-          os::print_note("Open this address in a browser, on any machine:");
-          os::print(url + '\n');
-          os::print_note("If the browser ends at a page that does not load, paste that page's address here.");
-        });
+    mcp::log_in(attach::resolved_server(server, setup), attach::mcp_host(setup, setup.directory),
+                prompt_for_login);
   });
   os::print_note("Logged in to " + server.name);
   return Exit::done;
@@ -43,7 +38,7 @@ Exit login(const Arguments& arguments, const os::Environment& environment) {
 Exit logout(const Arguments& arguments, const os::Environment& environment) {
   const Servers servers(arguments, environment);
   const std::string& name = arguments.operands().front();
-  const bool removed = mcp::LoginStore(servers.setup().directories.data, name).remove();
+  const bool removed = oauth::LoginStore(servers.setup().directories.data, "mcp", name).remove();
   if (!removed) servers.named(name);
   servers.print({{"serverName", name}, {"removed", removed}},
                 {{concat(removed ? "Logged out of " : "Not logged in to ", name)}});
@@ -57,12 +52,12 @@ Exit status(const Arguments& arguments, const os::Environment& environment) {
   bool all_in = true;
   for (const mcp::Server& server : servers.chosen(arguments.operands())) {
     if (arguments.operands().empty() && (server.url.empty() || server.untrusted)) continue;
-    std::optional<mcp::Login> found;
+    std::optional<oauth::Login> found;
     servers.guard(server, [&] {
-      found = mcp::LoginStore(servers.setup().directories.data, server.name)
+      found = oauth::LoginStore(servers.setup().directories.data, "mcp", server.name)
                   .read(attach::resolved_server(server, servers.setup()).url);
     });
-    const mcp::Login login = found.value_or(mcp::Login());
+    const oauth::Login login = found.value_or(oauth::Login());
     const bool by_config = !takes_login(server);
     const std::string state = by_config ? "needs no login" : standing_of(found);
     all_in = all_in && (by_config || state == "logged in");

@@ -71,7 +71,7 @@ class ConnectedServer {
     const Json& total = json::member(report, "total");
     os::print_note(setup().masker.mask(concat("[", json::dump(json::member(report, "progress")),
                                               total.is_null() ? "" : "/" + json::dump(total), "] ",
-                                              mcp::quotation(json::text(report, "message")))));
+                                              quotation(json::text(report, "message")))));
   }
 
   const Arguments& arguments_;

@@ -8,6 +8,7 @@ namespace zero::agent {
 namespace {
 
 constexpr int max_idle_rejections = 3;
+constexpr int rejections_before_escalating = 2;
 constexpr int64_t most_turns_after_warning = 5;
 constexpr size_t max_reason_cells = 300;
 
@@ -21,7 +22,7 @@ void Agent::tell(std::string_view text) {
 
 Outcome Agent::run(UserMessage task) {
   repeats_ = {};
-  idle_rejections_ = 0;
+  idle_rejections_ = rejections_ = 0;
   verification_.reset();
   parts_.window.begin_task();
   append(std::move(task));
@@ -103,7 +104,9 @@ Outcome Agent::take_turns() {
 }
 
 std::optional<Outcome> Agent::take_turn() {
-  Reply reply = parts_.window.complete(parts_.conversation, parts_.essentials);
+  const JsonSchema* schema = parts_.requirements.schema;
+  Reply reply =
+      parts_.window.complete(parts_.conversation, parts_.essentials, schema ? &schema->document() : nullptr);
   append(std::move(reply.message));
   const auto& said = std::get<AssistantMessage>(parts_.conversation.messages().back());
 
@@ -126,10 +129,18 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
   idle_rejections_ = 0;
   ToolResults batch = parts_.toolbox.run(calls);
   const bool circling = repeats_.add(calls, batch);
+  const bool wants_help = std::ranges::any_of(batch.results, [](const ToolResult& result) {
+    return result.name == escalation_tool_name && !result.failed;
+  });
   append(std::move(batch));
   if (const std::optional<std::string>& reason_for_giving_up = parts_.toolbox.reason_for_giving_up())
     return Outcome{Exit::incomplete, "the agent gave up: " + *reason_for_giving_up};
+  if (wants_help && escalate("the model asked for a stronger one")) return std::nullopt;
+  if (wants_help) tell("There is no stronger model, so go on yourself.");
   if (!circling) return std::nullopt;
+  if (parts_.escalates_when_stuck &&
+      escalate(concat("the model is repeating its call of ", calls.front().name)))
+    return std::nullopt;
   return success_if_proven(
       {Exit::incomplete, concat("stopped a loop: ", calls.front().name, " was called ",
                                 LoopDetector::max_rounds, " times over with the same result")});
@@ -143,14 +154,14 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
     const std::optional<std::string> fault = schema_fault(*requirements.schema, parts_.masker.mask(answer));
     parts_.events.emit(event::Checked{Check::output_schema, !fault});
     if (fault) {
-      return send_back(
+      return reject(
           concat("Your answer was rejected: ", *fault, "\nReply with only JSON that fits the schema."),
           "the answer does not fit --output-schema: " + *fault);
     }
   }
   if (requirements.verify && !verify()) {
     const std::string& output = verification_->output;
-    return send_back(
+    return reject(
         concat("You are not done, since `", requirements.verify_command, "` fails:\n", output,
                "\nFix the cause."),
         "--verify still fails: " + utf8::one_line(utf8::tail(output, max_reason_cells), max_reason_cells));
@@ -161,6 +172,19 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
   }
   parts_.events.emit(event::Answered{answer});
   return Outcome{};
+}
+
+std::optional<Outcome> Agent::reject(const std::string& complaint, std::string reason) {
+  if (parts_.escalates_when_stuck && ++rejections_ >= rejections_before_escalating) escalate(reason);
+  return send_back(complaint, std::move(reason));
+}
+
+bool Agent::escalate(const std::string& why) {
+  if (!parts_.window.escalate(why)) return false;
+  repeats_ = {};
+  idle_rejections_ = rejections_ = 0;
+  tell("You are a stronger model, and take over from here. The turns above were another's, which got stuck.");
+  return true;
 }
 
 std::optional<Outcome> Agent::send_back(const std::string& complaint, std::string reason) {
@@ -183,7 +207,7 @@ Outcome Agent::at_turn_limit() {
 void Agent::ask_for_closing_account() {
   tell("No turns are left, and no tool will run. Say briefly what is done and what is left to do.");
   try {
-    AssistantMessage said = parts_.window.complete(parts_.conversation, parts_.essentials).message;
+    AssistantMessage said = parts_.window.complete(parts_.conversation, parts_.essentials, nullptr).message;
     if (trim(said.text).empty()) return;
     const std::string account = said.text;
     append(said.calls.empty() ? std::move(said) : AssistantMessage{account});

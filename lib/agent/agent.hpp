@@ -27,6 +27,7 @@ class Agent {
     EventSink& events;
     Requirements requirements;
     int64_t max_turns;
+    bool escalates_when_stuck = false;
   };
 
   explicit Agent(Parts parts) : parts_(std::move(parts)) {}
@@ -51,9 +52,12 @@ class Agent {
   std::optional<Outcome> take_turn();
   std::optional<Outcome> run_calls(const std::vector<ToolCall>& calls);
   std::optional<Outcome> judge(std::string_view answer);
+  std::optional<Outcome> reject(const std::string& complaint, std::string reason);
   std::optional<Outcome> send_back(const std::string& complaint, std::string reason);
 
   std::optional<Outcome> take_baseline();
+  /// Returns whether a stronger model has taken over, which gets a fresh start.
+  bool escalate(const std::string& why);
 
   Outcome work();
   Outcome take_turns();
@@ -69,6 +73,7 @@ class Agent {
   Parts parts_;
   LoopDetector repeats_;
   int idle_rejections_ = 0;  ///< answers sent back since the last tool call
+  int rejections_ = 0;       ///< answers of the present model that failed the schema or --verify
   std::string last_rejection_;
   std::optional<Verification> verification_;  ///< the latest since the task's baseline
   bool at_work_ = false;

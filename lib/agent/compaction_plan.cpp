@@ -62,9 +62,7 @@ std::optional<ElisionPlan> plan_elision(const Conversation& conversation, int64_
   const std::vector<Message>& messages = conversation.messages();
   const std::string usual_path(120, '/');
   const auto size_under = [&](ElisionPlan plan) {
-    return Conversation(conversation.system(), conversation.tools(),
-                        Elision(messages, plan, usual_path).messages)
-        .estimated_tokens();
+    return conversation.with(Elision(messages, plan, usual_path).messages).estimated_tokens();
   };
   const std::optional<size_t> unseen = unseen_results_in(messages);
   ElisionPlan plan{messages.size() - unseen.value_or(messages.size()), 0};
@@ -90,7 +88,7 @@ std::optional<ElisionPlan> plan_elision(const Conversation& conversation, int64_
 CompactionPlan plan_compaction(const Conversation& conversation, const Essentials& essentials,
                                int64_t window) {
   const std::vector<Message>& messages = conversation.messages();
-  int64_t fixed = Conversation(conversation.system(), conversation.tools()).estimated_tokens();
+  int64_t fixed = conversation.with({}).estimated_tokens();
   if (!essentials.tasks.empty()) fixed += estimate_tokens(essentials.tasks.back());
   const int64_t room = std::max(least_room, window * 3 / 5 - fixed);
   const auto half = static_cast<size_t>(room / 2 * bytes_per_token);

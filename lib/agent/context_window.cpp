@@ -15,7 +15,8 @@ class WithoutText : public EventSink {
 
   void emit(const Event& event) override {
     if (std::holds_alternative<event::Usage>(event) || std::holds_alternative<event::Retrying>(event) ||
-        std::holds_alternative<event::Warning>(event)) {
+        std::holds_alternative<event::Warning>(event) ||
+        std::holds_alternative<event::ModelSwitched>(event)) {
       events_.emit(event);
     }
   }
@@ -26,15 +27,29 @@ class WithoutText : public EventSink {
 
 }  // namespace
 
-Reply ContextWindow::complete(Conversation& conversation, const Essentials& essentials) {
+void ContextWindow::begin_task() {
+  compactions_ = 0;
+  model_.begin_task(events_);
+}
+
+bool ContextWindow::follow_model() {
+  if (model_.window() == model_window_) return false;
+  tokens_ = model_window_ = model_.window();
+  return true;
+}
+
+Reply ContextWindow::complete(Conversation& conversation, const Essentials& essentials,
+                              const Json* answer_schema) {
+  follow_model();
   const int64_t size = budget_.prompt_size(conversation);
   const bool is_full = size > fullest(tokens_);
   const bool has_elided = (is_full || size > costly_prompt) && elide(conversation);
   if (is_full && !has_elided) compact(conversation, essentials);
   for (int overflows = 1;; ++overflows) {
     try {
-      return model_.complete(conversation, budget_, events_);
+      return model_.complete(conversation, answer_schema, budget_, events_);
     } catch (const Overflow&) {
+      if (follow_model() && overflows == 1 && elide(conversation)) continue;
       tokens_ = std::min(tokens_, conversation.estimated_tokens() * 3 / 4);
       if (overflows > max_overflows_in_a_row || !compact(conversation, essentials)) throw;
     }
@@ -50,13 +65,13 @@ bool ContextWindow::elide(Conversation& conversation) {
   const Elision trial(conversation.messages(), *plan, "");
   const std::string file = archive_(trial.archive);
   events_.emit(event::Elided{trial.count, *plan, file});
-  conversation = {conversation.system(), conversation.tools(),
-                  Elision(conversation.messages(), *plan, file).messages};
+  conversation = conversation.with(Elision(conversation.messages(), *plan, file).messages);
   return true;
 }
 
 bool ContextWindow::compact_now(Conversation& conversation, const Essentials& essentials) {
   begin_task();
+  follow_model();
   return !conversation.messages().empty() &&
          compact(conversation, essentials, std::max(least_target, conversation.estimated_tokens() / 3));
 }
@@ -68,8 +83,7 @@ bool ContextWindow::compact(Conversation& conversation, const Essentials& essent
   const std::vector<Message>& messages = conversation.messages();
   const CompactionPlan plan = plan_compaction(conversation, essentials, std::min(window, target));
   const auto with_summary = [&](const UserMessage& summary) {
-    return Conversation(conversation.system(), conversation.tools(),
-                        compacted(messages, summary, plan.kept, plan.result_limit));
+    return conversation.with(compacted(messages, summary, plan.kept, plan.result_limit));
   };
   UserMessage summary = summary_message(messages, essentials, plan,
                                         masker_.mask(transcript_of(messages, plan.kept, plan.notes_limit)));
@@ -82,8 +96,8 @@ bool ContextWindow::compact(Conversation& conversation, const Essentials& essent
   std::optional<std::string> notes;
   if (dropped > 1) {
     // This request starts as the last one did, so the provider's cache serves it, and nothing is cut out.
-    Conversation whole(conversation.system(), conversation.tools(),
-                       {messages.begin(), messages.begin() + static_cast<ptrdiff_t>(dropped)});
+    Conversation whole =
+        conversation.with({messages.begin(), messages.begin() + static_cast<ptrdiff_t>(dropped)});
     whole.append(aside(summary_request));
     if (whole.estimated_tokens() < window / 10 * 9) notes = ask_for_notes(whole);
     // Two bytes to a token of the window is about half of it.
@@ -99,7 +113,7 @@ bool ContextWindow::compact(Conversation& conversation, const Essentials& essent
 
 Reply ContextWindow::ask_aside(const Conversation& request) {
   WithoutText events(events_);
-  return model_.complete(request, budget_, events);
+  return model_.complete(request, nullptr, budget_, events);
 }
 
 /// Returns nothing if the request doesn't fit, or the model's reply is unusable.

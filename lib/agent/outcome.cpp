@@ -19,7 +19,8 @@ Conversation with_question(const Conversation& conversation, const Obstacles& ob
   std::vector<ToolSpec> tools{{"task_done", "The whole task was done.", parameters},
                               {"give_up", "Some of the task was not done.", parameters}};
   if (can_defer) tools = conversation.tools();
-  Conversation request(conversation.system(), std::move(tools), conversation.messages());
+  Conversation request(conversation.system(), std::move(tools), conversation.messages(),
+                       conversation.steady_system().size());
   std::string list;
   for (const Obstacle& obstacle : obstacles) list += concat("\n- ", obstacle.reason);
   request.append(UserMessage{concat(

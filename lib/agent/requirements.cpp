@@ -21,8 +21,12 @@ std::optional<std::string> schema_fault(const JsonSchema& schema, std::string_vi
   } catch (const Error& error) {
     return concat("it is not JSON: ", error.what());
   }
-  const Strings faults = schema.faults_of(value);
-  return faults.empty() ? std::nullopt : std::optional(join(faults, "; "));
+  try {
+    const Strings faults = schema.faults_of(value);
+    return faults.empty() ? std::nullopt : std::optional(join(faults, "; "));
+  } catch (const PatternTooCostly& error) {
+    return error.what();
+  }
 }
 
 }  // namespace zero::agent

@@ -27,7 +27,7 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
     if (!specialist.effort) flags.set("reasoning-effort", run.plan.effort);
   } else if (config::is_family_name(run.setup.settings, specialist.model)) {
     flags.set("provider", caller.provider)
-        .set("model", config::model_of_family(specialist.model, caller.model));
+        .set("model", config::model_of_family(run.setup.settings, specialist.model, caller.model));
   } else {
     flags.set("provider", run.plan.provider);
   }

@@ -120,7 +120,7 @@ class McpAttachment : public Attachment {
 
   /// Masks what the server says of the tool, and keeps its results within bounds.
   Tool fitted(Tool tool, const mcp::Server& server) {
-    tool.spec.description = mcp::quotation(setup_.masker.mask(tool.spec.description));
+    tool.spec.description = quotation(setup_.masker.mask(tool.spec.description));
     tool.spec.parameters = setup_.masker.mask(tool.spec.parameters);
     tool.run = [this, &server, run = std::move(tool.run)](const Json& arguments) {
       // A client has one request under way at a time.

@@ -3,6 +3,8 @@
 #include <mbedtls/base64.h>
 #include <mbedtls/md.h>
 
+#include "base/text.hpp"
+
 namespace zero {
 namespace {
 
@@ -22,6 +24,10 @@ std::string to_base64(std::string_view bytes) {
   mbedtls_base64_encode(output(text), text.size(), &size, input(bytes), bytes.size());
   text.resize(size);
   return text;
+}
+
+std::string to_base64url(std::string_view bytes) {
+  return replace_all(replace_all(replace_all(to_base64(bytes), "+", "-"), "/", "_"), "=", "");
 }
 
 std::optional<std::string> from_base64(std::string_view text) {
@@ -48,6 +54,19 @@ std::string sha256(std::string_view bytes) {
 
 std::string sha256_hex(std::string_view bytes) {
   return to_hex(sha256(bytes));
+}
+
+std::string sha1(std::string_view bytes) {
+  std::string digest(20, '\0');
+  mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA1), input(bytes), bytes.size(), output(digest));
+  return digest;
+}
+
+std::string hmac_sha256(std::string_view key, std::string_view bytes) {
+  std::string digest(32, '\0');
+  mbedtls_md_hmac(mbedtls_md_info_from_type(MBEDTLS_MD_SHA256), input(key), key.size(), input(bytes),
+                  bytes.size(), output(digest));
+  return digest;
 }
 
 }  // namespace zero

@@ -7,9 +7,13 @@
 namespace zero {
 
 std::string to_base64(std::string_view bytes);
+/// With - and _, and without padding.
+std::string to_base64url(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 std::string to_hex(std::string_view bytes);
 std::string sha256(std::string_view bytes);
 std::string sha256_hex(std::string_view bytes);
+std::string sha1(std::string_view bytes);
+std::string hmac_sha256(std::string_view key, std::string_view bytes);
 
 }  // namespace zero

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/json_schema_index.hpp"
 
 namespace zero {
 namespace {
@@ -52,6 +53,7 @@ class SchemaChecker {
     for (const auto& [keyword, value] : schema.items()) {
       const std::string at = concat(where, "/", keyword);
       require(!is_among(keyword, unsupported), at, "is not supported");
+      if (keyword == "$ref") follow(schema, at);
       check_subschemas(keyword, value, at);
       check_assertion(keyword, value, at);
     }
@@ -75,10 +77,15 @@ class SchemaChecker {
       }
     } else if (is_among(keyword, hold_a_schema)) {
       check(value, at);
-    } else if (keyword == "$ref") {
-      require(value.is_string(), at, "must be a string");
-      check(schema_.target_of(value.get<std::string>()), value.get<std::string>());
     }
+  }
+
+  void follow(const Json& schema, const std::string& at) {
+    require(schema["$ref"].is_string(), at, "must be a string");
+    if (!index_) index_.emplace(*schema_.root_);
+    const Json& target = index_->target_of(schema);
+    schema_.targets_[&schema] = &target;
+    check(target, json::text(schema, "$ref"));
   }
 
   void check_assertion(const std::string& keyword, const Json& value, const std::string& at) {
@@ -99,30 +106,24 @@ class SchemaChecker {
 
   void compile(const std::string& pattern, const std::string& at) {
     try {
-      schema_.patterns_.emplace(pattern, Regex(pattern));
+      schema_.patterns_.try_emplace(pattern, pattern);
     } catch (const Error& error) {
       throw Error(concat(at, ": ", error.what()));
     }
   }
 
   JsonSchema& schema_;
+  std::optional<SchemaIndex> index_;
   std::set<const Json*> seen_;
   int depth_ = 0;
 };
 
-JsonSchema::JsonSchema(Json schema) : root_(std::make_unique<Json>(std::move(schema))) {
+JsonSchema::JsonSchema(Json schema, Formats formats)
+    : root_(std::make_unique<Json>(std::move(schema))), formats_(formats) {
   SchemaChecker(*this).check(*root_, "#");
 }
 
 JsonSchema::JsonSchema(JsonSchema&&) noexcept = default;
 JsonSchema::~JsonSchema() = default;
-
-const Json& JsonSchema::target_of(const std::string& reference) const {
-  try {
-    if (reference.starts_with('#')) return root_->at(Json::json_pointer(reference.substr(1)));
-  } catch (const Json::exception&) {
-  }
-  throw Error(concat("$ref '", reference, "' is not a JSON pointer to a part of this schema"));
-}
 
 }  // namespace zero

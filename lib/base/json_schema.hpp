@@ -4,19 +4,20 @@
 #include <memory>
 #include <string>
 
+#include "base/ecma_regex.hpp"
 #include "base/json.hpp"
-#include "base/regex.hpp"
 #include "base/text.hpp"
 
 namespace zero {
 
 /// A JSON Schema, drafts 4 to 2020-12. "Valid" must mean valid, so a schema that uses something which this
-/// can't check is refused up front: remote $ref, $dynamicRef, unevaluated*, and patterns that RE2 lacks.
-/// As the specification says, `format` is only an annotation.
+/// can't check is refused up front: remote $ref, $dynamicRef and unevaluated*.
 class JsonSchema {
  public:
+  enum class Formats { ignored, checked };
+
   /// Throws an Error that names the keyword at fault.
-  explicit JsonSchema(Json schema);
+  explicit JsonSchema(Json schema, Formats formats = Formats::ignored);
   JsonSchema(JsonSchema&&) noexcept;
   ~JsonSchema();
 
@@ -27,10 +28,11 @@ class JsonSchema {
  private:
   friend class SchemaChecker;
   friend class SchemaValidator;
-  const Json& target_of(const std::string& reference) const;
 
   std::unique_ptr<Json> root_;
-  std::map<std::string, Regex> patterns_;
+  Formats formats_;
+  std::map<std::string, EcmaRegex> patterns_;
+  std::map<const Json*, const Json*> targets_;  ///< of the schemas that have a $ref
 };
 
 }  // namespace zero

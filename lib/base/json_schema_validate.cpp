@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/json_formats.hpp"
 #include "base/json_schema.hpp"
 
 namespace zero {
@@ -76,7 +77,7 @@ class SchemaValidator {
   }
 
   void check_any(const Json& value, const Json& schema, const std::string& at) {
-    if (schema.contains("$ref")) validate(value, schema_.target_of(json::text(schema, "$ref")), at);
+    if (schema.contains("$ref")) validate(value, *schema_.targets_.at(&schema), at);
     if (schema.contains("type") && !has_type(value, schema["type"]))
       require(false, at, "must be of type " + json::dump(schema["type"]));
     if (schema.contains("const") && value != schema["const"])
@@ -127,6 +128,11 @@ class SchemaValidator {
                 "Length", at, "characters");
     const std::string& pattern = json::text(schema, "pattern");
     if (!pattern.empty()) require(schema_.patterns_.at(pattern).found_in(text), at, "must match " + pattern);
+    const std::string& format = json::text(schema, "format");
+    if (schema_.formats_ == JsonSchema::Formats::checked && !fits_format(text, format))
+      require(
+          false, at,
+          concat("must have the format ", format, format.ends_with("time") ? ", with Z or an offset" : ""));
   }
 
   void check_array(const Json& list, const Json& schema, const std::string& at) {

@@ -43,7 +43,7 @@ Event parse_event(std::string_view line) {
   if (type == "compaction") return Compacted{count(fields, "compactedCount")};
   if (type == "retry")
     return event::Retrying{.wait = Duration(count(fields, "waitMs")), .reason = text(fields, "message")};
-  if (type == "warning") return event::Warning{text(fields, "message")};
+  if (type == "warning" || type == "model_switch") return event::Warning{text(fields, "message")};
   if (type == "tool_call")
     return ToolCall{text(fields, "id"), text(fields, "name"), json::dump(json::member(fields, "args"))};
   if (type == "permission_decision")

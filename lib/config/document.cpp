@@ -34,6 +34,7 @@ std::string checked_text(Type type, const Json& value) {
   if (type == Type::url) expect(is_http_url(text), "a URL that starts with http:// or https://");
   if (type == Type::level) expect(parse_level(text).has_value(), any_level);
   if (type == Type::effort) expect(parse_effort(text).has_value(), any_effort);
+  if (type == Type::tier) expect(is_one_of(text, "standard flex"), "standard or flex");
   if (type == Type::format) {
     expect(parse_wire_format(text).has_value(), "chat-completions, responses, messages or generate-content");
   }
@@ -112,18 +113,17 @@ class ConfigReader {
     require(servers.is_object(), list + " must be an object, with each server under its name");
     for (const auto& [server, fields] : servers.items()) {
       require(fields.is_object(), concat(list, ".", server, " must be an object"));
-      for (const auto& [name, value] : fields.items()) {
-        if (name != "oauth") read_key(Section::mcp_servers, server, name, value);
-      }
-      const Json& oauth = json::member(fields, "oauth");
-      require(oauth.is_null() || oauth.is_object(), concat(list, ".", server, ".oauth must be an object"));
-      for (const auto& [name, value] : oauth.items())
-        read_key(Section::mcp_servers, server, "oauth." + name, value);
+      read_object(Section::mcp_servers, server, fields);
     }
   }
 
   void read_object(Section section, const std::string& entry, const Json& object) {
-    for (const auto& [name, value] : object.items()) read_key(section, entry, name, value);
+    for (const auto& [name, value] : object.items()) {
+      if (name != "oauth") read_key(section, entry, name, value);
+    }
+    const Json& oauth = json::member(object, "oauth");
+    require(oauth.is_null() || oauth.is_object(), concat(entry, ".oauth must be an object"));
+    for (const auto& [name, value] : oauth.items()) read_key(section, entry, "oauth." + name, value);
   }
 
   void read_key(Section section, const std::string& entry, const std::string& name, const Json& value) {

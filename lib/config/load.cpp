@@ -32,6 +32,26 @@ std::vector<Setting> read_file(const Path& path, Layer layer, const Warn& warn) 
   return document.is_null() ? std::vector<Setting>() : read_document(document, layer, path, warn);
 }
 
+/// The variables that the vendors' own SDKs read, and the keys that they stand for. The first that is set
+/// counts.
+struct ProviderVariables {
+  std::string_view provider, key, variables;
+};
+
+// clang-format off
+constexpr ProviderVariables provider_variables[]{
+  {"openai",  "organization", "OPENAI_ORG_ID"},
+  {"openai",  "project",      "OPENAI_PROJECT_ID"},
+  {"bedrock", "region",       "AWS_REGION AWS_DEFAULT_REGION"},
+  {"bedrock", "baseURL",      "ANTHROPIC_BEDROCK_BASE_URL AWS_ENDPOINT_URL_BEDROCK_RUNTIME AWS_ENDPOINT_URL"},
+  {"vertex",  "region",       "GOOGLE_CLOUD_LOCATION CLOUD_ML_REGION"},
+  {"vertex",  "project",      "ANTHROPIC_VERTEX_PROJECT_ID GOOGLE_CLOUD_PROJECT GCLOUD_PROJECT"},
+  {"vertex",  "baseURL",      "GOOGLE_VERTEX_BASE_URL ANTHROPIC_VERTEX_BASE_URL"},
+  {"azure",   "resource",     "AZURE_RESOURCE_NAME ANTHROPIC_FOUNDRY_RESOURCE"},
+  {"azure",   "baseURL",      "AZURE_OPENAI_ENDPOINT ANTHROPIC_FOUNDRY_BASE_URL"},
+};
+// clang-format on
+
 class EnvironmentLayer {
  public:
   EnvironmentLayer(Settings& settings, const os::Environment& environment)
@@ -42,6 +62,13 @@ class EnvironmentLayer {
     set(Section::top, "", "maxTurns", "ZERO_MAX_TURNS");
     for (const CatalogProvider& vendor : catalog_providers()) {
       if (!vendor.variable_prefixes.empty()) add_vendor(vendor);
+    }
+    for (const ProviderVariables& row : provider_variables) {
+      for (const std::string& name : split(row.variables, " ")) {
+        if (environment_.get(name).empty()) continue;
+        set(Section::providers, entry_for(*find_catalog_provider(row.provider)), std::string(row.key), name);
+        break;
+      }
     }
   }
 
@@ -132,6 +159,8 @@ std::vector<Setting> read_provider_command(const os::Environment& environment, c
 
 Settings load_user_file(const os::Environment& environment, const Warn& warn) {
   Settings settings;
+  if (const Path data = Directories(environment).data; !data.empty())
+    settings.model_table = data / "models.tsv";
   for (Setting& setting : read_file(user_file(environment), Layer::user, warn))
     settings.add(std::move(setting));
   return settings;

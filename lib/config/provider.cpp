@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "config/cloud.hpp"
 
 namespace zero::config {
 namespace {
@@ -60,11 +61,15 @@ void add_authentication(Provider& provider, const ProviderSettings& entry, const
   const bool may_use_catalog_key = row && !provider.address_is_projects;
   provider.key_sources = key_sources(entry, may_use_catalog_key ? row->key_variables : "");
   provider.key_command = entry.text("apiKeyCommand");
-  provider.needs_key =
-      entry.find("apiKeyEnv") || (!provider.catalog_id.empty() && !provider.key_sources.empty());
+  provider.needs_key = entry.find("apiKeyEnv") || entry.find("oauth.clientID") ||
+                       (may_use_catalog_key && provider.cloud != Cloud::none) ||
+                       (!provider.catalog_id.empty() && !provider.key_sources.empty());
   provider.auth_header = entry.text("authHeader");
   provider.auth_scheme = entry.get<std::string>("authScheme");
   provider.headers = entry.get<TextMap>("customHeaders").value_or(TextMap());
+  if (entry.find("organization")) provider.headers.emplace("OpenAI-Organization", entry.text("organization"));
+  if (!provider.project.empty() && provider.cloud == Cloud::none)
+    provider.headers.emplace("OpenAI-Project", provider.project);
   if (const Setting* whole_value = entry.find("authHeaderValue")) {
     provider.key_sources = {{whole_value->path(), entry.text("authHeaderValue")}};
     provider.auth_scheme = "";
@@ -82,15 +87,20 @@ Provider provider_named(const Settings& settings, const std::string& name) {
   const bool at_own_address =
       row && (!address || provider.base_url.origin() == net::Url::parse(row->base_url).origin());
   provider.catalog_id = at_own_address ? row->id : "";
+  provider.based_on = row ? row->id : "";
+  provider.cloud = row ? row->cloud : Cloud::none;
+  provider.region = entry.text("region");
+  provider.project = entry.text("project");
   provider.format = format_of(entry, row, at_own_address);
   provider.model = entry.text("model", row ? row->default_model : "");
   provider.context_window = entry.get<int64_t>("contextWindow").value_or(row ? row->context_window : 0);
   provider.parse_think_tags = entry.get<bool>("parseThinkTags").value_or(true);
   provider.omit_fields = entry.get<Strings>("omitFields").value_or(split(row ? row->omit_fields : "", " "));
   provider.configured = entry.find("name");
-  provider.only_when_named = !provider.configured && row && row->only_when_named;
+  provider.only_when_named = !provider.configured && row && row->key_variables.empty();
   provider.address_is_projects = address && address->layer == Layer::project;
   add_authentication(provider, entry, row);
+  if (provider.cloud != Cloud::none) route_to_model(provider, settings, provider.model);
   return provider;
 }
 
@@ -102,6 +112,20 @@ const CatalogProvider* implied_row(const ProviderSettings& entry, const std::str
     if (std::ranges::find(variables, entry.text("apiKeyEnv")) != variables.end()) return &row;
   }
   return vendor_of_kind(name == "gemini" ? name : "openai");
+}
+
+/// "azure" is a natural name for an entry that spells out an address and a key itself.
+bool describes_own_server(const ProviderSettings& entry) {
+  const auto is_set = [&](const char* key) { return entry.find(key) != nullptr; };
+  return !is_set("catalogID") && is_set("baseURL") && entry.find("baseURL")->layer != Layer::environment &&
+         std::ranges::any_of(
+             std::array{"providerKind", "apiKey", "apiKeyEnv", "apiKeyCommand", "authHeaderValue"}, is_set);
+}
+
+/// GitHub's service has closed. Taken for OpenAI's, such an entry would send GitHub's token there.
+bool is_github_models(const ProviderSettings& entry, const std::string& name) {
+  return !entry.find("baseURL") &&
+         (entry.text("catalogID", name) == "github" || entry.text("apiKeyEnv") == "GITHUB_TOKEN");
 }
 
 bool is_in_users_config(const Settings& settings, const std::string& name) {
@@ -123,6 +147,11 @@ bool shares_key_with_users_server(const Provider& vendor, const std::vector<Prov
 
 }  // namespace
 
+std::string Provider::key_advice() const {
+  if (cloud != Cloud::none) return "see zero credential check " + name;
+  return key_sources.empty() ? "run zero auth login " + name : "set " + key_sources.front().name;
+}
+
 const CatalogProvider* vendor_of_kind(std::string_view kind) {
   if (kind.ends_with(compatible_suffix)) kind.remove_suffix(compatible_suffix.size());
   const CatalogProvider* row = find_catalog_provider(kind == "gemini" ? "google" : kind);
@@ -131,7 +160,8 @@ const CatalogProvider* vendor_of_kind(std::string_view kind) {
 
 const CatalogProvider* catalog_row_of(const Settings& settings, const std::string& name) {
   const ProviderSettings entry(settings, name);
-  if (const CatalogProvider* row = find_catalog_provider(entry.text("catalogID", name))) return row;
+  const CatalogProvider* named = find_catalog_provider(entry.text("catalogID", name));
+  if (named && (named->cloud == Cloud::none || !describes_own_server(entry))) return named;
   if (entry.find("catalogID")) entry.reject("catalogID", "is not in the catalog; see zero providers");
   // An address in the environment overrides the vendor's own, whereas one in a file defines another server.
   const Setting* address = entry.find("baseURL");
@@ -147,8 +177,10 @@ const CatalogProvider* catalog_row_of(const Settings& settings, const std::strin
 
 std::vector<Provider> providers(const Settings& settings) {
   Strings names = settings.entries(Section::providers);
-  std::erase_if(names,
-                [&](const std::string& name) { return !ProviderSettings(settings, name).find("name"); });
+  std::erase_if(names, [&](const std::string& name) {
+    const ProviderSettings entry(settings, name);
+    return !entry.find("name") || is_github_models(entry, name);
+  });
   for (const CatalogProvider& row : catalog_providers()) {
     if (std::ranges::find(names, row.id) == names.end()) names.emplace_back(row.id);
   }
@@ -158,6 +190,11 @@ std::vector<Provider> providers(const Settings& settings) {
     provider.key_is_for_another_server =
         shares_key_with_users_server(provider, all) && !is_in_users_config(settings, provider.name);
     provider.only_when_named |= provider.key_is_for_another_server;
+    const Setting* active = settings.find(Section::top, "", "activeProvider");
+    provider.uses_cloud_identity =
+        provider.cloud != Cloud::none &&
+        (is_in_users_config(settings, provider.name) ||
+         (active && active->layer != Layer::project && active->value == Value(provider.name)));
   }
   return all;
 }
@@ -167,6 +204,7 @@ const Provider& find_provider(const std::vector<Provider>& all, const std::strin
   auto found = std::ranges::find(all, name, &Provider::name);
   if (found == all.end() && name == "gemini") found = std::ranges::find(all, "google", &Provider::name);
   if (found != all.end()) return *found;
+  if (name == "github") throw Error(exit, concat(source, " names github, whose models service has closed"));
   Strings names;
   for (const Provider& provider : all) names.push_back(provider.name);
   const std::string hint = spelling_hint(name, names);

@@ -22,7 +22,8 @@ struct Provider {
   std::string name;
   std::string description;
   std::string catalog_id;  ///< set while it talks to that provider's own address
-  WireFormat format;
+  std::string based_on;    ///< the same id, at any address
+  WireFormat format = WireFormat::chat;
   net::Url base_url;
   std::string model;
   int64_t context_window = 0;
@@ -36,11 +37,20 @@ struct Provider {
   std::optional<std::string> auth_scheme;  ///< the word before the key
   TextMap headers;
 
+  Cloud cloud = Cloud::none;
+  std::string region;
+  std::string project;
+  /// A host's cloud identity is used, and its metadata service asked, only for a cloud that the user chose.
+  bool uses_cloud_identity = false;
+
   bool configured = false;           ///< a file or the command mentions it
   bool only_when_named = false;      ///< never chosen by default
   bool address_is_projects = false;  ///< a project's file says where prompts go
   /// Its key variable is in use for one of the user's own addresses, so only the user may send that key here.
   bool key_is_for_another_server = false;
+
+  /// What to do if it has no key: "set OPENAI_API_KEY".
+  std::string key_advice() const;
 };
 
 /// The configured providers and then the rest of the catalog: the order in which they are chosen.

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "protocol/level.hpp"
 
@@ -59,6 +60,8 @@ class Settings {
 
   /// The entries of a list, in the order of their first mention.
   Strings entries(Section section) const;
+
+  Path model_table;  ///< where `zero models update` keeps its table; empty without a home
 
  private:
   std::vector<Setting> all_;

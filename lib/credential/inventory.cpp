@@ -53,6 +53,9 @@ std::vector<Path> secret_paths(const config::Settings& settings, const os::Envir
   }
   if (const Path directory = environment.get(systemd_directory_variable); !directory.empty())
     paths.push_back(directory);
+  for (const std::string& name : split(cloud_file_variables, " ")) {
+    if (!environment.get(name).empty()) paths.emplace_back(environment.get(name));
+  }
   return paths;
 }
 

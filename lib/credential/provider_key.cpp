@@ -1,6 +1,8 @@
 #include "credential/provider_key.hpp"
 
 #include "config/load.hpp"
+#include "credential/cloud.hpp"
+#include "credential/provider_login.hpp"
 
 namespace zero::credential {
 namespace {
@@ -34,14 +36,24 @@ Table sources_of(const config::Provider& provider, const os::Environment& enviro
   add_named_sources(table, variables_of(provider), environment, stored);
   table.push_back({CredentialSource::Kind::command, concat("providers.", provider.name, ".apiKeyCommand"),
                    provider.key_command, variables_of(provider), CredentialSource::Need::filled});
+  table.push_back(login_source(provider, environment));
+  if (provider.uses_cloud_identity && !provider.address_is_projects)
+    std::ranges::move(cloud_sources(provider, environment), std::back_inserter(table));
   return table;
 }
 
-std::optional<ProviderKey> key_from(const Candidate* candidate) {
-  return candidate ? std::optional(ProviderKey{candidate->value, candidate->source.label}) : std::nullopt;
-}
-
 }  // namespace
+
+std::optional<ProviderKey> key_from(const Candidate* candidate) {
+  if (!candidate) return std::nullopt;
+  const CredentialSource& source = candidate->source;
+  ProviderKey key = candidate->issued.value_or(
+      ProviderKey{.value = candidate->value,
+                  .kind = source.issue ? ProviderKey::Kind::bearer : ProviderKey::Kind::api_key,
+                  .is_renewable = source.kind == CredentialSource::Kind::command});
+  key.source = source.label;
+  return key;
+}
 
 Table key_table(const config::Provider& provider, const os::Environment& environment) {
   return sources_of(provider, environment, stored_keys_file(environment));
@@ -82,10 +94,13 @@ std::optional<ProviderKey> KeyFinder::find(const config::Provider& provider) {
 }
 
 std::optional<ProviderKey> fetch_key(const config::Provider& provider, const os::Environment& environment,
-                                     mask::Masker& masker) {
-  const Resolution finding = walk(key_table(provider, environment), host_readers(environment, Commands::run));
+                                     mask::Masker& masker, const std::string& refused_key) {
+  Readers readers = host_readers(environment, Commands::run);
+  readers.refused_key = refused_key;
+  const Resolution finding = walk(key_table(provider, environment), readers);
   const Candidate* winner = finding.winner();
-  if (winner && winner->source.kind == CredentialSource::Kind::command) masker.add_secret(winner->value);
+  if (winner && (winner->issued || winner->source.kind == CredentialSource::Kind::command))
+    Resolution{{*winner}}.register_in(masker);
   return key_from(winner);
 }
 

@@ -10,11 +10,6 @@
 
 namespace zero::credential {
 
-struct ProviderKey {
-  std::string value;
-  std::string source;  ///< safe to show
-};
-
 /// Where a provider's key may be, in the order of precedence.
 Table key_table(const config::Provider& provider, const os::Environment& environment);
 /// The rows of such a table that go by the names of variables.
@@ -24,8 +19,11 @@ Strings variables_of(const config::Provider& provider);
 /// Where `zero credential set` keeps keys. Empty without a home.
 Path stored_keys_file(const os::Environment& environment);
 
-/// Finds which source provides the key. It runs no command and reports no refusal, so such sources give an
-/// empty value.
+/// What the candidate that has won gives.
+std::optional<ProviderKey> key_from(const Candidate* candidate);
+
+/// Finds which source provides the key. It runs no command, asks no issuer and reports no refusal, so such
+/// sources give an empty value.
 std::optional<ProviderKey> find_key(const config::Provider& provider, const os::Environment& environment);
 
 /// find_key for many providers, reading each file once.
@@ -42,7 +40,7 @@ class KeyFinder {
 
 /// The key of the provider that will be used, registered in `masker`. A fatal refusal is an Error.
 std::optional<ProviderKey> fetch_key(const config::Provider& provider, const os::Environment& environment,
-                                     mask::Masker& masker);
+                                     mask::Masker& masker, const std::string& refused_key = "");
 
 /// That of the endpoint for web_search.
 std::optional<ProviderKey> search_key(const os::Environment& environment);

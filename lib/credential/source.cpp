@@ -82,6 +82,12 @@ void take_from_text(Candidate& candidate) {
 
 void read_into(Candidate& candidate, const Readers& readers) {
   const CredentialSource& source = candidate.source;
+  if (source.kind == Kind::issuer) {
+    const ProviderKey& key = candidate.issued.emplace(source.issue(readers.refused_key));
+    candidate.value = key.value;
+    candidate.secrets = {key.value, key.aws_session_token};
+    return;
+  }
   if (source.kind == Kind::setting || source.kind == Kind::variable) {
     candidate.value = source.kind == Kind::setting ? std::string(trim(source.where))
                                                    : unquoted(readers.environment.get(source.where));
@@ -102,6 +108,7 @@ void try_reading(Candidate& candidate, const Readers& readers) {
   } catch (const Error& error) {
     candidate.state = State::refused;
     candidate.problem = error.what();
+    candidate.is_outage = error.exit() == Exit::try_later;
   }
 }
 
@@ -121,8 +128,9 @@ Resolution walk(const Table& table, const Readers& readers) {
   Resolution finding;
   for (const CredentialSource& source : table) {
     if (source.where.empty()) continue;
-    finding.candidates.push_back({source, State::not_run});
-    if (source.kind != Kind::command) try_reading(finding.candidates.back(), readers);
+    const bool is_issuer = source.kind == Kind::issuer;
+    finding.candidates.push_back({source, is_issuer && !source.issue ? State::absent : State::not_run});
+    if (source.kind != Kind::command && !is_issuer) try_reading(finding.candidates.back(), readers);
   }
   for (Candidate& candidate : finding.candidates) {
     const bool reached = candidate.state == State::not_run && &candidate == finding.decisive();
@@ -144,7 +152,9 @@ const Candidate* Resolution::decisive() const {
 const Candidate* Resolution::winner() const {
   const Candidate* first = decisive();
   if (first && first->is_fatal())
-    throw Error(Exit::setup, concat("refused ", first->source.label, ": ", first->problem));
+    throw Error(first->is_outage ? Exit::try_later : Exit::setup,
+                concat(first->source.kind == Kind::issuer ? "no credential from " : "refused ",
+                       first->source.label, ": ", first->problem));
   return first;
 }
 

@@ -5,13 +5,37 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/path.hpp"
 #include "config/settings.hpp"
 #include "mask/masker.hpp"
+#include "os/clock.hpp"
 #include "os/environment.hpp"
 
 // The one place that reads a credential. A credential's precedence is a table of sources, which walk() reads.
 namespace zero::credential {
+
+/// What proves to a provider who we are.
+struct ProviderKey {
+  enum class Kind {
+    api_key,  ///< goes in the header that the API has for it
+    bearer,   ///< a token, which goes in Authorization
+    aws,      ///< signs the request
+  };
+
+  std::string value;   ///< empty until its command or issuer has been asked
+  std::string source;  ///< safe to show
+  Kind kind = Kind::api_key;
+  std::string aws_key_id;
+  std::string aws_session_token;
+  std::string project;        ///< the Google project that it belongs to, if known
+  std::string quota_project;  ///< the one that it is billed to, if it is a person's
+  std::optional<os::Time> expiry;
+  std::optional<os::Time> renewal;  ///< from when on a new one should be fetched
+  bool is_renewable = false;        ///< asking again may give another
+
+  bool is_due() const { return value.empty() || (renewal && *renewal <= os::now()); }
+};
 
 /// A place where a credential may be.
 struct CredentialSource {
@@ -22,6 +46,7 @@ struct CredentialSource {
     token_file,  ///< the same, or a line that assigns nothing
     key_file,    ///< the same, or whatever its first line holds
     command,
+    issuer,  ///< a login or a cloud, which hands out short-lived keys
   };
   /// What it means when a file can't be used.
   enum class Need {
@@ -36,6 +61,8 @@ struct CredentialSource {
   Strings names;      ///< that it may have in a file, the best first
   Need need = Need::none;
   std::string warning;  ///< for when it wins
+  /// For an issuer that is set up. It gives another key than `refused` if it can.
+  std::function<ProviderKey(const std::string& refused)> issue;
 
   bool is_file() const {
     return kind == Kind::env_file || kind == Kind::token_file || kind == Kind::key_file;
@@ -48,8 +75,9 @@ using Table = std::vector<CredentialSource>;
 struct Readers {
   const os::Environment& environment;
   std::function<std::optional<std::string>(const Path&)> read_file;
-  /// If this is unset, a command source is assumed to have the credential and is not run.
+  /// If this is unset, a command or an issuer is assumed to have the credential and is not asked.
   std::function<std::string(const std::string& script)> run_command;
+  std::string refused_key;  ///< one that a server has just turned down
 };
 
 enum class Commands { run, assumed };
@@ -65,6 +93,8 @@ struct Candidate {
   std::string problem;  ///< why it was refused
   std::string text;     ///< all of its file
   Strings secrets;      ///< the value, and those that it displaced in its file
+  std::optional<ProviderKey> issued;
+  bool is_outage = false;  ///< it was refused for a reason that will pass
 
   bool is_fatal() const { return state == State::refused && source.need != CredentialSource::Need::none; }
 };

@@ -1,5 +1,7 @@
 #include "credential/variables.hpp"
 
+#include <algorithm>
+
 #include "base/path.hpp"
 #include "config/catalog.hpp"
 
@@ -44,12 +46,16 @@ os::Environment without_token(os::Environment environment) {
 os::Environment location_variables(const os::Environment& environment, const config::Settings& settings) {
   os::Environment kept;
   Strings paths = file_variables(settings);
-  paths.insert(paths.end(), {token_file_variable, device_file_variable, channels_variable});
+  paths.insert(paths.end(),
+               {token_file_variable, device_file_variable, channels_variable, "AWS_CONFIG_FILE"});
+  std::ranges::move(split(cloud_file_variables, " "), std::back_inserter(paths));
   for (const std::string& name : paths) {
     if (const Path path = environment.get(name); !path.empty())
       kept.set(name, std::filesystem::absolute(path));
   }
-  for (const char* name : {channel_name_variable, url_variable, old_url_variable}) {
+  for (const char* name : {channel_name_variable, url_variable, old_url_variable, "AWS_PROFILE", "AWS_REGION",
+                           "AWS_ROLE_ARN", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION",
+                           "AZURE_OPENAI_ENDPOINT", "AZURE_TENANT_ID", "AZURE_CLIENT_ID"}) {
     const std::string value = environment.get(name);
     if (!value.empty() && value.find_first_of("@?#|%") == npos) kept.set(name, value);
   }

@@ -18,6 +18,11 @@ constexpr const char* search_key_variable = "ZERO_WEBSEARCH_API_KEY";
 constexpr const char* systemd_directory_variable = "CREDENTIALS_DIRECTORY";
 constexpr const char* file_suffix = "_FILE";
 
+/// These name files that hold a cloud's credentials.
+constexpr std::string_view cloud_file_variables =
+    "AWS_SHARED_CREDENTIALS_FILE AWS_WEB_IDENTITY_TOKEN_FILE AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE "
+    "GOOGLE_APPLICATION_CREDENTIALS AZURE_FEDERATED_TOKEN_FILE";
+
 /// Those of the catalog, and those that the settings name.
 Strings key_variables(const config::Settings& settings);
 

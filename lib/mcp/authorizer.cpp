@@ -15,7 +15,7 @@ LoginNeeded::LoginNeeded(const Server& server, std::string_view why, Challenge g
       challenge(std::move(given_challenge)) {}
 
 Authorizer::Authorizer(const Server& server, const ClientContext& host)
-    : server_(server), host_(host), store_(host.data, server.name) {
+    : server_(server), host_(host), store_(host.data, "mcp", server.name) {
   if (server.oauth.grant != OAuthGrant::client_credentials) load();
 }
 
@@ -37,8 +37,8 @@ bool Authorizer::meet(const Challenge& challenge, const std::string& sent) {
   if (server_.oauth.grant != OAuthGrant::client_credentials)
     return !challenge.wants_more_scope() && refresh(sent);
   if (!login_) {
-    OAuth oauth(server_, host_);
-    login_ = oauth.new_login(oauth.discover(challenge), challenge, "");
+    OAuth client(server_, host_);
+    login_ = client.new_login(client.discover(challenge), challenge, "");
   }
   if (challenge.wants_more_scope()) login_->scopes = scope_union(login_->scopes, challenge.scopes);
   sign_in_as_client();
@@ -47,7 +47,7 @@ bool Authorizer::meet(const Challenge& challenge, const std::string& sent) {
 
 /// Its tokens are not stored, since the config can always get another.
 void Authorizer::sign_in_as_client() {
-  Login& login = login_.value();
+  oauth::Login& login = login_.value();
   OAuth(server_, host_)
       .obtain_tokens(login, {{"grant_type", "client_credentials"}, {"scope", join(login.scopes, " ")}});
 }
@@ -62,7 +62,7 @@ bool Authorizer::refresh(const std::string& stale) {
   try {
     OAuth(server_, host_)
         .obtain_tokens(*login_, {{"grant_type", "refresh_token"}, {"refresh_token", login_->refresh_token}});
-  } catch (const GrantRefused&) {
+  } catch (const oauth::GrantRefused&) {
     return false;
   }
   store_.write(*login_);
@@ -79,7 +79,7 @@ void Authorizer::give_up(const Challenge& challenge) {
     throw Error(Exit::setup,
                 concat("it wants the scope '", wanted, "', which the login asked for and did not get"));
   const os::Lock lock = store_.lock();
-  if (std::optional<Login> stored = store_.read(server_.url)) {
+  if (std::optional<oauth::Login> stored = store_.read(server_.url)) {
     stored->wanted_scopes = scope_union(stored->wanted_scopes, challenge.scopes);
     store_.write(*stored);
   }

@@ -6,7 +6,8 @@
 #include "base/error.hpp"
 #include "mcp/challenge.hpp"
 #include "mcp/host.hpp"
-#include "mcp/login_store.hpp"
+#include "mcp/server.hpp"
+#include "oauth/login_store.hpp"
 
 namespace zero::mcp {
 
@@ -37,8 +38,8 @@ class Authorizer {
 
   const Server& server_;
   const ClientContext& host_;
-  LoginStore store_;
-  std::optional<Login> login_;
+  oauth::LoginStore store_;
+  std::optional<oauth::Login> login_;
 };
 
 }  // namespace zero::mcp

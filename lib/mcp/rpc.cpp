@@ -50,13 +50,4 @@ Json result_of(Json reply) {
                  json::dump(json::member(error, "data")));
 }
 
-std::string quotation(std::string_view text) {
-  constexpr size_t longest = 2 * KiB;
-  // Cut between words, since half of a secret would not be recognised and masked.
-  const std::string_view kept =
-      text.size() > longest ? text.substr(0, text.find_last_of(" \t\r\n", longest) + 1) : text;
-  return concat(utf8::printable(join(split(utf8::repair(kept), " \t\r\n"), " ")),
-                kept.size() < text.size() ? " [truncated]" : "");
-}
-
 }  // namespace zero::mcp

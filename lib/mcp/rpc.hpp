@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/quotation.hpp"
 #include "base/text.hpp"
 
 // What both ends of the Model Context Protocol share: its revisions, and its JSON-RPC messages.
@@ -56,7 +57,4 @@ Json error_reply(const Json& id, const RpcError& error);
 bool is_request(const Json& message);
 /// Throws an RpcError if that is what the reply holds.
 Json result_of(Json reply);
-/// A peer's text, shortened and made safe for a one-line message.
-std::string quotation(std::string_view text);
-
 }  // namespace zero::mcp

@@ -29,9 +29,13 @@ struct Dialect {
   bool needs_short_call_ids = false;     ///< nine letters and digits
   bool needs_turn_after_tool = false;    ///< an assistant message between a tool's result and the user
   bool needs_signatures = false;         ///< on every call, as Gemini does
-  bool needs_plain_schemas = false;      ///< no pattern or maxLength
+  bool needs_plain_schemas = false;      ///< only the most common keywords
+  bool needs_open_schemas = false;  ///< a server's or plugin's tool has its schema only in its description
+  bool is_on_cloud = false;         ///< which takes cache marks only on blocks
+  bool is_on_vertex = false;        ///< which has the model in the path, and the tier in a header
 
  private:
+  std::optional<std::string> adapt_schemas(const Fault& fault, std::string_view body);
   std::optional<std::string> adapt_shape(std::string_view words, std::string_view body);
   std::optional<std::string> omit_named_field(std::string_view words, std::string_view body);
 };

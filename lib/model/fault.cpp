@@ -37,7 +37,8 @@ const Phrases policy_codes{"misalignment_policy_violation", "bio_policy", "data_
 // "billing" is not among these: Gemini mentions it in every 429.
 const Phrases exhaustion_phrases{"insufficient_quota",           "credit_balance_exhausted",
                                  "_spend_limit_exceeded",        "organization_usage_limit_exceeded",
-                                 "enforced_spend_limit_reached", R"("code":"1113")"};
+                                 "enforced_spend_limit_reached", R"("code":"1113")",
+                                 "credit balance is too low",    "specified api usage limits"};
 
 constexpr std::pair<std::string_view, int> statuses_of_types[]{
     {"invalid_request_error", 400}, {"invalid_prompt", 400},   {"authentication_error", 401},

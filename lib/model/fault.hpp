@@ -35,8 +35,15 @@ class Fault : public Error {
   int status = 0;     ///< of the HTTP response, if that was not 2xx
   std::string words;  ///< all that the server said, in lower case, for recognising what it wants
   bool is_rate_limit = false;
+  bool is_empty_turn = false;
   std::optional<Duration> retry_after;
   std::optional<bool> should_retry;  ///< the server's own verdict
+};
+
+/// An outage that outlasted the retries, or a quota that is used up. Another model may take over.
+class Unavailable : public Error {
+ public:
+  using Error::Error;
 };
 
 /// For a response that is not 2xx. The body matters more than the status.

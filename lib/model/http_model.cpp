@@ -17,7 +17,7 @@ constexpr Duration longest_backoff = 30s;
 /// A model that produces a malformed turn this often will go on doing so, and each try is paid for.
 constexpr int64_t max_slip_retries = 2;
 constexpr size_t max_message_cells = 500;
-constexpr std::string_view empty_turn = "the model's turn was empty; the prompt may not fit the window";
+constexpr Duration longest_wait_before_fallback = 10s;
 constexpr std::string_view nudge = "Go on with the task, or give your final answer if it is done.";
 
 /// Between half and all of a doubling delay, so that runs which failed together don't return together.
@@ -43,57 +43,102 @@ void require_substance(const Draft& draft) {
     throw Fault(Fault::Kind::slip, "the model's tool call did not arrive whole");
   }
   if (draft.calls.empty() && trim(draft.emitter.text()).empty()) {
-    throw Fault(Fault::Kind::slip, std::string(empty_turn));
+    Fault fault(Fault::Kind::slip, "the model's turn was empty; the prompt may not fit the window");
+    fault.is_empty_turn = true;
+    throw std::move(fault);
   }
+}
+
+bool is_outage(const Error& error) {
+  const auto* fault = dynamic_cast<const Fault*>(&error);
+  return error.exit() == Exit::try_later || (fault && fault->kind == Fault::Kind::exhausted);
+}
+
+/// A server may serve a request in another tier than was asked for. One that we know has flex need not say
+/// so.
+std::optional<Money> cost_of(const Tokens& tokens, const Query& query, const Draft& draft) {
+  if (draft.cost || !query.model.price) return draft.cost;
+  const bool was_flex =
+      query.is_flex && (draft.tier.empty() ? !query.model.provider.empty() : draft.tier.ends_with("flex"));
+  return query.model.price->scaled(was_flex ? 50 : 100).of(tokens);
 }
 
 }  // namespace
 
 HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
-                     const mask::Masker& masker)
+                     mask::Masker& masker)
     : selection_(std::move(selection)),
       options_(std::move(options)),
+      environment_(environment),
       masker_(masker),
       dialect_(selection_.provider),
       client_(environment, options_.timeouts) {
   if (!environment.get("ZERO_DISABLE_PROMPT_CACHE_KEY").empty()) dialect_.omitted.insert("prompt_cache_key");
 }
 
-Reply HttpModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
+Reply HttpModel::complete(const Conversation& conversation, const Json* answer_schema, Meter& meter,
+                          EventSink& events) {
   DeltaEmitter emitter(events);
   dialect_.fitting_cap.reset();
+  const Tariff tariff{selection_.provider.name, selection_.model.id, selection_.model.price};
   for (Failures failures;;) {
     // A limit above what the model can give anyway is left out, since servers reject one that is too high.
-    const int64_t allowed = meter.admit(conversation, most_output());
+    const int64_t allowed = meter.admit(conversation, most_output(), tariff);
     const std::optional<int64_t> max_output = allowed < most_output() ? std::optional(allowed) : std::nullopt;
-    std::optional<Conversation> mended = refused_.left_out_of(conversation);
-    if (failures.was_empty) {
-      if (!mended) mended = conversation;
-      mended->append(UserMessage{std::string(nudge)});
-    }
-    const Query query = query_for(mended ? *mended : conversation, max_output);
+    const std::optional<Conversation> changed = mended(conversation, failures);
+    Query query = query_for(changed ? *changed : conversation, max_output);
+    query.answer_schema = answer_schema;
+    query.is_flex = options_.is_flex && !failures.flex_was_full && dialect_.sends("service_tier") &&
+                    dialect_.sends("serviceTier");
     const std::string body = request_body(wire(), query);
     try {
       Reply reply = attempt(query, body, emitter, events);
       if (reply.finish == Finish::cut && max_output && query.max_output == max_output)
         reply.finish = Finish::capped;
-      // Its signature would cover the nudge, which no later request holds.
-      if (failures.was_empty) reply.message.native = {};
       return reply;
     } catch (const Error& error) {
-      const auto* fault = dynamic_cast<const Fault*>(&error);
-      if (const auto remedy = fault ? mend(*fault, query, body) : std::nullopt) {
+      if (const std::optional<std::string> remedy = mend(error, query, body, failures)) {
         events.emit(event::Warning{concat(describe(error), "; trying again, ", *remedy)});
       } else {
         wait_to_retry(error, failures, events);
-        failures.was_empty |=
-            error.what() == empty_turn && std::holds_alternative<ToolResults>(conversation.messages().back());
       }
     }
   }
 }
 
-std::optional<std::string> HttpModel::mend(const Fault& fault, const Query& query, std::string_view body) {
+std::optional<Conversation> HttpModel::mended(const Conversation& conversation, const Failures& failures) {
+  refused_.foresee(conversation, [&](const Image& image) {
+    return selection_.model.vision &&
+           !(image.media_type == "image/gif" && selection_.model.provider == "google");
+  });
+  std::optional<Conversation> changed = refused_.left_out_of(conversation);
+  if (failures.was_empty && std::holds_alternative<ToolResults>(conversation.messages().back())) {
+    if (!changed) changed = conversation;
+    changed->append(UserMessage{std::string(nudge)});
+  }
+  return changed;
+}
+
+std::optional<std::string> HttpModel::mend(const Error& error, const Query& query, std::string_view body,
+                                           Failures& failures) {
+  const auto* fault = dynamic_cast<const Fault*>(&error);
+  if (query.is_flex && error.exit() == Exit::try_later) {
+    failures.flex_was_full = true;
+    return "in the standard tier";
+  }
+  if (!fault) return std::nullopt;
+  failures.was_empty |= fault->is_empty_turn;
+  Key& key = selection_.key;
+  if (fault->kind == Fault::Kind::forbidden && key && key->is_renewable &&
+      !std::exchange(failures.key_was_refused, true)) {
+    refused_key_ = std::exchange(key->value, "");
+    return "with a renewed key";
+  }
+  return mend_request(*fault, query, body);
+}
+
+std::optional<std::string> HttpModel::mend_request(const Fault& fault, const Query& query,
+                                                   std::string_view body) {
   config::WireFormat& format = selection_.provider.format;
   const bool is_rejected = fault.kind == Fault::Kind::rejected;
   if (is_rejected && format == config::WireFormat::chat && contains(fault.words, "v1/responses")) {
@@ -123,20 +168,10 @@ Query HttpModel::query_for(const Conversation& conversation, std::optional<int64
   return {conversation,
           model,
           dialect_,
-          concat(selection_.provider.name, " ", name_of(selection_.provider.format), " ", model.id, " ",
-                 conversation.fingerprint()),
-          options_.effort ? std::optional(config::nearest_effort(model.id, *options_.effort)) : std::nullopt,
+          selection_.provider.format,
+          concat(selection_.provider.name, " ", name_of(selection_.provider.format), " ", model.id),
+          options_.effort ? std::optional(model.nearest_effort(*options_.effort)) : std::nullopt,
           cap};
-}
-
-net::Request HttpModel::request_with(std::string_view body) const {
-  const config::Provider& provider = selection_.provider;
-  net::Request request =
-      request_to(provider, selection_.key, "POST", wire().path(base_path(provider), selection_.model.id));
-  request.body = body;
-  net::add_default(request.headers, "Content-Type", "application/json");
-  net::add_default(request.headers, "Accept", "text/event-stream");
-  return request;
 }
 
 Reply HttpModel::attempt(const Query& query, std::string_view body, DeltaEmitter& emitter,
@@ -147,7 +182,12 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, DeltaEmitter
   Json native;
   bool accepted = false;
   try {
-    net::Response& response = client_.send(request_with(body));
+    Key& key = selection_.key;
+    if (key && key->is_due())
+      key = credential::fetch_key(selection_.provider, environment_, masker_, refused_key_);
+    refused_key_.clear();
+    net::Response& response =
+        client_.send(turn_request(selection_.provider, key, query.model.id, body, query.is_flex));
     accepted = response.status() / 100 == 2;
     read_reply(response, *decoder, draft, options_.timeouts.idle);
     native = decoder->conclude();
@@ -161,7 +201,7 @@ Reply HttpModel::attempt(const Query& query, std::string_view body, DeltaEmitter
   Reply reply{{emitter.finish(), std::move(draft.calls)}, *draft.finish, draft.detail};
   // A cut turn's items may hold half a call, which must never be sent back.
   if (!native.is_null() && (reply.finish == Finish::complete || reply.finish == Finish::paused)) {
-    reply.message.native = {query.binding, json::dump(native)};
+    reply.message.native = {query.binding(), json::dump(native)};
   }
   report_usage(query, draft, estimate_tokens(reply.message), false, events);
   warn_if_prompt_was_cut(query, draft, events);
@@ -187,9 +227,7 @@ void HttpModel::report_usage(const Query& query, const Draft& draft, int64_t est
   // A stream that was cut has at most the count from its start.
   const bool estimated = !counted || (failed && !draft.finish && tokens.output < estimated_output);
   if (estimated) tokens.output = estimated_output;
-  const std::optional<Price>& price = selection_.model.price;
-  events.emit(event::Usage{selection_.model.id, tokens,
-                           price ? std::optional(price->of(tokens)) : std::nullopt, estimated, failed});
+  events.emit(event::Usage{selection_.model.id, tokens, cost_of(tokens, query, draft), estimated, failed});
 }
 
 /// Ollama silently drops the start of a long prompt. Its token count is the only sign.
@@ -210,24 +248,26 @@ void HttpModel::warn_if_prompt_was_cut(const Query& query, const Draft& draft, E
 void HttpModel::wait_to_retry(const Error& error, Failures& failures, EventSink& events) const {
   const auto* fault = dynamic_cast<const Fault*>(&error);
   if (fault && fault->kind == Fault::Kind::overflow) throw Overflow(describe(error));
-  if (fault ? !fault->is_worth_retrying() : error.exit() != Exit::try_later)
-    throw Error(error.exit(), describe(error));
+  const auto give_up = [&](const std::string& remark) {
+    if (is_outage(error)) throw Unavailable(error.exit(), describe(error) + remark);
+    throw Error(error.exit(), describe(error) + remark);
+  };
+  if (fault ? !fault->is_worth_retrying() : error.exit() != Exit::try_later) give_up("");
 
   const bool slipped = fault && fault->kind == Fault::Kind::slip;
+  const bool falls_back = is_outage(error) && options_.has_fallback && options_.has_fallback();
   const int64_t retry = ++failures.all;
   if (slipped) ++failures.slips;
   const int64_t allowed = slipped ? std::min(retry + max_slip_retries - failures.slips, options_.max_retries)
-                                  : options_.max_retries;
+                          : falls_back ? options_.max_retries_before_fallback
+                                       : options_.max_retries;
   const Duration wait = fault && fault->retry_after ? *fault->retry_after : slipped ? 0ms : backoff(retry);
-  if (options_.on_rate_limit && fault && (fault->is_rate_limit || fault->retry_after))
+  // The runs that would be held back have the fallback too.
+  if (options_.on_rate_limit && !falls_back && fault && (fault->is_rate_limit || fault->retry_after))
     options_.on_rate_limit(wait);
-  if (retry > allowed) {
-    throw Error(error.exit(), concat(describe(error), retry > 1 ? concat(" (tried ", retry, " times)") : ""));
-  }
-  if (wait > longest_retry_after) {
-    throw Error(Exit::try_later,
-                concat(describe(error), " (it asks for a wait of ", format_duration(wait), ")"));
-  }
+  if (retry > allowed) give_up(retry > 1 ? concat(" (tried ", retry, " times)") : "");
+  if (wait > (falls_back ? longest_wait_before_fallback : longest_retry_after))
+    give_up(concat(" (it asks for a wait of ", format_duration(wait), ")"));
   events.emit(event::Retrying{retry, allowed, wait, describe(error)});
   os::sleep_for(wait);
 }
@@ -245,7 +285,7 @@ std::string HttpModel::describe(const Error& error) const {
   } else if (fault && fault->kind == Fault::Kind::stopped) {
     text +=
         "; the provider stopped this run under its policy, so look at the session before you run it again";
-  } else if (fault && fault->status == 404) {
+  } else if (fault && (fault->status == 404 || fault->status == 410)) {
     text += concat("; check the model '", selection_.model.id, "' and the address ",
                    selection_.provider.base_url.shown());
   }

@@ -14,6 +14,10 @@ struct CallOptions {
   std::optional<Effort> effort;
   int64_t max_retries;
   net::Timeouts timeouts;
+  bool is_flex = false;
+  /// Whether another model would take over. A few seconds are then all that an outage is given.
+  std::function<bool()> has_fallback;
+  int64_t max_retries_before_fallback = 0;
   /// Receives the time to wait before the next request to the provider, even when no retry follows.
   std::function<void(Duration)> on_rate_limit;
 };
@@ -22,9 +26,11 @@ struct CallOptions {
 class HttpModel : public Model {
  public:
   HttpModel(Selection selection, CallOptions options, const os::Environment& environment,
-            const mask::Masker& masker);
+            mask::Masker& masker);
 
-  Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
+  Reply complete(const Conversation& conversation, const Json* answer_schema, Meter& meter,
+                 EventSink& events) override;
+  int64_t window() const override { return selection_.model.context_window; }
 
  private:
   /// The failures of one turn.
@@ -32,14 +38,19 @@ class HttpModel : public Model {
     int64_t all = 0;
     int64_t slips = 0;
     bool was_empty = false;  ///< after tool results, where the same request would get the same silence
+    bool flex_was_full = false;
+    bool key_was_refused = false;
   };
 
   const Wire& wire() const { return wire_for(selection_.provider.format); }
   /// Changes what `fault` objects to, and says what. Nothing if it has no remedy.
-  std::optional<std::string> mend(const Fault& fault, const Query& query, std::string_view body);
+  std::optional<std::string> mend(const Error& error, const Query& query, std::string_view body,
+                                  Failures& failures);
+  std::optional<std::string> mend_request(const Fault& fault, const Query& query, std::string_view body);
+  /// Nothing if it can be sent as it is.
+  std::optional<Conversation> mended(const Conversation& conversation, const Failures& failures);
   int64_t most_output() const;
   Query query_for(const Conversation& conversation, std::optional<int64_t> max_output) const;
-  net::Request request_with(std::string_view body) const;
   Reply attempt(const Query& query, std::string_view body, DeltaEmitter& emitter, EventSink& events);
   void report_failure(const Query& query, const Draft& draft, bool was_taken_on, EventSink& events) const;
   void report_usage(const Query& query, const Draft& draft, int64_t estimated_output, bool failed,
@@ -50,7 +61,9 @@ class HttpModel : public Model {
 
   Selection selection_;
   CallOptions options_;
-  const mask::Masker& masker_;
+  const os::Environment& environment_;
+  mask::Masker& masker_;
+  std::string refused_key_;
   Dialect dialect_;
   RefusedParts refused_;
   net::HttpClient client_;

@@ -32,6 +32,17 @@ std::optional<std::string> RefusedParts::learn(const Fault& fault, const Convers
   return contains(fault.words, "image") ? refuse_images(sent.messages()) : std::nullopt;
 }
 
+void RefusedParts::foresee(const Conversation& conversation,
+                           const std::function<bool(const Image&)>& is_taken) {
+  for (const Message& message : conversation.messages()) {
+    for_each_illustrated(message, [&](const std::string& /*text*/, const std::vector<Image>& images) {
+      for (const Image& image : images) {
+        if (!is_taken(image)) hashes_.insert(hash_of_part(image.base64));
+      }
+    });
+  }
+}
+
 /// The newest go first, since the server has most likely taken the older ones before.
 std::optional<std::string> RefusedParts::refuse_images(const std::vector<Message>& messages) {
   for (auto message = messages.rbegin(); message != messages.rend(); ++message) {
@@ -64,10 +75,10 @@ std::optional<Conversation> RefusedParts::left_out_of(const Conversation& conver
     for_each_illustrated(message, [&](std::string& text, std::vector<Image>& images) {
       if (const size_t count = std::erase_if(images, is_refused))
         text += concat("\n[You can't see ", count_of(count, "image"),
-                       " here, which the server refused. A smaller copy may do.]");
+                       " here, which the server refused. If you can see any, a smaller PNG may do.]");
     });
   }
-  return Conversation(conversation.system(), conversation.tools(), std::move(messages));
+  return conversation.with(std::move(messages));
 }
 
 }  // namespace zero::model

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 
 #include "model/fault.hpp"
@@ -13,6 +14,8 @@ class RefusedParts {
  public:
   /// Notes the parts of `sent` that `fault` objects to, and says what is left out. Nothing if there are none.
   std::optional<std::string> learn(const Fault& fault, const Conversation& sent);
+  /// Notes the images that the model is known not to take, which spares a request.
+  void foresee(const Conversation& conversation, const std::function<bool(const Image&)>& is_taken);
   /// Nothing if no part has been refused.
   std::optional<Conversation> left_out_of(const Conversation& conversation) const;
 

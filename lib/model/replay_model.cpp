@@ -28,7 +28,8 @@ ReplayModel::ReplayModel(std::string_view script, std::string name) : name_(std:
                       [&](const Json& turn) { turns_.push_back(parse_turn(turn, turns_.size() + 1)); });
 }
 
-Reply ReplayModel::complete(const Conversation& /*conversation*/, Meter& /*meter*/, EventSink& events) {
+Reply ReplayModel::complete(const Conversation& /*conversation*/, const Json* /*answer_schema*/,
+                            Meter& /*meter*/, EventSink& events) {
   if (turns_.empty()) throw Error(Exit::incomplete, name_ + " has no more turns, and the run needs one");
   Reply reply{std::move(turns_.front())};
   turns_.pop_front();

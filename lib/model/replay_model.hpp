@@ -15,7 +15,10 @@ class ReplayModel : public Model {
   /// A bad script is an Error (Exit::usage) that names the line.
   ReplayModel(std::string_view script, std::string name);
 
-  Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
+  Reply complete(const Conversation& conversation, const Json* answer_schema, Meter& meter,
+                 EventSink& events) override;
+  /// A script's turns are all for the task, so none may go to a summary.
+  int64_t window() const override { return INT32_MAX; }
 
  private:
   std::string name_;

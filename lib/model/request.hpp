@@ -7,13 +7,15 @@
 #include "credential/provider_key.hpp"
 #include "net/http_client.hpp"
 
+// Requests to a provider, with its headers and with the key or a signature. A signature holds the time, so
+// make a new request for each attempt.
 namespace zero::model {
 
-/// A request, with no body yet, that has the provider's headers and key. `endpoint` follows the base URL's
-/// path.
-net::Request request_to(const config::Provider& provider, const std::optional<credential::ProviderKey>& key,
-                        std::string method, std::string_view endpoint);
-/// The base URL's path, with no slash at its end.
-std::string base_path(const config::Provider& provider);
+using Key = std::optional<credential::ProviderKey>;
+
+net::Request turn_request(const config::Provider& provider, const Key& key, const std::string& model,
+                          std::string_view body, bool is_flex = false);
+/// A GET that costs nothing, but needs the key.
+net::Request listing_request(const config::Provider& provider, const Key& key);
 
 }  // namespace zero::model

@@ -3,19 +3,23 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "config/cloud.hpp"
+#include "config/model_names.hpp"
 #include "config/models.hpp"
+#include "credential/cloud.hpp"
 
 namespace zero::model {
 namespace {
 
 using config::Provider;
 
-std::string maker_of(const config::ModelInfo& model) {
-  if (!model.provider.empty()) return model.provider;
-  if (model.id.starts_with("claude-")) return "anthropic";
-  if (model.id.starts_with("gemini-")) return "google";
-  // OpenAI doesn't serve its open models.
-  return model.id.starts_with("gpt-") && !model.id.starts_with("gpt-oss") ? "openai" : "";
+/// Other hosts have no such tier, or one that costs as much. A server that we don't know says what it has
+/// served.
+bool may_have_flex(const config::ModelInfo& model, const Provider& provider) {
+  if (config::maker_of(model.id).empty())
+    return provider.format != config::WireFormat::messages &&
+           (provider.based_on.empty() || is_one_of(provider.based_on, "openai google"));
+  return model.has_flex;
 }
 
 /// A server can run a model with less than its full window, so what is set for the provider comes first.
@@ -92,13 +96,20 @@ class Chooser {
     const std::string way_out = "; to use it, pass --provider " + provider.name;
     if (provider.key_is_for_another_server)
       return concat(provider.name, ", since its key is set up for another server", way_out);
+    if (provider.cloud != config::Cloud::none && !provider.uses_cloud_identity && !options_.trusts_project)
+      return concat(provider.name, ", which would use this host's cloud identity", way_out,
+                    " or run zero trust");
     if (!lacks_trust(provider)) return "";
     return concat("the project's own server ", provider.base_url.origin(), way_out, " or run zero trust");
   }
 
   const Provider* maker_of_wished_model() const {
     if (!options_.model) return nullptr;
-    const std::string maker = maker_of(config::find_model(settings_, *options_.model));
+    // A router's or a cloud's id for a model is not one that its maker takes.
+    const std::string id = config::find_model(settings_, *options_.model).id;
+    const std::string maker(contains(id, "/")            ? "openrouter"
+                            : contains(id, "anthropic.") ? "bedrock"
+                                                         : config::maker_of(id));
     const auto found = std::ranges::find_if(ready_, [&](const Provider* provider) {
       return provider->model == *options_.model || provider->name == maker ||
              (!maker.empty() && provider->catalog_id == maker);
@@ -131,23 +142,61 @@ bool is_ready(const Provider& provider, const os::Environment& environment) {
   return has_needed_key(provider, keys);
 }
 
+Provider routed(Provider provider, const config::Settings& settings, const os::Environment& environment,
+                const std::string& model) {
+  if (provider.cloud == config::Cloud::none) return provider;
+  if (provider.cloud == config::Cloud::aws &&
+      !settings.find(config::Section::providers, provider.name, "region"))
+    provider.region = credential::aws_profile_region(environment);
+  config::require_address(provider, settings);
+  config::route_to_model(provider, settings, model);
+  provider.uses_cloud_identity = true;
+  return provider;
+}
+
 Selection select(const config::Settings& settings, const os::Environment& environment,
                  const ModelOptions& options) {
   credential::KeyFinder keys(environment);
   Chooser chooser(settings, keys, options);
   Provider provider = chooser.choose();
-  if (!has_needed_key(provider, keys)) {
-    throw Error(Exit::setup, concat("the provider ", provider.name, " has no key; set ",
-                                    provider.key_sources.front().name));
-  }
   provider.model = options.model.value_or(provider.model);
+  config::ModelInfo model = config::find_model(settings, provider.model, provider);
+  provider = routed(std::move(provider), settings, environment, model.id);
+  if (!has_needed_key(provider, keys))
+    throw Error(Exit::setup, concat("the provider ", provider.name, " has no key; ", provider.key_advice()));
   if (provider.model.empty()) {
     throw Error(Exit::setup,
                 concat("the provider ", provider.name, " has no default model; name one with -m"));
   }
-  config::ModelInfo model = config::find_model(settings, provider.model);
   model.context_window = window_of(model, provider, settings);
+  model.has_flex = may_have_flex(model, provider);
   return {provider, keys.find(provider), model, chooser.notes};
+}
+
+Selection select_beside(const Selection& first, std::string_view option, const std::string& name,
+                        const config::Settings& settings, const os::Environment& environment,
+                        bool trusts_project) {
+  const std::vector<Provider> all = config::providers(settings);
+  const auto [head, rest] = cut(name, '/');
+  const auto named = std::ranges::find(all, head == "gemini" ? "google" : head, &Provider::name);
+  ModelOptions options{first.provider.name, name, trusts_project};
+  if (named != all.end()) {
+    options = {named->name, rest.empty() ? std::nullopt : std::optional(std::string(rest)), trusts_project};
+  } else if (const std::string_view maker = config::maker_of(config::find_model(settings, name).id);
+             !maker.empty() && first.provider.catalog_id == config::maker_of(first.model.id) &&
+             maker != first.provider.catalog_id) {
+    options.provider = maker;  // one maker doesn't serve another's models
+  }
+  try {
+    if (name.empty()) throw Error(Exit::usage, "it needs a model");
+    // The user's config must not come to mean a server that a project has named.
+    if (named != all.end() && named->address_is_projects && !trusts_project &&
+        named->name != first.provider.name)
+      throw Error(Exit::setup, "its address is the project's; see zero trust");
+    return select(settings, environment, options);
+  } catch (const Error& error) {
+    throw Error(error.exit(), concat(option, " ", name, ": ", error.what()));
+  }
 }
 
 }  // namespace zero::model

@@ -38,6 +38,15 @@ struct Selection {
 Selection select(const config::Settings& settings, const os::Environment& environment,
                  const ModelOptions& options);
 
+/// What "[PROVIDER/]MODEL" in `option` stands for, in a run that has chosen `first`.
+Selection select_beside(const Selection& first, std::string_view option, const std::string& name,
+                        const config::Settings& settings, const os::Environment& environment,
+                        bool trusts_project);
+
+/// The provider as it serves this model: a cloud has an address and a format for each maker.
+config::Provider routed(config::Provider provider, const config::Settings& settings,
+                        const os::Environment& environment, const std::string& model);
+
 /// Whether it has the key that it needs, or needs none.
 bool is_ready(const config::Provider& provider, const os::Environment& environment);
 

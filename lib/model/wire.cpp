@@ -2,34 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include <charconv>
+
 #include "base/ascii.hpp"
 #include "base/encoding.hpp"
+#include "model/schema_dialect.hpp"
 #include "os/random.hpp"
 
 namespace zero::model {
 namespace {
 
 constexpr size_t short_id_length = 9;
-
-void drop_string_bounds(Json& schema) {
-  if (!schema.is_structured()) return;
-  // A property may itself be called "pattern", and is then an object.
-  if (json::member(schema, "pattern").is_string()) schema.erase("pattern");
-  if (json::member(schema, "maxLength").is_number()) schema.erase("maxLength");
-  for (Json& inner : schema) drop_string_bounds(inner);
-}
-
-/// OpenAI and Gemini refuse an array that doesn't say what it holds, or says it in the older form of a tuple.
-void give_arrays_items(Json& schema) {
-  if (!schema.is_structured()) return;
-  const Json& type = json::member(schema, "type");
-  if (type == "array" || (type.is_array() && std::find(type.begin(), type.end(), "array") != type.end())) {
-    Json& items = schema["items"];
-    if (!items.is_object())
-      items = items.is_array() && !items.empty() ? Json{{"anyOf", items}} : Json::object();
-  }
-  for (Json& inner : schema) give_arrays_items(inner);
-}
 
 /// A schema's properties as JSON text: the required ones in the order of that list, and then the rest.
 std::string required_first(const Json& schema) {
@@ -50,16 +33,28 @@ std::string required_first(const Json& schema) {
 }  // namespace
 
 Json Query::native(const AssistantMessage& message) const {
-  return message.native.binding == binding ? json::parse_or_null(message.native.json) : Json();
+  const std::string_view bound = message.native.binding;
+  const size_t space = bound.rfind(' ');
+  size_t digest = 0;
+  std::from_chars(bound.data() + (space + 1), bound.data() + bound.size(), digest);
+  const bool holds = bound.substr(0, space) == server && conversation.grew_from(digest);
+  return holds ? json::parse_or_null(message.native.json) : Json();
+}
+
+std::string Query::description(const ToolSpec& tool) const {
+  const bool is_open = dialect.needs_open_schemas && tool.traits.name.empty();
+  return is_open ? concat(tool.description, "\nIts arguments: ", tool.parameters) : tool.description;
 }
 
 Json Query::parameters(const ToolSpec& tool) const {
-  Json schema = arguments_of(tool.parameters);
-  schema["type"] = "object";
-  if (!schema["properties"].is_object()) schema["properties"] = Json::object();
-  give_arrays_items(schema);
-  if (dialect.needs_plain_schemas) drop_string_bounds(schema);
-  return schema;
+  const bool is_open = dialect.needs_open_schemas && tool.traits.name.empty();
+  const Json schema = tool_schema(arguments_of(is_open ? "" : tool.parameters), format);
+  return dialect.needs_plain_schemas ? plain_schema(schema) : schema;
+}
+
+Json Query::native_schema() const {
+  if (!answer_schema || !model.takes_schema || !dialect.sends("json_schema")) return nullptr;
+  return model::answer_schema(*answer_schema, format).value_or(Json());
 }
 
 void Draft::end(Finish how, std::string why) {
@@ -124,6 +119,29 @@ std::string portable_call_id(const std::string& id) {
 
 std::string data_url(const Image& image) {
   return concat("data:", image.media_type, ";base64,", image.base64);
+}
+
+std::optional<Money> reported_cost(const Json& usage) {
+  const auto dollars = [](const Json& number) {
+    return number.is_number() && number >= 0 && number < 1e6 ? std::optional(Money::from_dollars(number))
+                                                             : std::nullopt;
+  };
+  const std::optional<Money> cost = dollars(json::member(usage, "cost"));
+  // With the user's own key at the maker, the router counts only its fee.
+  const Json& upstream = json::member(json::member(usage, "cost_details"), "upstream_inference_cost");
+  return cost && json::flag(usage, "is_byok") ? known_sum(cost, dollars(upstream)) : cost;
+}
+
+Json cache_mark() {
+  return {{"type", "ephemeral"}};
+}
+
+Json marked_system(const Conversation& conversation) {
+  const std::string_view steady = conversation.steady_system();
+  const std::string_view rest = std::string_view(conversation.system()).substr(steady.size());
+  Json blocks = Json::array({{{"type", "text"}, {"text", steady}, {"cache_control", cache_mark()}}});
+  if (!trim(rest).empty()) blocks.push_back({{"type", "text"}, {"text", rest}});
+  return blocks;
 }
 
 Tokens openai_tokens(const Json& usage, std::string_view input, std::string_view output) {

@@ -23,18 +23,22 @@ struct Query {
   const Conversation& conversation;
   const config::ModelInfo& model;
   const Dialect& dialect;
-  std::string binding;  ///< native turns with this binding are sent back
+  config::WireFormat format;
+  std::string server;  ///< native turns are sent back only to the one that they came from
   std::optional<Effort> effort;
   std::optional<int64_t> max_output;
+  bool is_flex = false;
+  const Json* answer_schema = nullptr;
 
+  /// For the turn that answers this query.
+  std::string binding() const { return concat(server, " ", conversation.digest()); }
   /// The turn as the provider sent it, or null if it is bound to something else.
   Json native(const AssistantMessage& message) const;
-  /// A tool's JSON Schema, in a form that every server takes.
+  // A tool, in a form that this server takes.
+  std::string description(const ToolSpec& tool) const;
   Json parameters(const ToolSpec& tool) const;
-  /// None for a model that can't see them: it would reject this request and every later one.
-  std::vector<Image> images_of(const ToolResult& result) const {
-    return model.vision ? result.images : std::vector<Image>();
-  }
+  /// For the API's structured output; null if it is to get none.
+  Json native_schema() const;
 };
 
 /// One attempt at a turn, as a Decoder fills it in.
@@ -46,6 +50,8 @@ struct Draft {
   ThinkTags text;
   std::vector<ToolCall> calls;
   std::optional<Tokens> tokens;
+  std::optional<Money> cost;     ///< if the server tells it
+  std::string tier;              ///< in which it was served, if the server tells it
   std::optional<Finish> finish;  ///< set by the format's finish signal; a stream that ends without it was cut
   std::string detail;
   bool closed = false;  ///< nothing more will come
@@ -103,6 +109,12 @@ std::string short_call_id(std::string_view id);
 /// `id` if it is 1 to 40 letters, digits, '_' and '-', which the vendors' own APIs accept; else a short one.
 std::string portable_call_id(const std::string& id);
 std::string data_url(const Image& image);
+/// What a router says that a request has cost.
+std::optional<Money> reported_cost(const Json& usage);
+/// Asks Claude to cache all up to and with a block.
+Json cache_mark();
+/// The system prompt as blocks, with a cache mark after the part that other runs have too.
+Json marked_system(const Conversation& conversation);
 /// From counts in OpenAI's style, where the prompt includes what was cached.
 Tokens openai_tokens(const Json& usage, std::string_view input, std::string_view output);
 /// Tokens to think with, for the models that take a number and not a level.

@@ -1,6 +1,7 @@
 // OpenAI Chat Completions, and the many servers that speak something like it.
 #include <nlohmann/json.hpp>
 
+#include "model/schema_dialect.hpp"
 #include "model/wire.hpp"
 
 namespace zero::model {
@@ -62,7 +63,7 @@ class Encoder {
     }
     // A tool message holds only text.
     for (const ToolResult& result : batch.results) {
-      const UserMessage shown{concat("From ", result.name, ":"), query_.images_of(result)};
+      const UserMessage shown{concat("From ", result.name, ":"), result.images};
       if (!shown.images.empty()) add(shown);
     }
   }
@@ -81,16 +82,25 @@ Json encode(const Query& query) {
   const Dialect& dialect = query.dialect;
   Json body{{"model", query.model.id}, {"stream", true}, {"messages", Encoder(query).messages()}};
   for (const ToolSpec& tool : query.conversation.tools()) {
-    body["tools"].push_back(
-        {{"type", "function"},
-         {"function",
-          {{"name", tool.name}, {"description", tool.description}, {"parameters", query.parameters(tool)}}}});
+    body["tools"].push_back({{"type", "function"},
+                             {"function",
+                              {{"name", tool.name},
+                               {"description", query.description(tool)},
+                               {"parameters", query.parameters(tool)}}}});
   }
   if (query.max_output) body[dialect.cap_field] = *query.max_output;
   if (query.effort && dialect.sends("reasoning_effort")) body["reasoning_effort"] = name_of(*query.effort);
   // Claude caches only when it is asked to, also behind a router.
-  if (query.model.id.starts_with("anthropic/") && dialect.sends("cache_control"))
-    body["cache_control"] = {{"type", "ephemeral"}};
+  if (query.model.id.starts_with("anthropic/") && dialect.sends("cache_control")) {
+    body["cache_control"] = cache_mark();
+    body["messages"][0]["content"] = marked_system(query.conversation);
+  }
+  if (const Json schema = query.native_schema(); !schema.is_null()) {
+    body["response_format"] = {
+        {"type", "json_schema"},
+        {"json_schema", {{"name", "answer"}, {"schema", schema}, {"strict", is_strict(schema)}}}};
+  }
+  if (query.is_flex && !dialect.is_on_vertex) body["service_tier"] = "flex";
   if (dialect.sends("stream_options")) body["stream_options"] = {{"include_usage", true}};
   if (dialect.sends("prompt_cache_key")) body["prompt_cache_key"] = query.conversation.fingerprint();
   return body;
@@ -120,7 +130,9 @@ class ChatDecoder : public Decoder {
   void take(const Json& frame) override {
     if (const Json& usage = json::member(frame, "usage"); usage.is_object() && !usage.empty()) {
       draft_.tokens = openai_tokens(usage, "prompt_tokens", "completion_tokens");
+      draft_.cost = reported_cost(usage);
     }
+    if (const std::string& tier = json::text(frame, "service_tier"); !tier.empty()) draft_.tier = tier;
     const Json& choice = json::first(json::member(frame, "choices"));
     const std::string& reason = json::text(choice, "finish_reason");
     if (reason == "error") throw fault_from_frame(frame);

@@ -50,12 +50,11 @@ void add(Json& contents, const Query& query, const ToolResults& batch) {
       if (json::text(json::member(part, "functionCall"), "id") == result.call_id)
         response["id"] = result.call_id;
     }
-    if (const std::vector<Image> images = query.images_of(result); !images.empty() && !images_go_beside)
-      add_images(response["parts"], images);
+    if (!result.images.empty() && !images_go_beside) add_images(response["parts"], result.images);
     parts.push_back({{"functionResponse", std::move(response)}});
   }
   if (images_go_beside) {
-    for (const ToolResult& result : batch.results) add_images(parts, query.images_of(result));
+    for (const ToolResult& result : batch.results) add_images(parts, result.images);
   }
   add_turn(contents, "user", std::move(parts));
 }
@@ -75,13 +74,17 @@ Json encode(const Query& query) {
   }
   for (const ToolSpec& tool : query.conversation.tools()) {
     body["tools"][0]["functionDeclarations"].push_back({{"name", tool.name},
-                                                        {"description", tool.description},
+                                                        {"description", query.description(tool)},
                                                         {"parametersJsonSchema", query.parameters(tool)}});
   }
   if (query.max_output) body["generationConfig"]["maxOutputTokens"] = *query.max_output;
   if (query.effort && query.dialect.sends("thinkingConfig")) {
     body["generationConfig"]["thinkingConfig"] = thinking_config(query.model.id, *query.effort);
   }
+  if (const Json schema = query.native_schema(); !schema.is_null())
+    body["generationConfig"].update(
+        {{"responseMimeType", "application/json"}, {"responseJsonSchema", schema}});
+  if (query.is_flex && !query.dialect.is_on_vertex) body["serviceTier"] = "flex";
   return body;
 }
 
@@ -128,6 +131,7 @@ class GeminiDecoder : public Decoder {
 
   void take_usage(const Json& usage) {
     if (!usage.contains("promptTokenCount")) return;
+    draft_.tier = lowercase(json::text(usage, usage.contains("trafficType") ? "trafficType" : "serviceTier"));
     Tokens& tokens = draft_.tokens.emplace();
     tokens.cache_read = json::count(usage, "cachedContentTokenCount");
     tokens.input = std::max<int64_t>(0, json::count(usage, "promptTokenCount") - tokens.cache_read);

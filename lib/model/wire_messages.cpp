@@ -55,14 +55,41 @@ void add(Json& messages, const Query& query, const ToolResults& batch) {
   }
   add_turn(messages, "user", std::move(blocks));
   // After the results, since one that is an error may hold no image.
-  for (const ToolResult& result : batch.results)
-    add(messages, query, UserMessage{"", query.images_of(result)});
+  for (const ToolResult& result : batch.results) add(messages, query, UserMessage{"", result.images});
 }
 
 /// Models up to 4.5 take a number of tokens to think with; later ones take a level.
 bool thinks_by_budget(const std::string& model) {
-  return std::ranges::any_of(std::array{"claude-3", "-4-5", "-4-1", "-4-0", "-4-2025"},
+  return std::ranges::any_of(std::array{"claude-3", "-4-5", "-4.5", "-4-1", "-4-0", "-4-2025", "-4@2025"},
                              [&](const char* generation) { return contains(model, generation); });
+}
+
+/// Models that think by budget refuse a loop of calls whose thinking is gone, unless thinking is off.
+bool has_lost_thinking(const Json& messages) {
+  const auto has = [](const Json& message, std::string_view type) {
+    const Json& blocks = json::items(message, "content");
+    return std::any_of(blocks.begin(), blocks.end(),
+                       [&](const Json& block) { return json::text(block, "type").ends_with(type); });
+  };
+  const auto task = std::find_if(messages.rbegin(), messages.rend(), [&](const Json& message) {
+    return message["role"] == "user" && !has(message, "tool_result");
+  });
+  return task.base() != messages.end() && !has(*task.base(), "thinking");
+}
+
+/// The API takes four marks. It looks for an earlier request's only in the 20 blocks before each.
+void add_cache_marks(Json& body, const Query& query) {
+  constexpr size_t blocks_looked_at = 20;
+  if (body.contains("tools")) body["tools"].back()["cache_control"] = cache_mark();
+  body["system"] = marked_system(query.conversation);
+  Json& messages = body["messages"];
+  const auto blocks_of = [&](size_t from_end) -> Json& {
+    return messages[messages.size() - from_end]["content"];
+  };
+  if (messages.size() >= 3 && blocks_of(1).size() + blocks_of(2).size() >= blocks_looked_at)
+    blocks_of(3).back()["cache_control"] = cache_mark();
+  (query.dialect.is_on_cloud && !messages.empty() ? blocks_of(1).back() : body)["cache_control"] =
+      cache_mark();
 }
 
 void add_thinking(Json& body, const Query& query, Effort effort) {
@@ -74,7 +101,7 @@ void add_thinking(Json& body, const Query& query, Effort effort) {
     if (query.dialect.sends("output_config"))
       body["output_config"]["effort"] = name_of(std::max(effort, Effort::low));
   } else if (const int64_t budget = std::min(thinking_budget(effort), *query.max_output / 2);
-             budget >= smallest_budget) {
+             budget >= smallest_budget && !has_lost_thinking(body["messages"])) {
     body["thinking"] = {{"type", "enabled"}, {"budget_tokens", budget}};
   }
 }
@@ -89,11 +116,18 @@ Json encode(const Query& query) {
     std::visit([&](const auto& kind) { add(body["messages"], query, kind); }, message);
   }
   for (const ToolSpec& tool : query.conversation.tools()) {
-    body["tools"].push_back(
-        {{"name", tool.name}, {"description", tool.description}, {"input_schema", query.parameters(tool)}});
+    body["tools"].push_back({{"name", tool.name},
+                             {"description", query.description(tool)},
+                             {"input_schema", query.parameters(tool)}});
   }
-  if (query.effort) add_thinking(body, query, *query.effort);
-  if (query.dialect.sends("cache_control")) body["cache_control"] = {{"type", "ephemeral"}};
+  if (query.effort && query.dialect.sends("thinking")) add_thinking(body, query, *query.effort);
+  if (const Json schema = query.native_schema(); !schema.is_null() && query.dialect.sends("output_config"))
+    body["output_config"]["format"] = {{"type", "json_schema"}, {"schema", schema}};
+  if (query.dialect.sends("cache_control")) add_cache_marks(body, query);
+  if (query.dialect.is_on_vertex) {
+    body.erase("model");
+    body["anthropic_version"] = "2026-10-21";
+  }
   return body;
 }
 

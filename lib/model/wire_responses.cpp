@@ -1,6 +1,7 @@
 // The OpenAI Responses API, used without its server-side state.
 #include <nlohmann/json.hpp>
 
+#include "model/schema_dialect.hpp"
 #include "model/wire.hpp"
 
 namespace zero::model {
@@ -44,7 +45,7 @@ void add(Json& input, const Query& query, const ToolResults& batch) {
   }
   // Not all servers take images in an output.
   for (const ToolResult& result : batch.results) {
-    const UserMessage shown{concat("From ", result.name, ":"), query.images_of(result)};
+    const UserMessage shown{concat("From ", result.name, ":"), result.images};
     if (!shown.images.empty()) add(input, query, shown);
   }
 }
@@ -62,7 +63,7 @@ Json encode(const Query& query) {
     // Unless it is told otherwise, the server makes every optional parameter mandatory.
     body["tools"].push_back({{"type", "function"},
                              {"name", tool.name},
-                             {"description", tool.description},
+                             {"description", query.description(tool)},
                              {"parameters", query.parameters(tool)},
                              {"strict", false}});
   }
@@ -71,6 +72,11 @@ Json encode(const Query& query) {
     body["reasoning"]["effort"] = name_of(*query.effort);
     if (dialect.sends("summary")) body["reasoning"]["summary"] = "auto";
   }
+  if (const Json schema = query.native_schema(); !schema.is_null()) {
+    body["text"]["format"] = {
+        {"type", "json_schema"}, {"name", "answer"}, {"schema", schema}, {"strict", is_strict(schema)}};
+  }
+  if (query.is_flex) body["service_tier"] = "flex";
   if (dialect.sends("store")) body["store"] = false;
   if (dialect.sends("include")) body["include"] = {"reasoning.encrypted_content"};
   if (dialect.sends("prompt_cache_key")) body["prompt_cache_key"] = query.conversation.fingerprint();
@@ -134,7 +140,9 @@ class ResponsesDecoder : public Decoder {
     const Json& response = json::member(frame, "response");
     if (const Json& usage = json::member(response, "usage"); usage.is_object()) {
       draft_.tokens = openai_tokens(usage, "input_tokens", "output_tokens");
+      draft_.cost = reported_cost(usage);
     }
+    draft_.tier = json::text(response, "service_tier");
     if (type == "response.failed") throw fault_from_frame(frame);
     if (items_.empty()) {
       for (const Json& item : json::items(response, "output")) take_item(item);

@@ -2,7 +2,9 @@
 
 #include <boost/beast/http/basic_parser.hpp>
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -12,8 +14,31 @@ namespace zero::net {
 namespace http = boost::beast::http;
 
 namespace {
+
 constexpr size_t header_limit = 128 * KiB;
+
+/// Rewrites the head at the start of `bytes` as RFC 9112 wants it, since curl takes what Beast refuses.
+/// Returns false if it has not all arrived.
+bool tidy_head(std::string& bytes) {
+  Strings lines;
+  std::string_view rest = bytes;
+  for (std::string_view line; (line = take_line(rest)).ends_with('\n') && !chomp(line).empty();)
+    lines.emplace_back(chomp(line));
+  if (lines.empty() || !(contains(bytes, "\n\n") || contains(bytes, "\n\r\n"))) return false;
+  if (std::ranges::count(lines.front(), ' ') == 1) lines.front() += ' ';
+  for (std::string& line : std::span(lines).subspan(1)) {
+    const auto [name, value] = cut(line, ':');
+    if (contains(line, ":") && name.starts_with(trim(name))) line = concat(trim(name), ":", value);
+  }
+  const auto is = [](std::string_view name) {
+    return [name](const std::string& line) { return lowercase(line).starts_with(name); };
+  };
+  if (std::ranges::any_of(lines, is("transfer-encoding:"))) std::erase_if(lines, is("content-length:"));
+  bytes = concat(join(lines, "\r\n"), "\r\n\r\n", rest);
+  return true;
 }
+
+}  // namespace
 
 /// Beast parses, and this class keeps what it finds. Few files include Beast, which is slow to compile.
 class Response::Parser : public http::basic_parser<false> {
@@ -80,7 +105,8 @@ void Response::advance(Duration timeout) {
   if (status() == 0 && !std::string_view("HTTP/").starts_with(unparsed_.substr(0, 5)))
     throw Error(Exit::setup, peer_ + " does not answer in HTTP; check the URL");
   boost::beast::error_code error;
-  const size_t used = unparsed_.empty() ? 0 : parser_->put(boost::asio::buffer(unparsed_), error);
+  const bool can_parse = parser_->is_header_done() ? !unparsed_.empty() : tidy_head(unparsed_);
+  const size_t used = !can_parse ? 0 : parser_->put(boost::asio::buffer(unparsed_), error);
   unparsed_.erase(0, used);
   if ((error && error != http::error::need_more) || unparsed_.size() > 2 * header_limit) {
     if (parser_->is_header_done()) throw Error(Exit::try_later, concat(peer_, " sent a broken HTTP body"));

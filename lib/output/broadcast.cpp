@@ -44,6 +44,10 @@ void Broadcast::emit(const Event& event) {
           [&](const event::Retrying& retry) {
             send(event::Retrying{retry.attempt, retry.of, retry.wait, masker_.mask(retry.reason)});
           },
+          [&](event::ModelSwitched switched) {
+            switched.message = masker_.mask(switched.message);
+            send(switched);
+          },
           [&](const event::Warning& warning) { send(event::Warning{masker_.mask(warning.message)}); },
           [&](const event::Answered& answered) {
             const std::string text = masker_.mask(answered.text);

@@ -74,6 +74,10 @@ void Console::show(const event::Retrying& retry) {
                  retry.wait > 0ms ? " in " + format_duration(retry.wait) : ""));
 }
 
+void Console::show(const event::ModelSwitched& switched) {
+  problem(switched.message);
+}
+
 void Console::show(const event::ToolStarted& started) {
   refused_call_.clear();
   if (!settings_.shows_progress) return;

@@ -38,6 +38,7 @@ class Console : public EventSink {
   void show(const event::Compacted& compacted);
   void show(const event::Elided& elided);
   void show(const event::Retrying& retry);
+  void show(const event::ModelSwitched& switched);
   void show(const event::ToolStarted& started);
   void show(const event::ToolRefused& refusal);
   void show(const event::ToolFinished& finished);

@@ -79,6 +79,7 @@ void JsonOutput::emit(const Event& event) {
             print("retry",
                   {{"attempt", retry.attempt}, {"waitMs", retry.wait.count()}, {"message", retry.reason}});
           },
+          [&](const event::ModelSwitched& switched) { print("model_switch", switch_json(switched)); },
           [&](const event::Checked& checked) { print("check", check_json(checked)); },
           [&](const event::Warning& warning) {
             print("warning", {{"message", warning.message}});

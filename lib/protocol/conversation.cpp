@@ -1,5 +1,7 @@
 #include "protocol/conversation.hpp"
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
 #include "base/overloaded.hpp"
 
@@ -13,21 +15,52 @@ int64_t tokens_in(std::string_view text) {
   return (std::ssize(text) + bytes_per_token - 1) / bytes_per_token;
 }
 
+size_t mixed(size_t digest, std::string_view text) {
+  return digest * 1'000'003 + std::hash<std::string_view>()(text);
+}
+
+size_t digest_after(size_t digest, const Message& message) {
+  std::visit(Overloaded{
+                 [&](const UserMessage& user) { digest = mixed(digest, user.text) + user.images.size(); },
+                 [&](const AssistantMessage& assistant) {
+                   digest = mixed(digest, assistant.text);
+                   for (const ToolCall& call : assistant.calls) digest = mixed(digest, call.arguments);
+                 },
+                 [&](const ToolResults& batch) {
+                   for (const ToolResult& result : batch.results)
+                     digest = mixed(digest, result.output) + result.images.size();
+                 },
+             },
+             message);
+  return digest;
+}
+
 }  // namespace
 
-Conversation::Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages)
-    : system_(std::move(system)), tools_(std::move(tools)) {
-  std::string fixed_part = system_;
+Conversation::Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages,
+                           size_t steady_size)
+    : system_(std::move(system)), tools_(std::move(tools)), steady_size_(steady_size) {
+  std::string tool_text;
   for (const ToolSpec& tool : tools_)
-    fixed_part += concat('\0', tool.name, '\0', tool.description, '\0', tool.parameters);
-  fingerprint_ = sha256_hex(fixed_part).substr(0, 16);
-  estimated_tokens_ = tokens_in(fixed_part);
+    tool_text += concat('\0', tool.name, '\0', tool.description, '\0', tool.parameters);
+  fingerprint_ = sha256_hex(concat(steady_system(), tool_text)).substr(0, 16);
+  digests_.push_back(mixed(mixed(0, system_), tool_text));
+  estimated_tokens_ = tokens_in(system_ + tool_text);
   for (Message& message : messages) append(std::move(message));
+}
+
+Conversation Conversation::with(std::vector<Message> messages) const {
+  return {system_, tools_, std::move(messages), steady_size_};
 }
 
 void Conversation::append(Message message) {
   estimated_tokens_ += estimate_tokens(message);
+  digests_.push_back(digest_after(digest(), message));
   messages_.push_back(std::move(message));
+}
+
+bool Conversation::grew_from(size_t digest) const {
+  return std::ranges::find(digests_, digest) != digests_.end();
 }
 
 int64_t estimate_tokens(const Message& message) {

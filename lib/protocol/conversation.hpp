@@ -13,15 +13,24 @@ namespace zero {
 /// tools are fixed and messages are only appended; to change either, make a new Conversation.
 class Conversation {
  public:
-  Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages = {});
+  /// The first `steady_size` bytes of the system prompt are the same in each run that is set up alike.
+  Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages = {},
+               size_t steady_size = npos);
+  /// The same system prompt and tools, with other messages.
+  Conversation with(std::vector<Message> messages) const;
 
   void append(Message message);
 
   const std::string& system() const { return system_; }
   const std::vector<ToolSpec>& tools() const { return tools_; }
   const std::vector<Message>& messages() const { return messages_; }
-  /// A hash of the system prompt and the tools.
+  std::string_view steady_system() const { return std::string_view(system_).substr(0, steady_size_); }
+  /// A hash of that and of the tools, which runs that can share a provider's cache have in common.
   const std::string& fingerprint() const { return fingerprint_; }
+  /// A hash of all that it holds so far.
+  size_t digest() const { return digests_.back(); }
+  /// Whether it had this digest at some point, and so has only grown since.
+  bool grew_from(size_t digest) const;
   /// A rough count of the tokens in a request, images and tool schemas included.
   int64_t estimated_tokens() const { return estimated_tokens_; }
 
@@ -29,7 +38,9 @@ class Conversation {
   std::string system_;
   std::vector<ToolSpec> tools_;
   std::vector<Message> messages_;
+  size_t steady_size_;
   std::string fingerprint_;
+  std::vector<size_t> digests_;
   int64_t estimated_tokens_;
 };
 

@@ -87,6 +87,16 @@ struct Retrying {
   std::string reason;
 };
 
+/// From now on another model gets the requests.
+struct ModelSwitched {
+  enum class Cause { fallback, escalation, new_task };
+
+  std::string provider;
+  std::string model;
+  Cause cause;
+  std::string message;
+};
+
 /// Comes before the call has any effect.
 struct ToolStarted {
   const ToolCall& call;
@@ -147,8 +157,8 @@ namespace zero {
 using Event =
     std::variant<event::RunStarted, event::Text, event::Reasoning, event::TextDiscarded, event::TurnEnded,
                  event::MessageAdded, event::Usage, event::Compacted, event::Elided, event::Checkpointed,
-                 event::Retrying, event::ToolStarted, event::ToolRefused, event::ToolFinished, event::Checked,
-                 event::Warning, event::Answered, event::RunEnded>;
+                 event::Retrying, event::ModelSwitched, event::ToolStarted, event::ToolRefused,
+                 event::ToolFinished, event::Checked, event::Warning, event::Answered, event::RunEnded>;
 
 class EventSink {
  public:

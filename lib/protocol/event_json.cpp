@@ -74,6 +74,14 @@ Json tokens_json(const Tokens& tokens, std::optional<Money> cost) {
   return fields;
 }
 
+Json switch_json(const event::ModelSwitched& switched) {
+  constexpr EnumNames<event::ModelSwitched::Cause, 3> names{"fallback", "escalation", "new_task"};
+  return {{"provider", switched.provider},
+          {"model", switched.model},
+          {"cause", names.of(switched.cause)},
+          {"message", switched.message}};
+}
+
 Json usage_json(const event::Usage& usage) {
   Json fields = tokens_json(usage.tokens, usage.cost);
   fields["model"] = usage.model;

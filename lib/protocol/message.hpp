@@ -28,8 +28,8 @@ struct ToolCall {
 
 /// A turn in the provider's own form, with the reasoning items that it wants back unchanged.
 struct NativeTurn {
-  /// Stands for the provider, model, system prompt and tools that the reasoning is bound to. Under any
-  /// other binding the turn is sent as plain text and calls.
+  /// Stands for the provider, the model and all that came before the turn, to which the reasoning is bound.
+  /// Under any other binding the turn is sent as plain text and calls.
   std::string binding;
   std::string json;
 };

@@ -32,6 +32,11 @@ Tokens& Tokens::operator+=(const Tokens& other) {
   return *this;
 }
 
+Price Price::scaled(int64_t percent) const {
+  const auto part = [&](Money money) { return Money{money.nanos * percent / 100}; };
+  return {part(input), part(cache_read), part(cache_write), part(output), long_prompt};
+}
+
 Money Price::of(const Tokens& request) const {
   const LongPrompt tier = tier_for(*this, request.prompt());
   // Only Anthropic has one-hour cache writes, at twice the price of input.

@@ -35,6 +35,7 @@ struct Price {
     int64_t output_percent = 100;
   } long_prompt;
 
+  Price scaled(int64_t percent) const;
   Money of(const Tokens& request) const;
   /// How many output tokens `money` buys in a request that has `prompt` tokens.
   int64_t output_for(Money money, int64_t prompt) const;

@@ -14,6 +14,9 @@ namespace zero {
 
 enum class SideEffect { none, read, write, shell, network, unknown };
 
+/// The tool by which a model asks for a stronger one. The agent acts on its result.
+constexpr const char* escalation_tool_name = "escalate_model";
+
 std::string_view name_of(SideEffect effect);
 /// What a line of progress shows of a call. It may be empty.
 std::string main_argument_of(const ToolCall& call);

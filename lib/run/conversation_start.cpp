@@ -36,16 +36,18 @@ ConversationStart::ConversationStart(const setup::Plan& plan, const setup::Setup
   const mask::Masker& masker = setup.masker;
   const std::vector<ToolSpec> tools = bench.toolbox().offered();
   const SystemPrompt prompt(plan, bench, schema ? json::dump(schema->document()) : "");
-  std::string shape = masker.as_known().mask(prompt.steady + scan::Canary::removed_from(prompt.canary));
+  const std::string steady = masker.as_known().mask(utf8::repair(prompt.steady));
+  std::string shape = steady + scan::Canary::removed_from(prompt.canary);
   for (const ToolSpec& tool : tools) shape += tool.name;
   setup_digest_ = sha256_hex(shape);
 
   session::History& earlier = journal.earlier();
-  conversation_.emplace(
+  const std::string system =
       keeps_earlier_prompt()
           ? masker.mask(utf8::repair(journal.earlier_label("system")))
-          : masker.as_known().mask(utf8::repair(prompt.steady + prompt.passing + prompt.canary)),
-      tools);
+          : masker.as_known().mask(utf8::repair(prompt.steady + prompt.passing + prompt.canary));
+  conversation_.emplace(system, tools, std::vector<Message>(),
+                        system.starts_with(steady) ? steady.size() : npos);
   for (Message& message : std::exchange(earlier.messages, {})) {
     setup::mask_again(message, masker);
     conversation_->append(std::move(message));

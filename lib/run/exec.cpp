@@ -33,7 +33,7 @@ std::optional<JsonSchema> load_schema(const setup::Plan& plan, const setup::Setu
   const Path path = setup.directory / *plan.output_schema;
   const std::string text = setup::read_option_file("--output-schema", path, MiB);
   try {
-    return JsonSchema(json::parse(text, json::Comments::allowed));
+    return JsonSchema(json::parse(text, json::Comments::allowed), JsonSchema::Formats::checked);
   } catch (const Error& error) {
     throw Error(Exit::usage, concat("--output-schema: ", path, ": ", error.what()));
   }
@@ -70,7 +70,9 @@ Exit set_up_and_run(const setup::Options& options, const os::Environment& enviro
 
   const std::optional<JsonSchema> schema = load_schema(plan, setup);
   std::optional<SessionReplay> replay = session_to_replay(options, setup);
-  const ChosenModel model = replay ? replay_of("", "the session " + replay->id()) : choose_model(plan, setup);
+  const ChosenModel model =
+      replay ? replay_of("", "the session " + replay->id())
+             : choose_model(plan, setup, std::bind_front(&Workbench::fit_results_to, &bench));
   bench.fit_results_to(model.info);
   const std::optional<Task> task = user     ? await_first_message(*user, model, bench, journal)
                                    : replay ? replay->task()

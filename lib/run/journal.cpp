@@ -118,12 +118,12 @@ std::optional<std::string> Journal::open_account(const setup::Plan& plan, const 
   const std::vector<usage::SharedCap> caps = shared_caps(plan.options, setup.settings, plan.job);
   const auto open = [&] {
     account_.emplace(usage::Ledger(data_directory_),
-                     usage::Payer{log_ ? log_->id() : "", setup.directory, plan.job, model.provider},
-                     model.info.id, model.info.price, caps, setup.warn);
+                     usage::Payer{log_ ? log_->id() : "", setup.directory, plan.job, model.provider}, caps,
+                     setup.warn);
   };
   if (caps.empty()) return data_directory_.empty() ? "HOME is not set" : reason_to_do_without(open);
-  if (!model.info.price) {
-    throw Error(Exit::setup, concat(caps[0].name, " needs a price, and that of ", model.info.id,
+  if (!model.unpriced.empty()) {
+    throw Error(Exit::setup, concat(caps[0].name, " needs a price, and that of ", model.unpriced,
                                     " is unknown; give it one under \"models\" in the config"));
   }
   try {

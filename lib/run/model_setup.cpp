@@ -1,7 +1,9 @@
 #include "run/model_setup.hpp"
 
+#include "config/model_names.hpp"
 #include "config/models.hpp"
 #include "model/http_model.hpp"
+#include "model/model_chain.hpp"
 #include "model/replay_model.hpp"
 #include "usage/shared_budget_model.hpp"
 
@@ -9,6 +11,8 @@ namespace zero::run {
 namespace {
 
 constexpr int64_t default_max_retries = 5;
+constexpr int64_t default_retries_before_fallback = 2;
+constexpr Duration flex_timeout = 15min;
 constexpr size_t max_replay_size = 64 * MiB;
 
 Duration timeout_from(const os::Environment& environment, std::string_view variable, Duration otherwise) {
@@ -19,24 +23,53 @@ Duration timeout_from(const os::Environment& environment, std::string_view varia
   return *timeout;
 }
 
-model::CallOptions call_options(const setup::Plan& plan, const config::Settings& settings,
-                                const os::Environment& environment) {
+model::CallOptions call_options(const setup::Plan& plan, const setup::Setup& setup,
+                                const config::ModelInfo& model) {
   const net::Timeouts usual;
-  return {
-      plan.effort ? plan.effort : parse_effort(settings.get<std::string>("reasoningEffort").value_or("")),
-      plan.options.max_retries.value_or(settings.get<int64_t>("maxRetries").value_or(default_max_retries)),
-      {timeout_from(environment, "ZERO_CONNECT_TIMEOUT", usual.connect),
-       timeout_from(environment, "ZERO_STREAM_IDLE_TIMEOUT", usual.idle)}};
+  const bool is_flex = plan.is_flex && model.has_flex;
+  const std::optional<int64_t> retries =
+      plan.options.max_retries ? plan.options.max_retries : setup.settings.get<int64_t>("maxRetries");
+  return {.effort = plan.effort
+                        ? plan.effort
+                        : parse_effort(setup.settings.get<std::string>("reasoningEffort").value_or("")),
+          .max_retries = retries.value_or(default_max_retries),
+          .timeouts = {timeout_from(setup.environment, "ZERO_CONNECT_TIMEOUT", usual.connect),
+                       timeout_from(setup.environment, "ZERO_STREAM_IDLE_TIMEOUT",
+                                    is_flex ? flex_timeout : usual.idle)},
+          .is_flex = is_flex,
+          .max_retries_before_fallback = retries.value_or(default_retries_before_fallback)};
 }
 
-std::unique_ptr<Model> connect_to(const model::Selection& selection, const setup::Plan& plan,
-                                  const setup::Setup& setup) {
-  model::CallOptions calls = call_options(plan, setup.settings, setup.environment);
+std::unique_ptr<Model> connect_to(const setup::Plan& plan, const setup::Setup& setup,
+                                  const model::Selection& selection, std::function<bool()> has_fallback) {
+  model::CallOptions calls = call_options(plan, setup, selection.model);
+  calls.has_fallback = std::move(has_fallback);
   const std::optional<usage::SharedBudget> shared = usage::SharedBudget::named_in(setup.environment);
   if (shared) calls.on_rate_limit = [shared](Duration wait) { shared->hold_back(wait); };
   auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);
   if (!shared) return model;
-  return std::make_unique<usage::SharedBudgetModel>(std::move(model), selection.model.price, *shared);
+  return std::make_unique<usage::SharedBudgetModel>(std::move(model), *shared);
+}
+
+/// They are chosen now, so that a mistake shows on the first run and not in the first outage.
+std::vector<model::Selection> select_all(const model::Selection& first, std::string_view option,
+                                         const Strings& names, const setup::Setup& setup) {
+  std::vector<model::Selection> all;
+  for (const std::string& name : names)
+    all.push_back(model::select_beside(first, option, name, setup.settings, setup.environment,
+                                       setup.trust.allows("config")));
+  return all;
+}
+
+/// The maker's stronger models, from the same provider.
+Strings usual_escalations(const model::Selection& first, const config::Settings& settings) {
+  Strings names;
+  for (std::string name = first.model.id; !(name = config::stronger_than(name)).empty();) {
+    if (config::is_family_name(settings, name))
+      name = config::model_of_family(settings, name, first.model.id);
+    names.push_back(concat(first.provider.name, "/", name));
+  }
+  return names;
 }
 
 }  // namespace
@@ -58,24 +91,45 @@ model::Selection select_model(const setup::Plan& plan, const setup::Setup& setup
     return select(plan.model);
   const config::Provider usual = select(std::nullopt).provider;
   return model::select(setup.settings, setup.environment,
-                       {usual.name, config::model_of_family(*plan.model, usual.model)});
+                       {usual.name, config::model_of_family(setup.settings, *plan.model, usual.model)});
 }
 
-ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup) {
+ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup,
+                         std::function<void(const config::ModelInfo&)> on_switch) {
   if (plan.options.replay)
     return replay_of(
         setup::read_option_file("--replay", setup.directory / *plan.options.replay, max_replay_size),
         *plan.options.replay);
-  model::Selection selection = select_model(plan, setup);
-  for (const std::string& note : selection.notes) setup.warn(note);
-  selection.key = credential::fetch_key(selection.provider, setup.environment, setup.masker);
-  if (plan.options.caps.cost && !selection.model.price) {
+  model::Selection first = select_model(plan, setup);
+  for (const std::string& note : first.notes) setup.warn(note);
+  if (plan.options.tier == "flex" && !first.model.has_flex)
+    setup.warn(concat(first.model.id, " has no flex tier, so it runs at the standard price"));
+  call_options(plan, setup, first.model);  // reports a bad variable before there is a session
+  // A command's key is masked from the start. An issuer is asked with the request, whose retries then cover
+  // it.
+  if (first.key && first.key->kind == credential::ProviderKey::Kind::api_key)
+    first.key = credential::fetch_key(first.provider, setup.environment, setup.masker);
+
+  const bool is_usual = plan.escalations.empty() && plan.options.allows_escalation;
+  model::ModelChain::Parts chain{
+      select_all(first, "--escalate-to",
+                 is_usual ? usual_escalations(first, setup.settings) : plan.escalations, setup),
+      select_all(first, "--fallback", plan.fallbacks, setup),
+      std::bind_front(connect_to, std::cref(plan), std::cref(setup)), std::move(on_switch)};
+  chain.ladder.insert(chain.ladder.begin(), first);
+  std::string unpriced;
+  for (const auto* list : {&chain.ladder, &chain.fallbacks}) {
+    for (const model::Selection& one : *list) {
+      if (!one.model.price && unpriced.empty()) unpriced = one.model.id;
+    }
+  }
+  if (plan.options.caps.cost && !unpriced.empty()) {
     throw Error(Exit::usage,
-                concat("--max-cost needs a price, and that of ", selection.model.id,
+                concat("--max-cost needs a price, and that of ", unpriced,
                        " is unknown; give it one under \"models\" in the config, or use --max-tokens"));
   }
-  return {connect_to(selection, plan, setup), selection.provider.name, selection.provider.model,
-          selection.model};
+  return {std::make_unique<model::ModelChain>(std::move(chain)), first.provider.name, first.provider.model,
+          first.model, unpriced};
 }
 
 }  // namespace zero::run

@@ -15,15 +15,14 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
       start_(parts.plan, parts.setup, parts.bench, parts.journal, parts.schema),
       why_unrecorded_(parts.journal.open(parts.plan, parts.setup, parts.model)),
       budget_(options_.caps, parts.model.info.price, parts.journal.account()),
-      // A script's turns are all for the task, so none may go to a summary.
       window_(
-          options_.replay ? INT32_MAX : parts.model.info.context_window, *parts.model.model, budget_,
-          masker_.as_known(), events_,
+          *parts.model.model, budget_, masker_.as_known(), events_,
           [this](std::string_view text) { return archive(text, parts_.journal.log(), bench_.context()); }),
       agent_({start_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
               masker_.as_known(), events_, requirements(),
               options_.max_turns.value_or(
-                  parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns))}) {
+                  parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns)),
+              !parts.plan.escalations.empty()}) {
   session::Log* log = parts.journal.log();
   if (!log) return;
   session::Labels labels = parts.journal.labels(parts.plan, first_task);

@@ -118,6 +118,7 @@ std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
   std::ranges::move(processes_.tools(), std::back_inserter(tools));
   for (const auto& attachment : attachments_)
     std::ranges::move(attachment->tools(), std::back_inserter(tools));
+  if (options.allows_escalation) tools.push_back(tools::escalate_model_tool());
   if (approvals_) approvals_->adapt(tools);
   tools::complete_tools(tools);
   Strings names;

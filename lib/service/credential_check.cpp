@@ -11,6 +11,7 @@
 #include "cron/job_environment.hpp"
 #include "gateway/connection.hpp"
 #include "model/key_probe.hpp"
+#include "model/selection.hpp"
 #include "service/definition.hpp"
 
 namespace zero::service {
@@ -24,8 +25,10 @@ constexpr const char* gateway_name = "gateway";
 
 void ignore_warning(const std::string& /*warning*/) {}
 
+/// To ask about a cloud's credential is to choose that cloud.
 std::optional<config::Provider> provider_called(const config::Settings& settings, const std::string& name) {
   for (config::Provider& provider : config::providers(settings)) {
+    provider.uses_cloud_identity = true;
     if (provider.name == name) return provider;
   }
   return std::nullopt;
@@ -110,7 +113,11 @@ std::vector<CredentialReport> inspect_credentials(const setup::Setup& setup, con
                                                   Commands commands) {
   Strings names;
   for (const config::Provider& provider : config::providers(setup.settings)) {
-    if (!provider.only_when_named) names.push_back(provider.name);
+    const bool is_in_use =
+        provider.cloud == config::Cloud::none
+            ? !provider.only_when_named
+            : provider.uses_cloud_identity || credential::find_key(provider, setup.environment);
+    if (is_in_use) names.push_back(provider.name);
   }
   names.emplace_back(gateway_name);
   if (!name.empty()) names = {resolved_name(setup.settings, name)};
@@ -141,10 +148,8 @@ void ask_server(CredentialReport& report, const setup::Setup& setup) {
                    "not asked, since its address is the project's; see zero trust"};
     return;
   }
-  const Candidate* winner = report.finding.winner();
-  report.live = model::probe_key(
-      provider, winner ? std::optional(credential::ProviderKey{winner->value}) : std::nullopt,
-      setup.environment);
+  report.live = model::probe_key(model::routed(provider, setup.settings, setup.environment, provider.model),
+                                 credential::key_from(report.finding.winner()), setup.environment);
 }
 
 CheckResult CredentialReport::summary() const {

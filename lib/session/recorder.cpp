@@ -55,6 +55,10 @@ void record(Log& log, const event::Retrying& retry) {
   log.append("retry", {{"attempt", retry.attempt}, {"message", retry.reason}});
 }
 
+void record(Log& log, const event::ModelSwitched& switched) {
+  log.append("model_switch", switch_json(switched));
+}
+
 void record(Log& log, const event::Checked& checked) {
   log.append("check", check_json(checked));
 }

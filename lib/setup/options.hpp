@@ -56,6 +56,10 @@ struct Options {
   std::optional<std::string> provider;
   std::optional<std::string> model;
   std::optional<Effort> effort;
+  Strings fallbacks;
+  Strings escalations;
+  bool allows_escalation = false;
+  std::optional<std::string> tier;
   std::optional<std::string> replay;  ///< a file of turns, or a session
   SessionOptions session;
 

@@ -25,6 +25,7 @@ Strings covered_by(Strings some, const Strings& others) {
 
 void keep_only_tools(Plan& plan, Strings kept) {
   kept.emplace_back("give_up");
+  if (plan.options.allows_escalation) kept.emplace_back(escalation_tool_name);
   const Strings enabled = plan.enabled_tools.value_or(Strings{"*"});
   Strings& tools = plan.enabled_tools.emplace(covered_by(kept, enabled));
   std::ranges::copy(covered_by(enabled, kept), std::back_inserter(tools));
@@ -116,6 +117,12 @@ Plan::Plan(const Options& given)
 
 void Plan::apply_config(const config::Settings& settings) {
   level = options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy"));
+  const auto given_or = [&](const Strings& given, std::string_view key) {
+    return given.empty() ? settings.get<Strings>(key).value_or(Strings()) : given;
+  };
+  fallbacks = given_or(options.fallbacks, "fallback");
+  escalations = given_or(options.escalations, "escalateTo");
+  is_flex = options.tier.value_or(settings.get<std::string>("tier").value_or("")) == "flex";
   self_corrects = options.self_correct || settings.get<bool>("selfCorrect").value_or(false);
 }
 

@@ -37,6 +37,9 @@ struct Plan {
   std::optional<std::string> model;
   bool model_is_from_file = false;  ///< a command or a specialist named it, perhaps for another provider
   std::optional<Effort> effort;
+  Strings fallbacks;
+  Strings escalations;
+  bool is_flex = false;
   Level level = Level::read;
   std::optional<std::string> verify;
   bool self_corrects = false;

@@ -31,4 +31,7 @@ std::string script_of(std::string_view tool, const Json& arguments);
 /// Where it starts, from the workspace.
 const std::string& directory_of_script(const Json& arguments);
 
+/// Only a run with --allow-escalation has it.
+Tool escalate_model_tool();
+
 }  // namespace zero::tools

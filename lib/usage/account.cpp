@@ -17,20 +17,21 @@ constexpr Duration longest_wait_for_room = 10min;
 
 }  // namespace
 
-Account::Account(Ledger ledger, Payer payer, std::string model, std::optional<Price> price,
-                 const std::vector<SharedCap>& caps, config::Warn warn)
+Account::Account(Ledger ledger, Payer payer, const std::vector<SharedCap>& caps, config::Warn warn)
     : ledger_(std::move(ledger)),
-      price_(price),
       cap_usage_(caps),
       warn_(std::move(warn)),
-      entry_{.at = os::rfc3339(os::now()), .payer = std::move(payer), .model = std::move(model)} {
+      entry_{.at = os::rfc3339(os::now()), .payer = std::move(payer)} {
   if (is_capped()) look({});  // the long read, with no one kept waiting
   const os::Lock lock = ledger_.lock();
   ledger_.size_of(entry_.month());  // shows that it can be written
   reservation_.emplace(ledger_.new_reservation_file());
 }
 
-int64_t Account::reserve(const Tokens& prompt, int64_t output) {
+int64_t Account::reserve(const Tokens& prompt, int64_t output, const Tariff& tariff) {
+  entry_.payer.provider = tariff.provider;
+  entry_.model = tariff.model;
+  price_ = tariff.price;
   const os::Deadline deadline = os::Deadline::after(longest_wait_for_room);
   for (Backoff backoff{2ms, 200ms};;) {
     std::optional<int64_t> granted;
@@ -77,6 +78,7 @@ void Account::note_output(int64_t tokens) {
 
 void Account::settle(const event::Usage& usage) {
   entry_.set_tokens(usage.tokens, price_);
+  entry_.cost = usage.cost;  // the tier, or the server's own account, may have made it another
   entry_.estimated = usage.estimated;
   entry_.failed = usage.failed;
   write_or_stop([&] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/event.hpp"
+#include "protocol/model.hpp"
 #include "usage/cap_usage.hpp"
 
 namespace zero::usage {
@@ -8,13 +8,12 @@ namespace zero::usage {
 /// One run's dealings with the ledger: a reservation before each request, and an entry after it.
 class Account {
  public:
-  /// Caps need a price. Throws an Error if the ledger can't be written.
-  Account(Ledger ledger, Payer payer, std::string model, std::optional<Price> price,
-          const std::vector<SharedCap>& caps, config::Warn warn);
+  /// Throws an Error if the ledger can't be written.
+  Account(Ledger ledger, Payer payer, const std::vector<SharedCap>& caps, config::Warn warn);
 
   /// Gives the part of `output` that the caps leave room for. It waits while that room is only reserved by
-  /// other runs, and throws exhausted() if it is spent.
-  int64_t reserve(const Tokens& prompt, int64_t output);
+  /// other runs, and throws exhausted() if it is spent. Caps need a price.
+  int64_t reserve(const Tokens& prompt, int64_t output, const Tariff& tariff);
   /// How much output has come so far. If the run is killed, it is charged for that and the prompt.
   void note_output(int64_t tokens);
   void settle(const event::Usage& usage);

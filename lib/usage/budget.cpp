@@ -7,25 +7,29 @@ namespace zero::usage {
 void Budget::emit(const Event& event) {
   if (std::holds_alternative<event::Compacted>(event) || std::holds_alternative<event::Elided>(event))
     miscount_ = 0;
+  if (std::holds_alternative<event::ModelSwitched>(event)) last_request_ = {};  // its cache is empty
   const auto* usage = std::get_if<event::Usage>(&event);
   if (!usage) return;
   ++requests_;
   tokens_ += usage->tokens;
   cost_ += usage->cost.value_or(Money());
+  has_priced_request_ |= usage->cost && usage->tokens.total() > 0;
+  has_unpriced_request_ |= !usage->cost && usage->tokens.total() > 0;
   if (account_) account_->settle(*usage);
   if (usage->failed) return;
   last_request_ = usage->tokens;
   miscount_ = std::max<int64_t>(0, last_request_.prompt() - last_estimate_);
 }
 
-int64_t Budget::admit(const Conversation& conversation, int64_t most) {
+int64_t Budget::admit(const Conversation& conversation, int64_t most, const Tariff& tariff) {
+  price_ = tariff.price;
   last_prompt_ = prompt_size(conversation);
   last_estimate_ = conversation.estimated_tokens();
   const int64_t left = std::min(left_by_tokens(last_prompt_), left_by_cost(last_prompt_));
   limited_by_account_ = false;
   if (left < smallest_useful_output) throw exhausted();
   const int64_t wanted = std::min(left, most);
-  const int64_t granted = account_ ? account_->reserve(likely_classes(last_prompt_), wanted) : wanted;
+  const int64_t granted = account_ ? account_->reserve(likely_classes(last_prompt_), wanted, tariff) : wanted;
   streamed_bytes_ = 0;
   limited_by_account_ = granted < wanted;
   return granted;
@@ -67,7 +71,7 @@ std::optional<Money> Budget::cost() const {
     if (!loan->cost) return std::nullopt;
     all += *loan->cost;
   }
-  return price_ ? std::optional(all) : std::nullopt;
+  return (price_ || has_priced_request_) && !has_unpriced_request_ ? std::optional(all) : std::nullopt;
 }
 
 std::shared_ptr<Loan> Budget::lend(int64_t parts, int64_t of) {

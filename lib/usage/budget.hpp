@@ -31,7 +31,7 @@ class Budget : public EventSink, public Meter {
 
   void emit(const Event& event) override;
 
-  int64_t admit(const Conversation& conversation, int64_t most) override;
+  int64_t admit(const Conversation& conversation, int64_t most, const Tariff& tariff) override;
   /// For each piece of text or reasoning that the model sends.
   void note_delta(size_t bytes);
   /// Names the cap that limited the last request.
@@ -55,7 +55,9 @@ class Budget : public EventSink, public Meter {
   int64_t left_by_cost(int64_t prompt) const;
 
   Caps caps_;
-  std::optional<Price> price_;
+  std::optional<Price> price_;  ///< of the latest request
+  bool has_priced_request_ = false;
+  bool has_unpriced_request_ = false;
   Account* account_;
   bool limited_by_account_ = false;
   int64_t requests_ = 0;

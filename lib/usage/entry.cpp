@@ -45,9 +45,8 @@ void take_number(LedgerEntry& entry, std::string_view key, int64_t number) {
 
 void LedgerEntry::set_tokens(const Tokens& used, const std::optional<Price>& price) {
   tokens = used;
-  if (!price) return;
-  cost = price->of(used);
-  saved = price->of({.input = used.prompt(), .output = used.output}) - *cost;
+  cost = price ? std::optional(price->of(used)) : std::nullopt;
+  saved = price ? price->of({.input = used.prompt(), .output = used.output}) - *cost : Money();
 }
 
 std::string LedgerEntry::to_json() const {

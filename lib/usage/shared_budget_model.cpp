@@ -16,25 +16,27 @@ constexpr int64_t least_part = 8192;
 /// Reserves and settles the shared budget for the requests of one turn.
 class Claim : public Meter, public EventSink {
  public:
-  Claim(const SharedBudget& shared, const Price& price, Meter& meter, EventSink& events)
-      : shared_(shared), price_(price), meter_(meter), events_(events) {}
+  Claim(const SharedBudget& shared, Meter& meter, EventSink& events)
+      : shared_(shared), meter_(meter), events_(events) {}
 
-  int64_t admit(const Conversation& conversation, int64_t most) override {
+  int64_t admit(const Conversation& conversation, int64_t most, const Tariff& tariff) override {
+    price_ = tariff.price.value_or(Price());
     estimate_ = std::max<int64_t>(1, conversation.estimated_tokens());
     reserve(most);
     try {
-      const int64_t allowed = meter_.admit(conversation, granted_);
+      const int64_t allowed = meter_.admit(conversation, granted_, tariff);
       is_the_limit_ = allowed == granted_;
       return allowed;
     } catch (const Failure&) {
-      settle({});
+      settle({}, Money());
       throw;
     }
   }
 
   void emit(const Event& event) override {
     // The shared budget is settled first, since emitting the event throws if the reader has gone.
-    if (const auto* usage = std::get_if<event::Usage>(&event)) settle(usage->tokens);
+    if (const auto* usage = std::get_if<event::Usage>(&event))
+      settle(usage->tokens, usage->cost.value_or(Money()));
     events_.emit(event);
   }
 
@@ -94,9 +96,9 @@ class Claim : public Meter, public EventSink {
     return std::min(by_tokens, by_cost);
   }
 
-  void settle(const Tokens& used) {
+  void settle(const Tokens& used, Money cost) {
     shared_.change([&](SharedBudget::State& state) {
-      state.spent.add(spend_of(used));
+      state.spent.add({used.total(), cost});
       state.spent.add(-taken_);
       state.reserved.add(-surplus_);
       state.prompt_percent = std::max(state.prompt_percent, used.prompt() * 100 / estimate_);
@@ -113,7 +115,7 @@ class Claim : public Meter, public EventSink {
   }
 
   const SharedBudget& shared_;
-  const Price& price_;
+  Price price_;
   Meter& meter_;
   EventSink& events_;
   std::optional<os::Lock> request_;
@@ -130,10 +132,11 @@ class Claim : public Meter, public EventSink {
 
 }  // namespace
 
-Reply SharedBudgetModel::complete(const Conversation& conversation, Meter& meter, EventSink& events) {
-  Claim claim(shared_, price_, meter, events);
+Reply SharedBudgetModel::complete(const Conversation& conversation, const Json* answer_schema, Meter& meter,
+                                  EventSink& events) {
+  Claim claim(shared_, meter, events);
   while (true) {
-    Reply reply = model_->complete(conversation, claim, claim);
+    Reply reply = model_->complete(conversation, answer_schema, claim, claim);
     if (reply.finish != Finish::capped || !claim.is_the_limit()) return reply;
     claim.ask_for_all();
     events.emit(event::TextDiscarded{});

@@ -7,14 +7,15 @@ namespace zero::usage {
 /// A model whose requests wait out a map's rate limit, and are paid for from its shared budget.
 class SharedBudgetModel : public Model {
  public:
-  SharedBudgetModel(std::unique_ptr<Model> model, std::optional<Price> price, SharedBudget shared)
-      : model_(std::move(model)), price_(price.value_or(Price())), shared_(std::move(shared)) {}
+  SharedBudgetModel(std::unique_ptr<Model> model, SharedBudget shared)
+      : model_(std::move(model)), shared_(std::move(shared)) {}
 
-  Reply complete(const Conversation& conversation, Meter& meter, EventSink& events) override;
+  Reply complete(const Conversation& conversation, const Json* answer_schema, Meter& meter,
+                 EventSink& events) override;
+  int64_t window() const override { return model_->window(); }
 
  private:
   std::unique_ptr<Model> model_;
-  Price price_;
   SharedBudget shared_;
 };
 

@@ -175,7 +175,8 @@ std::string_view name_of(Api api) {
 
 Api api_of(const HttpRequest& request) {
   if (contains(request.target, "/responses")) return Api::responses;
-  if (contains(request.target, "/messages")) return Api::messages;
+  if (contains(request.target, "/messages") || request.target.ends_with(":streamRawPredict"))
+    return Api::messages;
   return contains(request.target, ":streamGenerateContent") ? Api::gemini : Api::chat;
 }
 

@@ -43,5 +43,8 @@ struct Seen {
   std::string fault;  ///< why the real API would refuse it; empty if it would not
 };
 Seen read_request(const HttpRequest& request);
+/// What a hosted API says to a request that is well formed, but not to its or its model's taste. Empty if it
+/// takes it. `all` are the requests so far, which tell what a thinking block was made after.
+std::string hosted_refusal(const HttpRequest& request, const std::function<std::vector<HttpRequest>()>& all);
 
 }  // namespace zero::test

@@ -25,7 +25,7 @@ class RequestReader {
     for (const Json& tool : json::items(body, "tools")) seen_.tools.push_back(tool.at("function").at("name"));
     for (const Json& message : body.at("messages")) {
       const std::string& role = json::text(message, "role");
-      if (role == "system") seen_.system = text_in(message);
+      if (role == "system") seen_.system = all_text_in(message.at("content"));
       if (role == "user") user_says(text_in(message));
       if (role == "tool") result(message.at("tool_call_id"), text_in(message));
       if (role == "assistant") model_says(text_in(message));
@@ -51,7 +51,7 @@ class RequestReader {
 
   void read_messages(const Json& body) {
     seen_.max_output = body.at("max_tokens");
-    seen_.system = json::text(body, "system");
+    seen_.system = all_text_in(json::member(body, "system"));
     for (const Json& tool : json::items(body, "tools")) seen_.tools.push_back(tool.at("name"));
     std::string last_role = "assistant";
     for (const Json& message : body.at("messages")) {
@@ -91,6 +91,13 @@ class RequestReader {
     if (const Json& answer = json::member(part, "functionResponse"); !answer.is_null()) {
       result(answer.at("name"), answer.at("response").begin().value());
     }
+  }
+
+  static std::string all_text_in(const Json& content) {
+    if (content.is_string()) return content;
+    std::string text;
+    for (const Json& block : content) text += json::text(block, "text");
+    return text;
   }
 
   static std::string text_in(const Json& message) {

@@ -58,7 +58,9 @@ ModelServer::ModelServer(std::vector<Step> script, const std::string& address)
     : script_(std::move(script)),
       http_(
           [this](const HttpRequest& request, HttpConnection& connection) {
-            const std::string fault = request.method == "POST" ? read_request(request).fault : "";
+            std::string fault = request.method == "POST" ? read_request(request).fault : "";
+            if (fault.empty() && request.method == "POST")
+              fault = hosted_refusal(request, [this] { return http_.requests(); });
             if (!fault.empty()) return connection.respond(400, json::dump({{"error", {{"message", fault}}}}));
             script_.at(std::min(next_++, script_.size() - 1))(request, connection);
           },

@@ -1,6 +1,7 @@
 // What hosted APIs refuse, in their own words, and how a run goes on all the same.
 #include <nlohmann/json.hpp>
 
+#include "base/encoding.hpp"
 #include "support/check.hpp"
 #include "support/model_frames.hpp"
 #include "support/stage.hpp"
@@ -113,6 +114,55 @@ TEST_CASE("a gateway's variables are read under the names that other tools use",
   for (const char* name : {"ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"}) stage.environment.set(name, "");
   REQUIRE_THAT(stage.exec({"hi"}), Exits(0));
   CHECK(stage.model.http().requests().back().header("authorization") == "Bearer made-up-gateway-token");
+}
+
+TEST_CASE("reasoning that follows a message which was masked since is not sent again", "[model]") {
+  const auto thinks = [](const char* thought, const std::string& command) {
+    return plays({.calls = {{"bash", json::dump({{"command", command}})}}, .reasoning = thought});
+  };
+  Stage stage({thinks("first musing", "cat note"), thinks("second musing", "true"), says("ok")},
+              Api::messages);
+  stage.write("note", "wombat-7f3a91c2e5");
+  REQUIRE_THAT(stage.exec({"-m", "claude-sonnet-5-5", "go"}), Exits(0));
+  stage.environment.set("ZERO_WEBSEARCH_API_KEY", "wombat-7f3a91c2e5");
+  const Result result = stage.exec({"--continue", "again"});
+  CHECK_THAT(result, Exits(0));
+  CHECK(stage.model.request_count() == 4);
+  CHECK_THAT(stage.model.http().requests().back().body,
+             Contains("first musing") && !Contains("second musing"));
+}
+
+TEST_CASE("a model that thinks by budget goes on without it in a loop whose thinking is gone", "[model]") {
+  const Stage stage({runs("true"), says("ok")}, Api::messages);
+  CHECK(stage.exec({"-m", "claude-haiku-4-5", "-r", "high", "go"}).err.empty());
+  CHECK(sent(stage.model, 1, "/thinking") == "absent");
+}
+
+TEST_CASE("an image that a model is known not to take costs no request", "[model]") {
+  const Stage stage({calls("read_file", R"({"path": "a.gif"})"), says("ok")}, Api::gemini);
+  stage.write("a.gif", "GIF89a, and more");
+  CHECK_THAT(stage.exec({"-m", "gemini-3.8-flash", "go"}), Exits(0));
+  CHECK(stage.model.request_count() == 2);
+}
+
+TEST_CASE("a fallback that can't see gets the conversation without its images", "[model]") {
+  const Stage stage({fails(402), says("ok")});
+  stage.write("a.gif", "GIF89a, and more");
+  CHECK_THAT(stage.exec({"--image", "a.gif", "--fallback", "deepseek-v4-pro", "go"}), Exits(0));
+  CHECK(stage.model.request_count() == 2);
+  CHECK_THAT(stage.model.last_seen().user.at(0), Contains("can't see 1 image"));
+}
+
+TEST_CASE("a head that curl takes is read, though the RFC would let it be refused", "[model]") {
+  const std::string body = frames({chunk(R"({"content": "ok"})", R"("stop")"), "[DONE]"});
+  const std::string length = concat("Content-Length: ", body.size());
+  const std::string response = GENERATE_COPY(
+      concat("HTTP/1.1 200 OK\n", length, "\n\n", body), concat("HTTP/1.1 200\r\n", length, "\r\n\r\n", body),
+      concat("HTTP/1.1 200 OK\r\nX-Odd : 1\r\n", length, "\r\n\r\n", body),
+      concat("HTTP/1.1 200 OK\r\nContent-Length: 3\r\nTransfer-Encoding: chunked\r\n\r\n",
+             to_hex(std::string(1, static_cast<char>(body.size()))), "\r\n", body, "\r\n0\r\n\r\n"));
+  const Stage stage({[&](const HttpRequest&, HttpConnection& connection) { connection.send_raw(response); }});
+  CHECK(stage.exec({"go"}).out == "ok\n");
 }
 
 }  // namespace

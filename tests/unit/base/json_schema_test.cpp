@@ -52,10 +52,10 @@ TEST_CASE("a fault says where it is", "[json_schema]") {
 TEST_CASE("a schema that can't be applied in full is refused by name", "[json_schema]") {
   const auto [schema, complaint] = GENERATE(table<std::string, std::string>({
       {R"({"items": {"unevaluatedProperties": false}})", "#/items/unevaluatedProperties is not supported"},
-      {R"({"$ref": "other.json"})", "is not a JSON pointer"},
+      {R"({"$ref": "other.json"})", "names no part"},
       {R"({"type": "text"})", "#/type must be"},
       {R"({"required": true})", "#/required must be a list"},
-      {R"x({"pattern": "(?=a)"})x", "#/pattern: "},
+      {R"x({"pattern": "(?=a"})x", "#/pattern: "},
       {R"({"$ref": "#"})", "refers to itself without end"},
   }));
   CHECK_THROWS_WITH(faults(schema, "1"), Contains(complaint));

@@ -14,13 +14,16 @@ struct Encoding {
   Encoding() {
     conversation.append(UserMessage{"look"});
     conversation.append(
-        AssistantMessage{"", {{"odd:id/1", "shoot", "{}"}}, {"bound", R"([{"text": "signed"}])"}});
+        AssistantMessage{"",
+                         {{"odd:id/1", "shoot", "{}"}},
+                         {concat("bound ", conversation.digest()), R"([{"text": "signed"}])"}});
     conversation.append(ToolResults{
         {{.call_id = "odd:id/1", .name = "shoot", .output = "taken", .images = {{"image/png", "UE5H"}}}}});
   }
 
   std::string body(Api api, const std::string& binding = "") const {
-    return json::dump(wire_of(api).encode({conversation, info, dialect, binding, std::nullopt, 1000}));
+    return json::dump(wire_of(api).encode(
+        {conversation, info, dialect, config::WireFormat::chat, binding, std::nullopt, 1000}));
   }
   std::string fault(Api api) const {
     const std::array<std::string, 4> targets{"/chat", "/responses", "/messages", ":streamGenerateContent"};
@@ -74,7 +77,7 @@ TEST_CASE("a turn from another model or prompt is sent without its reasoning, in
   CHECK(encoding.fault(api).empty());
 }
 
-TEST_CASE("a tool's image reaches a model that can see, and no other", "[model]") {
+TEST_CASE("a tool's image reaches the model", "[model]") {
   const auto [api, pointer] = GENERATE(table<Api, std::string>({
       {Api::chat, "/messages/4/content/1/image_url/url"},
       {Api::responses, "/input/3/content/1/image_url"},
@@ -83,8 +86,6 @@ TEST_CASE("a tool's image reaches a model that can see, and no other", "[model]"
   }));
   Encoding encoding;
   CHECK_THAT(part_of(encoding.body(api), pointer), EndsWith("UE5H\""));
-  encoding.info.vision = false;
-  CHECK_THAT(encoding.body(api), !Contains("UE5H"));
 }
 
 TEST_CASE("llama.cpp gets schemas without the bounds that break its grammar", "[model]") {
@@ -92,7 +93,6 @@ TEST_CASE("llama.cpp gets schemas without the bounds that break its grammar", "[
   CHECK(encoding.adapts_to("failed to parse grammar"));
   CHECK(part_of(encoding.body(Api::chat), "/tools/0/function/parameters") ==
         R"({"properties":{"pattern":{"type":"string"}},"type":"object"})");
-  CHECK_FALSE(encoding.adapts_to("failed to parse grammar"));
 }
 
 TEST_CASE("every array in a tool's schema says what it holds", "[model]") {

@@ -3,11 +3,11 @@
 #include <optional>
 #include <string>
 
-#include "mcp/server.hpp"
+#include "base/text.hpp"
 #include "os/clock.hpp"
 #include "os/lock.hpp"
 
-namespace zero::mcp {
+namespace zero::oauth {
 
 /// Tokens for one server, and all that it takes to renew them.
 struct Login {
@@ -16,13 +16,14 @@ struct Login {
   std::string issuer;
   std::string token_endpoint;
   std::string client_id;
-  std::string client_secret;  ///< only one that registration gave; a configured one stays in the config
+  std::string client_secret;  ///< empty if the config has it
   std::string client_authentication;
   Strings scopes;         ///< that were asked for
   Strings wanted_scopes;  ///< that the server has demanded since
   std::string access_token;
   std::string refresh_token;
   std::optional<os::Time> expiry;
+  std::optional<os::Time> issued;
 
   bool expires_within(Duration margin) const { return expiry && *expiry - margin <= os::now(); }
 };
@@ -30,7 +31,8 @@ struct Login {
 /// The file of one server's login. A login is given only to the URL that it was made for.
 class LoginStore {
  public:
-  LoginStore(const Path& data, const std::string& server_name);
+  /// `kind` is the directory in `data` for such servers: "mcp" or "providers".
+  LoginStore(const Path& data, std::string_view kind, const std::string& server_name);
 
   /// Hold it from reading a refresh token until its successor is written: the token may work only once.
   os::Lock lock() const;
@@ -43,4 +45,4 @@ class LoginStore {
   Path file_;
 };
 
-}  // namespace zero::mcp
+}  // namespace zero::oauth

@@ -1,4 +1,4 @@
-#include "mcp/login_store.hpp"
+#include "oauth/login_store.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -9,7 +9,7 @@
 #include "net/url.hpp"
 #include "os/atomic_file.hpp"
 
-namespace zero::mcp {
+namespace zero::oauth {
 namespace {
 
 constexpr int login_format = 1;
@@ -28,8 +28,8 @@ constexpr std::pair<const char*, std::string Login::*> login_texts[]{
 
 }  // namespace
 
-LoginStore::LoginStore(const Path& data, const std::string& server_name) {
-  if (!data.empty()) file_ = data / "mcp/logins" / concat(net::percent_encode(server_name), ".json");
+LoginStore::LoginStore(const Path& data, std::string_view kind, const std::string& server_name) {
+  if (!data.empty()) file_ = data / kind / "logins" / concat(net::percent_encode(server_name), ".json");
 }
 
 os::Lock LoginStore::lock() const {
@@ -46,7 +46,8 @@ std::optional<Login> LoginStore::read(const std::string& url) const {
   if (json::text(stored, "url") != net::Url::parse(url).shown()) return std::nullopt;
   Login login{.scopes = split(json::text(stored, "scope"), " "),
               .wanted_scopes = split(json::text(stored, "wantedScope"), " "),
-              .expiry = os::parse_rfc3339(json::text(stored, "expiresAt"))};
+              .expiry = os::parse_rfc3339(json::text(stored, "expiresAt")),
+              .issued = os::parse_rfc3339(json::text(stored, "issuedAt"))};
   for (const auto& [key, field] : login_texts) login.*field = json::text(stored, key);
   return login;
 }
@@ -55,6 +56,7 @@ void LoginStore::write(const Login& login) const {
   Json stored{{"version", login_format},
               {"scope", join(login.scopes, " ")},
               {"wantedScope", join(login.wanted_scopes, " ")}};
+  if (login.issued) stored["issuedAt"] = os::rfc3339(*login.issued);
   if (login.expiry) stored["expiresAt"] = os::rfc3339(*login.expiry);
   for (const auto& [key, field] : login_texts) stored[key] = login.*field;
   os::write_private_file(file_, json::pretty(stored) + '\n');
@@ -69,4 +71,4 @@ bool LoginStore::remove() const {
   return removed;
 }
 
-}  // namespace zero::mcp
+}  // namespace zero::oauth
