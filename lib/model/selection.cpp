@@ -183,7 +183,7 @@ Selection select_beside(const Selection& first, std::string_view option, const s
   if (named != all.end()) {
     options = {named->name, rest.empty() ? std::nullopt : std::optional(std::string(rest)), trusts_project};
   } else if (const std::string_view maker = config::maker_of(config::find_model(settings, name).id);
-             !maker.empty() && first.provider.catalog_id == config::maker_of(first.model.id) &&
+             !maker.empty() && !first.provider.catalog_id.empty() && first.provider.catalog_id == config::maker_of(first.model.id) &&
              maker != first.provider.catalog_id) {
     options.provider = maker;  // one maker doesn't serve another's models
   }
