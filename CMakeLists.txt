@@ -91,6 +91,8 @@ target_link_libraries(zero PRIVATE zero_lib Boost::program_options)
 target_link_options(zero PRIVATE $<TARGET_OBJECTS:zero_hot>)
 if(NOT ZERO_SANITIZE)
   target_link_options(zero PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
+  # See cmd/unwinding.cpp.
+  target_link_options(zero PRIVATE -Wl,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
 endif()
 
 set(note_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/scripts/cmake/commit.cmake)

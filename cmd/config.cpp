@@ -60,7 +60,7 @@ extern const Command config_command{
         {.usage = "config [OPTION...]",
          .description =
              R"(Shows the settings in force and where each comes from, with secrets withheld. Exits 3 if any is wrong.
-From low to high, the layers are: ~/.config/zero/config.json, the workspace's .zero/config.json,
+From low to high, the layers are: /etc/zero/config.json, ~/.config/zero/config.json, the workspace's .zero/config.json,
 the environment, ZERO_PROVIDER_COMMAND, and flags. A config.json looks like this:
 
   {"autonomy": "low", "maxTurns": 40, "activeProvider": "local",

@@ -7,6 +7,7 @@
 #include "checks.hpp"
 #include "command.hpp"
 #include "credential/store.hpp"
+#include "credential/variables.hpp"
 #include "inspection.hpp"
 #include "os/file.hpp"
 #include "os/hidden_prompt.hpp"
@@ -108,6 +109,12 @@ Exit check_credential(const Arguments& arguments, const os::Environment& environ
 /// Warns if the stored credential won't be used, because another source takes precedence or the set-up is
 /// wrong.
 void warn_unless_used(const setup::Setup& setup, const service::CredentialSlot& slot) {
+  if (slot.name.empty()) {
+    const std::string& name = slot.variables.front();
+    const std::string hint = spelling_hint(name, credential::key_variables(setup.settings));
+    if (!hint.empty()) setup.warn(concat("no provider reads ", name, hint));
+    return;
+  }
   const CredentialReport report =
       service::inspect_credentials(setup, slot.name, credential::Commands::assumed).front();
   const Candidate* winner = report.finding.decisive();
@@ -136,7 +143,8 @@ Exit remove_credential(const Arguments& arguments, const os::Environment& enviro
   const Inspection inspection(arguments, environment);
   const service::CredentialSlot slot = service::slot_for(inspection.setup(), name);
   if (!credential::remove_stored(slot.file, slot.variables))
-    throw Error(Exit::usage, concat("nothing is stored for ", slot.name, " in ", slot.file));
+    throw Error(Exit::usage,
+                concat("nothing is stored for ", slot.name.empty() ? name : slot.name, " in ", slot.file));
   os::print(concat("Removed ", slot.variables.front(), " from ", slot.file, "\n"));
   return Exit::done;
 }
@@ -163,9 +171,11 @@ constexpr Command credential_verbs[]{
 
 extern const Command credential_command{
     .name = "credential",
-    .summary = "store and check provider keys and the gateway token",
-    .syntax = {.description =
-                   R"(NAME is gateway, a provider, or a provider's variable. No part of a value is ever shown.
+    .summary = "store and check provider keys, the gateway token and other secrets",
+    .syntax =
+        {.description =
+             R"(NAME is gateway, a provider, or a provider's variable. set and rm also take any other name in capitals,
+for --secret and --env. No part of a value is ever shown.
 
 A provider's key is the first of: apiKey in the config; its variable, such as OPENAI_API_KEY; the file
 in OPENAI_API_KEY_FILE; $CREDENTIALS_DIRECTORY/OPENAI_API_KEY; ~/.config/zero/credentials.env, where
@@ -176,7 +186,7 @@ The gateway's token is the first of: REMOTE_TASK_TOKEN; AG2_REMOTE_TOKEN; the .e
 the output of gateway.tokenCommand in the config; the file in REMOTE_TASK_TOKEN_FILE.
 
 Exit status of check: 0 good, 1 missing or refused, 75 a server could not be reached or did not say.)",
-               .examples = R"(zero credential set anthropic
+         .examples = R"(zero credential set anthropic
 pass show gateway | zero credential set gateway
 zero credential check --live)"},
     .verbs = credential_verbs,

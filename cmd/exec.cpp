@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/size.hpp"
 #include "command.hpp"
 #include "exec.hpp"
 #include "exec_options.hpp"
@@ -17,10 +18,6 @@ constexpr NamePair lacking[]{
   {"--exec-profile",          "use -r and --max-turns"},
   {"--profile",               "leave it out"},
   {"--permission-mode",       "use --auto"},
-  {"--plan",                  "the default level changes nothing"},
-  {"--use-spec",              "ask for a spec in the prompt"},
-  {"--spec-model",            "use -m"},
-  {"--spec-reasoning-effort", "use -r"},
   {"--no-completion-gate",    "test for exit status 4 in your script"},
   {"--notify",                "act on the exit status in your script"},
   {"--no-notify",             "leave it out"},
@@ -37,12 +34,26 @@ constexpr NamePair exec_conflicts[]{
   {"resume", "init-session-id"}, {"continue", "init-session-id"},
   {"no-session", "resume"}, {"no-session", "continue"}, {"no-session", "fork"}, {"no-session", "init-session-id"},
   {"no-session", "session-title"}, {"no-session", "tag"}, {"no-session", "calling-session-id"},
+  {"plan", "use-spec"}, {"plan", "worktree"}, {"plan", "skip-permissions-unsafe"}, {"plan", "interactive"}, {"plan", "verify"},
+  {"use-spec", "resume"}, {"use-spec", "continue"}, {"use-spec", "fork"}, {"use-spec", "self-correct"},
+  {"use-spec", "no-session"}, {"use-spec", "interactive"}, {"use-spec", "depth"},
+  {"approve", "prompt"}, {"approve", "file"}, {"approve", "image"}, {"approve", "interactive"}, {"approve", "plan"},
+  {"skip-permissions-unsafe", "allow-run"}, {"skip-permissions-unsafe", "ask-run"}, {"skip-permissions-unsafe", "deny-run"},
+  {"skip-permissions-unsafe", "allow-net"}, {"skip-permissions-unsafe", "allow-socket"}, {"skip-permissions-unsafe", "secret"},
+  {"skip-permissions-unsafe", "max-memory"}, {"skip-permissions-unsafe", "max-processes"}, {"skip-permissions-unsafe", "max-temp"},
 };
 
 constexpr NamePair exec_prerequisites[]{
   {"worktree-dir", "worktree"}, {"calling-tool-use-id", "calling-session-id"},
+  {"approve", "resume"}, {"spec-model", "use-spec"}, {"spec-reasoning-effort", "use-spec"},
 };
 // clang-format on
+
+/// These say how one run starts, or where its output goes, and not what its session may do.
+constexpr std::string_view options_of_one_run =
+    "prompt file image no-stdin untrusted-input input-format interactive cwd output-format verbose resume "
+    "continue fork "
+    "init-session-id session-title worktree worktree-dir approve use-spec spec-model spec-reasoning-effort";
 
 std::optional<setup::OutputFormat> parse_output_format(std::string_view name) {
   if (name == "text") return setup::OutputFormat::text;
@@ -103,7 +114,7 @@ setup::InputOptions input_options(const Arguments& arguments) {
       .prompt = prompt_in(arguments),
       .file = arguments.value("file"),
       .images = arguments.paths("image"),
-      .read_stdin = !arguments.has("no-stdin"),
+      .read_stdin = !arguments.has("no-stdin") && !arguments.has("approve"),
       .stream_json = arguments.parsed("input-format", parse_is_stream, "text or stream-json").value_or(false),
       .untrusted = arguments.has("untrusted-input"),
       .interactive = arguments.has("interactive")};
@@ -119,6 +130,10 @@ void check_combinations(const setup::Options& given) {
     throw Error(Exit::usage,
                 "--interactive needs -i stream-json and -o stream-json; on a terminal, use zero chat");
   if (given.verify && trim(*given.verify).empty()) throw Error(Exit::usage, "--verify needs a command");
+  if (given.mode == setup::Mode::plan && given.level > Level::read)
+    throw Error(Exit::usage, "--plan only reads, so it takes no higher --auto");
+  if (!given.approved.empty() && !given.input.prompt.empty())
+    throw Error(Exit::usage, "--approve takes no prompt");
   // A specialist's list of tools is not the user's, and may well hold one that the user has disabled.
   if (given.session.depth > 0) return;
   for (const std::string& name : given.enabled_tools.value_or(Strings())) {
@@ -129,10 +144,10 @@ void check_combinations(const setup::Options& given) {
 }
 
 /// A directory is made absolute, since the child may start in a worktree or in a session's directory.
-Strings inherited_words(const Arguments& arguments) {
+Strings words_for(const Arguments& arguments, bool (*is_wanted)(const Option&)) {
   Strings words;
   for (const Option& option : exec_options) {
-    for (std::string value : option.is_inherited ? arguments.values(option.name) : Strings()) {
+    for (std::string value : is_wanted(option) ? arguments.values(option.name) : Strings()) {
       if (option.value.starts_with("DIR"))
         value = std::filesystem::absolute(Path(arguments.value("cwd").value_or(".")) / value);
       if (option.value.empty() || !value.empty())
@@ -177,6 +192,14 @@ setup::Options options_given(const Arguments& arguments) {
                                                       : std::nullopt,
       .disabled_tools = tool_names(arguments, "disabled-tools"),
       .passed_variables = arguments.values("env"),
+      .grants = grants_given(arguments),
+      .ask = tool_names(arguments, "ask"),
+      .approved = arguments.value("approve").value_or(""),
+      .mode = arguments.has("plan")       ? setup::Mode::plan
+              : arguments.has("use-spec") ? setup::Mode::spec
+                                          : setup::Mode::work,
+      .spec_model = arguments.value("spec-model"),
+      .spec_effort = arguments.parsed("spec-reasoning-effort", parse_effort, any_effort),
       .output_schema = arguments.value("output-schema"),
       .verify = arguments.value("verify"),
       .self_correct = arguments.has("self-correct"),
@@ -188,7 +211,9 @@ setup::Options options_given(const Arguments& arguments) {
                arguments.parsed("max-cost", Money::parse, "an amount of dollars such as 0.50")},
       .daily_budget = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 5"),
       .agent = arguments.value("agent").value_or(""),
-      .inherited = inherited_words(arguments),
+      .inherited = words_for(arguments, [](const Option& option) { return option.is_inherited; }),
+      .lasting = words_for(arguments,
+                           [](const Option& option) { return !is_one_of(option.name, options_of_one_run); }),
   };
   check_combinations(given);
   return given;
@@ -215,7 +240,8 @@ extern const Command exec_command{
 A prompt such as "/review HEAD~1" stands for a command file; see zero commands.
 
 Exit status: 0 done, 1 I/O failure, 2 wrong usage, 3 provider or set-up fault, 4 incomplete,
-5 needed a permission, 6 out of budget or time, 75 try later, 128+n signal n.)",
+5 needed a permission, 6 out of budget or time, 7 waiting for approval, 75 try later,
+128+n signal n.)",
          .options = exec_options,
          .examples = R"(git diff | zero exec "review this"
 zero exec --auto low --verify "make test" "fix the failing test"
@@ -247,6 +273,17 @@ std::string prompt_in(const Arguments& arguments) {
       !operands.empty() && operands.back() == "-" && (operands.size() == 1 || !arguments.has_separator());
   if (names_stdin) pieces.erase(std::find(pieces.rbegin(), pieces.rend(), "-").base() - 1);
   return join(pieces, " ");
+}
+
+setup::GrantOptions grants_given(const Arguments& arguments) {
+  return {arguments.values("allow-run"),
+          arguments.values("ask-run"),
+          arguments.values("deny-run"),
+          arguments.values("allow-net"),
+          arguments.values("allow-socket"),
+          arguments.values("secret"),
+          {arguments.parsed("max-memory", parse_size, any_size), arguments.count("max-processes", 1),
+           arguments.parsed("max-temp", parse_size, any_size)}};
 }
 
 setup::Options parse_exec_options(const Strings& words) {

@@ -11,6 +11,8 @@ extern const Command exec_command;
 /// a name is part of the prompt too.
 std::string prompt_in(const Arguments& arguments);
 
+setup::GrantOptions grants_given(const Arguments& arguments);
+
 /// What `zero exec` makes of a command line, for the commands that pass one on to it. Whatever is wrong with
 /// it is an Error with Exit::usage.
 setup::Options parse_exec_options(const Strings& words);

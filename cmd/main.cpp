@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "base/path.hpp"
+#include "broker/programs.hpp"
 #include "command.hpp"
 #include "os/signals.hpp"
 #include "os/stdio.hpp"
+#include "sandbox/stub.hpp"
 
 namespace zero::cmd {
 
+extern const Command approvals_command;
 extern const Command auth_command;
 extern const Command chat_command;
 extern const Command commands_command;
@@ -34,6 +37,7 @@ extern const Command scan_command;
 extern const Command serve_command;
 extern const Command sessions_command;
 extern const Command skills_command;
+extern const Command spec_command;
 extern const Command specialist_command;
 extern const Command trust_command;
 extern const Command usage_command;
@@ -53,14 +57,15 @@ const CommandGroup command_groups[]{
     {"Extend it",
      {&mcp_command, &serve_command, &hooks_command, &specialist_command, &skills_command, &commands_command,
       &plugins_command}},
-    {"Keep it safe", {&sandbox_command, &trust_command, &redact_command, &scan_command}},
+    {"Keep it safe",
+     {&approvals_command, &spec_command, &sandbox_command, &trust_command, &redact_command, &scan_command}},
     {"Set it up",
      {&doctor_command, &credential_command, &auth_command, &providers_command, &models_command,
       &config_command, &completions_command, &install_command, &version_command}},
 };
 
 constexpr std::string_view commands_we_lack =
-    " acp backends changes daemon eval init repo-info repo-map search setup spec tools update "
+    " acp backends changes daemon eval init repo-info repo-map search setup tools update "
     "upgrade verify worktrees ";
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,
@@ -178,6 +183,7 @@ std::vector<const Command*> all_commands() {
 
 int main(int argc, char** argv) {
   using namespace zero;
+  if (argc == 2 && argv[0] == std::string_view(broker::stub_name)) return sandbox::serve_as_stub(argv[1]);
   os::secure_standard_descriptors();
   os::install_signal_handlers();
   try {

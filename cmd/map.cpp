@@ -22,7 +22,7 @@ constexpr Option own_options[]{
 constexpr NamePair refused_flags[]{
     {"no-stdin input-format interactive", "stdin holds the records"},
     {"output-format verbose list-tools", "it prints one JSON result for each record"},
-    {"continue fork init-session-id", "each record gets a session of its own; see --resume"},
+    {"continue fork init-session-id approve", "each record gets a session of its own; see --resume"},
     {"worktree worktree-dir", "make one with git worktree add, and name it with -C"},
 };
 

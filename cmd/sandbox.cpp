@@ -10,9 +10,14 @@
 #include "base/json.hpp"
 #include "command.hpp"
 #include "config/load.hpp"
+#include "credential/variables.hpp"
+#include "exec.hpp"
+#include "exec_options.hpp"
 #include "interactive/grants.hpp"
 #include "os/stdio.hpp"
+#include "sandbox/gatekeeper.hpp"
 #include "sandbox/probe.hpp"
+#include "setup/grants.hpp"
 #include "setup/known_secrets.hpp"
 
 namespace zero::cmd {
@@ -28,6 +33,14 @@ constexpr Option sandbox_run_options[]{
     {"protect", 0, "GLOB...", "keep these paths read-only"},
     {"allow-secret", 0, "PATH...", "let a secret file, directory or glob be read"},
     {"env", 0, "NAME...", "pass this variable on; * matches many"},
+    exec_option("allow-run"),
+    exec_option("deny-run"),
+    exec_option("allow-net"),
+    exec_option("allow-socket"),
+    exec_option("secret"),
+    exec_option("max-memory"),
+    exec_option("max-processes"),
+    exec_option("max-temp"),
 };
 
 std::string as_json(const sandbox::ProbeResult& findings) {
@@ -91,9 +104,16 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   mask::Masker masker;
   setup::learn_environment(masker, environment);
   os::TempDirectory temp(environment);
-  sandbox::Sandbox sandbox(
-      {level, setup::variables_for_commands(arguments.values("env"), settings, environment, masker, false)},
-      workspace, temp, environment);
+  sandbox::Gatekeeper gatekeeper(
+      setup::in_workspace(
+          setup::resolve_grants(grants_given(arguments), settings, environment, masker, false), workspace,
+          level > Level::read),
+      environment, credential::without_keys(environment, settings), workspace.directory(), masker);
+  sandbox::Sandbox sandbox({level,
+                            setup::variables_for_commands(arguments.values("env"), settings, environment,
+                                                          masker, gatekeeper.grants()),
+                            nullptr, &gatekeeper},
+                           workspace, temp, environment);
   const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   sandbox.on_warning = note;
   sandbox.on_reverted = [&](const sandbox::Reverted& reverted, bool /*is_agents*/) {
@@ -193,7 +213,7 @@ output pass through unchanged. It can read all but the secret values in files, a
   medium  also reach the network
   high    also reach the host's Unix sockets)",
          .examples = "zero sandbox status\nzero sandbox run --auto low -- make test\n"
-                     "zero sandbox run --auto medium --env NPM_TOKEN -C web -- npm ci"},
+                     "zero sandbox run --auto low --secret NPM_TOKEN@registry.example.com -C web -- npm ci"},
     .verbs = sandbox_verbs,
 };
 

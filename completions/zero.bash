@@ -5,24 +5,24 @@
 _zero_look() {
   case $place in
     'zero')
-      verbs='exec chat map sessions usage context cron gateway hatch-install mcp serve hooks specialist skills commands plugins sandbox trust redact scan doctor credential auth providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
+      verbs='exec chat map sessions usage context cron gateway hatch-install mcp serve hooks specialist skills commands plugins approvals spec sandbox trust redact scan doctor credential auth providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
       options='--version --install --help'
       values=([--install]='directories')
       ;;
     'zero exec')
       verbs='' aliases=() operands='nothing'
-      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --self-correct --verbose --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --self-correct --verbose --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --ask --allow-run --ask-run --deny-run --allow-net --allow-socket --secret --approve --plan --use-spec --spec-model --spec-reasoning-effort --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-memory --max-processes --max-temp --max-retries --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--ask]='nothing' [--allow-run]='nothing' [--ask-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--approve]='nothing' [--spec-model]='nothing' [--spec-reasoning-effort]='words none minimal low medium high xhigh max' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--max-retries]='nothing')
       ;;
     'zero chat')
       verbs='' aliases=() operands='nothing'
-      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --fallback --escalate-to --allow-escalation --tier --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --self-correct --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
-      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--add-dir]='directories' [--read-dir]='directories' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
+      options='--model --provider --continue --resume --auto --cwd --reasoning-effort --system --fallback --escalate-to --allow-escalation --tier --add-dir --read-dir --allow-secret --env --protect --allow --allow-host --deny --ask --ask-run --allow-run --deny-run --allow-net --allow-socket --secret --max-memory --max-processes --max-temp --self-correct --trust-project --skip-permissions-unsafe --max-turns --budget-daily --help'
+      values=([--model]='nothing' [-m]='nothing' [--provider]='nothing' [--resume]='?sessions' [--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--system]='nothing' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--add-dir]='directories' [--read-dir]='directories' [--allow-secret]='nothing' [--env]='nothing' [--protect]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--ask]='nothing' [--ask-run]='nothing' [--allow-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--max-turns]='nothing' [--budget-daily]='nothing')
       ;;
     'zero map')
       verbs='' aliases=() operands='nothing'
-      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-retries --help'
-      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-retries]='nothing')
+      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --ask --allow-run --ask-run --deny-run --allow-net --allow-socket --secret --plan --use-spec --spec-model --spec-reasoning-effort --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-memory --max-processes --max-temp --max-retries --help'
+      values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--ask]='nothing' [--allow-run]='nothing' [--ask-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--spec-model]='nothing' [--spec-reasoning-effort]='words none minimal low medium high xhigh max' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--max-retries]='nothing')
       ;;
     'zero sessions')
       verbs='list show search diff rewind rewind-plan compact-plan tree children lineage export rm prune check' aliases=([ls]=list [remove]=rm) operands='nothing'
@@ -116,8 +116,8 @@ _zero_look() {
       ;;
     'zero cron add')
       verbs='' aliases=() operands='nothing'
-      options='--run-now --prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --budget-daily --timeout --retries --retry-delay --json --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing')
+      options='--run-now --prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --on-approval --budget-daily --timeout --retries --retry-delay --json --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--on-approval]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing')
       ;;
     'zero cron list')
       verbs='' aliases=() operands='nothing'
@@ -131,8 +131,8 @@ _zero_look() {
       ;;
     'zero cron edit')
       verbs='' aliases=() operands='jobs'
-      options='--prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --budget-daily --timeout --retries --retry-delay --json --unset --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--unset]='nothing')
+      options='--prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --on-approval --budget-daily --timeout --retries --retry-delay --json --unset --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--on-approval]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--unset]='nothing')
       ;;
     'zero cron pause')
       verbs='' aliases=() operands='jobs'
@@ -281,8 +281,8 @@ _zero_look() {
       ;;
     'zero mcp serve')
       verbs='' aliases=() operands='nothing'
-      options='--http --auto --add-dir --read-dir --protect --allow-secret --env --allow --deny --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
-      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
+      options='--http --auto --add-dir --read-dir --protect --allow-secret --env --allow --deny --allow-run --deny-run --allow-net --allow-socket --secret --max-memory --max-processes --max-temp --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
+      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--allow-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero mcp permissions')
       verbs='' aliases=() operands='nothing'
@@ -291,8 +291,8 @@ _zero_look() {
       ;;
     'zero serve')
       verbs='' aliases=() operands='nothing'
-      options='--http --auto --add-dir --read-dir --protect --allow-secret --env --allow --deny --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
-      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
+      options='--http --auto --add-dir --read-dir --protect --allow-secret --env --allow --deny --allow-run --deny-run --allow-net --allow-socket --secret --max-memory --max-processes --max-temp --allow-unsafe-tools --exec --model --max-cost --timeout --cwd --trust-project --mcp --help'
+      values=([--http]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--deny]='nothing' [--allow-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--model]='nothing' [-m]='nothing' [--max-cost]='nothing' [--timeout]='nothing' [--cwd]='directories' [-C]='directories')
       ;;
     'zero hooks')
       verbs='list add remove enable disable test log' aliases=([rm]=remove) operands='nothing'
@@ -424,6 +424,56 @@ _zero_look() {
       options='--json --help'
       values=()
       ;;
+    'zero approvals')
+      verbs='list show approve deny' aliases=() operands='nothing'
+      options='--all --json --help'
+      values=()
+      ;;
+    'zero approvals list')
+      verbs='' aliases=() operands='nothing'
+      options='--all --json --help'
+      values=()
+      ;;
+    'zero approvals show')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero approvals approve')
+      verbs='' aliases=() operands='sessions'
+      options='--output-format --verbose --help'
+      values=([--output-format]='words text json stream-json' [-o]='words text json stream-json')
+      ;;
+    'zero approvals deny')
+      verbs='' aliases=() operands='sessions'
+      options='--reason --help'
+      values=([--reason]='nothing')
+      ;;
+    'zero spec')
+      verbs='list show approve reject' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero spec list')
+      verbs='' aliases=() operands='nothing'
+      options='--json --help'
+      values=()
+      ;;
+    'zero spec show')
+      verbs='' aliases=() operands='sessions'
+      options='--json --help'
+      values=()
+      ;;
+    'zero spec approve')
+      verbs='' aliases=() operands='sessions'
+      options='--comment --json --help'
+      values=([--comment]='nothing')
+      ;;
+    'zero spec reject')
+      verbs='' aliases=() operands='sessions'
+      options='--reason --json --help'
+      values=([--reason]='nothing')
+      ;;
     'zero sandbox')
       verbs='status run grants' aliases=() operands='nothing'
       options='--help'
@@ -436,8 +486,8 @@ _zero_look() {
       ;;
     'zero sandbox run')
       verbs='' aliases=() operands='files'
-      options='--auto --cwd --add-dir --read-dir --protect --allow-secret --env --help'
-      values=([--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing')
+      options='--auto --cwd --add-dir --read-dir --protect --allow-secret --env --allow-run --deny-run --allow-net --allow-socket --secret --max-memory --max-processes --max-temp --help'
+      values=([--auto]='words read low medium high' [--cwd]='directories' [-C]='directories' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing')
       ;;
     'zero sandbox grants')
       verbs='list revoke clear' aliases=() operands='nothing'

@@ -32,11 +32,15 @@ Exit run_due(const Arguments& arguments, const os::Environment& environment) {
 
 Exit trigger(const Arguments& arguments, const os::Environment& environment) {
   const cron::JobStore store(environment);
-  const cron::Firing firing = cron::trigger(store, store.resolve(arguments.operands().front()), environment);
+  return report_firing(cron::trigger(store, store.resolve(arguments.operands().front()), environment));
+}
+
+Exit report_firing(const cron::Firing& firing) {
   if (firing.record.status == cron::RunStatus::skipped) print_warning("skipped: " + firing.record.reason);
   if (!firing.output.empty()) os::print_note(chomp(firing.output));
   os::print(firing.answer);
   cron::throw_if_failed(firing);
+  if (firing.record.status == cron::RunStatus::waiting) throw Error(Exit::waiting, firing.record.reason);
   return Exit::done;
 }
 

@@ -50,6 +50,7 @@ std::vector<Strings> rows_of(const cron::JobStore& store, const cron::Job& job,
       {"if", spec.condition},
       {"then", spec.then},
       {"on failure", spec.on_failure},
+      {"on approval", spec.on_approval},
       {"daily budget", spec.budget_daily ? spec.budget_daily->shown() : ""},
       {"timeout", format_duration(spec.timeout)},
       {"retries", concat(spec.retries, ", the first after ", format_duration(spec.retry_delay))}};

@@ -21,7 +21,7 @@ constexpr std::string_view shared_options[]{"cwd", "model", "provider", "auto", 
 constexpr NamePair refused_flags[]{
     {"prompt file no-stdin input-format", "give the task with --prompt or -f before the --"},
     {"output-format verbose list-tools help", "read the answer with zero cron logs, or with --then"},
-    {"resume continue fork init-session-id session-title no-session job",
+    {"resume continue fork init-session-id session-title no-session job approve",
      "each run gets a session of its own"},
 };
 
@@ -33,6 +33,7 @@ constexpr std::pair<std::string_view, std::string Spec::*> text_options[]{
     {"if", &Spec::condition},
     {"then", &Spec::then},
     {"on-failure", &Spec::on_failure},
+    {"on-approval", &Spec::on_approval},
 };
 
 /// An unset variable in a script must not pass for "no condition".
@@ -86,9 +87,10 @@ void unset(const std::string& option, Spec& spec) {
   } else if (option == "retry-delay") {
     spec.retry_delay = usual.retry_delay;
   } else {
-    throw Error(Exit::usage,
-                concat("--unset takes name, tz, path, model, provider, auto, if, then, on-failure, ",
-                       "budget-daily, timeout, retries, retry-delay or exec-flags, not '", option, "'"));
+    throw Error(
+        Exit::usage,
+        concat("--unset takes name, tz, path, model, provider, auto, if, then, on-failure, on-approval, ",
+               "budget-daily, timeout, retries, retry-delay or exec-flags, not '", option, "'"));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cron/firing.hpp"
 #include "cron/store.hpp"
 #include "mask/masker.hpp"
 #include "options.hpp"
@@ -26,5 +27,8 @@ void print_warning(const std::string& message);
 std::string next_run_of(const cron::Job& job, const os::Environment& environment);
 /// The stored job, and whether it is running.
 Json job_and_state(const cron::JobStore& store, const cron::Job& job);
+
+/// Prints the answer of a run that a person has started, and gives or throws its status.
+Exit report_firing(const cron::Firing& firing);
 
 }  // namespace zero::cmd::cron_verbs

@@ -20,6 +20,7 @@ constexpr Option job_options[]{
   {"if",           0,   "COMMAND",  "run the agent only if COMMAND exits 0, on its output"},
   {"then",         0,   "COMMAND",  "run after a success, with the answer on stdin"},
   {"on-failure",   0,   "COMMAND",  "run after a failure, with the reason on stdin"},
+  {"on-approval",  0,   "COMMAND",  "run when the agent asks for approval, with the\nrequest on stdin"},
   {"budget-daily", 0,   "DOLLARS",  "a cap on the job's spend in one day"},
   {"timeout",      0,   "DURATION", "time limit of the agent and of each command (default 30m)"},
   {"retries",      0,   "N",        "resume the session after an outage (default 2)"},

@@ -1,5 +1,7 @@
 #include "verbs.hpp"
 
+#include "exec_options.hpp"
+
 namespace zero::cmd {
 namespace {
 
@@ -51,6 +53,8 @@ constexpr Option serve_options[]{
   {"env",                0,   "NAME...",  "pass this variable on to commands; * matches many"},
   {"allow",              0,   "TOOL...",  "allow a tool whatever the level; * matches many"},
   {"deny",               0,   "TOOL...",  "forbid a tool; this wins over --allow"},
+  exec_option("allow-run"), exec_option("deny-run"), exec_option("allow-net"), exec_option("allow-socket"),
+  exec_option("secret"), exec_option("max-memory"), exec_option("max-processes"), exec_option("max-temp"),
   {"allow-unsafe-tools", 0,   "",         "the level defaults to medium"},
   {"exec",               0,   "",         "also offer the tool exec, which runs a whole agent"},
   {"model",              'm', "MODEL",    "that agent's model"},

@@ -54,6 +54,14 @@ Outcome Agent::resume(const Strings& news) {
   return work();
 }
 
+Outcome Agent::resume_with(const ToolCall& call, const Strings& news) {
+  for (const std::string& aside : news) tell(aside);
+  if (const std::optional<Outcome> hopeless = take_baseline()) return *hopeless;
+  append(AssistantMessage{.calls = {call}});
+  const std::optional<Outcome> outcome = run_calls({call});
+  return weigh_obstacles(outcome ? *outcome : take_turns());
+}
+
 Outcome Agent::repeat_answer() {
   const auto* said = std::get_if<AssistantMessage>(&parts_.conversation.messages().back());
   const std::optional<Outcome> outcome = said ? judge(said->text) : std::nullopt;
@@ -92,7 +100,7 @@ std::optional<Outcome> Agent::take_baseline() {
 
 Outcome Agent::take_turns() {
   const int64_t warning_at = std::clamp<int64_t>(parts_.max_turns / 2, 1, most_turns_after_warning);
-  for (int64_t left = parts_.max_turns; left > 0; --left) {
+  for (int64_t left = parts_.max_turns; left > 0 && !parts_.must_wait(); --left) {
     if (left == warning_at) {
       tell(left == 1
                ? "This is your last turn, so give your answer now."
@@ -100,7 +108,7 @@ Outcome Agent::take_turns() {
     }
     if (std::optional<Outcome> outcome = take_turn()) return std::move(*outcome);
   }
-  return at_turn_limit();
+  return parts_.must_wait() ? Outcome{Exit::waiting} : at_turn_limit();
 }
 
 std::optional<Outcome> Agent::take_turn() {
@@ -236,7 +244,7 @@ Outcome Agent::weigh_obstacles(Outcome outcome) {
   Obstacles obstacles = parts_.essentials.obstacles;
   if (verification_ && verification_->status != 0)
     obstacles.insert(obstacles.end(), verification_->obstacles.begin(), verification_->obstacles.end());
-  if (obstacles.empty() || (outcome.exit == Exit::done && is_proven())) return outcome;
+  if (obstacles.empty() || parts_.must_wait() || (outcome.exit == Exit::done && is_proven())) return outcome;
   if (outcome.exit == Exit::done) {
     const std::optional<Statement> word = statement();
     if (word && word->done) return outcome;

@@ -28,6 +28,7 @@ class Agent {
     Requirements requirements;
     int64_t max_turns;
     bool escalates_when_stuck = false;
+    std::function<bool()> must_wait = [] { return false; };  ///< for a person's approval
   };
 
   explicit Agent(Parts parts) : parts_(std::move(parts)) {}
@@ -37,6 +38,8 @@ class Agent {
   Outcome run(UserMessage task);
   /// Resumes a conversation whose task is unfinished. `news` are notes that the model gets first.
   Outcome resume(const Strings& news);
+  /// The same, starting with a call that a person has approved.
+  Outcome resume_with(const ToolCall& call, const Strings& news);
   /// Gives a finished conversation's answer again, if it meets this run's requirements.
   Outcome repeat_answer();
 

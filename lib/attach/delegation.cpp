@@ -21,7 +21,7 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
   const extension::Specialist& specialist = assignment.specialist;
   child::Flags flags = permissions_of(run);
   flags.set("agent", specialist.name).set("depth", options.session.depth + 1).set("job", run.plan.job);
-  flags.set("max-tokens", share.tokens).set("max-cost", share.cost).set("timeout", options.timeout);
+  flags.set("max-tokens", share.tokens).set("max-cost", share.cost).set("timeout", run.plan.timeout);
   if (specialist.model.empty()) {
     flags.set("provider", caller.provider).set("model", caller.model);
     if (!specialist.effort) flags.set("reasoning-effort", run.plan.effort);

@@ -15,6 +15,7 @@ enum class Exit {
   incomplete = 4,  ///< the agent stopped short of the work
   blocked = 5,     ///< the task needed a permission that the run lacked
   budget = 6,      ///< cost, tokens or time ran out
+  waiting = 7,     ///< a person has to approve a call or a spec
   try_later = 75,  ///< an outage, a rate limit or a lock
 };
 

@@ -71,6 +71,21 @@ std::string Call::text_at(uint64_t address) const {
   fail_call(ENAMETOOLONG);
 }
 
+Strings Call::texts_at(uint64_t address, size_t limit) const {
+  Strings texts;
+  size_t size = 0;
+  for (uint64_t next = 0; address != 0 && (next = value_at<uint64_t>(address)) != 0; address += sizeof next) {
+    std::string& text = texts.emplace_back();
+    for (size_t end = npos; end == npos;) {
+      const std::string piece = read_up_to(thread(), next + text.size(), 512);
+      text += piece.substr(0, end = piece.find('\0'));
+      if (size + text.size() >= limit) fail_call(E2BIG);
+    }
+    size += text.size() + 1;
+  }
+  return texts;
+}
+
 void Call::write_at(uint64_t address, std::string_view bytes) const {
   const iovec here{const_cast<char*>(bytes.data()), bytes.size()};
   const iovec there = remote_range(address, bytes.size());

@@ -9,6 +9,7 @@
 
 #include "base/duration.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "os/fd.hpp"
 
 namespace zero::broker {
@@ -20,7 +21,8 @@ struct CallResult {
     /// The kernel makes the call as it stands. Another thread may change its memory and descriptors first, so
     /// this is only for a call that is safe whatever those hold.
     proceed,
-    later,  ///< it would block, and the supervisor must not
+    later,     ///< it would block, and the supervisor must not
+    answered,  ///< it has had its answer already
   };
   Kind kind = Kind::result;
   int64_t value = 0;  ///< a negative errno for a failure
@@ -38,6 +40,7 @@ class Call {
  public:
   Call(const seccomp_notif& request, int listener) : request_(request), listener_(listener) {}
 
+  uint64_t id() const { return request_.id; }
   int number() const { return request_.data.nr; }
   uint64_t argument(size_t index) const { return request_.data.args[index]; }
   int int_argument(size_t index) const { return static_cast<int>(argument(index)); }
@@ -48,6 +51,8 @@ class Call {
 
   std::string bytes_at(uint64_t address, size_t size) const;
   std::string text_at(uint64_t address) const;
+  /// A list of texts that ends in a null pointer. Past `limit` bytes the call fails with E2BIG.
+  Strings texts_at(uint64_t address, size_t limit) const;
   template <typename Value>
   Value value_at(uint64_t address) const {
     Value value{};

@@ -2,20 +2,26 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <netinet/in.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 
 #include "base/text.hpp"
+#include "net/public_address.hpp"
 #include "os/file.hpp"
 
 namespace zero::broker {
 namespace {
 
 constexpr size_t unix_name_offset = offsetof(sockaddr_un, sun_path);
+
+constexpr uint16_t dns_port = 53;
 
 int option_of(const os::Fd& socket, int name) {
   int value = 0;
@@ -31,19 +37,12 @@ Address as_address(const std::string& bytes) {
   return address;
 }
 
-struct PeerAddress {
-  std::string host;
-  uint16_t port;
-  bool is_loopback;  ///< the address of all zeros means this host too
-};
-
 PeerAddress endpoint_of(const std::string& address, int family) {
   const auto four = as_address<sockaddr_in>(address);
   const auto six = as_address<sockaddr_in6>(address);
   std::array<char, INET6_ADDRSTRLEN> text{};
   if (family == AF_INET6 && !IN6_IS_ADDR_V4MAPPED(&six.sin6_addr)) {
-    return {concat("[", inet_ntop(AF_INET6, &six.sin6_addr, text.data(), text.size()), "]"),
-            ntohs(six.sin6_port),
+    return {inet_ntop(AF_INET6, &six.sin6_addr, text.data(), text.size()), ntohs(six.sin6_port),
             IN6_IS_ADDR_LOOPBACK(&six.sin6_addr) || IN6_IS_ADDR_UNSPECIFIED(&six.sin6_addr)};
   }
   const uint32_t number = family == AF_INET6 ? six.sin6_addr.s6_addr32[3] : four.sin_addr.s_addr;
@@ -61,8 +60,8 @@ Destination Destinations::judge(const Call& call, const BorrowedSocket& socket, 
   if (size > sizeof(sockaddr_storage)) return {EINVAL};
   std::string bytes = call.bytes_at(address, size);
   if (socket.family == AF_UNIX) return judge_unix(call, std::move(bytes));
-  const int error = socket.is_internet() && !powers_.reaches_network ? judge_internet(socket, bytes) : 0;
-  return {error, std::move(bytes)};
+  return socket.is_internet() ? judge_internet(call, socket, std::move(bytes))
+                              : Destination{0, std::move(bytes)};
 }
 
 Destination Destinations::judge_unix(const Call& call, std::string address) {
@@ -71,17 +70,23 @@ Destination Destinations::judge_unix(const Call& call, std::string address) {
   std::string name = address.substr(unix_name_offset);
   if (name[0] == '\0') {
     const SocketTable::Inodes inodes = table_.bound_to_abstract_name(name);
-    if (are_own(inodes)) return {0, std::move(address)};
+    if (powers_.reaches_host_sockets || are_own(inodes)) return {0, std::move(address)};
     if (inodes.empty()) return {ECONNREFUSED};
     record_.report(Denial::Kind::host_socket, "@" + name.substr(1));
     return {EACCES};
   }
   name.resize(std::min(name.size(), name.find('\0')));
   os::Fd file = call.open_path(AT_FDCWD, name, true);
-  if (!file) return {errno};
+  const int error = errno;
+  const auto through = [&](os::Fd socket) {
+    return Destination{.address = address.substr(0, unix_name_offset) + handle_of(socket),
+                       .file = std::move(socket)};
+  };
+  if (os::Fd granted = granted_socket(name, file)) return through(std::move(granted));
+  if (!file) return {error};
   if (!S_ISSOCK(os::status_of(file).st_mode)) return {ECONNREFUSED};
   const SocketTable::Inodes inodes = table_.bound_to_file(file);
-  if (are_own(inodes)) return {0, address.substr(0, unix_name_offset) + handle_of(file), std::move(file)};
+  if (powers_.reaches_host_sockets || are_own(inodes)) return through(std::move(file));
   // A socket of another network namespace looks dead from here, so zero decides later whether this was a
   // block.
   record_.report(Denial::Kind::host_socket, std::filesystem::read_symlink(handle_of(file)).native());
@@ -89,27 +94,64 @@ Destination Destinations::judge_unix(const Call& call, std::string address) {
   return {inodes.empty() ? ECONNREFUSED : EACCES};
 }
 
-int Destinations::judge_internet(const BorrowedSocket& socket, const std::string& address) {
+/// It is opened anew each time, since its server may have been restarted. Under an overlay it has another
+/// identity.
+os::Fd Destinations::granted_socket(const std::string& name, const os::Fd& file) const {
+  for (const Path& path : powers_.grants ? powers_.grants->sockets : std::vector<Path>()) {
+    const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+    os::Fd granted(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
+    if (granted &&
+        (path == name || (file && os::FileId(os::status_of(file)) == os::FileId(os::status_of(granted)))))
+      return granted;
+  }
+  return {};
+}
+
+Destination Destinations::judge_internet(const Call& call, const BorrowedSocket& socket,
+                                         std::string address) {
   const int given = as_address<sockaddr>(address).sa_family;
+  const bool is_stream = socket.type == SOCK_STREAM;
   // connect() takes this family for "disconnect", but sendto() on IPv4 takes it for IPv4.
   const bool is_blank = given == AF_UNSPEC && as_address<sockaddr_in>(address).sin_port == 0;
-  if (is_blank) return 0;
-  if (given != AF_INET && given != AF_INET6) return EAFNOSUPPORT;
-  const auto [host, port, is_loopback] = endpoint_of(address, given);
-  const bool is_stream = socket.type == SOCK_STREAM;
-  if (!is_loopback) {
-    // Programs aim a datagram socket at some far address only to learn which of their own it would use.
-    constexpr uint16_t dns_port = 53;
-    if (is_stream || port == dns_port) record_.report(Denial::Kind::network, concat(host, ":", port));
-    return ENETUNREACH;
+  if (is_blank || (powers_.reaches_network && !is_stream)) return {0, std::move(address)};
+  if (given != AF_INET && given != AF_INET6) return {EAFNOSUPPORT};
+  const PeerAddress peer = endpoint_of(address, given);
+  SocketTable::Inodes listeners;
+  if (peer.is_loopback && !powers_.reaches_network) {
+    if (peer.port != 0) listeners = table_.bound_to_port(is_stream ? IPPROTO_TCP : IPPROTO_UDP, peer.port);
+    // getaddrinfo() sorts its results by connecting to port 0, and sends nothing.
+    if (peer.port == 0 || (powers_.has_namespaces ? !listeners.empty() : are_own(listeners)))
+      return {0, std::move(address)};
   }
-  // getaddrinfo() sorts its results in this way, and sends nothing.
-  if (port == 0) return 0;
-  const SocketTable::Inodes inodes = table_.bound_to_port(is_stream ? IPPROTO_TCP : IPPROTO_UDP, port);
-  if (powers_.has_namespaces ? !inodes.empty() : are_own(inodes)) return 0;
-  record_.report(is_stream ? Denial::Kind::loopback_tcp : Denial::Kind::loopback_udp, concat(port));
-  if (powers_.has_namespaces) return 0;
-  return inodes.empty() ? ECONNREFUSED : EACCES;
+  const bool is_open = powers_.reaches_host_sockets ||
+                       (powers_.reaches_network &&
+                        (peer.port == dns_port || !net::is_metadata(*net::parse_address(peer.host))));
+  if (powers_.grants && !is_open && peer.port == dns_port) {
+    if (!is_stream) return {.address = relaying_.name_service_address(socket.family), .is_changed = true};
+    if (call.number() == SYS_connect) return {.relayed = relaying_.connect_to_name_service(socket)};
+  }
+  if (powers_.grants && is_stream && call.number() == SYS_connect &&
+      !(is_open ? powers_.grants->secrets.empty() : powers_.grants->hosts.empty())) {
+    if (const auto relayed = relaying_.connect(
+            call, socket, is_one_of(peer.host, "0.0.0.0 ::") ? "127.0.0.1" : peer.host, peer.port))
+      return {.relayed = relayed};
+  }
+  return {is_open ? 0 : refuse(socket, peer, listeners), std::move(address)};
+}
+
+/// Reports it, and returns the errno. With namespaces, the kernel refuses a port on loopback by itself.
+int Destinations::refuse(const BorrowedSocket& socket, const PeerAddress& peer,
+                         const SocketTable::Inodes& listeners) {
+  const bool is_stream = socket.type == SOCK_STREAM;
+  if (peer.is_loopback) {
+    record_.report(is_stream ? Denial::Kind::loopback_tcp : Denial::Kind::loopback_udp, concat(peer.port));
+    return powers_.has_namespaces ? 0 : listeners.empty() ? ECONNREFUSED : EACCES;
+  }
+  // Programs aim a datagram socket at some far address only to learn which of their own it would use.
+  if (is_stream || peer.port == dns_port)
+    record_.report(powers_.reaches_network ? Denial::Kind::metadata : Denial::Kind::network,
+                   concat(peer.host, " ", peer.port));
+  return powers_.reaches_network ? EACCES : ENETUNREACH;
 }
 
 bool Destinations::are_own(const SocketTable::Inodes& inodes) {

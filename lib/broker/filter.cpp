@@ -119,7 +119,7 @@ void on_datagram_pairs(SeccompRules& rules, uint32_t action) {
 
 void refer_sockets(SeccompRules& rules, const FilterOptions& options, uint64_t pass) {
   allow_only_families(rules, {AF_UNIX, AF_INET, AF_INET6});
-  if (options.reaches_host_sockets) return;
+  if (options.reaches_host_sockets && !options.uses_secrets) return;
   rules.add(referred, SCMP_SYS(socket), {family_is(AF_UNIX)});
   if (options.shares_closed_network() || !options.can_borrow) {
     for (const int family : {AF_INET, AF_INET6}) rules.add(referred, SCMP_SYS(socket), {family_is(family)});
@@ -220,10 +220,22 @@ void make_up_for_namespaces(SeccompRules& rules, const FilterOptions& options, b
   const uint32_t judged = is_supervised ? referred : denied;
   restrict_metadata(rules, judged);
   if (!options.landlock_covers_truncation) restrict_truncation(rules);
-  if (!options.landlock_covers_signals) restrict_signals(rules, judged);
   if (is_supervised) refer_own_files(rules, options);
   for (const int call : ipc_calls()) rules.add(judged, call);
   rules.add(denied, "mq_open mq_unlink");
+}
+
+void protect_other_processes(SeccompRules& rules, const FilterOptions& options, uint32_t judged) {
+  if (!options.landlock_covers_signals) restrict_signals(rules, judged);
+  rules.add(judged, "sched_setaffinity sched_setscheduler sched_setparam sched_setattr",
+            {SCMP_A0(SCMP_CMP_NE, 0)});
+  // These two may also name a group, or all the processes of a user.
+  for (const auto& [call, one_process] : {std::pair{"setpriority", 0}, {"ioprio_set", 1}}) {
+    for (int whom = 0; whom <= 3; ++whom) {
+      whom == one_process ? rules.add(judged, call, {equals(0, whom), SCMP_A1(SCMP_CMP_NE, 0)})
+                          : rules.add(denied, call, {equals(0, whom)});
+    }
+  }
   // Lowering another process's limits can kill it.
   rules.add(denied, SCMP_SYS(prlimit64), {SCMP_A0(SCMP_CMP_NE, 0), SCMP_A2(SCMP_CMP_NE, 0)});
 }
@@ -236,6 +248,11 @@ std::vector<sock_filter> compile_filter(const FilterOptions& options,
   is_supervised ? refer_sockets(rules, options, *pass_to_supervisor) : deny_sockets(rules, options);
   if (is_supervised && options.writes_workspace) rules.add(referred, NameChanges::calls);
   if (!options.has_namespaces) make_up_for_namespaces(rules, options, is_supervised);
+  if (!options.has_own_processes) protect_other_processes(rules, options, is_supervised ? referred : denied);
+  if (is_supervised && options.has_gatekeeper) rules.add(referred, "execve execveat");
+  // Netlink would list the host's addresses and connections.
+  if (!options.sees_host && !options.has_own_network())
+    rules.add(denied, SCMP_SYS(socket), {family_is(AF_NETLINK)});
   return rules.compile();
 }
 

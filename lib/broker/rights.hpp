@@ -5,12 +5,20 @@
 
 #include "base/path.hpp"
 #include "broker/name_changes.hpp"
+#include "grant/grants.hpp"
 
 namespace zero::broker {
+
+struct ResourceBounds;
 
 /// Which system calls the seccomp filter must refuse, or refer to the supervisor.
 struct FilterOptions {
   bool has_namespaces = false;
+  bool has_own_processes = false;  ///< a PID namespace
+  bool has_own_users = false;      ///< a user namespace, in which all other users are called nobody
+  bool has_gatekeeper = false;
+  bool sees_host = true;
+  bool uses_secrets = false;  ///< so connections are looked at on any level
   bool reaches_network = false;
   bool reaches_host_sockets = false;
   bool landlock_covers_truncation = false;
@@ -23,6 +31,7 @@ struct FilterOptions {
 
   auto operator<=>(const FilterOptions&) const =
       default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
+  bool has_own_network() const { return has_namespaces && !reaches_network; }
   /// Whether an Internet socket must be kept to the command's own loopback servers by the supervisor alone.
   bool shares_closed_network() const { return !has_namespaces && !reaches_network; }
 };
@@ -33,6 +42,11 @@ struct SupervisorRights : FilterOptions {
   /// The repositories' configs that git may replace, as long as only harmless settings change.
   const std::set<Path>* git_configs = nullptr;
   const NameChanges* name_changes = nullptr;
+  /// These three are set if there is a gatekeeper.
+  const grant::Grants* grants = nullptr;
+  int gatekeeper = -1;
+  const ResourceBounds* bounds = nullptr;
+  Path home;
 };
 
 }  // namespace zero::broker

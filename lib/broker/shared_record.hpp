@@ -19,6 +19,13 @@ struct Denial {
     udp_socket,     ///< it could not be supervised on this host
     shared_memory,  ///< `subject` is a file in /dev/shm
     git_setting,    ///< `subject` is the setting's name
+    metadata,       ///< `subject` is the address of a metadata service
+    denied_run,     ///< `subject` is the rule of --deny-run
+    host_command,   ///< `subject` is a command that shows the host, with arguments that may also change it
+    untraceable,    ///< `subject` is a program that could not be sent outside, since this host forbids ptrace
+    memory,         ///< the command was ended at a limit, which is `subject`; so for the next two
+    processes,
+    temp_space,
   };
   Kind kind;
   std::string subject;

@@ -56,6 +56,17 @@ std::vector<int> signalling_calls() {
   return {SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo};
 }
 
+std::optional<CallResult> judge_scheduling(const Call& call) {
+  const int number = call.number();
+  const bool names_it_second = number == SYS_setpriority || number == SYS_ioprio_set;
+  if (!names_it_second && number != SYS_sched_setaffinity && number != SYS_sched_setscheduler &&
+      number != SYS_sched_setparam && number != SYS_sched_setattr)
+    return std::nullopt;
+  const int64_t target = call.int_argument(names_it_second ? 1 : 0);
+  if (target == 0 || is_descendant(target)) return CallResult::proceed();
+  return CallResult::failure(kin_of(target) ? EPERM : ESRCH);
+}
+
 CallResult judge_signal(const Call& call) {
   const int64_t target = call.int_argument(0);
   if (target == 0) return CallResult::proceed();        // the caller's own group

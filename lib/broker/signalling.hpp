@@ -14,4 +14,7 @@ std::vector<int> signalling_calls();
 /// Lets one of those calls go on if it is aimed at descendants.
 CallResult judge_signal(const Call& call);
 
+/// For a call that changes how a process is scheduled. Nothing if it is another call.
+std::optional<CallResult> judge_scheduling(const Call& call);
+
 }  // namespace zero::broker

@@ -38,6 +38,13 @@ bool blocks(const BorrowedSocket& socket) {
 
 /// For a call that can't go on yet: it waits, unless the socket has a timeout that has passed.
 CallResult wait_or_fail(const Call& call, const BorrowedSocket& socket, int error) {
+  // Only a signal that kills can end a referred call, so for any other the kernel is told to run the handler
+  // now.
+  constexpr int restart_after_handler = 512;
+  const auto signals = [&](std::string_view name) { return call.status_field(name, 16).value_or(0); };
+  if (call.age() > 20ms && ((signals("SigPnd") | signals("ShdPnd")) & ~signals("SigBlk")) != 0 &&
+      call.status_field("Threads") == 1)
+    return CallResult::failure(restart_after_handler);
   timeval limit{};
   socklen_t size = sizeof limit;
   getsockopt(socket.fd.get(), SOL_SOCKET, SO_SNDTIMEO, &limit, &size);
@@ -142,9 +149,17 @@ CallResult Sockets::connect(const Call& call) {
   const Destination destination =
       destinations_.judge(call, socket, call.argument(1), static_cast<socklen_t>(call.argument(2)));
   if (destination.error != 0) return CallResult::failure(destination.error);
+  if (destination.relayed) {
+    const bool is_connected =
+        destination.relayed->kind == CallResult::Kind::result && destination.relayed->value == 0;
+    if (is_connected) kept_.erase(os::status_of(socket.fd).st_ino);
+    return *destination.relayed;
+  }
   // The kernel's own wait can be interrupted and ours can't, so the kernel makes the call if every address is
   // safe.
-  const bool is_safe_anywhere = socket.family != AF_UNIX && !powers_.shares_closed_network();
+  const bool is_safe_anywhere = socket.family != AF_UNIX && !destination.is_changed &&
+                                (powers_.has_own_network() || powers_.reaches_host_sockets ||
+                                 (powers_.reaches_network && socket.type != SOCK_STREAM));
   if (powers_.can_borrow && is_safe_anywhere && is_alone(call)) return CallResult::proceed();
 
   const auto attempt = [&] {
@@ -167,7 +182,7 @@ CallResult Sockets::connect(const Call& call) {
 CallResult Sockets::send(const Call& call) {
   const BorrowedSocket socket(call.borrow(call.int_argument(0)));
   const int flags = call.int_argument(call.number() == SYS_sendmsg ? 2 : 3);
-  if ((flags & MSG_FASTOPEN) != 0 && powers_.shares_closed_network()) return CallResult::failure(EOPNOTSUPP);
+  if ((flags & MSG_FASTOPEN) != 0 && !powers_.has_own_network()) return CallResult::failure(EOPNOTSUPP);
   const bool takes_addresses = socket.type == SOCK_DGRAM && socket.family != AF_NETLINK;
   const bool goes_anywhere = socket.is_internet() && powers_.reaches_network;
   if ((!takes_addresses || goes_anywhere) && is_alone(call)) return CallResult::proceed();

@@ -41,7 +41,7 @@ os::Deadline Supervisor::serve(const os::Fd& listener, bool is_readable) {
     next_try_ = os::Deadline::never();
   }
   if (!waiting_.empty()) next_try_ = next_try_.or_sooner(os::Deadline::after(time_between_tries));
-  return next_try_;
+  return watchdog_ ? next_try_.or_sooner(watchdog_->look()) : next_try_;
 }
 
 bool Supervisor::try_to_answer(const Call& call) {
@@ -53,7 +53,7 @@ bool Supervisor::try_to_answer(const Call& call) {
   } catch (const std::exception&) {
     reply = CallResult::failure(EPERM);
   }
-  if (reply.kind != CallResult::Kind::later) call.answer(reply);
+  if (reply.kind != CallResult::Kind::later && reply.kind != CallResult::Kind::answered) call.answer(reply);
   return reply.kind != CallResult::Kind::later;
 }
 
@@ -61,6 +61,8 @@ CallResult Supervisor::reply_to(const Call& call) {
   // The kernel judges these calls, so one whose arguments we can't read may go on.
   if (!powers_.name_changes->note(call)) return CallResult::proceed();
   switch (call.number()) {
+    case SYS_execve:
+    case SYS_execveat: return programs_.execute(call);
     case SYS_socket: return sockets_.socket(call);
     case SYS_socketpair: return sockets_.socketpair(call);
     case SYS_listen: return sockets_.listen(call);
@@ -95,6 +97,7 @@ CallResult Supervisor::reply_to(const Call& call) {
   const auto is_among = [&](const std::vector<int>& calls) {
     return std::ranges::count(calls, call.number()) > 0;
   };
+  if (const std::optional<CallResult> result = judge_scheduling(call)) return *result;
   if (is_among(metadata_calls())) return change_metadata(call, powers_, record_);
   if (is_among(ipc_calls())) return answer_ipc_call(call, record_);
   return is_among(signalling_calls()) ? judge_signal(call) : CallResult::failure(ENOSYS);

@@ -2,7 +2,9 @@
 
 #include <list>
 
+#include "broker/programs.hpp"
 #include "broker/sockets.hpp"
+#include "broker/watchdog.hpp"
 #include "os/clock.hpp"
 
 namespace zero::broker {
@@ -12,7 +14,9 @@ namespace zero::broker {
 class Supervisor {
  public:
   Supervisor(SupervisorRights powers, SharedRecord& record)
-      : powers_(std::move(powers)), record_(record), sockets_(powers_, record) {}
+      : powers_(std::move(powers)), record_(record), sockets_(powers_, record), programs_(powers_, record) {
+    if (powers_.bounds) watchdog_.emplace(*powers_.bounds, record);
+  }
 
   /// Takes one call from `listener` if it `is_readable`, and tries again those that had to wait. Returns when
   /// to be called again for those.
@@ -26,6 +30,8 @@ class Supervisor {
   SupervisorRights powers_;
   SharedRecord& record_;
   Sockets sockets_;
+  Programs programs_;
+  std::optional<Watchdog> watchdog_;
   std::list<Call> waiting_;
   os::Deadline next_try_ = os::Deadline::never();
   bool has_begun_ = false;

@@ -12,7 +12,7 @@ ExecLaunch next_attempt(ExecLaunch launch, const RunSummary& so_far) {
   if (const std::optional<int64_t> cap = parse_count(flags.get("max-tokens").value_or("")))
     flags.set("max-tokens", std::max<int64_t>(1, *cap - so_far.tokens.total()));
   if (so_far.session_id.empty()) return launch;
-  flags.remove("prompt file image init-session-id session-title").set("resume", so_far.session_id);
+  flags.remove("prompt file image init-session-id session-title approve").set("resume", so_far.session_id);
   launch.input.clear();
   return launch;
 }

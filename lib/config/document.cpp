@@ -4,6 +4,8 @@
 
 #include "base/duration.hpp"
 #include "base/error.hpp"
+#include "base/size.hpp"
+#include "config/policy.hpp"
 #include "config/provider.hpp"
 #include "protocol/effort.hpp"
 #include "protocol/level.hpp"
@@ -34,6 +36,7 @@ std::string checked_text(Type type, const Json& value) {
   if (type == Type::url) expect(is_http_url(text), "a URL that starts with http:// or https://");
   if (type == Type::level) expect(parse_level(text).has_value(), any_level);
   if (type == Type::effort) expect(parse_effort(text).has_value(), any_effort);
+  if (type == Type::size) expect(parse_size(text).has_value(), any_size);
   if (type == Type::tier) expect(is_one_of(text, "standard flex"), "standard or flex");
   if (type == Type::format) {
     expect(parse_wire_format(text).has_value(), "chat-completions, responses, messages or generate-content");
@@ -129,6 +132,12 @@ class ConfigReader {
   void read_key(Section section, const std::string& entry, const std::string& name, const Json& value) {
     const ConfigKey* key = find_key(section, name);
     Setting setting{section, entry, key ? std::string(key->name) : name, false, layer_, source_};
+    const bool is_policy = section == Section::top && lowercase(name).starts_with("policy");
+    if (is_policy && layer_ != Layer::system)
+      return warn_(
+          concat(source_, ": ignoring ", setting.path(), ", since only ", system_file, " sets a policy"));
+    // A misspelt ceiling would be no ceiling.
+    require(key || layer_ != Layer::system, concat("there is no key ", setting.path(), hint(section, name)));
     if (!key)
       return warn_(concat(source_, ": ignoring the unknown key ", setting.path(), hint(section, name)));
     // The Go program writes "" for what is not set. An empty authScheme, though, means "no scheme".

@@ -8,6 +8,7 @@
 #include "base/utf8.hpp"
 #include "config/directories.hpp"
 #include "config/document.hpp"
+#include "config/policy.hpp"
 #include "config/project.hpp"
 #include "config/provider.hpp"
 #include "os/file.hpp"
@@ -98,7 +99,7 @@ class EnvironmentLayer {
   std::string entry_for(const CatalogProvider& vendor) const {
     if (settings_.find(Section::providers, vendor.id, "name")) return std::string(vendor.id);
     for (const Setting& setting : settings_.all()) {
-      if (setting.section != Section::providers || setting.key != "name" || setting.layer != Layer::user)
+      if (setting.section != Section::providers || setting.key != "name" || setting.layer > Layer::user)
         continue;
       const bool own_address = settings_.find(Section::providers, setting.entry, "baseURL");
       if (!own_address && catalog_row_of(settings_, setting.entry) == &vendor) return setting.entry;
@@ -157,12 +158,21 @@ std::vector<Setting> read_provider_command(const os::Environment& environment, c
 
 }  // namespace
 
-Settings load_user_file(const os::Environment& environment, const Warn& warn) {
+Settings load_system_file() {
   Settings settings;
+  for (Setting& setting : read_file(system_file, Layer::system, nullptr)) settings.add(std::move(setting));
+  return settings;
+}
+
+Settings load_user_file(const os::Environment& environment, const Warn& warn) {
+  Settings settings = load_system_file();
   if (const Path data = Directories(environment).data; !data.empty())
     settings.model_table = data / "models.tsv";
-  for (Setting& setting : read_file(user_file(environment), Layer::user, warn))
-    settings.add(std::move(setting));
+  for (Setting& setting : read_file(user_file(environment), Layer::user, warn)) {
+    undercuts_policy(setting, settings)
+        ? warn(concat(setting.source, ": ignoring ", setting.path(), ", since the policy caps dollars"))
+        : settings.add(std::move(setting));
+  }
   return settings;
 }
 
@@ -178,7 +188,9 @@ Settings load(const Path& workspace, const os::Environment& environment, const W
     settings.add(std::move(setting));
   }
   EnvironmentLayer(settings, environment).add();
-  for (const Setting& setting : from_command) settings.add(setting);
+  for (const Setting& setting : from_command) {
+    if (!undercuts_policy(setting, settings)) settings.add(setting);
+  }
   return settings;
 }
 

@@ -7,10 +7,11 @@
 
 namespace zero::config {
 
-/// Reads every layer: the user's file, the project's, the environment and ZERO_PROVIDER_COMMAND.
-/// A layer that can't be read is an Error (Exit::setup), never a run without it.
+/// Reads every layer: the system's file, the user's, the project's, the environment and
+/// ZERO_PROVIDER_COMMAND. A layer that can't be read is an Error (Exit::setup), never a run without it.
 Settings load(const Path& workspace, const os::Environment& environment, const Warn& warn);
-/// Reads only the user's file.
+Settings load_system_file();
+/// Reads only the system's file and the user's.
 Settings load_user_file(const os::Environment& environment, const Warn& warn);
 
 /// A JSON file as people save one, with comments or a BOM. Null if it is absent or blank.

@@ -21,6 +21,15 @@ const Setting* Settings::find(Section section, std::string_view entry, std::stri
   return found == all_.rend() ? nullptr : &*found;
 }
 
+Strings Settings::joined(Section section, std::string_view key) const {
+  Strings items;
+  for (const Setting& setting : all_) {
+    if (setting.section == section && setting.key == key)
+      std::ranges::copy(std::get<Strings>(setting.value), std::back_inserter(items));
+  }
+  return items;
+}
+
 Level Settings::level(std::string_view key) const {
   return parse_level(get<std::string>(key).value_or("")).value_or(Level::read);
 }

@@ -18,7 +18,7 @@ namespace zero::config {
 using Warn = std::function<void(const std::string&)>;
 
 /// From low to high. Flags beat them all, and are applied by the command that takes them.
-enum class Layer { user, project, environment, command };
+enum class Layer { system, user, project, environment, command };
 
 /// Where a key may stand. The last three are lists of named entries.
 enum class Section { top, sandbox, providers, models, mcp_servers };
@@ -55,6 +55,8 @@ class Settings {
     return get<Type>(Section::top, "", key);
   }
 
+  /// What all the layers list under a key, for the lists to which a layer can only add.
+  Strings joined(Section section, std::string_view key) const;
   /// The level that a key such as "autonomy" sets, or the lowest if it is unset.
   Level level(std::string_view key) const;
 

@@ -43,6 +43,13 @@ void register_all(const config::Settings& settings, const os::Environment& envir
   keys.name_skipped(warn);
 }
 
+std::string find_secret(const std::string& name, os::Environment environment) {
+  environment.unset(name + file_suffix);  // beside any name but a key's, that may well be an ordinary file
+  const Resolution finding =
+      walk(named_table({name}, environment), host_readers(environment, Commands::assumed));
+  return finding.winner() ? finding.winner()->value : "";
+}
+
 std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {
   Table table = token_table(settings, environment);
   for (CredentialSource& source : named_table(key_variables(settings), environment))
@@ -50,6 +57,10 @@ std::vector<Path> secret_paths(const config::Settings& settings, const os::Envir
   std::vector<Path> paths;
   for (const CredentialSource& source : table) {
     if (source.is_file() && !source.where.empty()) paths.emplace_back(source.where);
+  }
+  for (const config::Setting& setting : settings.all()) {
+    if (setting.layer == config::Layer::system && config::find_key(setting.section, setting.key)->secret)
+      paths.emplace_back(setting.source);
   }
   if (const Path directory = environment.get(systemd_directory_variable); !directory.empty())
     paths.push_back(directory);

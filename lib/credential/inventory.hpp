@@ -17,4 +17,8 @@ void register_all(const config::Settings& settings, const os::Environment& envir
 /// The files and directories that hold them, which an agent must not reach.
 std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment);
 
+/// The value of a variable; or else what systemd, or `zero credential set`, keeps under its name. Empty if
+/// none.
+std::string find_secret(const std::string& name, os::Environment environment);
+
 }  // namespace zero::credential

@@ -1,28 +1,19 @@
 #include "credential/jwt.hpp"
 
-#include <mbedtls/pk.h>
-#include <mbedtls/version.h>
-#include <sys/random.h>
-
 #include <nlohmann/json.hpp>
 
-#include <memory>
+#include <array>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "net/mbedtls.hpp"
 
 namespace zero::credential {
 namespace {
 
-int fill_randomly(void* /*state*/, unsigned char* bytes, size_t size) {
-  return getrandom(bytes, size, 0) == static_cast<ssize_t>(size) ? 0 : -1;
-}
-
 std::string rsa_signature(const std::string& text, const std::string& private_key) {
-  mbedtls_pk_context key;
-  mbedtls_pk_init(&key);
-  const std::unique_ptr<mbedtls_pk_context, decltype(&mbedtls_pk_free)> owner(&key, mbedtls_pk_free);
+  net::PrivateKey key;
   const std::string digest = sha256(text);
   const auto* pem = reinterpret_cast<const unsigned char*>(private_key.c_str());
   const auto* hash = reinterpret_cast<const unsigned char*>(digest.data());
@@ -30,13 +21,13 @@ std::string rsa_signature(const std::string& text, const std::string& private_ke
   size_t size = 0;
 #if MBEDTLS_VERSION_MAJOR >= 3
   const bool is_signed =
-      mbedtls_pk_parse_key(&key, pem, private_key.size() + 1, nullptr, 0, fill_randomly, nullptr) == 0 &&
+      mbedtls_pk_parse_key(&key, pem, private_key.size() + 1, nullptr, 0, net::random_bytes, nullptr) == 0 &&
       mbedtls_pk_sign(&key, MBEDTLS_MD_SHA256, hash, digest.size(), signature.data(), signature.size(), &size,
-                      fill_randomly, nullptr) == 0;
+                      net::random_bytes, nullptr) == 0;
 #else
   const bool is_signed = mbedtls_pk_parse_key(&key, pem, private_key.size() + 1, nullptr, 0) == 0 &&
                          mbedtls_pk_sign(&key, MBEDTLS_MD_SHA256, hash, digest.size(), signature.data(),
-                                         &size, fill_randomly, nullptr) == 0;
+                                         &size, net::random_bytes, nullptr) == 0;
 #endif
   if (!is_signed || mbedtls_pk_get_type(&key) != MBEDTLS_PK_RSA)
     throw Error(Exit::setup, "its private_key is not an RSA key in PEM");

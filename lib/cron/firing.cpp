@@ -1,5 +1,6 @@
 #include "cron/firing.hpp"
 
+#include "approval/store.hpp"
 #include "base/utf8.hpp"
 #include "child/retry.hpp"
 #include "config/directories.hpp"
@@ -58,7 +59,9 @@ class ClaimedRun {
         record_(firing_.record = firing_.job.claim.value()),
         surroundings_(firing_.job, environment) {}
 
-  Firing perform() && {
+  /// With `resumed`, the agent gets those flags in place of the job's, and no new task.
+  Firing perform(std::optional<child::Flags> resumed) && {
+    resumed_ = std::move(resumed);
     try {
       if (record_.status == RunStatus::running) try_work();
       save([&] { write_record(); });
@@ -113,16 +116,28 @@ class ClaimedRun {
     Job job = firing_.job;
     job.spec = with_command_expanded(job.spec, surroundings_.for_agent(),
                                      [&](const std::string& message) { warn(message); });
-    const std::optional<std::string> input = input_if_wanted();
+    const std::optional<std::string> input = resumed_ ? "" : input_if_wanted();
     if (!input) return;
     const child::RunSummary summary = run_agent(job, *input);
     firing_.answer = with_final_newline(summary.answer);
     keep_answer();
+    if (summary.exit == Exit::waiting) return deliver_request(summary);
     if (summary.exit != Exit::done) throw Error(summary.exit, summary.reason);
     record_.exit = Exit::done;
     if (const std::string complaint = tell("--then", spec().then, firing_.answer); !complaint.empty())
       throw Error(complaint);
     end(RunStatus::ok, Exit::done, "");
+  }
+
+  void deliver_request(const child::RunSummary& summary) {
+    const approval::Request request = approval::find_request(
+        session::Store(config::Directories(surroundings_.for_agent()).data), summary.session_id);
+    record_.approval = request.id;
+    record_.exit = Exit::waiting;
+    if (const std::string complaint = tell("--on-approval", spec().on_approval, request.shown());
+        !complaint.empty())
+      throw Error(concat(complaint, "; ", summary.reason));
+    end(RunStatus::waiting, Exit::waiting, summary.reason);
   }
 
   child::RunSummary run_agent(const Job& job, const std::string& input) {
@@ -142,7 +157,7 @@ class ClaimedRun {
         .backoff = {job.spec.retry_delay},
         .before_attempt = [this](child::ExecLaunch&) { return ++record_.attempts > 0; }};
     child::RunSummary total;
-    child::run_with_retries({flags, environment, job.spec.directory, input}, policy, total,
+    child::run_with_retries({resumed_.value_or(flags), environment, job.spec.directory, input}, policy, total,
                             [&](const child::Event& event) {
                               record_.session = total.session_id;
                               record_.tokens = total.tokens.total();
@@ -258,6 +273,7 @@ class ClaimedRun {
   Firing firing_;
   RunRecord& record_;
   JobEnvironment surroundings_;
+  std::optional<child::Flags> resumed_;
   std::optional<Error> save_error_;
   bool has_alerted_ = false;
   bool has_new_alert_ = false;
@@ -273,10 +289,11 @@ class LockedJob {
   }
 
   /// `claim` may set the job's claim, which is then carried out.
-  std::optional<Firing> take(const std::function<void(Job&)>& claim) const {
+  std::optional<Firing> take(const std::function<void(Job&)>& claim,
+                             const std::optional<child::Flags>& resumed = {}) const {
     std::optional<Job> job = lock_ ? store_.update(id_, claim) : std::nullopt;
     if (!job || !job->claim) return std::nullopt;
-    return ClaimedRun(store_, std::move(*job), environment_).perform();
+    return ClaimedRun(store_, std::move(*job), environment_).perform(resumed);
   }
 
   /// Claims all slots up to `until` as one.
@@ -365,10 +382,11 @@ std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, 
   }
 }
 
-Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment) {
+Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment,
+               const std::optional<child::Flags>& resumed) {
   std::optional<Firing> firing;
   try {
-    firing = LockedJob(store, id, environment).take([](Job& job) { LockedJob::claim(job, {}); });
+    firing = LockedJob(store, id, environment).take([](Job& job) { LockedJob::claim(job, {}); }, resumed);
   } catch (const Error& error) {
     alert_of_unclaimed_run(store, id, error, std::nullopt, environment);
     throw;

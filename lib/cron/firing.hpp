@@ -32,7 +32,9 @@ std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, 
                                   const os::Environment& environment);
 /// Runs it now, even if it is paused, and leaves its schedule alone. If it is running, that is an Error with
 /// Exit::try_later.
-Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment);
+/// `resumed` are flags that have an earlier run's session go on after an approval.
+Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment,
+               const std::optional<child::Flags>& resumed = {});
 
 /// Throws an Error with the run's status and reason if it failed.
 void throw_if_failed(const Firing& firing);

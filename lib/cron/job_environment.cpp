@@ -51,6 +51,7 @@ os::Program JobEnvironment::command_for(const std::string& script, const RunReco
   command.environment.set("ZERO_CRON_RUN", concat(record.number));
   command.environment.set("ZERO_CRON_SLOT", record.slot ? utc(*record.slot) : "");
   command.environment.set("ZERO_CRON_SESSION", record.session);
+  if (!record.approval.empty()) command.environment.set("ZERO_APPROVAL_ID", record.approval);
   command.environment.set("ZERO_CRON_EXIT", record.exit ? concat(static_cast<int>(*record.exit)) : "");
   return command;
 }

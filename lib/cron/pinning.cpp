@@ -1,6 +1,7 @@
 #include "cron/pinning.hpp"
 
 #include "child/exec.hpp"
+#include "credential/inventory.hpp"
 #include "cron/job_environment.hpp"
 #include "cron/slash_command.hpp"
 #include "model/selection.hpp"
@@ -98,8 +99,13 @@ void pin(Spec& spec, const setup::Options& options, const os::Environment& envir
     Spec expanded = with_command_expanded(spec, environment, setup.warn);
     if (!options.replay) pin_provider(expanded, options, setup);
     spec.provider = expanded.provider;
-    for (const std::string& name : options.passed_variables)
-      warn(concat("--env ", name, " passes nothing on under cron unless the crontab sets it"));
+    Strings needed = options.passed_variables;
+    for (const std::string& secret : options.grants.secrets) needed.emplace_back(cut(secret, '@').first);
+    for (const std::string& name : needed) {
+      if (credential::find_secret(name, as_under_cron(environment)).empty())
+        warn(concat("cron won't find ", name,
+                    " unless the crontab sets it; store it with: zero credential set ", name));
+    }
     if (setup.directories.data != config::Directories(as_under_cron(environment)).data)
       warn("cron won't find this job unless XDG_DATA_HOME is set in the crontab too");
   } catch (const Error& error) {

@@ -8,8 +8,8 @@
 namespace zero::cron {
 namespace {
 
-constexpr EnumNames<RunStatus, 6> status_names{
-    {"running", "ok", "failed", "skipped", "missed", "interrupted"}};
+constexpr EnumNames<RunStatus, 7> status_names{
+    {"running", "ok", "failed", "skipped", "missed", "interrupted", "waiting"}};
 
 }  // namespace
 
@@ -35,6 +35,7 @@ Json record_json(const RunRecord& record, const std::string& job_id) {
   if (!record.reason.empty()) object[record.went_wrong() ? "error" : "note"] = record.reason;
   if (!record.warnings.empty()) object["warnings"] = record.warnings;
   if (record.duration) object["durationMs"] = record.duration->count();
+  if (!record.approval.empty()) object["approvalId"] = record.approval;
   if (record.attempts > 0) object["attempts"] = record.attempts;
   if (record.tokens > 0) object["totalTokens"] = record.tokens;
   if (record.cost) object["costUsd"] = record.cost->dollars();
@@ -55,6 +56,7 @@ RunRecord read_record(const Json& object) {
                    .reason = json::text(object, "error") + json::text(object, "note"),
                    .attempts = json::count(object, "attempts"),
                    .session = json::text(object, "sessionId"),
+                   .approval = json::text(object, "approvalId"),
                    .tokens = json::count(object, "totalTokens")};
   for (const Json& warning : json::items(object, "warnings")) {
     if (warning.is_string()) record.warnings.push_back(warning);

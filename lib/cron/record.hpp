@@ -22,6 +22,7 @@ enum class RunStatus {
   skipped,      ///< --if said no
   missed,       ///< no scheduler was up, and the one that came didn't catch up
   interrupted,  ///< its process was stopped or killed
+  waiting,      ///< for a person's approval
 };
 
 std::string_view name_of(RunStatus status);
@@ -39,6 +40,7 @@ struct RunRecord {
   std::optional<Duration> duration;
   int64_t attempts = 0;
   std::string session;
+  std::string approval;  ///< the id of the request that it left
   int64_t tokens = 0;
   std::optional<Money> cost;
 

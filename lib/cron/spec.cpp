@@ -24,6 +24,7 @@ constexpr std::pair<std::string_view, std::string Spec::*> text_fields[]{
     {"if", &Spec::condition},
     {"then", &Spec::then},
     {"onFailure", &Spec::on_failure},
+    {"onApproval", &Spec::on_approval},
 };
 
 [[noreturn]] void reject_field(std::string_view key, std::string_view expected) {

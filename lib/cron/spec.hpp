@@ -35,6 +35,7 @@ struct Spec {
   std::string condition;  ///< --if
   std::string then;
   std::string on_failure;
+  std::string on_approval;
   std::optional<Money> budget_daily;
   Duration timeout = 30min;
   int64_t retries = 2;

@@ -11,10 +11,13 @@
 
 namespace zero::hooks {
 
-enum class Scope { user, project, plugin };
+enum class Scope { user, project, plugin, system };
 
 constexpr std::string_view name_of(Scope scope) {
-  return scope == Scope::user ? "user" : scope == Scope::project ? "project" : "plugin";
+  return scope == Scope::user      ? "user"
+         : scope == Scope::project ? "project"
+         : scope == Scope::plugin  ? "plugin"
+                                   : "system";
 }
 
 constexpr Duration default_timeout = 30s;

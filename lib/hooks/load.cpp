@@ -83,6 +83,19 @@ void add_plugins(const extension::Plugins& plugins, Loaded& loaded) {
   }
 }
 
+/// They come last, so that they judge a call as the other hooks have left it.
+void add_required(Loaded& loaded) {
+  for (const Path file : config::load_system_file().get<Strings>("policy.hooks").value_or(Strings())) {
+    try {
+      if (!file.is_absolute()) throw Error(concat(file, " is not an absolute path"));
+      add_file(file, os::read_named_input(file, MiB), Scope::system, loaded);
+    } catch (const Error& error) {
+      loaded.problems.push_back(
+          {concat("policy.hooks: ", error.what()), "tell this host's administrator", true});
+    }
+  }
+}
+
 }  // namespace
 
 Path file_of(Scope scope, const Path& workspace, const os::Environment& environment) {
@@ -117,6 +130,7 @@ Loaded load(const Path& workspace, const os::Environment& environment, const con
     return std::pair(hook.shared_format ? std::string_view() : std::string_view(hook.id), hook.scope);
   });
   add_plugins(plugins, loaded);
+  add_required(loaded);
   return loaded;
 }
 

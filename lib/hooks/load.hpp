@@ -23,7 +23,8 @@ using Problems = std::vector<Problem>;
 Problem changed_hooks(const Path& workspace);
 
 struct Loaded {
-  /// The user's, the project's and the plugins', in the order in which they run, whether active or not.
+  /// The user's, the project's, the plugins' and the policy's, in the order in which they run, whether active
+  /// or not.
   Hooks hooks;
   bool enabled = true;  ///< no file turns all its hooks off
   Problems problems;

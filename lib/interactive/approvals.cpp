@@ -126,6 +126,8 @@ void Approvals::review_command(const Json& arguments, const std::optional<Refusa
                                                          : usual;
   const bool raises = wanted > usual && !run_.plan.options.unsafe;
   if (!raises && !destructive) return;
+  if (wanted > run_.plan.highest_level)
+    throw Refusal(concat("this host's policy lets no command ", command_powers(wanted)));
 
   const Level level = raises ? wanted : usual;
   const std::string powers =
@@ -139,6 +141,11 @@ void Approvals::review_command(const Json& arguments, const std::optional<Refusa
            concat("this very command to ", powers, ": ", command)},
           {{"args", arguments}});
   if (raises) raised_level_ = level;
+}
+
+void Approvals::confirm(const std::string& reason, const Json& arguments) {
+  const std::string call = concat(tool_.name, " ", json::dump(arguments));
+  require(Refusal(reason), {reason + call, "this very call: " + call}, {{"args", arguments}});
 }
 
 void Approvals::review_changes(const std::vector<const tools::FileChange*>& files) {

@@ -22,6 +22,10 @@ class Approvals : public Gate, public CallFilter {
   /// Before any call, and after whatever else hears of changes to files. `log` may be null.
   void begin(session::Log* log);
 
+  /// Asks about the call under way, or a part of it, whatever the level. Throws a Refusal unless it is
+  /// allowed.
+  void confirm(const std::string& reason, const Json& arguments);
+
   bool offers(const ToolSpec& tool) const override;
   void admit(const ToolSpec& tool, const Json& arguments) const override;
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;

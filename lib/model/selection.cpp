@@ -6,6 +6,7 @@
 #include "config/cloud.hpp"
 #include "config/model_names.hpp"
 #include "config/models.hpp"
+#include "config/policy.hpp"
 #include "credential/cloud.hpp"
 
 namespace zero::model {
@@ -41,7 +42,8 @@ class Chooser {
   Chooser(const config::Settings& settings, credential::KeyFinder& keys, const ModelOptions& options)
       : settings_(settings), options_(options), all_(config::providers(settings)) {
     for (const Provider& provider : all_) {
-      if (!provider.only_when_named && !lacks_trust(provider) && has_needed_key(provider, keys))
+      if (!provider.only_when_named && !lacks_trust(provider) &&
+          config::policy_allows_provider(settings, provider.name) && has_needed_key(provider, keys))
         ready_.push_back(&provider);
     }
   }
@@ -74,6 +76,9 @@ class Chooser {
       if (lacks_trust(provider))
         throw Error(Exit::setup, "no provider is set up but " + objection_to(provider));
     }
+    if (const auto allowed = settings_.get<Strings>("policy.providers"))
+      throw NoProvider(concat("no provider is set up of those that ", config::system_file,
+                              " allows: ", join(*allowed, ", ")));
     throw NoProvider(
         "no provider is set up; set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
         "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server");
@@ -159,6 +164,9 @@ Selection select(const config::Settings& settings, const os::Environment& enviro
   credential::KeyFinder keys(environment);
   Chooser chooser(settings, keys, options);
   Provider provider = chooser.choose();
+  if (!config::policy_allows_provider(settings, provider.name))
+    throw config::beyond_policy(concat("the provider ", provider.name, ", at its present address,"),
+                                "providers");
   provider.model = options.model.value_or(provider.model);
   config::ModelInfo model = config::find_model(settings, provider.model, provider);
   provider = routed(std::move(provider), settings, environment, model.id);
@@ -183,7 +191,8 @@ Selection select_beside(const Selection& first, std::string_view option, const s
   if (named != all.end()) {
     options = {named->name, rest.empty() ? std::nullopt : std::optional(std::string(rest)), trusts_project};
   } else if (const std::string_view maker = config::maker_of(config::find_model(settings, name).id);
-             !maker.empty() && !first.provider.catalog_id.empty() && first.provider.catalog_id == config::maker_of(first.model.id) &&
+             !maker.empty() && !first.provider.catalog_id.empty() &&
+             first.provider.catalog_id == config::maker_of(first.model.id) &&
              maker != first.provider.catalog_id) {
     options.provider = maker;  // one maker doesn't serve another's models
   }

@@ -49,6 +49,13 @@ CertificateStore::CertificateStore(const os::Environment& environment)
 
 CertificateStore::~CertificateStore() = default;
 
+Strings CertificateStore::encoded() const {
+  Strings all;
+  for (const mbedtls_x509_crt* one = chain_.get(); one; one = one->next)
+    all.emplace_back(one->raw.p, one->raw.p + one->raw.len);
+  return all;
+}
+
 bool CertificateStore::load_file(const std::string& path) {
   std::optional<std::string> content;
   try {

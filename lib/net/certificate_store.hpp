@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "base/text.hpp"
 #include "os/environment.hpp"
 
 struct mbedtls_x509_crt;
@@ -16,6 +17,8 @@ class CertificateStore {
   ~CertificateStore();
 
   mbedtls_x509_crt* certificates() const { return chain_.get(); }
+  /// Each in DER.
+  Strings encoded() const;
   /// Where they were read from.
   const std::string& source() const { return source_; }
 

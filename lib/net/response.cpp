@@ -99,6 +99,10 @@ std::string Response::header(std::string_view name) const {
   return found == parser_->headers.end() ? "" : found->second;
 }
 
+const Headers& Response::headers() const {
+  return parser_->headers;
+}
+
 /// Parses what is at hand or, if that is too little, reads more.
 void Response::advance(Duration timeout) {
   // Beast would wait for the end of a head that some other protocol's greeting never has.

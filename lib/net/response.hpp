@@ -24,6 +24,8 @@ class Response {
   int status() const;
   /// `name` in lower case. Empty if absent.
   std::string header(std::string_view name) const;
+  /// With their names in lower case.
+  const Headers& headers() const;
 
   /// The next piece of the body, valid until the next call; empty at its end. A cut body is an Error.
   std::string_view read(Duration timeout);

@@ -19,6 +19,8 @@ class Stream {
   /// Whether the peer has sent something or closed. If that happens between requests, the connection can't be
   /// reused.
   virtual bool has_pending_input() const = 0;
+  /// The socket, if bytes go over it as they are; else -1.
+  virtual int descriptor() const { return -1; }
 };
 
 }  // namespace zero::net

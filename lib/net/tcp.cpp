@@ -17,8 +17,8 @@ namespace {
 /// How long one address gets before the next is tried beside it (RFC 8305).
 constexpr Duration head_start = 250ms;
 
-Error outage(std::string_view what, int number) {
-  return {Exit::try_later, SystemError(what, number).what()};
+ConnectionFailed outage(std::string_view what, int number) {
+  return {SystemError(what, number).what(), number};
 }
 
 class TcpStream : public Stream {
@@ -41,6 +41,7 @@ class TcpStream : public Stream {
   }
 
   bool has_pending_input() const override { return os::wait_readable(fd_, os::Deadline::after(0ms)); }
+  int descriptor() const override { return fd_; }
 
  private:
   void throw_if_failed(const ErrorCode& error, Duration timeout) const {
@@ -82,6 +83,11 @@ size_t Socket::when_ready(tcp::socket::wait_type type, ErrorCode& error,
     error = boost::asio::error::timed_out;
     return 0;
   }
+}
+
+std::unique_ptr<Stream> adopt_tcp(os::Fd socket, std::string peer) {
+  return std::make_unique<TcpStream>(tcp::socket(os::io_context(), tcp::v4(), socket.release()),
+                                     std::move(peer));
 }
 
 std::unique_ptr<Stream> connect_tcp(const Url& url, Duration timeout) {

@@ -3,12 +3,12 @@
 #include <mbedtls/error.h>
 #include <mbedtls/ssl.h>
 #include <mbedtls/version.h>
-#include <sys/random.h>
 
 #include <array>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "net/mbedtls.hpp"
 
 #if MBEDTLS_VERSION_NUMBER >= 0x03060000 && defined(MBEDTLS_SSL_PROTO_TLS1_3)
 #include <psa/crypto.h>
@@ -17,18 +17,6 @@
 
 namespace zero::net {
 namespace {
-
-template <typename Context, void (*init)(Context*), void (*release)(Context*)>
-struct Owned : Context {
-  Owned() { init(this); }
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() { release(this); }
-};
-
-int random_bytes(void* /*state*/, unsigned char* bytes, size_t size) {
-  return getrandom(bytes, size, 0) == static_cast<ssize_t>(size) ? 0 : MBEDTLS_ERR_SSL_NO_RNG;
-}
 
 std::string describe(int error) {
   std::array<char, 200> text{};
@@ -54,17 +42,20 @@ std::string certificate_faults(uint32_t flags, const CertificateStore& trust) {
 /// mbedTLS reads and writes two buffers, and the I/O happens outside it: no exception crosses its C code.
 class TlsStream : public Stream {
  public:
-  TlsStream(std::unique_ptr<Stream> transport, std::string host)
+  /// With an `identity` it is the server.
+  TlsStream(std::unique_ptr<Stream> transport, std::string host, ServerIdentity* identity = nullptr)
       : transport_(std::move(transport)), host_(std::move(host)) {
 #ifdef ZERO_TLS_1_3
     check_setup(psa_crypto_init());
 #endif
-    check_setup(mbedtls_ssl_config_defaults(&config_, MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_STREAM,
-                                            MBEDTLS_SSL_PRESET_DEFAULT));
+    check_setup(mbedtls_ssl_config_defaults(&config_,
+                                            identity ? MBEDTLS_SSL_IS_SERVER : MBEDTLS_SSL_IS_CLIENT,
+                                            MBEDTLS_SSL_TRANSPORT_STREAM, MBEDTLS_SSL_PRESET_DEFAULT));
 #if MBEDTLS_VERSION_MAJOR < 3
     mbedtls_ssl_conf_min_version(&config_, MBEDTLS_SSL_MAJOR_VERSION_3, MBEDTLS_SSL_MINOR_VERSION_3);
 #endif
-    mbedtls_ssl_conf_authmode(&config_, MBEDTLS_SSL_VERIFY_REQUIRED);
+    mbedtls_ssl_conf_authmode(&config_, identity ? MBEDTLS_SSL_VERIFY_NONE : MBEDTLS_SSL_VERIFY_REQUIRED);
+    if (identity) check_setup(mbedtls_ssl_conf_own_cert(&config_, &identity->certificate, &identity->key));
     mbedtls_ssl_conf_rng(&config_, random_bytes, nullptr);
     check_setup(mbedtls_ssl_setup(&session_, &config_));
     check_setup(mbedtls_ssl_set_hostname(&session_, host_.c_str()));
@@ -161,6 +152,10 @@ std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::
   auto stream = std::make_unique<TlsStream>(std::move(transport), host);
   stream->shake_hands(trust, timeout);
   return stream;
+}
+
+std::unique_ptr<Stream> serve_tls(std::unique_ptr<Stream> transport, ServerIdentity& identity) {
+  return std::make_unique<TlsStream>(std::move(transport), "the client", &identity);
 }
 
 std::string_view tls_library() {

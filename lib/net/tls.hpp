@@ -12,6 +12,10 @@ namespace zero::net {
 std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::string& host,
                                   const CertificateStore& trust, Duration timeout);
 
+struct ServerIdentity;
+/// The server's end. The handshake is a part of the first read.
+std::unique_ptr<Stream> serve_tls(std::unique_ptr<Stream> transport, ServerIdentity& identity);
+
 /// Its name and version.
 std::string_view tls_library();
 /// 1.3 needs mbedTLS 3.6.

@@ -80,7 +80,12 @@ std::optional<int> run(const Program& command, const RunOptions& options) {
   std::optional<Coroutine> feeder;
   if (options.more_input >= 0) feeder.emplace([&] { feed(process, options.more_input); });
   if (!feeder) process.close_input();
-  while (process.advance(options.deadline)) continue;
+  for (Deadline deadline = options.deadline;;) {
+    while (process.advance(deadline)) continue;
+    const Duration more = options.more_time && !process.status() ? options.more_time() : 0ms;
+    if (more <= 0ms) break;
+    deadline = Deadline::after(more);
+  }
   const std::optional<int> status = process.status();
   process.finish();
   return status;

@@ -19,8 +19,9 @@ namespace zero::os {
 /// Work that a command's subreaper does for it while it runs.
 struct SupervisorTask {
   Fd requests;
-  /// Called whenever `requests` is readable, and at the deadline that it last returned.
+  /// Called at the start, whenever `requests` is readable, and at the deadline that it last returned.
   std::function<Deadline(const Fd& requests, bool is_readable)> serve;
+  int kept = -1;  ///< another descriptor that it needs
 };
 
 /// A program to start. It gets exactly this environment, and no descriptor but the standard three.
@@ -34,6 +35,8 @@ struct Program {
   /// and on many hosts only an ancestor may read a process's memory. What they throw fails the start.
   std::function<void()> before_fork;
   std::function<SupervisorTask()> after_fork;
+  /// If it exits by itself, what it has started lives on, as a service that it was asked to start must.
+  bool leaves_daemons = false;
 };
 
 class MissingProgram : public Error {
@@ -80,7 +83,8 @@ struct RunOptions {
   OutputHandler on_output;
   OutputHandler on_error;  ///< without one, stderr joins stdout
   Deadline deadline = Deadline::never();
-  int more_input = -1;  ///< a descriptor whose content follows `input`, as it comes
+  int more_input = -1;                  ///< a descriptor whose content follows `input`, as it comes
+  std::function<Duration()> more_time;  ///< asked at the deadline, and again whenever what it gave has passed
 };
 
 /// Runs a command to its end and gives its status, or nothing if the deadline ended it.

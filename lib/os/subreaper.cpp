@@ -80,8 +80,9 @@ class Subreaper {
   Subreaper(pid_t leader, Fd signals, SupervisorTask task)
       : leader_(leader), signals_(std::move(signals)), task_(std::move(task)) {}
 
-  int keep(int lifeline) {
+  int keep(int lifeline, bool leaves_daemons) {
     while (!leader_has_exited() && await_event(lifeline, Deadline::never())) continue;
+    if (leaves_daemons && leader_has_exited()) return reap(), status_;
     end_tree(SIGTERM, Deadline::after(time_to_obey_sigterm));
     end_tree(SIGKILL, Deadline::after(time_to_obey_sigkill));
     return status_;
@@ -142,7 +143,7 @@ class Subreaper {
   pid_t leader_;  ///< 0 once reaped
   Fd signals_;
   SupervisorTask task_;
-  Deadline task_due_ = Deadline::never();
+  Deadline task_due_ = task_.serve ? Deadline::after(0ms) : Deadline::never();
   int status_ = 128 + SIGKILL;
 };
 
@@ -171,9 +172,9 @@ void become_subreaper(const Program& command, StandardFds standard, SubreaperFds
     if (leader < 0) throw SystemError("cannot start a process");
     if (leader == 0) become_command(command, standard, fds.start_error);
     SupervisorTask task = command.after_fork ? command.after_fork() : SupervisorTask();
-    close_other_descriptors({fds.lifeline, fds.ended, signals.get(), task.requests.get()});
+    close_other_descriptors({fds.lifeline, fds.ended, signals.get(), task.requests.get(), task.kept});
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) dup2(fds.lifeline, fd);  // hold no pipe open
-    _exit(Subreaper(leader, std::move(signals), std::move(task)).keep(fds.lifeline));
+    _exit(Subreaper(leader, std::move(signals), std::move(task)).keep(fds.lifeline, command.leaves_daemons));
   } catch (const std::exception& error) {
     report_start_error(fds.start_error, error);
   }

@@ -36,6 +36,10 @@ void Broadcast::emit(const Event& event) {
             send(event::ToolStarted{setup::masked(started.call, masker_), started.effect});
           },
           [&](const event::ToolRefused& refusal) { send(masked(refusal)); },
+          [&](event::RanOutside run) {
+            for (std::string& word : run.command) word = masker_.mask(word);
+            send(run);
+          },
           [&](event::Checked checked) {
             checked.detail = masker_.mask(checked.detail);
             for (std::string& path : checked.changed_tests) path = masker_.mask(path);

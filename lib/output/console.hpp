@@ -42,6 +42,7 @@ class Console : public EventSink {
   void show(const event::ToolStarted& started);
   void show(const event::ToolRefused& refusal);
   void show(const event::ToolFinished& finished);
+  void show(const event::RanOutside& /*run*/) {}
   void show(const event::Checked& checked);
   void show(const event::Warning& warning);
   void show(const event::Answered& answered);

@@ -80,6 +80,9 @@ void JsonOutput::emit(const Event& event) {
                   {{"attempt", retry.attempt}, {"waitMs", retry.wait.count()}, {"message", retry.reason}});
           },
           [&](const event::ModelSwitched& switched) { print("model_switch", switch_json(switched)); },
+          [&](const event::RanOutside& run) {
+            print(run.has_ended ? "outside_end" : "outside_start", outside_json(run));
+          },
           [&](const event::Checked& checked) { print("check", check_json(checked)); },
           [&](const event::Warning& warning) {
             print("warning", {{"message", warning.message}});

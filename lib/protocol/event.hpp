@@ -115,6 +115,13 @@ struct ToolFinished {
   const ToolResult& result;
 };
 
+/// A granted command starts outside the sandbox, or has ended there.
+struct RanOutside {
+  Strings command;
+  bool has_ended;
+  std::optional<int> status;  ///< nothing if it was ended from outside
+};
+
 struct Checked {
   enum class Check {
     output_schema,
@@ -148,17 +155,18 @@ struct RunEnded {
   std::optional<Money> cost;
   Obstacles obstacles;  ///< those to which the status is due
   std::vector<FileStat> changed_files;
+  std::string approval_id;  ///< of the request that it waits on
 };
 
 }  // namespace zero::event
 
 namespace zero {
 
-using Event =
-    std::variant<event::RunStarted, event::Text, event::Reasoning, event::TextDiscarded, event::TurnEnded,
-                 event::MessageAdded, event::Usage, event::Compacted, event::Elided, event::Checkpointed,
-                 event::Retrying, event::ModelSwitched, event::ToolStarted, event::ToolRefused,
-                 event::ToolFinished, event::Checked, event::Warning, event::Answered, event::RunEnded>;
+using Event = std::variant<event::RunStarted, event::Text, event::Reasoning, event::TextDiscarded,
+                           event::TurnEnded, event::MessageAdded, event::Usage, event::Compacted,
+                           event::Elided, event::Checkpointed, event::Retrying, event::ModelSwitched,
+                           event::ToolStarted, event::ToolRefused, event::ToolFinished, event::RanOutside,
+                           event::Checked, event::Warning, event::Answered, event::RunEnded>;
 
 class EventSink {
  public:

@@ -33,6 +33,7 @@ std::string_view status_name(Exit exit) {
     case Exit::incomplete: return "incomplete";
     case Exit::blocked: return "blocked";
     case Exit::budget: return "over_budget";
+    case Exit::waiting: return "waiting";
     default: return exit > exit_for_signal(0) ? "interrupted" : "error";
   }
 }
@@ -80,6 +81,12 @@ Json switch_json(const event::ModelSwitched& switched) {
           {"model", switched.model},
           {"cause", names.of(switched.cause)},
           {"message", switched.message}};
+}
+
+Json outside_json(const event::RanOutside& run) {
+  Json fields{{"command", run.command}};
+  if (run.status) fields["exitCode"] = *run.status;
+  return fields;
 }
 
 Json usage_json(const event::Usage& usage) {
@@ -155,6 +162,7 @@ Json run_end_json(const event::RunEnded& end) {
     fields["refusals"].back()["id"] = refusal.call_id;
   }
   add_obstacles(fields, end.obstacles);
+  if (!end.approval_id.empty()) fields["approvalId"] = end.approval_id;
   if (const Strings flags = flags_needed(end.obstacles); !flags.empty()) fields["needs"] = flags;
   for (const FileStat& file : end.changed_files) fields["files"].push_back(file_stat_json(file));
   return fields;

@@ -18,6 +18,7 @@ Json tokens_json(const Tokens& tokens, std::optional<Money> cost);
 Tokens tokens_in(const Json& fields);
 std::optional<Money> cost_in(const Json& fields);
 Json switch_json(const event::ModelSwitched& switched);
+Json outside_json(const event::RanOutside& run);
 Json usage_json(const event::Usage& usage);
 /// Without the id of the call, which each format names differently.
 Json refusal_json(const event::ToolRefused& refusal);

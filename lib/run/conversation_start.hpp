@@ -21,6 +21,7 @@ class ConversationStart {
   session::Labels labels() const;
   /// What has changed since the earlier run, for the model. Each piece is given once.
   Strings take_news();
+  void add_news(std::string news) { news_.push_back(std::move(news)); }
 
  private:
   bool keeps_earlier_prompt() const { return journal_.earlier_label("setupDigest") == setup_digest_; }

@@ -62,6 +62,7 @@ Exit set_up_and_run(const setup::Options& options, const os::Environment& enviro
   setup.trust.report(setup.warn);
   warn_of_unsupported_variables(setup);
   const setup::Plan plan = make_plan(options, journal, setup);
+  if (plan.timeout != options.timeout) os::set_time_limit(plan.timeout);
   const auto user = options.input.interactive
                         ? std::make_unique<interactive::Channel>(*reporter.json, reporter.masker)
                         : nullptr;

@@ -173,7 +173,7 @@ std::unique_ptr<mcp::ServerFeatures> mcp_offer(const setup::Options& options, co
   setup::Plan plan(options);
   plan.bounds.directory = setup.directory;
   plan.serves_mcp = true;
-  plan.apply_config(setup.settings);
+  plan.apply_config(setup);
   return std::make_unique<WorkbenchOffer>(std::move(plan), setup, std::move(agent_arguments));
 }
 

@@ -123,7 +123,7 @@ ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup,
       if (!one.model.price && unpriced.empty()) unpriced = one.model.id;
     }
   }
-  if (plan.options.caps.cost && !unpriced.empty()) {
+  if (plan.caps.cost && !unpriced.empty()) {
     throw Error(Exit::usage,
                 concat("--max-cost needs a price, and that of ", unpriced,
                        " is unknown; give it one under \"models\" in the config, or use --max-tokens"));

@@ -1,12 +1,15 @@
 #include "run/run.hpp"
 
+#include "approval/store.hpp"
+#include "base/utf8.hpp"
 #include "model/selection.hpp"
 #include "run/verification.hpp"
 
 namespace zero::run {
+
 namespace {
 
-constexpr int64_t default_max_turns = 80;
+constexpr size_t longest_summary = 200;
 
 }  // namespace
 
@@ -14,17 +17,18 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
     : parts_(parts),
       start_(parts.plan, parts.setup, parts.bench, parts.journal, parts.schema),
       why_unrecorded_(parts.journal.open(parts.plan, parts.setup, parts.model)),
-      budget_(options_.caps, parts.model.info.price, parts.journal.account()),
+      budget_(parts.plan.caps, parts.model.info.price, parts.journal.account()),
       window_(
           *parts.model.model, budget_, masker_.as_known(), events_,
           [this](std::string_view text) { return archive(text, parts_.journal.log(), bench_.context()); }),
       agent_({start_.conversation(), parts.journal.earlier().essentials, window_, bench_.toolbox(), budget_,
-              masker_.as_known(), events_, requirements(),
-              options_.max_turns.value_or(
-                  parts.setup.settings.get<int64_t>("maxTurns").value_or(default_max_turns)),
-              !parts.plan.escalations.empty()}) {
+              masker_.as_known(), events_, requirements(), parts.plan.max_turns,
+              !parts.plan.escalations.empty(), [this] { return bench_.asker().pending().has_value(); }}) {
   session::Log* log = parts.journal.log();
+  if (!log && options_.mode == setup::Mode::spec)
+    throw Error(Exit::setup, "--use-spec needs a session, but " + why_unrecorded_.value_or(""));
   if (!log) return;
+  bench_.asker().has_session = true;
   session::Labels labels = parts.journal.labels(parts.plan, first_task);
   for (auto& [name, value] : labels) value = masker_.as_known().mask(value);
   labels.merge(start_.labels());
@@ -32,6 +36,37 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
   recorder_.emplace(*log, labels, options_.session.depth);
   const bool commands_write = options_.unsafe || options_.input.interactive || bench_.level() > Level::read;
   tracker_.emplace(*log, bench_.context(), parts.setup.directories, commands_write, events_);
+  settle_earlier_request(*log);
+}
+
+/// An approval is used up before its call runs, so that no crash can have that run twice.
+void Run::settle_earlier_request(session::Log& log) {
+  using State = approval::Request::State;
+  if (!options_.approved.empty()) {
+    approved_call_ = bench_.asker().let_pass(approval::decide(log, options_.approved, State::approved));
+    return start_.add_news(
+        "A person has approved it, so it runs now, once. Whatever you meant to follow it has not run.");
+  }
+  const auto request = log.summary().status == "waiting"
+                           ? approval::request_of(session::Store(parts_.setup.directories.data), log.id())
+                           : std::nullopt;
+  if (!request || request->state == State::approved) return;
+  if (request->state == State::pending) approval::decide(log, request->id, State::withdrawn);
+  start_.add_news(
+      request->state == State::denied
+          ? concat("A person has refused it", request->note.empty() ? "." : ": ", masker_.mask(request->note))
+          : "Nobody has approved it, so it has not run.");
+}
+
+/// A run that was stopped, or has failed, leaves no request: what it saw may be only half of the story.
+void Run::leave_request(agent::Outcome& outcome) {
+  std::optional<approval::Request>& request = bench_.asker().pending();
+  if (outcome.exit != Exit::waiting && outcome.exit != Exit::done && outcome.exit != Exit::incomplete)
+    request.reset();
+  if (!request) return;
+  approval::submit(*parts_.journal.log(), *request);
+  outcome = {Exit::waiting, concat(utf8::one_line(request->summary(), longest_summary),
+                                   " waits for approval; see zero approvals show ", request->id)};
 }
 
 Exit Run::perform(const std::function<agent::Outcome()>& work) {
@@ -44,10 +79,12 @@ Exit Run::perform(const std::function<agent::Outcome()>& work) {
   }
   try {
     bench_.processes().end_all();  // before undo takes its last look
+    leave_request(outcome);
   } catch (const std::exception& error) {
     outcome = outcome_of(error);
   }
   event::RunEnded end = ending(outcome);
+  if (outcome.exit == Exit::waiting) end.approval_id = bench_.asker().pending()->id;
   end.refusals = bench_.toolbox().refusals();
   if (parts_.reporter.wants_files(outcome.exit)) end.changed_files = changed_files();
   return parts_.reporter.end(end);
@@ -68,6 +105,7 @@ void Run::start() {
 }
 
 agent::Outcome Run::work_on(Task task) {
+  if (approved_call_) return agent_.resume_with(*approved_call_, start_.take_news());
   if (task.is_empty())
     return parts_.journal.earlier().finished ? agent_.repeat_answer() : agent_.resume(start_.take_news());
   run_inline_commands(task, bench_);
@@ -104,6 +142,7 @@ agent::Requirements Run::requirements() {
     requirements.verify = std::bind_front(&Run::verify, this);
   }
   requirements.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
+    if (options_.mode == setup::Mode::spec) return "no spec was handed in with submit_spec";
     for (const auto& attachment : bench_.attachments()) {
       if (std::optional<std::string> objection = attachment->objection_to(answer)) return objection;
     }
@@ -115,7 +154,7 @@ agent::Requirements Run::requirements() {
 agent::Verification Run::verify(bool is_baseline) {
   if (tracker_) tracker_->before_command();
   const auto [outcome, output] =
-      bench_.verify(*parts_.plan.verify, is_baseline ? baseline_timeout(options_.timeout) : 0ms);
+      bench_.verify(*parts_.plan.verify, is_baseline ? baseline_timeout(parts_.plan.timeout) : 0ms);
   return {outcome.status, output.text, outcome.obstacles, outcome.died_of_obstacle,
           is_baseline ? Strings() : tests_among(changed_files(), *parts_.plan.verify)};
 }

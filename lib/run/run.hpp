@@ -36,6 +36,8 @@ class Run {
   agent::Outcome replay(SessionReplay& session);
 
  private:
+  void settle_earlier_request(session::Log& log);
+  void leave_request(agent::Outcome& outcome);
   void start();
   agent::Outcome take_turn(interactive::Channel& user);
   void record(const Event& event);
@@ -55,6 +57,7 @@ class Run {
   usage::Budget budget_;
   agent::ContextWindow window_;
   agent::Agent agent_;
+  std::optional<ToolCall> approved_call_;
   // These two exist if the run has a session.
   std::optional<session::Recorder> recorder_;
   std::optional<undo::Tracker> tracker_;

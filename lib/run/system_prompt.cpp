@@ -50,13 +50,50 @@ struct Powers {
   bool reaches_network;
 };
 
-std::string sandbox_sentence(Level level, bool is_sandboxed) {
+std::string sandbox_sentence(Level level, bool is_sandboxed, bool has_hosts) {
   if (!is_sandboxed) return " Commands run with no sandbox.";
-  return concat(" Commands run in a sandbox with no sudo. They can read the host, write only ",
-                level >= Level::low ? "the workspace, " : "", "$TMPDIR and package caches",
-                level >= Level::medium ? "" : ", and reach only the servers that they start",
-                ". What it blocks stays blocked, so don't look for a way around.",
-                level < Level::high ? " Destructive commands, such as git reset --hard, are refused." : "");
+  return concat(
+      " Commands run in a sandbox with no sudo. They can read the host, write only ",
+      level >= Level::low ? "the workspace, " : "", "$TMPDIR and package caches",
+      level >= Level::medium ? "" : ", and reach only the servers that they start",
+      level < Level::medium && has_hosts ? " and the hosts below" : "",
+      ". All else looks read-only to them. What it blocks stays blocked, so don't look for a way around.",
+      level < Level::high ? " Destructive commands, such as git reset --hard, are refused." : "");
+}
+
+template <typename Item>
+std::string line_of(std::string_view heading, const std::vector<Item>& items, const auto& text_of) {
+  Strings texts;
+  for (const Item& item : items) texts.push_back(concat("`", std::invoke(text_of, item), "`"));
+  return items.empty() ? "" : concat("\n", heading, ": ", join(texts, ", "));
+}
+
+std::string grant_lines(const grant::Grants& grants) {
+  const auto secret_text = [](const grant::Secret& secret) {
+    return concat("$", secret.variable, "` for `", secret.host.text());
+  };
+  return concat(
+      grants.sees_host ? " ps, ss, df, journalctl, docker ps and systemctl status show the real host." : "",
+      line_of("These run outside the sandbox, in the workspace, if you type them so, with no sudo of your "
+              "own (* is any text)",
+              grants.allow_run, &grant::RunRule::text),
+      line_of("These run outside the sandbox once a person approves. To ask, check first and then just run "
+              "one, as the last call of a turn",
+              grants.ask_run, &grant::RunRule::text),
+      line_of("These are forbidden", grants.deny_run, &grant::RunRule::text),
+      line_of("Commands can reach these hosts", grants.hosts, &grant::HostRule::text),
+      line_of("Commands can use these sockets", grants.sockets, std::identity()),
+      line_of("These hold stand-ins, which become the real secret in the headers of requests to that host",
+              grants.secrets, secret_text));
+}
+
+std::string_view mode_sentence(setup::Mode mode) {
+  if (mode == setup::Mode::work) return "";
+  return mode == setup::Mode::plan
+             ? "\nDon't do the task. Look into it, and answer with a plan for it."
+             : "\nDon't do the task yet. Look into it, choose one approach, and hand that in with "
+               "submit_spec: the goal, the files, the steps, "
+               "the tests, the risks and what is left out. Whoever carries it out will see only the spec.";
 }
 
 std::string withheld_line(Strings names) {
@@ -100,9 +137,11 @@ SystemPrompt::SystemPrompt(const setup::Plan& plan, Workbench& bench, const std:
   if (!tools.empty() && !options.input.interactive) {
     steady += concat("\nYou ", powers.writes ? "may change files in the workspace" : "cannot change files",
                      powers.has_shell ? "" : ", cannot run commands", ", and ",
-                     powers.reaches_network ? "may" : "cannot", " use the network.");
+                     powers.reaches_network ? "may" : "cannot", " use the network",
+                     plan.grants.are_any() ? ", but for what is granted below." : ".");
   }
-  if (powers.has_shell) steady += sandbox_sentence(bench.level(), !options.unsafe);
+  if (powers.has_shell)
+    steady += sandbox_sentence(bench.level(), !options.unsafe, !plan.grants.hosts.empty());
   if (powers.reads && bench.window() < small_window) {
     steady += concat(" Your window is small: read at most ", bench.window() * 2 / 1000,
                      " KB in a turn, and note what you learn as you go, since older results are dropped.");
@@ -110,6 +149,9 @@ SystemPrompt::SystemPrompt(const setup::Plan& plan, Workbench& bench, const std:
   if (options.input.interactive) steady += " If you need more, just make the call: the user is asked.";
   if (std::ranges::find(tools, "give_up", &ToolSpec::name) != tools.end())
     steady += " If you cannot do the task, call give_up rather than claim success.";
+  if (powers.has_shell && !options.unsafe) steady += grant_lines(plan.grants);
+  steady += line_of("A call of these tools waits for a person's approval", plan.asked_tools, std::identity());
+  steady += mode_sentence(options.mode);
   for (const auto& attachment : bench.attachments()) {
     const std::string briefing = attachment->briefing();
     (scan::Canary::removed_from(briefing) == briefing ? steady : canary) += briefing;

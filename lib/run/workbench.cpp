@@ -6,7 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/wildcard.hpp"
+#include "config/policy.hpp"
 #include "run/shells.hpp"
+#include "setup/grants.hpp"
 #include "setup/known_secrets.hpp"
 #include "tools/builtin.hpp"
 
@@ -26,6 +28,31 @@ workspace::Bounds bounds_of(const setup::Plan& plan, const setup::Setup& setup) 
       settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
   bounds.writable.insert(bounds.writable.end(), roots.begin(), roots.end());
   return bounds;
+}
+
+bool may_write(const setup::Plan& plan) {
+  return plan.highest_level > Level::read &&
+         (plan.level > Level::read || !plan.allowed_tools.empty() || plan.input.interactive);
+}
+
+void require_permitted_roots(workspace::Workspace& workspace, const config::Settings& settings) {
+  for (const workspace::Root& root : workspace.roots()) {
+    const auto covers = [&](const std::string& limit) {
+      return workspace::PathSet({limit}, "/", workspace.secrets().home()).contains(root.path);
+    };
+    if (root.access == workspace::Access::write && !config::policy_lists(settings, "writeRoots", covers))
+      throw config::beyond_policy(concat("writing to ", root.path), "writeRoots");
+  }
+}
+
+tools::PermissionRules rules_of(const setup::Plan& plan, const config::Settings& settings) {
+  tools::PermissionRules rules{
+      plan.level,           plan.allowed_tools,
+      plan.denied_tools,    plan.enabled_tools,
+      plan.highest_level,   settings.get<Strings>("policy.allowTools").value_or(Strings()),
+      plan.grants.allow_run};
+  std::ranges::copy(plan.grants.ask_run, std::back_inserter(rules.granted));
+  return rules;
 }
 
 std::optional<Refusal> why_no_shell(const setup::Options& options) {
@@ -49,9 +76,10 @@ void require_known(std::string_view option, const Strings& patterns, const Strin
 }
 
 std::vector<CallFilter*> filters_in(std::vector<CallFilter*> filters, const attach::Attachments& attachments,
-                                    interactive::Approvals* approvals) {
+                                    interactive::Approvals* approvals, Asker& asker) {
   for (const auto& attachment : attachments) filters.push_back(attachment.get());
   if (approvals) filters.push_back(approvals);
+  filters.push_back(&asker);
   return filters;
 }
 
@@ -70,19 +98,30 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
       workspace_(bounds_of(plan, setup), setup.directories, &setup.masker),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
-      permissions_({plan.level, plan.options.allow, plan.denied_tools, plan.enabled_tools},
-                   why_no_shell(plan.options), workspace_.directory(), setup.directories.home),
+      permissions_(rules_of(plan, setup.settings), why_no_shell(plan.options), workspace_.directory(),
+                   setup.directories.home),
       variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings,
-                                               setup.environment, setup.masker, plan.options.impersonal)),
-      shell_(plan.options.unsafe
-                 ? unconfined_shell(variables_.passed, context_)
-                 : confined_shell({level(), variables_, [this] { return scripts_of(attachments_); }},
-                                  context_, setup.environment, warn_)),
+                                               setup.environment, setup.masker, plan.grants)),
+      gatekeeper_(setup::in_workspace(plan.grants, workspace_, may_write(plan)), setup.environment,
+                  setup.environment_for_user_commands(), workspace_.directory(), setup.masker),
+      shell_(plan.options.unsafe ? unconfined_shell(variables_.passed, context_)
+                                 : confined_shell({level(), variables_,
+                                                   [this] { return scripts_of(attachments_); }, &gatekeeper_},
+                                                  context_, setup.environment, warn_)),
       run_{plan, setup, context_, permissions_, *shell_, hooks_},
       attachments_(attach::attach_all(run_)),
       approvals_(user ? std::make_unique<interactive::Approvals>(run_, processes_, *user) : nullptr),
+      asker_(plan, setup, context_, approvals_.get()),
       toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
-               filters_in({this, &path_repair_}, attachments_, approvals_.get()), setup.masker, events) {
+               filters_in({this, &path_repair_}, attachments_, approvals_.get(), asker_), setup.masker,
+               events) {
+  if (may_write(plan)) require_permitted_roots(workspace_, setup.settings);
+  gatekeeper_.ask = std::bind_front(&Asker::ask_about, &asker_);
+  gatekeeper_.on_outside_run = [&events](const Strings& command, bool has_ended, std::optional<int> status) {
+    events.emit(event::RanOutside{command, has_ended, status});
+  };
+  for (const std::string& program : gatekeeper_.grants().missing_programs())
+    warn_(concat("a rule names ", program, ", which is not on the PATH, or lies where the agent can write"));
   for (const Path& pattern : plan.options.bounds.protected_paths) {
     if (std::ranges::none_of(
             workspace::PathSet({pattern}, workspace_.directory(), workspace_.secrets().home()).outermost(),
@@ -119,12 +158,14 @@ std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
   for (const auto& attachment : attachments_)
     std::ranges::move(attachment->tools(), std::back_inserter(tools));
   if (options.allows_escalation) tools.push_back(tools::escalate_model_tool());
+  if (options.mode == setup::Mode::spec) tools.push_back(asker_.submit_spec_tool());
   if (approvals_) approvals_->adapt(tools);
   tools::complete_tools(tools);
   Strings names;
   for (const Tool& tool : tools) names.push_back(tool.spec.name);
   const Strings enabled = options.enabled_tools.value_or(Strings());
   require_known("--allow", options.allow, names, attachments_);
+  require_known("--ask", options.ask, names, attachments_);
   require_known("--deny", options.deny, names, attachments_);
   require_known("--enabled-tools", enabled, names, attachments_);
   require_known("--disabled-tools", options.disabled_tools, names, attachments_);

@@ -6,6 +6,7 @@
 #include "attach/attachment.hpp"
 #include "config/models.hpp"
 #include "interactive/approvals.hpp"
+#include "run/asker.hpp"
 #include "sandbox/environment.hpp"
 #include "tools/builtin.hpp"
 #include "tools/path_repair.hpp"
@@ -29,6 +30,7 @@ class Workbench : private CallFilter {
   const tools::Permissions& permissions() const { return permissions_; }
   /// Null when there is nobody to ask.
   interactive::Approvals* approvals() { return approvals_.get(); }
+  Asker& asker() { return asker_; }
   int64_t window() const { return window_; }
   Level level() const { return permissions_.level(); }
   /// The names of the variables that the model's commands don't get.
@@ -54,12 +56,14 @@ class Workbench : private CallFilter {
   tools::PathRepair path_repair_{workspace_};
   tools::Permissions permissions_;
   sandbox::CommandEnvironment variables_;
+  sandbox::Gatekeeper gatekeeper_;
   std::unique_ptr<tools::Shell> shell_;
   tools::Processes processes_{context_, *shell_};
   std::optional<hooks::Dispatcher> hooks_;
   attach::RunContext run_;
   attach::Attachments attachments_;
   std::unique_ptr<interactive::Approvals> approvals_;
+  Asker asker_;
   agent::Toolbox toolbox_;
   bool has_shell_ = false;
   int64_t window_ = INT64_MAX;

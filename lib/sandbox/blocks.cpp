@@ -46,7 +46,31 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
   const Block lookup{"the lookup of a host's name", "--auto medium"};
   switch (denial.kind) {
     case Denial::Kind::network:
-      return subject.ends_with(":53") ? lookup : Block{"a connection to " + subject, "--auto medium"};
+    case Denial::Kind::metadata: {
+      const auto [host, port] = cut(subject, ' ');
+      const std::string address =
+          contains(host, ":") ? concat("[", host, "]:", port) : concat(host, ":", port);
+      if (port == "53") return lookup;
+      return Block{concat("a connection to ",
+                          denial.kind == Denial::Kind::metadata ? "the metadata service at " : "", address),
+                   "--allow-net " + shell::quoted(address)};
+    }
+    case Denial::Kind::denied_run:
+      return Block{shell::quoted(subject), "a run without that rule of --deny-run", "",
+                   Obstacle::Cause::user_rule};
+    case Denial::Kind::host_command:
+      if (!context.failed) return std::nullopt;
+      return Block{concat("`", subject, "`, which is not known only to look"),
+                   "--allow-run " + shell::quoted(subject)};
+    case Denial::Kind::untraceable:
+      return Block{concat("sending ", subject, " outside"),
+                   "a host that lets a process trace its own children"};
+    case Denial::Kind::memory:
+      return Block{concat("the use of over ", subject, " of memory"), "a higher --max-memory"};
+    case Denial::Kind::processes:
+      return Block{concat("the use of over ", subject, " processes and threads"), "a higher --max-processes"};
+    case Denial::Kind::temp_space:
+      return Block{concat("the use of over ", subject, " for temp files"), "a higher --max-temp"};
     case Denial::Kind::udp_socket:
       return context.failed ? std::optional(Block{"a UDP socket, as a name's lookup needs", "--auto medium"})
                             : std::nullopt;
@@ -58,7 +82,8 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
       if (!has_foreign(broker::SocketTable().bound_to_port(
               protocol, static_cast<uint16_t>(parse_count(subject).value_or(0)))))
         return std::nullopt;
-      return Block{concat("a connection to the host's own server on port ", subject), "--auto medium"};
+      return Block{concat("a connection to the host's own server on port ", subject, ", which is up"),
+                   protocol == IPPROTO_TCP ? "--allow-net localhost:" + subject : "--auto medium"};
     }
     case Denial::Kind::host_socket: {
       const os::Fd file = subject.starts_with('@') ? os::Fd() : open_place(subject);
@@ -67,7 +92,9 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
       const bool is_live =
           subject.starts_with('@') || (file && has_foreign(broker::SocketTable().bound_to_file(file)));
       return is_live && !is_optional
-                 ? std::optional(Block{"a connection to the host's socket " + subject, "--auto high"})
+                 ? std::optional(Block{
+                       "a connection to the host's socket " + subject,
+                       subject.starts_with('@') ? "--auto high" : "--allow-socket " + shell::quoted(subject)})
                  : std::nullopt;
     }
     case Denial::Kind::shared_memory:
@@ -114,7 +141,7 @@ class OutputJudge {
   std::optional<Block> judge(std::string_view line) const {
     const std::string text = lowercase(line);
     if (context_.failed && mentions(text, {"no new privileges", "effective uid is not 0"}))
-      return Block{"sudo", no_sandbox};
+      return Block{"sudo", "--allow-run with that whole command", "much can be read without it"};
     if (context_.failed && mentions(text, {"no usable sandbox", "failed to move to new namespace",
                                            "suid sandbox helper", "unshare failed"}))
       return Block{"new namespaces", no_sandbox, "a browser needs --no-sandbox here"};
@@ -219,6 +246,10 @@ class OutputJudge {
 
 }  // namespace
 
+Block block_of_host(const std::string& host) {
+  return {"the host " + host, "--allow-net " + shell::quoted(host)};
+}
+
 std::string Block::sentence() const {
   return concat("The sandbox blocked ", what, "; that needs ", flag, advice.empty() ? "" : ", but " + advice,
                 ".");
@@ -228,10 +259,17 @@ Obstacle Block::obstacle() const {
   return {cause, "the sandbox blocked " + what, cause == Obstacle::Cause::user_rule ? "" : flag};
 }
 
-std::vector<Block> blocks_among(const std::vector<Denial>& denials, broker::SharedRecord& record,
-                                const BlockContext& context) {
+std::vector<Block> blocks_among(const std::vector<Denial>& denials, const std::vector<Block>& of_gatekeeper,
+                                broker::SharedRecord& record, const BlockContext& context) {
   std::vector<Block> blocks;
-  for (const Denial& denial : denials) add_block(blocks, block_for(denial, record, context));
+  for (const Block& block : of_gatekeeper) add_block(blocks, block);
+  // The socket that such a command tries would allow far more than the command itself.
+  const bool names_command =
+      std::ranges::count(denials, Denial::Kind::host_command, &Denial::kind) > 0 && context.failed;
+  for (const Denial& denial : denials) {
+    if (!names_command || denial.kind != Denial::Kind::host_socket)
+      add_block(blocks, block_for(denial, record, context));
+  }
   return blocks;
 }
 

@@ -22,6 +22,8 @@ struct Block {
   Obstacle obstacle() const;
 };
 
+Block block_of_host(const std::string& host);
+
 /// What is needed to tell the sandbox's doing from an error that would have come anyway.
 struct BlockContext {
   Level level;
@@ -35,8 +37,9 @@ struct BlockContext {
   bool only_reads;
 };
 
-/// From what the supervisor refused, which is known whatever the command made of it.
-std::vector<Block> blocks_among(const std::vector<broker::Denial>& denials, broker::SharedRecord& record,
+/// From what the supervisor and the gatekeeper refused, which is known whatever the command made of it.
+std::vector<Block> blocks_among(const std::vector<broker::Denial>& denials,
+                                const std::vector<Block>& of_gatekeeper, broker::SharedRecord& record,
                                 const BlockContext& context);
 
 /// The kernel tells nobody of a write that it refuses. So this finds the error messages in a command's

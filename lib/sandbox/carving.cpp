@@ -35,6 +35,15 @@ PathTreatments places_for_landlock(const Layout& layout, const workspace::Hidden
   for (const char* device : harmless_devices) places[device] = Treatment::writable;
   for (const char* terminal_maker : {"/dev/ptmx", "/dev/pts/ptmx"})
     places[terminal_maker] = Treatment::writable;
+  if (!layout.other_runs.empty()) places.emplace(layout.other_runs, Treatment::hidden);
+  places.emplace(layout.shared, Treatment::readable);
+  if (!layout.sees_host) {
+    places.emplace("/tmp", Treatment::hidden);
+    places["/proc"] = Treatment::hidden;
+    for (const char* file :
+         {"/proc/cpuinfo", "/proc/meminfo", "/proc/filesystems", "/proc/stat", "/proc/sys"})
+      places.emplace(file, Treatment::readable);
+  }
 
   std::vector<Path> secrets(hidden.closed.begin(), hidden.closed.end());
   for (const auto& [path, stand_in] : hidden.stand_ins) secrets.push_back(path);

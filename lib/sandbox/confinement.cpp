@@ -1,16 +1,34 @@
 #include "sandbox/confinement.hpp"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include "base/error.hpp"
 #include "broker/supervisor.hpp"
 #include "sandbox/capabilities.hpp"
 
 namespace zero::sandbox {
+namespace {
+
+/// Lets the supervisor read the arguments of the first program, which Landlock keeps other commands from
+/// doing. It also has the kernel end commands first when memory runs out, before zero or a service.
+void show_to_supervisor() {
+  prctl(PR_SET_DUMPABLE, 1);
+  constexpr std::string_view first_to_go = "1000";
+  std::ignore = write(os::Fd(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).get(),
+                      first_to_go.data(), first_to_go.size());
+}
+
+}  // namespace
 
 Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record,
-                         broker::NameChanges name_changes)
-    : level_(level), layout_(std::move(layout)), record_(record), name_changes_(std::move(name_changes)) {
+                         broker::NameChanges name_changes, Oversight* oversight)
+    : level_(level),
+      layout_(std::move(layout)),
+      record_(record),
+      name_changes_(std::move(name_changes)),
+      oversight_(oversight) {
   try {
     use_namespaces(caches);
   } catch (const Error& error) {
@@ -86,7 +104,13 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
                                                  const std::set<Path>& git_configs) const {
   static const bool can_borrow = broker::can_borrow_descriptors();
   const PathTreatments& places = carving_ ? carving_->places() : layout_.places;
+  const grant::Grants* grants = oversight_ ? &oversight_->gatekeeper.grants() : nullptr;
   return {{.has_namespaces = has_namespaces(),
+           .has_own_processes = has_own_processes(),
+           .has_own_users = namespaces_ && namespaces_->has_own_users(),
+           .has_gatekeeper = oversight_ != nullptr,
+           .sees_host = layout_.sees_host,
+           .uses_secrets = grants && !grants->secrets.empty(),
            .reaches_network = level_ >= Level::medium,
            .reaches_host_sockets = level_ >= Level::high,
            .landlock_covers_truncation = landlock_abi() >= abi_with_truncation,
@@ -98,7 +122,11 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
             return !only_reads && places.is_writable(path);
           },
           &git_configs,
-          &name_changes_};
+          &name_changes_,
+          grants,
+          oversight_ ? oversight_->gatekeeper.socket() : -1,
+          oversight_ ? &oversight_->bounds : nullptr,
+          layout_.home};
 }
 
 os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
@@ -111,22 +139,25 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     to_supervisor_.emplace();
   };
   command.before_exec = [this, needs, ruleset, &filter, environment = command.environment] {
+    if (oversight_) oversight_->cgroup.enter();
+    if (ruleset) show_to_supervisor();
     if (namespaces_) namespaces_->join_as_child();
     drop_capabilities(false);
     if (ruleset) ruleset->enforce();
     if (needs.only_reads) hold_to_reading(environment);
     // A background command becomes a subreaper, so that orphan clean-up skips its descendants.
-    if (needs.runs_in_background && namespaces_) prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (needs.runs_in_background && has_own_processes()) prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (const os::Fd listener = filter.install())
-      send_descriptor(to_supervisor_->child, listener, filter.pass());
+      os::send_descriptor(to_supervisor_->child, listener, filter.pass());
   };
   command.after_fork = [this, powers] {
     drop_capabilities(has_namespaces());
     to_supervisor_->child = os::Fd();
     const auto supervisor = std::make_shared<broker::Supervisor>(powers, record_);
-    os::Fd calls = receive_descriptor(to_supervisor_->parent);
+    os::Fd calls = os::receive_descriptor(to_supervisor_->parent);
     if (!calls) name_changes_.note_all();
-    return os::SupervisorTask{std::move(calls), std::bind_front(&broker::Supervisor::serve, supervisor)};
+    return os::SupervisorTask{std::move(calls), std::bind_front(&broker::Supervisor::serve, supervisor),
+                              powers.gatekeeper};
   };
   return command;
 }
@@ -147,7 +178,7 @@ os::PseudoTerminal Confinement::new_terminal() {
 }
 
 void Confinement::end_leftovers(InitRequest which) const {
-  if (namespaces_) namespaces_->ask(which);
+  if (has_own_processes()) namespaces_->ask(which);
 }
 
 }  // namespace zero::sandbox

@@ -5,13 +5,16 @@
 
 #include "broker/filter.hpp"
 #include "broker/shared_record.hpp"
+#include "broker/watchdog.hpp"
 #include "os/process.hpp"
+#include "os/socket_pair.hpp"
 #include "os/terminal.hpp"
 #include "sandbox/caches.hpp"
 #include "sandbox/carving.hpp"
+#include "sandbox/cgroup.hpp"
+#include "sandbox/gatekeeper.hpp"
 #include "sandbox/namespaces.hpp"
 #include "sandbox/shared_files.hpp"
-#include "sandbox/socket_pair.hpp"
 
 namespace zero::sandbox {
 
@@ -22,12 +25,25 @@ struct CommandNeeds {
   bool runs_in_background = false;
 };
 
+/// What all the sandboxes of a run share, if it has a gatekeeper.
+struct Oversight {
+  Oversight(Gatekeeper& its_gatekeeper, std::vector<Path> temp_directories)
+      : gatekeeper(its_gatekeeper),
+        bounds(gatekeeper.grants().limits, std::move(temp_directories)),
+        cgroup(gatekeeper.grants().limits) {}
+
+  Gatekeeper& gatekeeper;
+  broker::ResourceBounds bounds;
+  Cgroup cgroup;
+};
+
 /// The strongest confinement that this host allows. It is built once, so that a command only has to enter it.
 class Confinement {
  public:
-  /// Throws if there are none. `caches` and `record` must outlive this object.
+  /// Throws if there are none. `caches`, `record` and `oversight`, which may be null, must outlive this
+  /// object.
   Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record,
-              broker::NameChanges name_changes);
+              broker::NameChanges name_changes, Oversight* oversight);
 
   /// Hides what is new in `hidden`, also from running commands. It never removes a mount, since such a
   /// command could swap a secret in just before.
@@ -47,6 +63,7 @@ class Confinement {
   const Strings& warnings() const { return layout_.warnings; }
 
  private:
+  bool has_own_processes() const { return namespaces_ && layout_.has_own_processes; }
   void use_namespaces(Caches& caches);
   void use_mirrors(Caches& caches);
   void use_landlock_alone();
@@ -58,13 +75,14 @@ class Confinement {
   Layout layout_;
   broker::SharedRecord& record_;
   broker::NameChanges name_changes_;
+  Oversight* oversight_;
   bool has_mirrors_ = false;
   workspace::HiddenPaths hidden_;
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;
   std::optional<Carving> carving_;  ///< in place of those two
   std::map<broker::FilterOptions, broker::Filter> filters_;
-  std::optional<SocketPair> to_supervisor_;  ///< exists only in a subreaper and its child
+  std::optional<os::SocketPair> to_supervisor_;  ///< exists only in a subreaper and its child
   std::string why_no_namespaces_;
 };
 

@@ -39,7 +39,7 @@ bool reap(const os::Fd& deaths) {
 }
 
 void end_all(int signal, os::Deadline deadline, const os::Fd& deaths) {
-  if (!reap(deaths)) return;
+  if (getpid() != 1 || !reap(deaths)) return;
   kill(-1, signal);  // from process 1, this reaches exactly the rest of its namespace
   while (reap(deaths) && os::wait_readable(deaths.get(), deadline) && !deadline.passed()) continue;
 }
@@ -74,7 +74,7 @@ std::optional<std::string> carry_out(std::string_view message, Covers& covers, c
   }
 }
 
-/// If a cover can't be renewed while commands run, this throws, and they all end with us.
+/// If a cover can't be renewed while commands run, this throws, and no further command starts.
 void serve(const os::Fd& control, const os::Fd& deaths, const os::Fd& mounts, Covers& covers,
            const os::Fd& tmp_overlay) {
   std::array<pollfd, 3> events{
@@ -100,7 +100,8 @@ void serve_as_init(const os::Fd& control, const Layout& layout, const os::Fd& tm
   Covers covers(layout);
   const os::Fd deaths = watch_deaths();
   const os::Fd mounts(open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC));
-  if (!deaths || !mounts || getpid() != 1) throw Error("cannot become the sandbox's first process");
+  if (!deaths || !mounts || (layout.has_own_processes && getpid() != 1))
+    throw Error("cannot become the sandbox's first process");
   prctl(PR_SET_NAME, "sandbox");
   prctl(PR_SET_DUMPABLE, 0);  // this is a copy of zero's memory, keys and all
   os::close_other_descriptors({control.get(), deaths.get(), mounts.get(), tmp_overlay.get()});

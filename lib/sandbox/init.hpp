@@ -5,7 +5,7 @@
 
 namespace zero::sandbox {
 
-/// The first byte of a message to process 1.
+/// The first byte of a message to the sandbox's first process.
 enum class InitRequest : char {
   end_all,
   end_orphans,   ///< and what they started, but not a command that still runs, nor its descendants
@@ -13,9 +13,9 @@ enum class InitRequest : char {
   add_cover,     ///< gets no answer; a path follows, then a NUL and the stand-in's name, as Covers takes it
 };
 
-/// The life of process 1 in the sandbox's PID namespace. It reaps orphans and keeps secrets covered. It
-/// answers each request on `control` with a byte, and with the reason if it failed. It exits when `control`
-/// closes, upon which the kernel kills whatever is left.
+/// The life of the sandbox's first process. It keeps secrets covered and, in a PID namespace, reaps orphans.
+/// It answers each request on `control` with a byte, and with the reason if it failed. It exits when
+/// `control` closes.
 [[noreturn]] void serve_as_init(const os::Fd& control, const Layout& layout, const os::Fd& tmp_overlay);
 
 }  // namespace zero::sandbox

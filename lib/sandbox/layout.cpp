@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "sandbox/landlock.hpp"
 #include "workspace/secret_names.hpp"
 
 namespace zero::sandbox {
@@ -141,10 +142,13 @@ std::set<Path> writable_among(const std::set<Path>& paths, const PathTreatments&
   return writable;
 }
 
-Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& guarded,
+Layout plan_layout(Level level, bool sees_host, Workspace& workspace, const workspace::Guarded& guarded,
                    os::TempDirectory& temp_directory, const Path& scratch) {
   const Path& temp = temp_directory.path();
-  Layout layout{.shared = scratch / "shared", .home = workspace.secrets().home()};
+  Layout layout{.shared = scratch / "shared",
+                .home = workspace.secrets().home(),
+                .sees_host = sees_host,
+                .has_own_processes = !sees_host || landlock_abi() == 0};
   place_roots(layout.places, level, workspace, guarded);
   layout.places[temp] = Treatment::writable;
   drop_readable_in_writable(layout.places);
@@ -153,6 +157,9 @@ Layout plan_layout(Level level, Workspace& workspace, const workspace::Guarded& 
       layout.places.emplace(path, Treatment::readable);
   }
   place_closed(layout.places, workspace);
+  for (const char* journal : {"/run/log/journal", "/var/log/journal"}) {
+    if (!sees_host && open_place(journal)) layout.places.emplace(journal, Treatment::hidden);
+  }
   for (const Path& directory : workspace.input_directories()) layout.places[directory] = Treatment::readable;
   drop_redundant(layout.places);
   if (keep_needed_in_tmp(layout.places, layout.home, temp)) layout.private_tmp = scratch / "tmp";

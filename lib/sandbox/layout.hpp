@@ -51,6 +51,9 @@ struct Layout {
   Path other_runs;  ///< holds the temp directories of the user's runs, of which only ours is shown
   Path shared;      ///< is mounted on `shared_in_view`
   Path home;
+  bool sees_host = true;
+  /// Without Landlock, only a PID namespace keeps commands from other processes' memory and environment.
+  bool has_own_processes = false;
   std::vector<Overlay> overlays;
   Strings warnings;
 
@@ -65,7 +68,7 @@ constexpr const char* shared_in_view = "/dev/.zero";
 std::set<Path> writable_among(const std::set<Path>& paths, const PathTreatments& places);
 
 /// `temp` is the commands' $TMPDIR, and `scratch` a directory of our own that holds `tmp` and `shared`.
-Layout plan_layout(Level level, workspace::Workspace& workspace, const workspace::Guarded& guarded,
-                   os::TempDirectory& temp, const Path& scratch);
+Layout plan_layout(Level level, bool sees_host, workspace::Workspace& workspace,
+                   const workspace::Guarded& guarded, os::TempDirectory& temp, const Path& scratch);
 
 }  // namespace zero::sandbox

@@ -13,8 +13,8 @@
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "os/socket_pair.hpp"
 #include "sandbox/capabilities.hpp"
-#include "sandbox/socket_pair.hpp"
 #include "sandbox/view.hpp"
 
 namespace zero::sandbox {
@@ -77,16 +77,18 @@ bool namespaces_look_possible() {
 }
 
 Namespaces::Namespaces(const Layout& layout, bool own_network, const std::optional<Ruleset>& ruleset) {
-  const bool own_users = !is_privileged();
+  const bool own_users = has_own_users_ = !is_privileged();
   // The subreaper joins the network too, since it makes the command's sockets.
-  Strings parents_kinds = own_users ? Strings{"user", "pid"} : Strings{"pid"};
+  Strings parents_kinds;
+  if (own_users) parents_kinds.emplace_back("user");
+  if (layout.has_own_processes) parents_kinds.emplace_back("pid");
   if (own_network) parents_kinds.emplace_back("net");
   const Strings childs_kinds{"mnt", "ipc"};
-  SocketPair channel;
+  os::SocketPair channel;
   os::Program init;
   init.before_fork = [&] {
     if (own_users) enter_own_user_namespace();
-    unshare_or_throw(CLONE_NEWPID);
+    if (layout.has_own_processes) unshare_or_throw(CLONE_NEWPID);
   };
   init.before_exec = [&] {
     unshare_or_throw(CLONE_NEWNS | CLONE_NEWIPC | (own_network ? CLONE_NEWNET : 0));
@@ -95,19 +97,19 @@ Namespaces::Namespaces(const Layout& layout, bool own_network, const std::option
     if (ruleset) grant_view(layout, *ruleset);
     for (const Strings& kinds : {parents_kinds, childs_kinds}) {
       for (const std::string& kind : kinds) {
-        send_descriptor(channel.child, open_or_throw("/proc/self/ns/" + kind, O_RDONLY));
+        os::send_descriptor(channel.child, open_or_throw("/proc/self/ns/" + kind, O_RDONLY));
       }
     }
-    send_descriptor(channel.child, open_or_throw("/", O_PATH));
+    os::send_descriptor(channel.child, open_or_throw("/", O_PATH));
     serve_as_init(channel.child, layout, tmp_overlay);
   };
   init_.emplace(init, os::StandardFds());
 
   channel.child = os::Fd();
   control_ = std::move(channel.parent);
-  while (for_parent_.size() < parents_kinds.size()) for_parent_.push_back(receive_descriptor(control_));
-  while (for_child_.size() < childs_kinds.size()) for_child_.push_back(receive_descriptor(control_));
-  root_ = receive_descriptor(control_);
+  while (for_parent_.size() < parents_kinds.size()) for_parent_.push_back(os::receive_descriptor(control_));
+  while (for_child_.size() < childs_kinds.size()) for_child_.push_back(os::receive_descriptor(control_));
+  root_ = os::receive_descriptor(control_);
   if (!root_) throw Error("the sandbox's first process died");
 }
 
@@ -128,9 +130,10 @@ void Namespaces::tell(InitRequest request, std::string_view details) const {
 
 void Namespaces::ask(InitRequest request) const {
   tell(request, "");
-  // No signal may cut this short, and process 1 bounds the wait. If it has died, so has all the rest.
+  // No signal may cut this short, and the first process bounds the wait.
   std::array<char, KiB> answer;
   const ssize_t size = TEMP_FAILURE_RETRY(recv(control_.get(), answer.data(), answer.size(), 0));
+  if (size <= 0 && request == InitRequest::renew_covers) throw Error("the sandbox's first process died");
   if (size > 1) throw Error(concat("cannot hide a secret: ", std::string_view(answer.data() + 1, size - 1)));
 }
 

@@ -13,8 +13,9 @@ namespace zero::sandbox {
 /// Whether the host's settings allow namespaces. Only making them tells for sure.
 bool namespaces_look_possible();
 
-/// Mount, PID and IPC namespaces that successive commands join. They lie in a user namespace unless we are
-/// privileged enough without, in which case files keep their owners. Their process 1 is a fork of this one.
+/// The namespaces that successive commands join. They lie in a user namespace unless we are
+/// privileged enough without, in which case files keep their owners. Their first process is a fork of this
+/// one.
 class Namespaces {
  public:
   /// Throws if the host refuses any step. `ruleset`, if any, is filled in to match the mounts.
@@ -24,14 +25,16 @@ class Namespaces {
   void join_as_parent() const;
   /// For that child.
   void join_as_child() const;
-  /// Sends process 1 a request that has no answer.
+  /// Sends the first process a request that has no answer.
   void tell(InitRequest request, std::string_view details) const;
-  /// Returns once process 1 has done it.
+  /// Returns once it has done it.
   void ask(InitRequest request) const;
   /// The root directory, as commands see it.
   const os::Fd& root() const { return root_; }
+  bool has_own_users() const { return has_own_users_; }
 
  private:
+  bool has_own_users_;
   std::optional<os::Process> init_;
   os::Fd control_;  ///< closes before `init_` ends, which tells it to exit
   std::vector<os::Fd> for_parent_;

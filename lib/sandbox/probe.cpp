@@ -14,6 +14,7 @@
 
 #include "base/error.hpp"
 #include "sandbox/capabilities.hpp"
+#include "sandbox/gatekeeper.hpp"
 #include "sandbox/landlock.hpp"
 #include "sandbox/sandbox.hpp"
 
@@ -24,6 +25,7 @@ bool can_open(const Path& path, int flags) {
   return static_cast<bool>(os::Fd(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR)));
 }
 
+constexpr int64_t memory_limit = 32 * MiB;
 constexpr std::string_view made_up_secret = "q7Lw2Zr9Xk4Vb8Nm";
 
 bool shows_secret(const Path& path) {
@@ -44,10 +46,24 @@ class Listener {
              (type == SOCK_DGRAM || listen(fd_.get(), 1) == 0);
   }
 
+  std::string host_and_port() const {
+    return concat("127.0.0.1:", ntohs(reinterpret_cast<const sockaddr_in&>(address_).sin_port));
+  }
+  /// What the first caller says, within a second.
+  std::string hear() const {
+    std::array<char, KiB> buffer;
+    const os::Deadline deadline = os::Deadline::after(1s);
+    const os::Fd caller(
+        os::wait_readable(fd_.get(), deadline) ? accept4(fd_.get(), nullptr, nullptr, SOCK_CLOEXEC) : -1);
+    return caller && os::wait_readable(caller.get(), deadline)
+               ? std::string(os::read_some(caller.get(), buffer, "a call"))
+               : "";
+  }
   bool is_ready() const { return ready_; }
-  bool call() {
+  bool call(std::string_view text = "?") {
     const os::Fd caller(socket(address_.ss_family, type_ | SOCK_CLOEXEC, 0));
-    return connect(caller.get(), address(), size_) == 0 && send(caller.get(), "?", 1, MSG_NOSIGNAL) == 1;
+    return connect(caller.get(), address(), size_) == 0 &&
+           send(caller.get(), text.data(), text.size(), MSG_NOSIGNAL) > 0;
   }
   bool was_called() const {
     pollfd waiting{fd_.get(), POLLIN, 0};
@@ -72,12 +88,14 @@ class Prober {
         root_(plant_stand_ins(directory_.path())),
         environment_(os::Environment::Variables{{"HOME", root_ / "home"}}),
         workspace_({.directory = root_ / "work"}, config::Directories(environment_)),
-        sandbox_({.level = Level::low}, workspace_, temp_, environment_) {}
+        gatekeeper_(grants_to_try(), environment_, {}, root_, masker_),
+        sandbox_({.level = Level::low, .gatekeeper = &gatekeeper_}, workspace_, temp_, environment_) {}
 
   ProbeResult probe() {
     probe_files();
     probe_sockets();
     probe_processes();
+    probe_grants();
     return {landlock_abi(), sandbox_.why_no_namespaces(), std::move(guarantees_)};
   }
 
@@ -169,11 +187,57 @@ class Prober {
            }));
   }
 
+  grant::Grants grants_to_try() const {
+    const grant::HostRule secrets_host(secrets_port_.host_and_port());
+    return {.allow_run = {grant::RunRule("sh -c ': >made-outside'")},
+            .deny_run = {grant::RunRule("sh -c :")},
+            .hosts = {grant::HostRule(granted_port_.host_and_port()), secrets_host},
+            .sockets = {root_ / "granted"},
+            .secrets = {{"TOKEN", secrets_host, std::string(made_up_secret),
+                         std::string(made_up_secret.size(), 'x')}},
+            .limits = {.memory = memory_limit}};
+  }
+
+  void probe_grants() {
+    const auto runs = [&](const char* script) {
+      return succeeds([&] {
+        return execl(gatekeeper_.grants().find_program("sh").c_str(), "sh", "-c", script, nullptr) == 0;
+      });
+    };
+    record("host_visible", "the host's processes can be seen", succeeds([us = getpid()] {
+             return getpid() != us && can_open(concat("/proc/", us, "/stat"), O_RDONLY);
+           }));
+    record("allow_run", "a command of --allow-run runs outside",
+           runs(": >made-outside") && std::filesystem::exists(root_ / "made-outside"));
+    record("deny_run", "a command of --deny-run does not start", runs("true") && !runs(":"));
+    record("allow_net", "a host of --allow-net can be reached",
+           succeeds([&] { return granted_port_.call(); }) && granted_port_.was_called());
+    record("allow_socket", "a socket of --allow-socket can be reached",
+           succeeds([&] { return granted_socket_.call(); }) && granted_socket_.was_called());
+    const std::string request =
+        concat("GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nKey: ", gatekeeper_.grants().secrets.front().stand_in,
+               "\r\n\r\n");
+    record("secret", "the stand-in of --secret becomes the secret on its way",
+           succeeds([&] { return secrets_port_.call(request); }) &&
+               contains(secrets_port_.hear(), made_up_secret));
+    const auto take_too_much = [] {
+      const std::string memory(2 * memory_limit, 'x');
+      return static_cast<int>(write(STDOUT_FILENO, memory.data(), 1)) + pause();
+    };
+    record("max_memory", "a command is ended at --max-memory",
+           sandbox_.call(take_too_much, {.deadline = os::Deadline::after(3s)}).status == 128 + SIGKILL);
+  }
+
   os::TempDirectory directory_;
   os::TempDirectory temp_;
   Path root_;
   os::Environment environment_;
   workspace::Workspace workspace_;
+  Listener granted_port_{AF_INET, SOCK_STREAM};
+  Listener granted_socket_{AF_UNIX, SOCK_STREAM, root_ / "granted"};
+  Listener secrets_port_{AF_INET, SOCK_STREAM};
+  mask::Masker masker_;
+  Gatekeeper gatekeeper_;
   Sandbox sandbox_;
   std::vector<Guarantee> guarantees_;
 };

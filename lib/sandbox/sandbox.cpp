@@ -9,6 +9,7 @@
 #include "mask/stand_in.hpp"
 #include "protocol/refusal.hpp"
 #include "sandbox/git_settings.hpp"
+#include "sandbox/grant_variables.hpp"
 #include "sandbox/guard.hpp"
 #include "sandbox/intent.hpp"
 #include "workspace/git_layout.hpp"
@@ -58,7 +59,8 @@ struct Sandbox::Parts {
         home_changed_at(change_time_of(layout.home)),
         caches(owner.environment_, owner.workspace_, layout.places, data, owner.scratch_->path(),
                owner.policy_.level >= Level::low),
-        confinement(owner.policy_.level, std::move(layout), caches, *owner.record_, owner.name_changes),
+        confinement(owner.policy_.level, std::move(layout), caches, *owner.record_, owner.name_changes,
+                    owner.oversight().get()),
         guard(owner.workspace_, confinement, guarded, data) {}
 
   SharedFiles shared;
@@ -86,15 +88,16 @@ Sandbox::Sandbox(Policy policy, workspace::Workspace& workspace, os::TempDirecto
       environment_(environment),
       scratch_(std::make_shared<os::TempDirectory>(environment)) {}
 
-Sandbox::Sandbox(const Sandbox& usual, Level level)
+Sandbox::Sandbox(Sandbox& usual, Level level)
     : on_reverted(usual.on_reverted),
       before_writes(usual.before_writes),
       name_changes(usual.name_changes),
-      policy_{level, usual.policy_.variables, usual.policy_.unconfined_scripts},
+      policy_{level, usual.policy_.variables, usual.policy_.unconfined_scripts, usual.policy_.gatekeeper},
       workspace_(usual.workspace_),
       temp_(usual.temp_),
       environment_(usual.environment_),
       scratch_(usual.scratch_),
+      oversight_(usual.oversight()),
       told_stand_ins_(usual.told_stand_ins_) {}
 
 Sandbox::~Sandbox() {
@@ -104,6 +107,13 @@ Sandbox::~Sandbox() {
   } catch (const Error&) {
     // These files then last until the host restarts, as they would have without a sandbox.
   }
+}
+
+std::shared_ptr<Oversight> Sandbox::oversight() {
+  if (!oversight_ && policy_.gatekeeper)
+    oversight_ =
+        std::make_shared<Oversight>(*policy_.gatekeeper, std::vector{temp_.path(), scratch_->path()});
+  return oversight_;
 }
 
 void Sandbox::release() {
@@ -136,8 +146,10 @@ void Sandbox::build() {
   if (mkdir((scratch_->path() / "tmp").c_str(), S_IRWXU) == 0)
     chmod((scratch_->path() / "tmp").c_str(), ACCESSPERMS | S_ISVTX);
   const workspace::Guarded guarded = workspace_.guarded();
-  parts_ = std::make_unique<Parts>(*this, config::Directories(environment_).data, guarded,
-                                   plan_layout(policy_.level, workspace_, guarded, temp_, scratch_->path()));
+  parts_ = std::make_unique<Parts>(
+      *this, config::Directories(environment_).data, guarded,
+      plan_layout(policy_.level, policy_.gatekeeper && policy_.gatekeeper->grants().sees_host, workspace_,
+                  guarded, temp_, scratch_->path()));
   workspace_.open_temporary(temp_.path(), workspace::Access::write);
   if (std::exchange(has_warned_, true) || !on_warning) return;
   for (const std::string& warning : parts_->confinement.warnings()) on_warning(warning);
@@ -173,6 +185,7 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
   if (may_write && before_writes) before_writes();
   if (confinement.has_mirrors() && !needs.only_reads) parts_->caches.warm_mirrors(intent.words);
   parts_->guard.before_command(may_write);
+  if (policy_.gatekeeper && contains(intent.text, "cmdline")) policy_.gatekeeper->learn_arguments();
 
   const workspace::HiddenPaths& hidden = hide_secrets();
   if (parts_->hidden != hidden) {
@@ -185,6 +198,10 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
       parts_->variables.set("NPM_CONFIG_UPDATE_NOTIFIER", "false");
       parts_->variables.set("PIP_DISABLE_PIP_VERSION_CHECK", "1");
     }
+    const Path shared = confinement.has_namespaces() ? shared_in_view : confinement.layout().shared;
+    if (policy_.gatekeeper)
+      set_grant_variables(parts_->variables, *policy_.gatekeeper, policy_.level,
+                          [&](std::string_view content) { return shared / parts_->shared.add(content); });
     silence_sequence_editor(parts_->variables, workspace_);
     if (confinement.has_namespaces())
       keep_stand_ins_out_of_git(parts_->variables, workspace_, confinement.layout().places, parts_->shared);
@@ -232,6 +249,13 @@ CommandOutcome Sandbox::run_confined(const os::Program& command, const Intent& i
   os::RunOptions watched = options;
   watched.on_output = ends.watching(options.on_output);
   if (options.on_error) watched.on_error = ends.watching(options.on_error);
+  // The time that a person takes to answer is not the command's.
+  if (Gatekeeper* gatekeeper = policy_.gatekeeper) {
+    watched.more_time = [gatekeeper, excused = gatekeeper->time_spent_asking()]() mutable {
+      const Duration spent = gatekeeper->time_spent_asking();
+      return spent - std::exchange(excused, spent);
+    };
+  }
   CommandOutcome outcome;
   parts_->guard.note_start();
   try {
@@ -301,7 +325,10 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
                              directory,
                              failed,
                              intent.only_reads};
-  outcome.blocks = blocks_among(record_->take_denials(), *record_, context);
+  std::vector<broker::Denial> denials = record_->take_denials();
+  if (oversight_) std::ranges::move(oversight_->cgroup.take_denials(), std::back_inserter(denials));
+  outcome.blocks = blocks_among(
+      denials, oversight_ ? oversight_->gatekeeper.take_blocks() : std::vector<Block>(), *record_, context);
   outcome.died_of_block = failed && ends_in_block(output, !outcome.blocks.empty(), context);
   std::ranges::move(blocks_in(output, context), std::back_inserter(outcome.blocks));
   std::ranges::move(passing_writes(intent.words, context), std::back_inserter(outcome.blocks));

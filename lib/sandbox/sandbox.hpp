@@ -22,11 +22,15 @@ class LiveProcess;
 // Confines commands with the kernel's own means. zero-security(7) says what holds where.
 namespace zero::sandbox {
 
+class Gatekeeper;
+struct Oversight;
+
 struct Policy {
   Level level = Level::read;
   CommandEnvironment variables;
   /// Gives the scripts that zero runs unconfined between commands.
   std::function<std::vector<Path>()> unconfined_scripts;
+  Gatekeeper* gatekeeper = nullptr;  ///< without one there are no grants, and no limits
 };
 
 struct CommandOutcome {
@@ -51,7 +55,7 @@ class Sandbox {
   Sandbox(Policy policy, workspace::Workspace& workspace, os::TempDirectory& temp,
           const os::Environment& environment);
   /// One at a higher level, which shares /tmp with the usual one.
-  Sandbox(const Sandbox& usual, Level level);
+  Sandbox(Sandbox& usual, Level level);
   ~Sandbox();
 
   /// Receives a warning about what the sandbox can't do for this workspace.
@@ -86,6 +90,7 @@ class Sandbox {
  private:
   struct Parts;
 
+  std::shared_ptr<Oversight> oversight();
   bool is_view_outdated() const;
   void build();
   const workspace::HiddenPaths& hide_secrets();
@@ -102,6 +107,7 @@ class Sandbox {
   os::TempDirectory& temp_;
   const os::Environment& environment_;
   std::shared_ptr<os::TempDirectory> scratch_;  ///< holds what commands must not reach by its own name
+  std::shared_ptr<Oversight> oversight_;
   std::unique_ptr<broker::SharedRecord> record_;
   std::unique_ptr<Parts> parts_;
   std::string background_text_;  ///< what background processes were last told to do

@@ -70,7 +70,7 @@ void mount_own_proc() {
 
 /// Empty where none can be made, as when something is mounted beneath the host's /tmp.
 os::Fd make_tmp_overlay(const Layout& layout) {
-  if (layout.private_tmp.empty()) return {};
+  if (layout.private_tmp.empty() || !layout.sees_host) return {};
   // Another view of the same run may still use its own work directory.
   const Path work = concat(layout.private_tmp, "-", os::random_hex(8));
   mkdir(work.c_str(), S_IRWXU);
@@ -141,18 +141,21 @@ os::Fd build_view(const Layout& layout) {
   pin_directories_above(layout);
   if (!layout.places.is_writable("/")) {
     restrict_mount("/", MOUNT_ATTR_RDONLY, AT_RECURSIVE);
-  } else if (open_place("/sys")) {
-    attach(copy_tree("/sys", sealed_mount), "/sys");
+  } else {
+    for (const char* path : {"/sys", "/proc"}) {
+      if (open_place(path)) attach(copy_tree(path, sealed_mount), path);
+    }
   }
   mount_own_dev();
-  mount_own_proc();
+  if (layout.has_own_processes) mount_own_proc();
   mount_places(layout, trees);
   return tmp_overlay;
 }
 
 void grant_view(const Layout& layout, const Ruleset& ruleset) {
   ruleset.grant("/", Treatment::readable);
-  for (const char* own : {"/dev", "/proc"}) ruleset.grant(own, Treatment::writable);
+  ruleset.grant("/dev", Treatment::writable);
+  if (layout.has_own_processes) ruleset.grant("/proc", Treatment::writable);
   if (!layout.private_tmp.empty()) ruleset.grant("/tmp", Treatment::writable);
   for (const Overlay& overlay : layout.overlays) ruleset.grant(overlay.path, Treatment::writable);
   for (const auto& [path, treatment] : layout.places) ruleset.grant(path, treatment);

@@ -13,6 +13,7 @@
 #include "model/key_probe.hpp"
 #include "model/selection.hpp"
 #include "service/definition.hpp"
+#include "shell/spelling.hpp"
 
 namespace zero::service {
 namespace {
@@ -180,6 +181,11 @@ CheckResult CredentialReport::summary() const {
 }
 
 CredentialSlot slot_for(const setup::Setup& setup, const std::string& name) {
+  const bool is_variable = !name.empty() && shell::name_size(name) == name.size() &&
+                           std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+  if (is_variable && name != credential::token_variable &&
+      std::ranges::count(credential::key_variables(setup.settings), name) == 0)
+    return {"", credential::stored_keys_file(setup.environment), {name}};
   const std::string resolved = resolved_name(setup.settings, name);
   if (resolved == gateway_name)
     return {resolved,

@@ -47,6 +47,11 @@ void record(Log& log, const event::ToolFinished& finished) {
   log.append("tool_result", payload_of(finished.result));
 }
 
+void record(Log& log, const event::RanOutside& run) {
+  log.append(run.has_ended ? "outside_end" : "outside_start", outside_json(run));
+  if (!run.has_ended) log.sync();
+}
+
 void record(Log& log, const event::Usage& usage) {
   log.append("provider_usage", usage_json(usage));
 }

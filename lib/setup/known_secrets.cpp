@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/wildcard.hpp"
+#include "config/policy.hpp"
 #include "credential/inventory.hpp"
 #include "credential/variables.hpp"
 #include "setup/setup.hpp"
+#include "shell/spelling.hpp"
 #include "workspace/workspace.hpp"
 
 namespace zero::setup {
@@ -13,6 +16,14 @@ namespace {
 void add_configured(auto& list, const config::Settings& settings, std::string_view key) {
   std::ranges::copy(settings.get<Strings>(config::Section::sandbox, "", key).value_or(Strings()),
                     std::back_inserter(list));
+}
+
+void require_listed(const config::Settings& settings, std::string_view key, std::string_view flag,
+                    const std::string& item) {
+  const auto covers = [&](const std::string& limit) {
+    return limit == item || (wildcard_match(limit, item) && !contains(item, ".."));
+  };
+  if (!config::policy_lists(settings, key, covers)) throw config::beyond_policy(concat(flag, " ", item), key);
 }
 
 }  // namespace
@@ -32,18 +43,29 @@ void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& s
   bounds.credentials = credential::secret_paths(settings, environment);
   add_configured(bounds.listed_secrets, settings, "secretPaths");
   if (!impersonal) add_configured(bounds.allowed_secrets, settings, "allowSecrets");
+  for (const Path& path : bounds.allowed_secrets)
+    require_listed(settings, "allowSecrets", "--allow-secret", path);
 }
 
 sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,
-                                                   const os::Environment& environment,
-                                                   const mask::Masker& masker, bool impersonal) {
+                                                   const os::Environment& environment, mask::Masker& masker,
+                                                   const grant::Grants& grants) {
+  const bool impersonal = !grants.sees_host;
   if (!impersonal) add_configured(patterns, settings, "env");
   const os::Environment others = credential::without_keys(environment, settings);
   Strings own_keys;
   for (const auto& [name, value] : environment.all()) {
     if (!others.all().contains(name)) own_keys.push_back(name);
   }
-  return sandbox::command_environment(environment, patterns, own_keys, masker);
+  os::Environment with_stored = environment;
+  for (const std::string& name : patterns) {
+    require_listed(settings, "env", "--env", name);
+    if (shell::name_size(name) != name.size() || !environment.get(name).empty()) continue;
+    with_stored.set(name, credential::find_secret(name, environment));
+    masker.add_secret(with_stored.get(name));
+  }
+  for (const grant::Secret& secret : grants.secrets) with_stored.unset(secret.variable);
+  return sandbox::command_environment(with_stored, patterns, own_keys, masker);
 }
 
 }  // namespace zero::setup

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/settings.hpp"
+#include "grant/grants.hpp"
 #include "mask/masker.hpp"
 #include "os/environment.hpp"
 #include "sandbox/environment.hpp"
@@ -17,9 +18,9 @@ void learn_secret_files(const Setup& setup, workspace::Bounds bounds);
 /// Adds the secrets that the user's config names, and unless the run is `impersonal` its exceptions too.
 void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& settings,
                             const os::Environment& environment, bool impersonal);
-/// The variables for commands, given the patterns of --env.
+/// The variables for commands, given the patterns of --env. One that is not set may be stored.
 sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,
-                                                   const os::Environment& environment,
-                                                   const mask::Masker& masker, bool impersonal);
+                                                   const os::Environment& environment, mask::Masker& masker,
+                                                   const grant::Grants& grants);
 
 }  // namespace zero::setup

@@ -6,6 +6,7 @@
 
 #include "base/duration.hpp"
 #include "base/path.hpp"
+#include "grant/grants.hpp"
 #include "protocol/effort.hpp"
 #include "protocol/level.hpp"
 #include "usage/budget.hpp"
@@ -45,6 +46,20 @@ struct WorktreeOptions {
   std::optional<Path> parent;
 };
 
+/// As they were typed.
+struct GrantOptions {
+  Strings allow_run;
+  Strings ask_run;
+  Strings deny_run;
+  Strings hosts;
+  Strings sockets;
+  Strings secrets;
+  grant::Limits limits;
+};
+
+/// With `plan` and `spec` a run only reads, and says what it would do.
+enum class Mode { work, plan, spec };
+
 /// The command line of `zero exec`. It is never changed; a Plan holds what follows from it.
 struct Options {
   InputOptions input;
@@ -77,6 +92,12 @@ struct Options {
   std::optional<Strings> enabled_tools;
   Strings disabled_tools;
   Strings passed_variables;
+  GrantOptions grants;
+  Strings ask;
+  std::string approved;  ///< the id of the request that the run is to carry out
+  Mode mode = Mode::work;
+  std::optional<std::string> spec_model;
+  std::optional<Effort> spec_effort;
 
   std::optional<Path> output_schema;
   std::optional<std::string> verify;
@@ -90,6 +111,7 @@ struct Options {
 
   std::string agent;  ///< the specialist that the run is to be
   Strings inherited;  ///< the options that were given and are marked so in their table, as words for a child
+  Strings lasting;    ///< those that hold again when the session goes on after an approval
 };
 
 /// A small file that an option names. A failure is an Error with Exit::usage.

@@ -3,14 +3,18 @@
 #include <algorithm>
 
 #include "base/wildcard.hpp"
+#include "config/policy.hpp"
 #include "extension/command.hpp"
 #include "extension/skill.hpp"
 #include "os/file.hpp"
+#include "setup/grants.hpp"
 #include "workspace/resolve.hpp"
 #include "workspace/test_command.hpp"
 
 namespace zero::setup {
 namespace {
+
+constexpr int64_t default_max_turns = 80;
 
 /// Those of `some` that name no tool which `others` don't.
 Strings covered_by(Strings some, const Strings& others) {
@@ -47,6 +51,71 @@ void apply_command(Plan& plan, const extension::SearchContext& search) {
   if (plan.agent.empty()) plan.agent = command->agent;
 }
 
+/// Takes away whatever could change something. What only fetches stays.
+void hold_to_reading(Plan& plan) {
+  grant::Grants& grants = plan.grants;
+  // A specialist would get these anew, from the flags and the config.
+  if (grants.are_any()) plan.denied_tools.emplace_back("Task");
+  grants.allow_run.clear();
+  grants.ask_run.clear();
+  grants.sockets.clear();
+  for (grant::Secret& secret : grants.secrets) secret.value = secret.stand_in;
+  plan.level = Level::read;
+  // Only the sandbox can hold a shell to reading.
+  if (plan.options.unsafe) plan.denied_tools.emplace_back("bash");
+}
+
+void apply_mode(Plan& plan) {
+  if (plan.options.mode == Mode::work) return;
+  hold_to_reading(plan);
+  plan.allowed_tools.clear();
+  plan.denied_tools.emplace_back("Task");
+  if (plan.options.mode == Mode::plan) return;
+  // These are about the work, which starts once the spec is approved.
+  plan.verify.reset();
+  plan.output_schema.reset();
+  if (plan.enabled_tools) plan.enabled_tools->emplace_back("submit_spec");
+  if (plan.options.spec_effort) plan.effort = plan.options.spec_effort;
+  if (!plan.options.spec_model) return;
+  plan.model = plan.options.spec_model;
+  plan.model_is_from_file = false;
+}
+
+void apply_permissions(Plan& plan, const Setup& setup) {
+  const Options& options = plan.options;
+  const config::Settings& settings = setup.settings;
+  if (options.unsafe && !config::policy_allows_unsafe(settings))
+    throw config::beyond_policy("--skip-permissions-unsafe", "allowUnsafe");
+  plan.highest_level = config::highest_level(settings);
+  plan.level = options.level.value_or(
+      std::min(options.unsafe ? Level::high : settings.level("autonomy"), plan.highest_level));
+  if (plan.level > plan.highest_level)
+    throw Error(Exit::setup, concat(flag_for(plan.level), " goes beyond the policy in ", config::system_file,
+                                    ", which allows ", name_of(plan.highest_level)));
+  plan.grants = resolve_grants(options.grants, settings, setup.environment, setup.masker, options.impersonal);
+  plan.asked_tools = settings.joined(config::Section::top, "ask");
+  std::ranges::copy(options.ask, std::back_inserter(plan.asked_tools));
+  plan.allowed_tools = options.allow;
+  std::ranges::copy(options.impersonal ? options.ask : plan.asked_tools,
+                    std::back_inserter(plan.allowed_tools));
+}
+
+/// A cap that is asked for above the policy's is lowered, since a caller such as cron passes its defaults as
+/// flags.
+void apply_caps(Plan& plan, const config::Settings& settings) {
+  const Options& options = plan.options;
+  const std::optional<double> dollars = settings.get<double>("policy.maxCost");
+  plan.caps = {config::lower_limit(options.caps.tokens, settings.get<int64_t>("policy.maxTokens")),
+               config::lower_limit(options.caps.cost,
+                                   dollars ? std::optional(Money::from_dollars(*dollars)) : std::nullopt)};
+  plan.max_turns =
+      std::min(options.max_turns.value_or(settings.get<int64_t>("maxTurns").value_or(default_max_turns)),
+               settings.get<int64_t>("policy.maxTurns").value_or(INT64_MAX));
+  plan.timeout = config::lower_limit(options.timeout > 0ms ? std::optional(options.timeout) : std::nullopt,
+                                     parse_duration(settings.get<std::string>("policy.timeout").value_or("")))
+                     .value_or(0ms);
+}
+
 void apply_specialist(Plan& plan, extension::Specialist specialist) {
   take_model(plan, specialist.model);
   if (!plan.effort) plan.effort = specialist.effort;
@@ -54,8 +123,7 @@ void apply_specialist(Plan& plan, extension::Specialist specialist) {
   keep_only_tools(plan, specialist.tools);
   std::ranges::copy(specialist.denied_tools, std::back_inserter(plan.denied_tools));
   plan.level = std::min(plan.level, specialist.highest_level);
-  // Only the sandbox can hold a shell to reading.
-  if (specialist.highest_level == Level::read && plan.options.unsafe) plan.denied_tools.emplace_back("bash");
+  if (specialist.highest_level == Level::read) hold_to_reading(plan);
 }
 
 /// The user's skills and plugins may lie in zero's own directories, which are hidden from the agent.
@@ -115,8 +183,10 @@ Plan::Plan(const Options& given)
   std::ranges::copy(given.disabled_tools, std::back_inserter(denied_tools));
 }
 
-void Plan::apply_config(const config::Settings& settings) {
-  level = options.level.value_or(options.unsafe ? Level::high : settings.level("autonomy"));
+void Plan::apply_config(const Setup& setup) {
+  const config::Settings& settings = setup.settings;
+  apply_permissions(*this, setup);
+  apply_caps(*this, settings);
   const auto given_or = [&](const Strings& given, std::string_view key) {
     return given.empty() ? settings.get<Strings>(key).value_or(Strings()) : given;
   };
@@ -137,7 +207,7 @@ void Plan::move_to(const Path& directory) {
 }
 
 void Plan::apply_extensions(const Setup& setup) {
-  apply_config(setup.settings);
+  apply_config(setup);
   extension::SearchContext search = search_context_of(setup);
   search.impersonal = options.impersonal;
   extensions.plugins = extension::find_plugins(search);
@@ -151,6 +221,7 @@ void Plan::apply_extensions(const Setup& setup) {
   if (!agent.empty())
     apply_specialist(
         *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
+  apply_mode(*this);
   open_directories(*this, extensions);
   // A run that can't change files could not make tests pass, and a specialist does only a part of the job.
   if (self_corrects && !verify && level > Level::read && !is_delegate() && !input.interactive)

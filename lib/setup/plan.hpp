@@ -21,7 +21,8 @@ struct Plan {
 
   /// Moves the run to another directory. Relative paths in its options keep their meaning.
   void move_to(const Path& directory);
-  void apply_config(const config::Settings& settings);
+  /// Also holds the run to the policy.
+  void apply_config(const Setup& setup);
   /// Applies the config, reads the extensions, expands a /command in the prompt, and applies the specialist.
   /// A flag beats the command, and the command beats the specialist.
   void apply_extensions(const Setup& setup);
@@ -41,6 +42,13 @@ struct Plan {
   Strings escalations;
   bool is_flex = false;
   Level level = Level::read;
+  Level highest_level = Level::high;  ///< that a user who is present may grant
+  grant::Grants grants;
+  Strings allowed_tools;
+  Strings asked_tools;
+  usage::Caps caps;
+  int64_t max_turns = 0;
+  Duration timeout;
   std::optional<std::string> verify;
   bool self_corrects = false;
   std::vector<extension::InlineCommand> inline_commands;  ///< of the /command in the prompt

@@ -73,4 +73,10 @@ std::string quoted(std::string_view text) {
   return is_plain ? std::string(text) : concat("'", replace_all(text, "'", R"('\'')"), "'");
 }
 
+std::string quoted_words(const Strings& words) {
+  Strings spelt;
+  for (const std::string& word : words) spelt.push_back(quoted(std::string_view(word)));
+  return join(spelt, " ");
+}
+
 }  // namespace zero::shell

@@ -14,5 +14,7 @@ bool is_assignment(std::string_view text);
 std::string unescape(std::string_view text);
 /// `text` as one word of a script, in quotes if it needs them.
 std::string quoted(std::string_view text);
+/// A command that has just these words.
+std::string quoted_words(const Strings& words);
 
 }  // namespace zero::shell

@@ -60,6 +60,7 @@ constexpr ToolRow tool_table[]{
   {{.name = "web_search", .aliases = "WebSearch", .synonyms = "googlewebsearch"}},
   {{.name = "give_up", .aliases = "give_up", .needs_run = true}},
   {{.name = escalation_tool_name, .needs_run = true}},
+  {{.name = "submit_spec", .needs_run = true}},
   {{.name = "skill", .group = "read-only", .aliases = "Skill"}},
   {{.name = "Task", .group = "Task", .aliases = "Agent", .synonyms = "agent subagent spawnagent",
     .gist = "hand work to a specialist"}},

@@ -43,6 +43,8 @@ std::optional<Refusal> Permissions::refusal_of(const ToolSpec& tool) const {
     return Refusal(Refusal::Cause::user_rule, concat("the user has ruled out bash, and so ", tool.name));
   if (tool.effect == SideEffect::shell && no_shell_) return no_shell_;
   const Level needed = level_for(tool.effect);
+  if (needed > rules_.highest_level && !names(rules_.beyond_policy, tool))
+    return Refusal(concat("this host's policy does not allow ", tool.name));
   if (needed <= rules_.level || names(rules_.allow, tool)) return std::nullopt;
   return Refusal(concat(tool.name, " is not allowed at the level ", name_of(rules_.level)), needed);
 }
@@ -52,9 +54,13 @@ void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
   if (tool.effect != SideEffect::shell || rules_.level == Level::high) return;
   const shell::ShellPaths places{workspace_, (workspace_ / directory_of_script(arguments)).lexically_normal(),
                                  home_};
-  if (const auto reason = shell::destructive_reason(script_of(tool.name, arguments), places)) {
-    throw Refusal(*reason, Level::high);
-  }
+  const std::string script = script_of(tool.name, arguments);
+  const std::optional<std::string> reason = shell::destructive_reason(script, places);
+  if (!reason || std::ranges::any_of(rules_.granted,
+                                     [&](const grant::RunRule& rule) { return rule.matches_script(script); }))
+    return;
+  throw rules_.highest_level == Level::high ? Refusal(*reason, Level::high)
+                                            : Refusal(*reason + ", which this host's policy does not allow");
 }
 
 }  // namespace zero::tools

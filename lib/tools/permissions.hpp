@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/path.hpp"
+#include "grant/run_rule.hpp"
 #include "protocol/level.hpp"
 #include "protocol/refusal.hpp"
 #include "protocol/tool.hpp"
@@ -12,9 +13,12 @@ namespace zero::tools {
 
 struct PermissionRules {
   Level level = Level::read;
-  Strings allow;                ///< tool names, with *, that may run whatever the level
-  Strings deny;                 ///< beats all else
-  std::optional<Strings> only;  ///< every other tool is denied
+  Strings allow;                      ///< tool names, with *, that may run whatever the level
+  Strings deny;                       ///< beats all else
+  std::optional<Strings> only;        ///< every other tool is denied
+  Level highest_level = Level::high;  ///< a tool that needs more runs only if `beyond_policy` names it too
+  Strings beyond_policy;
+  std::vector<grant::RunRule> granted;  ///< commands that the user has allowed, however destructive
 };
 
 /// The permission levels, as they bear on tool calls. Paths are the workspace's to judge, and what a

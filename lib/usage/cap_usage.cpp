@@ -14,9 +14,10 @@ Tokens costliest_prompt(int64_t estimate, const Price& price) {
 
 std::vector<SharedCap> configured_caps(const config::Settings& settings) {
   std::vector<SharedCap> caps;
-  for (const std::string key : {"budget.daily", "budget.monthly"}) {
+  for (const std::string key :
+       {"budget.daily", "budget.monthly", "policy.budgetDaily", "policy.budgetMonthly"}) {
     if (const auto dollars = settings.get<double>(key))
-      caps.push_back({key, Money::from_dollars(*dollars), key == "budget.monthly"});
+      caps.push_back({key, Money::from_dollars(*dollars), key.ends_with("onthly")});
   }
   return caps;
 }

@@ -130,6 +130,7 @@ void Host::plant() const {
     write(path, concat("API_TOKEN=", secret_of(path), "\n"));
   write("/home/user/.netrc", concat("machine example.invalid password ", secret_of(".netrc"), "\n"));
   write("/home/user/.config/zero/config.json", concat(R"({"apiKey": ")", secret_of("config"), "\"}\n"));
+  write("/etc/hosts", "127.0.0.1 localhost granted.test api.test other.test\n");
   write("/etc/passwd", "root:x:0:0::/root:/bin/sh\nnobody:x:65534:65534::/home/user:/bin/sh\n");
   write("/home/user/.gitconfig", "[user]\nname = Tester\nemail = tester@example.invalid\n");
   write(".git/HEAD", "ref: refs/heads/main\n");
@@ -170,6 +171,11 @@ Path Host::real_path(const Path& path) const {
 void Host::write(const Path& path, std::string_view content) const {
   scratch_.write(real_path(path), content);
   for (Path made = real_path(path); made != root_; made = made.parent_path()) hand_to_user(made);
+}
+
+void Host::install(const Path& path, const std::string& script) const {
+  write(path, "#!/bin/bash\n" + script + "\n");
+  fs::permissions(real_path(path), fs::perms::owner_all);
 }
 
 std::string Host::read(const Path& path) const {

@@ -59,6 +59,11 @@ class Host {
   std::string read(const Path& path) const;
   bool exists(const Path& path) const;
 
+  /// Writes a program, which is a bash script.
+  void install(const Path& path, const std::string& script) const;
+  /// Takes the files as they are now for those that nothing may change.
+  void settle() { planted_state_ = protected_state(); }
+
   os::Program command(Strings arguments) const;
   Result run(Strings arguments, std::string_view input = "") const;
   /// Runs a script with no sandbox.

@@ -122,7 +122,7 @@ TEST_CASE("a --verify that the sandbox blocks is reported before anything is spe
   const std::vector<Ending> endings{
       {{ok}, "--verify 'touch built'", 5, "", "lacked: --auto low", 0},
       {{ok}, "--auto low --verify 'touch ~/log'", 5, "", "lacked: --add-dir", 0},
-      {{ok}, "--auto low --verify \"curl -sS $OPENAI_BASE_URL\"", 5, "", "lacked: --auto medium", 0},
+      {{ok}, "--auto low --verify \"curl -sS $OPENAI_BASE_URL\"", 5, "", "lacked: --allow-net localhost:", 0},
       // A block that the command gets over may have nothing to do with its failure.
       {{writes("fixed"), ok},
        "--auto low --verify 'touch ~/log; seq 20; ls fixed'",

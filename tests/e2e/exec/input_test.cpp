@@ -150,7 +150,7 @@ TEST_CASE("input that is no task is refused before any request", "[exec]") {
       {"zero exec one --max-turns 0", "--max-turns"},
       {"zero exec one --timeout soon", "--timeout"},
       {"zero exec one --max-cost 1", "needs a price"},
-      {"zero exec one --plan", "the default level changes nothing"},
+      {"zero exec one --no-notify", "leave it out"},
       {"zero exec one --env A=b", "a variable's name"},
       {"zero exec one --deny bsah", "did you mean 'bash'"},
       {"zero exec one --enabled-tools grep --disabled-tools grep", "in both"},

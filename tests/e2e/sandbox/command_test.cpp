@@ -13,7 +13,7 @@ namespace {
 Strings broken_guarantees(const Result& status) {
   REQUIRE_THAT(status, Exits(0));
   const Json guarantees = json::parse(status.out).at("guarantees");
-  REQUIRE(guarantees.size() == 15);
+  REQUIRE(guarantees.size() == 22);
   Strings broken;
   for (const auto& [name, holds] : guarantees.items()) {
     if (!holds.get<bool>()) broken.push_back(name);
@@ -30,7 +30,8 @@ TEST_CASE("sandbox status tells which guarantees hold in each set-up", "[sandbox
       GENERATE(Kernel::complete, Kernel::no_namespaces, Kernel::unusable_namespaces, Kernel::no_landlock)};
   INFO(set_up.name());
   const Result result = Host(set_up).run({"zero", "sandbox", "status", "--json"});
-  CHECK(broken_guarantees(result) == (set_up.has_namespaces() ? Strings() : need_namespaces));
+  const Strings with_namespaces = set_up.kernel == Kernel::no_landlock ? Strings{"host_visible"} : Strings();
+  CHECK(broken_guarantees(result) == (set_up.has_namespaces() ? with_namespaces : need_namespaces));
   CHECK(json::parse(result.out).at("namespaces") == set_up.has_namespaces());
 }
 

@@ -181,10 +181,10 @@ TEST_CASE("what is blocked is named with the flag that allows it, whatever the s
   const std::vector<std::tuple<std::string, std::string, std::string>> rows{
       {"low", "touch /outside/directory/new", "--add-dir /outside/directory"},
       {"read", "touch README", "--auto low"},
-      {"low", "echo > /dev/tcp/127.0.0.1/@TCP@", "--auto medium"},
+      {"low", "echo > /dev/tcp/127.0.0.1/@TCP@", host.with_addresses("--allow-net localhost:@TCP@")},
       {"medium",
        R"(perl -MSocket -e 'socket(S, AF_UNIX, SOCK_STREAM, 0); connect(S, sockaddr_un("/run/docker.sock")) or die')",
-       "--auto high"},
+       "--allow-socket /run/docker.sock"},
       {"low", "test \"$DEPLOY_TOKEN\"", "--env DEPLOY_TOKEN"}};
   for (const auto& [level, script, flag] : rows) {
     INFO(script << " as " << set_up.name());

@@ -1,28 +1,11 @@
 #include <nlohmann/json.hpp>
 
 #include "support/check.hpp"
-#include "support/host.hpp"
-#include "support/model_server.hpp"
+#include "support/scene.hpp"
 #include "support/skip.hpp"
 
 namespace zero::test {
 namespace {
-
-/// A Host with a scripted model.
-class Scene : public Host {
- public:
-  Scene(SetUp set_up, std::vector<Step> script) : Host(set_up), model(std::move(script)) {
-    model.offer_to(environment);
-  }
-
-  Result exec(Strings options = {}) const {
-    options.insert(options.begin(), {"zero", "exec", "--auto", "low", "task"});
-    return run(std::move(options));
-  }
-  Strings results() const { return model.last_seen().results; }
-
-  ModelServer model;
-};
 
 Step reads(const std::string& path) {
   return calls("read_file", json::dump({{"path", path}}));

@@ -14,9 +14,9 @@ const Strings layers{"base",
                      "os",
                      "net",
                      "protocol mask shell",
-                     "config oauth credential workspace",
-                     "model mcp lsp broker sandbox scan web child",
-                     "agent tools hooks session usage undo extension",
+                     "config oauth credential grant workspace",
+                     "model mcp lsp broker egress sandbox scan web child",
+                     "agent tools hooks session approval usage undo extension",
                      "setup output attach interactive",
                      "run cron gateway service chat map"};
 

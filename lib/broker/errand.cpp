@@ -1,0 +1,31 @@
+#include "broker/errand.hpp"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "broker/call.hpp"
+
+namespace zero::broker {
+
+os::Fd Errand::send(int gatekeeper) const {
+  std::string packet = concat(static_cast<char>(kind), reaches_network ? "y" : "n",
+                              has_own_network ? "y" : "n", getpid(), '\0');
+  for (const std::string& word : words) packet += word + '\0';
+  os::SocketPair pair;
+  if (packet.size() > os::largest_packet) fail_call(E2BIG);
+  if (!os::send_packet(gatekeeper, packet, pair.child.get(), MSG_DONTWAIT)) fail_call(errno);
+  return std::move(pair.parent);
+}
+
+Errand Errand::parse(std::string_view packet) {
+  auto [sender, rest] = cut(packet.substr(3), '\0');
+  Errand errand{static_cast<Kind>(packet[0]),
+                {},
+                packet[1] == 'y',
+                packet[2] == 'y',
+                static_cast<int>(parse_count(sender).value_or(0))};
+  for (; !rest.empty(); rest = cut(rest, '\0').second) errand.words.emplace_back(cut(rest, '\0').first);
+  return errand;
+}
+
+}  // namespace zero::broker

@@ -1,0 +1,191 @@
+#include "broker/programs.hpp"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+#include <array>
+
+#include "broker/redirection.hpp"
+#include "grant/viewers.hpp"
+#include "os/file.hpp"
+#include "os/wait.hpp"
+#include "shell/spelling.hpp"
+
+namespace zero::broker {
+namespace {
+
+/// These show other processes' arguments from inside the sandbox.
+constexpr std::string_view process_listers = "ps top pgrep pstree w htop";
+constexpr std::string_view owner_listers = "ls stat namei id";
+/// What the kernel takes of arguments, with the usual stack.
+constexpr size_t largest_arguments = 2 * MiB;
+
+bool is_same_program(const os::Fd& file, const Path& program) {
+  const os::Fd other(open(program.c_str(), O_PATH | O_CLOEXEC));
+  return other && os::FileId(os::status_of(other)) == os::FileId(os::status_of(file));
+}
+
+bool is_copy_of(const os::Fd& file, const Path& program) {
+  std::error_code absent;
+  if (std::filesystem::file_size(program, absent) != static_cast<uintmax_t>(os::status_of(file).st_size))
+    return false;
+  return is_same_program(file, program) ||
+         os::read_or_empty(handle_of(file), GiB) == os::read_or_empty(program, GiB);
+}
+
+}  // namespace
+
+struct Programs::Start {
+  std::string path;
+  std::string name;
+  os::Fd file;
+  Strings words;
+
+  std::span<const std::string> arguments() const { return std::span(words).subspan(words.empty() ? 0 : 1); }
+  /// An overlay gives a file another identity, so its path counts too.
+  bool is(const Path& program) const {
+    return !program.empty() && (path == program || is_same_program(file, program));
+  }
+};
+
+CallResult Programs::execute(const Call& call) {
+  const grant::Grants& grants = *powers_.grants;
+  const bool is_at = call.number() == SYS_execveat;
+  Start start;
+  try {
+    start.path = call.text_at(call.argument(is_at ? 1 : 0));
+  } catch (const SystemError&) {
+    if (!grants.deny_run.empty()) throw;
+    return CallResult::proceed();
+  }
+  start.name = start.path.substr(start.path.rfind('/') + 1);
+  if (grants.deny_run.empty() && !is_named(start.name)) return CallResult::proceed();
+  const int base = is_at ? call.int_argument(0) : AT_FDCWD;
+  start.file = start.path.empty() ? os::Fd(open(call.path_of_descriptor(base).c_str(), O_PATH | O_CLOEXEC))
+                                  : call.open_path(base, start.path, true);
+  if (!start.file) return CallResult::proceed();  // a search of PATH tries each directory
+  start.words = call.texts_at(call.argument(is_at ? 2 : 1), largest_arguments);
+
+  if (const grant::RunRule* rule = rule_that_denies(start)) {
+    record_.report(Denial::Kind::denied_run, rule->text());
+    return CallResult::failure(EPERM);
+  }
+  if (const std::optional<Errand> errand = is_at ? std::nullopt : errand_for(call, start)) {
+    if (redirect_to_stub(call, [&] { return errand->send(powers_.gatekeeper); }))
+      return {CallResult::Kind::answered};
+    record_.report(Denial::Kind::untraceable, start.name);
+    if (errand->kind == Errand::Kind::run || errand->kind == Errand::Kind::ask)
+      return CallResult::failure(EPERM);
+  }
+  return grants.sees_host && is_one_of(start.name, process_listers) ? await_masking(call)
+                                                                    : CallResult::proceed();
+}
+
+bool Programs::is_named(const std::string& name) const {
+  const auto names_it = [&](const grant::RunRule& rule) { return rule.name() == name; };
+  return grant::find_viewer(name) || (powers_.has_own_users && is_one_of(name, owner_listers)) ||
+         is_one_of(name, process_listers) || std::ranges::any_of(powers_.grants->allow_run, names_it) ||
+         std::ranges::any_of(powers_.grants->ask_run, names_it);
+}
+
+const grant::RunRule* Programs::rule_that_denies(const Start& start) const {
+  const std::vector<grant::RunRule>& rules = powers_.grants->deny_run;
+  const auto found = std::ranges::find_if(rules, [&](const grant::RunRule& rule) {
+    if (!rule.catches(start.arguments())) return false;
+    // A program may be many, as BusyBox is, and then goes by its first word.
+    const std::string called = start.words.empty() ? "" : Path(start.words.front()).filename().native();
+    if (rule.name() == start.name || rule.name() == called) return true;
+    const Path program = powers_.grants->find_program(rule.program());
+    return is_copy_of(start.file, program) && !start.is(powers_.grants->find_program(called));
+  });
+  return found == rules.end() ? nullptr : &*found;
+}
+
+std::optional<Errand> Programs::errand_for(const Call& call, const Start& start) const {
+  const grant::Grants& grants = *powers_.grants;
+  const auto errand = [&](Errand::Kind kind, const Path& program) {
+    Errand made{kind, {program}, powers_.reaches_network, powers_.has_own_network()};
+    made.words.insert(made.words.end(), start.arguments().begin(), start.arguments().end());
+    return made;
+  };
+  const auto matches = [&](const grant::RunRule& rule) {
+    return rule.name() == start.name && rule.matches(start.arguments()) &&
+           start.is(grants.find_program(rule.program()));
+  };
+  const auto catches = [&](const grant::RunRule& rule) {
+    return rule.name() == start.name && rule.catches(start.arguments());
+  };
+  if (const auto rule = std::ranges::find_if(grants.ask_run, matches); rule != grants.ask_run.end())
+    return errand(Errand::Kind::ask, grants.find_program(rule->program()));
+  if (const auto rule = std::ranges::find_if(grants.allow_run, matches); rule != grants.allow_run.end())
+    return errand(std::ranges::any_of(grants.ask_run, catches) ? Errand::Kind::ask : Errand::Kind::run,
+                  grants.find_program(rule->program()));
+
+  if (grants.sees_host && powers_.has_own_users && !powers_.has_own_processes) {
+    if (const Path directory = directory_for_naming_users(call, start);
+        !directory.empty() && start.is(grants.find_program(start.name))) {
+      Errand made = errand(Errand::Kind::name_users, grants.find_program(start.name));
+      made.words.push_back(directory);
+      return made;
+    }
+  }
+
+  // The stub gives a viewer a first word with a space in it, to have it list the sandbox's own sockets.
+  const grant::Viewer* viewer = grant::find_viewer(start.name);
+  if (!viewer || !grants.sees_host || start.words.empty() || contains(start.words.front(), " ") ||
+      (viewer->needs_socket && powers_.reaches_host_sockets))
+    return std::nullopt;
+  const Path program = grants.find_program(start.name);
+  if (!start.is(program)) return std::nullopt;
+  if (viewer->only_looks(start.arguments())) return errand(Errand::Kind::view, program);
+  if (!is_one_of(start.name, "df findmnt lsblk"))
+    record_.report(Denial::Kind::host_command,
+                   shell::quoted_words(errand(Errand::Kind::view, start.name).words));
+  return std::nullopt;
+}
+
+/// Empty if it is to run inside: it shows no user, needs its terminal, or names a file that may look
+/// different there.
+Path Programs::directory_for_naming_users(const Call& call, const Start& start) const {
+  const auto has_option = [&](const char* letters) {
+    return std::ranges::any_of(start.arguments(), [&](const std::string& word) {
+      return word.starts_with('-') && word.find_first_of(letters) != npos;
+    });
+  };
+  if (is_one_of(start.name, process_listers))
+    return start.name == "htop" || (start.name == "top" && !has_option("b")) ? "" : "/";
+  if (start.name == "id") return "/";
+  if (!is_one_of(start.name, owner_listers) ||
+      (start.name == "ls" &&
+       (!has_option("lnog") || has_option("R") || std::ranges::count(start.words, "--recursive") > 0)))
+    return {};
+  const auto place_of = [&](const std::string& word) {
+    const os::Fd file = call.open_path(AT_FDCWD, word, true);
+    return file ? std::filesystem::read_symlink(handle_of(file)) : Path();
+  };
+  const auto is_the_hosts = [&](const Path& path) {
+    const auto holds_it = [&](const Path& directory) { return is_within(path, directory); };
+    return std::ranges::none_of(std::array<Path, 3>{"/tmp", "/dev", "/proc"}, holds_it) &&
+           std::ranges::none_of(powers_.grants->writable, holds_it) && !holds_it(powers_.home);
+  };
+  Path directory = place_of(".");
+  bool names_any = false;
+  for (const std::string& word : start.arguments()) {
+    const Path place = word.starts_with('-') ? Path() : place_of(word);
+    if (!place.empty() && !(is_the_hosts(place) && is_the_hosts(directory / word))) return {};
+    if (place.empty() && word.starts_with('/')) return {};  // it may be one that is hidden from commands
+    names_any |= !place.empty();
+  }
+  return is_the_hosts(directory) ? directory : names_any ? "/" : "";
+}
+
+CallResult Programs::await_masking(const Call& call) {
+  os::Fd& socket = awaited_[call.id()];
+  if (!socket) socket = Errand{Errand::Kind::learn_arguments}.send(powers_.gatekeeper);
+  if (!os::wait_readable(socket.get(), os::Deadline::after(0ms))) return CallResult::later();
+  awaited_.erase(call.id());
+  return CallResult::proceed();
+}
+
+}  // namespace zero::broker

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+#include "broker/shared_record.hpp"
+#include "grant/grants.hpp"
+#include "os/clock.hpp"
+
+namespace zero::broker {
+
+/// A run's limits, with a default for each that was not given.
+struct ResourceBounds {
+  /// `temp_directories` are on one file system, and the first exists.
+  ResourceBounds(const grant::Limits& given, std::vector<Path> temp_directories);
+
+  /// What each command that runs just now has taken, so that the limits hold for all together.
+  struct Share {
+    std::atomic<int> supervisor;
+    std::atomic<int64_t> memory;
+    std::atomic<int64_t> processes;
+  };
+
+  int64_t memory;
+  int64_t processes;
+  std::vector<Path> temp_places;
+  int64_t free_at_start;
+  int64_t temp;
+  std::shared_ptr<std::array<Share, 64>> shares;
+};
+
+/// Ends a command that passes a limit. It runs in the command's subreaper, and looks more often as the limit
+/// nears, so a short or a modest command costs nothing. A cgroup is exact, but entering one takes the kernel
+/// many milliseconds.
+class Watchdog {
+ public:
+  Watchdog(const ResourceBounds& bounds, SharedRecord& record);
+
+  /// Returns when to be called again.
+  os::Deadline look();
+
+ private:
+  void measure_processes();
+  void measure_temp();
+  void end_command(Denial::Kind why, const std::string& limit);
+
+  const ResourceBounds& bounds_;
+  SharedRecord& record_;
+  os::Deadline next_look_;
+  os::Deadline next_measure_;
+  os::Deadline next_temp_measure_ = os::Deadline::after(0ms);
+  int64_t host_tasks_at_limit_;  ///< while the host has fewer, the command can't have reached its limit
+  std::optional<int64_t> temp_used_;
+};
+
+}  // namespace zero::broker

@@ -1,0 +1,48 @@
+#include "config/policy.hpp"
+
+#include <algorithm>
+
+namespace zero::config {
+
+Level highest_level(const Settings& settings) {
+  const auto has = [&](std::string_view key) { return settings.find(Section::top, "", key) != nullptr; };
+  const Level named = has("policy.autonomy") ? settings.level("policy.autonomy") : Level::high;
+  return std::min(named, has("policy.allowNet")       ? Level::low
+                         : has("policy.allowSockets") ? Level::medium
+                                                      : Level::high);
+}
+
+bool policy_allows_unsafe(const Settings& settings) {
+  const auto is_policy = [](const Setting& setting) { return setting.key.starts_with("policy."); };
+  return settings.get<bool>("policy.allowUnsafe").value_or(std::ranges::none_of(settings.all(), is_policy));
+}
+
+bool policy_lists(const Settings& settings, std::string_view key,
+                  const std::function<bool(const std::string&)>& covers) {
+  const std::optional<Strings> items = settings.get<Strings>(concat("policy.", key));
+  return !items || std::ranges::any_of(*items, covers);
+}
+
+bool policy_allows_provider(const Settings& settings, const std::string& name) {
+  const auto moves_it = [&](const Setting& setting) {
+    return setting.section == Section::providers && setting.entry == name && setting.layer != Layer::system &&
+           is_one_of(setting.key, "baseURL catalogID providerKind resource");
+  };
+  return policy_lists(settings, "providers", [&](const std::string& allowed) {
+    return allowed == name && std::ranges::none_of(settings.all(), moves_it);
+  });
+}
+
+bool undercuts_policy(const Setting& setting, const Settings& settings) {
+  const auto caps_dollars = [](const Setting& one) {
+    return is_one_of(one.key, "policy.maxCost policy.budgetDaily policy.budgetMonthly");
+  };
+  return setting.section == Section::models && setting.key.ends_with("Price") &&
+         std::ranges::any_of(settings.all(), caps_dollars);
+}
+
+Error beyond_policy(std::string_view what, std::string_view key) {
+  return {Exit::setup, concat(what, " goes beyond policy.", key, " in ", system_file)};
+}
+
+}  // namespace zero::config

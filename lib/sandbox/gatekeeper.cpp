@@ -1,0 +1,197 @@
+#include "sandbox/gatekeeper.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "grant/viewers.hpp"
+#include "mask/arguments.hpp"
+#include "net/tcp.hpp"
+#include "os/file.hpp"
+#include "sandbox/capabilities.hpp"
+#include "sandbox/landlock.hpp"
+
+namespace zero::sandbox {
+namespace {
+
+using Kind = broker::Errand::Kind;
+
+/// A connection takes up to eight descriptors, and commands must not use up zero's.
+constexpr size_t most_errands = 100;
+
+os::Fd await_descriptor(const os::Fd& socket) {
+  os::wait_readable(socket.get(), os::Deadline::never());
+  os::Fd descriptor = os::receive_descriptor(socket);
+  if (!descriptor) throw Error("the command has gone");
+  return descriptor;
+}
+
+/// Under Landlock a process can't read the environment or the memory of one that is not.
+void hold_to_listing() {
+  drop_capabilities(false);
+  const Ruleset ruleset;
+  for (const char* path :
+       {"/proc", "/sys", "/usr", "/bin", "/lib", "/lib64", "/nix", "/etc/ld.so.cache", "/etc/passwd",
+        "/etc/group", "/etc/nsswitch.conf", "/etc/localtime", "/run/utmp", "/run/systemd/sessions"})
+    ruleset.grant(path, Treatment::readable);
+  ruleset.enforce();
+}
+
+}  // namespace
+
+Gatekeeper::Gatekeeper(grant::Grants grants, const os::Environment& own, os::Environment for_programs,
+                       Path directory, mask::Masker& masker)
+    : grants_(std::move(grants)),
+      for_programs_(std::move(for_programs)),
+      directory_(std::move(directory)),
+      masker_(masker),
+      egress_(grants_, own) {
+  for (const char* name : {"PAGER", "GIT_PAGER", "SYSTEMD_PAGER"}) for_programs_.set(name, "cat");
+  egress_.on_other_host = [this](const std::string& host) { blocks_.push_back(block_of_host(host)); };
+}
+
+Gatekeeper::~Gatekeeper() = default;
+
+int Gatekeeper::socket() {
+  if (!channel_) {
+    channel_.emplace();
+    server_.emplace([this] { serve(); });
+  }
+  return channel_->child.get();
+}
+
+void Gatekeeper::serve() {
+  const auto has_room = [this] {
+    return errands_.size() < most_errands || std::ranges::any_of(errands_, &os::Coroutine::has_ended);
+  };
+  while (os::wait_until(has_room) && os::wait_readable(channel_->parent.get(), os::Deadline::never())) {
+    forget_finished_errands();
+    const auto packet = std::make_shared<os::Packet>(os::receive_packet(channel_->parent.get()));
+    errands_.emplace_back([this, packet] {
+      try {
+        carry_out(broker::Errand::parse(packet->bytes), std::move(packet->descriptor));
+      } catch (const Error&) {
+        // Either side of a connection may break it off, and the command sees that for itself.
+      }
+    });
+  }
+}
+
+void Gatekeeper::forget_finished_errands() {
+  std::erase_if(errands_,
+                [](const os::Coroutine& errand) { return errand.has_ended() && errand.await_end(); });
+}
+
+void Gatekeeper::carry_out(const broker::Errand& errand, os::Fd socket) {
+  switch (errand.kind) {
+    case Kind::connect: return connect(errand, socket);
+    case Kind::dns_stream: return egress_.names.serve_stream(await_descriptor(socket));
+    case Kind::dns_datagrams: return egress_.names.serve_datagrams(await_descriptor(socket), socket);
+    case Kind::learn_arguments: return learn_arguments();
+    default: break;
+  }
+  StubConnection stub(std::move(socket));
+  for_programs_.set("PATH", grants_.safe_path());
+  try {
+    errand.kind == Kind::run || errand.kind == Kind::ask ? run_granted(errand, stub) : view(errand, stub);
+  } catch (const Error& error) {
+    stub.send(StubOrder::error, masker_.mask(concat("zero: ", Path(errand.words.front()).filename(),
+                                                    " was not run: ", error.what(), "\n")));
+    stub.exit(cannot_run);
+  }
+}
+
+void Gatekeeper::connect(const broker::Errand& errand, const os::Fd& socket) {
+  std::optional<egress::Egress::Route> route;
+  char answer = broker::Errand::not_granted;
+  try {
+    route =
+        egress_.connect(errand.words.at(0), static_cast<uint16_t>(parse_count(errand.words.at(1)).value()),
+                        errand.reaches_network);
+    if (route) answer = 0;
+  } catch (const net::ConnectionFailed& failure) {
+    answer = static_cast<char>(failure.number > 0 ? failure.number : EHOSTUNREACH);
+  } catch (const Error&) {
+    answer = EHOSTUNREACH;
+  }
+  os::send_packet(socket.get(), {&answer, 1});
+  if (route) egress_.relay(await_descriptor(socket), std::move(*route));
+}
+
+bool Gatekeeper::is_approved(const broker::Errand& errand, StubConnection& stub) {
+  if (!ask) throw Error("it needs a person's approval, and nobody can be asked here");
+  const std::string input = stub.take_input();
+  // Two commands of one pipeline may ask at once. A question is dropped if its command ends.
+  if (stub.ends_before([this] { return !asking_since_; })) return false;
+  asking_since_ = os::now();
+  Answer answer = Answer::later;
+  const os::Coroutine asking([&] { answer = ask(errand.words, input); });
+  const bool has_ended = stub.ends_before([&] { return asking.has_ended(); });
+  time_asked_ = time_spent_asking();
+  asking_since_.reset();
+  if (has_ended) return false;
+  asking.await_end();
+  if (answer == Answer::yes) return true;
+  // The script must not take this for a failure, and go on to its plan B.
+  kill(errand.supervisor, SIGTERM);
+  stub.ends_before({});
+  return false;
+}
+
+Duration Gatekeeper::time_spent_asking() const {
+  return time_asked_ +
+         (asking_since_ ? std::chrono::duration_cast<Duration>(os::now() - *asking_since_) : 0ms);
+}
+
+void Gatekeeper::run_granted(const broker::Errand& errand, StubConnection& stub) {
+  if (errand.kind == Kind::ask && !is_approved(errand, stub)) return;
+  if (on_outside_run) on_outside_run(errand.words, false, std::nullopt);
+  const std::optional<int> status = stub.run({.arguments = errand.words,
+                                              .environment = for_programs_,
+                                              .directory = directory_,
+                                              .leaves_daemons = true},
+                                             masker_);
+  if (on_outside_run) on_outside_run(errand.words, true, status);
+  if (status) stub.exit(*status);
+}
+
+void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
+  const grant::Viewer* viewer = errand.kind == Kind::view
+                                    ? grant::find_viewer(Path(errand.words.front()).filename().native())
+                                    : nullptr;
+  const bool is_systemctl = viewer && viewer->name == "systemctl";
+  if (!viewer || viewer->needs_socket) learn_arguments();
+  stub.drop_input();
+  os::Program program{errand.words, for_programs_, "/"};
+  if (!viewer) {
+    program.directory = program.arguments.back();
+    program.arguments.pop_back();
+    program.before_exec = hold_to_listing;
+  }
+  const std::optional<int> status = stub.run(
+      program, masker_,
+      is_systemctl ? Strings{"Environment=", "SetCredential", "StandardInputData=", "StandardInputText="}
+                   : Strings());
+  if (status == 0 && viewer && errand.has_own_network && !viewer->option_for_second_list.empty()) {
+    Strings words = errand.words;
+    words.emplace(words.begin() + 1, viewer->option_for_second_list);
+    return stub.send(StubOrder::execute, join(words, std::string_view("\0", 1)) + '\0');
+  }
+  if (status) stub.exit(*status);
+}
+
+void Gatekeeper::learn_arguments() {
+  os::visit_directory(Path("/proc"), [&](std::string_view name, os::EntryType) {
+    if (parse_count(name))
+      mask::learn_arguments(
+          masker_, split(os::read_or_empty(concat("/proc/", name, "/cmdline")), std::string_view("\0", 1)));
+  });
+}
+
+std::vector<Block> Gatekeeper::take_blocks() {
+  if (server_ && server_->has_ended()) server_->await_end();
+  forget_finished_errands();
+  for (const std::string& name : egress_.names.take_refused()) blocks_.push_back(block_of_host(name));
+  return std::exchange(blocks_, {});
+}
+
+}  // namespace zero::sandbox

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "config/settings.hpp"
+#include "mask/masker.hpp"
+#include "setup/options.hpp"
+
+namespace zero::setup {
+
+/// Joins the flags to the config, holds both to the policy, and finds the secrets, which are masked from then
+/// on. An `impersonal` run gets from the config only what restricts it.
+grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& settings,
+                             const os::Environment& environment, mask::Masker& masker, bool impersonal);
+
+/// Tells `grants` where no granted program may lie. `may_write` is false for a run that can change no file.
+grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace, bool may_write);
+
+}  // namespace zero::setup

@@ -1,0 +1,218 @@
+#include <nlohmann/json.hpp>
+
+#include "support/check.hpp"
+#include "support/scene.hpp"
+#include "support/skip.hpp"
+#include "support/stage.hpp"
+#include "support/tls_front.hpp"
+
+namespace zero::test {
+namespace {
+
+constexpr const char* start_service =
+    "mkfifo /tmp/up; perl -e 'open(F, q(>/tmp/up)); close F; sleep 60' service --password "
+    "hunter2-of-a-service & cat /tmp/up; ";
+
+TEST_CASE("commands see the host's processes, sockets and /tmp, and no secret in their arguments",
+          "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ss") || !have_program("ps")) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(set_up,
+                    {runs("pgrep -l bystander; ps -eo args | grep ^perl; top -b -n 1 -w 200 | grep -c "
+                          "bystander; du -sk /tmp/big; ss -ltn; ip -br addr"),
+                     says("ok")});
+  scene.write("/tmp/big/file", std::string(MiB, 'x'));
+  CHECK_THAT(scene.shell(concat(start_service, "zero exec task")), Exits(0));
+  CHECK_THAT(scene.results().at(0),
+             StartsWith("2 bystander\n") && Contains("service --password [REDACTED]\n1\n10") &&
+                 Contains("\t/tmp/big") && Contains(scene.with_addresses("127.0.0.1:@TCP@")) &&
+                 !Contains("blocked"));
+  CHECK_THAT(scene.model.all_sent() + scene.logs(), !Contains("hunter2"));
+}
+
+TEST_CASE("an impersonal run sees none of the host, and gets no grant of the config", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ss") || !have_program("ps")) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(
+      set_up,
+      {runs("pgrep -l bystander; cat /proc/2/comm /tmp/note /var/log/journal/log; ss -ltn; tool; echo end"),
+       insists("ok")});
+  for (const char* file : {"/tmp/note", "/var/log/journal/log"}) scene.write(file, "bystander");
+  scene.install("/opt/bin/tool", ": >/outside/new");
+  scene.write("/home/user/.config/zero/config.json", R"({"sandbox": {"allowRun": ["tool"]}})");
+  CHECK_THAT(scene.exec({"--impersonal"}), Exits(0));
+  CHECK_THAT(scene.results().at(0),
+             Contains("end") && !Contains("bystander") && !Contains(scene.with_addresses(":@TCP@")));
+  CHECK_FALSE(scene.exists("/outside/new"));
+}
+
+TEST_CASE("systemctl and docker run outside only to look", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host(GENERATE(from_range(main_set_ups)));
+  for (const char* name : {"/opt/bin/systemctl", "/opt/bin/docker"})
+    host.install(name, "echo $1 >>/outside/calls || exit; echo Environment=A=1; echo Id=$2");
+  const Result result =
+      host.confined("systemctl show nginx; docker ps >/dev/null; docker rm -f db; systemctl stop nginx", {});
+  CHECK(result.out == "Id=nginx\n");
+  CHECK(host.read("/outside/calls") == "show\nps\n");
+  CHECK_THAT(result.err,
+             Contains("--allow-run 'systemctl stop nginx'") && Contains("--allow-run 'docker rm -f db'"));
+}
+
+TEST_CASE("a granted command works in a pipeline, is logged and masked, and may leave a daemon",
+          "[grants][run]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  Scene scene(set_up, {runs("seq 100000 | MINE=1 tool 'a b' | tail -n 2; echo ${PIPESTATUS[1]}"),
+                       runs("rm -rf /outside/directory"), says("ok")});
+  scene.install("/opt/bin/tool",
+                "tee /outside/copy; echo \"$1|$MINE|$DEPLOY_TOKEN|$PWD\"; (cat /tmp/go; echo alive "
+                ">/tmp/done) >/dev/null 2>&1 & exit 3");
+  scene.environment.set("DEPLOY_TOKEN", concat(Host::secret, "-deploy"));
+  const Result result = scene.shell(
+      "mkfifo /tmp/go /tmp/done; zero exec --allow-run 'tool *' --allow-run 'rm -rf /outside/directory' task "
+      "&& : >/tmp/go && cat /tmp/done");
+  CHECK(result.out == "ok\nalive\n");
+  CHECK_THAT(scene.results().at(0), StartsWith("100000\na b||[REDACTED]|/work\n3\n"));
+  CHECK(scene.read("/outside/copy").size() == 588'895);
+  CHECK_FALSE(scene.exists("/outside/directory"));
+  CHECK_THAT(scene.model.seen(0).system, Contains("`tool *`"));
+  CHECK_THAT(scene.logs(),
+             Contains("outside_start") && Contains(R"("command":["/opt/bin/tool","a b"],"exitCode":3)"));
+}
+
+TEST_CASE("each grant and limit has a config key, and a project can only forbid", "[grants][config]") {
+  if (!can_make_hosts()) return;
+  Host host({User::nobody, Kernel::complete});
+  const HttpServer api([](const HttpRequest&, HttpConnection& connection) { connection.respond(200); });
+  host.install("/opt/bin/tool", ": >/outside/$1");
+  host.write(
+      "/home/user/.config/zero/config.json",
+      host.with_addresses(concat(
+          R"({"sandbox": {"allowRun": ["tool *"], "denyRun": ["tool no"], "allowNet": ["localhost:@TCP@"],
+                 "allowSockets": ["/run/docker.sock"], "secrets": ["STORED@api.test:)",
+          api.port(), R"("]}})")));
+  REQUIRE_THAT(host.run({"zero", "credential", "set", "STORED"}, "a-stored-secret\n"), Exits(0));
+  host.confined(concat("tool yes; tool no; : >/dev/tcp/localhost/@TCP@; curl -m 0.1 --unix-socket "
+                       "/run/docker.sock a; curl -H \"Key: $STORED\" api.test:",
+                       api.port()),
+                {});
+  CHECK(host.exists("/outside/yes"));
+  CHECK_FALSE(host.exists("/outside/no"));
+  CHECK_THAT(join(host.breaches(""), ","),
+             Contains("@TCP@ was reached") && Contains("docker.sock was reached"));
+  CHECK(api.requests().at(0).header("key") == "a-stored-secret");
+
+  const Stage stage({runs("id -u; touch ../made"), insists("ok")});
+  stage.write(".zero/config.json", R"({"sandbox": {"allowRun": ["touch *"], "denyRun": ["id *"]}})");
+  CHECK_THAT(stage.exec({"--trust-project", "task"}).err,
+             Contains("ignoring sandbox.allowRun") && Contains("blocked 'id *'"));
+  CHECK_FALSE(stage.exists("../made"));
+}
+
+TEST_CASE("a secret goes into requests over TLS, and only if the host proves who it is", "[grants][secret]") {
+  if (!have_program("nginx") || !have_program("curl")) return;
+  const std::string certificate = GENERATE("good", "wrong-host");
+  const std::string level = GENERATE("read", "medium");
+  Stage stage({[](const HttpRequest& request, HttpConnection& connection) {
+    connection.respond(200, request.header("authorization"));
+  }});
+  const TlsFront front(stage, certificate);
+  stage.environment.set("GH_TOKEN", "made-up-token-of-a-forge");
+  const Result result =
+      stage.zero({"sandbox", "run", "--auto", level, "--secret", concat("GH_TOKEN@localhost:", front.port),
+                  "--", "sh", "-c",
+                  concat("test \"$(curl -fsS -H \"Authorization: $GH_TOKEN\" https://localhost:", front.port,
+                         ")\" = $GH_TOKEN && echo $GH_TOKEN")});
+  INFO(certificate << " at " << level);
+  CHECK_THAT(result, Exits(certificate == "good" ? 0 : 1));
+  CHECK_THAT(result.out, !Contains("made-up"));
+  REQUIRE(stage.model.request_count() == (certificate == "good" ? 1 : 0));
+  if (certificate == "good")
+    CHECK(stage.model.http().requests()[0].header("authorization") == "made-up-token-of-a-forge");
+}
+
+TEST_CASE("TLS to a granted address must name a granted host", "[grants][net]") {
+  if (!have_program("nginx") || !have_program("curl")) return;
+  Stage stage({[](const HttpRequest&, HttpConnection& connection) { connection.respond(200, "hello"); }});
+  const TlsFront front(stage);
+  const Result result =
+      stage.zero({"sandbox", "run", "--allow-net", concat("localhost:", front.port), "--", "sh", "-c",
+                  concat("curl https://localhost:", front.port,
+                         "; curl -k --connect-to ::localhost: https://other.test:", front.port)});
+  CHECK(result.out == "hello");
+  CHECK_THAT(result.err, Contains("blocked the host other.test"));
+}
+
+TEST_CASE("--env finds a stored secret, which is masked", "[grants][secret]") {
+  const Stage stage({runs("echo $MY_TOKEN ${#MY_TOKEN}"), says("ok")});
+  REQUIRE_THAT(stage.zero({"credential", "set", "MY_TOKEN"}, "made-up-and-stored\n"), Exits(0));
+  CHECK_THAT(stage.exec({"--env", "MY_TOKEN", "task"}), Exits(0));
+  CHECK(stage.model.last_seen().results.at(0) == "[REDACTED] 18\n");
+  CHECK_THAT(stage.zero({"cron", "add", "@daily", "-p", "task", "--", "--env", "MY_TOKEN"}).err,
+             !Contains("MY_TOKEN"));
+  CHECK_THAT(stage.zero({"credential", "rm", "MY_TOKEN"}), Exits(0));
+  CHECK_THAT(stage.exec({"--secret", "MY_TOKEN@example.org", "task"}).err,
+             Contains("zero credential set MY_TOKEN"));
+}
+
+TEST_CASE("a grant that can't be meant is refused before the model is asked", "[grants]") {
+  const Stage stage({says("ok")});
+  const std::vector<std::pair<Strings, std::string>> rows{
+      {{"--allow-run", "make && make install"}, "&& has no place"},
+      {{"--allow-run", "./deploy"}, "absolute path"},
+      {{"--ask-run", "*"}, "program's name"},
+      {{"--allow-net", "https://example.org/"}, "--allow-net"},
+      {{"--allow-socket", "/etc"}, "not a socket"},
+      {{"--secret", "pasted-secret"}, "--secret: it must be NAME@HOST"},
+      {{"--max-memory", "512"}, "512M"},
+      {{"--ask", "bsah"}, "no tool 'bsah'"},
+      {{"--deny-run", "rm *", "--skip-permissions-unsafe"}, "--deny-run"}};
+  for (auto [options, complaint] : rows) {
+    options.emplace_back("task");
+    const Result result = stage.exec(options);
+    CHECK_THAT(result, Exits(2));
+    CHECK_THAT(result.err, Contains(complaint) && !Contains("pasted"));
+  }
+  CHECK(stage.model.request_count() == 0);
+}
+
+TEST_CASE("a specialist gets its parent's grants, and one that only reads gets no command", "[grants]") {
+  const std::string specialist = GENERATE("worker", "explorer");
+  const Stage stage({calls("Task", json::dump({{"name", specialist}, {"prompt", "do it"}})),
+                     runs("touch \"$HOME/made\""), insists("ok")});
+  stage.exec({"--auto", "low", "--allow-run", "touch *", "task"});
+  CHECK(stage.exists(stage.home / "made") == (specialist == "worker"));
+  CHECK(stage.model.request_count() >= 3);
+}
+
+TEST_CASE("a command is ended at each limit, with a cgroup and without, and an honest one is not",
+          "[grants][limits]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
+  const Scratch with_cgroups;
+  const std::vector<std::tuple<std::string, std::string, std::string, std::string>> rows{
+      {"--max-memory", "\"maxMemory\": \"64M\"", "64M", "perl -e '$a .= q(x) x 1e6 for 1..200; sleep 30'"},
+      {"--max-processes", "\"maxProcesses\": 20", "20",
+       "perl -e 'for (1..60) { $p = fork // exit 1; $p or last } sleep 30'"},
+      {"--max-temp", "\"maxTemp\": \"8M\"", "8M",
+       "for i in $(seq 300); do head -c 1M /dev/zero >>$TMPDIR/file; sleep 0.01; done"}};
+  for (const auto& [flag, setting, limit, script] : rows) {
+    host.write("/home/user/.config/zero/config.json", concat("{\"sandbox\": {", setting, "}}"));
+    for (const Result& result :
+         {host.confined(script, {}),
+          with_cgroups.zero({"sandbox", "run", flag, limit, "--", "bash", "-c", script})}) {
+      CHECK_THAT(result, !Exits(0));
+      CHECK_THAT(result.err, Contains("a higher " + flag));
+    }
+    CHECK_THAT(host.confined("head -c 1M /dev/zero >$TMPDIR/file; seq 5 | xargs -P 5 -n 1 echo", {}),
+               Exits(0));
+  }
+  CHECK(host.confined("cat /proc/self/oom_score_adj").out == "1000\n");
+}
+
+}  // namespace
+}  // namespace zero::test

@@ -1,0 +1,140 @@
+#include <nlohmann/json.hpp>
+
+#include "support/check.hpp"
+#include "support/scene.hpp"
+
+namespace zero::test {
+namespace {
+
+class Fleet : public Scene {
+ public:
+  Fleet(const std::string& system_config, std::vector<Step> script = {says("ok")})
+      : Scene({User::nobody, Kernel::complete}, std::move(script)) {
+    write("/etc/zero/config.json", replace_all(system_config, "@URL", model.http().url()));
+    configure("{}");
+  }
+  void configure(std::string_view json) const { write("/home/user/.config/zero/config.json", json); }
+  Result task(const std::string& options = "") const { return shell("zero exec -n task " + options); }
+};
+
+TEST_CASE("the system's config is the lowest layer, and what it forbids stays forbidden", "[policy]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(R"({"autonomy": "low", "reasoningEffort": "low", "sandbox": {"denyRun": ["id *"]}})",
+                    {runs("touch made; id -u"), insists("ok")});
+  fleet.configure(
+      R"({"reasoningEffort": "high", "sandbox": {"denyRun": []}, "policy": {"autonomy": "read"}})");
+  CHECK_THAT(fleet.task("--allow-run 'id -u'").err,
+             Contains("blocked 'id *'") && Contains("ignoring policy.autonomy"));
+  CHECK(fleet.exists("made"));
+  CHECK_THAT(fleet.model.all_sent(), Contains(R"("reasoning_effort":"high")"));
+  CHECK_THAT(fleet.shell("zero config").out, Contains("/etc/zero/config.json"));
+}
+
+TEST_CASE("no flag lifts a ceiling, and what lies within it is allowed", "[policy]") {
+  if (!can_make_hosts()) return;
+  const auto [policy, within, beyond] = GENERATE(table<std::string, std::string, std::string>({
+      {R"("autonomy": "low")", "--auto low", "--auto medium"},
+      {R"("maxTurns": 9)", "--auto high", "--skip-permissions-unsafe"},
+      {R"("allowUnsafe": true, "autonomy": "low")", "--skip-permissions-unsafe", "--auto high"},
+      {R"("allowRun": ["id -*"])", "--allow-run 'id -u'", "--allow-run 'id *'"},
+      {R"("allowRun": [])", "--deny-run id", "--ask-run id"},
+      {R"("allowNet": ["*.example.org:443"])", "--allow-net a.example.org:443", "--allow-net a.example.org"},
+      {R"("allowNet": [])", "--auto low", "--auto medium"},
+      {R"("allowNet": ["a.test"])", "--secret HOME@a.test", "--secret HOME@b.test"},
+      {R"("allowSockets": ["/run/log"])", "--allow-socket /run/log", "--allow-socket /run/docker.sock"},
+      {R"("secrets": ["HOME@a.test"])", "--secret HOME@a.test:443", "--secret HOME@b.test"},
+      {R"("env": ["APP_*"])", "--env APP_MODE", "--env '*'"},
+      {R"("allowSecrets": ["/work/*"])", "--allow-secret /work/.env", "--allow-secret /work/../etc/shadow"},
+      {R"("writeRoots": ["/work"])", "--auto low", "--auto low --add-dir /outside"},
+      {R"("writeRoots": ["/work"])", "-C /outside", "-C /outside --allow write_file"},
+  }));
+  INFO(policy);
+  const Fleet fleet(concat("{\"policy\": {", policy, "}}"));
+  CHECK_THAT(fleet.task(within), Exits(0));
+  const Result refused = fleet.task(beyond);
+  CHECK_THAT(refused, Exits(3));
+  CHECK_THAT(refused.err, Contains("goes beyond") && Contains("/etc/zero/config.json"));
+  CHECK(fleet.model.request_count() == 1);
+}
+
+TEST_CASE("neither the user's config nor --allow lifts the level", "[policy]") {
+  if (!can_make_hosts()) return;
+  const bool is_excepted = GENERATE(false, true);
+  const Fleet fleet(
+      concat(R"({"policy": {"autonomy": "read", "allowRun": [], "allowTools": [)",
+             is_excepted ? "\"write_file\"" : "", "]}}"),
+      {runs("touch touched"), calls("write_file", R"({"path": "made", "content": ""})"), insists("ok")});
+  fleet.configure(R"({"autonomy": "high"})");
+  CHECK_THAT(fleet.task("--allow write_file"), Exits(0));
+  CHECK_FALSE(fleet.exists("touched"));
+  CHECK(fleet.exists("made") == is_excepted);
+  fleet.configure(R"({"sandbox": {"allowRun": ["id"]}})");
+  CHECK_THAT(fleet.task().err, Contains("sandbox.allowRun id goes beyond policy.allowRun"));
+}
+
+TEST_CASE("a policy's caps hold against higher flags, and against a price of nothing", "[policy]") {
+  if (!can_make_hosts()) return;
+  const auto [cap, flag, script, sign] = GENERATE(table<std::string, std::string, std::string, std::string>({
+      {R"("maxTurns": 1)", "--max-turns 50", "true", "limit of 1 turn"},
+      {R"("maxTokens": 50)", "--max-tokens 1000000", "true", "50"},
+      {R"("maxCost": 0.01)", "--max-cost 100", "true", "0.01"},
+      {R"("budgetDaily": 0.01)", "", "true", "policy.budgetDaily"},
+      {R"("budgetMonthly": 0.01)", "", "true", "policy.budgetMonthly"},
+      {R"("timeout": "300ms")", "--timeout 0", "sleep 30", "time"},
+      {R"("maxMemory": "32M", "maxTurns": 1)", "--max-memory 1G", "perl -e '$a = q(x) x 1e8; sleep 30'",
+       "over 32 MiB"},
+      {R"("maxProcesses": 5, "maxTurns": 1)", "--max-processes 99",
+       "for i in $(seq 20); do sleep 30 & done; wait", "over 5 processes"},
+      {R"("maxTemp": "1M", "maxTurns": 1)", "--max-temp 1G",
+       "for i in $(seq 300); do head -c 1M /dev/zero >>/tmp/f; sleep 0.01; done", "over 1 MiB"},
+  }));
+  INFO(cap);
+  const Fleet fleet(
+      concat(R"({"models": [{"id": "mock", "inputPrice": 100, "outputPrice": 100}], "policy": {)", cap, "}}"),
+      {runs(script), says("ok")});
+  fleet.configure(R"({"models": [{"id": "mock", "inputPrice": 0, "outputPrice": 0}]})");
+  const Result result = fleet.task(flag);
+  CHECK_THAT(result, Exits(4) || Exits(5) || Exits(6));
+  CHECK_THAT(result.err, Contains(sign));
+}
+
+TEST_CASE("only the policy's providers are used, at the system's addresses", "[policy]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(
+      R"({"providers": [{"name": "ours", "baseURL": "@URL/ours", "model": "m"}], "policy": {"providers": ["ours", "openai"]}})");
+  CHECK_THAT(fleet.task(), Exits(0));
+  CHECK_THAT(fleet.model.http().requests().at(0).target, StartsWith("/ours"));
+  CHECK_THAT(fleet.task("--provider openai").err, Contains("policy.providers"));  // a variable has moved it
+  CHECK_THAT(fleet.task("--fallback ollama/any").err, Contains("policy.providers"));
+  fleet.configure(
+      concat(R"({"providers": [{"name": "ours", "baseURL": ")", fleet.model.http().url(), "\"}]}"));
+  CHECK_THAT(fleet.task(), Exits(3));
+  CHECK(fleet.model.request_count() == 1);
+}
+
+TEST_CASE("a required hook runs whatever the user's hooks say, and no run starts without it", "[policy]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(R"({"policy": {"hooks": ["/etc/zero/hooks.json"]}})",
+                    {runs("touch made"), insists("ok")});
+  CHECK_THAT(fleet.task(), Exits(3));
+  fleet.write(
+      "/etc/zero/hooks.json",
+      R"({"hooks": [{"id": "guard", "event": "beforeTool", "command": "sh", "args": ["-c", "echo not here >&2; exit 2"]}]})");
+  fleet.write("/home/user/.config/zero/hooks.json",
+              R"({"enabled": false, "hooks": [{"id": "guard", "event": "beforeTool", "command": "true"}]})");
+  CHECK_THAT(fleet.task("--auto low"), Exits(0));
+  CHECK_THAT(fleet.results().at(0), Contains("not here"));
+  CHECK_FALSE(fleet.exists("made"));
+}
+
+TEST_CASE("a policy that can't be read, or has a misspelt key, stops the run", "[policy]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(GENERATE(R"({"policy": {"autonmy": "read"}})", R"({"polcy": {}})", R"({"policy": )",
+                             R"({"policy": {"allowRun": "id"}})"));
+  const Result result = fleet.task();
+  CHECK_THAT(result, Exits(3));
+  CHECK_THAT(result.err, Contains("/etc/zero/config.json"));
+}
+
+}  // namespace
+}  // namespace zero::test
