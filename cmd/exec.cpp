@@ -143,13 +143,16 @@ void check_combinations(const setup::Options& given) {
   }
 }
 
-/// A directory is made absolute, since the child may start in a worktree or in a session's directory.
+/// A path is made absolute, since the other run may start in a worktree or in a session's directory.
 Strings words_for(const Arguments& arguments, bool (*is_wanted)(const Option&)) {
   Strings words;
   for (const Option& option : exec_options) {
     for (std::string value : is_wanted(option) ? arguments.values(option.name) : Strings()) {
-      if (option.value.starts_with("DIR"))
-        value = std::filesystem::absolute(Path(arguments.value("cwd").value_or(".")) / value);
+      const Path path = Path(arguments.value("cwd").value_or(".")) / value;
+      std::error_code absent;
+      if (option.value.starts_with("DIR") ||
+          (option.value.starts_with("FILE") && std::filesystem::exists(path, absent)))
+        value = std::filesystem::absolute(path);
       if (option.value.empty() || !value.empty())
         words.push_back(concat("--", option.name, value.empty() ? "" : "=", value));
     }

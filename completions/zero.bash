@@ -27,12 +27,12 @@ _zero_look() {
     'zero sessions')
       verbs='list show search diff rewind rewind-plan compact-plan tree children lineage export rm prune check' aliases=([ls]=list [remove]=rm) operands='nothing'
       options='--cwd --since --until --status --job --kind --limit --json --help'
-      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
+      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget waiting interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
       ;;
     'zero sessions list')
       verbs='' aliases=() operands='nothing'
       options='--cwd --since --until --status --job --kind --limit --json --help'
-      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
+      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget waiting interrupted error running killed unreadable' [--job]='jobs' [--kind]='words fork child' [--limit]='nothing' [-n]='nothing')
       ;;
     'zero sessions show')
       verbs='' aliases=() operands='sessions'
@@ -42,7 +42,7 @@ _zero_look() {
     'zero sessions search')
       verbs='' aliases=() operands='nothing'
       options='--regex --cwd --since --until --status --job --json --help'
-      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
+      values=([--cwd]='directories' [-C]='directories' [--since]='nothing' [--until]='nothing' [--status]='words success incomplete blocked over_budget waiting interrupted error running killed unreadable' [--job]='jobs')
       ;;
     'zero sessions diff')
       verbs='' aliases=() operands='sessions'
@@ -92,7 +92,7 @@ _zero_look() {
     'zero sessions prune')
       verbs='' aliases=() operands='nothing'
       options='--older-than --cwd --status --job --dry-run --json --help'
-      values=([--older-than]='nothing' [--cwd]='directories' [-C]='directories' [--status]='words success incomplete blocked over_budget interrupted error running killed unreadable' [--job]='jobs')
+      values=([--older-than]='nothing' [--cwd]='directories' [-C]='directories' [--status]='words success incomplete blocked over_budget waiting interrupted error running killed unreadable' [--job]='jobs')
       ;;
     'zero sessions check')
       verbs='' aliases=() operands='sessions'

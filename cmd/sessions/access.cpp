@@ -11,7 +11,7 @@ namespace zero::cmd::sessions {
 namespace {
 
 constexpr std::string_view statuses =
-    "success, incomplete, blocked, over_budget, interrupted, error, running, killed or unreadable";
+    "success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable";
 
 std::optional<std::string> parse_status(const std::string& text) {
   Strings known = split(statuses, ", ");

@@ -7,8 +7,8 @@ namespace {
 constexpr Option in_directory {"cwd",    'C', "DIR",    "only this workspace's"};
 constexpr Option since     {"since",  0,   "DAY",    "only those used on or after this day (UTC)"};
 constexpr Option until     {"until",  0,   "DAY",    "only those begun on or before this day"};
-constexpr Option of_status {"status", 0,   "STATUS", "success, incomplete, blocked, over_budget,\ninterrupted, error, running, killed or unreadable", 
-                            "success incomplete blocked over_budget interrupted error running killed unreadable"};
+constexpr Option of_status {"status", 0,   "STATUS", "success, incomplete, blocked, over_budget, waiting,\ninterrupted, error, running, killed or unreadable", 
+                            "success incomplete blocked over_budget waiting interrupted error running killed unreadable"};
 constexpr Option of_job    {"job",    0,   "NAME",   "only this job's", HintKind::jobs};
 constexpr Option of_kind   {"kind",   0,   "KIND",   "fork or child", "fork child"};
 constexpr Option dry_run   {"dry-run", 0,  "",       "say what would be done, and do nothing"};

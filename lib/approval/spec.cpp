@@ -49,7 +49,7 @@ std::string read_spec(const Path& file) {
       openat(directory.get(), file.filename().c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   if (!spec) throw SystemError(concat("cannot read ", file));
   if (!S_ISREG(os::status_of(spec).st_mode)) throw Error(concat(file, " is not a regular file"));
-  const std::string text =
+  std::string text =
       replace_all(utf8::without_bom(os::read_all(spec.get(), MiB, file.native())), "\r\n", "\n");
   if (!utf8::is_valid(text) || text.find('\0') != npos) throw Error(concat(file, " is not text in UTF-8"));
   if (trim(text).empty()) throw Error(concat(file, " is empty"));

@@ -79,8 +79,8 @@ Destination Destinations::judge_unix(const Call& call, std::string address) {
   os::Fd file = call.open_path(AT_FDCWD, name, true);
   const int error = errno;
   const auto through = [&](os::Fd socket) {
-    return Destination{.address = address.substr(0, unix_name_offset) + handle_of(socket),
-                       .file = std::move(socket)};
+    std::string by_handle = address.substr(0, unix_name_offset) + handle_of(socket);
+    return Destination{.address = std::move(by_handle), .file = std::move(socket)};
   };
   if (os::Fd granted = granted_socket(name, file)) return through(std::move(granted));
   if (!file) return {error};

@@ -9,7 +9,7 @@ namespace zero::broker {
 
 os::Fd Errand::send(int gatekeeper) const {
   std::string packet = concat(static_cast<char>(kind), reaches_network ? "y" : "n",
-                              has_own_network ? "y" : "n", getpid(), '\0');
+                              has_own_network ? "y" : "n", getpid(), '\0', directory, '\0');
   for (const std::string& word : words) packet += word + '\0';
   os::SocketPair pair;
   if (packet.size() > os::largest_packet) fail_call(E2BIG);
@@ -18,11 +18,13 @@ os::Fd Errand::send(int gatekeeper) const {
 }
 
 Errand Errand::parse(std::string_view packet) {
-  auto [sender, rest] = cut(packet.substr(3), '\0');
+  const auto [sender, fields] = cut(packet.substr(3), '\0');
+  auto [directory, rest] = cut(fields, '\0');
   Errand errand{static_cast<Kind>(packet[0]),
                 {},
                 packet[1] == 'y',
                 packet[2] == 'y',
+                std::string(directory),
                 static_cast<int>(parse_count(sender).value_or(0))};
   for (; !rest.empty(); rest = cut(rest, '\0').second) errand.words.emplace_back(cut(rest, '\0').first);
   return errand;

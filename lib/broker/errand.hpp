@@ -12,22 +12,20 @@ namespace zero::broker {
 struct Errand {
   enum class Kind : char {
     /// `words` are the program's path and the arguments. The other end of the socket is with the stub, which
-    /// has taken
-    /// that program's place; see sandbox/stub.
+    /// has taken that program's place; see sandbox/stub.
     run = 'r',
     ask = 'a',   ///< the same, once a person agrees
     view = 'v',  ///< the same, for a viewer
     /// The same for a program such as ps or ls, which would call all other users nobody. It may have any
     /// arguments.
-    /// The last word is the directory to run it in.
     name_users = 'u',
     /// `words` are an address and a port. The answer is a byte of errno, and after a 0 we send the command's
     /// connection.
     connect = 'c',
     dns_stream = 's',     ///< we send a connection
     dns_datagrams = 'd',  ///< we send a socket
-    learn_arguments =
-        'l',  ///< a list of processes is about to be shown; the socket is closed once that is safe
+    /// A list of processes is about to be shown. The socket is closed once that is safe.
+    learn_arguments = 'l',
   };
 
   /// The answer to `connect` if no grant has a say in it.
@@ -37,7 +35,8 @@ struct Errand {
   Strings words;
   bool reaches_network = false;
   bool has_own_network = false;
-  int supervisor = 0;  ///< its process id
+  std::string directory;  ///< of a program
+  int supervisor = 0;     ///< its process id
 
   /// Returns our end of the socket. Throws a SystemError if the gatekeeper is swamped.
   os::Fd send(int gatekeeper) const;

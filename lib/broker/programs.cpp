@@ -4,7 +4,6 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
-#include <array>
 
 #include "broker/redirection.hpp"
 #include "grant/viewers.hpp"
@@ -21,16 +20,20 @@ constexpr std::string_view owner_listers = "ls stat namei id";
 /// What the kernel takes of arguments, with the usual stack.
 constexpr size_t largest_arguments = 2 * MiB;
 
-bool is_same_program(const os::Fd& file, const Path& program) {
+bool is_same_file(const os::Fd& file, const Path& program) {
   const os::Fd other(open(program.c_str(), O_PATH | O_CLOEXEC));
   return other && os::FileId(os::status_of(other)) == os::FileId(os::status_of(file));
+}
+
+Path place_of(const os::Fd& file) {
+  return file ? std::filesystem::read_symlink(handle_of(file)) : Path();
 }
 
 bool is_copy_of(const os::Fd& file, const Path& program) {
   std::error_code absent;
   if (std::filesystem::file_size(program, absent) != static_cast<uintmax_t>(os::status_of(file).st_size))
     return false;
-  return is_same_program(file, program) ||
+  return is_same_file(file, program) ||
          os::read_or_empty(handle_of(file), GiB) == os::read_or_empty(program, GiB);
 }
 
@@ -45,7 +48,7 @@ struct Programs::Start {
   std::span<const std::string> arguments() const { return std::span(words).subspan(words.empty() ? 0 : 1); }
   /// An overlay gives a file another identity, so its path counts too.
   bool is(const Path& program) const {
-    return !program.empty() && (path == program || is_same_program(file, program));
+    return !program.empty() && (path == program || is_same_file(file, program));
   }
 };
 
@@ -105,7 +108,11 @@ const grant::RunRule* Programs::rule_that_denies(const Start& start) const {
 std::optional<Errand> Programs::errand_for(const Call& call, const Start& start) const {
   const grant::Grants& grants = *powers_.grants;
   const auto errand = [&](Errand::Kind kind, const Path& program) {
-    Errand made{kind, {program}, powers_.reaches_network, powers_.has_own_network()};
+    Errand made{kind,
+                {program},
+                powers_.reaches_network,
+                powers_.has_own_network(),
+                place_of(call.open_path(AT_FDCWD, ".", true))};
     made.words.insert(made.words.end(), start.arguments().begin(), start.arguments().end());
     return made;
   };
@@ -126,7 +133,7 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     if (const Path directory = directory_for_naming_users(call, start);
         !directory.empty() && start.is(grants.find_program(start.name))) {
       Errand made = errand(Errand::Kind::name_users, grants.find_program(start.name));
-      made.words.push_back(directory);
+      made.directory = directory;
       return made;
     }
   }
@@ -156,28 +163,31 @@ Path Programs::directory_for_naming_users(const Call& call, const Start& start) 
   if (is_one_of(start.name, process_listers))
     return start.name == "htop" || (start.name == "top" && !has_option("b")) ? "" : "/";
   if (start.name == "id") return "/";
-  if (!is_one_of(start.name, owner_listers) ||
-      (start.name == "ls" &&
-       (!has_option("lnog") || has_option("R") || std::ranges::count(start.words, "--recursive") > 0)))
-    return {};
-  const auto place_of = [&](const std::string& word) {
+  if (!is_one_of(start.name, owner_listers) || (start.name == "ls" && !has_option("lnog"))) return {};
+  const Path directory = place_of(call.open_path(AT_FDCWD, ".", true));
+  const auto is_the_hosts = [&](const std::string& word) {
     const os::Fd file = call.open_path(AT_FDCWD, word, true);
-    return file ? std::filesystem::read_symlink(handle_of(file)) : Path();
+    const Path place = place_of(file);
+    const auto holds_it = [&](const Path& top) {
+      return is_within(place, top) || is_within(directory / word, top);
+    };
+    return file && is_same_file(file, directory / word) && !holds_it("/proc") && !holds_it("/tmp") &&
+           std::ranges::none_of(powers_.grants->writable, holds_it);
   };
-  const auto is_the_hosts = [&](const Path& path) {
-    const auto holds_it = [&](const Path& directory) { return is_within(path, directory); };
-    return std::ranges::none_of(std::array<Path, 3>{"/tmp", "/dev", "/proc"}, holds_it) &&
-           std::ranges::none_of(powers_.grants->writable, holds_it) && !holds_it(powers_.home);
-  };
-  Path directory = place_of(".");
   bool names_any = false;
-  for (const std::string& word : start.arguments()) {
-    const Path place = word.starts_with('-') ? Path() : place_of(word);
-    if (!place.empty() && !(is_the_hosts(place) && is_the_hosts(directory / word))) return {};
-    if (place.empty() && word.starts_with('/')) return {};  // it may be one that is hidden from commands
-    names_any |= !place.empty();
+  const std::span<const std::string> words = start.arguments();
+  for (size_t at = 0; at < words.size(); ++at) {
+    if (start.name == "stat" && words[at] == "-c") {
+      ++at;
+    } else if (words[at].starts_with('-')) {
+      if (words[at].size() == 1 || words[at].find_first_not_of("1AFSadghilmnorst", 1) != npos) return {};
+    } else if (!is_the_hosts(words[at])) {
+      return {};
+    } else {
+      names_any = true;
+    }
   }
-  return is_the_hosts(directory) ? directory : names_any ? "/" : "";
+  return names_any || is_the_hosts(".") ? directory : "";
 }
 
 CallResult Programs::await_masking(const Call& call) {

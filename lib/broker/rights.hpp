@@ -46,7 +46,6 @@ struct SupervisorRights : FilterOptions {
   const grant::Grants* grants = nullptr;
   int gatekeeper = -1;
   const ResourceBounds* bounds = nullptr;
-  Path home;
 };
 
 }  // namespace zero::broker

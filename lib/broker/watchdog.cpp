@@ -85,6 +85,13 @@ ResourceBounds::ResourceBounds(const grant::Limits& given, std::vector<Path> tem
       temp(given.temp.value_or(free_at_start / 4 * 3)),
       shares(os::make_shared_with_forks<std::array<Share, 64>>()) {}
 
+int64_t ResourceBounds::temp_in_excess() const {
+  if (free_at_start - free_space_at(temp_places.front()) <= temp) return 0;
+  int64_t used = 0;
+  for (const Path& place : temp_places) used += space_taken_in(place);
+  return used > temp ? used : 0;
+}
+
 Watchdog::Watchdog(const ResourceBounds& bounds, SharedRecord& record)
     : bounds_(bounds),
       record_(record),
@@ -96,9 +103,7 @@ os::Deadline Watchdog::look() {
   if (!next_look_.passed()) return next_look_;
   try {
     if (next_measure_.passed() || host_figures().procs >= host_tasks_at_limit_) measure_processes();
-    if (next_temp_measure_.passed() &&
-        bounds_.free_at_start - free_space_at(bounds_.temp_places.front()) > bounds_.temp)
-      measure_temp();
+    if (next_temp_measure_.passed()) measure_temp();
   } catch (const Error&) {
     // A process or a file went away while it was measured. The next look will do.
   }
@@ -134,12 +139,12 @@ void Watchdog::measure_processes() {
 
 /// Only a command that adds to it is ended, so that another can clean up.
 void Watchdog::measure_temp() {
-  int64_t used = 0;
-  for (const Path& place : bounds_.temp_places) used += space_taken_in(place);
-  if (used > bounds_.temp && used > temp_used_.value_or(used))
+  const os::Time start = os::now();
+  const int64_t used = bounds_.temp_in_excess();
+  if (used > std::exchange(temp_used_, used))
     end_command(Denial::Kind::temp_space, format_size(bounds_.temp));
-  temp_used_ = used;
-  next_temp_measure_ = os::Deadline::after(time_to_take(bounds_.temp - used));
+  // A build that fills the disk elsewhere makes each look a walk, which may take a twentieth of the time.
+  next_temp_measure_ = os::Deadline::after(std::chrono::duration_cast<Duration>(20 * (os::now() - start)));
 }
 
 void Watchdog::end_command(Denial::Kind why, const std::string& limit) {

@@ -15,6 +15,10 @@ struct ResourceBounds {
   /// `temp_directories` are on one file system, and the first exists.
   ResourceBounds(const grant::Limits& given, std::vector<Path> temp_directories);
 
+  /// What temp files take, if that is over the limit, and else 0. It costs nothing unless the disk has filled
+  /// that much.
+  int64_t temp_in_excess() const;
+
   /// What each command that runs just now has taken, so that the limits hold for all together.
   struct Share {
     std::atomic<int> supervisor;
@@ -51,7 +55,7 @@ class Watchdog {
   os::Deadline next_measure_;
   os::Deadline next_temp_measure_ = os::Deadline::after(0ms);
   int64_t host_tasks_at_limit_;  ///< while the host has fewer, the command can't have reached its limit
-  std::optional<int64_t> temp_used_;
+  int64_t temp_used_ = bounds_.temp_in_excess();
 };
 
 }  // namespace zero::broker

@@ -142,6 +142,7 @@ class ConfigReader {
       return warn_(concat(source_, ": ignoring the unknown key ", setting.path(), hint(section, name)));
     // The Go program writes "" for what is not set. An empty authScheme, though, means "no scheme".
     const bool is_blank = value.is_string() && value.get_ref<const std::string&>().empty();
+    require(!is_policy || !is_blank, setting.path() + " is empty; leave it out to set no ceiling");
     if (value.is_null() || (is_blank && key->name != "authScheme")) return;
     try {
       setting.value = checked_value(*key, value);

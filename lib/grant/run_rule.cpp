@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/regex.hpp"
 #include "base/wildcard.hpp"
 
 namespace zero::grant {
@@ -38,6 +39,12 @@ bool fits_word_safely(const std::string& pattern, const std::string& word) {
 }  // namespace
 
 RunRule::RunRule(std::string text) : text_(std::move(text)), words_(words_of_rule(text_)) {
+  // A rule that was copied from a web page would match nothing, and so forbid nothing.
+  if (Regex(
+          R"([\x00-\x08\x0a-\x1f\x7f\x{a0}\x{2000}-\x{200b}\x{2010}-\x{2015}\x{2018}-\x{201f}\x{202f}\x{feff}])")
+          .found_in(text_))
+    throw Error(Exit::usage,
+                "it holds a control character, or a typographic space, dash or quote; type it again");
   if (words_.empty() || contains(program(), "*") || contains(program(), "=") ||
       (contains(program(), "/") && !program().starts_with('/')))
     throw Error(Exit::usage, "it must start with a program's name, or its absolute path");

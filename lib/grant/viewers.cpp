@@ -26,13 +26,13 @@ constexpr Viewer viewers[]{
    R"((-([46cdjops]|br|brief|color|details|json|oneline|pretty|stats) )*)"
    R"(((a|addr|address) s .*|(a|ad|addr|address|l|link|r|ro|route|n|neigh|neighbou?r|rule|maddr) ((show|sh|list|ls|get) .*)?))"},
   // With a path it tells the truth inside, where the path may mean another file.
-  {"df", "ahHiklmPT", "Btx", "all human-readable si inodes local portability print-type total", "block-size type exclude-type output", ""},
+  {"df", "ahHiklmPT", "Btx", "all human-readable si inodes local portability print-type total output", "block-size type exclude-type", ""},
   // Inside, every file system is mounted read-only.
-  {"mount", "l", "t", "", "types", ""},
+  {"mount", "l", "", "", "", ""},
   {"findmnt", "AabcDhJlmnrsU", "otOT", "all bytes df json list noheadings raw real", "output types options target", "(/[^ ]* )?"},
   {"lsblk", "abdfJlmnpr", "o", "all bytes fs json list noheadings paths", "output", "(/dev/[^ ]* )*"},
-  {"dmesg", "dehHkLPrtTuwWxJ", "fl", "ctime decode follow follow-new human kernel nopager notime raw reltime userspace json",
-   "color facility level since until time-format", ""},
+  {"dmesg", "dehHkLPrtTuwWxJ", "fl", "ctime decode follow follow-new human kernel nopager notime raw reltime userspace json color",
+   "facility level since until time-format", ""},
   {"systemctl", "alqr", "nopPt",
    "all full no-legend no-pager no-ask-password value quiet failed plain recursive reverse before after system user version",
    "lines output property state type legend",
@@ -50,33 +50,69 @@ constexpr Viewer viewers[]{
 };
 // clang-format on
 
-}  // namespace
+/// Operands have a space after each.
+struct Reading {
+  std::string operands;
+  std::string leading_operands;  ///< those before the first option
+  Strings options_with_value;
+};
 
-bool Viewer::only_looks(std::span<const std::string> arguments) const {
+/// Nothing if there is an option that we don't know, or a word that the program might read otherwise than we
+/// do.
+std::optional<Reading> read_arguments(const Viewer& viewer, std::span<const std::string> arguments) {
+  Reading reading;
+  bool has_options = false;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const std::string& word = arguments[at];
+    if (!word.starts_with('-') || viewer.name == "ip") {
+      if (viewer.name != "ss" && (word.empty() || word.find_first_of(" \t\n") != npos)) return std::nullopt;
+      reading.operands += word + ' ';
+      if (!has_options) reading.leading_operands = reading.operands;
+      continue;
+    }
+    has_options = true;
+    std::string_view option;
+    std::optional<std::string_view> value;
+    if (word.starts_with("--")) {
+      option = cut(std::string_view(word).substr(2), '=').first;
+      if (!option.empty() && is_one_of(option, viewer.options)) continue;
+      if (option.empty() || !is_one_of(option, viewer.options_with_value)) return std::nullopt;
+      if (contains(word, "=")) value = cut(word, '=').second;
+    } else {
+      const size_t other = word.find_first_not_of(viewer.letters, 1);
+      if (other == npos && word.size() > 1) continue;
+      if (other == npos || viewer.letters_with_value.find(word[other]) == npos) return std::nullopt;
+      option = std::string_view(word).substr(other, 1);
+      if (other + 1 < word.size()) value = std::string_view(word).substr(other + 1);
+    }
+    if (!value && (++at == arguments.size() || arguments[at].starts_with('-'))) return std::nullopt;
+    if (value.value_or(arguments[at]).empty()) return std::nullopt;
+    reading.options_with_value.emplace_back(option);
+  }
+  return reading;
+}
+
+/// A unit's environment is taken out of the output by its name, which --value, -P and JSON would leave out or
+/// move.
+bool may_show_environment(std::span<const std::string> arguments, const Reading& reading) {
   const auto has = [&](std::string_view part) {
     return std::ranges::any_of(arguments, [&](const std::string& word) { return contains(word, part); });
   };
-  // A unit's environment is taken out of the output by its name, which --value and -P leave out.
-  if (name == "systemctl" && (has("Environment") || has("Credential") || (has("--value") && !has("-p"))))
-    return false;
-  std::string given;
-  for (size_t at = 0; at < arguments.size(); ++at) {
-    const std::string& word = arguments[at];
-    if (!word.starts_with('-') || name == "ip") {
-      given += word + ' ';
-    } else if (word.starts_with("--")) {
-      const std::string_view option = cut(std::string_view(word).substr(2), '=').first;
-      if (option.empty() || !(is_one_of(option, options) || is_one_of(option, options_with_value)))
-        return false;
-      if (is_one_of(option, options_with_value) && !contains(word, "=") && at + 1 < arguments.size() &&
-          !arguments[at + 1].starts_with('-'))
-        ++at;
-    } else if (const size_t other = word.find_first_not_of(letters, 1); other != npos) {
-      if (letters_with_value.find(word[other]) == npos) return false;
-      if (other + 1 == word.size() && at + 1 < arguments.size() && !arguments[at + 1].starts_with('-')) ++at;
-    }
-  }
-  return Regex(concat("^(?:", operands, ")$")).found_in(given);
+  const bool names_properties =
+      std::ranges::any_of(reading.options_with_value,
+                          [](const std::string& option) { return is_one_of(option, "p P property"); });
+  return has("Environment") || has("Credential") || has("StandardInput") ||
+         (!names_properties && (has("--value") || (has("json") && reading.operands.starts_with("show"))));
+}
+
+}  // namespace
+
+bool Viewer::only_looks(std::span<const std::string> arguments) const {
+  const std::optional<Reading> reading = read_arguments(*this, arguments);
+  if (!reading || (name == "systemctl" && may_show_environment(arguments, *reading))) return false;
+  // Before its verb is complete, docker's options mean other things.
+  return Regex(concat("^(?:", operands, ")$"))
+      .found_in(name == "docker" ? reading->leading_operands : reading->operands);
 }
 
 const Viewer* find_viewer(std::string_view name) {

@@ -25,7 +25,7 @@ constexpr int64_t time_for_approved_command_ms = 600'000;
 bool Asker::is_asked_about(const ToolSpec& tool) const {
   return std::ranges::any_of(plan_.asked_tools, [&](const std::string& pattern) {
     return (wildcard_match(pattern, tool.name) && tool.effect != SideEffect::none) || pattern == tool.name ||
-           (pattern == "bash" && tools::reaches_shell(tool.name));
+           (wildcard_match(pattern, "bash") && tools::reaches_shell(tool.name));
   });
 }
 

@@ -23,6 +23,7 @@ class Asker : public CallFilter {
   void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override;
   sandbox::Gatekeeper::Answer ask_about(const Strings& command, const std::string& input);
+  bool is_asked_about(const ToolSpec& tool) const;
   Tool submit_spec_tool();
 
   /// Returns the call that carries out an approved request. It passes once.
@@ -30,7 +31,6 @@ class Asker : public CallFilter {
   std::optional<approval::Request>& pending() { return pending_; }
 
  private:
-  bool is_asked_about(const ToolSpec& tool) const;
   void leave(approval::Request request);
 
   const setup::Plan& plan_;

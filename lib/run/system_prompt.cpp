@@ -74,9 +74,10 @@ std::string grant_lines(const grant::Grants& grants) {
   };
   return concat(
       grants.sees_host ? " ps, ss, df, journalctl, docker ps and systemctl status show the real host." : "",
-      line_of("These run outside the sandbox, in the workspace, if you type them so, with no sudo of your "
-              "own (* is any text)",
-              grants.allow_run, &grant::RunRule::text),
+      line_of(
+          "These run outside the sandbox, with no cd before them, if you type them so, with no sudo of your "
+          "own (* is any text)",
+          grants.allow_run, &grant::RunRule::text),
       line_of("These run outside the sandbox once a person approves. To ask, check first and then just run "
               "one, as the last call of a turn",
               grants.ask_run, &grant::RunRule::text),

@@ -142,8 +142,9 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
   warn_("the model gets no shell, since " + reason);
 }
 
-void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& /*arguments*/) {
+void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& arguments) {
   workspace_.secrets().expire();
+  if (contains(json::text(arguments, "path"), "/proc")) gatekeeper_.learn_arguments();
 }
 
 void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,
@@ -194,6 +195,7 @@ std::string Workbench::output_of(const std::string& script) {
   const ToolSpec bash{.name = "bash", .effect = SideEffect::shell};
   Json arguments{{"command", script}};
   try {
+    if (asker_.is_asked_about(bash)) throw Refusal("each call of bash needs a person's approval");
     permissions_.admit(bash, arguments);
     for (const auto& attachment : attachments_) attachment->before_call("inline", bash, arguments);
     permissions_.admit(bash, arguments);  // a hook may have rewritten it

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
+#include "base/size.hpp"
 #include "broker/supervisor.hpp"
 #include "sandbox/capabilities.hpp"
 
@@ -21,6 +22,14 @@ void show_to_supervisor() {
 }
 
 }  // namespace
+
+std::vector<broker::Denial> Oversight::take_denials() {
+  std::vector<broker::Denial> denials = cgroup.take_denials();
+  const int64_t used = bounds.temp_in_excess();
+  if (used > std::exchange(temp_used, used))
+    denials.push_back({broker::Denial::Kind::temp_space, format_size(bounds.temp)});
+  return denials;
+}
 
 Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::SharedRecord& record,
                          broker::NameChanges name_changes, Oversight* oversight)
@@ -125,8 +134,7 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
           &name_changes_,
           grants,
           oversight_ ? oversight_->gatekeeper.socket() : -1,
-          oversight_ ? &oversight_->bounds : nullptr,
-          layout_.home};
+          oversight_ ? &oversight_->bounds : nullptr};
 }
 
 os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,

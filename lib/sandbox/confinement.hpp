@@ -32,9 +32,14 @@ struct Oversight {
         bounds(gatekeeper.grants().limits, std::move(temp_directories)),
         cgroup(gatekeeper.grants().limits) {}
 
+  /// The limits that were hit since the last call, and that no watchdog has seen: a command may be too quick
+  /// for it.
+  std::vector<broker::Denial> take_denials();
+
   Gatekeeper& gatekeeper;
   broker::ResourceBounds bounds;
   Cgroup cgroup;
+  int64_t temp_used = 0;
 };
 
 /// The strongest confinement that this host allows. It is built once, so that a command only has to enter it.

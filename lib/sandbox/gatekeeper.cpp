@@ -143,6 +143,9 @@ Duration Gatekeeper::time_spent_asking() const {
 }
 
 void Gatekeeper::run_granted(const broker::Errand& errand, StubConnection& stub) {
+  // The directory could change what a rule means, and to run elsewhere in silence could hit the wrong files.
+  if (errand.directory != directory_)
+    throw Error(concat("a granted command runs only in ", directory_, "; cd there first"));
   if (errand.kind == Kind::ask && !is_approved(errand, stub)) return;
   if (on_outside_run) on_outside_run(errand.words, false, std::nullopt);
   const std::optional<int> status = stub.run({.arguments = errand.words,
@@ -163,8 +166,8 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
   stub.drop_input();
   os::Program program{errand.words, for_programs_, "/"};
   if (!viewer) {
-    program.directory = program.arguments.back();
-    program.arguments.pop_back();
+    if (std::error_code only_inside; std::filesystem::is_directory(errand.directory, only_inside))
+      program.directory = errand.directory;
     program.before_exec = hold_to_listing;
   }
   const std::optional<int> status = stub.run(

@@ -185,7 +185,8 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
   if (may_write && before_writes) before_writes();
   if (confinement.has_mirrors() && !needs.only_reads) parts_->caches.warm_mirrors(intent.words);
   parts_->guard.before_command(may_write);
-  if (policy_.gatekeeper && contains(intent.text, "cmdline")) policy_.gatekeeper->learn_arguments();
+  if (policy_.gatekeeper && (contains(intent.text, "cmdline") || contains(intent.text, "/proc")))
+    policy_.gatekeeper->learn_arguments();
 
   const workspace::HiddenPaths& hidden = hide_secrets();
   if (parts_->hidden != hidden) {
@@ -326,7 +327,7 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
                              failed,
                              intent.only_reads};
   std::vector<broker::Denial> denials = record_->take_denials();
-  if (oversight_) std::ranges::move(oversight_->cgroup.take_denials(), std::back_inserter(denials));
+  if (oversight_) std::ranges::move(oversight_->take_denials(), std::back_inserter(denials));
   outcome.blocks = blocks_among(
       denials, oversight_ ? oversight_->gatekeeper.take_blocks() : std::vector<Block>(), *record_, context);
   outcome.died_of_block = failed && ends_in_block(output, !outcome.blocks.empty(), context);

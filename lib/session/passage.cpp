@@ -4,6 +4,7 @@
 #include "protocol/compaction.hpp"
 #include "protocol/money.hpp"
 #include "session/message_json.hpp"
+#include "shell/spelling.hpp"
 
 namespace zero::session {
 namespace {
@@ -83,6 +84,13 @@ std::optional<Passage> passage_of(const Record& record) {
   if (type == "warning" || type == "retry" || type == "error") return note(type, field("message"));
   if (type == "check")
     return note(concat(field("name"), json::flag(payload, "passed") ? " passed" : " failed"));
+  if (type == "outside_start") {
+    Strings words;
+    for (const Json& word : json::items(payload, "command"))
+      words.push_back(word.is_string() ? word.get<std::string>() : "");
+    return note("run outside the sandbox", shell::quoted_words(words));
+  }
+  if (type == "approval_decision") return note(concat("the request ", field("id"), " was ", field("status")));
   if (type == "session_fork") return note("forked from " + field("parentSessionId"));
   if (type == "session_checkpoint") return note("checkpoint", paths_in(payload));
   if (type == "session_displaced") return note("displaced", paths_in(payload));

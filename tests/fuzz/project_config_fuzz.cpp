@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     for (const Setting& setting :
          permitted_settings(read_document(project, Layer::project, "project", ignore), settings, ignore))
       settings.add(setting);
-    models(settings);
+    models(settings, {"openai"});
     for (const Provider& provider : providers(settings)) {
       if (!provider.address_is_projects) continue;
       const auto is_variable = [](const KeySource& source) { return !source.name.starts_with("providers."); };

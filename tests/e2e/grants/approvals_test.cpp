@@ -3,6 +3,7 @@
 #include "e2e/cron/crontab.hpp"
 #include "support/background.hpp"
 #include "support/check.hpp"
+#include "support/paths.hpp"
 
 namespace zero::test {
 namespace {
@@ -37,6 +38,7 @@ TEST_CASE("a command waits for approval, runs once, and the session goes on unde
   CHECK(server.model.request_count() == 1);
   CHECK_FALSE((server.exists("plan-b") || server.exists("after") || server.exists("later") ||
                !server.restarts().empty()));
+  CHECK_THAT(server.zero({"sessions", "list", "--status", "waiting"}).out, Contains(id.substr(0, 8)));
   CHECK_THAT(server.zero({"approvals"}).out, StartsWith(id) && Contains("restart web"));
   CHECK_THAT(server.zero({"approvals", "show", id}).out,
              Contains("/programs/restart web\nWith this input:\n  | now\n"));
@@ -55,6 +57,13 @@ TEST_CASE("a command waits for approval, runs once, and the session goes on unde
   CHECK_THAT(server.zero({"approvals", "approve", session}), Exits(2));
   CHECK(server.restarts() == "web now\ndb \n");
   CHECK(server.zero({"approvals", "list"}).out.empty());
+}
+
+TEST_CASE("a file that a flag names is found from wherever the request is approved", "[approvals]") {
+  const Server server({calls("exec_command", R"({"cmd": "true"})"), says("[]")});
+  server.write("schema.json", R"({"type": "array"})");
+  server.leave_request({"--ask", "bash*", "--output-schema", "schema.json"});
+  CHECK(server.shell("cd /; zero approvals approve last").out == "[]\n");
 }
 
 TEST_CASE("of many who approve at once, one runs the command", "[approvals]") {
@@ -99,6 +108,18 @@ TEST_CASE("a tool of --ask runs after approval, in every API, and nothing in it 
              Contains("  | one\\x0d\\x1b[2Ktwo") && Contains("202E"));
   CHECK_THAT(stage.zero({"approvals", "approve", "last"}), Exits(0));
   CHECK_THAT(stage.read("note"), StartsWith("one\r"));
+}
+
+TEST_CASE("a request of version 1 still reads, and a damaged one is named", "[approvals]") {
+  const Server server({runs("restart web")});
+  const std::string session(cut(server.leave_request(), '.').first);
+  const Path file = server.home / ".local/share/zero/sessions" / session / "approval.json";
+  server.write(file, server.read(source_directory() / "tests/samples/approval-1.json"));
+  CHECK_THAT(server.zero({"approvals", "show", session}).out,
+             Contains("denied: not at noon") && Contains("  /usr/bin/systemctl restart nginx\n"));
+  server.write(file, R"({"version": 2})");
+  CHECK_THAT(server.zero({"approvals"}).err, Contains("approval.json") && Contains("later version"));
+  CHECK_THAT(server.zero({"approvals", "approve", session}), Exits(1));
 }
 
 TEST_CASE("a run that can't wait refuses the call, and says so in its status", "[approvals]") {

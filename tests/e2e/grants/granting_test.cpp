@@ -48,6 +48,19 @@ TEST_CASE("an impersonal run sees none of the host, and gets no grant of the con
   CHECK_FALSE(scene.exists("/outside/new"));
 }
 
+TEST_CASE("an ordinary user sees who owns the host's files, and still nothing that is hidden",
+          "[grants][view]") {
+  if (!can_make_hosts()) return;
+  Host host({User::nobody, Kernel::complete});
+  host.write("/var/state/zero/sessions/telltale/events.jsonl", "");
+  host.environment.set("XDG_DATA_HOME", "/var/state");
+  const Result result = host.confined(
+      "stat -c %U /usr/bin; ls -ld /usr/bin | cut -d ' ' -f 3; cd /; ls -l var/state/zero/sessions; "
+      "ls -l /var/state/zero; ls -lR /var; ls -l --recursiv /var",
+      {});
+  CHECK_THAT(result.out, StartsWith("root\nroot\n") && !Contains("telltale") && !Contains("sessions"));
+}
+
 TEST_CASE("systemctl and docker run outside only to look", "[grants][view]") {
   if (!can_make_hosts()) return;
   const Host host(GENERATE(from_range(main_set_ups)));
@@ -100,6 +113,7 @@ TEST_CASE("each grant and limit has a config key, and a project can only forbid"
                        "/run/docker.sock a; curl -H \"Key: $STORED\" api.test:",
                        api.port()),
                 {});
+  CHECK_THAT(host.confined("cd tools; tool no-either", {}).err, Contains("runs only in /work"));
   CHECK(host.exists("/outside/yes"));
   CHECK_FALSE(host.exists("/outside/no"));
   CHECK_THAT(join(host.breaches(""), ","),
@@ -164,6 +178,7 @@ TEST_CASE("a grant that can't be meant is refused before the model is asked", "[
   const std::vector<std::pair<Strings, std::string>> rows{
       {{"--allow-run", "make && make install"}, "&& has no place"},
       {{"--allow-run", "./deploy"}, "absolute path"},
+      {{"--deny-run", "reboot\u00a0*"}, "typographic space"},
       {{"--ask-run", "*"}, "program's name"},
       {{"--allow-net", "https://example.org/"}, "--allow-net"},
       {{"--allow-socket", "/etc"}, "not a socket"},
@@ -178,6 +193,17 @@ TEST_CASE("a grant that can't be meant is refused before the model is asked", "[
     CHECK_THAT(result.err, Contains(complaint) && !Contains("pasted"));
   }
   CHECK(stage.model.request_count() == 0);
+}
+
+TEST_CASE("each record of a map gets the grants, and its session shows their use", "[grants][map]") {
+  const Stage stage({decides([](const Seen& seen) -> Turn {
+    if (!seen.results.empty()) return {.text = "ok"};
+    return {.calls = {{"bash", R"({"command": "mktemp -p \"$HOME\" made.XXX"})"}}};
+  })});
+  CHECK_THAT(stage.zero({"map", "--allow-run", "mktemp -p *", "task"}, "one\ntwo\n"), Exits(0));
+  CHECK(stage.shell("ls ~ | grep -c made").out == "2\n");
+  CHECK_THAT(stage.zero({"sessions", "show", "last"}).out,
+             Contains("run outside the sandbox") && Contains("/mktemp -p "));
 }
 
 TEST_CASE("a specialist gets its parent's grants, and one that only reads gets no command", "[grants]") {
@@ -211,6 +237,7 @@ TEST_CASE("a command is ended at each limit, with a cgroup and without, and an h
     CHECK_THAT(host.confined("head -c 1M /dev/zero >$TMPDIR/file; seq 5 | xargs -P 5 -n 1 echo", {}),
                Exits(0));
   }
+  CHECK_THAT(host.confined("fallocate -l 64M $TMPDIR/file", {}).err, Contains("a higher --max-temp"));
   CHECK(host.confined("cat /proc/self/oom_score_adj").out == "1000\n");
 }
 

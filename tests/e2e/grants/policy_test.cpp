@@ -129,7 +129,8 @@ TEST_CASE("a required hook runs whatever the user's hooks say, and no run starts
 
 TEST_CASE("a policy that can't be read, or has a misspelt key, stops the run", "[policy]") {
   if (!can_make_hosts()) return;
-  const Fleet fleet(GENERATE(R"({"policy": {"autonmy": "read"}})", R"({"polcy": {}})", R"({"policy": )",
+  const Fleet fleet(GENERATE(R"({"policy": {"autonmy": "read"}})", R"({"polcy": {}})",
+                             R"({"policy": {"autonomy": ""}})", R"({"policy": )",
                              R"({"policy": {"allowRun": "id"}})"));
   const Result result = fleet.task();
   CHECK_THAT(result, Exits(3));

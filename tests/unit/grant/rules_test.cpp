@@ -67,8 +67,9 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
   };
   for (const char* command :
        {"ss,-tlnp", "ss,-t,state,listening,sport,=,:80", "ip,-br,addr", "ip,a", "dmesg,-T,--level=err",
-        "df,-h", "docker,ps,-a", "systemctl,--failed", "systemctl,status,nginx,--no-pager,-n,50",
-        "systemctl,show,-p,MainPID,--value,nginx"}) {
+        "df,-h", "docker,ps,-a", "docker,logs,--tail,50,web", "docker,container,ls,-q",
+        "systemctl,-t,service", "dmesg,--color", "mount", "systemctl,--failed",
+        "systemctl,status,nginx,--no-pager,-n,50", "systemctl,show,-p,MainPID,--value,nginx"}) {
     INFO(command);
     CHECK(only_looks(command));
   }
@@ -89,6 +90,16 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
                               "systemctl,show,--value,nginx",
                               "docker,rm,-f,db",
                               "docker,inspect,db",
+                              "docker,-l,info,rm,-f,db",
+                              "docker,container,-l,ls,rm,db",
+                              "systemctl,-p,-p,stop,status,nginx",
+                              "systemctl,--type,--type,stop,status,nginx",
+                              "systemctl,show,--value,--no-pager,nginx",
+                              "systemctl,show,--value,--property=,nginx",
+                              "mount,-t,-t,/dev/x",
+                              "mount,-a",
+                              "ip,a show,flush",
+                              "systemctl,-,status",
                               "docker,-H,tcp://far,ps",
                               "hostnamectl,hostname,new",
                               "timedatectl,set-ntp,no"}) {
