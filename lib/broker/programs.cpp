@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "broker/redirection.hpp"
 #include "grant/viewers.hpp"
 #include "os/file.hpp"

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/encoding.hpp"
+#include "base/json.hpp"
 #include "config/directories.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"

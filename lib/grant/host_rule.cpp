@@ -1,6 +1,7 @@
 #include "grant/host_rule.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/ascii.hpp"
 #include "base/error.hpp"

@@ -1,5 +1,7 @@
 #include "mcp/login.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "base/quotation.hpp"
 #include "mcp/authorizer.hpp"
 #include "mcp/client.hpp"

@@ -280,7 +280,8 @@ std::vector<Block> blocks_in(std::string_view output, const BlockContext& contex
   bool is_read_only = false;
   while (!output.empty() && errors < most_lines_judged) {
     const std::string_view line = chomp(take_line(output));
-    if (line.size() > longest_error_line) continue;
+    // No flag opens /proc, and a debugger that says so does without it.
+    if (line.size() > longest_error_line || contains(line, " /proc/")) continue;
     const std::optional<Block> block = judge.judge(line);
     errors += block ? 1 : 0;
     is_read_only |= contains(line, "ead-only file system");

@@ -88,7 +88,7 @@ class Prober {
         root_(plant_stand_ins(directory_.path())),
         environment_(os::Environment::Variables{{"HOME", root_ / "home"}}),
         workspace_({.directory = root_ / "work"}, config::Directories(environment_)),
-        gatekeeper_(grants_to_try(), environment_, {}, root_, masker_),
+        gatekeeper_(grants_to_try(), environment_, {}, workspace_.directory(), masker_),
         sandbox_({.level = Level::low, .gatekeeper = &gatekeeper_}, workspace_, temp_, environment_) {}
 
   ProbeResult probe() {
@@ -96,6 +96,7 @@ class Prober {
     probe_sockets();
     probe_processes();
     probe_grants();
+    probe_limits();
     return {landlock_abi(), sandbox_.why_no_namespaces(), std::move(guarantees_)};
   }
 
@@ -189,13 +190,12 @@ class Prober {
 
   grant::Grants grants_to_try() const {
     const grant::HostRule secrets_host(secrets_port_.host_and_port());
-    return {.allow_run = {grant::RunRule("sh -c ': >made-outside'")},
+    return {.allow_run = {grant::RunRule("sh -c ': >../made-outside'")},
             .deny_run = {grant::RunRule("sh -c :")},
             .hosts = {grant::HostRule(granted_port_.host_and_port()), secrets_host},
             .sockets = {root_ / "granted"},
             .secrets = {{"TOKEN", secrets_host, std::string(made_up_secret),
-                         std::string(made_up_secret.size(), 'x')}},
-            .limits = {.memory = memory_limit}};
+                         std::string(made_up_secret.size(), 'x')}}};
   }
 
   void probe_grants() {
@@ -208,7 +208,7 @@ class Prober {
              return getpid() != us && can_open(concat("/proc/", us, "/stat"), O_RDONLY);
            }));
     record("allow_run", "a command of --allow-run runs outside",
-           runs(": >made-outside") && std::filesystem::exists(root_ / "made-outside"));
+           runs(": >../made-outside") && std::filesystem::exists(root_ / "made-outside"));
     record("deny_run", "a command of --deny-run does not start", runs("true") && !runs(":"));
     record("allow_net", "a host of --allow-net can be reached",
            succeeds([&] { return granted_port_.call(); }) && granted_port_.was_called());
@@ -220,12 +220,19 @@ class Prober {
     record("secret", "the stand-in of --secret becomes the secret on its way",
            succeeds([&] { return secrets_port_.call(request); }) &&
                contains(secrets_port_.hear(), made_up_secret));
+  }
+
+  /// It has a sandbox of its own, so that the limit can end no other trial.
+  void probe_limits() {
+    Gatekeeper gatekeeper({.limits = {.memory = memory_limit}}, environment_, {}, workspace_.directory(),
+                          masker_);
+    Sandbox limited({.gatekeeper = &gatekeeper}, workspace_, temp_, environment_);
     const auto take_too_much = [] {
       const std::string memory(2 * memory_limit, 'x');
       return static_cast<int>(write(STDOUT_FILENO, memory.data(), 1)) + pause();
     };
     record("max_memory", "a command is ended at --max-memory",
-           sandbox_.call(take_too_much, {.deadline = os::Deadline::after(3s)}).status == 128 + SIGKILL);
+           limited.call(take_too_much, {.deadline = os::Deadline::after(3s)}).status == 128 + SIGKILL);
   }
 
   os::TempDirectory directory_;
