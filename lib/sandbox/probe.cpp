@@ -201,7 +201,8 @@ class Prober {
   void probe_grants() {
     const auto runs = [&](const char* script) {
       return succeeds([&] {
-        return execl(gatekeeper_.grants().find_program("sh").c_str(), "sh", "-c", script, nullptr) == 0;
+        return chdir(workspace_.directory().c_str()) == 0 &&
+               execl(gatekeeper_.grants().find_program("sh").c_str(), "sh", "-c", script, nullptr) == 0;
       });
     };
     record("host_visible", "the host's processes can be seen", succeeds([us = getpid()] {
