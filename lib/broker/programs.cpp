@@ -75,6 +75,8 @@ CallResult Programs::execute(const Call& call) {
     record_.report(Denial::Kind::denied_run, rule->text());
     return CallResult::failure(EPERM);
   }
+  if (grants.sees_host && is_one_of(start.name, process_listers) && !are_arguments_masked(call))
+    return CallResult::later();
   if (const std::optional<Errand> errand = is_at ? std::nullopt : errand_for(call, start)) {
     if (redirect_to_stub(call, [&] { return errand->send(powers_.gatekeeper); }))
       return {CallResult::Kind::answered};
@@ -82,8 +84,7 @@ CallResult Programs::execute(const Call& call) {
     if (errand->kind == Errand::Kind::run || errand->kind == Errand::Kind::ask)
       return CallResult::failure(EPERM);
   }
-  return grants.sees_host && is_one_of(start.name, process_listers) ? await_masking(call)
-                                                                    : CallResult::proceed();
+  return CallResult::proceed();
 }
 
 bool Programs::is_named(const std::string& name) const {
@@ -191,12 +192,12 @@ Path Programs::directory_for_naming_users(const Call& call, const Start& start) 
   return names_any || is_the_hosts(".") ? directory : "";
 }
 
-CallResult Programs::await_masking(const Call& call) {
+bool Programs::are_arguments_masked(const Call& call) {
   os::Fd& socket = awaited_[call.id()];
   if (!socket) socket = Errand{Errand::Kind::learn_arguments}.send(powers_.gatekeeper);
-  if (!os::wait_readable(socket.get(), os::Deadline::after(0ms))) return CallResult::later();
+  if (!os::wait_readable(socket.get(), os::Deadline::after(0ms))) return false;
   awaited_.erase(call.id());
-  return CallResult::proceed();
+  return true;
 }
 
 }  // namespace zero::broker

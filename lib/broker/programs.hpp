@@ -28,7 +28,7 @@ class Programs {
   const grant::RunRule* rule_that_denies(const Start& start) const;
   std::optional<Errand> errand_for(const Call& call, const Start& start) const;
   Path directory_for_naming_users(const Call& call, const Start& start) const;
-  CallResult await_masking(const Call& call);
+  bool are_arguments_masked(const Call& call);
 
   const SupervisorRights& powers_;
   SharedRecord& record_;

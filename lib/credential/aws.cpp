@@ -5,6 +5,7 @@
 #include "config/directories.hpp"
 #include "credential/aws_profiles.hpp"
 #include "credential/cloud.hpp"
+#include "credential/provider_key.hpp"
 #include "credential/sigv4.hpp"
 #include "net/http_server.hpp"
 #include "os/file.hpp"
@@ -36,7 +37,7 @@ class AwsChain {
   AwsChain(std::string region, const os::Environment& environment)
       : region_(std::move(region)), environment_(environment), profiles_(read_aws_profiles(environment)) {}
 
-  std::string variable(const std::string& name) const { return cloud_variable(environment_, name); }
+  std::string variable(const std::string& name) const { return named_value(environment_, name); }
   std::string variable_or(const std::string& name, const std::string& otherwise) const {
     const std::string value = variable(name);
     return value.empty() ? otherwise : value;

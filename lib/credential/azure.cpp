@@ -2,6 +2,8 @@
 
 #include "credential/cloud.hpp"
 
+#include "credential/provider_key.hpp"
+
 namespace zero::credential {
 namespace {
 
@@ -9,16 +11,16 @@ constexpr const char* azure_resource = "https://ai.azure.com";
 
 std::string address_in(const os::Environment& environment, const std::string& variable,
                        const std::string& usual) {
-  const std::string address = cloud_variable(environment, variable);
+  const std::string address = named_value(environment, variable);
   return oauth::without_final_slash(address.empty() ? usual : address);
 }
 
 /// As an application of Entra ID, which proves itself with the secret or the file that `variable` has.
 CredentialSource application_source(const std::string& variable, const os::Environment& environment) {
-  const std::string proof = cloud_variable(environment, variable);
+  const std::string proof = named_value(environment, variable);
   if (proof.empty()) return absent_issuer(variable);
-  const std::string tenant = cloud_variable(environment, "AZURE_TENANT_ID");
-  const std::string client = cloud_variable(environment, "AZURE_CLIENT_ID");
+  const std::string tenant = named_value(environment, "AZURE_TENANT_ID");
+  const std::string client = named_value(environment, "AZURE_CLIENT_ID");
   const std::string url =
       concat(address_in(environment, "AZURE_AUTHORITY_HOST", "https://login.microsoftonline.com"), "/",
              net::percent_encode(tenant), "/oauth2/v2.0/token");
@@ -49,7 +51,7 @@ CredentialSource managed_identity_source(const os::Environment& environment) {
       concat(endpoint, "?",
              net::encode_form({{"api-version", header.empty() ? "2018-02-01" : "2019-08-01"},
                                {"resource", azure_resource},
-                               {"client_id", cloud_variable(environment, "AZURE_CLIENT_ID")}}));
+                               {"client_id", named_value(environment, "AZURE_CLIENT_ID")}}));
   const net::Headers headers{header.empty()
                                  ? std::pair<std::string, std::string>("Metadata", "true")
                                  : std::pair<std::string, std::string>("X-IDENTITY-HEADER", header)};
@@ -70,7 +72,7 @@ CredentialSource managed_identity_source(const os::Environment& environment) {
 
 Table azure_sources(const os::Environment& environment) {
   CredentialSource given = absent_issuer("AZURE_OPENAI_AD_TOKEN");
-  if (const std::string token = cloud_variable(environment, given.label); !token.empty())
+  if (const std::string token = named_value(environment, given.label); !token.empty())
     given.issue = [token](const std::string&) {
       return ProviderKey{.value = token, .kind = ProviderKey::Kind::bearer};
     };

@@ -14,12 +14,6 @@ Table cloud_sources(const config::Provider& provider, const os::Environment& env
   }
 }
 
-std::string cloud_variable(const os::Environment& environment, const std::string& name) {
-  const Resolution finding =
-      walk(named_table({name}, environment), host_readers(environment, Commands::assumed));
-  return finding.winner() ? finding.winner()->value : "";
-}
-
 std::string read_named_file(const Path& path) {
   const std::optional<std::string> text = os::read_small_file(path, MiB);
   if (!text) throw Error(Exit::setup, concat(path, " is missing"));

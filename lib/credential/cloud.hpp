@@ -17,8 +17,6 @@ std::string aws_profile_region(const os::Environment& environment);
 
 // For the chains' own use.
 
-/// A variable, or else what is stored under its name, as for a provider's key.
-std::string cloud_variable(const os::Environment& environment, const std::string& name);
 /// A file that a variable or another file names, without the white space around it.
 std::string read_named_file(const Path& path);
 ProviderKey bearer_key_in(const Json& tokens);

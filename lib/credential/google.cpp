@@ -4,6 +4,7 @@
 #include "config/directories.hpp"
 #include "credential/cloud.hpp"
 #include "credential/jwt.hpp"
+#include "credential/provider_key.hpp"
 #include "os/file.hpp"
 
 namespace zero::credential {
@@ -105,7 +106,7 @@ Table google_sources(bool needs_project, const os::Environment& environment) {
                          [path, &environment] { return from_google_file(path, environment); });
   };
   constexpr const char* variable = "GOOGLE_APPLICATION_CREDENTIALS";
-  const Path named = cloud_variable(environment, variable);
+  const Path named = named_value(environment, variable);
   Path usual = environment.get("CLOUDSDK_CONFIG");
   if (usual.empty()) usual = "/" / config::Directories(environment).home / ".config/gcloud";
   usual /= "application_default_credentials.json";

@@ -45,9 +45,7 @@ void register_all(const config::Settings& settings, const os::Environment& envir
 
 std::string find_secret(const std::string& name, os::Environment environment) {
   environment.unset(name + file_suffix);  // beside any name but a key's, that may well be an ordinary file
-  const Resolution finding =
-      walk(named_table({name}, environment), host_readers(environment, Commands::assumed));
-  return finding.winner() ? finding.winner()->value : "";
+  return named_value(environment, name);
 }
 
 std::vector<Path> secret_paths(const config::Settings& settings, const os::Environment& environment) {

@@ -73,6 +73,12 @@ Strings variables_of(const config::Provider& provider) {
   return names;
 }
 
+std::string named_value(const os::Environment& environment, const std::string& name) {
+  const Resolution finding =
+      walk(named_table({name}, environment), host_readers(environment, Commands::assumed));
+  return finding.winner() ? finding.winner()->value : "";
+}
+
 Path stored_keys_file(const os::Environment& environment) {
   return config::user_file(environment, "credentials.env");
 }

@@ -16,6 +16,8 @@ Table key_table(const config::Provider& provider, const os::Environment& environ
 Table named_table(const Strings& variables, const os::Environment& environment);
 /// The variables that stand for its key, the best first.
 Strings variables_of(const config::Provider& provider);
+/// What those rows give for one name. Empty if nothing.
+std::string named_value(const os::Environment& environment, const std::string& name);
 /// Where `zero credential set` keeps keys. Empty without a home.
 Path stored_keys_file(const os::Environment& environment);
 

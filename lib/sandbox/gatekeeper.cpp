@@ -49,8 +49,6 @@ Gatekeeper::Gatekeeper(grant::Grants grants, const os::Environment& own, os::Env
   egress_.on_other_host = [this](const std::string& host) { blocks_.push_back(block_of_host(host)); };
 }
 
-Gatekeeper::~Gatekeeper() = default;
-
 int Gatekeeper::socket() {
   if (!channel_) {
     channel_.emplace();
@@ -162,7 +160,7 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
                                     ? grant::find_viewer(Path(errand.words.front()).filename().native())
                                     : nullptr;
   const bool is_systemctl = viewer && viewer->name == "systemctl";
-  if (!viewer || viewer->needs_socket) learn_arguments();
+  if (viewer && viewer->needs_socket) learn_arguments();
   stub.drop_input();
   os::Program program{errand.words, for_programs_, "/"};
   if (!viewer) {

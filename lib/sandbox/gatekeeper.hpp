@@ -20,7 +20,6 @@ class Gatekeeper {
   /// `for_programs` is the environment of what runs outside, and `directory` is where that starts.
   Gatekeeper(grant::Grants grants, const os::Environment& own, os::Environment for_programs, Path directory,
              mask::Masker& masker);
-  ~Gatekeeper();
 
   /// Decides on a command of --ask-run, given its input. It throws an Error to refuse. After `later`, the
   /// script that started the command is ended.
