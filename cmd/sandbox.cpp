@@ -104,17 +104,17 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   mask::Masker masker;
   setup::learn_environment(masker, environment);
   os::TempDirectory temp(environment);
+  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   sandbox::Gatekeeper gatekeeper(
       setup::in_workspace(
           setup::resolve_grants(grants_given(arguments), settings, environment, masker, false), workspace,
-          level > Level::read),
+          level > Level::read, note),
       environment, credential::without_keys(environment, settings), workspace.directory(), masker);
   sandbox::Sandbox sandbox({level,
                             setup::variables_for_commands(arguments.values("env"), settings, environment,
                                                           masker, gatekeeper.grants()),
                             nullptr, &gatekeeper},
                            workspace, temp, environment);
-  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   sandbox.on_warning = note;
   sandbox.on_reverted = [&](const sandbox::Reverted& reverted, bool /*is_agents*/) {
     note(reverted.sentence);

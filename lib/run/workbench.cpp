@@ -102,7 +102,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
                    setup.directories.home),
       variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings,
                                                setup.environment, setup.masker, plan.grants)),
-      gatekeeper_(setup::in_workspace(plan.grants, workspace_, may_write(plan)), setup.environment,
+      gatekeeper_(setup::in_workspace(plan.grants, workspace_, may_write(plan), warn_), setup.environment,
                   setup.environment_for_user_commands(), workspace_.directory(), setup.masker),
       shell_(plan.options.unsafe ? unconfined_shell(variables_.passed, context_)
                                  : confined_shell({level(), variables_,
@@ -120,8 +120,6 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
   gatekeeper_.on_outside_run = [&events](const Strings& command, bool has_ended, std::optional<int> status) {
     events.emit(event::RanOutside{command, has_ended, status});
   };
-  for (const std::string& program : gatekeeper_.grants().missing_programs())
-    warn_(concat("a rule names ", program, ", which is not on the PATH, or lies where the agent can write"));
   for (const Path& pattern : plan.options.bounds.protected_paths) {
     if (std::ranges::none_of(
             workspace::PathSet({pattern}, workspace_.directory(), workspace_.secrets().home()).outermost(),

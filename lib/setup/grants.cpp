@@ -146,7 +146,8 @@ grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& 
   return grants;
 }
 
-grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace, bool may_write) {
+grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace, bool may_write,
+                           const config::Warn& warn) {
   const Path system_programs = "/usr/bin";
   for (const workspace::Root& root : workspace.roots()) {
     if (root.access != workspace::Access::write) continue;
@@ -160,6 +161,8 @@ grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace
       }
     }
   }
+  for (const std::string& program : grants.missing_programs())
+    warn(concat("a rule names ", program, ", which is not on the PATH, or lies where the agent can write"));
   return grants;
 }
 

@@ -11,7 +11,9 @@ namespace zero::setup {
 grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& settings,
                              const os::Environment& environment, mask::Masker& masker, bool impersonal);
 
-/// Tells `grants` where no granted program may lie. `may_write` is false for a run that can change no file.
-grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace, bool may_write);
+/// Tells `grants` where no granted program may lie, and warns of each rule that is left without one.
+/// `may_write` is false for a run that can change no file.
+grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace, bool may_write,
+                           const config::Warn& warn);
 
 }  // namespace zero::setup

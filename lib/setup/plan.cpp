@@ -65,8 +65,13 @@ void hold_to_reading(Plan& plan) {
   if (plan.options.unsafe) plan.denied_tools.emplace_back("bash");
 }
 
-void apply_mode(Plan& plan) {
+void apply_mode(Plan& plan, const config::Warn& warn) {
   if (plan.options.mode == Mode::work) return;
+  const GrantOptions& given = plan.options.grants;
+  const bool gives_any = !plan.options.allow.empty() || !given.allow_run.empty() || !given.ask_run.empty() ||
+                         !given.sockets.empty() || !given.secrets.empty();
+  if (plan.options.mode == Mode::plan && gives_any)
+    warn("--plan only reads, so it gets no tool, command, socket or secret that a flag grants");
   hold_to_reading(plan);
   plan.allowed_tools.clear();
   plan.denied_tools.emplace_back("Task");
@@ -81,6 +86,16 @@ void apply_mode(Plan& plan) {
   plan.model_is_from_file = false;
 }
 
+/// The flags for these are refused with the command line, but the config has them too.
+void require_no_need_of_sandbox(const grant::Grants& grants, const config::Warn& warn) {
+  if (!grants.deny_run.empty() || !grants.ask_run.empty())
+    throw Error(Exit::setup,
+                "the config's sandbox.denyRun or askRun needs the sandbox, which --skip-permissions-unsafe "
+                "turns off");
+  if (!grants.secrets.empty() || grants.limits.memory || grants.limits.processes || grants.limits.temp)
+    warn("with no sandbox, commands get none of the config's secrets, and are held to none of its limits");
+}
+
 void apply_permissions(Plan& plan, const Setup& setup) {
   const Options& options = plan.options;
   const config::Settings& settings = setup.settings;
@@ -93,6 +108,7 @@ void apply_permissions(Plan& plan, const Setup& setup) {
     throw Error(Exit::setup, concat(flag_for(plan.level), " goes beyond the policy in ", config::system_file,
                                     ", which allows ", name_of(plan.highest_level)));
   plan.grants = resolve_grants(options.grants, settings, setup.environment, setup.masker, options.impersonal);
+  if (options.unsafe) require_no_need_of_sandbox(plan.grants, setup.warn);
   plan.asked_tools = settings.joined(config::Section::top, "ask");
   std::ranges::copy(options.ask, std::back_inserter(plan.asked_tools));
   plan.allowed_tools = options.allow;
@@ -221,7 +237,7 @@ void Plan::apply_extensions(const Setup& setup) {
   if (!agent.empty())
     apply_specialist(
         *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
-  apply_mode(*this);
+  apply_mode(*this, setup.warn);
   open_directories(*this, extensions);
   // A run that can't change files could not make tests pass, and a specialist does only a part of the job.
   if (self_corrects && !verify && level > Level::read && !is_delegate() && !input.interactive)

@@ -195,6 +195,20 @@ TEST_CASE("a grant that can't be meant is refused before the model is asked", "[
   CHECK(stage.model.request_count() == 0);
 }
 
+TEST_CASE("no rule is dropped in silence", "[grants]") {
+  const Stage stage({says("ok")});
+  CHECK_THAT(stage.exec({"--plan", "--allow-run", "id", "task"}).err, Contains("--plan only reads"));
+  CHECK_THAT(stage.zero({"sandbox", "run", "--allow-run", "absent", "--", "true"}).err,
+             Contains("a rule names absent"));
+  stage.configure(R"({"sandbox": {"maxMemory": "1G"}})");
+  CHECK_THAT(stage.exec({"--skip-permissions-unsafe", "task"}).err, Contains("none of its limits"));
+  for (const char* key : {"denyRun", "askRun"}) {
+    stage.configure(concat(R"({"sandbox": {")", key, R"(": ["id *"]}})"));
+    CHECK_THAT(stage.exec({"--skip-permissions-unsafe", "task"}), Exits(3));
+  }
+  CHECK(stage.model.request_count() == 2);
+}
+
 TEST_CASE("each record of a map gets the grants, and its session shows their use", "[grants][map]") {
   const Stage stage({decides([](const Seen& seen) -> Turn {
     if (!seen.results.empty()) return {.text = "ok"};
