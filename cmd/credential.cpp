@@ -111,7 +111,10 @@ Exit check_credential(const Arguments& arguments, const os::Environment& environ
 void warn_unless_used(const setup::Setup& setup, const service::CredentialSlot& slot) {
   if (slot.name.empty()) {
     const std::string& name = slot.variables.front();
-    const std::string hint = spelling_hint(name, credential::key_variables(setup.settings));
+    // Most names end alike, so NPM_TOKEN is near HF_TOKEN. A typo hardly ever has another first letter.
+    Strings near = credential::key_variables(setup.settings);
+    std::erase_if(near, [&](const std::string& known) { return !known.starts_with(name.front()); });
+    const std::string hint = spelling_hint(name, near);
     if (!hint.empty()) setup.warn(concat("no provider reads ", name, hint));
     return;
   }

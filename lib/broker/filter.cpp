@@ -149,7 +149,7 @@ void deny_sockets(SeccompRules& rules, const FilterOptions& options) {
 }
 
 /// A referred call can fail with EINTR where the real one never does, so this leaves out the common opens:
-/// those that only read, and those that only write or truncate.
+/// those that only read, and those that only write or truncate, unless the options ask for them.
 void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
   const auto refer_opens = [&](uint32_t mask, uint32_t flags) {
     rules.add(referred, "open", {masked(1, mask | O_TRUNC, flags)});
@@ -158,6 +158,11 @@ void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
     rules.add(referred, "open", {masked(1, mask | O_TRUNC, flags | O_TRUNC)});
     rules.add(referred, "openat", {masked(2, mask | O_TRUNC, flags | O_TRUNC)});
   };
+  if (options.refers_all_reads) {
+    rules.add(referred, "open", {masked(1, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
+    rules.add(referred, "openat", {masked(2, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
+    rules.add(absent, "openat2");
+  }
   if (options.refers_all_writes) {
     for (const uint32_t mode : {O_WRONLY, O_RDWR}) refer_opens(O_ACCMODE, mode);
     rules.add(referred, "link linkat unlink unlinkat");

@@ -1,8 +1,11 @@
 #include "broker/own_files.hpp"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -91,6 +94,24 @@ CallResult open_own_file(const Call& call, SharedRecord& record) {
       name && (process ? is_descendant(*process)
                        : record.is_own(SharedRecord::Resource::terminal, terminal_id(os::status_of(name))));
   return is_own ? reopen_for(call, name, flags) : CallResult::proceed();
+}
+
+std::optional<CallResult> open_masked_arguments(const Call& call,
+                                                const std::map<std::string, std::string>& masked) {
+  const size_t first = first_path_argument(call);
+  const int flags = call.int_argument(first + 1);
+  if ((flags & O_ACCMODE) != O_RDONLY) return std::nullopt;
+  const os::Fd name = call.open_path(first == 1 ? call.int_argument(0) : AT_FDCWD,
+                                     call.text_at(call.argument(first)), (flags & O_NOFOLLOW) == 0);
+  struct statfs file_system {};
+  const bool is_command_line = name && fstatfs(name.get(), &file_system) == 0 &&
+                               file_system.f_type == PROC_SUPER_MAGIC &&
+                               std::filesystem::read_symlink(handle_of(name)).filename() == "cmdline";
+  const auto found = is_command_line ? masked.find(os::read_or_empty(handle_of(name))) : masked.end();
+  if (found == masked.end()) return CallResult::proceed();
+  const os::Fd copy(memfd_create("cmdline", MFD_CLOEXEC));
+  os::write_all(copy.get(), found->second, "a masked command line");
+  return reopen_for(call, copy, flags);
 }
 
 CallResult link_own_file(const Call& call, SharedRecord& record) {

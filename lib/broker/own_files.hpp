@@ -4,6 +4,8 @@
 #include "broker/shared_record.hpp"
 #include "os/file.hpp"
 
+#include <map>
+
 // Without namespaces, a command's own files in /dev/shm, its own terminals and the memory of a process that
 // it debugs lie among the host's, and Landlock can only open a directory whole. So Landlock keeps those
 // closed, and the supervisor opens a command's own for it. Any other call goes on to Landlock.
@@ -11,6 +13,9 @@ namespace zero::broker {
 
 CallResult open_own_file(const Call& call, SharedRecord& record);
 /// link and unlink, with which the C library names a semaphore.
+/// Gives a masked copy in place of a /proc/N/cmdline that is in `masked`. Nothing for an open that writes.
+std::optional<CallResult> open_masked_arguments(const Call& call,
+                                                const std::map<std::string, std::string>& masked);
 CallResult link_own_file(const Call& call, SharedRecord& record);
 CallResult unlink_own_file(const Call& call, SharedRecord& record);
 /// The ioctls that unlock a new terminal and open its other side.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 
 #include "base/path.hpp"
@@ -28,6 +29,9 @@ struct FilterOptions {
   bool writes_workspace = false;
   /// Every open for writing is referred, and not only those that the C library makes for shared memory.
   bool refers_all_writes = false;
+  /// Every open for reading is referred, since a process has a secret in its arguments and no mount can hide
+  /// it.
+  bool refers_all_reads = false;
 
   auto operator<=>(const FilterOptions&) const =
       default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
@@ -42,10 +46,12 @@ struct SupervisorRights : FilterOptions {
   /// The repositories' configs that git may replace, as long as only harmless settings change.
   const std::set<Path>* git_configs = nullptr;
   const NameChanges* name_changes = nullptr;
-  /// These three are set if there is a gatekeeper.
+  /// These four are set if there is a gatekeeper.
   const grant::Grants* grants = nullptr;
   int gatekeeper = -1;
   const ResourceBounds* bounds = nullptr;
+  /// The command lines that hold a secret, each with what it reads as.
+  const std::map<std::string, std::string>* masked_arguments = nullptr;
 };
 
 }  // namespace zero::broker

@@ -77,7 +77,11 @@ CallResult Supervisor::reply_to(const Call& call) {
 #ifdef SYS_open
     case SYS_open:
 #endif
-    case SYS_openat: return open_own_file(call, record_);
+    case SYS_openat: {
+      const std::optional<CallResult> masked =
+          powers_.refers_all_reads ? open_masked_arguments(call, *powers_.masked_arguments) : std::nullopt;
+      return masked ? *masked : open_own_file(call, record_);
+    }
 #ifdef SYS_link
     case SYS_link:
 #endif

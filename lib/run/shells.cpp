@@ -77,6 +77,10 @@ class ConfinedShell : public tools::Shell {
     Strings stand_ins;
     for (const Path& path : outcome.stand_ins) stand_ins.push_back(context_.workspace.shown(path));
     if (!stand_ins.empty()) result.notes.push_back(tools::stand_in_note(stand_ins));
+    if (outcome.saw_false_owners && !std::exchange(has_told_of_owners_, true))
+      result.notes.emplace_back(
+          "in this sandbox, most programs see all other users and groups as nobody (65534); ps, id, stat "
+          "and ls -l show the real ones");
     return result;
   }
 
@@ -86,6 +90,7 @@ class ConfinedShell : public tools::Shell {
   sandbox::Sandbox usual_;
   sandbox::Sandbox* raised_ = nullptr;
   std::set<std::string> warned_of_;
+  bool has_told_of_owners_ = false;
   Obstacles reverted_;  ///< the changes to guarded paths that the current command made in vain
 };
 

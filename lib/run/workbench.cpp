@@ -142,7 +142,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
 
 void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& arguments) {
   workspace_.secrets().expire();
-  if (contains(json::text(arguments, "path"), "/proc")) gatekeeper_.learn_arguments();
+  if (contains(json::text(arguments, "path"), "/proc")) gatekeeper_.host_arguments().learn();
 }
 
 void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,

@@ -91,7 +91,23 @@ void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared
     if (carving_) carving_.emplace(layout_, hidden);
     hidden_ = hidden;
   }
+  if (oversight_ && !layout_.has_own_processes) hide_host_arguments(shared);
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
+}
+
+/// Without namespaces the supervisor hands out the masked copies.
+void Confinement::hide_host_arguments(SharedFiles& shared) {
+  HostArguments& arguments = oversight_->gatekeeper.host_arguments();
+  arguments.survey();
+  if (!namespaces_) return;
+  const std::map<Path, std::string> earlier = std::exchange(covered_arguments_, arguments.stand_ins());
+  std::map<std::string, std::string> file_names;
+  for (const auto& [path, shown] : covered_arguments_) {
+    if (earlier.contains(path) && earlier.at(path) == shown) continue;
+    std::string& name = file_names[shown];
+    if (name.empty()) name = shared.add(shown);
+    namespaces_->tell(InitRequest::add_cover, concat(path, '\0', name));
+  }
 }
 
 void Confinement::send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const {
@@ -114,9 +130,10 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
   static const bool can_borrow = broker::can_borrow_descriptors();
   const PathTreatments& places = carving_ ? carving_->places() : layout_.places;
   const grant::Grants* grants = oversight_ ? &oversight_->gatekeeper.grants() : nullptr;
+  const auto* masked_arguments = oversight_ ? &oversight_->gatekeeper.host_arguments().masked() : nullptr;
   return {{.has_namespaces = has_namespaces(),
            .has_own_processes = has_own_processes(),
-           .has_own_users = namespaces_ && namespaces_->has_own_users(),
+           .has_own_users = has_own_users(),
            .has_gatekeeper = oversight_ != nullptr,
            .sees_host = layout_.sees_host,
            .uses_secrets = grants && !grants->secrets.empty(),
@@ -126,7 +143,8 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
            .landlock_covers_signals = landlock_abi() >= abi_with_signal_scope,
            .can_borrow = can_borrow,
            .writes_workspace = level_ >= Level::low,
-           .refers_all_writes = needs.names_own_device && !has_namespaces()},
+           .refers_all_writes = needs.names_own_device && !has_namespaces(),
+           .refers_all_reads = masked_arguments && !masked_arguments->empty() && !has_namespaces()},
           [&places, only_reads = needs.only_reads](const Path& path) {
             return !only_reads && places.is_writable(path);
           },
@@ -134,7 +152,8 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
           &name_changes_,
           grants,
           oversight_ ? oversight_->gatekeeper.socket() : -1,
-          oversight_ ? &oversight_->bounds : nullptr};
+          oversight_ ? &oversight_->bounds : nullptr,
+          masked_arguments};
 }
 
 os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,

@@ -61,6 +61,7 @@ class Confinement {
   void end_leftovers(InitRequest which) const;
 
   const Layout& layout() const { return layout_; }
+  bool has_own_users() const { return namespaces_ && namespaces_->has_own_users(); }
   bool has_namespaces() const { return namespaces_.has_value(); }
   /// Whether the caches are mirrors, as they are where no overlay can be mounted.
   bool has_mirrors() const { return has_mirrors_; }
@@ -72,6 +73,7 @@ class Confinement {
   void use_namespaces(Caches& caches);
   void use_mirrors(Caches& caches);
   void use_landlock_alone();
+  void hide_host_arguments(SharedFiles& shared);
   void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;
   broker::SupervisorRights powers_for(const CommandNeeds& needs, const std::set<Path>& git_configs) const;
   void hold_to_reading(const os::Environment& environment) const;
@@ -83,6 +85,7 @@ class Confinement {
   Oversight* oversight_;
   bool has_mirrors_ = false;
   workspace::HiddenPaths hidden_;
+  std::map<Path, std::string> covered_arguments_;
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;
   std::optional<Carving> carving_;  ///< in place of those two

@@ -61,6 +61,8 @@ void Covers::renew() {
       cover.mounted.emplace(os::status_of(tree));
     }
   }
+  // The kernel drops a cover in /proc when its process ends, and another process may then get that id.
+  std::erase_if(covers_, [](const auto& entry) { return is_within(entry.first, "/proc"); });
 }
 
 }  // namespace zero::sandbox

@@ -4,9 +4,7 @@
 #include <csignal>
 
 #include "grant/viewers.hpp"
-#include "mask/arguments.hpp"
 #include "net/tcp.hpp"
-#include "os/file.hpp"
 #include "sandbox/capabilities.hpp"
 #include "sandbox/landlock.hpp"
 
@@ -44,6 +42,7 @@ Gatekeeper::Gatekeeper(grant::Grants grants, const os::Environment& own, os::Env
       for_programs_(std::move(for_programs)),
       directory_(std::move(directory)),
       masker_(masker),
+      host_arguments_(masker),
       egress_(grants_, own) {
   for (const char* name : {"PAGER", "GIT_PAGER", "SYSTEMD_PAGER"}) for_programs_.set(name, "cat");
   egress_.on_other_host = [this](const std::string& host) { blocks_.push_back(block_of_host(host)); };
@@ -84,7 +83,7 @@ void Gatekeeper::carry_out(const broker::Errand& errand, os::Fd socket) {
     case Kind::connect: return connect(errand, socket);
     case Kind::dns_stream: return egress_.names.serve_stream(await_descriptor(socket));
     case Kind::dns_datagrams: return egress_.names.serve_datagrams(await_descriptor(socket), socket);
-    case Kind::learn_arguments: return learn_arguments();
+    case Kind::learn_arguments: return host_arguments_.learn();
     default: break;
   }
   StubConnection stub(std::move(socket));
@@ -160,7 +159,7 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
                                     ? grant::find_viewer(Path(errand.words.front()).filename().native())
                                     : nullptr;
   const bool is_systemctl = viewer && viewer->name == "systemctl";
-  if (viewer && viewer->needs_socket) learn_arguments();
+  if (viewer && viewer->needs_socket) host_arguments_.learn();
   stub.drop_input();
   os::Program program{errand.words, for_programs_, "/"};
   if (!viewer) {
@@ -178,14 +177,6 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
     return stub.send(StubOrder::execute, join(words, std::string_view("\0", 1)) + '\0');
   }
   if (status) stub.exit(*status);
-}
-
-void Gatekeeper::learn_arguments() {
-  os::visit_directory(Path("/proc"), [&](std::string_view name, os::EntryType) {
-    if (parse_count(name))
-      mask::learn_arguments(
-          masker_, split(os::read_or_empty(concat("/proc/", name, "/cmdline")), std::string_view("\0", 1)));
-  });
 }
 
 std::vector<Block> Gatekeeper::take_blocks() {

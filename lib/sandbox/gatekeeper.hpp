@@ -6,6 +6,7 @@
 #include "egress/egress.hpp"
 #include "os/coroutine.hpp"
 #include "sandbox/blocks.hpp"
+#include "sandbox/host_arguments.hpp"
 #include "sandbox/outside_run.hpp"
 
 namespace zero::sandbox {
@@ -32,8 +33,7 @@ class Gatekeeper {
   int socket();
   /// Those that commands must trust, in DER, if there are secrets.
   Strings authorities() { return egress_.authorities(); }
-  /// Has the secrets in the arguments of the host's processes masked from now on.
-  void learn_arguments();
+  HostArguments& host_arguments() { return host_arguments_; }
   Duration time_spent_asking() const;
   /// What it has refused since the last call.
   std::vector<Block> take_blocks();
@@ -51,6 +51,7 @@ class Gatekeeper {
   os::Environment for_programs_;
   Path directory_;
   mask::Masker& masker_;
+  HostArguments host_arguments_;
   egress::Egress egress_;
   std::vector<Block> blocks_;
   Duration time_asked_ = 0ms;

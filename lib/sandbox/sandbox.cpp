@@ -185,8 +185,9 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
   if (may_write && before_writes) before_writes();
   if (confinement.has_mirrors() && !needs.only_reads) parts_->caches.warm_mirrors(intent.words);
   parts_->guard.before_command(may_write);
+  // A process that has started since the survey is at least masked in the output.
   if (policy_.gatekeeper && (contains(intent.text, "cmdline") || contains(intent.text, "/proc")))
-    policy_.gatekeeper->learn_arguments();
+    policy_.gatekeeper->host_arguments().learn();
 
   const workspace::HiddenPaths& hidden = hide_secrets();
   if (parts_->hidden != hidden) {
@@ -335,6 +336,13 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
   std::ranges::move(passing_writes(intent.words, context), std::back_inserter(outcome.blocks));
   std::ranges::move(withheld_among(policy_.variables.withheld, intent.text, failed ? output : ""),
                     std::back_inserter(outcome.blocks));
+
+  const auto asks_for_owner = [](const std::string& word) {
+    return is_one_of(word, "-user -group -uid -gid");
+  };
+  outcome.saw_false_owners =
+      confinement.has_own_users() && (contains(output, "nobody") || contains(output, "65534") ||
+                                      std::ranges::any_of(intent.words, asks_for_owner));
 
   const bool shows_one = contains(output, mask::stand_in_value);
   for (const auto& [path, stand_in] : workspace_.secrets().hidden().stand_ins) {

@@ -40,6 +40,8 @@ struct CommandOutcome {
   bool died_of_block = false;
   /// The files that read as stand-ins and that the command may have met. Each is listed once in a run.
   std::vector<Path> stand_ins;
+  /// It seems to have asked who owns something, in a user namespace, where all other users are one.
+  bool saw_false_owners = false;
 };
 
 /// Why no sandbox is possible on this host, or nothing. It costs a few system calls.

@@ -21,6 +21,29 @@ std::string answer_to(Outpost& host, const std::string& id, const std::string& t
   return json::text(host.gateway.await_result(id), "body");
 }
 
+TEST_CASE("only the owner's tasks get the config's grants, and one that must ask names its request",
+          "[gateway][grants]") {
+  if (!can_test(!sandbox::unavailable_reason(), "a sandbox")) return;
+  const Step asked = decides([](const Seen& seen) {
+    if (!seen.results.empty()) return Turn{.text = "ran"};
+    const std::string script = contains(seen.user.back(), "later") ? "mark later" : "mark now";
+    return Turn{.calls = {{"bash", json::dump({{"command", script}})}}};
+  });
+  Outpost host({asked});
+  host.write(host.root / "programs/mark", "#!/bin/sh\necho $1 >>\"$HOME/marks\"\n");
+  std::filesystem::permissions(host.root / "programs/mark", std::filesystem::perms::owner_all);
+  host.environment.set("PATH", concat(host.root / "programs", ":", host.environment.get("PATH")));
+  host.configure(R"({"sandbox": {"allowRun": ["mark now"], "askRun": ["mark later"]}})");
+  host.start();
+  answer_to(host, "1", "team");
+  CHECK_FALSE(host.exists(host.home / "marks"));
+  CHECK(answer_to(host, "2", "owner") == "ran");
+  CHECK_THAT(answer_to(host, "later", "owner", "another room"), Contains("zero approvals"));
+  CHECK(host.read(host.home / "marks") == "now\n");
+  CHECK_THAT(host.zero({"approvals", "approve", "last"}), Exits(0));
+  CHECK(host.read(host.home / "marks") == "now\nlater\n");
+}
+
 TEST_CASE("the owner continues a channel's session, and nobody else sees any of it", "[gateway]") {
   Outpost host({echoes_task()});
   host.write(host.home / ".config/zero/ZERO.md", "the owner's own words");

@@ -31,6 +31,27 @@ TEST_CASE("commands see the host's processes, sockets and /tmp, and no secret in
   CHECK_THAT(scene.model.all_sent() + scene.logs(), !Contains("hunter2"));
 }
 
+TEST_CASE("a secret in a process's arguments is masked before a pipeline can change it", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(set_up, {runs("p=$(pgrep -x perl); cd /pr''oc/$p; ln -s $PWD/cmd''line $TMPDIR/link; "
+                                  "{ ps -o args= $p; for f in cm* task/*/cm* $TMPDIR/link; do "
+                                  "tr '\\0' ' ' <$f; echo; done; } | tr a-z A-Z"),
+                             says("ok")});
+  CHECK_THAT(scene.shell(concat(start_service, "zero exec task")), Exits(0));
+  const std::string line = "PERL -E OPEN(F, Q(>/TMP/UP)); CLOSE F; SLEEP 60 SERVICE --PASSWORD [REDACTED]";
+  CHECK_THAT(scene.results().at(0), StartsWith(concat(line, "\n", line, " \n", line, " \n", line, " \n")));
+}
+
+TEST_CASE("the model is told when a user namespace hides who owns a file", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const User user = GENERATE(User::nobody, User::root);
+  const Scene scene({user, Kernel::complete}, {runs("find /usr/bin -maxdepth 0 -user root"), says("ok")});
+  CHECK_THAT(scene.exec({}), Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains(user == User::root ? "/usr/bin" : "show the real ones"));
+}
+
 TEST_CASE("an impersonal run sees none of the host, and gets no grant of the config", "[grants][view]") {
   if (!can_make_hosts() || !have_program("ss") || !have_program("ps")) return;
   const SetUp set_up = GENERATE(from_range(main_set_ups));
