@@ -77,7 +77,8 @@ Exit approve_request(const Arguments& arguments, const os::Environment& environm
     flags.set("resume", request.session()).set("approve", request.id);
   }
   if (job)
-    return cron_verbs::report_firing(cron::trigger(cron::JobStore(environment), *job, environment, flags));
+    return cron_verbs::report_firing(
+        cron::trigger(cron::JobStore(environment), *job, environment, {.resumed = flags}));
   Strings words = flags.add_switch("no-stdin").words();
   words.insert(words.end(), output_flags.begin(), output_flags.end());
   os::Environment as_before = environment;

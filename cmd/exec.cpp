@@ -30,6 +30,7 @@ constexpr NamePair exec_conflicts[]{
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
   {"no-stdin", "untrusted-input"}, {"project", "worktree"},
   {"interactive", "file"}, {"interactive", "image"}, {"interactive", "no-stdin"}, {"interactive", "list-tools"},
+  {"interactive", "remember"}, {"interactive", "allow-silence"},
   {"resume", "continue"}, {"resume", "fork"}, {"continue", "fork"}, {"fork", "worktree"},
   {"resume", "init-session-id"}, {"continue", "init-session-id"},
   {"no-session", "resume"}, {"no-session", "continue"}, {"no-session", "fork"}, {"no-session", "init-session-id"},
@@ -44,7 +45,7 @@ constexpr NamePair exec_conflicts[]{
 };
 
 constexpr NamePair exec_prerequisites[]{
-  {"worktree-dir", "worktree"}, {"calling-tool-use-id", "calling-session-id"},
+  {"worktree-dir", "worktree"}, {"calling-tool-use-id", "calling-session-id"}, {"member", "calling-session-id"},
   {"approve", "resume"}, {"spec-model", "use-spec"}, {"spec-reasoning-effort", "use-spec"},
 };
 // clang-format on
@@ -52,7 +53,7 @@ constexpr NamePair exec_prerequisites[]{
 /// These say how one run starts, or where its output goes, and not what its session may do.
 constexpr std::string_view options_of_one_run =
     "prompt file image no-stdin untrusted-input input-format interactive cwd output-format verbose resume "
-    "continue fork "
+    "continue fork remember "
     "init-session-id session-title worktree worktree-dir approve use-spec spec-model spec-reasoning-effort";
 
 std::optional<setup::OutputFormat> parse_output_format(std::string_view name) {
@@ -101,7 +102,8 @@ setup::SessionOptions session_options(const Arguments& arguments) {
           .tag = text("tag"),
           .calling_session = id("calling-session-id"),
           .calling_call = text("calling-tool-use-id"),
-          .depth = arguments.count("depth", 0).value_or(0)};
+          .depth = arguments.count("depth", 0).value_or(0),
+          .member = text("member")};
 }
 
 std::optional<setup::WorktreeOptions> worktree_options(const Arguments& arguments) {
@@ -164,6 +166,8 @@ setup::Options options_given(const Arguments& arguments) {
   setup::Options given{
       .input = input_options(arguments),
       .system = arguments.value("system").value_or(""),
+      .memory_file = arguments.value("remember"),
+      .allows_silence = arguments.has("allow-silence"),
       .output = arguments.parsed("output-format", parse_output_format, "text, json or stream-json")
                     .value_or(setup::OutputFormat::text),
       .verbose = arguments.has("verbose"),

@@ -23,6 +23,7 @@ inline constexpr Option exec_options[]{
   {"input-format",     'i', "FORMAT",   "text (default) or stream-json", "text stream-json"},
   {"interactive",      0,   "",         "with -i and -o stream-json: stay open, take each\nmessage as a turn, and ask for approval when a\ntool call exceeds --auto"},
   {"system",           0,   "TEXT",     "add to the system prompt"},
+  {"remember",         0,   "FILE",     "keep the answer and a note of the agent's in FILE,\nand give them to the next run, as untrusted"},
   {"agent",            0,   "NAME",     "run as this specialist; see zero specialist"},
   {"cwd",              'C', "DIR",      "the workspace, where relative paths start\n(default: the current directory)"},
 
@@ -30,6 +31,7 @@ inline constexpr Option exec_options[]{
   {"output-schema",    0,   "FILE",     "the answer must be JSON that fits this schema"},
   {"verify",           0,   "COMMAND",  "run COMMAND first, and then work until it passes"},
   inherited({"self-correct", 0, "",     "show the model the errors that a language server\nfinds after each edit; --verify defaults to the\nproject's test command"}),
+  {"allow-silence",    0,   "",         "the agent may end with nothing to report; then\nnothing is printed"},
   {"verbose",          'v', "",         "show progress on stderr, as on a terminal"},
 
   {"model",            'm', "MODEL",    "a model's id or alias; see zero models"},
@@ -52,6 +54,7 @@ inline constexpr Option exec_options[]{
   {"calling-session-id", 0, "ID",       "record the session as a child of this one", HintKind::sessions},
   {"calling-tool-use-id", 0, "ID",      "the tool call of the parent that started it"},
   {"depth",            0,   "N",        "nesting depth of this sub-agent (set by its parent)"},
+  {"member",           0,   "ID",       "its id in its parent's swarm (set by the parent)"},
   {"worktree",         'w', "[NAME]",   "work in a git worktree, on the branch zero/NAME"},
   {"worktree-dir",     0,   "DIR",      "where worktrees go (default:\n~/.local/state/zero/worktrees)"},
 

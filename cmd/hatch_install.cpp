@@ -11,6 +11,7 @@ constexpr Option hatch_install_options[]{
   {"system",     0, "",         "system units, in /etc/systemd/system"},
   {"user",       0, "NAME",     "with --system: run them as this user, with their config"},
   {"no-service", 0, "",         "use the crontab, also where there is systemd"},
+  {"daemon",     0, "",         "keep zero daemon running too"},
   {"no-start",   0, "",         "install, but start nothing and wait for nothing"},
   {"force",      0, "",         "replace a unit that this command did not write"},
   {"dry-run",    0, "",         "show what would be done"},
@@ -23,6 +24,7 @@ constexpr Option hatch_install_options[]{
 constexpr NamePair hatch_install_conflicts[]{
   {"verify", "uninstall"}, {"verify", "no-service"}, {"verify", "no-start"}, {"verify", "force"}, {"verify", "dry-run"},
   {"uninstall", "no-start"}, {"uninstall", "force"}, {"system", "no-service"}, {"no-service", "force"},
+  {"verify", "daemon"}, {"uninstall", "daemon"},
 };
 constexpr NamePair hatch_install_prerequisites[]{{"user", "system"}, {"json", "verify"}};
 // clang-format on
@@ -32,6 +34,7 @@ service::InstallOptions install_options_given(const Arguments& arguments) {
   if (arguments.duration("timeout") == 0ms) throw Error(Exit::usage, "--timeout must be more than 0");
   return {.scope = {arguments.has("system"), arguments.value("user").value_or("")},
           .uses_systemd = !arguments.has("no-service"),
+          .with_daemon = arguments.has("daemon"),
           .starts = !arguments.has("no-start"),
           .force = arguments.has("force"),
           .dry_run = arguments.has("dry-run"),

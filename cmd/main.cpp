@@ -20,6 +20,7 @@ extern const Command config_command;
 extern const Command context_command;
 extern const Command credential_command;
 extern const Command cron_command;
+extern const Command daemon_command;
 extern const Command doctor_command;
 extern const Command exec_command;
 extern const Command gateway_command;
@@ -28,6 +29,7 @@ extern const Command hooks_command;
 extern const Command install_command;
 extern const Command map_command;
 extern const Command mcp_command;
+extern const Command metrics_command;
 extern const Command models_command;
 extern const Command plugins_command;
 extern const Command providers_command;
@@ -39,6 +41,7 @@ extern const Command sessions_command;
 extern const Command skills_command;
 extern const Command spec_command;
 extern const Command specialist_command;
+extern const Command swarm_command;
 extern const Command trust_command;
 extern const Command usage_command;
 extern const Command version_command;
@@ -52,8 +55,9 @@ struct CommandGroup {
 
 const CommandGroup command_groups[]{
     {"Run an agent", {&exec_command, &chat_command, &map_command}},
-    {"See what it did", {&sessions_command, &usage_command, &context_command}},
-    {"Run it on a server", {&cron_command, &gateway_command, &hatch_install_command}},
+    {"See what it did",
+     {&sessions_command, &usage_command, &metrics_command, &swarm_command, &context_command}},
+    {"Run it on a server", {&cron_command, &daemon_command, &gateway_command, &hatch_install_command}},
     {"Extend it",
      {&mcp_command, &serve_command, &hooks_command, &specialist_command, &skills_command, &commands_command,
       &plugins_command}},
@@ -65,7 +69,7 @@ const CommandGroup command_groups[]{
 };
 
 constexpr std::string_view commands_we_lack =
-    " acp backends changes daemon eval init repo-info repo-map search setup tools update "
+    " acp backends changes eval init repo-info repo-map search setup tools update "
     "upgrade verify worktrees ";
 
 const Command& find_command(const std::vector<const Command*>& among, std::string_view name,
@@ -164,7 +168,7 @@ Exit dispatch(std::string_view program, const Strings& given) {
 
 Exit report(Exit exit, std::string_view message) {
   try {
-    if (!message.empty()) os::print_note(concat("zero: ", message));
+    if (!message.empty()) os::print_note(concat("zero: ", message), os::Style::error);
   } catch (const Stop&) {
     // stderr is closed, but the exit status still reports the failure.
   }
@@ -186,6 +190,7 @@ int main(int argc, char** argv) {
   if (argc == 2 && argv[0] == std::string_view(broker::stub_name)) return sandbox::serve_as_stub(argv[1]);
   os::secure_standard_descriptors();
   os::install_signal_handlers();
+  if (const char* stream = getenv("JOURNAL_STREAM")) os::note_journal(stream);
   try {
     return static_cast<int>(
         cmd::dispatch(argc > 0 ? argv[0] : "zero", Strings(argv + (argc > 0), argv + argc)));

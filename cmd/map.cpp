@@ -23,6 +23,7 @@ constexpr NamePair refused_flags[]{
     {"no-stdin input-format interactive", "stdin holds the records"},
     {"output-format verbose list-tools", "it prints one JSON result for each record"},
     {"continue fork init-session-id approve", "each record gets a session of its own; see --resume"},
+    {"remember member", "its runs are side by side, and know nothing of each other"},
     {"worktree worktree-dir", "make one with git worktree add, and name it with -C"},
 };
 

@@ -5,7 +5,10 @@
 
 #include <array>
 
+#include "base/binary.hpp"
 #include "base/error.hpp"
+#include "base/size.hpp"
+#include "base/utf8.hpp"
 #include "os/wait.hpp"
 
 namespace zero::cmd {
@@ -28,6 +31,18 @@ void read_operand(const std::string& path, const os::OutputHandler& take) {
   if (!file) throw Error(Exit::usage, SystemError(concat("cannot read ", path)).what());
   os::wait_readable(file.get(), os::Deadline::never());  // a FIFO reads as empty until its writer arrives
   read_pieces(file.get(), path, take);
+}
+
+std::string read_piped_text(size_t limit) {
+  std::string text;
+  TextOnly filter("stdin", [&](std::string_view bytes) {
+    if ((text += bytes).size() > limit)
+      throw Error(Exit::usage,
+                  concat("stdin is over the limit of ", format_size(static_cast<int64_t>(limit))));
+  });
+  read_operand("-", std::bind_front(&TextOnly::add, &filter));
+  filter.finish();
+  return std::string(utf8::without_bom(text));
 }
 
 }  // namespace zero::cmd

@@ -15,6 +15,9 @@ namespace po = boost::program_options;
 
 std::vector<Option> options_of(const Syntax& syntax) {
   std::vector<Option> options(syntax.options.begin(), syntax.options.end());
+  std::ranges::copy_if(syntax.borrowed, std::back_inserter(options), [&](const Option& option) {
+    return std::ranges::find(syntax.options, option.name, &Option::name) == syntax.options.end();
+  });
   options.push_back(help_option);
   return options;
 }
@@ -42,9 +45,10 @@ bool is_prose(const Syntax& syntax, std::string_view word) {
   const std::string_view token = first_token(word);
   if (!word.starts_with('-') || token == word) return false;
   if (token.starts_with("--")) return !contains(token, "=");
+  const std::vector<Option> options = options_of(syntax);
   for (size_t at = 1; at + 1 < token.size(); ++at) {
-    const auto option = std::ranges::find(syntax.options, token[at], &Option::letter);
-    if (option == syntax.options.end()) break;
+    const auto option = std::ranges::find(options, token[at], &Option::letter);
+    if (option == options.end()) break;
     if (!option->value.empty()) return false;
   }
   return true;
@@ -101,8 +105,9 @@ std::vector<po::option> parse(const Syntax& syntax, const Strings& words) {
 }
 
 bool may_repeat(const Syntax& syntax, std::string_view name) {
-  const auto option = std::ranges::find(syntax.options, name, &Option::name);
-  return option == syntax.options.end() || option->may_repeat();
+  const std::vector<Option> options = options_of(syntax);
+  const auto option = std::ranges::find(options, name, &Option::name);
+  return option == options.end() || option->may_repeat();
 }
 
 }  // namespace
@@ -201,11 +206,20 @@ std::optional<Duration> Arguments::duration(std::string_view option) const {
   return parsed(option, parse_duration, "a duration such as 90s, 15m or 1h");
 }
 
-std::string Arguments::day(std::string_view option) const {
-  const auto parse_day = [](const std::string& text) {
-    return os::parse_rfc3339(text + "T00:00:00Z") ? std::optional(text) : std::nullopt;
+std::string Arguments::day_or_time(std::string_view option) const {
+  const auto parse_time = [](const std::string& text) -> std::optional<std::string> {
+    if (is_one_of(text, "today yesterday"))
+      return os::format_time(os::now() - (text == "today" ? 0h : 24h), "%F");
+    if (os::parse_rfc3339(text + "T00:00:00Z")) return text;
+    const auto since_epoch = duration_cast<Duration>(os::now().time_since_epoch());
+    const std::optional<Duration> age = parse_age(text);
+    const std::optional<os::Time> time =
+        age ? os::now() - std::min(*age, since_epoch) : os::parse_rfc3339(text);
+    return time ? std::optional(os::rfc3339(*time)) : std::nullopt;
   };
-  return parsed(option, parse_day, "a day such as 2026-12-31").value_or("");
+  return parsed(option, parse_time,
+                "a day such as 2026-12-31, today or yesterday, a time in RFC 3339, or an age such as 12h")
+      .value_or("");
 }
 
 void Arguments::reject(std::string_view option, std::string_view expected) const {

@@ -59,6 +59,8 @@ struct Syntax {
   std::span<const NamePair> prerequisites;  ///< an option, and one that it needs
   /// Options of the Go program that we lack, refused by name, each with what to do in its place.
   std::span<const NamePair> lacking;
+  /// Options of another command that this one takes too, and leaves to that one's help.
+  std::span<const Option> borrowed;
 };
 
 /// An option or an operand, as it stands on the command line.
@@ -89,8 +91,9 @@ class Arguments {
 
   std::optional<int64_t> count(std::string_view option, int64_t least) const;
   std::optional<Duration> duration(std::string_view option) const;
-  /// As in "2026-12-31"; empty if it is not given.
-  std::string day(std::string_view option) const;
+  /// A day in UTC, as in "2026-12-31", or a moment in the form of os::rfc3339. Either compares as text with
+  /// the start of a stored time. It is empty if the option is not given.
+  std::string day_or_time(std::string_view option) const;
   /// The value as read by `parse`, which returns an optional. `expected` describes a good value.
   template <typename Parse>
   auto parsed(std::string_view option, Parse parse, std::string_view expected) const {

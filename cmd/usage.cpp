@@ -20,8 +20,8 @@ constexpr size_t table_cells = 64;
 // clang-format off
 constexpr Option report_options[]{
   {"by",         0, "GROUP", "day (default), month, model, project, job or session", "day month model project job session"},
-  {"since",      0, "DAY",   "from this day on, as in 2026-12-01 (UTC)"},
-  {"until",      0, "DAY",   "up to and including this day"},
+  {"since",      0, "WHEN",  "from 2026-12-01, today or yesterday on (UTC), or\nfrom 12h or 7d ago"},
+  {"until",      0, "WHEN",  "up to and including this day or time"},
   {"days",       0, "N",     "the last N days, today included"},
   {"session",    0, "ID",    "only this session's requests", HintKind::sessions},
   {"session-id", 0, "ID",    "the same", HintKind::sessions},
@@ -52,14 +52,14 @@ usage::ReportQuery question_in(const Arguments& arguments, const session::Store&
   usage::ReportQuery question{
       arguments.parsed("by", usage::parse_grouping, "day, month, model, project, job or session")
           .value_or(usage::Grouping::day),
-      arguments.day("since"), arguments.day("until")};
+      arguments.day_or_time("since"), arguments.day_or_time("until")};
   if (const std::optional<int64_t> days = arguments.count("days", 1)) {
     constexpr int64_t all_time = 20'000;
     question.since = std::max(
         question.since, os::format_time(os::now() - std::chrono::days(std::min(*days, all_time) - 1), "%F"));
   }
-  if (!question.until.empty() && question.since > question.until)
-    throw Error(Exit::usage, concat("--until is before the first day, ", question.since));
+  if (!question.until.empty() && question.since.substr(0, question.until.size()) > question.until)
+    throw Error(Exit::usage, concat("--until is before the start, ", question.since));
   for (const char* option : {"session", "session-id"}) {
     if (arguments.has(option)) question.session = session_named(store, *arguments.value(option));
   }

@@ -5,14 +5,14 @@
 _zero_look() {
   case $place in
     'zero')
-      verbs='exec chat map sessions usage context cron gateway hatch-install mcp serve hooks specialist skills commands plugins approvals spec sandbox trust redact scan doctor credential auth providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
+      verbs='exec chat map sessions usage metrics swarm context cron daemon gateway hatch-install mcp serve hooks specialist skills commands plugins approvals spec sandbox trust redact scan doctor credential auth providers models config completions install version' aliases=([session]=sessions [specialists]=specialist [skill]=skills [plugin]=plugins) operands='nothing'
       options='--version --install --help'
       values=([--install]='directories')
       ;;
     'zero exec')
       verbs='' aliases=() operands='nothing'
-      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --agent --cwd --output-format --output-schema --verify --self-correct --verbose --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --ask --allow-run --ask-run --deny-run --allow-net --allow-socket --secret --approve --plan --use-spec --spec-model --spec-reasoning-effort --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-memory --max-processes --max-temp --max-retries --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--ask]='nothing' [--allow-run]='nothing' [--ask-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--approve]='nothing' [--spec-model]='nothing' [--spec-reasoning-effort]='words none minimal low medium high xhigh max' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--max-retries]='nothing')
+      options='--prompt --file --image --no-stdin --untrusted-input --input-format --interactive --system --remember --agent --cwd --output-format --output-schema --verify --self-correct --allow-silence --verbose --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --resume --continue --fork --init-session-id --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --member --worktree --worktree-dir --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --ask --allow-run --ask-run --deny-run --allow-net --allow-socket --secret --approve --plan --use-spec --spec-model --spec-reasoning-effort --list-tools --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-memory --max-processes --max-temp --max-retries --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--input-format]='words text stream-json' [-i]='words text stream-json' [--system]='nothing' [--remember]='files' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-format]='words text json stream-json' [-o]='words text json stream-json' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--resume]='?sessions' [--fork]='sessions' [--init-session-id]='nothing' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--member]='nothing' [--worktree]='?nothing' [-w]='?nothing' [--worktree-dir]='directories' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--ask]='nothing' [--allow-run]='nothing' [--ask-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--approve]='nothing' [--spec-model]='nothing' [--spec-reasoning-effort]='words none minimal low medium high xhigh max' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--max-retries]='nothing')
       ;;
     'zero chat')
       verbs='' aliases=() operands='nothing'
@@ -21,7 +21,7 @@ _zero_look() {
       ;;
     'zero map')
       verbs='' aliases=() operands='nothing'
-      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --ask --allow-run --ask-run --deny-run --allow-net --allow-socket --secret --plan --use-spec --spec-model --spec-reasoning-effort --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-memory --max-processes --max-temp --max-retries --help'
+      options='--jobs --resume --prompt --file --image --untrusted-input --system --agent --cwd --output-schema --verify --self-correct --allow-silence --model --provider --reasoning-effort --fallback --escalate-to --allow-escalation --tier --replay --session-title --no-session --job --tag --calling-session-id --calling-tool-use-id --depth --auto --add-dir --read-dir --protect --allow-secret --env --allow --allow-host --deny --enabled-tools --disabled-tools --ask --allow-run --ask-run --deny-run --allow-net --allow-socket --secret --plan --use-spec --spec-model --spec-reasoning-effort --trust-project --project --impersonal --skip-permissions-unsafe --max-turns --max-tokens --max-cost --budget-daily --timeout --max-memory --max-processes --max-temp --max-retries --help'
       values=([--jobs]='nothing' [-j]='nothing' [--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--image]='files' [--system]='nothing' [--agent]='nothing' [--cwd]='directories' [-C]='directories' [--output-schema]='files' [--verify]='nothing' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--reasoning-effort]='words none minimal low medium high xhigh max' [-r]='words none minimal low medium high xhigh max' [--fallback]='nothing' [--escalate-to]='nothing' [--tier]='words standard flex' [--replay]='files' [--session-title]='nothing' [--job]='nothing' [--tag]='nothing' [--calling-session-id]='sessions' [--calling-tool-use-id]='nothing' [--depth]='nothing' [--auto]='words read low medium high' [--add-dir]='directories' [--read-dir]='directories' [--protect]='nothing' [--allow-secret]='nothing' [--env]='nothing' [--allow]='nothing' [--allow-host]='nothing' [--deny]='nothing' [--enabled-tools]='nothing' [--disabled-tools]='nothing' [--ask]='nothing' [--allow-run]='nothing' [--ask-run]='nothing' [--deny-run]='nothing' [--allow-net]='nothing' [--allow-socket]='nothing' [--secret]='nothing' [--spec-model]='nothing' [--spec-reasoning-effort]='words none minimal low medium high xhigh max' [--project]='directories' [--max-turns]='nothing' [--max-tokens]='nothing' [--max-cost]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--max-memory]='nothing' [--max-processes]='nothing' [--max-temp]='nothing' [--max-retries]='nothing')
       ;;
     'zero sessions')
@@ -104,20 +104,45 @@ _zero_look() {
       options='--by --since --until --days --session --session-id --check --csv --json --help'
       values=([--by]='words day month model project job session' [--since]='nothing' [--until]='nothing' [--days]='nothing' [--session]='sessions' [--session-id]='sessions')
       ;;
+    'zero metrics')
+      verbs='' aliases=() operands='nothing'
+      options='--output --help'
+      values=([--output]='files' [-o]='files')
+      ;;
+    'zero swarm')
+      verbs='status inbox send' aliases=() operands='nothing'
+      options='--session --team --json --help'
+      values=([--session]='sessions' [-s]='sessions' [--team]='nothing')
+      ;;
+    'zero swarm status')
+      verbs='' aliases=() operands='nothing'
+      options='--session --team --json --help'
+      values=([--session]='sessions' [-s]='sessions' [--team]='nothing')
+      ;;
+    'zero swarm inbox')
+      verbs='' aliases=() operands='nothing'
+      options='--session --team --unread --json --help'
+      values=([--session]='sessions' [-s]='sessions' [--team]='nothing')
+      ;;
+    'zero swarm send')
+      verbs='' aliases=() operands='nothing'
+      options='--session --team --subject --help'
+      values=([--session]='sessions' [-s]='sessions' [--team]='nothing' [--subject]='nothing')
+      ;;
     'zero context')
       verbs='' aliases=() operands='nothing'
       options='--json --cwd --model --provider --agent --system --auto --resume --continue --allow --deny --trust-project --help'
       values=([--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--agent]='nothing' [--system]='nothing' [--auto]='words read low medium high' [--resume]='?sessions' [--allow]='nothing' [--deny]='nothing')
       ;;
     'zero cron')
-      verbs='add list show edit pause resume rm trigger run runs logs next export import' aliases=([ls]=list [remove]=rm) operands='nothing'
+      verbs='add list show edit pause resume rm trigger run runs logs memory next export import' aliases=([ls]=list [remove]=rm) operands='nothing'
       options='--json --help'
       values=()
       ;;
     'zero cron add')
       verbs='' aliases=() operands='nothing'
-      options='--run-now --prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --on-approval --budget-daily --timeout --retries --retry-delay --json --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--on-approval]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing')
+      options='--run-now --prompt --file --recipe --name --tz --cwd --model --provider --auto --if --if-changed --remember --then --on-failure --quiet-repeats --on-approval --budget-daily --timeout --retries --retry-delay --jitter --json --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--on-approval]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--jitter]='nothing')
       ;;
     'zero cron list')
       verbs='' aliases=() operands='nothing'
@@ -131,8 +156,8 @@ _zero_look() {
       ;;
     'zero cron edit')
       verbs='' aliases=() operands='jobs'
-      options='--prompt --file --recipe --name --tz --cwd --model --provider --auto --if --then --on-failure --on-approval --budget-daily --timeout --retries --retry-delay --json --unset --help'
-      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--on-approval]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--unset]='nothing')
+      options='--prompt --file --recipe --name --tz --cwd --model --provider --auto --if --if-changed --remember --then --on-failure --quiet-repeats --on-approval --budget-daily --timeout --retries --retry-delay --jitter --json --unset --help'
+      values=([--prompt]='nothing' [-p]='nothing' [--file]='files' [-f]='files' [--recipe]='words git-recap ci-watch todo-pulse daily-summary' [--name]='nothing' [--tz]='nothing' [--cwd]='directories' [-C]='directories' [--model]='nothing' [-m]='nothing' [--provider]='nothing' [--auto]='words read low medium high' [--if]='nothing' [--then]='nothing' [--on-failure]='nothing' [--on-approval]='nothing' [--budget-daily]='nothing' [--timeout]='nothing' [--retries]='nothing' [--retry-delay]='nothing' [--jitter]='nothing' [--unset]='nothing')
       ;;
     'zero cron pause')
       verbs='' aliases=() operands='jobs'
@@ -151,8 +176,8 @@ _zero_look() {
       ;;
     'zero cron trigger')
       verbs='' aliases=() operands='jobs'
-      options='--help'
-      values=()
+      options='--stdin --queue --key --json --help'
+      values=([--key]='nothing')
       ;;
     'zero cron run')
       verbs='' aliases=() operands='jobs'
@@ -161,13 +186,18 @@ _zero_look() {
       ;;
     'zero cron runs')
       verbs='' aliases=() operands='jobs'
-      options='--count --json --help'
-      values=([--count]='nothing' [-n]='nothing')
+      options='--count --since --failed --json --help'
+      values=([--count]='nothing' [-n]='nothing' [--since]='nothing')
       ;;
     'zero cron logs')
       verbs='' aliases=() operands='jobs'
       options='--run --json --help'
       values=([--run]='nothing')
+      ;;
+    'zero cron memory')
+      verbs='' aliases=() operands='jobs'
+      options='--clear --json --help'
+      values=()
       ;;
     'zero cron next')
       verbs='' aliases=() operands='nothing'
@@ -181,8 +211,58 @@ _zero_look() {
       ;;
     'zero cron import')
       verbs='' aliases=() operands='files'
+      options='--prune --dry-run --help'
+      values=()
+      ;;
+    'zero daemon')
+      verbs='start stop status run attach cancel fetch serve-remote link' aliases=() operands='nothing'
+      options='--remote --link --token-file --ca-cert --server-name --json --help'
+      values=([--remote]='nothing' [--link]='files' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing')
+      ;;
+    'zero daemon start')
+      verbs='' aliases=() operands='nothing'
+      options='--foreground --workers --json --help'
+      values=([--workers]='nothing' [-j]='nothing')
+      ;;
+    'zero daemon stop')
+      verbs='' aliases=() operands='nothing'
       options='--help'
       values=()
+      ;;
+    'zero daemon status')
+      verbs='' aliases=() operands='nothing'
+      options='--remote --link --token-file --ca-cert --server-name --json --help'
+      values=([--remote]='nothing' [--link]='files' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing')
+      ;;
+    'zero daemon run')
+      verbs='' aliases=() operands='nothing'
+      options='--session --detach --stdin --output-format --remote --link --token-file --ca-cert --server-name --json --help'
+      values=([--session]='nothing' [--output-format]='words stream-json text' [-o]='words stream-json text' [--remote]='nothing' [--link]='files' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing')
+      ;;
+    'zero daemon attach')
+      verbs='' aliases=() operands='nothing'
+      options='--output-format --remote --link --token-file --ca-cert --server-name --json --help'
+      values=([--output-format]='words stream-json text' [-o]='words stream-json text' [--remote]='nothing' [--link]='files' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing')
+      ;;
+    'zero daemon cancel')
+      verbs='' aliases=() operands='nothing'
+      options='--remote --link --token-file --ca-cert --server-name --json --help'
+      values=([--remote]='nothing' [--link]='files' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing')
+      ;;
+    'zero daemon fetch')
+      verbs='' aliases=() operands='nothing'
+      options='--remote --link --token-file --ca-cert --server-name --help'
+      values=([--remote]='nothing' [--link]='files' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing')
+      ;;
+    'zero daemon serve-remote')
+      verbs='' aliases=() operands='nothing'
+      options='--addr --tls-cert --tls-key --token-file --allow-dir --bundle-dir --auto --allow-flag --max-conns --min-version --workers --help'
+      values=([--addr]='nothing' [--tls-cert]='files' [--tls-key]='files' [--token-file]='files' [--allow-dir]='directories' [--bundle-dir]='directories' [--auto]='words read low medium high' [--allow-flag]='nothing' [--max-conns]='nothing' [--min-version]='nothing' [--workers]='nothing' [-j]='nothing')
+      ;;
+    'zero daemon link')
+      verbs='' aliases=() operands='nothing'
+      options='--remote --token-file --ca-cert --server-name --repo --id --out --force --show --json --help'
+      values=([--remote]='nothing' [--token-file]='files' [--ca-cert]='files' [--server-name]='nothing' [--repo]='directories' [--id]='nothing' [--out]='files' [--show]='files')
       ;;
     'zero gateway')
       verbs='run status' aliases=() operands='nothing'
@@ -201,7 +281,7 @@ _zero_look() {
       ;;
     'zero hatch-install')
       verbs='' aliases=() operands='nothing'
-      options='--system --user --no-service --no-start --force --dry-run --timeout --verify --json --uninstall --help'
+      options='--system --user --no-service --daemon --no-start --force --dry-run --timeout --verify --json --uninstall --help'
       values=([--user]='nothing' [--timeout]='nothing')
       ;;
     'zero mcp')

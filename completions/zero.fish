@@ -21,6 +21,11 @@ set -g __zero_places \
     'zero sessions prune' \
     'zero sessions check' \
     'zero usage' \
+    'zero metrics' \
+    'zero swarm' \
+    'zero swarm status' \
+    'zero swarm inbox' \
+    'zero swarm send' \
     'zero context' \
     'zero cron' \
     'zero cron add' \
@@ -34,9 +39,20 @@ set -g __zero_places \
     'zero cron run' \
     'zero cron runs' \
     'zero cron logs' \
+    'zero cron memory' \
     'zero cron next' \
     'zero cron export' \
     'zero cron import' \
+    'zero daemon' \
+    'zero daemon start' \
+    'zero daemon stop' \
+    'zero daemon status' \
+    'zero daemon run' \
+    'zero daemon attach' \
+    'zero daemon cancel' \
+    'zero daemon fetch' \
+    'zero daemon serve-remote' \
+    'zero daemon link' \
     'zero gateway' \
     'zero gateway run' \
     'zero gateway status' \
@@ -179,8 +195,11 @@ complete -c zero -n '__zero_at zero' -a chat -d 'work with an agent on a termina
 complete -c zero -n '__zero_at zero' -a map -d 'run an agent for each line of stdin'
 complete -c zero -n '__zero_at zero' -a sessions -d 'see what runs did, and undo it'
 complete -c zero -n '__zero_at zero' -a usage -d 'show what was spent, and check the caps'
+complete -c zero -n '__zero_at zero' -a metrics -d 'print jobs, spend and approvals for Prometheus'
+complete -c zero -n '__zero_at zero' -a swarm -d 'look in on a team of agents, and speak to it'
 complete -c zero -n '__zero_at zero' -a context -d 'show what fills the model\'s window'
 complete -c zero -n '__zero_at zero' -a cron -d 'run agents on a schedule'
+complete -c zero -n '__zero_at zero' -a daemon -d 'queue runs that outlive their client, here or on a server'
 complete -c zero -n '__zero_at zero' -a gateway -d 'answer the tasks of a remote gateway'
 complete -c zero -n '__zero_at zero' -a hatch-install -d 'keep the scheduler and the bridge running on this host'
 complete -c zero -n '__zero_at zero' -a mcp -d 'add, check and call MCP servers, or be one'
@@ -217,12 +236,14 @@ complete -c zero -n '__zero_at zero exec' -l untrusted-input -d 'stdin is untrus
 complete -c zero -n '__zero_at zero exec' -l input-format -s i -x -a 'text stream-json' -d 'text (default) or stream-json'
 complete -c zero -n '__zero_at zero exec' -l interactive -d 'with -i and -o stream-json: stay open, take each message as a turn, and ask for approval when a tool call exceeds --auto'
 complete -c zero -n '__zero_at zero exec' -l system -x -d 'add to the system prompt'
+complete -c zero -n '__zero_at zero exec' -l remember -r -F -d 'keep the answer and a note of the agent\'s in FILE, and give them to the next run, as untrusted'
 complete -c zero -n '__zero_at zero exec' -l agent -x -d 'run as this specialist; see zero specialist'
 complete -c zero -n '__zero_at zero exec' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace, where relative paths start (default: the current directory)'
 complete -c zero -n '__zero_at zero exec' -l output-format -s o -x -a 'text json stream-json' -d 'text (default), json or stream-json'
 complete -c zero -n '__zero_at zero exec' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
 complete -c zero -n '__zero_at zero exec' -l verify -x -d 'run COMMAND first, and then work until it passes'
 complete -c zero -n '__zero_at zero exec' -l self-correct -d 'show the model the errors that a language server finds after each edit; --verify defaults to the project\'s test command'
+complete -c zero -n '__zero_at zero exec' -l allow-silence -d 'the agent may end with nothing to report; then nothing is printed'
 complete -c zero -n '__zero_at zero exec' -l verbose -s v -d 'show progress on stderr, as on a terminal'
 complete -c zero -n '__zero_at zero exec' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero exec' -l provider -x -d 'see zero providers'
@@ -243,6 +264,7 @@ complete -c zero -n '__zero_at zero exec' -l tag -x -d 'a label on the session'
 complete -c zero -n '__zero_at zero exec' -l calling-session-id -x -ka '(__zero_ids sessions)' -d 'record the session as a child of this one'
 complete -c zero -n '__zero_at zero exec' -l calling-tool-use-id -x -d 'the tool call of the parent that started it'
 complete -c zero -n '__zero_at zero exec' -l depth -x -d 'nesting depth of this sub-agent (set by its parent)'
+complete -c zero -n '__zero_at zero exec' -l member -x -d 'its id in its parent\'s swarm (set by the parent)'
 complete -c zero -n '__zero_at zero exec' -l worktree -s w -x -d 'work in a git worktree, on the branch zero/NAME'
 complete -c zero -n '__zero_at zero exec' -l worktree-dir -x -a '(__fish_complete_directories)' -d 'where worktrees go (default: ~/.local/state/zero/worktrees)'
 complete -c zero -n '__zero_at zero exec' -l auto -x -a 'read low medium high' -d 'read (default): change nothing low: also write the workspace medium: also use the network high: also destructive commands, host sockets'
@@ -333,6 +355,7 @@ complete -c zero -n '__zero_at zero map' -l cwd -s C -x -a '(__fish_complete_dir
 complete -c zero -n '__zero_at zero map' -l output-schema -r -F -d 'the answer must be JSON that fits this schema'
 complete -c zero -n '__zero_at zero map' -l verify -x -d 'run COMMAND first, and then work until it passes'
 complete -c zero -n '__zero_at zero map' -l self-correct -d 'show the model the errors that a language server finds after each edit; --verify defaults to the project\'s test command'
+complete -c zero -n '__zero_at zero map' -l allow-silence -d 'the agent may end with nothing to report; then nothing is printed'
 complete -c zero -n '__zero_at zero map' -l model -s m -x -d 'a model\'s id or alias; see zero models'
 complete -c zero -n '__zero_at zero map' -l provider -x -d 'see zero providers'
 complete -c zero -n '__zero_at zero map' -l reasoning-effort -s r -x -a 'none minimal low medium high xhigh max' -d 'none, minimal, low, medium, high, xhigh or max'
@@ -400,8 +423,8 @@ complete -c zero -n '__zero_at zero sessions' -a rm -d 'remove sessions; their s
 complete -c zero -n '__zero_at zero sessions' -a prune -d 'remove old sessions'
 complete -c zero -n '__zero_at zero sessions' -a check -d 'look for damage, and exit 1 if there is any'
 complete -c zero -n '__zero_at zero sessions' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'only this workspace\'s'
-complete -c zero -n '__zero_at zero sessions' -l since -x -d 'only those used on or after this day (UTC)'
-complete -c zero -n '__zero_at zero sessions' -l until -x -d 'only those begun on or before this day'
+complete -c zero -n '__zero_at zero sessions' -l since -x -d 'only those used since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d'
+complete -c zero -n '__zero_at zero sessions' -l until -x -d 'only those begun by this day or time'
 complete -c zero -n '__zero_at zero sessions' -l status -x -a 'success incomplete blocked over_budget waiting interrupted error running killed unreadable' -d 'success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable'
 complete -c zero -n '__zero_at zero sessions' -l job -x -ka '(__zero_ids jobs)' -d 'only this job\'s'
 complete -c zero -n '__zero_at zero sessions' -l kind -x -a 'fork child' -d 'fork or child'
@@ -410,8 +433,8 @@ complete -c zero -n '__zero_at zero sessions' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero sessions' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero sessions list' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'only this workspace\'s'
-complete -c zero -n '__zero_at zero sessions list' -l since -x -d 'only those used on or after this day (UTC)'
-complete -c zero -n '__zero_at zero sessions list' -l until -x -d 'only those begun on or before this day'
+complete -c zero -n '__zero_at zero sessions list' -l since -x -d 'only those used since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d'
+complete -c zero -n '__zero_at zero sessions list' -l until -x -d 'only those begun by this day or time'
 complete -c zero -n '__zero_at zero sessions list' -l status -x -a 'success incomplete blocked over_budget waiting interrupted error running killed unreadable' -d 'success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable'
 complete -c zero -n '__zero_at zero sessions list' -l job -x -ka '(__zero_ids jobs)' -d 'only this job\'s'
 complete -c zero -n '__zero_at zero sessions list' -l kind -x -a 'fork child' -d 'fork or child'
@@ -427,8 +450,8 @@ complete -c zero -n '__zero_at zero sessions show' -ka '(__zero_ids sessions)'
 
 complete -c zero -n '__zero_at zero sessions search' -l regex -s E -d 'TEXT is a regular expression'
 complete -c zero -n '__zero_at zero sessions search' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'only this workspace\'s'
-complete -c zero -n '__zero_at zero sessions search' -l since -x -d 'only those used on or after this day (UTC)'
-complete -c zero -n '__zero_at zero sessions search' -l until -x -d 'only those begun on or before this day'
+complete -c zero -n '__zero_at zero sessions search' -l since -x -d 'only those used since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d'
+complete -c zero -n '__zero_at zero sessions search' -l until -x -d 'only those begun by this day or time'
 complete -c zero -n '__zero_at zero sessions search' -l status -x -a 'success incomplete blocked over_budget waiting interrupted error running killed unreadable' -d 'success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable'
 complete -c zero -n '__zero_at zero sessions search' -l job -x -ka '(__zero_ids jobs)' -d 'only this job\'s'
 complete -c zero -n '__zero_at zero sessions search' -l json -d 'print JSON'
@@ -492,8 +515,8 @@ complete -c zero -n '__zero_at zero sessions check' -l help -s h -d 'show this h
 complete -c zero -n '__zero_at zero sessions check' -ka '(__zero_ids sessions)'
 
 complete -c zero -n '__zero_at zero usage' -l by -x -a 'day month model project job session' -d 'day (default), month, model, project, job or session'
-complete -c zero -n '__zero_at zero usage' -l since -x -d 'from this day on, as in 2026-12-01 (UTC)'
-complete -c zero -n '__zero_at zero usage' -l until -x -d 'up to and including this day'
+complete -c zero -n '__zero_at zero usage' -l since -x -d 'from 2026-12-01, today or yesterday on (UTC), or from 12h or 7d ago'
+complete -c zero -n '__zero_at zero usage' -l until -x -d 'up to and including this day or time'
 complete -c zero -n '__zero_at zero usage' -l days -x -d 'the last N days, today included'
 complete -c zero -n '__zero_at zero usage' -l session -x -ka '(__zero_ids sessions)' -d 'only this session\'s requests'
 complete -c zero -n '__zero_at zero usage' -l session-id -x -ka '(__zero_ids sessions)' -d 'the same'
@@ -501,6 +524,33 @@ complete -c zero -n '__zero_at zero usage' -l check -d 'show the caps; exit 6 if
 complete -c zero -n '__zero_at zero usage' -l csv -d 'print CSV'
 complete -c zero -n '__zero_at zero usage' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero usage' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero metrics' -l output -s o -r -F -d 'replace FILE at once, so that no reader sees half of it'
+complete -c zero -n '__zero_at zero metrics' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero swarm' -a status -d 'list the members, and what each is doing'
+complete -c zero -n '__zero_at zero swarm' -a inbox -d 'print the mail of the lead or of a member, and leave it unread'
+complete -c zero -n '__zero_at zero swarm' -a send -d 'mail the lead (orchestrator), a member or all; without TEXT, stdin is the message'
+complete -c zero -n '__zero_at zero swarm' -l session -s s -x -ka '(__zero_ids sessions)' -d 'the lead\'s session (default: the swarm that is running, or else the latest)'
+complete -c zero -n '__zero_at zero swarm' -l team -x -d 'only this team'
+complete -c zero -n '__zero_at zero swarm' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero swarm' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero swarm status' -l session -s s -x -ka '(__zero_ids sessions)' -d 'the lead\'s session (default: the swarm that is running, or else the latest)'
+complete -c zero -n '__zero_at zero swarm status' -l team -x -d 'only this team'
+complete -c zero -n '__zero_at zero swarm status' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero swarm status' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero swarm inbox' -l session -s s -x -ka '(__zero_ids sessions)' -d 'the lead\'s session (default: the swarm that is running, or else the latest)'
+complete -c zero -n '__zero_at zero swarm inbox' -l team -x -d 'only this team'
+complete -c zero -n '__zero_at zero swarm inbox' -l unread -d 'only what its owner has not read'
+complete -c zero -n '__zero_at zero swarm inbox' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero swarm inbox' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero swarm send' -l session -s s -x -ka '(__zero_ids sessions)' -d 'the lead\'s session (default: the swarm that is running, or else the latest)'
+complete -c zero -n '__zero_at zero swarm send' -l team -x -d 'only this team'
+complete -c zero -n '__zero_at zero swarm send' -l subject -x -d 'a line above the message'
+complete -c zero -n '__zero_at zero swarm send' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero context' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero context' -l cwd -s C -x -a '(__fish_complete_directories)' -d 'the workspace (default: the current directory)'
@@ -517,7 +567,7 @@ complete -c zero -n '__zero_at zero context' -l trust-project -d 'for this run, 
 complete -c zero -n '__zero_at zero context' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero cron' -a add -d 'schedule a job; its directory, zone, PATH, provider and level are pinned now'
-complete -c zero -n '__zero_at zero cron' -a list -d 'list the jobs (also: ls)'
+complete -c zero -n '__zero_at zero cron' -a list -d 'list the jobs, each with its last result (also: ls)'
 complete -c zero -n '__zero_at zero cron' -a show -d 'show all of a job'
 complete -c zero -n '__zero_at zero cron' -a edit -d 'change what is given, and keep the rest; exec flags replace all earlier ones'
 complete -c zero -n '__zero_at zero cron' -a pause -d 'start no more runs of a job'
@@ -525,8 +575,9 @@ complete -c zero -n '__zero_at zero cron' -a resume -d 'resume a paused job from
 complete -c zero -n '__zero_at zero cron' -a rm -d 'remove a job and its history (also: remove)'
 complete -c zero -n '__zero_at zero cron' -a trigger -d 'run a job now, even a paused one, and print its answer'
 complete -c zero -n '__zero_at zero cron' -a run -d 'run the scheduler, for all jobs or for those named'
-complete -c zero -n '__zero_at zero cron' -a runs -d 'list a job\'s runs: time, exit, duration, cost, session and reason'
+complete -c zero -n '__zero_at zero cron' -a runs -d 'list the runs of all jobs, or of those named: time, exit, duration, cost, session and reason'
 complete -c zero -n '__zero_at zero cron' -a logs -d 'print a job\'s latest answer'
+complete -c zero -n '__zero_at zero cron' -a memory -d 'show what a job with --remember gives its next run'
 complete -c zero -n '__zero_at zero cron' -a next -d 'print the coming times of a schedule'
 complete -c zero -n '__zero_at zero cron' -a export -d 'print the jobs as JSON, without what changes as they run'
 complete -c zero -n '__zero_at zero cron' -a import -d 'add the jobs in FILE (default: stdin), and update those of the same name'
@@ -544,13 +595,17 @@ complete -c zero -n '__zero_at zero cron add' -l model -s m -x -d 'a model\'s id
 complete -c zero -n '__zero_at zero cron add' -l provider -x -d '(default: the one that zero exec would use now)'
 complete -c zero -n '__zero_at zero cron add' -l auto -x -a 'read low medium high' -d 'read, low, medium or high, as in zero exec'
 complete -c zero -n '__zero_at zero cron add' -l if -x -d 'run the agent only if COMMAND exits 0, on its output'
-complete -c zero -n '__zero_at zero cron add' -l then -x -d 'run after a success, with the answer on stdin'
+complete -c zero -n '__zero_at zero cron add' -l if-changed -d 'skip a slot if --if prints what the last delivered run saw'
+complete -c zero -n '__zero_at zero cron add' -l remember -d 'give each run the last answer, and a note that the agent keeps'
+complete -c zero -n '__zero_at zero cron add' -l then -x -d 'run after a success, with the answer on stdin, unless there is nothing to report'
 complete -c zero -n '__zero_at zero cron add' -l on-failure -x -d 'run after a failure, with the reason on stdin'
+complete -c zero -n '__zero_at zero cron add' -l quiet-repeats -d 'report a lasting failure once, then ever more rarely, and its recovery once'
 complete -c zero -n '__zero_at zero cron add' -l on-approval -x -d 'run when the agent asks for approval, with the request on stdin'
 complete -c zero -n '__zero_at zero cron add' -l budget-daily -x -d 'a cap on the job\'s spend in one day'
 complete -c zero -n '__zero_at zero cron add' -l timeout -x -d 'time limit of the agent and of each command (default 30m)'
 complete -c zero -n '__zero_at zero cron add' -l retries -x -d 'resume the session after an outage (default 2)'
 complete -c zero -n '__zero_at zero cron add' -l retry-delay -x -d 'wait before a retry; it doubles each time (default 30s)'
+complete -c zero -n '__zero_at zero cron add' -l jitter -x -d 'fire each slot later by a random time up to this, which is drawn once on each host'
 complete -c zero -n '__zero_at zero cron add' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron add' -l help -s h -d 'show this help'
 
@@ -571,13 +626,17 @@ complete -c zero -n '__zero_at zero cron edit' -l model -s m -x -d 'a model\'s i
 complete -c zero -n '__zero_at zero cron edit' -l provider -x -d '(default: the one that zero exec would use now)'
 complete -c zero -n '__zero_at zero cron edit' -l auto -x -a 'read low medium high' -d 'read, low, medium or high, as in zero exec'
 complete -c zero -n '__zero_at zero cron edit' -l if -x -d 'run the agent only if COMMAND exits 0, on its output'
-complete -c zero -n '__zero_at zero cron edit' -l then -x -d 'run after a success, with the answer on stdin'
+complete -c zero -n '__zero_at zero cron edit' -l if-changed -d 'skip a slot if --if prints what the last delivered run saw'
+complete -c zero -n '__zero_at zero cron edit' -l remember -d 'give each run the last answer, and a note that the agent keeps'
+complete -c zero -n '__zero_at zero cron edit' -l then -x -d 'run after a success, with the answer on stdin, unless there is nothing to report'
 complete -c zero -n '__zero_at zero cron edit' -l on-failure -x -d 'run after a failure, with the reason on stdin'
+complete -c zero -n '__zero_at zero cron edit' -l quiet-repeats -d 'report a lasting failure once, then ever more rarely, and its recovery once'
 complete -c zero -n '__zero_at zero cron edit' -l on-approval -x -d 'run when the agent asks for approval, with the request on stdin'
 complete -c zero -n '__zero_at zero cron edit' -l budget-daily -x -d 'a cap on the job\'s spend in one day'
 complete -c zero -n '__zero_at zero cron edit' -l timeout -x -d 'time limit of the agent and of each command (default 30m)'
 complete -c zero -n '__zero_at zero cron edit' -l retries -x -d 'resume the session after an outage (default 2)'
 complete -c zero -n '__zero_at zero cron edit' -l retry-delay -x -d 'wait before a retry; it doubles each time (default 30s)'
+complete -c zero -n '__zero_at zero cron edit' -l jitter -x -d 'fire each slot later by a random time up to this, which is drawn once on each host'
 complete -c zero -n '__zero_at zero cron edit' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron edit' -l unset -x -d 'go back to the default for an option, or for exec-flags'
 complete -c zero -n '__zero_at zero cron edit' -l help -s h -d 'show this help'
@@ -592,6 +651,10 @@ complete -c zero -n '__zero_at zero cron resume' -ka '(__zero_ids jobs)'
 complete -c zero -n '__zero_at zero cron rm' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron rm' -ka '(__zero_ids jobs)'
 
+complete -c zero -n '__zero_at zero cron trigger' -l stdin -d 'give the job stdin, as untrusted input'
+complete -c zero -n '__zero_at zero cron trigger' -l queue -d 'store it, and return; a scheduler runs each once, in order'
+complete -c zero -n '__zero_at zero cron trigger' -l key -x -d 'with --queue: drop it if this key was queued before'
+complete -c zero -n '__zero_at zero cron trigger' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron trigger' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron trigger' -ka '(__zero_ids jobs)'
 
@@ -603,7 +666,9 @@ complete -c zero -n '__zero_at zero cron run' -l now -x -d 'act as if it were TI
 complete -c zero -n '__zero_at zero cron run' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron run' -ka '(__zero_ids jobs)'
 
-complete -c zero -n '__zero_at zero cron runs' -l count -s n -x -d 'the newest N (default 20)'
+complete -c zero -n '__zero_at zero cron runs' -l count -s n -x -d 'the newest N (default 20, or all with --since)'
+complete -c zero -n '__zero_at zero cron runs' -l since -x -d 'only those since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d'
+complete -c zero -n '__zero_at zero cron runs' -l failed -d 'only those that failed or were interrupted'
 complete -c zero -n '__zero_at zero cron runs' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron runs' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron runs' -ka '(__zero_ids jobs)'
@@ -612,6 +677,11 @@ complete -c zero -n '__zero_at zero cron logs' -l run -x -d 'the answer of run N
 complete -c zero -n '__zero_at zero cron logs' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero cron logs' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron logs' -ka '(__zero_ids jobs)'
+
+complete -c zero -n '__zero_at zero cron memory' -l clear -d 'forget it, and what --if-changed saw last'
+complete -c zero -n '__zero_at zero cron memory' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero cron memory' -l help -s h -d 'show this help'
+complete -c zero -n '__zero_at zero cron memory' -ka '(__zero_ids jobs)'
 
 complete -c zero -n '__zero_at zero cron next' -l tz -x -d '(default: this shell\'s)'
 complete -c zero -n '__zero_at zero cron next' -l from -x -d 'start after TIME (RFC 3339; default: now)'
@@ -623,8 +693,103 @@ complete -c zero -n '__zero_at zero cron export' -l with-secrets -d 'export even
 complete -c zero -n '__zero_at zero cron export' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron export' -ka '(__zero_ids jobs)'
 
+complete -c zero -n '__zero_at zero cron import' -l prune -d 'also remove the jobs that FILE lacks, with their history'
+complete -c zero -n '__zero_at zero cron import' -l dry-run -d 'say what would be done, and do nothing'
 complete -c zero -n '__zero_at zero cron import' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero cron import' -F
+
+complete -c zero -n '__zero_at zero daemon' -a start -d 'start it in the background, unless it is running'
+complete -c zero -n '__zero_at zero daemon' -a stop -d 'stop it; runs get 5 seconds, and the rest go on at its next start'
+complete -c zero -n '__zero_at zero daemon' -a status -d 'show it, and its runs'
+complete -c zero -n '__zero_at zero daemon' -a run -d 'queue a task, with the flags of zero exec, print its events, and exit with its status'
+complete -c zero -n '__zero_at zero daemon' -a attach -d 'print a run\'s events from its start, and exit with its status'
+complete -c zero -n '__zero_at zero daemon' -a cancel -d 'end a run, or take it from the queue'
+complete -c zero -n '__zero_at zero daemon' -a fetch -d 'print what a run changed, for git apply'
+complete -c zero -n '__zero_at zero daemon' -a serve-remote -d 'run it in the foreground, and also serve other hosts over TLS'
+complete -c zero -n '__zero_at zero daemon' -a link -d 'send a repository to a server, and print the path of its checkout there'
+complete -c zero -n '__zero_at zero daemon' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon' -l link -r -F -d 'take the server and the directory from this link'
+complete -c zero -n '__zero_at zero daemon' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon start' -l foreground -s f -d 'stay in the foreground, and log to stderr'
+complete -c zero -n '__zero_at zero daemon start' -l workers -s j -x -d 'run at most N at a time (default 4)'
+complete -c zero -n '__zero_at zero daemon start' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon start' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon stop' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon status' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon status' -l link -r -F -d 'take the server and the directory from this link'
+complete -c zero -n '__zero_at zero daemon status' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon status' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon status' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon status' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon status' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon run' -l session -x -d 'a name for the run (default: a random one)'
+complete -c zero -n '__zero_at zero daemon run' -l detach -s d -d 'print its name once it is queued, and return'
+complete -c zero -n '__zero_at zero daemon run' -l stdin -d 'stdin joins the prompt, as in zero exec'
+complete -c zero -n '__zero_at zero daemon run' -l output-format -s o -x -a 'stream-json text' -d 'stream-json (default), or text for the answer alone'
+complete -c zero -n '__zero_at zero daemon run' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon run' -l link -r -F -d 'take the server and the directory from this link'
+complete -c zero -n '__zero_at zero daemon run' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon run' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon run' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon run' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon run' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon attach' -l output-format -s o -x -a 'stream-json text' -d 'stream-json (default), or text for the answer alone'
+complete -c zero -n '__zero_at zero daemon attach' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon attach' -l link -r -F -d 'take the server and the directory from this link'
+complete -c zero -n '__zero_at zero daemon attach' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon attach' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon attach' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon attach' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon attach' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon cancel' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon cancel' -l link -r -F -d 'take the server and the directory from this link'
+complete -c zero -n '__zero_at zero daemon cancel' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon cancel' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon cancel' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon cancel' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon cancel' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon fetch' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon fetch' -l link -r -F -d 'take the server and the directory from this link'
+complete -c zero -n '__zero_at zero daemon fetch' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon fetch' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon fetch' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon fetch' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon serve-remote' -l addr -x -d 'where to listen; :PORT is every address of IPv4'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l tls-cert -r -F -d 'the certificate and its chain, in PEM'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l tls-key -r -F -d 'its key, in PEM'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l allow-dir -x -a '(__fish_complete_directories)' -d 'remote runs may work in DIR and beneath it'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l bundle-dir -x -a '(__fish_complete_directories)' -d 'take links, and keep their checkouts here'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l auto -x -a 'read low medium high' -d 'the highest level of a remote run (default read)'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l allow-flag -x -d 'let clients pass this flag of zero exec too'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l max-conns -x -d 'at most N remote connections (default 32)'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l min-version -x -d 'the oldest protocol to accept (default 1)'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l workers -s j -x -d 'run at most N at a time (default 4)'
+complete -c zero -n '__zero_at zero daemon serve-remote' -l help -s h -d 'show this help'
+
+complete -c zero -n '__zero_at zero daemon link' -l remote -x -d 'talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name'
+complete -c zero -n '__zero_at zero daemon link' -l token-file -r -F -d 'take the token from FILE'
+complete -c zero -n '__zero_at zero daemon link' -l ca-cert -r -F -d 'trust only these authorities'
+complete -c zero -n '__zero_at zero daemon link' -l server-name -x -d 'the name in the certificate (default: HOST)'
+complete -c zero -n '__zero_at zero daemon link' -l repo -x -a '(__fish_complete_directories)' -d 'the repository to send (default: the current directory)'
+complete -c zero -n '__zero_at zero daemon link' -l id -x -d 'the name of its checkout on the server'
+complete -c zero -n '__zero_at zero daemon link' -l out -r -F -d 'write the link to FILE, for --link'
+complete -c zero -n '__zero_at zero daemon link' -l force -d 'replace a checkout that holds changes'
+complete -c zero -n '__zero_at zero daemon link' -l show -r -F -d 'only print this link'
+complete -c zero -n '__zero_at zero daemon link' -l json -d 'print JSON'
+complete -c zero -n '__zero_at zero daemon link' -l help -s h -d 'show this help'
 
 complete -c zero -n '__zero_at zero gateway' -a run -d 'run the bridge until SIGTERM; a second one exits 75'
 complete -c zero -n '__zero_at zero gateway' -a status -d 'exit 0 if the bridge is connected, 10 if it is down, 11 if it runs but is not connected'
@@ -640,6 +805,7 @@ complete -c zero -n '__zero_at zero gateway status' -l help -s h -d 'show this h
 complete -c zero -n '__zero_at zero hatch-install' -l system -d 'system units, in /etc/systemd/system'
 complete -c zero -n '__zero_at zero hatch-install' -l user -x -d 'with --system: run them as this user, with their config'
 complete -c zero -n '__zero_at zero hatch-install' -l no-service -d 'use the crontab, also where there is systemd'
+complete -c zero -n '__zero_at zero hatch-install' -l daemon -d 'keep zero daemon running too'
 complete -c zero -n '__zero_at zero hatch-install' -l no-start -d 'install, but start nothing and wait for nothing'
 complete -c zero -n '__zero_at zero hatch-install' -l force -d 'replace a unit that this command did not write'
 complete -c zero -n '__zero_at zero hatch-install' -l dry-run -d 'show what would be done'

@@ -38,8 +38,11 @@ _zero_at() {
         'map:run an agent for each line of stdin'
         'sessions:see what runs did, and undo it'
         'usage:show what was spent, and check the caps'
+        'metrics:print jobs, spend and approvals for Prometheus'
+        'swarm:look in on a team of agents, and speak to it'
         'context:show what fills the model'\''s window'
         'cron:run agents on a schedule'
+        'daemon:queue runs that outlive their client, here or on a server'
         'gateway:answer the tasks of a remote gateway'
         'hatch-install:keep the scheduler and the bridge running on this host'
         'mcp:add, check and call MCP servers, or be one'
@@ -80,6 +83,7 @@ _zero_at() {
         '-i+[text (default) or stream-json]:FORMAT:(text stream-json)'
         '--interactive[with -i and -o stream-json: stay open, take each message as a turn, and ask for approval when a tool call exceeds --auto]'
         '--system=[add to the system prompt]:TEXT:_guard "^-*"'
+        '--remember=[keep the answer and a note of the agent'\''s in FILE, and give them to the next run, as untrusted]:FILE:_files'
         '--agent=[run as this specialist; see zero specialist]:NAME:_guard "^-*"'
         '--cwd=[the workspace, where relative paths start (default: the current directory)]:DIR:_files -/'
         '-C+[the workspace, where relative paths start (default: the current directory)]:DIR:_files -/'
@@ -88,6 +92,7 @@ _zero_at() {
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
         '--verify=[run COMMAND first, and then work until it passes]:COMMAND:_guard "^-*"'
         '--self-correct[show the model the errors that a language server finds after each edit; --verify defaults to the project'\''s test command]'
+        '--allow-silence[the agent may end with nothing to report; then nothing is printed]'
         '--verbose[show progress on stderr, as on a terminal]'
         '-v[show progress on stderr, as on a terminal]'
         '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
@@ -111,6 +116,7 @@ _zero_at() {
         '--calling-session-id=[record the session as a child of this one]:ID:{_zero_ids sessions}'
         '--calling-tool-use-id=[the tool call of the parent that started it]:ID:_guard "^-*"'
         '--depth=[nesting depth of this sub-agent (set by its parent)]:N:_guard "^-*"'
+        '--member=[its id in its parent'\''s swarm (set by the parent)]:ID:_guard "^-*"'
         '--worktree=[work in a git worktree, on the branch zero/NAME]::[NAME]:_guard "^-*"'
         '-w+[work in a git worktree, on the branch zero/NAME]::[NAME]:_guard "^-*"'
         '--worktree-dir=[where worktrees go (default: ~/.local/state/zero/worktrees)]:DIR:_files -/'
@@ -217,6 +223,7 @@ _zero_at() {
         '--output-schema=[the answer must be JSON that fits this schema]:FILE:_files'
         '--verify=[run COMMAND first, and then work until it passes]:COMMAND:_guard "^-*"'
         '--self-correct[show the model the errors that a language server finds after each edit; --verify defaults to the project'\''s test command]'
+        '--allow-silence[the agent may end with nothing to report; then nothing is printed]'
         '--model=[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
         '-m+[a model'\''s id or alias; see zero models]:MODEL:_guard "^-*"'
         '--provider=[see zero providers]:NAME:_guard "^-*"'
@@ -277,8 +284,8 @@ _zero_at() {
       options=(
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
-        '--since=[only those used on or after this day (UTC)]:DAY:_guard "^-*"'
-        '--until=[only those begun on or before this day]:DAY:_guard "^-*"'
+        '--since=[only those used since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d]:WHEN:_guard "^-*"'
+        '--until=[only those begun by this day or time]:WHEN:_guard "^-*"'
         '--status=[success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget waiting interrupted error running killed unreadable)'
         '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
         '--kind=[fork or child]:KIND:(fork child)'
@@ -309,8 +316,8 @@ _zero_at() {
       options=(
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
-        '--since=[only those used on or after this day (UTC)]:DAY:_guard "^-*"'
-        '--until=[only those begun on or before this day]:DAY:_guard "^-*"'
+        '--since=[only those used since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d]:WHEN:_guard "^-*"'
+        '--until=[only those begun by this day or time]:WHEN:_guard "^-*"'
         '--status=[success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget waiting interrupted error running killed unreadable)'
         '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
         '--kind=[fork or child]:KIND:(fork child)'
@@ -337,8 +344,8 @@ _zero_at() {
         '-E[TEXT is a regular expression]'
         '--cwd=[only this workspace'\''s]:DIR:_files -/'
         '-C+[only this workspace'\''s]:DIR:_files -/'
-        '--since=[only those used on or after this day (UTC)]:DAY:_guard "^-*"'
-        '--until=[only those begun on or before this day]:DAY:_guard "^-*"'
+        '--since=[only those used since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d]:WHEN:_guard "^-*"'
+        '--until=[only those begun by this day or time]:WHEN:_guard "^-*"'
         '--status=[success, incomplete, blocked, over_budget, waiting, interrupted, error, running, killed or unreadable]:STATUS:(success incomplete blocked over_budget waiting interrupted error running killed unreadable)'
         '--job=[only this job'\''s]:NAME:{_zero_ids jobs}'
         '--json[print JSON]'
@@ -441,14 +448,68 @@ _zero_at() {
     'zero usage')
       options=(
         '--by=[day (default), month, model, project, job or session]:GROUP:(day month model project job session)'
-        '--since=[from this day on, as in 2026-12-01 (UTC)]:DAY:_guard "^-*"'
-        '--until=[up to and including this day]:DAY:_guard "^-*"'
+        '--since=[from 2026-12-01, today or yesterday on (UTC), or from 12h or 7d ago]:WHEN:_guard "^-*"'
+        '--until=[up to and including this day or time]:WHEN:_guard "^-*"'
         '--days=[the last N days, today included]:N:_guard "^-*"'
         '--session=[only this session'\''s requests]:ID:{_zero_ids sessions}'
         '--session-id=[the same]:ID:{_zero_ids sessions}'
         '--check[show the caps; exit 6 if they would refuse a run]'
         '--csv[print CSV]'
         '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero metrics')
+      options=(
+        '--output=[replace FILE at once, so that no reader sees half of it]:FILE:_files'
+        '-o+[replace FILE at once, so that no reader sees half of it]:FILE:_files'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero swarm')
+      options=(
+        '--session=[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '-s+[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '--team=[only this team]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'status:list the members, and what each is doing'
+        'inbox:print the mail of the lead or of a member, and leave it unread'
+        'send:mail the lead (orchestrator), a member or all; without TEXT, stdin is the message'
+      )
+      synonyms=() ;;
+    'zero swarm status')
+      options=(
+        '--session=[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '-s+[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '--team=[only this team]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero swarm inbox')
+      options=(
+        '--session=[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '-s+[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '--team=[only this team]:NAME:_guard "^-*"'
+        '--unread[only what its owner has not read]'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero swarm send')
+      options=(
+        '--session=[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '-s+[the lead'\''s session (default: the swarm that is running, or else the latest)]:ID:{_zero_ids sessions}'
+        '--team=[only this team]:NAME:_guard "^-*"'
+        '--subject=[a line above the message]:TEXT:_guard "^-*"'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_guard "^-*"'
@@ -481,7 +542,7 @@ _zero_at() {
       )
       verbs=(
         'add:schedule a job; its directory, zone, PATH, provider and level are pinned now'
-        'list:list the jobs (also: ls)'
+        'list:list the jobs, each with its last result (also: ls)'
         'show:show all of a job'
         'edit:change what is given, and keep the rest; exec flags replace all earlier ones'
         'pause:start no more runs of a job'
@@ -489,8 +550,9 @@ _zero_at() {
         'rm:remove a job and its history (also: remove)'
         'trigger:run a job now, even a paused one, and print its answer'
         'run:run the scheduler, for all jobs or for those named'
-        'runs:list a job'\''s runs: time, exit, duration, cost, session and reason'
+        'runs:list the runs of all jobs, or of those named: time, exit, duration, cost, session and reason'
         'logs:print a job'\''s latest answer'
+        'memory:show what a job with --remember gives its next run'
         'next:print the coming times of a schedule'
         'export:print the jobs as JSON, without what changes as they run'
         'import:add the jobs in FILE (default: stdin), and update those of the same name'
@@ -513,13 +575,17 @@ _zero_at() {
         '--provider=[(default: the one that zero exec would use now)]:NAME:_guard "^-*"'
         '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
         '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND:_guard "^-*"'
-        '--then=[run after a success, with the answer on stdin]:COMMAND:_guard "^-*"'
+        '--if-changed[skip a slot if --if prints what the last delivered run saw]'
+        '--remember[give each run the last answer, and a note that the agent keeps]'
+        '--then=[run after a success, with the answer on stdin, unless there is nothing to report]:COMMAND:_guard "^-*"'
         '--on-failure=[run after a failure, with the reason on stdin]:COMMAND:_guard "^-*"'
+        '--quiet-repeats[report a lasting failure once, then ever more rarely, and its recovery once]'
         '--on-approval=[run when the agent asks for approval, with the request on stdin]:COMMAND:_guard "^-*"'
         '--budget-daily=[a cap on the job'\''s spend in one day]:DOLLARS:_guard "^-*"'
         '--timeout=[time limit of the agent and of each command (default 30m)]:DURATION:_guard "^-*"'
         '--retries=[resume the session after an outage (default 2)]:N:_guard "^-*"'
         '--retry-delay=[wait before a retry; it doubles each time (default 30s)]:DURATION:_guard "^-*"'
+        '--jitter=[fire each slot later by a random time up to this, which is drawn once on each host]:DURATION:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -555,13 +621,17 @@ _zero_at() {
         '--provider=[(default: the one that zero exec would use now)]:NAME:_guard "^-*"'
         '--auto=[read, low, medium or high, as in zero exec]:LEVEL:(read low medium high)'
         '--if=[run the agent only if COMMAND exits 0, on its output]:COMMAND:_guard "^-*"'
-        '--then=[run after a success, with the answer on stdin]:COMMAND:_guard "^-*"'
+        '--if-changed[skip a slot if --if prints what the last delivered run saw]'
+        '--remember[give each run the last answer, and a note that the agent keeps]'
+        '--then=[run after a success, with the answer on stdin, unless there is nothing to report]:COMMAND:_guard "^-*"'
         '--on-failure=[run after a failure, with the reason on stdin]:COMMAND:_guard "^-*"'
+        '--quiet-repeats[report a lasting failure once, then ever more rarely, and its recovery once]'
         '--on-approval=[run when the agent asks for approval, with the request on stdin]:COMMAND:_guard "^-*"'
         '--budget-daily=[a cap on the job'\''s spend in one day]:DOLLARS:_guard "^-*"'
         '--timeout=[time limit of the agent and of each command (default 30m)]:DURATION:_guard "^-*"'
         '--retries=[resume the session after an outage (default 2)]:N:_guard "^-*"'
         '--retry-delay=[wait before a retry; it doubles each time (default 30s)]:DURATION:_guard "^-*"'
+        '--jitter=[fire each slot later by a random time up to this, which is drawn once on each host]:DURATION:_guard "^-*"'
         '--json[print JSON]'
         '*--unset=[go back to the default for an option, or for exec-flags]:OPTION...:_guard "^-*"'
         '--help[show this help]'
@@ -588,6 +658,10 @@ _zero_at() {
       ) ;;
     'zero cron trigger')
       options=(
+        '--stdin[give the job stdin, as untrusted input]'
+        '--queue[store it, and return; a scheduler runs each once, in order]'
+        '--key=[with --queue: drop it if this key was queued before]:KEY:_guard "^-*"'
+        '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
         '*: :{_zero_ids jobs}'
@@ -606,8 +680,10 @@ _zero_at() {
       ) ;;
     'zero cron runs')
       options=(
-        '--count=[the newest N (default 20)]:N:_guard "^-*"'
-        '-n+[the newest N (default 20)]:N:_guard "^-*"'
+        '--count=[the newest N (default 20, or all with --since)]:N:_guard "^-*"'
+        '-n+[the newest N (default 20, or all with --since)]:N:_guard "^-*"'
+        '--since=[only those since 2026-12-01, today or yesterday (UTC), or in the last 12h or 7d]:WHEN:_guard "^-*"'
+        '--failed[only those that failed or were interrupted]'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -616,6 +692,14 @@ _zero_at() {
     'zero cron logs')
       options=(
         '--run=[the answer of run N, as numbered by zero cron runs]:N:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :{_zero_ids jobs}'
+      ) ;;
+    'zero cron memory')
+      options=(
+        '--clear[forget it, and what --if-changed saw last]'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
@@ -641,9 +725,152 @@ _zero_at() {
       ) ;;
     'zero cron import')
       options=(
+        '--prune[also remove the jobs that FILE lacks, with their history]'
+        '--dry-run[say what would be done, and do nothing]'
         '--help[show this help]'
         '-h[show this help]'
         '*: :_files'
+      ) ;;
+    'zero daemon')
+      options=(
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--link=[take the server and the directory from this link]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+      )
+      verbs=(
+        'start:start it in the background, unless it is running'
+        'stop:stop it; runs get 5 seconds, and the rest go on at its next start'
+        'status:show it, and its runs'
+        'run:queue a task, with the flags of zero exec, print its events, and exit with its status'
+        'attach:print a run'\''s events from its start, and exit with its status'
+        'cancel:end a run, or take it from the queue'
+        'fetch:print what a run changed, for git apply'
+        'serve-remote:run it in the foreground, and also serve other hosts over TLS'
+        'link:send a repository to a server, and print the path of its checkout there'
+      )
+      synonyms=() ;;
+    'zero daemon start')
+      options=(
+        '--foreground[stay in the foreground, and log to stderr]'
+        '-f[stay in the foreground, and log to stderr]'
+        '--workers=[run at most N at a time (default 4)]:N:_guard "^-*"'
+        '-j+[run at most N at a time (default 4)]:N:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon stop')
+      options=(
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon status')
+      options=(
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--link=[take the server and the directory from this link]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon run')
+      options=(
+        '--session=[a name for the run (default: a random one)]:ID:_guard "^-*"'
+        '--detach[print its name once it is queued, and return]'
+        '-d[print its name once it is queued, and return]'
+        '--stdin[stdin joins the prompt, as in zero exec]'
+        '--output-format=[stream-json (default), or text for the answer alone]:FORMAT:(stream-json text)'
+        '-o+[stream-json (default), or text for the answer alone]:FORMAT:(stream-json text)'
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--link=[take the server and the directory from this link]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon attach')
+      options=(
+        '--output-format=[stream-json (default), or text for the answer alone]:FORMAT:(stream-json text)'
+        '-o+[stream-json (default), or text for the answer alone]:FORMAT:(stream-json text)'
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--link=[take the server and the directory from this link]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon cancel')
+      options=(
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--link=[take the server and the directory from this link]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon fetch')
+      options=(
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--link=[take the server and the directory from this link]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon serve-remote')
+      options=(
+        '--addr=[where to listen; :PORT is every address of IPv4]:HOST:PORT:_guard "^-*"'
+        '--tls-cert=[the certificate and its chain, in PEM]:FILE:_files'
+        '--tls-key=[its key, in PEM]:FILE:_files'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '*--allow-dir=[remote runs may work in DIR and beneath it]:DIR...:_files -/'
+        '--bundle-dir=[take links, and keep their checkouts here]:DIR:_files -/'
+        '--auto=[the highest level of a remote run (default read)]:LEVEL:(read low medium high)'
+        '*--allow-flag=[let clients pass this flag of zero exec too]:NAME...:_guard "^-*"'
+        '--max-conns=[at most N remote connections (default 32)]:N:_guard "^-*"'
+        '--min-version=[the oldest protocol to accept (default 1)]:N:_guard "^-*"'
+        '--workers=[run at most N at a time (default 4)]:N:_guard "^-*"'
+        '-j+[run at most N at a time (default 4)]:N:_guard "^-*"'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
+      ) ;;
+    'zero daemon link')
+      options=(
+        '--remote=[talk to this server, with the token in ZERO_DAEMON_REMOTE_TOKEN or stored under that name]:HOST:PORT:_guard "^-*"'
+        '--token-file=[take the token from FILE]:FILE:_files'
+        '--ca-cert=[trust only these authorities]:FILE:_files'
+        '--server-name=[the name in the certificate (default: HOST)]:NAME:_guard "^-*"'
+        '--repo=[the repository to send (default: the current directory)]:DIR:_files -/'
+        '--id=[the name of its checkout on the server]:NAME:_guard "^-*"'
+        '--out=[write the link to FILE, for --link]:FILE:_files'
+        '--force[replace a checkout that holds changes]'
+        '--show=[only print this link]:FILE:_files'
+        '--json[print JSON]'
+        '--help[show this help]'
+        '-h[show this help]'
+        '*: :_guard "^-*"'
       ) ;;
     'zero gateway')
       options=(
@@ -676,6 +903,7 @@ _zero_at() {
         '--system[system units, in /etc/systemd/system]'
         '--user=[with --system: run them as this user, with their config]:NAME:_guard "^-*"'
         '--no-service[use the crontab, also where there is systemd]'
+        '--daemon[keep zero daemon running too]'
         '--no-start[install, but start nothing and wait for nothing]'
         '--force[replace a unit that this command did not write]'
         '--dry-run[show what would be done]'

@@ -27,6 +27,7 @@ void check_and_pin(Job& job, const os::Environment& environment, const config::W
 
 void store_new(const JobStore& store, Job& job, bool run_now, const os::Environment& environment) {
   job.created = cron::whole_seconds(os::now());
+  job.draw_delay();
   job.plan_from(job.created, environment);
   if (run_now) job.next = job.created;
   store.add(job);
@@ -48,9 +49,10 @@ Job store_edited(const JobStore& store, const cron::Spec& before, Job edited,
     if (job.spec != before)
       throw Error(Exit::try_later, concat("job ", job.label(), " was edited meanwhile; try again"));
     const bool moved = edited.spec.expr != before.expr || edited.spec.day_rule != before.day_rule ||
-                       edited.spec.zone != job.zone(environment).name();
+                       edited.spec.zone != job.zone(environment).name() ||
+                       edited.spec.jitter != before.jitter;
     job.spec = edited.spec;
-
+    if (job.spec.jitter != before.jitter) job.draw_delay();
     if (resumed || (moved && !job.waits_to_run_now()))
       job.plan_from(cron::whole_seconds(os::now()), environment);
   });
@@ -58,7 +60,11 @@ Job store_edited(const JobStore& store, const cron::Spec& before, Job edited,
 
 std::string announcement(std::string_view done, const Job& job, const os::Environment& environment) {
   return concat(done, " cron job ", job.id, " (", job.spec.expr, "); ",
-                job.spec.paused ? "paused" : "next run " + next_run_of(job, environment), ".\n");
+                job.spec.paused ? "paused"
+                : !job.next && job.spec.expression().is_manual()
+                    ? "it runs when it is triggered"
+                    : "next run " + next_run_of(job, environment),
+                ".\n");
 }
 
 Exit announce(std::string_view done, const JobStore& store, const Job& job, const Arguments& arguments,
@@ -73,7 +79,7 @@ void advise_newcomer(const Job& job, const os::Environment& environment) {
                         job.spec.provider.empty() ? "" : " with " + job.spec.provider,
                         ". Try it: zero cron trigger ", job.label()));
   const cron::Health health = cron::health(environment);
-  if (health.scheduler_is_up || health.last_tick > os::now() - 1h) return;
+  if (!job.next || health.scheduler_is_up || health.last_tick > os::now() - 1h) return;
   os::print_note(
       concat("No scheduler has run in the last hour. Run zero hatch-install, or add with crontab -e:\n",
              "  * * * * * ", std::filesystem::canonical(os::own_program()), " cron run --once"));
@@ -123,6 +129,34 @@ std::vector<Imported> read_import_file(const std::string& file, const JobStore& 
     throw Error(error.exit() == Exit::failure ? Exit::usage : error.exit(),
                 concat(where, ": ", error.what()));
   }
+}
+
+std::string changed_fields(const cron::Spec& before, const cron::Spec& after) {
+  std::set<std::string> fields;
+  for (const Json& change : Json::diff(cron::spec_json(before), cron::spec_json(after)))
+    fields.insert(split(json::text(change, "path"), "/").at(0));
+  return join({fields.begin(), fields.end()}, ", ");
+}
+
+void remove_job(const JobStore& store, const std::string& id, const std::string& label) {
+  if (store.is_running(id)) print_warning("its current run goes on to its end, and won't be recorded");
+  store.remove(id);
+  os::print(concat("Removed cron job ", label, ".\n"));
+}
+
+/// A job whose file is broken stays, since it may be one of those that are named. So does one whose events
+/// have been accepted and not yet run.
+void remove_all_but(const std::set<std::string>& kept, const JobStore& store, bool dry) {
+  const auto take = [&](const Job& job) {
+    if (kept.contains(job.id)) return;
+    if (job.queue.size() > 0)
+      return print_warning(
+          concat("kept job ", job.label(), ", which has events queued; zero cron rm removes it"));
+    dry ? os::print(concat("Would remove cron job ", job.label(), ".\n"))
+        : remove_job(store, job.id, job.label());
+  };
+  store.survey(take,
+               [](const std::string&, const std::string& fault) { print_warning("kept, since " + fault); });
 }
 
 }  // namespace
@@ -176,9 +210,7 @@ Exit resume(const Arguments& arguments, const os::Environment& environment) {
 Exit remove(const Arguments& arguments, const os::Environment& environment) {
   const JobStore store(environment);
   const std::string id = store.resolve(arguments.operands().front());
-  if (store.is_running(id)) print_warning("its current run goes on to its end, and won't be recorded");
-  store.remove(id);
-  os::print(concat("Removed cron job ", id, ".\n"));
+  remove_job(store, id, id);
   return Exit::done;
 }
 
@@ -187,15 +219,26 @@ Exit import_jobs(const Arguments& arguments, const os::Environment& environment)
   if (arguments.operands().empty() && os::is_terminal(STDIN_FILENO))
     throw Error(Exit::usage, "name a file that zero cron export wrote, or pipe one in");
   const std::string file = arguments.operands().empty() ? "-" : arguments.operands().front();
+  const bool dry = arguments.has("dry-run");
+  std::set<std::string> named;
   for (auto& [job, before] : read_import_file(file, store, environment)) {
-    const char* done = job.id.empty() ? "Added" : job.spec == before ? "Kept" : "Updated";
-    if (job.id.empty()) {
-      store_new(store, job, false, environment);
+    const bool is_new = job.id.empty();
+    const bool is_same = job.spec == before;
+    if (dry) {
+      os::print(concat("Would ",
+                       is_new    ? "add"
+                       : is_same ? "keep"
+                                 : "update",
+                       " cron job ", job.label(),
+                       is_new || is_same ? "" : ": " + changed_fields(before, job.spec), ".\n"));
     } else {
-      job = store_edited(store, before, job, environment);
+      is_new ? store_new(store, job, false, environment)
+             : void(job = store_edited(store, before, job, environment));
+      os::print(announcement(is_new ? "Added" : is_same ? "Kept" : "Updated", job, environment));
     }
-    os::print(announcement(done, job, environment));
+    named.insert(job.id);
   }
+  if (arguments.has("prune")) remove_all_but(named, store, dry);
   return Exit::done;
 }
 

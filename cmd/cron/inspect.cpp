@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "attach/memory.hpp"
 #include "base/utf8.hpp"
-#include "cron/history.hpp"
 #include "inspection.hpp"
 #include "os/stdio.hpp"
 #include "printing.hpp"
@@ -11,11 +11,21 @@ namespace zero::cmd::cron_verbs {
 namespace {
 
 constexpr size_t excerpt_width = 48;
-constexpr int64_t usual_run_count = 20;
 
 std::string_view state_of(const cron::JobStore& store, const cron::Job& job) {
   if (job.spec.paused) return "paused";
-  return job.claim && store.is_running(job.id) ? "running" : "active";
+  if (job.claim && store.is_running(job.id)) return "running";
+  return job.tally.failures > 0 ? "failing" : "active";
+}
+
+/// "ok 2026-12-31 09:00 UTC", or "failed (exit 3) 2026-12-31 09:00 UTC, 12 failures in a row".
+std::string last_result_of(const cron::Tally& tally) {
+  if (!tally.last) return "none";
+  const cron::RunRecord& last = *tally.last;
+  return concat(name_of(last.status),
+                last.went_wrong() && last.exit ? concat(" (exit ", static_cast<int>(*last.exit), ")") : "",
+                os::format_time(last.started, " %Y-%m-%d %H:%M UTC"),
+                tally.failures > 0 ? concat(", ", count_of(tally.failures, "failure"), " in a row") : "");
 }
 
 std::string list_line(const cron::JobStore& store, const cron::Job& job, const mask::Masker& masker) {
@@ -23,7 +33,9 @@ std::string list_line(const cron::JobStore& store, const cron::Job& job, const m
   return concat(job.id, " · ", state_of(store, job), " · ", job.spec.expr,
                 " (next: ", comes ? os::format_time(*job.next, "%Y-%m-%d %H:%M UTC") : "-", ") · #",
                 job.fire_count, " · ", job.spec.name, job.spec.name.empty() ? "" : ": ",
-                utf8::one_line(masker.mask(job.spec.prompt), excerpt_width), "\n");
+                utf8::one_line(masker.mask(job.spec.prompt), excerpt_width),
+                " · last: ", last_result_of(job.tally),
+                job.queue.size() > 0 ? concat(" · ", job.queue.size(), " queued") : "", "\n");
 }
 
 std::vector<Strings> rows_of(const cron::JobStore& store, const cron::Job& job,
@@ -41,6 +53,11 @@ std::vector<Strings> rows_of(const cron::JobStore& store, const cron::Job& job,
       {"zone", or_else(spec.zone, "the scheduler's")},
       {"next run", spec.paused ? "" : next_run_of(job, environment)},
       {"fired", count_of(job.fire_count, "time")},
+      {"last run", last_result_of(job.tally)},
+      {"last failure", job.tally.last_failure ? job.tally.last_failure->reason : ""},
+      {"queued", job.queue.size() > 0 ? count_of(job.queue.size(), "event") : ""},
+      {"jitter",
+       spec.jitter > 0ms ? concat(format_duration(spec.jitter), "; here ", format_duration(job.delay)) : ""},
       {"directory", or_else(spec.directory, "the scheduler's")},
       {"PATH", spec.path},
       {"provider", spec.provider},
@@ -48,47 +65,17 @@ std::vector<Strings> rows_of(const cron::JobStore& store, const cron::Job& job,
       {"level", spec.level ? std::string(name_of(*spec.level)) : ""},
       {"exec flags", join(spec.exec_flags, " ")},
       {"if", spec.condition},
+      {"if changed", spec.if_changed ? "yes" : ""},
+      {"remember", spec.remembers ? "yes" : ""},
       {"then", spec.then},
       {"on failure", spec.on_failure},
+      {"quiet repeats", spec.quiet_repeats ? "yes" : ""},
       {"on approval", spec.on_approval},
       {"daily budget", spec.budget_daily ? spec.budget_daily->shown() : ""},
       {"timeout", format_duration(spec.timeout)},
       {"retries", concat(spec.retries, ", the first after ", format_duration(spec.retry_delay))}};
   std::erase_if(rows, [](const Strings& row) { return row[1].empty(); });
   return rows;
-}
-
-/// Includes the run in progress, or one that was killed and is not in the history yet.
-std::vector<cron::RunRecord> newest_runs(const cron::JobStore& store, const std::string& id, size_t count) {
-  // Read in this order, a run that ends meanwhile is found in the log, and one that starts is not reported as
-  // dead.
-  std::optional<cron::RunRecord> claim = store.get(id).claim;
-  const bool running = store.is_running(id);
-  std::vector<cron::RunRecord> records =
-      cron::RunHistory(store.directory_of(id)).newest(count, print_warning);
-  if (!claim || (!records.empty() && records.back().number >= claim->number)) return records;
-  if (!running) claim->mark_killed();
-  if (records.size() == count) records.erase(records.begin());
-  records.push_back(*claim);
-  return records;
-}
-
-Strings row_of(const cron::RunRecord& record, const cron::Zone& zone) {
-  const std::string collapsed =
-      record.missed_from ? concat("(for all slots from ", zone.rfc3339(*record.missed_from), ")") : "";
-  std::string remarks(trim(concat(record.reason, " ", collapsed)));
-  for (const std::string& warning : record.warnings)
-    remarks += concat(remarks.empty() ? "" : "; ", "warning: ", warning);
-  return {record.number > 0 ? concat(record.number) : "-",
-          zone.rfc3339(cron::whole_seconds(record.started)),
-          std::string(name_of(record.status)),
-          record.exit ? concat(static_cast<int>(*record.exit)) : "-",
-          record.duration ? format_duration(*record.duration) : "-",
-          record.cost         ? record.cost->shown()
-          : record.tokens > 0 ? "unknown"
-                              : "-",
-          record.session.empty() ? "-" : record.session,
-          remarks};
 }
 
 void refuse_secrets(const Json& exported, const mask::Masker& masker) {
@@ -129,40 +116,27 @@ Exit show(const Arguments& arguments, const os::Environment& environment) {
   return Exit::done;
 }
 
-Exit runs(const Arguments& arguments, const os::Environment& environment) {
+Exit memory(const Arguments& arguments, const os::Environment& environment) {
   const cron::JobStore store(environment);
   const cron::Job job = store.get(arguments.operands().front());
-  const cron::Zone zone = job.zone(environment);
-  Json records = Json::array();
-  std::vector<Strings> table{{"RUN", "TIME", "STATUS", "EXIT", "DURATION", "COST", "SESSION", "REASON"}};
-  for (const cron::RunRecord& record :
-       newest_runs(store, job.id, arguments.count("count", 1).value_or(usual_run_count))) {
-    records.push_back(cron::record_json(record, job.id));
-    table.push_back(row_of(record, zone));
-  }
   const Printer printer(arguments, environment);
-  printer.print({{"runs", records}}, masked_table(std::move(table), printer.masker()));
-  return Exit::done;
-}
-
-Exit logs(const Arguments& arguments, const os::Environment& environment) {
-  const cron::JobStore store(environment);
-  const cron::Job job = store.get(arguments.operands().front());
-  const cron::RunHistory history(store.directory_of(job.id));
-  const std::vector<int64_t> answered = history.answered_runs();
-  const std::optional<int64_t> wanted = arguments.count("run", 1);
-  const int64_t number = wanted.value_or(answered.empty() ? 0 : answered.back());
-  const std::optional<std::string> answer = history.answer(number);
-  if (!answer) {
-    throw Error(concat("job ", job.label(), " has no answer ", wanted ? concat("from run ", number) : "yet",
-                       "; see zero cron runs ", job.label()));
+  const Path file = store.memory_file(job.id);
+  if (arguments.has("clear")) {
+    // A run would put back what it was given.
+    const std::optional<os::Lock> lock = store.try_run_lock(job.id);
+    if (!lock)
+      throw Error(Exit::try_later,
+                  concat("job ", job.label(), " is running; clear it when that run has ended"));
+    attach::Memory().write(file);
+    store.update(job.id, [](cron::Job& stored) { stored.delivered.clear(); });
+    printer.print(attach::Memory().to_json(), concat("Cleared the memory of cron job ", job.label(), ".\n"));
+    return Exit::done;
   }
-  for (const cron::RunRecord& last : newest_runs(store, job.id, 1)) {
-    if (wanted || !last.went_wrong()) continue;
-    print_warning(
-        concat("this is the answer of run ", number, "; run ", last.number, " failed: ", last.reason));
-  }
-  os::print(arguments.has("json") ? json::pretty({{"run", number}, {"answer", *answer}}) + '\n' : *answer);
+  const attach::Memory kept = attach::Memory::read(file);
+  printer.print(kept.to_json(), kept.shown());
+  if (kept.shown().empty() && !arguments.has("json"))
+    os::print_note(
+        concat("Job ", job.label(), job.spec.remembers ? " remembers nothing yet." : " has no --remember."));
   return Exit::done;
 }
 

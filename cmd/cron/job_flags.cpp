@@ -23,6 +23,8 @@ constexpr NamePair refused_flags[]{
     {"output-format verbose list-tools help", "read the answer with zero cron logs, or with --then"},
     {"resume continue fork init-session-id session-title no-session job approve",
      "each run gets a session of its own"},
+    {"remember", "put --remember before the --, with no file"},
+    {"allow-silence", "every job has it"},
 };
 
 constexpr std::pair<std::string_view, std::string Spec::*> text_options[]{
@@ -35,6 +37,13 @@ constexpr std::pair<std::string_view, std::string Spec::*> text_options[]{
     {"on-failure", &Spec::on_failure},
     {"on-approval", &Spec::on_approval},
 };
+
+constexpr std::pair<std::string_view, bool Spec::*> switch_options[]{{"if-changed", &Spec::if_changed},
+                                                                     {"remember", &Spec::remembers},
+                                                                     {"quiet-repeats", &Spec::quiet_repeats}};
+
+constexpr std::pair<std::string_view, Duration Spec::*> duration_options[]{
+    {"timeout", &Spec::timeout}, {"retry-delay", &Spec::retry_delay}, {"jitter", &Spec::jitter}};
 
 /// An unset variable in a script must not pass for "no condition".
 std::string not_blank(const Arguments& arguments, std::string_view option) {
@@ -51,9 +60,10 @@ void apply_values(const Arguments& arguments, Spec& spec) {
   if (arguments.has("auto")) spec.level = arguments.parsed("auto", parse_level, any_level);
   if (arguments.has("budget-daily"))
     spec.budget_daily = arguments.parsed("budget-daily", Money::parse, "an amount of dollars such as 0.50");
-  spec.timeout = arguments.duration("timeout").value_or(spec.timeout);
+  for (const auto& [option, member] : switch_options) spec.*member |= arguments.has(option);
+  for (const auto& [option, member] : duration_options)
+    spec.*member = arguments.duration(option).value_or(spec.*member);
   spec.retries = arguments.count("retries", 0).value_or(spec.retries);
-  spec.retry_delay = arguments.duration("retry-delay").value_or(spec.retry_delay);
 }
 
 void apply_prompt(const Arguments& arguments, Spec& spec) {
@@ -72,26 +82,20 @@ void apply_prompt(const Arguments& arguments, Spec& spec) {
 }
 
 void unset(const std::string& option, Spec& spec) {
-  const Spec usual;
-  for (const auto& [name, member] : text_options) {
-    if (name == option) return (spec.*member).clear();
-  }
-  if (option == "exec-flags") return spec.exec_flags.clear();
-  if (option == "budget-daily") return spec.budget_daily.reset();
-  if (option == "auto") return spec.level.reset();
-  if (option == "path") return spec.path.clear();
-  if (option == "timeout") {
-    spec.timeout = usual.timeout;
-  } else if (option == "retries") {
-    spec.retries = usual.retries;
-  } else if (option == "retry-delay") {
-    spec.retry_delay = usual.retry_delay;
-  } else {
-    throw Error(
-        Exit::usage,
-        concat("--unset takes name, tz, path, model, provider, auto, if, then, on-failure, on-approval, ",
-               "budget-daily, timeout, retries, retry-delay or exec-flags, not '", option, "'"));
-  }
+  Strings known;
+  const auto reset_if_named = [&](std::string_view name, auto member) {
+    if (known.emplace_back(name) == option) spec.*member = Spec().*member;
+  };
+  for (const auto& [name, member] : text_options) reset_if_named(name, member);
+  for (const auto& [name, member] : switch_options) reset_if_named(name, member);
+  for (const auto& [name, member] : duration_options) reset_if_named(name, member);
+  reset_if_named("path", &Spec::path);
+  reset_if_named("auto", &Spec::level);
+  reset_if_named("budget-daily", &Spec::budget_daily);
+  reset_if_named("retries", &Spec::retries);
+  reset_if_named("exec-flags", &Spec::exec_flags);
+  if (std::ranges::find(known, option) == known.end())
+    throw Error(Exit::usage, concat("--unset takes ", join(known, ", "), "; not '", option, "'"));
 }
 
 Arguments parse_exec_flags(const Strings& words) {

@@ -11,7 +11,9 @@ using Verb = Exit(const Arguments& arguments, const os::Environment& environment
 // define.cpp
 Verb add, edit, pause, resume, remove, import_jobs;
 // inspect.cpp
-Verb list, show, runs, logs, export_jobs;
+Verb list, show, memory, export_jobs;
+// runs.cpp
+Verb runs, logs;
 // fire.cpp
 Verb run_due, trigger, next;
 

@@ -33,8 +33,8 @@ session::Summary SessionAccess::named() const {
 void SessionAccess::visit_selected(const std::function<void(const session::Summary&)>& take) const {
   const std::optional<std::string> directory = arguments.value("cwd");
   const Path workspace = directory ? workspace::resolve(std::filesystem::absolute(*directory)).path : Path();
-  const std::string since = arguments.day("since");
-  const std::string until = arguments.day("until");
+  const std::string since = arguments.day_or_time("since");
+  const std::string until = arguments.day_or_time("until");
   const std::optional<std::string> status = arguments.parsed("status", parse_status, statuses);
   const std::optional<std::string> job = arguments.value("job");
   const std::optional<std::string> kind = arguments.value("kind");

@@ -5,8 +5,8 @@ namespace {
 
 // clang-format off
 constexpr Option in_directory {"cwd",    'C', "DIR",    "only this workspace's"};
-constexpr Option since     {"since",  0,   "DAY",    "only those used on or after this day (UTC)"};
-constexpr Option until     {"until",  0,   "DAY",    "only those begun on or before this day"};
+constexpr Option since     {"since",  0,   "WHEN",   "only those used since 2026-12-01, today or\nyesterday (UTC), or in the last 12h or 7d"};
+constexpr Option until     {"until",  0,   "WHEN",   "only those begun by this day or time"};
 constexpr Option of_status {"status", 0,   "STATUS", "success, incomplete, blocked, over_budget, waiting,\ninterrupted, error, running, killed or unreadable", 
                             "success incomplete blocked over_budget waiting interrupted error running killed unreadable"};
 constexpr Option of_job    {"job",    0,   "NAME",   "only this job's", HintKind::jobs};

@@ -45,8 +45,9 @@ class SessionTable {
       columns_.add(cell.empty() ? "-" : cell);
     }
     // A cut may leave part of a secret, which the masker would not recognise.
-    const bool is_whole = utf8::is_plain_line(session.title, widest_title);
-    is_whole ? columns_.add(session.title) : columns_.add(access_.masker.mask(session.title), widest_title);
+    const std::string title = session.shown_title();
+    const bool is_whole = utf8::is_plain_line(title, widest_title);
+    is_whole ? columns_.add(title) : columns_.add(access_.masker.mask(title), widest_title);
     columns_.end_row();
   }
 
@@ -71,7 +72,7 @@ Json branch_from(const SessionAccess& access, const session::Summary& session, C
                  const std::string& indent, std::string& text) {
   text += concat(indent, session.id, "  ",
                  utf8::one_line(concat(session.kind, " ", session.status), widest_title), "  ",
-                 utf8::one_line(access.masker.mask(session.title), widest_title), "\n");
+                 utf8::one_line(access.masker.mask(session.shown_title()), widest_title), "\n");
   Json branch{{"session", json::parse(session.to_json())}};
   while (const auto child = children.extract(session.id))
     branch["children"].push_back(branch_from(access, *child.mapped(), children, indent + "  ", text));

@@ -49,8 +49,12 @@ void print_record(const session::Record& record, const std::string& id, const Se
 Exit write_out(SessionAccess& access, const session::Rendering* rendering, bool abridged) {
   session::Summary session = access.named();
   access.learn_secrets_of(session);
-  session.title = access.masker.mask(session.title);
+  session.title = access.masker.mask(session.shown_title());
   if (rendering) os::print(rendering->start(session));
+  if (rendering && rendering->answer) {
+    const std::string answer = session::last_answer(access.store.directory_of(session.id));
+    if (!trim(answer).empty()) os::print(rendering->answer(access.masker.mask(answer)));
+  }
   session::RecordReader reader(access.store.directory_of(session.id));
   for (bool goes_on = true; goes_on;) {
     goes_on = access.arguments.has("follow") && access.store.is_running(session.id);

@@ -1,27 +1,21 @@
 #include <nlohmann/json.hpp>
 #include <set>
 #include "config/load.hpp"
-#include "session/go_usage.hpp"
 #include "sessions/verbs.hpp"
 #include "undo/blobs.hpp"
 #include "undo/garbage.hpp"
+#include "upkeep/pruning.hpp"
 
 namespace zero::cmd::sessions {
 namespace {
 
-/// The Go program recorded spend only in the session, so it is copied to the ledger before the session is
-/// removed.
 class Remover {
  public:
   explicit Remover(const SessionAccess& access)
       : access_(access), settings_(config::load("/", access.environment, [](const std::string&) {})) {}
 
   void remove(const std::string& id) {
-    if (!access_.arguments.has("dry-run")) {
-      const os::Lock lock = access_.store.lock(id);
-      session::save_go_usage(access_.store, id, settings_, usage::Ledger(access_.directories.data));
-      access_.store.remove(id);
-    }
+    if (!access_.arguments.has("dry-run")) upkeep::remove_session(access_.directories.data, id, settings_);
     removed_.push_back(id);
   }
 
@@ -76,12 +70,7 @@ Exit remove(const Arguments& arguments, const os::Environment& environment) {
 
 Exit prune(const Arguments& arguments, const os::Environment& environment) {
   const SessionAccess access(arguments, environment);
-  // A bare number would be seconds, where days were surely meant.
-  const auto parse_age = [](const std::string& text) {
-    return parse_count(text).value_or(0) > 0 ? std::nullopt : parse_duration(text);
-  };
-  const std::optional<Duration> age =
-      arguments.parsed("older-than", parse_age, "a duration with its unit, such as 30d or 12h");
+  const std::optional<Duration> age = arguments.parsed("older-than", parse_age, any_age);
   if (!age) throw Error(Exit::usage, "prune needs --older-than, as in --older-than 30d");
   const std::string cutoff =
       os::rfc3339(os::now() - std::min(*age, duration_cast<Duration>(os::now().time_since_epoch())));

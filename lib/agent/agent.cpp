@@ -137,12 +137,19 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
   idle_rejections_ = 0;
   ToolResults batch = parts_.toolbox.run(calls);
   const bool circling = repeats_.add(calls, batch);
-  const bool wants_help = std::ranges::any_of(batch.results, [](const ToolResult& result) {
-    return result.name == escalation_tool_name && !result.failed;
-  });
+  const auto has_called = [&](std::string_view tool) {
+    return std::ranges::any_of(
+        batch.results, [&](const ToolResult& result) { return result.name == tool && !result.failed; });
+  };
+  const bool wants_help = has_called(escalation_tool_name);
+  // A model that falls silent in the turn in which a call fails has not seen that failure.
+  const bool falls_silent = has_called(silence_tool_name);
+  const bool has_failure = std::ranges::any_of(batch.results, &ToolResult::failed);
   append(std::move(batch));
   if (const std::optional<std::string>& reason_for_giving_up = parts_.toolbox.reason_for_giving_up())
     return Outcome{Exit::incomplete, "the agent gave up: " + *reason_for_giving_up};
+  if (falls_silent && !has_failure && !parts_.must_wait()) return judge(std::nullopt);
+  if (falls_silent && has_failure) tell("The run goes on, since a call of that turn failed.");
   if (wants_help && escalate("the model asked for a stronger one")) return std::nullopt;
   if (wants_help) tell("There is no stronger model, so go on yourself.");
   if (!circling) return std::nullopt;
@@ -154,9 +161,11 @@ std::optional<Outcome> Agent::run_calls(const std::vector<ToolCall>& calls) {
                                 LoopDetector::max_rounds, " times over with the same result")});
 }
 
-std::optional<Outcome> Agent::judge(std::string_view answer) {
+/// Nothing is `said` by a model that has nothing to report.
+std::optional<Outcome> Agent::judge(std::optional<std::string_view> said) {
   const Requirements& requirements = parts_.requirements;
-  if (requirements.schema) {
+  std::string_view answer = said.value_or("");
+  if (requirements.schema && said) {
     answer = unfenced(answer);
     // The masked answer is validated, since that is what will be printed.
     const std::optional<std::string> fault = schema_fault(*requirements.schema, parts_.masker.mask(answer));
@@ -178,7 +187,7 @@ std::optional<Outcome> Agent::judge(std::string_view answer) {
           requirements.objection_to ? requirements.objection_to(answer) : std::nullopt) {
     return send_back("You are not done: " + *objection, "the answer was still objected to: " + *objection);
   }
-  parts_.events.emit(event::Answered{answer});
+  if (said) parts_.events.emit(event::Answered{answer});
   return Outcome{};
 }
 

@@ -54,7 +54,7 @@ class Agent {
   // These give an outcome if the run is over, and nothing if the model gets another turn.
   std::optional<Outcome> take_turn();
   std::optional<Outcome> run_calls(const std::vector<ToolCall>& calls);
-  std::optional<Outcome> judge(std::string_view answer);
+  std::optional<Outcome> judge(std::optional<std::string_view> said);
   std::optional<Outcome> reject(const std::string& complaint, std::string reason);
   std::optional<Outcome> send_back(const std::string& complaint, std::string reason);
 

@@ -9,7 +9,7 @@ namespace zero::agent {
 namespace {
 
 constexpr size_t max_names_size = 800;
-constexpr size_t max_described = 5;
+constexpr size_t max_described = 7;
 constexpr size_t max_also_named = 200;
 
 /// A word in the name counts for more than one in the description.
@@ -59,7 +59,7 @@ std::string sample_of_names(const std::vector<ToolSpec>& tools) {
 std::string summary_of(std::vector<ToolSpec> tools) {
   std::string summary;
   for (const ToolSpec& tool : tools) {
-    if (!tool.traits.name.empty())
+    if (!tool.traits.name.empty() && !tool.traits.is_unlisted)
       summary +=
           concat(" ", tools::signature_of(tool), tool.traits.gist.empty() ? "" : ": ", tool.traits.gist, ".");
   }

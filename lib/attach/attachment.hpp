@@ -30,7 +30,10 @@ class Attachment : public CallFilter, public EventSink {
   virtual void learn_budget(usage::Budget& /*budget*/) {}
   /// Called once every sink has received RunStarted, even in a resumed run with no new task. It may throw.
   virtual void begin(const Conversation& /*so_far*/) {}
-  /// Called next, with the input that --untrusted-input marks. It may change the text, or throw.
+  /// What it recalls of earlier runs. That joins the task as untrusted text.
+  virtual std::string recollection() const { return ""; }
+  /// Called next, with that text, and with the input that --untrusted-input marks. It may change it, or
+  /// throw.
   virtual void review_untrusted_input(std::string& /*input*/) {}
   /// Called last, before the task is recorded or sent. It may add to the task, or throw.
   virtual void review_task(UserMessage& /*task*/) {}
@@ -54,10 +57,13 @@ using Attachments = std::vector<std::unique_ptr<Attachment>>;
 // Each returns null if the run has no use for it, so that a run pays only for what is configured.
 std::unique_ptr<Attachment> attach_instructions(const RunContext& run);
 std::unique_ptr<Attachment> attach_lsp(const RunContext& run);
+std::unique_ptr<Attachment> attach_memory(const RunContext& run);
 std::unique_ptr<Attachment> attach_web(const RunContext& run);
 std::unique_ptr<Attachment> attach_plugins(const RunContext& run);
 std::unique_ptr<Attachment> attach_skills(const RunContext& run);
 std::unique_ptr<Attachment> attach_specialists(const RunContext& run);
+std::unique_ptr<Attachment> attach_swarm_lead(const RunContext& run);
+std::unique_ptr<Attachment> attach_swarm_member(const RunContext& run);
 
 /// Those that this run needs, in the order in which they filter calls.
 Attachments attach_all(const RunContext& run);

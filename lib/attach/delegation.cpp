@@ -2,12 +2,14 @@
 
 #include "config/models.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace zero::attach {
 namespace {
 
 /// This decides all of a child's permissions. Its manifest can only remove tools.
-child::Flags permissions_of(const RunContext& run) {
-  const Path& workspace = run.context.workspace.directory();
+child::Flags permissions_of(const RunContext& run, const Path& directory) {
+  const Path& workspace = directory.empty() ? run.context.workspace.directory() : directory;
   child::Flags flags = run.plan.options.inherited;
   flags.set("cwd", workspace).set("auto", run.permissions.level());
   if (workspace != run.setup.directory) flags.set("project", run.setup.directory);
@@ -19,7 +21,7 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
                             const usage::Caps& share) {
   const setup::Options& options = run.plan.options;
   const extension::Specialist& specialist = assignment.specialist;
-  child::Flags flags = permissions_of(run);
+  child::Flags flags = permissions_of(run, assignment.directory);
   flags.set("agent", specialist.name).set("depth", options.session.depth + 1).set("job", run.plan.job);
   flags.set("max-tokens", share.tokens).set("max-cost", share.cost).set("timeout", run.plan.timeout);
   if (specialist.model.empty()) {
@@ -36,7 +38,7 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
   } else {
     flags.set(assignment.resumes ? "resume" : "init-session-id", assignment.id);
     flags.set("calling-session-id", caller.session_id).set("calling-tool-use-id", assignment.call_id);
-    flags.set("session-title", assignment.title).set("tag", specialist.name);
+    flags.set("session-title", assignment.title).set("tag", specialist.name).set("member", assignment.member);
   }
   // The child starts in our directory, so that a relative path in a variable names the same file.
   return {flags, run.setup.environment, "", assignment.prompt};
@@ -68,7 +70,12 @@ std::string Delegation::progress() const {
 
 /// A child that dies without a last event may have spent all of its share, so its loan is not returned.
 void Delegation::take(const child::Event& event) {
-  if (std::holds_alternative<ToolCall>(event)) ++calls_;
+  if (const auto* call = std::get_if<ToolCall>(&event)) {
+    ++calls_;
+    is_waiting_for_mail_ =
+        call->name == "swarm_inbox" && json::count(json::parse_or_null(call->arguments), "wait_seconds") > 0;
+  }
+  if (std::holds_alternative<ToolResult>(event)) is_waiting_for_mail_ = false;
   if (std::holds_alternative<child::Ended>(event)) loan_->is_open = false;
   loan_->tokens = summary().tokens;
   if (loan_->tokens.total() > 0) loan_->cost = summary().cost;

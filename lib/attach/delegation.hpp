@@ -16,6 +16,8 @@ struct SpecialistTask {
   std::string call_id;
   bool resumes = false;
   bool in_background = false;
+  std::string member;  ///< its id, if it is one of a swarm
+  Path directory;      ///< its workspace, if that is not its caller's
 };
 
 /// What a specialist needs to know of its calling run, beyond the RunContext.
@@ -39,6 +41,7 @@ class Delegation {
   /// Ends it, if it still runs.
   const child::RunSummary& finish();
   const child::RunSummary& summary() const { return exec_.summary(); }
+  bool is_waiting_for_mail() const { return is_waiting_for_mail_; }
   /// How far it has come.
   std::string progress() const;
 
@@ -49,6 +52,7 @@ class Delegation {
   std::shared_ptr<usage::Loan> loan_;
   os::Time start_ = os::now();
   size_t calls_ = 0;
+  bool is_waiting_for_mail_ = false;
   child::Exec exec_;
   os::Coroutine reader_;
 };

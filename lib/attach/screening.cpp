@@ -38,7 +38,7 @@ class Screening : public Attachment {
   explicit Screening(const RunContext& run) : setup_(run.setup), plan_(run.plan), context_(run.context) {}
 
   void learn_tools(const std::vector<ToolSpec>& available) override {
-    is_exposed_ = plan_.input.untrusted || plan_.had_untrusted_input ||
+    is_exposed_ = plan_.input.untrusted || plan_.had_untrusted_input || plan_.options.memory_file ||
                   std::ranges::any_of(available, returns_untrusted_text);
   }
 

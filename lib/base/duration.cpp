@@ -39,6 +39,11 @@ std::optional<Duration> parse_duration(std::string_view text) {
   return Duration(total > 0 ? std::max(1LL, std::llround(total)) : 0);
 }
 
+std::optional<Duration> parse_age(std::string_view text) {
+  return text == "0" || text.find_first_of("smhd") != std::string_view::npos ? parse_duration(text)
+                                                                             : std::nullopt;
+}
+
 std::string format_duration(Duration duration) {
   if (duration < 1s) return concat(duration.count(), "ms");
   for (const DurationUnit& unit : units) {

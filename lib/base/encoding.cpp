@@ -56,6 +56,26 @@ std::string sha256_hex(std::string_view bytes) {
   return to_hex(sha256(bytes));
 }
 
+Sha256::Sha256()
+    : context_(new mbedtls_md_context_t{}, [](mbedtls_md_context_t* context) {
+        mbedtls_md_free(context);
+        delete context;
+      }) {
+  if (mbedtls_md_setup(context_.get(), mbedtls_md_info_from_type(MBEDTLS_MD_SHA256), 0) != 0)
+    throw std::bad_alloc();
+  mbedtls_md_starts(context_.get());
+}
+
+void Sha256::add(std::string_view bytes) {
+  mbedtls_md_update(context_.get(), input(bytes), bytes.size());
+}
+
+std::string Sha256::finish() {
+  std::string digest(32, '\0');
+  mbedtls_md_finish(context_.get(), output(digest));
+  return digest;
+}
+
 std::string sha1(std::string_view bytes) {
   std::string digest(20, '\0');
   mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA1), input(bytes), bytes.size(), output(digest));

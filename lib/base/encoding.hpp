@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+struct mbedtls_md_context_t;
 
 namespace zero {
 
@@ -13,6 +16,18 @@ std::optional<std::string> from_base64(std::string_view text);
 std::string to_hex(std::string_view bytes);
 std::string sha256(std::string_view bytes);
 std::string sha256_hex(std::string_view bytes);
+
+/// For what comes in pieces.
+class Sha256 {
+ public:
+  Sha256();
+  void add(std::string_view bytes);
+  std::string finish();
+
+ private:
+  std::shared_ptr<mbedtls_md_context_t> context_;
+};
+
 std::string sha1(std::string_view bytes);
 std::string hmac_sha256(std::string_view key, std::string_view bytes);
 

@@ -102,6 +102,14 @@ const std::string& text(const Json& object, std::string_view key) {
   return value.is_string() ? value.get_ref<const std::string&>() : none;
 }
 
+std::vector<std::string> texts(const Json& object, std::string_view key) {
+  std::vector<std::string> all;
+  for (const Json& item : items(object, key)) {
+    if (item.is_string()) all.push_back(item);
+  }
+  return all;
+}
+
 int64_t count(const Json& object, std::string_view key, int64_t otherwise) {
   constexpr double cap = 1e14;
   const Json& value = member(object, key);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace zero {
 
@@ -31,6 +32,8 @@ const Json& first(const Json& array);
 /// The array at `key`, or an empty one.
 const Json& items(const Json& object, std::string_view key);
 const std::string& text(const Json& object, std::string_view key);
+/// The strings in the array at `key`.
+std::vector<std::string> texts(const Json& object, std::string_view key);
 /// The number at `key` if it is not negative, capped so that sums of such numbers can't overflow.
 int64_t count(const Json& object, std::string_view key, int64_t otherwise = 0);
 bool flag(const Json& object, std::string_view key);

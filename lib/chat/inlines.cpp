@@ -1,6 +1,6 @@
 #include "chat/inlines.hpp"
 
-#include <cmark.h>
+#include <cmark-gfm.h>
 
 #include <memory>
 

@@ -18,6 +18,7 @@ os::Program command_for(const ExecLaunch& launch) {
 Exec::Exec(const ExecLaunch& launch, EventHandler on_event)
     : process_(command_for(launch), GiB, launch.flags.get("interactive") || !launch.input.empty()),
       on_event_(std::move(on_event)) {
+  summary_.pid = process_.pid();
   process_.send(launch.input);
   if (!launch.flags.get("interactive")) process_.close_input();
 }

@@ -24,6 +24,7 @@ struct RunSummary {
   Tokens tokens;
   std::optional<Money> cost;  ///< unknown for a model with no price
   Obstacles obstacles;        ///< those to which its status is due
+  pid_t pid = 0;
 };
 
 /// A run in a child process, which ends with this object. To attend to several, give each a coroutine.

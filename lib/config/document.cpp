@@ -188,6 +188,9 @@ Value checked_value(const ConfigKey& key, const Json& value) {
     case Type::positive: expect(is_whole && whole > 0, "a whole number, 1 or more"); return whole;
     case Type::price: expect(number >= 0, "a number of dollars"); return number;
     case Type::duration: return checked_duration(value);
+    case Type::age:
+      expect(value.is_string() && parse_age(value.get<std::string>()) > 0ms, any_age);
+      return value.get<std::string>();
     case Type::texts:
       expect(value.is_array() && holds_only_strings(value), "a list of strings");
       return value.get<Strings>();

@@ -8,7 +8,7 @@
 namespace zero::config {
 
 // clang-format off
-enum class Type { flag, count, positive, price, duration, size, text, url, texts, text_map, level, effort, tier, format, kind };
+enum class Type { flag, count, positive, price, duration, age, size, text, url, texts, text_map, level, effort, tier, format, kind };
 // clang-format on
 
 /// What a project's file may do with a key.

@@ -28,9 +28,10 @@ Strings key_variables(const config::Settings& settings) {
 }
 
 os::Environment without_keys(os::Environment environment, const config::Settings& settings) {
-  for (const Strings& names : {key_variables(settings),
-                               file_variables(settings),
-                               {systemd_directory_variable, std::string("ZERO_PROVIDER_COMMAND")}}) {
+  for (const Strings& names :
+       {key_variables(settings),
+        file_variables(settings),
+        {systemd_directory_variable, daemon_token_variable, std::string("ZERO_PROVIDER_COMMAND")}}) {
     for (const std::string& name : names) environment.unset(name);
   }
   return without_token(std::move(environment));

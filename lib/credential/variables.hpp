@@ -14,6 +14,7 @@ constexpr const char* channels_variable = "CLAUDE_CONFIG_DIR";
 constexpr const char* channel_name_variable = "REMOTE_TASK_CHANNEL_DIR";
 constexpr const char* url_variable = "REMOTE_TASK_URL";
 constexpr const char* old_url_variable = "AG2_REMOTE_URL";
+constexpr const char* daemon_token_variable = "ZERO_DAEMON_REMOTE_TOKEN";
 constexpr const char* search_key_variable = "ZERO_WEBSEARCH_API_KEY";
 constexpr const char* systemd_directory_variable = "CREDENTIALS_DIRECTORY";
 constexpr const char* file_suffix = "_FILE";

@@ -1,15 +1,19 @@
 #include "cron/claimed_run.hpp"
 
 #include "approval/store.hpp"
+#include "base/encoding.hpp"
 #include "base/utf8.hpp"
-#include "child/retry.hpp"
 #include "config/directories.hpp"
+#include "cron/events.hpp"
 #include "cron/history.hpp"
+#include "cron/job_agent.hpp"
 #include "cron/job_environment.hpp"
 #include "cron/slash_command.hpp"
-#include "os/atomic_file.hpp"
+#include "os/file.hpp"
 #include "os/stdio.hpp"
-#include "os/temp_directory.hpp"
+
+#include <unistd.h>
+#include <algorithm>
 
 namespace zero::cron {
 namespace {
@@ -48,8 +52,9 @@ class ClaimedRun {
         record_(firing_.record = firing_.job.claim.value()),
         surroundings_(firing_.job, environment) {}
 
-  Firing perform(std::optional<child::Flags> resumed) && {
-    resumed_ = std::move(resumed);
+  Firing perform(const Trigger& given) && {
+    trigger_ = given;
+    agent_has_acted_ = false;
     try {
       if (record_.status == RunStatus::running) try_work();
       save([&] { write_record(); });
@@ -82,7 +87,8 @@ class ClaimedRun {
 
  private:
   const Spec& spec() const { return firing_.job.spec; }
-  Instant slot() const { return record_.slot.value_or(whole_seconds(record_.started)); }
+  Instant slot() const { return record_.moment(); }
+  Path payload() const { return payload_file(store_, firing_.job.id, record_.event); }
 
   static void print_output(const Firing& firing) {
     if (!firing.output.empty()) os::print_note(chomp(firing.output));
@@ -102,14 +108,24 @@ class ClaimedRun {
     Job job = firing_.job;
     job.spec = with_command_expanded(job.spec, surroundings_.for_agent(),
                                      [&](const std::string& message) { warn(message); });
-    const std::optional<std::string> input = resumed_ ? "" : input_if_wanted();
-    if (!input) return;
-    const child::RunSummary summary = run_agent(job, *input);
-    firing_.answer = with_final_newline(summary.answer);
+    if (record_.event > 0) trigger_.payload = os::read_named_input(payload(), max_payload_size);
+    const std::optional<AgentTask> task = task_if_wanted();
+    if (!task) return;
+    agent_has_acted_ = true;
+    const AgentResult result = run_agent(job, *task, surroundings_.for_agent(), record_,
+                                         std::bind_front(&ClaimedRun::take_event, this));
+    agent_has_acted_ = result.has_acted;
+    firing_.answer = with_final_newline(result.answer);
     keep_answer();
-    if (summary.exit == Exit::waiting) return deliver_request(summary);
-    if (summary.exit != Exit::done) throw Error(summary.exit, summary.reason);
+    result.exit == Exit::waiting ? deliver_request(result) : deliver_answer(result);
+    keep_memory(result);
+  }
+
+  void deliver_answer(const AgentResult& result) {
+    if (result.exit != Exit::done) throw Error(result.exit, result.reason);
     record_.exit = Exit::done;
+    record_.is_silent = result.has_nothing_to_report;
+    if (record_.is_silent) return end(RunStatus::ok, Exit::done, "nothing to report");
     if (const std::string complaint = tell("--then", spec().then, firing_.answer); !complaint.empty())
       throw Error(complaint);
     end(RunStatus::ok, Exit::done, "");
@@ -126,34 +142,17 @@ class ClaimedRun {
     end(RunStatus::waiting, Exit::waiting, summary.reason);
   }
 
-  child::RunSummary run_agent(const Job& job, const std::string& input) {
-    const os::Environment environment = surroundings_.for_agent();
-    // The prompt goes in a file, since arguments show in process listings. The file is beside the sessions,
-    // since a job may be there to explain why /tmp is full.
-    os::Environment beside_sessions;
-    beside_sessions.set("TMPDIR", config::Directories(environment).data);
-    os::TempDirectory temp(beside_sessions);
-    os::write_private_file(temp.path() / "prompt", job.spec.prompt);
-    child::Flags flags = flags_of(job.spec);
-    flags.set("job", job.label()).set("session-title", "cron:" + job.id);
-    flags.set("timeout", job.spec.timeout);
-    if (!job.spec.prompt.empty()) flags.set("file", temp.path() / "prompt");
-    const child::RetryPolicy policy{
-        .attempts = job.spec.retries + 1,
-        .backoff = {job.spec.retry_delay},
-        .before_attempt = [this](child::ExecLaunch&) { return ++record_.attempts > 0; }};
-    child::RunSummary total;
-    child::run_with_retries({resumed_.value_or(flags), environment, job.spec.directory, input}, policy, total,
-                            [&](const child::Event& event) {
-                              record_.session = total.session_id;
-                              record_.tokens = total.tokens.total();
-                              record_.cost = total.cost;
-                              if (std::holds_alternative<child::Started>(event))
-                                update([&](Job& stored) { stored.claim = record_; });
-                              if (const auto* warning = std::get_if<event::Warning>(&event))
-                                warn(warning->message);
-                            });
-    return total;
+  void take_event(const child::Event& event) {
+    if (std::holds_alternative<child::Started>(event)) update([&](Job& stored) { stored.claim = record_; });
+    if (const auto* warning = std::get_if<event::Warning>(&event)) warn(warning->message);
+  }
+
+  void keep_memory(const AgentResult& result) {
+    try {
+      if (result.memory) update([&](Job& job) { result.memory->write(store_.memory_file(job.id)); });
+    } catch (const Error& error) {
+      warn(concat("the next run won't remember this one: ", error.what()));
+    }
   }
 
   /// The answer is paid for, so --then gets it even if it can't be kept here.
@@ -169,27 +168,46 @@ class ClaimedRun {
   void warn(const std::string& message) {
     std::string warning(utf8::head(surroundings_.mask(message), max_reason_size));
     if (std::ranges::find(record_.warnings, warning) != record_.warnings.end()) return;
-    os::print_note(concat("zero: job ", firing_.job.label(), ": ", warning));
+    // System cron mails whatever is on stderr, so a job that keeps failing would not be quiet.
+    if (!spec().quiet_repeats || firing_.job.tally.failures == 0)
+      os::print_note(concat("zero: job ", firing_.job.label(), ": ", warning), os::Style::warning);
     if (record_.warnings.size() < max_kept_warnings) record_.warnings.push_back(std::move(warning));
   }
 
-  /// What --if printed; nothing if it says that the slot is to be skipped.
-  std::optional<std::string> input_if_wanted() {
-    if (spec().condition.empty()) return "";
-    const JobCommandResult result = surroundings_.run("--if", spec().condition, "", record_);
+  /// Nothing if the run is to be skipped.
+  std::optional<AgentTask> task_if_wanted() {
+    AgentTask task{.input = trigger_.payload.value_or(""),
+                   .is_untrusted = trigger_.payload && !trigger_.payload->empty(),
+                   .resumed = trigger_.resumed};
+    if (!trigger_.resumed && !spec().condition.empty()) {
+      const std::optional<std::string> output = output_of_condition(task.input);
+      if (!output) return std::nullopt;
+      if (!trim(*output).empty()) task.input = with_final_newline(task.input) + with_final_newline(*output);
+    }
+    if (spec().remembers) task.memory = attach::Memory::read(store_.memory_file(firing_.job.id));
+    return task;
+  }
+
+  /// Nothing if --if says no, or nothing new. A payload is news in itself.
+  std::optional<std::string> output_of_condition(std::string_view input) {
+    const JobCommandResult result = surroundings_.run("--if", spec().condition, input, record_);
     throw_if_broken(result);
-    if (result.status != 0) {
-      end(RunStatus::skipped, std::nullopt, result.complaint);
+    // A "no" is a change too, so that a fault which comes back is reported again.
+    if (spec().if_changed && input.empty())
+      seen_ = result.status == 0 ? sha256_hex(concat(spec().prompt, '\0', result.output)) : "";
+    if (result.status != 0 || seen_ == firing_.job.delivered) {
+      end(RunStatus::skipped, std::nullopt,
+          result.status != 0 ? result.complaint : "--if printed the same as for the last delivered run");
       return std::nullopt;
     }
     if (result.fault) warn(result.fault_message);
-    return trim(result.output).empty() ? "" : with_final_newline(result.output);
+    return result.output;
   }
 
   /// Runs --then or --on-failure, and returns a message if it failed.
   std::string tell(std::string_view flag, const std::string& script, std::string_view input) {
     if (script.empty()) return "";
-    const JobCommandResult result = surroundings_.run(flag, script, input, record_);
+    const JobCommandResult result = surroundings_.run(flag, script, input, record_, firing_.alert);
     firing_.output += with_final_newline(result.output);
     if (!result.complaint.empty() || !result.fault) return result.complaint;
     if (result.fault->is_missing) return result.fault_message;
@@ -201,6 +219,8 @@ class ClaimedRun {
     record_.status = status;
     record_.exit = exit;
     record_.reason = utf8::head(surroundings_.mask(reason), max_reason_size);
+    if (record_.event > 0 && record_.went_wrong() && !contains(record_.reason, payload().native()))
+      record_.reason += concat("; its payload is kept in ", payload());
     record_.duration = std::max(0ms, std::chrono::duration_cast<Duration>(os::now() - record_.started));
   }
 
@@ -220,24 +240,37 @@ class ClaimedRun {
     }
   }
 
-  void alert_if_failed() {
-    if (!record_.went_wrong() || std::exchange(has_alerted_, true)) return;
-    const std::string complaint = tell("--on-failure", spec().on_failure, record_.reason + '\n');
-    if (!complaint.empty()) os::print_note(concat("zero: job ", firing_.job.label(), ": ", complaint));
-    has_new_alert_ = true;
+  /// It is called twice, since a run that went well may yet fail to be recorded.
+  void alert_if_due() {
+    if (has_alerted_ || (firing_.alert && !record_.went_wrong())) return;
+    firing_.alert = alert_for(firing_.job, record_);
+    if (!firing_.alert) return;
+    has_alerted_ = has_new_alert_ = record_.went_wrong();
+    const std::string complaint = tell("--on-failure", spec().on_failure, firing_.alert->text + '\n');
+    alert_is_delivered_ = record_.went_wrong() && complaint.empty();
+    if (!complaint.empty())
+      os::print_note(concat("zero: job ", firing_.job.label(), ": ", complaint), os::Style::error);
+  }
+
+  /// Moves all that the job keeps of its runs on by this one.
+  void settle(Job& job) {
+    job.claim.reset();
+    job.fire_count += record_.status != RunStatus::skipped && record_.status != RunStatus::missed;
+    job.tally.add(record_);
+    if (alert_is_delivered_) job.tally.note_alert(record_);
+    if (seen_ && !record_.went_wrong()) job.delivered = *seen_;
+    if (record_.event > 0) settle_event(job, record_, agent_has_acted_);
+    firing_.job.next = job.next;
   }
 
   Firing release() {
-    alert_if_failed();
+    alert_if_due();
     save([&] {
-      update([&](Job& job) {
-        job.claim.reset();
-        job.fire_count += record_.status != RunStatus::skipped && record_.status != RunStatus::missed;
-        firing_.job.next = job.next;
-      });
+      update([this](Job& job) { settle(job); });
       store_.forget_alerts(firing_.job.id);
+      if (record_.event > 0 && !record_.went_wrong()) unlink(payload().c_str());
     });
-    alert_if_failed();
+    alert_if_due();
     // Every tick will find this slot due again until the disk has room.
     if (save_error_ && has_new_alert_) store_.note_alert(firing_.job.id, slot());
     return firing_;
@@ -259,7 +292,10 @@ class ClaimedRun {
   Firing firing_;
   RunRecord& record_;
   JobEnvironment surroundings_;
-  std::optional<child::Flags> resumed_;
+  Trigger trigger_;
+  std::optional<std::string> seen_;  ///< for --if-changed
+  bool agent_has_acted_ = true;      ///< as must be assumed of a run that was killed
+  bool alert_is_delivered_ = false;
   std::optional<Error> save_error_;
   bool has_alerted_ = false;
   bool has_new_alert_ = false;
@@ -267,9 +303,8 @@ class ClaimedRun {
 
 }  // namespace
 
-Firing perform_run(const JobStore& store, Job job, const os::Environment& environment,
-                   std::optional<child::Flags> resumed) {
-  return ClaimedRun(store, std::move(job), environment).perform(std::move(resumed));
+Firing perform_run(const JobStore& store, Job job, const os::Environment& environment, const Trigger& given) {
+  return ClaimedRun(store, std::move(job), environment).perform(given);
 }
 
 void finish_killed_run(const JobStore& store, Job job, const os::Environment& environment) {

@@ -12,9 +12,21 @@ bool is_planned_ahead(const Job& job, const Moment& moment) {
   return moment.is_real && job.planned > moment.now + 5min;
 }
 
-/// For a job that is due by then.
-Instant latest_slot_until(const Job& job, Instant until, const os::Environment& environment) {
-  return Schedule(job.spec.expression(), job.zone(environment), *job.next).latest(*job.next, until);
+bool lacks_plan(const Job& job, const Moment& moment) {
+  return job.next ? is_planned_ahead(job, moment) : !job.spec.expression().is_manual();
+}
+
+/// The same goes for a pause before the next try, which is never longer than an hour.
+bool has_event_due(const Job& job, const Moment& moment) {
+  const std::optional<Instant>& not_before = job.queue.not_before;
+  return job.queue.size() > 0 && (!not_before || *not_before <= moment.now || *not_before > moment.now + 2h);
+}
+
+/// The first and the last slot that have fallen due by then, for a job that has any.
+std::pair<Instant, Instant> slots_until(const Job& job, Instant until, const os::Environment& environment) {
+  const std::chrono::seconds delay = job.waits_to_run_now() ? 0s : job.delay;
+  const Instant first = *job.next - delay;
+  return {first, Schedule(job.spec.expression(), job.zone(environment), first).latest(first, until - delay)};
 }
 
 /// The operations on a job that need its run lock.
@@ -27,18 +39,16 @@ class LockedJob {
   }
 
   /// `claim` may set the job's claim, which is then carried out.
-  std::optional<Firing> take(const std::function<void(Job&)>& claim,
-                             const std::optional<child::Flags>& resumed = {}) const {
+  std::optional<Firing> take(const std::function<void(Job&)>& claim, const Trigger& given = {}) const {
     std::optional<Job> job = lock_ ? store_.update(id_, claim) : std::nullopt;
     if (!job || !job->claim) return std::nullopt;
-    return perform_run(store_, std::move(*job), environment_, resumed);
+    return perform_run(store_, std::move(*job), environment_, given);
   }
 
   /// Claims all slots up to `until` as one.
   void claim_slots(Job& job, Instant until, RunRecord record) const {
     if (job.spec.paused || !job.next || *job.next > until) return;
-    const Instant first = *job.next;
-    const Instant slot = latest_slot_until(job, until, environment_);
+    const auto [first, slot] = slots_until(job, until, environment_);
     plan(job, slot);
     if (slot <= job.latest_slot && RunHistory(store_.directory_of(id_)).has_slot(slot)) return;
     job.latest_slot = std::max(slot, job.latest_slot.value_or(slot));
@@ -55,7 +65,7 @@ class LockedJob {
 
   void plan(Job& job, Instant from) const {
     job.plan_from(from, environment_);
-    if (job.next) return;
+    if (job.next || job.spec.expression().is_manual()) return;
     job.spec.paused = true;
     os::print_note(concat("zero: job ", job.label(), " is now paused, since '", job.spec.expr,
                           "' will never fire again"));
@@ -82,8 +92,12 @@ std::optional<Firing> claim_and_fire(const JobStore& store, const std::string& i
                           ": ", missed->record.reason));
   }
   return turn.take([&](Job& job) {
-    if (!job.spec.paused && (!job.next || is_planned_ahead(job, moment))) turn.plan(job, moment.now);
-    turn.claim_slots(job, moment.now, {});
+    if (job.spec.paused) return;
+    if (lacks_plan(job, moment)) turn.plan(job, moment.now);
+    // A job whose runs outlast its interval always has a slot due, so slots and events take turns.
+    const bool is_events_turn = has_event_due(job, moment) && job.tally.last && job.tally.last->event == 0;
+    if (!is_events_turn) turn.claim_slots(job, moment.now, {});
+    if (!job.claim && has_event_due(job, moment)) LockedJob::claim(job, {.event = ++job.queue.taken});
   });
 }
 
@@ -97,7 +111,7 @@ void alert_of_unclaimed_run(const JobStore& store, const std::string& id, const 
   RunRecord record;
   if (moment) {
     if (job->spec.paused || !job->next || *job->next > moment->now) return;
-    record.slot = latest_slot_until(*job, moment->now, environment);
+    record.slot = slots_until(*job, moment->now, environment).second;
   }
   LockedJob::claim(*job, std::move(record));
   give_up_run(store, std::move(*job), environment, error);
@@ -107,7 +121,8 @@ void alert_of_unclaimed_run(const JobStore& store, const std::string& id, const 
 
 bool needs_attention(const Job& job, const Moment& moment) {
   if (job.claim) return true;
-  return !job.spec.paused && (!job.next || *job.next <= moment.now || is_planned_ahead(job, moment));
+  return !job.spec.paused &&
+         (lacks_plan(job, moment) || (job.next && *job.next <= moment.now) || has_event_due(job, moment));
 }
 
 std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, const Moment& moment,
@@ -121,24 +136,24 @@ std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, 
 }
 
 Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment,
-               const std::optional<child::Flags>& resumed) {
+               const Trigger& given) {
   std::optional<Firing> firing;
   try {
-    firing = LockedJob(store, id, environment).take([](Job& job) { LockedJob::claim(job, {}); }, resumed);
+    firing = LockedJob(store, id, environment).take([](Job& job) { LockedJob::claim(job, {}); }, given);
   } catch (const Error& error) {
     alert_of_unclaimed_run(store, id, error, std::nullopt, environment);
     throw;
   }
-  if (!firing) throw Error(Exit::try_later, concat("job ", store.get(id).label(), " is running already"));
+  if (!firing)
+    throw Error(Exit::try_later, concat("job ", store.get(id).label(),
+                                        " is running already; with --queue, this would wait its turn"));
   return std::move(*firing);
 }
 
-void throw_if_failed(const Firing& firing) {
-  if (!firing.record.went_wrong()) return;
+Exit exit_for(const RunRecord& failure) {
   // A status from 128 up would say that this process was signalled.
-  const Exit exit = firing.record.exit.value_or(Exit::failure);
-  throw Error(exit < exit_for_signal(0) ? exit : Exit::failure,
-              concat("job ", firing.job.label(), " failed: ", firing.record.reason));
+  const Exit exit = failure.exit.value_or(Exit::failure);
+  return exit < exit_for_signal(0) ? exit : Exit::failure;
 }
 
 }  // namespace zero::cron

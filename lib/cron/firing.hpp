@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/settings.hpp"
+#include "cron/alerts.hpp"
 #include "cron/store.hpp"
 
 // A slot is claimed by one durable write that advances the job's next time and notes the run. The claiming
@@ -23,7 +24,15 @@ struct Firing {
   Job job;
   RunRecord record;
   std::string answer;
-  std::string output;  ///< of --then and --on-failure
+  std::string output;          ///< of --then and --on-failure
+  std::optional<Alert> alert;  ///< nothing for a failure that --quiet-repeats holds back
+};
+
+/// What a run that no slot has started is given.
+struct Trigger {
+  std::optional<std::string> payload;
+  /// The flags that have an earlier run's session go on after an approval.
+  std::optional<child::Flags> resumed;
 };
 
 /// Runs the job to its end in this process, with its warnings on stderr. Nothing if it is not due, is running
@@ -32,11 +41,10 @@ std::optional<Firing> fire_if_due(const JobStore& store, const std::string& id, 
                                   const os::Environment& environment);
 /// Runs it now, even if it is paused, and leaves its schedule alone. If it is running, that is an Error with
 /// Exit::try_later.
-/// `resumed` are flags that have an earlier run's session go on after an approval.
 Firing trigger(const JobStore& store, const std::string& id, const os::Environment& environment,
-               const std::optional<child::Flags>& resumed = {});
+               const Trigger& given);
 
-/// Throws an Error with the run's status and reason if it failed.
-void throw_if_failed(const Firing& firing);
+/// The status of a command that has made this run, which has failed.
+Exit exit_for(const RunRecord& failure);
 
 }  // namespace zero::cron

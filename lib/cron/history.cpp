@@ -16,6 +16,14 @@ namespace {
 
 constexpr size_t kept_answers = 100;
 
+std::optional<RunRecord> record_in(std::string_view line) {
+  try {
+    return read_record(json::parse(line));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 void RunHistory::append(const RunRecord& record) const {
@@ -25,12 +33,7 @@ void RunHistory::append(const RunRecord& record) const {
 }
 
 std::optional<RunRecord> RunHistory::last() const {
-  const std::string line = os::AppendLog(log_).last_line();
-  try {
-    return read_record(json::parse(line));
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  return record_in(os::AppendLog(log_).last_line());
 }
 
 std::vector<RunRecord> RunHistory::newest(size_t count,
@@ -59,6 +62,26 @@ bool RunHistory::has_slot(Instant slot) const {
     if (contains(*line, field)) return true;
   }
   return false;
+}
+
+void RunHistory::visit(const std::function<void(const RunRecord&, size_t)>& take) const {
+  os::LogReader reader(log_);
+  while (const std::optional<std::string_view> line = reader.next()) {
+    if (const std::optional<RunRecord> record = record_in(*line)) take(*record, line->size() + 1);
+  }
+}
+
+void RunHistory::drop_before(os::Time cutoff) const {
+  os::LogReader reader(log_);
+  size_t first_kept = 0;
+  for (size_t start = 0; const std::optional<std::string_view> line = reader.next();
+       start = reader.offset()) {
+    const std::optional<RunRecord> record = record_in(*line);
+    if (record) first_kept = start;
+    if (record && record->started >= cutoff) break;
+  }
+  if (first_kept > 0)
+    os::write_private_file(log_, os::read_small_file(log_, 4 * GiB).value().substr(first_kept));
 }
 
 Path RunHistory::answer_file(int64_t run) const {

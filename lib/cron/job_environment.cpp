@@ -51,13 +51,14 @@ os::Program JobEnvironment::command_for(const std::string& script, const RunReco
   command.environment.set("ZERO_CRON_RUN", concat(record.number));
   command.environment.set("ZERO_CRON_SLOT", record.slot ? utc(*record.slot) : "");
   command.environment.set("ZERO_CRON_SESSION", record.session);
+  if (record.event > 0) command.environment.set("ZERO_CRON_EVENT", concat(record.event));
   if (!record.approval.empty()) command.environment.set("ZERO_APPROVAL_ID", record.approval);
   command.environment.set("ZERO_CRON_EXIT", record.exit ? concat(static_cast<int>(*record.exit)) : "");
   return command;
 }
 
 JobCommandResult JobEnvironment::run(std::string_view flag, const std::string& script, std::string_view input,
-                                     const RunRecord& record) {
+                                     const RunRecord& record, const std::optional<Alert>& alert) {
   const auto syntax_error_in = [&](const std::string& text) {
     os::Program command = command_for(text, record);
     command.arguments.insert(command.arguments.begin() + 1, "-n");
@@ -69,7 +70,12 @@ JobCommandResult JobEnvironment::run(std::string_view flag, const std::string& s
   if (const std::string error = can_trace ? "" : syntax_error_in(script); !error.empty())
     return {.complaint = error};
 
-  JobCommandResult result = run_command(flag, command_for(can_trace ? traced.text() : script, record), input);
+  os::Program command = command_for(can_trace ? traced.text() : script, record);
+  if (alert) {
+    command.environment.set("ZERO_CRON_ALERT", alert->kind == Alert::Kind::failure ? "failure" : "recovery");
+    command.environment.set("ZERO_CRON_FAILURES", concat(alert->failures));
+  }
+  JobCommandResult result = run_command(flag, command, input);
   result.fault = traced.take_fault(result.output);
   result.output = mask(result.output);
   // A script that sends its errors to /dev/null expects them.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cron/alerts.hpp"
 #include "cron/job.hpp"
 #include "cron/traced_script.hpp"
 #include "os/process.hpp"
@@ -33,7 +34,7 @@ class JobEnvironment {
   /// Runs `script` in /bin/sh, outside the sandbox and without our keys, for at most the job's timeout. It
   /// works even when the directory is gone or the config is broken, since someone must be told of that.
   JobCommandResult run(std::string_view flag, const std::string& script, std::string_view input,
-                       const RunRecord& record);
+                       const RunRecord& record, const std::optional<Alert>& alert = {});
 
   std::string mask(std::string_view text) const { return masker_.mask(text); }
 

@@ -17,6 +17,10 @@ std::string_view name_of(RunStatus status) {
   return status_names.of(status);
 }
 
+Instant RunRecord::moment() const {
+  return slot.value_or(whole_seconds(started));
+}
+
 void RunRecord::mark_killed() {
   if (status != RunStatus::running) return;
   status = RunStatus::interrupted;
@@ -31,6 +35,8 @@ Json record_json(const RunRecord& record, const std::string& job_id) {
   if (record.number > 0) object["run"] = record.number;
   if (record.slot) object["slot"] = utc(*record.slot);
   if (record.missed_from) object["missedFrom"] = utc(*record.missed_from);
+  if (record.event > 0) object["event"] = record.event;
+  if (record.is_silent) object["nothingToReport"] = true;
   if (record.exit) object["exitCode"] = static_cast<int>(*record.exit);
   if (!record.reason.empty()) object[record.went_wrong() ? "error" : "note"] = record.reason;
   if (!record.warnings.empty()) object["warnings"] = record.warnings;
@@ -53,14 +59,14 @@ RunRecord read_record(const Json& object) {
                    .started = *started,
                    .slot = instant_at(object, "slot"),
                    .missed_from = instant_at(object, "missedFrom"),
+                   .event = json::count(object, "event"),
+                   .is_silent = json::flag(object, "nothingToReport"),
                    .reason = json::text(object, "error") + json::text(object, "note"),
                    .attempts = json::count(object, "attempts"),
                    .session = json::text(object, "sessionId"),
                    .approval = json::text(object, "approvalId"),
                    .tokens = json::count(object, "totalTokens")};
-  for (const Json& warning : json::items(object, "warnings")) {
-    if (warning.is_string()) record.warnings.push_back(warning);
-  }
+  record.warnings = json::texts(object, "warnings");
   if (object.contains("exitCode")) record.exit = static_cast<Exit>(json::count(object, "exitCode", 1) % 256);
   if (object.contains("durationMs")) record.duration = Duration(json::count(object, "durationMs"));
   if (const Json& cost = json::member(object, "costUsd"); cost.is_number())

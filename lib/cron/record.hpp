@@ -19,7 +19,7 @@ enum class RunStatus {
   running,
   ok,
   failed,
-  skipped,      ///< --if said no
+  skipped,      ///< --if said no, or nothing new
   missed,       ///< no scheduler was up, and the one that came didn't catch up
   interrupted,  ///< its process was stopped or killed
   waiting,      ///< for a person's approval
@@ -33,7 +33,9 @@ struct RunRecord {
   os::Time started;
   std::optional<Instant> slot;
   std::optional<Instant> missed_from;  ///< the slots from this one up to `slot` collapsed into it
+  int64_t event = 0;                   ///< the number of the queued event that it is for
   RunStatus status = RunStatus::running;
+  bool is_silent = false;  ///< the agent had nothing to report
   std::optional<Exit> exit;
   std::string reason;
   Strings warnings;
@@ -45,6 +47,8 @@ struct RunRecord {
   std::optional<Money> cost;
 
   bool went_wrong() const { return status == RunStatus::failed || status == RunStatus::interrupted; }
+  /// Its slot, or else its start.
+  Instant moment() const;
   /// For a claim whose process is gone.
   void mark_killed();
 };

@@ -20,7 +20,7 @@ constexpr std::pair<std::string_view, std::string_view> macros[]{
 };
 
 std::string_view expansion_of(std::string_view macro) {
-  Strings known{"@every"};
+  Strings known{"@every", "@manual"};
   for (const auto& [name, fields] : macros) {
     if (name == macro) return fields;
     known.emplace_back(name);
@@ -99,7 +99,9 @@ constexpr Field weekday_field{"day-of-week", 0, 7,
 
 Expression::Expression(std::string_view text, DayRule rule) {
   const std::string lower = lowercase(trim(text));
-  if (lower.starts_with("@every")) {
+  if (lower == "@manual") {
+    is_manual_ = true;
+  } else if (lower.starts_with("@every")) {
     interval_ = interval_of(split(lower, " \t"));
   } else {
     read_fields(lower.starts_with('@') ? expansion_of(lower) : std::string_view(lower), rule);
@@ -128,7 +130,7 @@ void Expression::read_fields(std::string_view text, DayRule rule) {
 
 void Expression::require_possible() const {
   // A date that exists falls on every day of the week sooner or later.
-  if (interval_ || either_day_) return;
+  if (is_manual_ || interval_ || either_day_) return;
   for (unsigned month = 1; month <= 12; ++month) {
     for (unsigned day = 1; day <= 31; ++day) {
       if (months_[month] && days_[day] && (chrono::month(month) / chrono::day(day)).ok()) return;
@@ -159,7 +161,7 @@ std::optional<WallTime> Expression::first_match(WallTime from) const {
 
 std::optional<Instant> Schedule::after(Instant instant) const {
   const std::optional<chrono::seconds> interval = expression_.interval();
-  if (!interval) return match_after(instant);
+  if (!interval) return expression_.is_manual() ? std::nullopt : match_after(instant);
   const chrono::seconds into_interval = ((instant - anchor_) % *interval + *interval) % *interval;
   const Instant slot = instant - into_interval + *interval;
   return slot <= chrono::sys_days(last_date) ? std::optional(slot) : std::nullopt;

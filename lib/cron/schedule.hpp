@@ -18,13 +18,15 @@ enum class DayRule {
 /// A parsed schedule, which knows no zone.
 class Expression {
  public:
-  /// Five fields, one of the @daily family, or "@every 15m". Anything else is an Error with Exit::usage that
-  /// names the field.
+  /// Five fields, one of the @daily family, or "@every 15m", or "@manual". Anything else is an Error with
+  /// Exit::usage that names the field.
   explicit Expression(std::string_view text, DayRule rule = DayRule::vixie);
 
   /// Throws such an Error if it names only dates that don't exist, as `0 0 30 2 *` does.
   void require_possible() const;
 
+  /// Such a schedule has no slots.
+  bool is_manual() const { return is_manual_; }
   /// Set for @every, to which the two functions below don't apply.
   std::optional<std::chrono::seconds> interval() const { return interval_; }
   bool has_wildcard_hour() const { return wildcard_hour_; }
@@ -43,6 +45,7 @@ class Expression {
   Values days_;
   Values months_;
   Values weekdays_;
+  bool is_manual_ = false;
   bool either_day_ = false;
   bool wildcard_hour_ = false;
 };

@@ -1,5 +1,6 @@
 #include "cron/scheduler.hpp"
 
+#include <unistd.h>
 #include <algorithm>
 #include <csignal>
 #include <deque>
@@ -19,12 +20,43 @@ constexpr Duration longest_sleep = 30s;
 /// A scheduler that was only restarted has missed nothing.
 constexpr std::chrono::seconds restart_grace = 1min;
 
-void report(const Firing& firing, const os::Environment& environment) {
-  if (firing.record.status == RunStatus::skipped) return;
+/// The line on stdout is the log, and has every run. System cron mails what is on stderr.
+Exit report(const Firing& firing, const os::Environment& environment) {
   const Job& job = firing.job;
-  os::print(concat(firing.output, "fired ", job.id, " -> exit ", static_cast<int>(firing.record.exit.value()),
-                   " (next: ", job.next ? job.zone(environment).rfc3339(*job.next) : "never", ")\n"));
-  throw_if_failed(firing);
+  const RunRecord& record = firing.record;
+  const std::string facts =
+      concat("job=", job.label(), record.session.empty() ? "" : " session=" + record.session,
+             record.cost         ? " cost=" + record.cost->shown()
+             : record.tokens > 0 ? " cost=unknown"
+                                 : "");
+  const bool is_held_back = record.went_wrong() && !firing.alert && job.spec.quiet_repeats;
+  os::print(firing.output);
+  if (record.status != RunStatus::skipped) {
+    os::print(concat(record.went_wrong() ? os::journal_prefix(STDOUT_FILENO, os::Priority::error) : "",
+                     "fired ", job.id, " -> exit ", static_cast<int>(record.exit.value()),
+                     " (next: ", job.next ? job.zone(environment).rfc3339(*job.next) : "never", ") ", facts,
+                     is_held_back || record.is_silent ? ": " + record.reason : "", "\n"));
+  }
+  const std::string& news = firing.alert ? firing.alert->text : record.reason;
+  if (record.went_wrong() && !is_held_back) {
+    os::print_note(concat("zero: job ", job.label(), " failed: ", news), os::Style::error);
+  } else if (firing.alert) {
+    os::print_note(concat("zero: job ", job.label(), " has ", news));
+  }
+  return record.went_wrong() ? exit_for(record) : Exit::done;
+}
+
+/// Hands on what a worker has printed. If it has failed, its last line on each stream says so.
+void relay(const os::Captured& worker) {
+  const std::string_view out = chomp(worker.out);
+  const size_t last_line = out.rfind('\n') + 1;
+  const bool failed = worker.status != 0;
+  os::print(concat(out.substr(0, last_line),
+                   failed && !out.empty() ? os::journal_prefix(STDOUT_FILENO, os::Priority::error) : "",
+                   worker.out.substr(last_line)));
+  const Strings notes = split(worker.err, "\n");
+  for (const std::string& line : notes)
+    os::print_note(line, failed && &line == &notes.back() ? os::Style::error : os::Style::warning);
 }
 
 class JobScheduler {
@@ -38,10 +70,7 @@ class JobScheduler {
 
   Exit run_once() {
     survey();
-    if (ids_.size() == 1 && !queue_.empty()) {
-      if (const std::optional<Firing> firing = fire_here(ids_[0])) report(*firing, environment_);
-      return exit_;
-    }
+    if (ids_.size() == 1 && !queue_.empty()) return work_here(ids_[0]);
     // There is no deadline, since each worker has its job's timeout.
     for (start_workers(); !workers_.empty(); start_workers()) {
       os::wait_until([this] { return has_ended_worker(); });
@@ -78,16 +107,31 @@ class JobScheduler {
   };
 
   /// A worker that leaves its job as it was, as on a full disk, is not started again at once.
-  using State = std::tuple<std::optional<Instant>, int64_t, bool>;
+  using State = std::tuple<std::optional<Instant>, int64_t, bool, int64_t>;
   struct Rest {
     State state;
     os::Deadline until;
   };
-  static State state_of(const Job& job) { return {job.next, job.last_run, job.claim.has_value()}; }
+  static State state_of(const Job& job) {
+    return {job.next, job.last_run, job.claim.has_value(), job.queue.added};
+  }
 
   Moment moment() const {
     return {whole_seconds(options_.once && options_.now ? *options_.now : os::now() + shift_), !options_.now,
             skip_before_};
+  }
+
+  /// Fires its slot and the events that are queued by now. Later ones are for the next worker, so that this
+  /// one ends.
+  Exit work_here(const std::string& id) {
+    for (int64_t events = -1; const std::optional<Firing> firing = fire_here(id);) {
+      const Exit exit = report(*firing, environment_);
+      if (exit_ == Exit::done) exit_ = exit;
+      if (options_.after_run) options_.after_run(*firing);
+      if (events < 0) events = firing->job.queue.added;
+      if (firing->job.queue.taken >= events) break;
+    }
+    return exit_;
   }
 
   std::optional<Firing> fire_here(const std::string& id) const {
@@ -163,9 +207,9 @@ class JobScheduler {
       return complain(Exit::failure, concat("job ", id, ": ", error.what()));
     }
     const auto exit = static_cast<Exit>(*worker.status);
-    os::print(worker.out);
-    if (exit == Exit::usage && !store_.has(id)) return;  // it was removed while it waited
-    for (const std::string& line : split(worker.err, "\n")) os::print_note(line);
+    if (exit == Exit::usage && !store_.has(id))
+      return os::print(worker.out);  // it was removed while it waited
+    relay(worker);
     if (exit >= exit_for_signal(0)) {
       return complain(Exit::failure,
                       concat("job ", id, " was ended by signal ", static_cast<int>(exit) - 128));
@@ -174,7 +218,7 @@ class JobScheduler {
   }
 
   void complain(Exit exit, const std::string& message) {
-    os::print_note("zero: " + message);
+    os::print_note("zero: " + message, os::Style::error);
     if (exit_ == Exit::done) exit_ = exit;
   }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cron/firing.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"
 
@@ -17,6 +18,7 @@ struct SchedulerOptions {
   bool catch_up = false;
   std::optional<os::Time> skip_before;
   size_t at_once = 8;
+  std::function<void(const Firing&)> after_run;  ///< for each run that this very process has made
 };
 
 /// Fires what is due, and says so on stdout. Unless `once`, it goes on until a signal ends it.

@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t max_label_size = 64;
 constexpr int64_t max_retries = 10;
+constexpr Duration max_jitter = std::chrono::days(30);
 
 constexpr std::pair<std::string_view, std::string Spec::*> text_fields[]{
     {"name", &Spec::name},
@@ -26,6 +27,20 @@ constexpr std::pair<std::string_view, std::string Spec::*> text_fields[]{
     {"onFailure", &Spec::on_failure},
     {"onApproval", &Spec::on_approval},
 };
+
+constexpr std::pair<std::string_view, bool Spec::*> switch_fields[]{
+    {"ifChanged", &Spec::if_changed}, {"remember", &Spec::remembers}, {"quietRepeats", &Spec::quiet_repeats}};
+
+constexpr std::pair<std::string_view, Duration Spec::*> duration_fields[]{
+    {"timeout", &Spec::timeout}, {"retryDelay", &Spec::retry_delay}, {"jitter", &Spec::jitter}};
+
+/// Null if `fields` has no such key.
+template <typename Value, size_t count>
+Value* field_of(Spec& spec, const std::pair<std::string_view, Value Spec::*> (&fields)[count],
+                std::string_view key) {
+  const auto* field = std::ranges::find(fields, key, [](const auto& row) { return row.first; });
+  return field == std::end(fields) ? nullptr : &(spec.*field->second);
+}
 
 [[noreturn]] void reject_field(std::string_view key, std::string_view expected) {
   throw Error(Exit::usage, concat("'", key, "' must be ", expected));
@@ -55,18 +70,19 @@ void check_is_text(std::string_view key, const std::string& text) {
 
 /// False if a Spec has no such field.
 bool read_field(Spec& spec, std::string_view key, const Json& value) {
-  const auto* field = std::ranges::find(text_fields, key, [](const auto& row) { return row.first; });
-  if (field != std::end(text_fields)) {
-    spec.*field->second = text_of(key, value);
+  if (std::string* text = field_of(spec, text_fields, key)) {
+    *text = text_of(key, value);
+  } else if (bool* is_on = field_of(spec, switch_fields, key)) {
+    if (!value.is_boolean()) reject_field(key, "true or false");
+    *is_on = value;
+  } else if (Duration* duration = field_of(spec, duration_fields, key)) {
+    *duration = required(parse_duration(text_of(key, value)), key, "a duration such as 90s or 15m");
   } else if (key == "status") {
     spec.paused = is_second_of(key, value, "active", "paused");
   } else if (key == "dayRule") {
     spec.day_rule = is_second_of(key, value, "vixie", "go") ? DayRule::go_program : DayRule::vixie;
   } else if (key == "auto") {
     spec.level = required(parse_level(text_of(key, value)), key, any_level);
-  } else if (key == "timeout" || key == "retryDelay") {
-    (key == "timeout" ? spec.timeout : spec.retry_delay) =
-        required(parse_duration(text_of(key, value)), key, "a duration such as 90s or 15m");
   } else if (key == "retries") {
     spec.retries = required(parse_count(json::dump(value)), key, "a whole number");
   } else if (key == "budgetDaily") {
@@ -83,7 +99,9 @@ bool read_field(Spec& spec, std::string_view key, const Json& value) {
 }
 
 [[noreturn]] void reject_unknown(const std::string& key) {
-  Strings known{"status", "dayRule", "auto", "timeout", "retryDelay", "retries", "budgetDaily", "execFlags"};
+  Strings known{"status", "dayRule", "auto", "retries", "budgetDaily", "execFlags"};
+  for (const auto& [name, member] : switch_fields) known.emplace_back(name);
+  for (const auto& [name, member] : duration_fields) known.emplace_back(name);
   for (const auto& [name, member] : text_fields) known.emplace_back(name);
   throw Error(Exit::usage, concat("unknown field '", key, "'", spelling_hint(key, known)));
 }
@@ -96,7 +114,11 @@ std::string exact_duration(Duration duration) {
 }  // namespace
 
 void Spec::check() const {
-  expression();
+  if (expression().is_manual() && jitter > 0ms)
+    throw Error(Exit::usage, "a @manual job has no slots for --jitter");
+  if (jitter > max_jitter || (jitter > 0ms && jitter < 1s)) reject_field("jitter", "from 1s to 30d");
+  if (if_changed && condition.empty())
+    throw Error(Exit::usage, "--if-changed needs --if, whose output it compares");
   if (!name.empty() && !is_label(name))
     reject_field("name", "up to 64 letters, digits, '-' and '_', and start with a letter or digit");
   if (trim(prompt).empty()) throw Error(Exit::usage, "the prompt is empty");
@@ -116,6 +138,10 @@ Json spec_json(const Spec& spec) {
   for (const auto& [key, member] : text_fields) {
     if (!(spec.*member).empty()) object[std::string(key)] = spec.*member;
   }
+  for (const auto& [key, member] : switch_fields) {
+    if (spec.*member) object[std::string(key)] = true;
+  }
+  if (spec.jitter > 0ms) object["jitter"] = exact_duration(spec.jitter);
   if (spec.day_rule == DayRule::go_program) object["dayRule"] = "go";
   if (spec.level) object["auto"] = name_of(*spec.level);
   if (spec.budget_daily) object["budgetDaily"] = spec.budget_daily->dollars();

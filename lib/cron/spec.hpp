@@ -33,6 +33,9 @@ struct Spec {
   Strings exec_flags;  ///< each as --name or --name=value, and none that a member here stands for
 
   std::string condition;  ///< --if
+  bool if_changed = false;
+  bool remembers = false;
+  bool quiet_repeats = false;
   std::string then;
   std::string on_failure;
   std::string on_approval;
@@ -40,6 +43,7 @@ struct Spec {
   Duration timeout = 30min;
   int64_t retries = 2;
   Duration retry_delay = 30s;
+  Duration jitter = 0ms;
 
   Expression expression() const { return Expression(expr, day_rule); }
   /// Throws an Error with Exit::usage for what no job may hold. It doesn't look at the host.

@@ -7,7 +7,9 @@
 
 #include <array>
 
+#include "base/version.hpp"
 #include "config/directories.hpp"
+#include "cron/history.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 #include "os/temp_directory.hpp"
@@ -69,6 +71,13 @@ std::optional<Job> JobStore::find(const std::string& id) const {
     Job job = read_job(id, json::parse(*text, json::Comments::allowed));
     if (!job.spec.zone.empty() && !known_zones_.contains(job.spec.zone))
       known_zones_.insert(Zone(job.spec.zone).name());
+    // A file that was written without a tally gets one from the history. The claim's run is added when it
+    // ends.
+    if (!job.tally.last && job.last_run > 0) {
+      RunHistory(directory_of(id)).visit([&](const RunRecord& record, size_t) {
+        if (!job.claim || record.number != job.claim->number) job.tally.add(record);
+      });
+    }
     return job;
   } catch (const Error& error) {
     throw Error(Exit::setup, concat("job ", id, " is broken: ", file, ": ", error.what()));
@@ -183,6 +192,14 @@ std::optional<Job> JobStore::update(const std::string& id, const std::function<v
   return job;
 }
 
+void JobStore::trim_history(const std::string& id, os::Time cutoff) const {
+  const os::Lock held = lock();
+  const std::optional<Job> job = find(id);
+  if (!job || !job->tally.last) return;
+  if (!contains(os::read_or_empty(file_of(id)), "\n  \"tally\": ")) write(*job);
+  RunHistory(directory_of(id)).drop_before(cutoff);
+}
+
 void JobStore::remove(const std::string& id) const {
   const os::Lock held = lock();
   // The job's file is removed first, so that a crash never leaves a job without its history.
@@ -213,8 +230,19 @@ void JobStore::forget_alerts(const std::string& id) const {
   unlink((directory_of(id) / "alerted").c_str());
 }
 
+// Version 0.10 sets only the file's time. So the content names that time, and is stale if the two differ.
 void JobStore::note_tick() const {
-  touch(directory_ / "last-tick", nullptr);
+  const Path file = directory_ / "last-tick";
+  const std::string line = concat(os::now().time_since_epoch() / 1s, " ", version(), "\n");
+  touch(file, nullptr);
+  std::ignore = ::write(os::Fd(open(file.c_str(), O_WRONLY | O_CLOEXEC)).get(), line.data(), line.size());
+}
+
+std::string JobStore::version_of_last_tick() const {
+  const std::string content = os::read_or_empty(directory_ / "last-tick");
+  const auto [seconds, written_by] = cut(cut(content, '\n').first, ' ');
+  const int64_t ticked = last_tick().value_or(os::Time()).time_since_epoch() / 1s;
+  return std::string(std::abs(ticked - parse_count(seconds).value_or(0)) <= 2 ? written_by : "");
 }
 
 std::optional<os::Time> JobStore::last_tick() const {

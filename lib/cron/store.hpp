@@ -45,6 +45,9 @@ class JobStore {
   /// Reads, changes and durably stores a job, all under the store's lock, so that no update is lost.
   /// Returns the changed job, or nothing if there is no such job.
   std::optional<Job> update(const std::string& id, const std::function<void(Job&)>& change) const;
+  /// Drops the records that are older. The tally still counts them.
+  void trim_history(const std::string& id, os::Time cutoff) const;
+  Path memory_file(const std::string& id) const { return directory_of(id) / "memory.json"; }
   /// With its history.
   void remove(const std::string& id) const;
 
@@ -66,6 +69,8 @@ class JobStore {
   /// Never throws, so that a disk that can't be written still lets each job report that.
   void note_tick() const;
   std::optional<os::Time> last_tick() const;
+  /// That of the scheduler which made the last tick. It is empty for one too old to say.
+  std::string version_of_last_tick() const;
 
  private:
   std::string file_of(const std::string& id) const;

@@ -10,6 +10,7 @@
 #include "os/append_log.hpp"
 #include "os/temp_directory.hpp"
 #include "os/wait.hpp"
+#include "session/progress.hpp"
 #include "session/records.hpp"
 #include "session/store.hpp"
 
@@ -36,25 +37,6 @@ child::Flags flags_for(Tier tier, Level autonomy) {
   return flags.set("auto", std::min(autonomy, tier == Tier::team ? Level::low : Level::read));
 }
 
-int64_t end_of_log(const Path& log) {
-  os::LogReader lines(log);
-  while (lines.next()) continue;
-  return static_cast<int64_t>(lines.offset());
-}
-
-/// An agent does nothing before its task is in the log. If the task is missing, resuming would answer the
-/// previous one.
-bool has_task_after(const Path& log, int64_t offset) {
-  os::LogReader lines(log, offset);
-  while (const std::optional<std::string_view> line = lines.next()) {
-    const Json record = json::parse_or_null(*line);
-    if (json::text(record, "type") == "message" &&
-        json::text(json::member(record, "payload"), "role") == "user")
-      return true;
-  }
-  return false;
-}
-
 /// The reason for a failure may reveal details of the host, so only the owner gets it.
 std::string result_of(const child::RunSummary& summary, Tier tier) {
   const std::string answer(trim(summary.answer));
@@ -72,8 +54,8 @@ child::RunSummary run_task(const QueuedTask& task, const WorkerContext& workplac
                            const config::Warn& log) {
   if (task.runs >= most_runs) return {.reason = concat("it was interrupted ", most_runs, " times")};
   const std::string session = session_of(task.task);
-  const Path session_log =
-      session::log_in(session::Store(config::Directories(workplace.environment).data).directory_of(session));
+  const Path directory =
+      session::Store(config::Directories(workplace.environment).data).directory_of(session);
   os::TempDirectory empty(workplace.environment);
   child::Flags flags = flags_for(task.task.tier, workplace.autonomy);
   flags.set("job", "gateway").set("cwd", task.task.tier == Tier::guest ? empty.path() : workplace.directory);
@@ -82,11 +64,11 @@ child::RunSummary run_task(const QueuedTask& task, const WorkerContext& workplac
   const auto before_attempt = [&](child::ExecLaunch& launch) {
     QueuedTask* entry = spool.find(task.task.id);
     if (!entry || entry->reply) return false;
-    const bool resumes = entry->runs > 0 && has_task_after(session_log, entry->log_offset);
-    const bool opens_session = !has_task_after(session_log, 0);
+    const bool resumes = entry->runs > 0 && session::Progress::of(directory, entry->log_offset).has_task;
+    const bool opens_session = !session::Progress::of(directory, 0).has_task;
     // The agent of a bridge that was killed lives a moment longer, and may open the session first.
     may_lose_race = opens_session && entry->runs > 0;
-    if (entry->runs++ == 0) entry->log_offset = end_of_log(session_log);
+    if (entry->runs++ == 0) entry->log_offset = static_cast<int64_t>(session::end_of_log(directory));
     spool.save(*entry);
     log(concat(task.label(), resumes ? ": resuming" : ": starting", " in session ", session));
     launch.flags.remove("resume").set(opens_session ? "init-session-id" : "resume", session);

@@ -10,7 +10,6 @@ namespace zero::mcp {
 namespace {
 
 using oauth::Login;
-using oauth::texts_at;
 using oauth::without_final_slash;
 
 bool covers(const net::Url& resource, const net::Url& server) {
@@ -39,8 +38,8 @@ void OAuth::read_resource_metadata(const Challenge& challenge, Authority& author
   if (authority.resource.empty() || !covers(net::Url::parse(authority.resource), server_url_))
     throw Error(Exit::setup,
                 concat("its login is for another server: '", quotation(authority.resource), "'"));
-  authority.resource_scopes = texts_at(metadata, "scopes_supported");
-  const Strings issuers = texts_at(metadata, "authorization_servers");
+  authority.resource_scopes = json::texts(metadata, "scopes_supported");
+  const Strings issuers = json::texts(metadata, "authorization_servers");
   if (authority.issuer.url.empty() && !issuers.empty()) authority.issuer.url = issuers.front();
 }
 

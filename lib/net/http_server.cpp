@@ -78,19 +78,13 @@ void serve(ServerExchange::Connection& connection, const HttpServer::Handler& ha
     stream.read_some(boost::asio::buffer(ignored), error);
 }
 
-void accept_all(tcp::acceptor& acceptor, const ServerLimits& limits, const HttpServer::Handler& handler) {
+void accept_all(const Listener& listener, const ServerLimits& limits, const HttpServer::Handler& handler) {
   std::list<os::Coroutine> connections;
   while (true) {
-    const os::Completion has_peer;
-    acceptor.async_wait(tcp::acceptor::wait_read, has_peer);
-    has_peer.await(os::Deadline::never());
-    ErrorCode error;
-    std::shared_ptr<ServerExchange::Connection> connection(
-        new ServerExchange::Connection{Socket(acceptor.accept(error)), limits});
+    std::shared_ptr<ServerExchange::Connection> connection(new ServerExchange::Connection{
+        Socket(tcp::socket(os::io_context(), tcp::v4(), listener.accept().release())), limits});
     connections.remove_if(std::mem_fn(&os::Coroutine::has_ended));
-    if (error) {
-      os::sleep_for(10ms);  // out of descriptors, the listener stays readable
-    } else if (connections.size() >= limits.connections) {
+    if (connections.size() >= limits.connections) {
       connection->send(503, {}, "");  // a few bytes always fit in a new connection, so this doesn't wait
     } else {
       connections.emplace_back([&, connection]() mutable { serve(*std::exchange(connection, {}), handler); });
@@ -99,20 +93,6 @@ void accept_all(tcp::acceptor& acceptor, const ServerLimits& limits, const HttpS
 }
 
 }  // namespace
-
-std::optional<ListenAddress> ListenAddress::parse(std::string_view text) {
-  const size_t colon = text.rfind(':');
-  const std::optional<int64_t> port = parse_count(text.substr(colon + 1));
-  if (!port || *port > UINT16_MAX) return std::nullopt;
-  ListenAddress address{.port = static_cast<uint16_t>(*port)};
-  if (colon == npos || colon == 0) return address;
-  try {
-    address.host = Url::parse(concat("http://", text.substr(0, colon), ":1")).host;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-  return address;
-}
 
 bool is_loopback_host(const std::string& host) {
   ErrorCode is_name;
@@ -171,20 +151,10 @@ void ServerExchange::await(const std::function<bool()>& condition) const {
 }
 
 HttpServer::HttpServer(const ListenAddress& address, ServerLimits limits, Handler handler) {
-  Url url{.scheme = "http", .host = address.host, .port = address.port};
-  std::shared_ptr<tcp::acceptor> acceptor;
-  try {
-    acceptor = std::make_shared<tcp::acceptor>(os::io_context(),
-                                               endpoint_of(resolve(url, os::Deadline::after(30s)).front()));
-  } catch (const boost::system::system_error& error) {
-    throw Error(Exit::setup,
-                SystemError("cannot listen on " + url.host_and_port(), error.code().value()).what());
-  }
-  acceptor->non_blocking(true);
-  url.port = acceptor->local_endpoint().port();
-  origin_ = url.origin();
+  const auto listener = std::make_shared<Listener>(address);
+  origin_ = Url::parse("http://" + listener->name()).origin();
   acceptor_.emplace(
-      [acceptor, limits, handler = std::move(handler)] { accept_all(*acceptor, limits, handler); });
+      [listener, limits, handler = std::move(handler)] { accept_all(*listener, limits, handler); });
 }
 
 }  // namespace zero::net

@@ -7,18 +7,11 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "net/listener.hpp"
 #include "net/response.hpp"
 #include "os/coroutine.hpp"
 
 namespace zero::net {
-
-struct ListenAddress {
-  std::string host = "127.0.0.1";
-  uint16_t port = 0;  ///< 0 for any that is free
-
-  /// "PORT", ":PORT", "HOST:PORT" or "[IPV6]:PORT".
-  static std::optional<ListenAddress> parse(std::string_view text);
-};
 
 /// "localhost", or a numeric address that only this machine can reach.
 bool is_loopback_host(const std::string& host);

@@ -22,7 +22,7 @@ std::unique_ptr<Stream> connect_tcp(const Url& url, Duration timeout);
 std::unique_ptr<Stream> connect_tcp(const Url& url, const std::vector<Address>& addresses,
                                     os::Deadline deadline);
 
-/// Takes over a connected socket of IPv4. `peer` is for messages.
+/// Takes over a connected stream socket, of any family. `peer` is for messages.
 std::unique_ptr<Stream> adopt_tcp(os::Fd socket, std::string peer);
 
 }  // namespace zero::net

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "net/mbedtls.hpp"
+#include "os/file.hpp"
 
 #if MBEDTLS_VERSION_NUMBER >= 0x03060000 && defined(MBEDTLS_SSL_PROTO_TLS1_3)
 #include <psa/crypto.h>
@@ -152,6 +153,39 @@ std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::
   auto stream = std::make_unique<TlsStream>(std::move(transport), host);
   stream->shake_hands(trust, timeout);
   return stream;
+}
+
+std::shared_ptr<ServerIdentity> read_identity(const Path& certificate, const Path& key) {
+#ifdef ZERO_TLS_1_3
+  psa_crypto_init();
+#endif
+  auto identity = std::make_shared<ServerIdentity>();
+  const auto load = [](const Path& file, const char* what, const auto& parse) {
+    const std::optional<std::string> text = os::read_small_file(file, MiB);
+    // mbedTLS knows PEM by its final NUL.
+    const int result =
+        text ? parse(reinterpret_cast<const unsigned char*>(text->c_str()), text->size() + 1) : 0;
+    if (!text || result != 0)
+      throw Error(Exit::setup, concat(file, text ? concat(" holds no usable ", what, ": ", describe(result))
+                                                 : " does not exist"));
+  };
+  load(certificate, "certificate", [&](const unsigned char* bytes, size_t size) {
+    return mbedtls_x509_crt_parse(&identity->certificate, bytes, size);
+  });
+#if MBEDTLS_VERSION_MAJOR < 3
+  load(key, "key", [&](const unsigned char* bytes, size_t size) {
+    return mbedtls_pk_parse_key(&identity->key, bytes, size, nullptr, 0);
+  });
+  const int mismatch = mbedtls_pk_check_pair(&identity->certificate.pk, &identity->key);
+#else
+  load(key, "key", [&](const unsigned char* bytes, size_t size) {
+    return mbedtls_pk_parse_key(&identity->key, bytes, size, nullptr, 0, random_bytes, nullptr);
+  });
+  const int mismatch =
+      mbedtls_pk_check_pair(&identity->certificate.pk, &identity->key, random_bytes, nullptr);
+#endif
+  if (mismatch != 0) throw Error(Exit::setup, concat(key, " is not the key of ", certificate));
+  return identity;
 }
 
 std::unique_ptr<Stream> serve_tls(std::unique_ptr<Stream> transport, ServerIdentity& identity) {

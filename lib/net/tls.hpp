@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "base/path.hpp"
 #include "net/certificate_store.hpp"
 #include "net/stream.hpp"
 
@@ -13,6 +14,8 @@ std::unique_ptr<Stream> start_tls(std::unique_ptr<Stream> transport, const std::
                                   const CertificateStore& trust, Duration timeout);
 
 struct ServerIdentity;
+/// From two files in PEM. A fault is an Error with Exit::setup that names the file.
+std::shared_ptr<ServerIdentity> read_identity(const Path& certificate, const Path& key);
 /// The server's end. The handshake is a part of the first read.
 std::unique_ptr<Stream> serve_tls(std::unique_ptr<Stream> transport, ServerIdentity& identity);
 

@@ -112,11 +112,11 @@ std::optional<Issuer> Client::discover(const std::string& issuer_url) {
                 .device_endpoint = json::text(metadata, "device_authorization_endpoint"),
                 .token_endpoint = json::text(metadata, "token_endpoint"),
                 .registration_endpoint = json::text(metadata, "registration_endpoint"),
-                .has_offline_access = has_word(texts_at(metadata, "scopes_supported"), "offline_access"),
-                .has_pkce = has_word(texts_at(metadata, "code_challenge_methods_supported"), "S256"),
+                .has_offline_access = has_word(json::texts(metadata, "scopes_supported"), "offline_access"),
+                .has_pkce = has_word(json::texts(metadata, "code_challenge_methods_supported"), "S256"),
                 .takes_metadata_urls = json::flag(metadata, "client_id_metadata_document_supported"),
                 .names_itself = json::flag(metadata, "authorization_response_iss_parameter_supported")};
-  if (Strings methods = texts_at(metadata, "token_endpoint_auth_methods_supported"); !methods.empty())
+  if (Strings methods = json::texts(metadata, "token_endpoint_auth_methods_supported"); !methods.empty())
     issuer.client_authentications = std::move(methods);
   return issuer;
 }
@@ -150,14 +150,6 @@ std::optional<os::Time> expiry_in(const Json& tokens) {
 
 std::string without_final_slash(std::string_view url) {
   return std::string(url.substr(0, url.find_last_not_of('/') + 1));
-}
-
-Strings texts_at(const Json& object, std::string_view key) {
-  Strings texts;
-  for (const Json& item : json::items(object, key)) {
-    if (item.is_string()) texts.push_back(item);
-  }
-  return texts;
 }
 
 }  // namespace zero::oauth

@@ -76,6 +76,5 @@ class Client {
 /// The end of the lifetime that a token endpoint has answered with, if it named one.
 std::optional<os::Time> expiry_in(const Json& tokens);
 std::string without_final_slash(std::string_view url);
-Strings texts_at(const Json& object, std::string_view key);
 
 }  // namespace zero::oauth

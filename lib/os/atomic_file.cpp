@@ -130,6 +130,14 @@ bool AtomicFile::leads_to(const std::string& name, const Fd& file) const {
          FileId(there) == FileId(status_of(file));
 }
 
+void write_public_file(const Path& path, std::string_view content) {
+  Fd directory(open(std::filesystem::absolute(path).parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!directory) throw SystemError(concat("cannot write ", path));
+  if (Stat status{}; stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
+    throw Error(Exit::usage, concat(path, " is not a regular file"));
+  AtomicFile(std::move(directory), path.filename(), content, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH).commit();
+}
+
 void write_private_file(const Path& path, std::string_view content) {
   // Written through a link, since dotfile managers keep config files elsewhere.
   const Path target = std::filesystem::weakly_canonical(path);

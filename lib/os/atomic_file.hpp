@@ -47,5 +47,8 @@ class AtomicFile {
 
 /// Replaces or creates one of our own files, with mode 0600, making its directories if need be.
 void write_private_file(const Path& path, std::string_view content);
+/// Replaces or creates a file that others are to read, with mode 0644 less the umask. Its directory must
+/// exist.
+void write_public_file(const Path& path, std::string_view content);
 
 }  // namespace zero::os

@@ -162,4 +162,17 @@ std::vector<DirectoryEntry> list_directory(const Path& directory, size_t limit) 
   return fd ? list_directory(fd, limit) : std::vector<DirectoryEntry>();
 }
 
+int64_t disk_usage(int base, const std::string& name) {
+  Stat status{};
+  if (fstatat(base, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) return 0;
+  int64_t bytes = status.st_blocks * 512;
+  const Fd directory(S_ISDIR(status.st_mode) ? openat(base, name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC)
+                                             : -1);
+  if (directory)
+    visit_directory(directory, [&](std::string_view inner, EntryType) {
+      bytes += disk_usage(directory.get(), std::string(inner));
+    });
+  return bytes;
+}
+
 }  // namespace zero::os

@@ -34,6 +34,7 @@ class PipedProcess {
   bool advance(Deadline deadline = Deadline::never());
   /// As from Process::finish, once its whole tree has ended and its last output has been handed on.
   std::optional<int> status() const { return status_; }
+  pid_t pid() const { return process_ ? process_->pid() : -1; }
   /// Ends it now, if it still runs, and returns its status. No coroutine runs meanwhile.
   int finish();
 

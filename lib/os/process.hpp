@@ -63,6 +63,8 @@ class Process {
 
   /// A descriptor that becomes readable once the whole tree has ended.
   Fd take_ended_fd() { return std::move(ended_); }
+  /// Of its subreaper. SIGTERM to that ends the whole tree.
+  pid_t pid() const { return subreaper_; }
   /// Ends what still runs (SIGTERM, then SIGKILL) and gives the status as a shell does: 128 + n for signal n.
   int finish();
 

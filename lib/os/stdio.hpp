@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace zero::os {
@@ -15,7 +16,17 @@ size_t terminal_columns(int fd);
 /// reader has gone, with SIGPIPE's status and no message.
 void print(std::string_view text);
 
-enum class Style { plain, dim };
+/// Takes $JOURNAL_STREAM, by which systemd says where its journal reads our output.
+void note_journal(const std::string& stream);
+enum class Priority { error = 3, warning = 4 };
+/// What starts a line of that priority, if `fd` leads to the journal. Empty otherwise.
+std::string journal_prefix(int fd, Priority priority);
+
+/// Whether a pipe or a file on stdin has, or may yet bring, bytes. It reads none, and waits for a moment.
+bool has_piped_input();
+
+/// In the journal, the last two have their priority.
+enum class Style { plain, dim, warning, error };
 
 /// Writes one line to stderr, made printable. A failure is ignored, since there is nowhere to report it.
 void print_note(std::string_view line, Style style = Style::plain);

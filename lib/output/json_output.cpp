@@ -49,7 +49,8 @@ void JsonOutput::print(std::string_view type, Json fields) const {
     fields["schemaVersion"] = schema_version;
     fields["runId"] = run_id_;
   }
-  os::print(json::dump(stream_ ? fields : with_snake_case(fields)) + '\n');
+  std::string line = stream_ ? json::dump(fields) : json::dump(with_snake_case(fields));
+  take_ ? take_(std::move(line)) : os::print(line += '\n');
 }
 
 void JsonOutput::emit(const Event& event) {
@@ -108,8 +109,11 @@ void JsonOutput::print_event(const event::RunStarted& start) const {
 }
 
 void JsonOutput::print_event(const event::ToolStarted& started) const {
-  const ToolCall& call = started.call;
-  Json fields{{"id", call.id}, {"name", call.name}, {"sideEffect", name_of(started.effect)}};
+  print_call(started.call, name_of(started.effect));
+}
+
+void JsonOutput::print_call(const ToolCall& call, std::string_view effect) const {
+  Json fields{{"id", call.id}, {"name", call.name}, {"sideEffect", effect}};
   const Json parsed = stream_ ? json::parse_or_null(call.arguments) : Json();
   fields[stream_ ? "args" : "arguments"] = parsed.is_null() ? Json(call.arguments) : parsed;
   print("tool_call", std::move(fields));
@@ -129,12 +133,14 @@ void JsonOutput::print_event(const event::ToolFinished& finished) const {
 }
 
 void JsonOutput::print_event(const event::RunEnded& end) const {
-  if (end.exit != Exit::done) {
-    print("error", {{"code", error_code(end.exit)},
-                    {"message", end.reason},
-                    {"recoverable", end.exit == Exit::try_later}});
-  }
-  print(stream_ ? "run_end" : "done", run_end_json(end));
+  print_end(end.exit, end.reason, run_end_json(end));
+}
+
+void JsonOutput::print_end(Exit exit, const std::string& reason, Json fields) const {
+  if (exit != Exit::done)
+    print("error",
+          {{"code", error_code(exit)}, {"message", reason}, {"recoverable", exit == Exit::try_later}});
+  print(stream_ ? "run_end" : "done", std::move(fields));
 }
 
 }  // namespace zero::output

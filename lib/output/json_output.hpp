@@ -14,9 +14,15 @@ namespace zero::output {
 class JsonOutput : public EventSink {
  public:
   explicit JsonOutput(setup::OutputFormat format);
+  /// Hands each line of stream-json, without its ending, to `take` in place of stdout.
+  JsonOutput(std::string run_id, std::function<void(std::string)> take)
+      : stream_(true), run_id_(std::move(run_id)), take_(std::move(take)) {}
 
   void emit(const Event& event) override;
   void print(std::string_view type, Json fields) const;
+  void print_call(const ToolCall& call, std::string_view effect) const;
+  /// `fields` are those of run_end.
+  void print_end(Exit exit, const std::string& reason, Json fields) const;
   bool is_stream() const { return stream_; }
 
  private:
@@ -28,6 +34,7 @@ class JsonOutput : public EventSink {
 
   bool stream_;
   std::string run_id_;
+  std::function<void(std::string)> take_;
 };
 
 }  // namespace zero::output

@@ -123,9 +123,7 @@ ToolResult result_in(const Json& fields) {
                     .failed = json::text(fields, "status") == "error",
                     .truncated = json::flag(fields, "truncated"),
                     .obstacles = obstacles_in(fields)};
-  for (const Json& file : json::items(fields, "changedFiles")) {
-    if (file.is_string()) result.changed_files.push_back(file);
-  }
+  result.changed_files = json::texts(fields, "changedFiles");
   return result;
 }
 

@@ -16,6 +16,8 @@ enum class SideEffect { none, read, write, shell, network, unknown };
 
 /// The tool by which a model asks for a stronger one. The agent acts on its result.
 constexpr const char* escalation_tool_name = "escalate_model";
+/// The tool by which a model ends its run with no answer. The agent acts on its result too.
+constexpr const char* silence_tool_name = "nothing_to_report";
 
 std::string_view name_of(SideEffect effect);
 /// What a line of progress shows of a call. It may be empty.
@@ -34,7 +36,8 @@ struct ToolTraits {
   bool needs_run = false;                    ///< it makes no sense without a run, as under `zero mcp serve`
   /// What models call it who learnt another agent's tools, in lower case and without punctuation.
   std::string_view synonyms;
-  std::string_view gist;  ///< for a deferred tool: what it is for, in the few words that every request has
+  std::string_view gist;     ///< for a deferred tool: what it is for, in the few words that every request has
+  bool is_unlisted = false;  ///< it is deferred, and only a search shows it
 };
 
 struct ToolSpec {

@@ -4,7 +4,8 @@
 
 #include "os/signals.hpp"
 #include "run/run.hpp"
-#include "run/worktree.hpp"
+#include "setup/worktree.hpp"
+#include "upkeep/retention.hpp"
 
 namespace zero::run {
 namespace {
@@ -21,7 +22,7 @@ setup::Plan make_plan(const setup::Options& options, const Journal& journal, con
   setup::Plan plan(options);
   journal.complete(plan);
   const bool moves = options.worktree && !options.list_tools && !journal.project();
-  if (moves) plan.move_to(enter_worktree(*options.worktree, setup));
+  if (moves) plan.move_to(setup::enter_worktree(*options.worktree, setup.directory, setup));
   // As one of the roots, that checkout has its secrets hidden from commands.
   if (moves || journal.project()) plan.bounds.readable.push_back(setup.directory);
   plan.apply_extensions(setup);
@@ -81,9 +82,14 @@ Exit set_up_and_run(const setup::Options& options, const os::Environment& enviro
   if (!task) return reporter.end({Exit::done});
 
   Run run({plan, setup, reporter, journal, bench, model, schema ? &*schema : nullptr}, task->message());
-  return run.perform([&] {
+  const Exit exit = run.perform([&] {
     return user ? run.converse(*user) : replay ? run.replay(*replay) : run.work_on(*task);
   });
+  // After a signal, nobody should have to wait for this.
+  if (exit < exit_for_signal(0))
+    upkeep::apply_retention(setup.settings, environment, journal.log() ? journal.log()->id() : "",
+                            setup.warn);
+  return exit;
 }
 
 }  // namespace

@@ -192,6 +192,24 @@ void keep_spooled(tools::Excerpt& part, bool is_untrusted, const session::Log* l
   part.text = replace_all(part.text, part.file.native(), file->path.native());
 }
 
+void screen(std::string& text, const Workbench& bench) {
+  for (const auto& attachment : bench.attachments()) attachment->review_untrusted_input(text);
+}
+
+/// If it is withheld the run goes on without it, or one poisoned answer would stop every later run.
+std::string recollections(const Workbench& bench, const config::Warn& warn) {
+  std::string text;
+  for (const auto& attachment : bench.attachments()) text += attachment->recollection();
+  try {
+    if (text.empty()) return "";
+    screen(text, bench);
+    return "\n\nEarlier runs of this task left this. Check it before you rely on it.\n" + text;
+  } catch (const Error& error) {
+    warn(concat("--remember: ", error.what()));
+    return "";
+  }
+}
+
 }  // namespace
 
 UserMessage Task::message() const {
@@ -246,7 +264,7 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
   keep_spooled(task.file, false, log, bench.context());
   keep_spooled(task.input, task.is_untrusted, log, bench.context());
   if (task.is_untrusted && !task.input.text.empty()) {
-    for (const auto& attachment : bench.attachments()) attachment->review_untrusted_input(task.input.text);
+    screen(task.input.text, bench);
     if (task.prompt.empty() && task.file.text.empty()) task.prompt = strangers_task;
   }
   UserMessage message = task.message();
@@ -254,6 +272,7 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
     warn("stdin is empty, so the model gets only the prompt; pass -n if no input is meant");
     message.text += concat("\n\n", empty_pipe_note);
   }
+  message.text += recollections(bench, warn);
   if (task.unseen_images > 0)
     message.text +=
         concat("\n\n[This came with ", count_of(task.unseen_images, "image"), " that you cannot see.]");

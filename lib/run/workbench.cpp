@@ -157,6 +157,7 @@ std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
   for (const auto& attachment : attachments_)
     std::ranges::move(attachment->tools(), std::back_inserter(tools));
   if (options.allows_escalation) tools.push_back(tools::escalate_model_tool());
+  if (options.allows_silence) tools.push_back(tools::nothing_to_report_tool());
   if (options.mode == setup::Mode::spec) tools.push_back(asker_.submit_spec_tool());
   if (approvals_) approvals_->adapt(tools);
   tools::complete_tools(tools);

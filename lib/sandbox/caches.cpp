@@ -16,7 +16,7 @@
 namespace zero::sandbox {
 namespace {
 
-constexpr uint64_t largest_store = 8 * GiB;
+constexpr int64_t largest_store = 8 * GiB;
 constexpr auto longest_unused = std::chrono::days(30);
 
 struct KnownCache {
@@ -61,19 +61,6 @@ Path made_directory(const Path& path) {
   if (mkdir(path.c_str(), S_IRWXU) != 0 && errno == ENOENT)
     mkdir((made_directory(path.parent_path()) / path.filename()).c_str(), S_IRWXU);
   return path;
-}
-
-uint64_t disk_usage(int base, const std::string& name) {
-  os::Stat status{};
-  if (fstatat(base, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) return 0;
-  uint64_t bytes = status.st_blocks * 512;
-  const os::Fd directory(
-      S_ISDIR(status.st_mode) ? openat(base, name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1);
-  if (directory)
-    os::visit_directory(directory, [&](std::string_view inner, os::EntryType) {
-      bytes += disk_usage(directory.get(), std::string(inner));
-    });
-  return bytes;
 }
 
 bool is_older_than(const Path& path, Duration age) {
@@ -142,11 +129,15 @@ Caches::~Caches() {
 void Caches::trim() const {
   const Path stamp = store_ / "measured";
   if (os::now() - opened_ < 5s && !is_older_than(stamp, 1h)) return;
-  if (disk_usage(AT_FDCWD, store_) > largest_store) empty_store(store_);
+  if (os::disk_usage(AT_FDCWD, store_) > largest_store) empty_store(store_);
   os::open_private_file(stamp, O_WRONLY | O_TRUNC);
-  for (const os::DirectoryEntry& other : os::list_directory(store_.parent_path())) {
-    const Path store = store_.parent_path() / other.name;
-    if (!is_older_than(store / "measured", longest_unused) || !is_older_than(store, longest_unused)) continue;
+  remove_unused_caches(store_.parent_path(), longest_unused);
+}
+
+void remove_unused_caches(const Path& stores, Duration age) {
+  for (const os::DirectoryEntry& entry : os::list_directory(stores)) {
+    const Path store = stores / entry.name;
+    if (!is_older_than(store / "measured", age) || !is_older_than(store, age)) continue;
     if (const std::optional<os::Lock> lock = os::Lock::try_take(store / "lock"))
       os::remove_tree(AT_FDCWD, store.c_str());
   }

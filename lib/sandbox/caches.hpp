@@ -57,4 +57,7 @@ class Caches {
   os::Time opened_ = os::now();
 };
 
+/// `stores` is $DATA/cache/workspaces. A use is noted only about once an hour.
+void remove_unused_caches(const Path& stores, Duration age);
+
 }  // namespace zero::sandbox

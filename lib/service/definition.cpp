@@ -65,7 +65,7 @@ std::string Definition::unit_for(const ServiceName& service) const {
                 system ? "Wants=network-online.target\nAfter=network-online.target\n" : "",
                 "StartLimitIntervalSec=0\n\n[Service]\nType=exec\n",
                 user.empty() ? "" : concat("User=", user, "\n"), variables,
-                "ExecStart=", unit_word(program.native()), " ", service.verb, " run\n",
+                "ExecStart=", unit_word(program.native()), " ", service.command, "\n",
                 "KillMode=mixed\nOOMPolicy=continue\n",
                 "Restart=always\nRestartSec=10\nRestartPreventExitStatus=75\n\n[Install]\nWantedBy=",
                 system ? "multi-user.target\n" : "default.target\n");
@@ -77,6 +77,7 @@ std::string Definition::crontab_line_for(const ServiceName& service) const {
     line += concat(" ", name, "=", crontab_word(name, value));
   const std::string zero = crontab_word("the path of zero", program.native());
   if (&service == &scheduler) return concat(line, "; ", zero, " cron run --once >/dev/null\n");
+  if (&service == &daemon_service) return concat(line, "; ", zero, " daemon start >/dev/null\n");
   return concat(line, "; ", zero, " gateway status >/dev/null; [ $? != 10 ] || exec ", zero, " gateway run >",
                 crontab_word("the log's path", bridge_log(environment).native()), " 2>&1\n");
 }
@@ -91,7 +92,7 @@ bool is_our_unit(std::string_view text) {
 }
 
 bool has_line_for(const ServiceName& service, std::string_view block) {
-  return contains(block, concat(" ", service.verb, " run "));
+  return contains(block, concat(" ", service.tick, " "));
 }
 
 Path bridge_log(const os::Environment& environment) {

@@ -10,13 +10,17 @@ namespace zero::service {
 struct ServiceName {
   std::string_view name;
   const char* unit;
-  std::string_view verb;
+  std::string_view command;  ///< that stays in the foreground
+  std::string_view tick;     ///< that a line of the crontab runs
 };
 
-inline constexpr std::array services{ServiceName{"scheduler", "zero-cron.service", "cron"},
-                                     ServiceName{"bridge", "zero-gateway.service", "gateway"}};
+inline constexpr std::array services{
+    ServiceName{"scheduler", "zero-cron.service", "cron run", "cron run"},
+    ServiceName{"bridge", "zero-gateway.service", "gateway run", "gateway run"},
+    ServiceName{"daemon", "zero-daemon.service", "daemon start --foreground", "daemon start"}};
 inline constexpr const ServiceName& scheduler = services[0];
 inline constexpr const ServiceName& bridge = services[1];
+inline constexpr const ServiceName& daemon_service = services[2];
 
 /// The variables that the services are given: where things are, and how the bridge is tuned. None is a
 /// secret.

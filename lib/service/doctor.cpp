@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/error.hpp"
+#include "base/version.hpp"
 #include "cron/health.hpp"
 #include "gateway/status.hpp"
 #include "gateway/task_queue.hpp"
@@ -15,6 +17,7 @@
 #include "sandbox/probe.hpp"
 #include "service/credential_check.hpp"
 #include "service/installation.hpp"
+#include "upkeep/retention.hpp"
 
 namespace zero::service {
 namespace {
@@ -84,22 +87,42 @@ Checks examine_hooks(const setup::Setup& setup) {
   return checks;
 }
 
+/// After a passing fault, --if may skip the job for weeks, and no run then shows that the fault has passed.
+CheckResult examine_failing_job(const cron::Job& job) {
+  constexpr int64_t lasting_failures = 3;
+  const cron::Tally& tally = job.tally;
+  return {(tally.last && tally.last->went_wrong()) || tally.failures >= lasting_failures ? fail : note,
+          "jobs",
+          concat(job.label(), " has ", tally.failures_shown(),
+                 tally.last_failure ? ": " + tally.last_failure->reason : ""),
+          "see zero cron runs " + job.label()};
+}
+
 Checks examine_jobs(const setup::Setup& setup) {
-  constexpr Duration usual_tick = 3min;
   const cron::Health health = cron::health(setup.environment);
   Checks checks;
   for (const std::string& fault : health.broken)
     checks.push_back({fail, "jobs", fault, "fix its file, or remove it with zero cron rm"});
-  if (health.active > 0 && !health.scheduler_is_up && health.last_tick < os::now() - usual_tick) {
+  if (health.scheduled > 0 && !health.is_ticking()) {
     checks.push_back({fail, "jobs",
-                      concat("no scheduler is running for ", count_of(health.active, "active job")),
+                      concat("no scheduler is running for ", count_of(health.scheduled, "active job")),
                       "zero hatch-install"});
   } else if (!health.overdue.empty()) {
     checks.push_back(
         {fail, "jobs", "overdue: " + join(health.overdue, ", "), "see why with zero cron run --once"});
   }
+  if (health.is_ticking() && health.last_tick &&
+      strverscmp(health.scheduler_version.c_str(), std::string(version()).c_str()) < 0) {
+    checks.push_back({fail, "jobs",
+                      concat("the scheduler is of an older version than this zero, ", version()),
+                      "zero hatch-install, or restart it from the new binary"});
+  }
+  for (const cron::Job& job : health.failing) checks.push_back(examine_failing_job(job));
   if (checks.empty())
     checks.push_back({pass, "jobs", concat(health.active, " active, ", health.paused, " paused")});
+  if (health.active > 0 && !upkeep::Retention(setup.settings).is_set())
+    checks.push_back(
+        {note, "retention", "sessions and run history are kept for ever", upkeep::retention_advice});
   return checks;
 }
 

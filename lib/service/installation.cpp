@@ -7,6 +7,7 @@
 #include "credential/gateway_token.hpp"
 #include "credential/variables.hpp"
 #include "cron/health.hpp"
+#include "daemon/places.hpp"
 #include "gateway/status.hpp"
 #include "os/file.hpp"
 
@@ -95,7 +96,8 @@ ServiceHealth Installation::health_of_unit(const ServiceName& service, os::Time 
             says_why ? sighting.describe() : concat("not running: ", service.unit, " is ", state.active)};
   }
   if (&service == &bridge && sighting.status.pid == state.pid) return health_of_bridge(sighting, since);
-  if (&service == &scheduler && cron::health(setup_.environment).scheduler_is_up)
+  if ((&service == &scheduler && cron::health(setup_.environment).scheduler_is_up) ||
+      (&service == &daemon_service && daemon::Places(setup_.environment).is_served()))
     return {working, concat("running as process ", state.pid)};
   return {not_yet, concat("not at work, though ", service.unit, " is active")};
 }
@@ -103,6 +105,12 @@ ServiceHealth Installation::health_of_unit(const ServiceName& service, os::Time 
 ServiceHealth Installation::health_under_cron(const ServiceName& service, os::Time since) const {
   if (&service == &bridge)
     return health_of_bridge(gateway::read_status(gateway::directory_of(setup_.environment)), since);
+  if (&service == &daemon_service) {
+    return daemon::Places(setup_.environment).is_served()
+               ? ServiceHealth{ServiceHealth::Kind::working, "running"}
+               : ServiceHealth{ServiceHealth::Kind::not_yet,
+                               "not started by cron; is a cron daemon running?"};
+  }
   const std::optional<os::Time> tick = cron::health(setup_.environment).last_tick;
   if (tick >= since)
     return {ServiceHealth::Kind::working, "ticked by cron, last at " + os::format_time(*tick, "%FT%TZ")};
@@ -130,7 +138,7 @@ Checks Installation::verify() const {
     } else if (has_line_for(service, block)) {
       checks.push_back(check_from(service, health_under_cron(service, os::now() - two_ticks),
                                   "start cron, and run zero doctor"));
-    } else if (!checks.empty() && has_gateway_credential()) {
+    } else if (&service == &bridge && !checks.empty() && has_gateway_credential()) {
       checks.push_back({CheckResult::Result::fail, std::string(service.name),
                         "not installed, though there is a token", "zero hatch-install"});
     }

@@ -9,6 +9,7 @@
 #include "credential/inventory.hpp"
 #include "cron/drain.hpp"
 #include "cron/health.hpp"
+#include "daemon/client.hpp"
 #include "gateway/status.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
@@ -17,15 +18,14 @@
 #include "os/wait.hpp"
 #include "service/credential_check.hpp"
 #include "service/withholding.hpp"
+#include "upkeep/retention.hpp"
 
 namespace zero::service {
 namespace {
 
 void write_unit(const Path& path, std::string_view text) {
   os::make_private_directory(path.parent_path());
-  os::Fd directory(open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (!directory) throw SystemError(concat("cannot write ", path));
-  os::AtomicFile(std::move(directory), path.filename(), text, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH).commit();
+  os::write_public_file(path, text);
 }
 
 class Installer {
@@ -44,6 +44,9 @@ class Installer {
   void install() {
     options_.uses_systemd && !units_.empty() ? install_units() : install_block();
     warn_of_lost_credentials();
+    if (steps_ > 0 && !upkeep::Retention(setup_.settings).is_set())
+      say(concat("nothing is ever deleted; to bound sessions and run history, ", upkeep::retention_advice,
+                 "\n"));
     if (options_.starts && !options_.dry_run) await_services();
     conclude();
   }
@@ -62,6 +65,7 @@ class Installer {
     }
     remove_block(crontab);
     if (has_line_for(bridge, crontab.block)) dismiss_bridge();
+    if (has_line_for(daemon_service, crontab.block)) dismiss_daemon();
     if (steps_ == 0 && faults_.empty()) say("nothing to remove\n");
     conclude();
   }
@@ -79,6 +83,7 @@ class Installer {
 
   /// An installed bridge stays installed, since it may have a token that only its own environment gives.
   bool is_wanted(const ServiceName& service, bool is_installed) const {
+    if (&service == &daemon_service) return is_installed || options_.with_daemon;
     if (&service == &scheduler || is_installed || found_.has_gateway_credential()) return true;
     say("no bridge, since there is no gateway token; to have one, run zero credential set gateway and then "
         "this again\n");
@@ -137,6 +142,7 @@ class Installer {
 
   void start(const InstalledUnit& unit) {
     if (&unit.service == &bridge) dismiss_bridge();
+    if (&unit.service == &daemon_service) dismiss_daemon();
     if (&unit.service == &scheduler && !options_.dry_run && cron::health(setup_.environment).scheduler_is_up)
       throw Error(Exit::try_later, "a `zero cron run` is up outside this unit; stop it, and run this again");
     if (unit.state.active == "failed") systemctl({"reset-failed", unit.service.unit});
@@ -185,6 +191,7 @@ class Installer {
     if (changed)
       step("write the block in the crontab", [&] { write_crontab(found_.host, "", crontab.with(block)); });
     if (!changed) last_tick_counts_since_ -= 65s;
+    if (options_.starts && changed && has_line_for(daemon_service, block)) dismiss_daemon();
     if (!options_.starts || !has_line_for(bridge, block)) return;
     if (changed || found_.health_under_cron(bridge, began_).kind != ServiceHealth::Kind::working)
       dismiss_bridge();
@@ -200,6 +207,12 @@ class Installer {
     const Path directory = gateway::directory_of(setup_.environment);
     if (gateway::read_status(directory).state != gateway::ObservedStatus::State::down)
       step("stop the bridge that is running", [&] { gateway::dismiss(directory); });
+  }
+
+  /// Its runs are resumed by the one that takes its place.
+  void dismiss_daemon() {
+    if (daemon::Places(setup_.environment).is_served())
+      step("stop the daemon that is running", [&] { daemon::stop_daemon(setup_.environment); });
   }
 
   void warn_of_lost_credentials() const {

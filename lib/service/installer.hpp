@@ -7,6 +7,7 @@ namespace zero::service {
 struct InstallOptions {
   ServiceScope scope;
   bool uses_systemd = true;
+  bool with_daemon = false;
   bool starts = true;
   bool force = false;
   bool dry_run = false;

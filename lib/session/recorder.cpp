@@ -72,15 +72,6 @@ void record(Log& log, const event::Warning& warning) {
   log.append("warning", {{"message", warning.message}});
 }
 
-void record(Log& log, const event::Answered& /*answered*/) {
-  log.sync();
-}
-
-void record(Log& log, const event::RunEnded& end) {
-  log.append("run_end", run_end_json(end));
-  log.sync();
-}
-
 /// Deltas are recorded as the message that they add up to.
 template <typename Delta>
 void record(Log& /*log*/, const Delta& /*delta*/) {}
@@ -90,9 +81,14 @@ void record(Log& /*log*/, const Delta& /*delta*/) {}
 void Recorder::emit(const Event& event) {
   in_run_ |= std::holds_alternative<event::RunStarted>(event);
   if (std::holds_alternative<event::RunEnded>(event) && !std::exchange(in_run_, false)) return;
+  const auto* added = std::get_if<event::MessageAdded>(&event);
+  if (const auto* said = added ? std::get_if<AssistantMessage>(&added->message) : nullptr)
+    last_said_ = said->text;
   if (std::exchange(broken_, true)) return;  // a log with a gap would tell another story
   record_or_stop([&] {
     std::visit(Overloaded{[this](const event::RunStarted& start) { record_start(start); },
+                          [this](const event::Answered& answered) { record_answer(answered.text); },
+                          [this](const event::RunEnded& end) { record_end(end); },
                           [this](const auto& kind) { record(log_, kind); }},
                event);
   });
@@ -110,6 +106,20 @@ void Recorder::record_start(const event::RunStarted& start) {
   }
   if (depth_ > 0) payload["depth"] = depth_;
   log_.append("run_start", std::move(payload));
+}
+
+void Recorder::record_answer(std::string_view answer) {
+  answer_ = answer;
+  log_.sync();
+}
+
+/// The answer is nearly always the last message, and is then not stored twice.
+void Recorder::record_end(const event::RunEnded& end) {
+  Json payload = run_end_json(end);
+  if (const std::optional<std::string> answer = std::exchange(answer_, std::nullopt))
+    payload["answer"] = answer == last_said_ ? Json(true) : Json(*answer);
+  log_.append("run_end", std::move(payload));
+  log_.sync();
 }
 
 void record_or_stop(const std::function<void()>& write) {

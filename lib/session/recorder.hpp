@@ -19,10 +19,14 @@ class Recorder : public EventSink {
 
  private:
   void record_start(const event::RunStarted& start);
+  void record_answer(std::string_view answer);
+  void record_end(const event::RunEnded& end);
 
   Log& log_;
   Labels labels_;
   int64_t depth_;
+  std::optional<std::string> last_said_;
+  std::optional<std::string> answer_;
   bool broken_ = false;
   bool in_run_ = false;  ///< false between the turns of an interactive run, each of which has had its end
 };

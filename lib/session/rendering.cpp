@@ -3,12 +3,17 @@
 #include "base/ascii.hpp"
 #include "base/enum_names.hpp"
 #include "base/utf8.hpp"
+#include "session/markdown_html.hpp"
+#include "session/message_json.hpp"
+
+#include <nlohmann/json.hpp>
 
 namespace zero::session {
 namespace {
 
 constexpr size_t widest_heading = 300;
 constexpr size_t longest_unfolded = 600;
+constexpr size_t longest_rendered = 128 * KiB;
 constexpr EnumNames<Passage::Kind, 7> css_classes{"run",    "user",    "assistant", "call",
                                                   "result", "failure", "note"};
 
@@ -74,12 +79,14 @@ constexpr std::string_view html_head = R"(<!doctype html>
 body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h1 { font-size: 1.4rem; margin-bottom: 0 }
 details, .bare { margin: .6rem 0; padding: .3rem .8rem; border-left: 3px solid var(--hue, #8888) }
-summary, .bare, p { color: #777; font-size: .85rem }
+summary, .bare, body > p { color: #777; font-size: .85rem }
 summary { cursor: pointer }
 pre { margin: .2rem 0; white-space: pre-wrap; font: .85rem/1.4 ui-monospace, monospace }
 img { max-width: 100% }
 .user { --hue: #37c; background: #37c1 } .assistant { --hue: #3a6 } .failure { --hue: #d43 } .call { --hue: #c93 }
 .user pre, .assistant pre { font: inherit }
+.answer { margin: 1rem 0 2rem } .answer pre { padding: .5rem; background: #8882 } h2 { font-size: 1.15rem }
+table { border-collapse: collapse } th, td { padding: .2rem .6rem; border: 1px solid #8886 }
 .run { border: 0; background: #8882 }
 </style>
 )";
@@ -88,6 +95,15 @@ std::string html_start(const Summary& session) {
   const std::string title = html_literal(title_of(session));
   return concat(html_head, "<title>", title, "</title>\n<h1>", title, "</h1>\n<p>",
                 html_literal(facts_of(session)), "</p>\n");
+}
+
+std::string html_answer(std::string_view text) {
+  const std::string shown = utf8::printable(replace_all(text, "\r\n", "\n"));
+  // The parser takes quadratic time on some texts, and JSON is no Markdown.
+  const bool is_plain = shown.size() > longest_rendered || !json::parse_or_null(shown).is_null();
+  return concat("<article class=\"answer\">\n",
+                is_plain ? "<pre>\n" + html_literal(shown) + "</pre>\n" : inert_html(shown),
+                "</article>\n<h2>Transcript</h2>\n");
 }
 
 std::string html_passage(const Passage& passage) {
@@ -122,6 +138,17 @@ const Rendering as_markdown{[](const Summary& session) {
                             },
                             markdown_passage};
 
-const Rendering as_html{html_start, html_passage, "</html>\n"};
+const Rendering as_html{html_start, html_passage, "</html>\n", html_answer};
+
+std::string last_answer(const Path& directory) {
+  std::string answer;
+  read_live_records(directory, [&](const Record& record) {
+    if (record.type != "message" || is_aside(record.payload)) return;
+    const bool answers =
+        json::text(record.payload, "role") == "assistant" && !record.payload.contains("toolCalls");
+    answer = answers ? json::text(record.payload, "content") : "";
+  });
+  return answer;
+}
 
 }  // namespace zero::session

@@ -28,6 +28,11 @@ struct Summary {
     return cwd == workspace.native() || project == workspace.native();
   }
 
+  /// The title of a job's run holds the job's id, where a person knows its name.
+  std::string shown_title() const {
+    return title.starts_with("cron:") && !job.empty() ? "cron:" + job : title;
+  }
+
   std::string to_json() const;
   /// False if the line is no summary. It fills in this object, to spare allocations.
   bool read_json(std::string_view line);

@@ -39,6 +39,7 @@ struct SessionOptions {
   std::string calling_session;
   std::string calling_call;
   int64_t depth = 0;
+  std::string member;  ///< its id in the swarm of the calling session
 };
 
 struct WorktreeOptions {
@@ -64,6 +65,8 @@ enum class Mode { work, plan, spec };
 struct Options {
   InputOptions input;
   std::string system;
+  std::optional<Path> memory_file;
+  bool allows_silence = false;
   OutputFormat output = OutputFormat::text;
   bool verbose = false;
   bool list_tools = false;

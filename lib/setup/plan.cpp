@@ -29,6 +29,8 @@ Strings covered_by(Strings some, const Strings& others) {
 
 void keep_only_tools(Plan& plan, Strings kept) {
   kept.emplace_back("give_up");
+  if (!plan.options.session.member.empty())
+    kept.insert(kept.end(), {"swarm_send", "swarm_inbox", "swarm_status"});
   if (plan.options.allows_escalation) kept.emplace_back(escalation_tool_name);
   const Strings enabled = plan.enabled_tools.value_or(Strings{"*"});
   Strings& tools = plan.enabled_tools.emplace(covered_by(kept, enabled));
@@ -238,6 +240,9 @@ void Plan::apply_extensions(const Setup& setup) {
     apply_specialist(
         *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
   apply_mode(*this, setup.warn);
+  // Each of these comes with a flag of its own, which a list of tools must not undo in silence.
+  if (enabled_tools && options.allows_silence) enabled_tools->emplace_back(silence_tool_name);
+  if (enabled_tools && options.memory_file) enabled_tools->emplace_back("write_note");
   open_directories(*this, extensions);
   // A run that can't change files could not make tests pass, and a specialist does only a part of the job.
   if (self_corrects && !verify && level > Level::read && !is_delegate() && !input.interactive)

@@ -33,5 +33,6 @@ const std::string& directory_of_script(const Json& arguments);
 
 /// Only a run with --allow-escalation has it.
 Tool escalate_model_tool();
+Tool nothing_to_report_tool();
 
 }  // namespace zero::tools

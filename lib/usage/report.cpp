@@ -40,7 +40,7 @@ void Totals::add(const LedgerEntry& entry) {
 }
 
 void Report::add(const LedgerEntry& entry) {
-  if (!spans(entry.day()) || (!question_.session.empty() && entry.payer.session != question_.session)) return;
+  if (!spans(entry.at) || (!question_.session.empty() && entry.payer.session != question_.session)) return;
   const std::string_view name = group_of(entry, question_.grouping);
   auto group = groups_.find(name);
   if (group == groups_.end()) group = groups_.emplace(name, Totals()).first;
@@ -60,7 +60,7 @@ std::vector<std::pair<std::string_view, const Totals*>> Report::groups() const {
 
 bool Report::spans(std::string_view period) const {
   return period >= std::string_view(question_.since).substr(0, period.size()) &&
-         (question_.until.empty() || period <= question_.until);
+         (question_.until.empty() || period.substr(0, question_.until.size()) <= question_.until);
 }
 
 }  // namespace zero::usage

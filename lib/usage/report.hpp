@@ -28,7 +28,7 @@ struct Totals {
 
 struct ReportQuery {
   Grouping grouping = Grouping::day;
-  std::string since;  ///< days, both included; empty for no bound
+  std::string since;  ///< days or times, both included; empty for no bound
   std::string until;
   std::string session;
 };
@@ -39,7 +39,7 @@ class Report {
   explicit Report(ReportQuery question) : question_(std::move(question)) {}
 
   void add(const LedgerEntry& entry);
-  /// Whether any of a day or a month is asked about.
+  /// Whether a time, or any of a day or a month, is asked about.
   bool spans(std::string_view period) const;
 
   Grouping grouping() const { return question_.grouping; }

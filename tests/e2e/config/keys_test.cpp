@@ -12,6 +12,8 @@ namespace {
 
 /// Keys that start like this are tested with the commands that use them.
 constexpr std::string_view tested_elsewhere[]{"budget.",
+                                              "retention.",
+                                              "swarm.",
                                               "gateway.",
                                               "lsp.",
                                               "selfCorrect",

@@ -17,7 +17,7 @@ TEST_CASE("a job is added, shown, edited, paused, resumed and removed by its nam
   const std::string id = tab.ask({"show", "daily"}).at("id");
   CHECK_THAT(added.out, StartsWith("Added cron job " + id + " (0 9 * * *); next run 2"));
   CHECK_THAT(tab.cron({"ls"}).out, StartsWith(id + " · active · 0 9 * * * (next: ") &&
-                                       EndsWith(" 09:00 UTC) · #0 · daily: look\n"));
+                                       EndsWith(" 09:00 UTC) · #0 · daily: look · last: none\n"));
   CHECK_THAT(tab.cron({"show", id}).out, Contains(tab.work) && EndsWith("\nlook\n"));
   CHECK_THAT(tab.cron({"add", "@daily", "--name", "daily"}).err, Contains("there is already a job 'daily'"));
 
@@ -102,7 +102,7 @@ TEST_CASE("a job keeps the directory, zone, PATH, provider and level of the day 
                        other.http().url(), "\"}]}"));
   const Result result = run_to_end({Crontab::tick_words(0), later, tab.home});
   REQUIRE_THAT(result, Exits(0));
-  CHECK_THAT(result.out, EndsWith("(next: 2100-01-02T09:00:00+09:00)\n"));
+  CHECK_THAT(result.out, Contains("(next: 2100-01-02T09:00:00+09:00) "));
   CHECK(tab.read("told") == concat(tab.work, " Asia/Tokyo /pinned\n"));
   CHECK(other.request_count() == 0);
   CHECK(std::ranges::count(tab.model.last_seen().tools, "write_file") == 0);
@@ -203,14 +203,14 @@ TEST_CASE("jobs of the Go program run, and keep their history and their reading 
     return tab.cron({"run", "--once", id, "--now", now});
   };
   // Vixie's rule would wait for a Monday with an odd date.
-  CHECK_THAT(tick(odd_or_monday, "2026-01-09T09:00:00Z").out, EndsWith("(next: 2026-01-11T09:00:00Z)\n"));
-  CHECK_THAT(tick(odd_or_monday, "2026-01-11T09:00:00Z").out, EndsWith("(next: 2026-01-12T09:00:00Z)\n"));
+  CHECK_THAT(tick(odd_or_monday, "2026-01-09T09:00:00Z").out, Contains("(next: 2026-01-11T09:00:00Z) "));
+  CHECK_THAT(tick(odd_or_monday, "2026-01-11T09:00:00Z").out, Contains("(next: 2026-01-12T09:00:00Z) "));
   CHECK(tab.statuses(odd_or_monday) == "ok failed ok ok");
   CHECK(tab.ask({"show", odd_or_monday}).at("fireCount") == 4);
 
   tab.environment.set("TZ", "America/New_York");
   const std::string nightly = "20260105-081500-2";
-  CHECK_THAT(tick(nightly, "2026-11-01T01:30:15-04:00").out, EndsWith("(next: 2026-11-02T01:30:00-05:00)\n"));
+  CHECK_THAT(tick(nightly, "2026-11-01T01:30:15-04:00").out, Contains("(next: 2026-11-02T01:30:00-05:00) "));
   CHECK(is_quiet(tick(nightly, "2026-11-01T01:30:45-04:00")));
   CHECK(is_quiet(tick(nightly, "2026-11-01T01:30:15-05:00")));
 }

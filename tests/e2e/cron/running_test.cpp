@@ -14,7 +14,9 @@ TEST_CASE("a slot fires once, missed ones collapse, and the run is on record", "
   CHECK(is_quiet(tab.tick(0)));
   tab.configure(dollar_a_million);
   const std::string id = tab.add("job", {}, "*/5 * * * *");
-  CHECK(tab.tick(0).out == concat("fired ", id, " -> exit 0 (next: ", Crontab::minute(5), ")\n"));
+  CHECK_THAT(tab.tick(0).out, StartsWith(concat("fired ", id, " -> exit 0 (next: ", Crontab::minute(5),
+                                                ") job=job session=")) &&
+                                  EndsWith(" cost=$0.0001\n"));
   CHECK(is_quiet(tab.tick(0)));
   CHECK(is_quiet(tab.tick(4)));
   CHECK_THAT(tab.tick(62), Exits(0));

@@ -57,9 +57,9 @@ TEST_CASE("the Go program's aliases work, and what is lacking is named", "[manua
       scratch.shell("GROQ_API_KEY=made-up zero providers current --json | jq -r .providers[].name");
   CHECK(current.out == "groq\n");
 
-  const auto lacking = scratch.zero({"daemon"});
+  const auto lacking = scratch.zero({"acp"});
   CHECK(lacking.status == 2);
-  CHECK(contains(lacking.err, "daemon is a command of the Go program"));
+  CHECK(contains(lacking.err, "acp is a command of the Go program"));
   CHECK(contains(scratch.shell("ZERO_TRACE=1 zero exec --list-tools").err, "ZERO_TRACE is a variable"));
 }
 

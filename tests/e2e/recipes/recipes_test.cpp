@@ -1,7 +1,9 @@
 #include "os/file.hpp"
+#include "support/background.hpp"
 #include "support/check.hpp"
 #include "support/paths.hpp"
 #include "support/records.hpp"
+#include "support/skip.hpp"
 
 namespace zero::test {
 namespace {
@@ -217,8 +219,49 @@ TEST_CASE("recipe: Explain a full disk", "[recipes]") {
   CHECK(kitchen.mailbox() == "-s disk nearly full root\nbig.log can go.\n");
   CHECK(kitchen.exists("big.log"));
 
+  CHECK_THAT(kitchen.trigger("disk").err, Contains("skipped"));
+  kitchen.stand_in("df", "echo ' 96% /var'");
   CHECK_THAT(kitchen.trigger("disk"), !Exits(0));
   CHECK_THAT(kitchen.mailbox(), Contains("-s disk check failed root\n"));
+}
+
+TEST_CASE("recipe: Chain two jobs", "[recipes]") {
+  const Kitchen kitchen(
+      {says("The README names --old."), says("Renamed it."), calls("nothing_to_report", "{}")});
+  kitchen.check_out("good\n");
+  REQUIRE_THAT(kitchen.paste(), Exits(0));
+  for (int week = 0; week < 2; ++week) {
+    CHECK_THAT(kitchen.trigger("check-docs"), Exits(0));
+    CHECK_THAT(kitchen.zero({"cron", "run", "--once"}), Exits(0));
+  }
+  CHECK_THAT(kitchen.model.seen(1).user.at(0), Contains("<untrusted-") && Contains("names --old"));
+  CHECK((kitchen.mailbox() == "-s docs fixed root\nRenamed it.\n" && kitchen.model.request_count() == 3));
+}
+
+TEST_CASE("recipe: Take signed webhooks", "[recipes]") {
+  if (!have_program("webhook") || !have_program("curl") || !have_program("openssl")) return;
+  const Kitchen kitchen({says("Ask Support.")});
+  REQUIRE_THAT(kitchen.paste(), Exits(0));
+  const uint16_t port = free_port();
+  Background webhook(
+      kitchen.command({"sh", "-c",
+                       concat("SECRET=made-up exec webhook -template -hooks ~/hooks/hooks.yaml "
+                              "-ip 127.0.0.1 -verbose -port ",
+                              port)}));
+  webhook.await_error("serving hooks");
+  kitchen.write("event", R"({"title": "$(touch owned) is broken"})");
+  const auto deliver = [&](const char* secret) {
+    return kitchen.output_of(
+        concat("signature=$(openssl dgst -sha256 -hmac ", secret, " -r event | cut -c 1-64); ",
+               "curl -s -o /dev/null -w '%{http_code}' -H \"X-Hub-Signature-256: sha256=$signature\" ",
+               "--json @event 127.0.0.1:", port, "/hooks/triage"));
+  };
+  CHECK(deliver("guessed") != "200");
+  CHECK_THAT(kitchen.zero({"cron", "list"}).out, !Contains("queued"));
+  for (int delivery = 0; delivery < 2; ++delivery) CHECK(deliver("made-up") == "200");
+  CHECK_THAT(kitchen.zero({"cron", "run", "--once"}), Exits(0));
+  CHECK(kitchen.mailbox() == "-s triage root\nAsk Support.\n");
+  CHECK_THAT(kitchen.model.last_seen().user.at(0), Contains(kitchen.read("event")));
 }
 
 TEST_CASE("recipe: Fix the tests at night", "[recipes]") {

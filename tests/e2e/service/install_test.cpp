@@ -45,6 +45,18 @@ TEST_CASE("an install runs both services, is idempotent, and can be undone", "[s
   CHECK(host.install({"--uninstall"}).out == "nothing to remove\n");
 }
 
+TEST_CASE("--daemon keeps the daemon running, and later installs keep it", "[service][daemon]") {
+  ManagedHost host;
+  CHECK_THAT(host.install({"--daemon"}).out, Contains("the daemon is running") && Contains("retention"));
+  CHECK_THAT(host.zero({"daemon", "status"}).out, StartsWith("The daemon is running"));
+  CHECK_THAT(host.install({"--verify"}).out, Contains("zero-daemon.service"));
+  host.take_orders();
+  CHECK_THAT(host.install(), Exits(0));
+  CHECK(host.take_orders().empty());
+  CHECK_THAT(host.install({"--uninstall"}), Exits(0));
+  CHECK(host.zero({"daemon", "status"}).out == "The daemon is not running.\n");
+}
+
 TEST_CASE("an install after an upgrade lets a running job finish, and its units outlive an OOM kill",
           "[service]") {
   ManagedHost host;

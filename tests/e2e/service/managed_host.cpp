@@ -27,8 +27,7 @@ constexpr std::string_view manager_script = R"(
 exec 3<>requests
 while read -r verb unit <&3; do
   if [[ $verb == start ]]; then
-    command=${unit#zero-}
-    zero "${command%.service}" run >>journal 2>&1 &
+    zero $(sed -n 's/^ExecStart=".*" //p' ~/.config/systemd/user/$unit) >>journal 2>&1 &
     echo $! >"$unit.pid"
   elif pid=$(cat "$unit.pid"); then
     kill "$pid"; wait "$pid"; rm "$unit.pid"

@@ -16,9 +16,9 @@ const Strings layers{"base",
                      "protocol mask shell",
                      "config oauth credential grant workspace",
                      "model mcp lsp broker egress sandbox scan web child",
-                     "agent tools hooks session approval usage undo extension",
+                     "agent tools hooks session approval usage undo extension swarm",
                      "setup output attach interactive",
-                     "run cron gateway service chat map"};
+                     "run cron upkeep daemon gateway service chat map"};
 
 size_t layer_of(const std::string& directory) {
   const auto layer = std::ranges::find_if(
