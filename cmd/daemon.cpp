@@ -5,6 +5,7 @@
 #include "base/columns.hpp"
 #include "base/utf8.hpp"
 #include "command.hpp"
+#include "credential/daemon_token.hpp"
 #include "credential/variables.hpp"
 #include "daemon/client.hpp"
 #include "daemon/links.hpp"
@@ -72,6 +73,7 @@ constexpr NamePair link_conflicts[]{{"show", "remote"}, {"show", "repo"}, {"show
 
 /// Flags of `exec` that a queued run can't have, and why.
 constexpr NamePair flags_without_queue[]{
+  {"use-spec approve", "it could not be resumed; use zero exec, or zero approvals approve"},
   {"no-session fork", "it is resumed and replayed from a session of its own"},
   {"interactive input-format list-tools verbose help", "nobody is at its other end"},
 };
@@ -133,7 +135,7 @@ daemon::DaemonClient client_for(const Arguments& arguments, const os::Environmen
       link_given(arguments).value_or(daemon::Link{arguments.value("remote").value_or("")});
   if (arguments.has("remote") || arguments.has("link")) {
     return {daemon::RemoteServer{
-                link.address, daemon::remote_token(environment, path_given(arguments, "token-file")),
+                link.address, credential::daemon_token(environment, path_given(arguments, "token-file")),
                 arguments.has("ca-cert") ? path_given(arguments, "ca-cert") : Path(link.ca_file),
                 arguments.value("server-name").value_or(link.server_name)},
             environment};
@@ -311,7 +313,7 @@ Exit serve_remote(const Arguments& arguments, const os::Environment& environment
       .address = arguments.parsed("addr", net::ListenAddress::parse, "HOST:PORT").value(),
       .certificate = required(arguments, "tls-cert"),
       .key = required(arguments, "tls-key"),
-      .token = daemon::remote_token(environment, path_given(arguments, "token-file"))};
+      .token = credential::daemon_token(environment, path_given(arguments, "token-file"))};
   if (address.starts_with(':')) access.address.host = "0.0.0.0";
   if (access.token.size() < shortest_token)
     os::print_note("zero: the token is short enough to guess; make one with: openssl rand -hex 32");
@@ -382,7 +384,7 @@ constexpr Command daemon_verbs[]{
                 attach_to_run),
     client_verb("cancel", "daemon cancel ID [OPTION...]", "end a run, or take it from the queue",
                 query_options, {1, 1}, cancel_run),
-    client_verb("fetch", "daemon fetch ID [OPTION...]", "print what a run changed, for git apply",
+    client_verb("fetch", "daemon fetch ID [OPTION...]", "print what a run's session changed, for git apply",
                 fetch_options, {1, 1}, fetch_patch),
     {.name = "serve-remote",
      .summary = "run it in the foreground, and also serve other hosts over TLS",

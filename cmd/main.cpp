@@ -136,8 +136,9 @@ Exit print(const std::string& help) {
 Exit run(const Command& command, const Strings& words) {
   try {
     const Arguments arguments(command.syntax, words);
-    return arguments.has("help") ? print(help_text(command))
-                                 : command.run(arguments, os::Environment::of_this_process());
+    const os::Environment environment = os::Environment::of_this_process();
+    os::note_journal(environment.get("JOURNAL_STREAM"));
+    return arguments.has("help") ? print(help_text(command)) : command.run(arguments, environment);
   } catch (const Error& error) {
     if (command.on_usage_failure) command.on_usage_failure(words, error);
     throw;
@@ -190,7 +191,6 @@ int main(int argc, char** argv) {
   if (argc == 2 && argv[0] == std::string_view(broker::stub_name)) return sandbox::serve_as_stub(argv[1]);
   os::secure_standard_descriptors();
   os::install_signal_handlers();
-  if (const char* stream = getenv("JOURNAL_STREAM")) os::note_journal(stream);
   try {
     return static_cast<int>(
         cmd::dispatch(argc > 0 ? argv[0] : "zero", Strings(argv + (argc > 0), argv + argc)));

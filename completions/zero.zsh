@@ -749,7 +749,7 @@ _zero_at() {
         'run:queue a task, with the flags of zero exec, print its events, and exit with its status'
         'attach:print a run'\''s events from its start, and exit with its status'
         'cancel:end a run, or take it from the queue'
-        'fetch:print what a run changed, for git apply'
+        'fetch:print what a run'\''s session changed, for git apply'
         'serve-remote:run it in the foreground, and also serve other hosts over TLS'
         'link:send a repository to a server, and print the path of its checkout there'
       )

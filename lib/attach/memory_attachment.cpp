@@ -3,6 +3,8 @@
 #include "base/utf8.hpp"
 #include "os/clock.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace zero::attach {
 namespace {
 
@@ -18,13 +20,32 @@ class MemoryAttachment : public Attachment {
   std::vector<Tool> tools() override {
     return {
         {{"write_note",
-          "Replace the note that the next run of this task gets, beside your answer. Keep in it what that "
-          "run should know, such as what has been reported and since when. At most 4 KB.",
+          "Replace the note that later runs of this task get. If you don't, it stays. Of your answers they "
+          "get only the last, so note what has been reported. At most 4 KB.",
           R"({"properties": {"text": {"type": "string"}}, "required": ["text"]})", SideEffect::none},
          [this](const Json& arguments) { return write_note(json::text(arguments, "text")); }}};
   }
 
   std::string recollection() const override { return setup_.masker.mask(memory_.shown()); }
+
+  void review_task(UserMessage& task) override {
+    if (memory_.shown().empty()) task.text += "\n\n[No earlier run of this task has reported anything.]";
+  }
+
+  /// A run that failed has not stored its note, and the model won't write that again once it is resumed.
+  void begin(const Conversation& so_far) override {
+    std::optional<std::string> note;
+    const AssistantMessage* turn = nullptr;
+    for (const Message& message : so_far.messages()) {
+      if (const auto* said = std::get_if<AssistantMessage>(&message)) turn = said;
+      const auto* batch = std::get_if<ToolResults>(&message);
+      for (size_t at = 0; batch && turn && at < std::min(batch->results.size(), turn->calls.size()); ++at) {
+        if (turn->calls[at].name == "write_note" && !batch->results[at].failed)
+          note = json::text(json::parse_or_null(turn->calls[at].arguments), "text");
+      }
+    }
+    if (note) memory_.note = *note;
+  }
 
   void emit(const Event& event) override {
     if (const auto* answered = std::get_if<event::Answered>(&event)) {

@@ -3,6 +3,8 @@
 #include "attach/swarm_mail.hpp"
 #include "attach/team.hpp"
 #include "base/wildcard.hpp"
+#include "os/atomic_file.hpp"
+#include "os/random.hpp"
 #include "session/store.hpp"
 #include "tools/builtin.hpp"
 #include "tools/spool.hpp"
@@ -12,6 +14,8 @@ namespace zero::attach {
 namespace {
 
 constexpr int64_t usual_collect_seconds = 600;
+constexpr Duration time_for_patch = 2min;
+constexpr size_t max_patch_size = 256 * MiB;
 constexpr size_t least_room_for_result = 2 * KiB;
 
 class SwarmLead : public SwarmMail {
@@ -23,9 +27,11 @@ class SwarmLead : public SwarmMail {
   }
 
   std::vector<Tool> tools() override {
-    // Whoever has ruled out specialists has ruled out a swarm of them.
+    // Whoever has ruled out specialists, or wants to be asked about each, has not allowed a swarm of them.
     const auto names_task = [](const std::string& pattern) { return wildcard_match(pattern, "Task"); };
-    if (std::ranges::any_of(run_.plan.denied_tools, names_task)) return {};
+    if (std::ranges::any_of(run_.plan.denied_tools, names_task) ||
+        std::ranges::any_of(run_.plan.asked_tools, names_task))
+      return {};
     std::vector<Tool> all{
         {{"swarm_spawn",
           "Start a member of a team: an agent that sees only the task, has at most your permissions, shares "
@@ -41,7 +47,8 @@ class SwarmLead : public SwarmMail {
           SideEffect::shell, true},
          [this](const Json& arguments) { return spawn(arguments); }},
         {{"swarm_collect",
-          "Wait for the members (default 600 seconds), and get each one's whole answer. With stop, those "
+          "Wait for the members (default 600 seconds) or for a question, and get each one's whole answer. "
+          "With stop, those "
           "that are "
           "unfinished by then are ended.",
           R"({"properties": {"timeout_seconds": {"type": "integer", "minimum": 0, "maximum": 1800},
@@ -265,8 +272,33 @@ class SwarmLead : public SwarmMail {
       std::erase_if(ended, std::mem_fn(&Team::Seat::is_collected));
     ToolOutput output = results_of(ended);
     if (!unfinished.empty()) output.add_note("still at work: " + join(unfinished, ", "));
+    if (is_in_time && !unfinished.empty() && own_mailbox().unread() > 0) {
+      output.add_note("the wait ended for this mail; act on it, and call swarm_collect again");
+      output.text += '\n' + take_own_mail();
+    }
     if (output.text.empty()) output.text = "There are no results yet.";
     return output;
+  }
+
+  /// Members don't commit, and the lead can't write in a worktree. So it gets their work as a patch.
+  std::string where_to_find_changes(const Team::Seat& seat) {
+    if (seat.worktree.empty()) return "";
+    std::string patch;
+    bool is_whole = true;
+    for (const Team::Seat& one : members().seats()) {
+      if (one.worktree != seat.worktree) continue;  // after a handoff there are several
+      const os::Captured diff =
+          os::capture({{os::own_program(), "sessions", "diff", one.session}, run_.setup.environment}, "",
+                      time_for_patch, max_patch_size);
+      patch += diff.out;
+      is_whole &= diff.status == 0;
+    }
+    const std::string place = concat(" the worktree ", seat.worktree, ", which you can only read");
+    if (patch.empty()) return (is_whole ? "; it changed nothing in" : "; its changes are in") + place;
+    const Path file = run_.context.temp.path() / concat(seat.id, "-", os::random_hex(6), ".patch");
+    os::write_private_file(file, patch);
+    return concat("; its changes are in", place, "; to bring ",
+                  is_whole ? "them" : "what a patch can hold of them", " here: git apply ", file);
   }
 
   /// A result that is too long for its part of the output is in a file, whole. Those that have no room at all
@@ -288,12 +320,9 @@ class SwarmLead : public SwarmMail {
       tools::Spool spool(run_.context, "result", share, mask::Origin::elsewhere);
       spool.add(seat.answer);
       const tools::Excerpt answer = spool.finish();
-      output.text += concat(at > 0 ? "\n" : "", "[", seat.id, ": ", name_of(seat.state),
-                            seat.reason.empty() ? "" : ": ", seat.reason,
-                            seat.worktree.empty() ? ""
-                                                  : concat("; its changes are in the worktree ",
-                                                           seat.worktree, ", on the branch ", seat.branch),
-                            "]\n", chomp(answer.text), seat.remarks, "\n");
+      output.text +=
+          concat(at > 0 ? "\n" : "", "[", seat.id, ": ", name_of(seat.state), seat.reason.empty() ? "" : ": ",
+                 seat.reason, where_to_find_changes(seat), "]\n", chomp(answer.text), seat.remarks, "\n");
       output.truncated |= answer.truncated;
       // A permission that a member lacked is one that this run lacks.
       if (!seat.is_collected) std::ranges::copy(seat.obstacles, std::back_inserter(output.obstacles));

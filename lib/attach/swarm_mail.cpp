@@ -38,9 +38,9 @@ class SwarmMember : public SwarmMail {
   std::string briefing() const override {
     return concat("\nYou are ", name_, " in the team ", team_, ", whose lead is ", swarm::lead_name,
                   ". Your last message goes to the lead in whole, so don't mail it too.",
-                  works_alone_
-                      ? " Work on your own."
-                      : " Use swarm_send to tell or ask a teammate or the lead what can't wait until then.");
+                  works_alone_ ? " Work on your own."
+                               : " The lead and your teammates can answer you: mail what can't wait with "
+                                 "swarm_send, and wait for a reply with swarm_inbox.");
   }
 
  private:
@@ -117,9 +117,12 @@ void SwarmMail::after_call(const std::string& /*id*/, const ToolSpec& tool, cons
 
 std::optional<std::string> SwarmMail::objection_to(std::string_view /*answer*/) {
   if (directory_.empty() || own_mailbox().unread() == 0) return std::nullopt;
+  return "mail has come. Act on it if need be, and give your whole answer again.\n" + take_own_mail();
+}
+
+std::string SwarmMail::take_own_mail() {
   announced_ = 0;
-  return concat("mail has come. Act on it if need be, and give your whole answer again.\n",
-                tools::output_within_bounds(run_.context, take_mail(own_mailbox())).text);
+  return tools::output_within_bounds(run_.context, take_mail(own_mailbox())).text;
 }
 
 const Path& SwarmMail::directory() const {

@@ -20,6 +20,8 @@ class SwarmMail : public Attachment {
   /// The swarm's. Throws an Error if the run has no session to keep it in.
   const Path& directory() const;
   swarm::Mailbox own_mailbox() const { return {directory(), team_, name_}; }
+  /// It then counts as read.
+  std::string take_own_mail();
   std::string team_in(const Json& arguments) const {
     return swarm::clean_name(json::text(arguments, "team"), team_);
   }

@@ -150,12 +150,17 @@ void Team::launch(Seat& seat, int64_t running) {
       .title = utf8::one_line(concat(seat.id, ": ", utf8::head(seat.task, KiB)), max_member_title_cells),
       .call_id = seat.call_id,
       .member = seat.id};
+  // The lead may have been resumed at a lower level.
+  if (seat.wants_worktree && seat.worktree.empty() && run_.permissions.level() < Level::low)
+    throw Error(Exit::blocked, "a worktree needs " + flag_for(Level::low));
   if (seat.launches++ == 0 && run_.hooks)
     task.prompt += feedback_of(run_.hooks->specialist_start(delegate_of(seat), seat.task));
   if (seat.wants_worktree && seat.worktree.empty()) {
     const std::string name = concat("swarm-", seat.session.substr(0, 8), "-", seat.id);
     seat.worktree = setup::enter_worktree({name}, run_.context.workspace.directory(), run_.setup);
     seat.branch = "zero/" + name;
+    run_.setup.warn(concat(seat.id, " works in ", seat.worktree, ", on the branch ", seat.branch,
+                           "; both are yours to remove"));
   }
   if (seat.has_ended() || halt_) return;  // those two steps wait, and the lead may have stopped it meanwhile
   task.directory = seat.worktree;

@@ -11,6 +11,7 @@
 #include "cron/slash_command.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
+#include "session/progress.hpp"
 
 #include <unistd.h>
 #include <algorithm>
@@ -54,7 +55,6 @@ class ClaimedRun {
 
   Firing perform(const Trigger& given) && {
     trigger_ = given;
-    agent_has_acted_ = false;
     try {
       if (record_.status == RunStatus::running) try_work();
       save([&] { write_record(); });
@@ -73,8 +73,10 @@ class ClaimedRun {
       record_ = *last;
     } else {
       record_.mark_killed();
+      name_payload();
       save([&] { write_record(); });
     }
+    agent_has_acted_ = record_.event > 0 && record_.attempts > 0 && may_have_acted(record_.session);
     print_output(release());
     if (save_error_) throw Error(*save_error_);
   }
@@ -111,6 +113,8 @@ class ClaimedRun {
     if (record_.event > 0) trigger_.payload = os::read_named_input(payload(), max_payload_size);
     const std::optional<AgentTask> task = task_if_wanted();
     if (!task) return;
+    // If this process is killed before it learns the session, the next one must not run the event again.
+    if (record_.event > 0) update([](Job& stored) { stored.claim->attempts = 1; });
     agent_has_acted_ = true;
     const AgentResult result = run_agent(job, *task, surroundings_.for_agent(), record_,
                                          std::bind_front(&ClaimedRun::take_event, this));
@@ -219,9 +223,21 @@ class ClaimedRun {
     record_.status = status;
     record_.exit = exit;
     record_.reason = utf8::head(surroundings_.mask(reason), max_reason_size);
+    name_payload();
+    record_.duration = std::max(0ms, std::chrono::duration_cast<Duration>(os::now() - record_.started));
+  }
+
+  void name_payload() {
     if (record_.event > 0 && record_.went_wrong() && !contains(record_.reason, payload().native()))
       record_.reason += concat("; its payload is kept in ", payload());
-    record_.duration = std::max(0ms, std::chrono::duration_cast<Duration>(os::now() - record_.started));
+  }
+
+  /// The agent of a process that was killed lives a moment longer.
+  bool may_have_acted(const std::string& session) const {
+    const session::Store sessions(config::Directories(surroundings_.for_agent()).data);
+    const Path directory = sessions.directory_of(session);
+    return session.empty() || !std::filesystem::exists(directory) || !sessions.await_idle(session, 2s) ||
+           session::Progress::of(directory, 0).has_acted;
   }
 
   void write_record() {
@@ -294,7 +310,7 @@ class ClaimedRun {
   JobEnvironment surroundings_;
   Trigger trigger_;
   std::optional<std::string> seen_;  ///< for --if-changed
-  bool agent_has_acted_ = true;      ///< as must be assumed of a run that was killed
+  bool agent_has_acted_ = false;
   bool alert_is_delivered_ = false;
   std::optional<Error> save_error_;
   bool has_alerted_ = false;

@@ -55,11 +55,13 @@ Path payload_file(const JobStore& store, const std::string& id, int64_t event) {
 
 void settle_event(Job& job, const RunRecord& record, bool agent_has_acted) {
   const bool may_pass =
-      record.exit == Exit::try_later || record.exit == Exit::setup || record.exit == Exit::budget;
+      record.went_wrong() &&
+      (record.attempts == 0 || record.status == RunStatus::interrupted || record.exit == Exit::try_later ||
+       record.exit == Exit::setup || record.exit == Exit::budget);
   if (may_pass && !agent_has_acted && ++job.queue.tries < most_tries_of_event) {
     job.queue.taken = record.event - 1;
-    job.queue.not_before =
-        record.moment() + duration_cast<std::chrono::seconds>(Backoff{1min, 1h}.after(job.queue.tries));
+    job.queue.not_before = job.queue.not_before.value_or(record.moment()) +
+                           duration_cast<std::chrono::seconds>(Backoff{1min, 1h}.after(job.queue.tries));
   } else {
     job.queue.tries = 0;
     job.queue.not_before.reset();

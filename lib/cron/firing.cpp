@@ -97,7 +97,9 @@ std::optional<Firing> claim_and_fire(const JobStore& store, const std::string& i
     // A job whose runs outlast its interval always has a slot due, so slots and events take turns.
     const bool is_events_turn = has_event_due(job, moment) && job.tally.last && job.tally.last->event == 0;
     if (!is_events_turn) turn.claim_slots(job, moment.now, {});
-    if (!job.claim && has_event_due(job, moment)) LockedJob::claim(job, {.event = ++job.queue.taken});
+    if (job.claim || !has_event_due(job, moment)) return;
+    job.queue.not_before = moment.now;  // a pause starts from here, by the clock that will judge it
+    LockedJob::claim(job, {.event = ++job.queue.taken});
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "daemon/places.hpp"
+#include "os/atomic_file.hpp"
 #include "os/coroutine.hpp"
 #include "os/file.hpp"
 #include "os/lock.hpp"
@@ -54,12 +55,17 @@ std::string receive_bundle(Channel& client, size_t size, const Path& path) {
   return to_hex(digest.finish());
 }
 
-bool holds_work(const Path& checkout, const os::Environment& environment) {
+std::string refs_of(const Path& checkout, const os::Environment& environment) {
+  return git_output({"show-ref", "--head"}, checkout, environment);
+}
+
+/// `linked` holds its refs as they were when it was made. An ignored file is work too, since no patch has it.
+bool holds_work(const Path& checkout, const Path& linked, const os::Environment& environment) {
   // Without this, git would look for a repository above a directory that is none.
   if (!std::filesystem::exists(checkout / ".git")) return true;
-  return !git_output({"status", "--porcelain", "--ignore-submodules=dirty"}, checkout, environment).empty() ||
-         !git_output({"rev-list", "-1", "--all", "--not", "--remotes", "--tags", "refs/zero/linked"},
-                     checkout, environment)
+  return refs_of(checkout, environment) != os::read_or_empty(linked) ||
+         !git_output({"status", "--porcelain", "--ignored", "--ignore-submodules=dirty"}, checkout,
+                     environment)
               .empty();
 }
 
@@ -91,15 +97,18 @@ Path unpack(Channel& client, const Path& links, const os::Environment& environme
   const Path fresh = staging.path / "checkout";
   git_output({"clone", "--quiet", "-c", "transfer.fsckObjects=true", "bundle", "checkout"}, staging.path,
              environment);
-  git_output({"update-ref", "refs/zero/linked", "HEAD"}, fresh, environment);
+  const std::string refs = refs_of(fresh, environment);
+  const Path linked = links / concat(".", id, ".refs");
   Path checkout = links / id;
   const bool replaces = std::filesystem::exists(checkout);
-  if (replaces && !is_in_use(checkout) && !json::flag(header, "force") && holds_work(checkout, environment))
+  if (replaces && !is_in_use(checkout) && !json::flag(header, "force") &&
+      holds_work(checkout, linked, environment))
     throw Error(Exit::usage,
                 concat(checkout, " holds changes; fetch them and pass --force, or choose another --id"));
   if (is_in_use(checkout)) throw Error(Exit::try_later, concat("a run in ", checkout, " has not ended"));
   if (renameat2(AT_FDCWD, fresh.c_str(), AT_FDCWD, checkout.c_str(), replaces ? RENAME_EXCHANGE : 0) != 0)
     throw SystemError(concat("cannot make ", checkout));
+  os::write_private_file(linked, refs);
   return checkout;
 }
 

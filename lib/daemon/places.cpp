@@ -4,12 +4,8 @@
 
 #include "base/ascii.hpp"
 #include "base/error.hpp"
-#include "base/utf8.hpp"
 #include "config/directories.hpp"
-#include "credential/inventory.hpp"
-#include "credential/variables.hpp"
 #include "os/lock.hpp"
-#include "setup/options.hpp"
 
 namespace zero::daemon {
 
@@ -27,23 +23,6 @@ Places::Places(const os::Environment& environment) {
 
 bool Places::is_served() const {
   return os::Lock::is_held(lock());
-}
-
-std::string remote_token(const os::Environment& environment, const Path& token_file) {
-  const std::string file_variable = concat(credential::daemon_token_variable, credential::file_suffix);
-  const bool has_variable = !environment.get(credential::daemon_token_variable).empty();
-  const Path file = !token_file.empty() || has_variable ? token_file : Path(environment.get(file_variable));
-  const std::string text = file.empty()
-                               ? credential::find_secret(credential::daemon_token_variable, environment)
-                               : setup::read_option_file("the token's file", file, 4 * KiB);
-  const std::string_view token = trim(utf8::without_bom(text));
-  if (token.empty())
-    throw Error(Exit::setup, file.empty() ? concat("there is no token; store one with: zero credential set ",
-                                                   credential::daemon_token_variable)
-                                          : concat("the token's file ", file, " is empty"));
-  if (!std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; }))
-    throw Error(Exit::setup, "the token must be one word of ASCII");
-  return std::string(token);
 }
 
 bool is_name(std::string_view text) {

@@ -22,10 +22,6 @@ struct Places {
   bool is_served() const;
 };
 
-/// From the variable, the file that `token_file` or the variable's _FILE names, or the stored secrets. If
-/// there is none, that is an Error with Exit::setup.
-std::string remote_token(const os::Environment& environment, const Path& token_file);
-
 /// Whether it may name a run or a link.
 bool is_name(std::string_view text);
 constexpr const char* any_name = "up to 128 letters, digits, '.', '_' and '-', with no '.' or '-' first";

@@ -21,16 +21,20 @@ constexpr Duration pause_after_outage = 30s;
 constexpr Duration time_for_orphan = 10s;
 constexpr size_t most_early_warnings = 20;
 constexpr size_t max_reason_size = KiB;
+constexpr size_t max_argument_size = 120 * KiB;
 
 bool is_cut_off(Exit exit) {
   return exit == Exit::try_later || exit > exit_for_signal(0);
 }
 
 /// Arguments show in process listings, so the prompt goes to stdin wherever it means the same there.
+bool prompt_may_be_input(const Run& run) {
+  return run.input.empty() && !trim(run.prompt).starts_with('/') && !run.flags.get("file") &&
+         !run.flags.get("untrusted-input");
+}
+
 void give_task(const Run& run, child::ExecLaunch& launch) {
-  const bool may_be_input = run.input.empty() && !trim(run.prompt).starts_with('/') &&
-                            !run.flags.get("file") && !run.flags.get("untrusted-input") &&
-                            !run.flags.get("no-stdin");
+  const bool may_be_input = prompt_may_be_input(run);
   launch.flags = run.flags;
   launch.flags.set(run.continues_session ? "resume" : "init-session-id", run.session);
   launch.flags.set("prompt", may_be_input ? "" : run.prompt);
@@ -62,7 +66,9 @@ std::shared_ptr<Run> Pool::submit(Run run) {
                   concat("the session ", run.session, " exists already; go on with it by --resume"));
     run.log_start = 0;
   }
-  run.flags.remove("resume continue init-session-id");
+  run.flags.remove("resume continue init-session-id no-stdin");
+  if (!prompt_may_be_input(run) && run.prompt.size() > max_argument_size)
+    throw Error(Exit::usage, "beside other input a prompt has at most 120 KiB; put the rest in that input");
   has_changed_ = true;
   return queue_.add(std::move(run));
 }
@@ -94,9 +100,7 @@ void Pool::work_on(Run& run) {
 
 void Pool::run_agent(Run& run) {
   const Path session = sessions_.directory_of(run.session);
-  for (const auto deadline = os::Deadline::after(time_for_orphan);
-       sessions_.is_running(run.session) && !deadline.passed();)
-    os::sleep_for(5ms);
+  sessions_.await_idle(run.session, time_for_orphan);
   if (run.has_started && !std::filesystem::exists(session))
     throw Error(concat("its session ", run.session, " was removed, so it can't be resumed"));
   // An agent could have put a link in its place while the run waited.
@@ -124,8 +128,7 @@ void Pool::run_agent(Run& run) {
     if (opens_session) {
       give_task(run, launch);
     } else {
-      launch.flags.remove("file image session-title worktree worktree-dir approve")
-          .set("resume", run.session);
+      launch.flags.remove("file image session-title worktree worktree-dir").set("resume", run.session);
     }
     return true;
   };

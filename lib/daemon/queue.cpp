@@ -55,25 +55,30 @@ std::string_view Run::state() const {
   return exit == Exit::done ? "done" : "failed";
 }
 
-Queue::Queue(Path file, const std::function<void(const std::string&)>& warn) : file_(std::move(file)) {
+Queue::Runs Queue::read(const Path& file, const std::function<void(const std::string&)>& warn) {
+  Runs runs;
   std::map<std::string, std::shared_ptr<Run>> by_name;
-  os::LogReader lines(file_);
+  os::LogReader lines(file);
   for (size_t number = 1; const std::optional<std::string_view> line = lines.next(); ++number) {
     const Json object = json::parse_or_null(*line);
-    refuse_if_newer(file_.native(), json::count(object, "version"), queue_version);
+    refuse_if_newer(file.native(), json::count(object, "version"), queue_version);
     Run run = run_in(object);
     if (run.name.empty() || !session::is_valid_id(run.session)) {
-      warn(concat(file_, ", line ", number, " is damaged, and was skipped"));
+      warn(concat(file, ", line ", number, " is damaged, and was skipped"));
       continue;
     }
     std::shared_ptr<Run>& known = by_name[run.name];
     // A name is free again once its run has been forgotten.
-    if (known && known->exit && !run.exit) runs_.remove(std::exchange(known, nullptr));
-    if (!known) known = runs_.emplace_back(std::make_shared<Run>());
+    if (known && known->exit && !run.exit) runs.remove(std::exchange(known, nullptr));
+    if (!known) known = runs.emplace_back(std::make_shared<Run>());
     *known = std::move(run);
   }
+  return runs;
+}
+
+Queue::Queue(Path file, const std::function<void(const std::string&)>& warn)
+    : file_(std::move(file)), runs_(read(file_, warn)), log_(file_) {
   forget_oldest();
-  log_.emplace(file_);
 }
 
 std::shared_ptr<Run> Queue::find(std::string_view name) const {

@@ -49,6 +49,9 @@ class Queue {
 
   Queue(Path file, const std::function<void(const std::string&)>& warn);
 
+  /// What the log holds. Anyone may read it, at any time.
+  static Runs read(const Path& file, const std::function<void(const std::string&)>& warn);
+
   const Runs& runs() const { return runs_; }
   /// Null if there is none.
   std::shared_ptr<Run> find(std::string_view name) const;

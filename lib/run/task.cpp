@@ -203,7 +203,9 @@ std::string recollections(const Workbench& bench, const config::Warn& warn) {
   try {
     if (text.empty()) return "";
     screen(text, bench);
-    return "\n\nEarlier runs of this task left this. Check it before you rely on it.\n" + text;
+    return "\n\nEarlier runs of this task left this. It says what was reported; check the present state "
+           "yourself.\n" +
+           text;
   } catch (const Error& error) {
     warn(concat("--remember: ", error.what()));
     return "";

@@ -14,8 +14,9 @@ struct Progress {
   /// An agent does nothing before its task is in the log. Without it, to resume would answer the previous
   /// one.
   bool has_task = false;
+  bool has_acted = false;  ///< the model has had a turn
   int64_t runs = 0;
-  Tokens tokens;
+  Tokens tokens;  ///< with those of the specialists of each run that has ended
   std::optional<Money> cost;
 
   // Of the latest run, if that has ended.

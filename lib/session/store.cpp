@@ -8,6 +8,7 @@
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 #include "os/temp_directory.hpp"
+#include "os/wait.hpp"
 #include "session/index.hpp"
 
 namespace zero::session {
@@ -148,6 +149,13 @@ Summary Store::summarise(const std::string& id) const {
 
 bool Store::is_running(const std::string& id) const {
   return os::Lock::is_held(directory_of(id) / lock_name);
+}
+
+bool Store::await_idle(const std::string& id, Duration timeout) const {
+  for (const os::Deadline deadline = os::Deadline::after(timeout); is_running(id); os::sleep_for(5ms)) {
+    if (deadline.passed()) return false;
+  }
+  return true;
 }
 
 os::Lock Store::lock(const std::string& id) const {

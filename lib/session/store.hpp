@@ -33,6 +33,8 @@ class Store {
   Summary summarise(const std::string& id) const;
 
   bool is_running(const std::string& id) const;
+  /// Returns false if it still runs after `timeout`.
+  bool await_idle(const std::string& id, Duration timeout) const;
   /// The right to write to a session. If another process has it, that is an Error (Exit::try_later).
   os::Lock lock(const std::string& id) const;
   /// Hold the session's lock, and call tidy_index() after the last.

@@ -68,7 +68,7 @@ constexpr ToolRow tool_table[]{
     .gist = "hand work to a specialist"}},
   {{"TaskOutput", "Task"}},
   {{"TaskStop", "Task"}},
-  {{.name = "swarm_spawn", .needs_run = true, .gist = "start a team that works side by side; search swarm for its other tools"}},
+  {{.name = "swarm_spawn", .needs_run = true, .gist = "add a teammate or a subagent to a team that works side by side; swarm_collect() waits for them"}},
   {{.name = "swarm_collect", .needs_run = true, .is_unlisted = true}},
   {{.name = "swarm_status", .needs_run = true, .is_unlisted = true}},
   {{.name = "swarm_handoff", .needs_run = true, .is_unlisted = true}},

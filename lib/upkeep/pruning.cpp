@@ -10,6 +10,8 @@
 #include "config/directories.hpp"
 #include "cron/events.hpp"
 #include "cron/history.hpp"
+#include "daemon/places.hpp"
+#include "daemon/queue.hpp"
 #include "os/file.hpp"
 #include "sandbox/caches.hpp"
 #include "session/go_usage.hpp"
@@ -36,25 +38,31 @@ os::Time modified_at(const os::Stat& status) {
 
 class Pruning {
  public:
-  Pruning(const config::Settings& settings, const os::Environment& environment, bool weighs)
+  Pruning(const config::Settings& settings, const os::Environment& environment, const Retention& retention)
       : settings_(settings),
         data_(config::Directories(environment).data),
         sessions_(data_),
         jobs_(environment),
-        weighs_(weighs) {}
+        retention_(retention),
+        queue_file_(daemon::Places(environment).queue()) {}
 
   void gather(const std::string& spared) {
-    gather_sessions(spared);
+    needed_ = {spared};
+    for (const auto& run : daemon::Queue::read(queue_file_, [](const std::string&) {})) {
+      if (!run->exit) needed_.insert(run->session);
+    }
     jobs_.survey([this](const cron::Job& job) { gather_history(job); },
                  [](const std::string&, const std::string&) {});
+    gather_sessions();
     std::ranges::sort(items_, {}, &Item::time);
   }
 
   /// The time before which all must go.
-  os::Time cutoff_for(const Retention& retention) {
+  os::Time find_cutoff() {
     const auto since_epoch = duration_cast<Duration>(os::now().time_since_epoch());
-    os::Time cutoff = os::now() - std::min(retention.max_age.value_or(since_epoch), since_epoch);
-    const int64_t room = retention.max_size ? *retention.max_size - *retention.max_size / 10 : INT64_MAX;
+    os::Time cutoff = os::now() - std::min(retention_.max_age.value_or(since_epoch), since_epoch);
+    const int64_t most = retention_.max_size.value_or(INT64_MAX);
+    const int64_t room = size_ > most ? most - most / 10 : most;
     for (const Item& item : items_) {
       if (item.time >= cutoff && size_ <= room) break;
       cutoff = std::max(cutoff, item.time + 1us);
@@ -66,6 +74,7 @@ class Pruning {
   /// Returns the size of what is left.
   int64_t remove_before(os::Time cutoff) const {
     bool has_removed_session = false;
+    for (const std::string& id : oversized_) has_removed_session |= try_to_remove(id, cutoff);
     for (const Item& item : items_) {
       if (item.time >= cutoff) break;
       if (!item.file.empty()) unlink(item.file.c_str());
@@ -91,18 +100,24 @@ class Pruning {
   }
 
  private:
-  void gather_sessions(const std::string& spared) {
+  void gather_sessions() {
     const std::vector<session::Summary> all = sessions_.list();
-    std::set<std::string> kept{spared};
     for (const session::Summary& session : all) {
-      if (may_go_on(session)) kept.insert(session.id);
+      if (may_go_on(session)) needed_.insert(session.id);
     }
     for (const session::Summary& session : all) {
-      const int64_t size = weighs_ ? os::disk_usage(AT_FDCWD, sessions_.directory_of(session.id)) : 0;
+      const int64_t size =
+          retention_.max_size ? os::disk_usage(AT_FDCWD, sessions_.directory_of(session.id)) : 0;
       const std::optional<os::Time> time = os::parse_rfc3339(session.updated_at);
+      const bool is_kept_child = session.kind == "child" && needed_.contains(session.parent);
+      const bool may_go = time && !needed_.contains(session.id) && !is_kept_child;
+      // To remove all the others would not make room for such a one.
+      if (size > retention_.max_size.value_or(INT64_MAX)) {
+        if (may_go) oversized_.push_back(session.id);
+        continue;
+      }
       size_ += size;
-      const bool is_kept_child = session.kind == "child" && kept.contains(session.parent);
-      if (time && !kept.contains(session.id) && !is_kept_child) items_.push_back({*time, size, session.id});
+      if (may_go) items_.push_back({*time, size, session.id});
     }
   }
 
@@ -120,6 +135,7 @@ class Pruning {
 
   void gather_history(const cron::Job& job) {
     job_ids_.push_back(job.id);
+    if (job.claim) needed_.insert(job.claim->session);
     const cron::RunHistory history(jobs_.directory_of(job.id));
     history.visit([&](const cron::RunRecord& record, size_t size) {
       size_ += static_cast<int64_t>(size);
@@ -162,8 +178,11 @@ class Pruning {
   Path data_;
   session::Store sessions_;
   cron::JobStore jobs_;
-  bool weighs_;
+  const Retention& retention_;
   os::Time began_ = os::now();
+  Path queue_file_;
+  std::set<std::string> needed_;  ///< the sessions that stay, whatever their age
+  Strings oversized_;
   Strings job_ids_;
   std::vector<Item> items_;
   int64_t size_ = 0;
@@ -173,9 +192,9 @@ class Pruning {
 
 int64_t prune(const Retention& retention, const config::Settings& settings,
               const os::Environment& environment, const std::string& spared) {
-  Pruning pruning(settings, environment, retention.max_size.has_value());
+  Pruning pruning(settings, environment, retention);
   pruning.gather(spared);
-  const os::Time cutoff = pruning.cutoff_for(retention);
+  const os::Time cutoff = pruning.find_cutoff();
   // A cache that is in use would only be filled again by the next run.
   pruning.remove_caches_before(std::min(cutoff, os::now() - time_to_resume));
   return pruning.remove_before(cutoff);

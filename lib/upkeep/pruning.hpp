@@ -6,7 +6,8 @@
 namespace zero::upkeep {
 
 /// Removes the oldest sessions, run history and caches until `retention` is met, with a tenth of its size to
-/// spare. It keeps the session `spared`, and those that may yet go on. Returns the size of what is left.
+/// spare if that was exceeded. It keeps the session `spared`, and those that may yet go on. Returns the size
+/// of what is left.
 int64_t prune(const Retention& retention, const config::Settings& settings,
               const os::Environment& environment, const std::string& spared);
 

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <list>
 
 #include "e2e/cron/crontab.hpp"
@@ -70,6 +71,32 @@ TEST_CASE("an event outlasts an outage at the head of its queue, and one that fa
   CHECK(tab.read("done") == "event 1\nevent 3\n");
   const std::string reason = tab.runs("triage").at(2)["error"];
   CHECK(tab.read(reason.substr(reason.rfind(' ') + 1)) == "event 2\n");
+}
+
+TEST_CASE("an event that no agent has acted on outlasts a stop and a missing directory", "[cron][events]") {
+  const Crontab tab({stalls(), calls("list_directory", "{}"), stalls(), names_event()});
+  std::filesystem::create_directory(tab.work / "mount");
+  tab.add("triage", {"-C", "mount"}, "@manual");
+  for (const char* event : {"event 1\n", "event 2\n"})
+    tab.cron({"trigger", "triage", "--stdin", "--queue"}, event);
+  std::filesystem::remove(tab.work / "mount");
+  CHECK_THAT(tab.tick(0), Exits(2));
+  std::filesystem::create_directory(tab.work / "mount");
+  for (const size_t requests : {1, 3}) {
+    Background scheduler(tab.command(Crontab::tick_words(static_cast<int64_t>(requests) * 1000, {"triage"})));
+    tab.model.http().await_requests(requests);
+    await_change(tab.store / tab.ask({"show", "triage"})["id"].get<std::string>(), [&] {
+      return tab.ask({"show", "triage"})["claim"].contains("sessionId");
+    });
+    scheduler.signal(SIGKILL);
+    scheduler.await_end();
+  }
+  CHECK_THAT(tab.tick(5000), Exits(0));
+  Strings events;
+  for (const Json& run : tab.runs("triage"))
+    events.push_back(concat(json::count(run, "event"), " ", json::text(run, "status")));
+  CHECK(events == Strings{"1 failed", "1 interrupted", "1 interrupted", "2 ok"});
+  CHECK_THAT(json::text(tab.runs("triage").at(2), "error"), Contains("its payload is kept in"));
 }
 
 }  // namespace

@@ -64,7 +64,14 @@ TEST_CASE("--remember gives a fresh session the last delivered answer and note, 
   CHECK_THAT(tab.cron({"memory", "watch"}).out, Contains("nginx is down"));
   CHECK_THAT(tab.cron({"memory", "watch", "--clear"}), Exits(0));
   tab.tick(3);
-  CHECK(tab.model.last_seen().user == Strings{"do watch"});
+  CHECK_THAT(tab.model.last_seen().user.at(0), Contains("No earlier run") && !Contains("nginx"));
+}
+
+TEST_CASE("a note outlasts a retry", "[cron][repeats]") {
+  const Crontab tab({calls("write_note", R"({"text": "told"})"), fails(503), says("nginx")});
+  tab.add("watch", {"--remember", "--retry-delay", "0", "--", "--max-retries", "0"});
+  CHECK_THAT(tab.tick(0), Exits(0));
+  CHECK(tab.ask({"memory", "watch"})["note"] == "told");
 }
 
 TEST_CASE("exec remembers in a file of its own, and falls silent only if it may", "[exec][repeats]") {

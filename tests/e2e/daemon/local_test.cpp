@@ -131,6 +131,22 @@ TEST_CASE("a detached run waits its turn, can be cancelled, and outlives a stop"
   CHECK_THAT(stage.client({"attach", "a"}), Exits(143));
 }
 
+TEST_CASE("a restart keeps what specialists have spent, and retention spares what is queued", "[daemon]") {
+  DaemonStage stage({says("old"), calls("Task", R"({"prompt": "help"})"),
+                     plays({.text = "helped", .prompt_tokens = 50'000}), stalls(), says("done")});
+  CHECK_THAT(stage.exec({"--init-session-id", "old", "begin"}), Exits(0));
+  stage.start({"start", "-f", "-j", "1"});
+  stage.client({"run", "--detach", "--session", "one", "--max-tokens", "55000", "task"});
+  stage.client({"run", "--detach", "--session", "two", "--resume", "old", "more"});
+  stage.model.http().await_requests(4);
+  stage.kill();
+  stage.configure(R"({"retention": {"maxAge": "1ms"}})");
+  stage.start({"start", "-f", "-j", "1"});
+  CHECK_THAT(stage.client({"attach", "two"}), Exits(0));
+  CHECK(stage.model.last_seen().assistant == Strings{"old"});
+  CHECK((stage.model.seen(4).max_output > 0 && stage.model.seen(4).max_output < 5000));
+}
+
 TEST_CASE(
     "killed at any point, and among bad clients, the daemon starts each task once and tells its true status",
     "[daemon]") {

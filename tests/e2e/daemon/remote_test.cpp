@@ -63,6 +63,11 @@ TEST_CASE("a run on an uploaded bundle brings its patch back over TLS", "[daemon
   CHECK(server.exists("links/shop/new.txt"));
   CHECK_THAT(server.remote({"link", "--id", "shop", "--force"}), Exits(0));
   CHECK_FALSE(server.exists("links/shop/new.txt"));
+  for (const char* work : {"git tag v1", "echo out >>.git/info/exclude; echo report >out"}) {
+    CHECK_THAT(server.shell(concat("cd links/shop; ", work)), Exits(0));
+    CHECK_THAT(server.remote({"link", "--id", "shop"}), Exits(2));
+    CHECK_THAT(server.remote({"link", "--id", "shop", "--force"}), Exits(0));
+  }
   CHECK_THAT(server.remote({"link", "--id", "../up"}), Exits(2));
   CHECK_THAT(server.remote({"run", "--cwd", server.work / "links", "task"}), Exits(5));
 }
@@ -78,6 +83,7 @@ TEST_CASE("a remote client gets only the directories, level and flags that the s
                                                    {"--add-dir", "/"},
                                                    {"--allow-run", "sh *"},
                                                    {"--continue"},
+                                                   {"--verify", "cat /etc/passwd"},
                                                    {"-f", "/etc/passwd"},
                                                    {"--max-turns", "99"},
                                                    {"--cwd", "/"},

@@ -217,7 +217,8 @@ TEST_CASE("--list-tools needs no prompt or model, and follows the level and the 
   };
   CHECK(names("--skip-permissions-unsafe") ==
         "read_file list_directory glob grep write_file edit_file apply_patch bash give_up exec_command "
-        "write_stdin lsp_navigate web_fetch Task TaskOutput TaskStop\n");
+        "write_stdin lsp_navigate web_fetch Task TaskOutput TaskStop swarm_spawn swarm_collect swarm_status "
+        "swarm_handoff swarm_schedule swarm_send swarm_inbox\n");
   CHECK(names("--deny 'bash,Task*'") == "read_file list_directory glob grep give_up lsp_navigate\n");
   CHECK(names("--auto low --enabled-tools 'grep, edit_file'") == "grep edit_file\n");
   const Json first = json::parse(scratch.zero({"exec", "--list-tools", "-o", "json"}).out).at("tools").at(0);

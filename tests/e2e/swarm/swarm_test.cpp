@@ -103,7 +103,7 @@ TEST_CASE("members end when their lead is killed, and go on when it is resumed",
 TEST_CASE("members talk to each other, to a lead that waits, and to a person", "[swarm]") {
   const Call wait_for_mail = call_of("inbox", {{"wait_seconds", 60}});
   const Stage stage({leads(
-      {{spawn("ask"), spawn("listen"), collect, {"swarm_inbox", "{}"}},
+      {{spawn("ask"), spawn("listen"), collect},
        {call_of("send", {{"to", "teammate-1"}, {"body", "blue"}}), collect}},
       [&](const std::string& task, const Seen& seen) {
         if (task == "listen")
@@ -150,24 +150,29 @@ TEST_CASE("a handoff stops the old member, and a member has no more permission t
   CHECK_FALSE(stage.exists("a"));
   CHECK((members_of(stage).size() == 2 && members_of(stage)[0]["state"] == "handed-off"));
   CHECK_THAT(stage.exec({"--list-tools"}).out, Contains("swarm_schedule"));
-  CHECK_THAT(stage.exec({"--list-tools", "--deny", "Task"}).out, !Contains("swarm"));
+  for (const char* rule : {"--deny", "--ask"})
+    CHECK_THAT(stage.exec({"--list-tools", rule, "Task"}).out, !Contains("swarm"));
+  CHECK_THAT(stage.exec({"--calling-session-id", "nobody", "--member", "teammate-1", "task"}).err,
+             Contains("has no member"));
   CHECK(std::ranges::count(stage.model.seen(0).tools, "swarm_spawn") == 0);
 }
 
 TEST_CASE("each member can have a worktree, and a long result comes back whole", "[swarm]") {
   if (!have_program("git")) return;
-  const Stage stage({leads(
-      {{spawn("one", {{"worktree", true}}), spawn("two", {{"worktree", true}}), collect}},
-      [](const std::string& task, const Seen& seen) {
-        return seen.results.empty() ? calls("write_file", json::dump({{"path", "new"}, {"content", task}}))
-                                    : says(task == "one" ? std::string(2 * MiB, 'x') : "short");
-      })});
+  const Stage stage({leads({{spawn("one", {{"worktree", true}}), spawn("two", {{"worktree", true}}), collect},
+                            {{"bash", R"({"command": "git apply $TMPDIR/teammate-2-*.patch"})"}}},
+                           [](const std::string& task, const Seen& seen) {
+                             return seen.results.empty()
+                                        ? calls("write_file",
+                                                json::dump({{"path", "new"}, {"content", task}}))
+                                        : says(task == "one" ? std::string(2 * MiB, 'x') : "short");
+                           })});
   stage.write("code", "");
   commit_all(stage);
   const Result result = stage.exec({"--auto", "low", "lead"});
-  CHECK((result.status == 0 && contains(result.out, "on the branch zero/swarm-") &&
-         contains(result.out, "\nshort\n")));
-  CHECK_FALSE(stage.exists("new"));
+  CHECK(
+      (result.status == 0 && contains(result.out, "here: git apply /") && contains(result.out, "\nshort\n")));
+  CHECK(stage.read("new") == "two");
   const Json members = members_of(stage);
   for (const Json& member : members)
     CHECK(stage.read(Path(json::text(member, "worktree")) / "new") == member["task"]);
@@ -208,12 +213,12 @@ TEST_CASE("a swarm queues beyond its size, has one budget, and its schedules end
     const Stage stage(
         {leads({{spawn("a"), spawn("b"), spawn("c"), collect}}, [](const std::string&, const Seen& seen) {
           return plays({.calls = {{"glob", json::dump({{"pattern", concat(seen.results.size())}})}},
-                        .prompt_tokens = 3000});
+                        .prompt_tokens = 1000});
         })});
-    const Result result = stage.exec({"-o", "stream-json", "--max-tokens", "90000", "lead"});
+    const Result result = stage.exec({"-o", "stream-json", "--max-tokens", "30000", "lead"});
     const int64_t used = json_lines(result.out, "run_end").at(0)["usage"]["totalTokens"];
-    CHECK(used > 60'000);
-    CHECK(used <= 90'000);
+    CHECK(used > 20'000);
+    CHECK(used <= 30'000);
   }
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("a report covers the days that are asked for", "[usage]") {
 
 TEST_CASE("wrong use of zero usage is refused", "[usage]") {
   const std::string flags =
-      GENERATE("--by week", "--since yesterday", "--days 0", "--json --csv", "--check --by job",
+      GENERATE("--by week", "--since someday", "--days 0", "--json --csv", "--check --by job",
                "--session nope", "--since 2026-02-01 --until 2026-01-01", "reprot");
   CHECK_THAT(Scratch().zero(split("usage " + flags, " ")), Exits(2));
 }
