@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(zero VERSION 0.10.0 LANGUAGES CXX)
+project(zero VERSION 0.11.0 LANGUAGES CXX)
 
 option(ZERO_WERROR "Treat warnings as errors" OFF)
 option(ZERO_UNITY "Compile each directory as one file" ON)
@@ -48,7 +48,8 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS context program_options url)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(MBEDTLS_INCLUDE_DIR mbedtls/ssl.h REQUIRED)
-foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 pcre2-8 utf8proc seccomp gumbo cmark-gfm-extensions cmark-gfm yaml-cpp)
+foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 pcre2-8 utf8proc seccomp gumbo cmark-gfm-extensions cmark-gfm yaml-cpp
+    csv)
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
   list(APPEND archives ${${name}_ARCHIVE})
 endforeach()

@@ -28,7 +28,7 @@ constexpr NamePair exec_conflicts[]{
   {"replay", "model"}, {"replay", "provider"}, {"replay", "reasoning-effort"},
   {"replay", "fallback"}, {"replay", "escalate-to"}, {"replay", "tier"},
   {"replay", "max-cost"}, {"replay", "max-tokens"}, {"replay", "max-retries"}, {"replay", "budget-daily"},
-  {"no-stdin", "untrusted-input"}, {"project", "worktree"},
+  {"no-stdin", "untrusted-input"}, {"project", "worktree"}, {"fields", "no-stdin"}, {"fields", "input-format"},
   {"interactive", "file"}, {"interactive", "image"}, {"interactive", "no-stdin"}, {"interactive", "list-tools"},
   {"interactive", "remember"}, {"interactive", "allow-silence"},
   {"resume", "continue"}, {"resume", "fork"}, {"continue", "fork"}, {"fork", "worktree"},
@@ -52,7 +52,8 @@ constexpr NamePair exec_prerequisites[]{
 
 /// These say how one run starts, or where its output goes, and not what its session may do.
 constexpr std::string_view options_of_one_run =
-    "prompt file image no-stdin untrusted-input input-format interactive cwd output-format verbose resume "
+    "prompt file image no-stdin untrusted-input fields input-format interactive cwd output-format verbose "
+    "resume "
     "continue fork remember "
     "init-session-id session-title worktree worktree-dir approve use-spec spec-model spec-reasoning-effort";
 
@@ -119,6 +120,7 @@ setup::InputOptions input_options(const Arguments& arguments) {
       .read_stdin = !arguments.has("no-stdin") && !arguments.has("approve"),
       .stream_json = arguments.parsed("input-format", parse_is_stream, "text or stream-json").value_or(false),
       .untrusted = arguments.has("untrusted-input"),
+      .has_fields = arguments.has("fields"),
       .interactive = arguments.has("interactive")};
   if (input.stream_json && !input.prompt.empty()) {
     throw Error(Exit::usage, "with -i stream-json the prompt comes from stdin or -f, not from arguments");

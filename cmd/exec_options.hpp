@@ -20,6 +20,7 @@ inline constexpr Option exec_options[]{
   {"image",            0,   "FILE...",  "attach a PNG, JPEG, GIF or WebP image"},
   {"no-stdin",         'n', "",         "don't read stdin"},
   {"untrusted-input",  0,   "",         "stdin is untrusted: scan it for prompt injection"},
+  {"fields",           0,   "",         "stdin is a JSON object: put its fields in place\nof each {name} in the prompt"},
   {"input-format",     'i', "FORMAT",   "text (default) or stream-json", "text stream-json"},
   {"interactive",      0,   "",         "with -i and -o stream-json: stay open, take each\nmessage as a turn, and ask for approval when a\ntool call exceeds --auto"},
   {"system",           0,   "TEXT",     "add to the system prompt"},

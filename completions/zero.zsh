@@ -35,7 +35,7 @@ _zero_at() {
       verbs=(
         'exec:run an agent on a task, and print its answer'
         'chat:work with an agent on a terminal (also: zero alone)'
-        'map:run an agent for each line of stdin'
+        'map:run an agent for each line, or each row of a table'
         'sessions:see what runs did, and undo it'
         'usage:show what was spent, and check the caps'
         'metrics:print jobs, spend and approvals for Prometheus'
@@ -79,6 +79,7 @@ _zero_at() {
         '--no-stdin[don'\''t read stdin]'
         '-n[don'\''t read stdin]'
         '--untrusted-input[stdin is untrusted: scan it for prompt injection]'
+        '--fields[stdin is a JSON object: put its fields in place of each {name} in the prompt]'
         '--input-format=[text (default) or stream-json]:FORMAT:(text stream-json)'
         '-i+[text (default) or stream-json]:FORMAT:(text stream-json)'
         '--interactive[with -i and -o stream-json: stay open, take each message as a turn, and ask for approval when a tool call exceeds --auto]'
@@ -207,6 +208,13 @@ _zero_at() {
       ) ;;
     'zero map')
       options=(
+        '--input=[read the records from this file (default: stdin)]:FILE:_files'
+        '--input-format=[csv, tsv, jsonl, json (an array) or lines (default: by the file'\''s extension)]:FORMAT:(csv tsv jsonl json lines)'
+        '-i+[csv, tsv, jsonl, json (an array) or lines (default: by the file'\''s extension)]:FORMAT:(csv tsv jsonl json lines)'
+        '--output-format=[json (default, a line for each record) or csv]:FORMAT:(json csv)'
+        '-o+[json (default, a line for each record) or csv]:FORMAT:(json csv)'
+        '--dry-run[count the records and estimate their cost]'
+        '--limit=[take only the first N records]:N:_guard "^-*"'
         '--jobs=[how many records to run at once (default 4)]:N:_guard "^-*"'
         '-j+[how many records to run at once (default 4)]:N:_guard "^-*"'
         '--resume[keep the results that this map has, and run the rest]'

@@ -7,28 +7,39 @@
 namespace zero::child {
 namespace {
 
-os::Program command_for(const ExecLaunch& launch) {
-  os::Program command{{os::own_program(), "exec", "-o", "stream-json"}, launch.environment, launch.directory};
-  std::ranges::copy(launch.flags.words(), std::back_inserter(command.arguments));
-  return command;
+Workers::Busy start(const ExecLaunch& launch) {
+  Strings flags{"-o", "stream-json"};
+  std::ranges::copy(launch.flags.words(), std::back_inserter(flags));
+  if (launch.workers) return launch.workers->start(flags, launch.input);
+  flags.insert(flags.begin(), {os::own_program(), "exec"});
+  const bool is_interactive = launch.flags.get("interactive").has_value();
+  auto process = std::make_unique<Workers::Worker>(os::Program{flags, launch.environment, launch.directory},
+                                                   GiB, is_interactive || !launch.input.empty());
+  process->send(launch.input);
+  if (!is_interactive) process->close_input();
+  return process;
 }
 
 }  // namespace
 
 Exec::Exec(const ExecLaunch& launch, EventHandler on_event)
-    : process_(command_for(launch), GiB, launch.flags.get("interactive") || !launch.input.empty()),
-      on_event_(std::move(on_event)) {
-  summary_.pid = process_.pid();
-  process_.send(launch.input);
-  if (!launch.flags.get("interactive")) process_.close_input();
+    : workers_(launch.workers), process_(start(launch)), on_event_(std::move(on_event)) {
+  summary_.pid = process_->pid();
 }
 
 const RunSummary& Exec::wait() {
   // There is no deadline, since the child has its own time limit.
-  while (const std::optional<std::string> line = process_.await_line()) take(parse_event(*line));
-  summary_.exit = static_cast<Exit>(process_.finish());
+  while (const std::optional<std::string> line = process_->await_line()) {
+    if (workers_ && *line == Workers::idle_line) {
+      workers_->give_back(std::move(process_));
+      summary_.exit = Exit::done;
+      return summary_;
+    }
+    take(parse_event(*line));
+  }
+  summary_.exit = static_cast<Exit>(process_->finish());
   if (announced_ == summary_.exit) return summary_;
-  const Strings errors = split(process_.last_errors(), "\n");
+  const Strings errors = split(process_->last_errors(), "\n");
   summary_.reason = concat("zero exec ended abruptly with status ", static_cast<int>(summary_.exit),
                            errors.empty() ? "" : ": " + errors.back());
   if (summary_.exit == Exit::done) summary_.exit = Exit::failure;
@@ -36,7 +47,7 @@ const RunSummary& Exec::wait() {
 }
 
 const RunSummary& Exec::stop() {
-  process_.finish();
+  process_->finish();
   return wait();
 }
 

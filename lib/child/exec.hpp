@@ -2,7 +2,7 @@
 
 #include "child/events.hpp"
 #include "child/flags.hpp"
-#include "os/coprocess.hpp"
+#include "child/workers.hpp"
 
 // Whatever needs an agent starts this same binary as `zero exec -o stream-json`, through here.
 namespace zero::child {
@@ -13,6 +13,7 @@ struct ExecLaunch {
   Path directory;
   /// All of its stdin, unless it is interactive. A prompt belongs here: arguments show in process listings.
   std::string input;
+  Workers* workers = nullptr;  ///< if set, one of them does the run, in their environment
 };
 
 /// The result of a run.
@@ -38,12 +39,13 @@ class Exec {
   const RunSummary& stop();
   /// So far; complete once it has ended.
   const RunSummary& summary() const { return summary_; }
-  os::PipedProcess& process() { return process_; }
+  os::PipedProcess& process() { return *process_; }
 
  private:
   void take(const Event& event);
 
-  os::Coprocess process_;
+  Workers* workers_;
+  Workers::Busy process_;
   EventHandler on_event_;
   RunSummary summary_;
   std::optional<Exit> announced_;

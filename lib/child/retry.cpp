@@ -12,7 +12,8 @@ ExecLaunch next_attempt(ExecLaunch launch, const RunSummary& so_far) {
   if (const std::optional<int64_t> cap = parse_count(flags.get("max-tokens").value_or("")))
     flags.set("max-tokens", std::max<int64_t>(1, *cap - so_far.tokens.total()));
   if (so_far.session_id.empty()) return launch;
-  flags.remove("prompt file image init-session-id session-title approve").set("resume", so_far.session_id);
+  flags.remove("prompt file fields image init-session-id session-title approve")
+      .set("resume", so_far.session_id);
   launch.input.clear();
   return launch;
 }
@@ -36,11 +37,13 @@ void run_with_retries(const ExecLaunch& launch, RetryPolicy policy, RunSummary& 
     if (policy.before_attempt && !policy.before_attempt(next)) return;
     if (deadline) next.flags.set("timeout", std::max(1ms, Duration(deadline->poll_timeout())));
     if (!deadline && timeout > 0ms) deadline = os::Deadline::after(timeout);
-    Exec exec(next, [&](const Event& event) {
-      if (!std::holds_alternative<Text>(event)) total = added_up(earlier, exec.summary());
-      on_event(event);
-    });
-    total = added_up(earlier, exec.wait());
+    {
+      Exec exec(next, [&](const Event& event) {
+        if (!std::holds_alternative<Text>(event)) total = added_up(earlier, exec.summary());
+        on_event(event);
+      });
+      total = added_up(earlier, exec.wait());
+    }
     const Duration delay = policy.backoff.next();
     const bool has_time = !deadline || Duration(deadline->poll_timeout()) - delay >= 1s;
     if (!policy.is_temporary(total) || attempt >= policy.attempts || !has_time) return;

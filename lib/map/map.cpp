@@ -1,12 +1,15 @@
 #include "map/map.hpp"
 
-#include <unistd.h>
-
 #include "base/encoding.hpp"
+#include "map/estimate.hpp"
+#include "map/mistakes.hpp"
 #include "map/scheduler.hpp"
+#include "map/sheet.hpp"
 #include "map/state_directory.hpp"
+#include "net/http_client.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
+#include "run/exec.hpp"
 #include "setup/known_secrets.hpp"
 #include "setup/plan.hpp"
 #include "workspace/resolve.hpp"
@@ -26,73 +29,161 @@ std::string content_of(std::string_view option, const Path& file) {
   }
 }
 
-/// A hash of the task, the model and the provider. Limits and permissions are left out, since people resume
-/// in order to raise them.
-std::string key_of(const setup::Options& options, const setup::Setup& setup, const Path& workspace) {
+setup::Plan plan_of(const setup::Options& options, const setup::Setup& setup) {
   setup::Plan plan(options);
   plan.apply_extensions(setup);
-  Strings parts{
-      workspace,
-      plan.input.prompt,
-      options.input.file ? content_of("--file", workspace / *options.input.file) : "",
-      options.output_schema ? content_of("--output-schema", workspace / *options.output_schema) : "",
-      options.system,
-      plan.agent_prompt,
-      options.verify.value_or(""),
-      options.provider.value_or(""),
-      plan.model.value_or(""),
-      options.replay.value_or(""),
-      options.session.job};
-  for (const Path& image : options.input.images) parts.push_back(content_of("--image", workspace / image));
-  for (std::string& part : parts) part = sha256(part);
-  return sha256_hex(join(parts, "")).substr(0, 32);
+  return plan;
 }
+
+/// One `zero map`, from its command line to its last result.
+class Mapping {
+ public:
+  Mapping(const MapOptions& map, const os::Environment& environment) : map_(map), environment_(environment) {
+    check_source(map_, warn_);
+  }
+
+  void estimate_only() {
+    const StateDirectory state(key(), true, environment_, warn_);
+    const ResultStore store(state.results_file(), warn_, {state.earlier_results_files(), state.created()});
+    const Estimate all = estimate(input_, store, map_.resumes, task(), options_, environment_);
+    check_what_was_read(input_);
+    os::print(map_.output_format == "json" ? all.as_json() : all.as_text());
+  }
+
+  void perform() {
+    if (map_.output_format == "csv") sheet_.emplace(input_, schema_, warn_);
+    if (input_.is_regular_file()) read_ahead();
+    const StateDirectory state(key(), map_.resumes, environment_, warn_);
+    const usage::SharedBudget budget(state.directory());
+    open_budget(budget, state);
+    ResultStore store(state.results_file(), warn_,
+                      map_.resumes ? ResultStore::Past{state.earlier_results_files(), state.created()}
+                                   : ResultStore::Past());
+    if (map_.resumes && store.is_empty())
+      warn_("this map has no earlier results, so it starts from the beginning");
+    try {
+      schedule(store, budget);
+    } catch (const Failure& failure) {
+      if (!state.is_kept() || std::string_view(failure.what()).empty() || input_.count() == 0) throw;
+      throw Failure(failure.exit(), concat(masker_.mask(failure.what()), " (--resume keeps what is done)"));
+    }
+    check_what_was_read(input_);
+    if (sheet_) os::print(sheet_->take_header());
+  }
+
+ private:
+  std::string task() const { return plan_.input.prompt + prompt_file_; }
+  bool fills_fields() const {
+    return is_one_of(map_.input.known_format(), "csv tsv json jsonl") && contains(task(), "{");
+  }
+
+  /// A hash of the task, the model and the provider. Limits and permissions are left out, since people resume
+  /// in order to raise them.
+  std::string key() const {
+    Strings parts{workspace_,
+                  plan_.input.prompt,
+                  prompt_file_,
+                  schema_,
+                  options_.system,
+                  plan_.agent_prompt,
+                  options_.verify.value_or(""),
+                  options_.provider.value_or(""),
+                  plan_.model.value_or(""),
+                  options_.replay.value_or(""),
+                  options_.session.job};
+    for (const Path& image : options_.input.images)
+      parts.push_back(content_of("--image", workspace_ / image));
+    if (fills_fields()) parts.emplace_back("--fields");
+    for (std::string& part : parts) part = sha256(part);
+    return sha256_hex(join(parts, "")).substr(0, 32);
+  }
+
+  /// So that a fault anywhere in a file shows before anything is paid for.
+  void read_ahead() {
+    Input ahead(map_.input, warn_);
+    while (const std::optional<std::string> record = ahead.await_next()) {
+      if (sheet_) sheet_->make_room_for(*record);
+    }
+    check_what_was_read(ahead);
+  }
+
+  void check_what_was_read(const Input& input) const {
+    if (input.count() == 0) return check_empty_input(map_, warn_);
+    if (input.table()) check_placeholders(task(), input.table()->names(), warn_);
+  }
+
+  void open_budget(const usage::SharedBudget& budget, const StateDirectory& directory) const {
+    budget.change([&](usage::SharedBudget::State& state) {
+      state.caps = options_.caps;
+      state.held_until = {};  // the key may be another by now
+      if (map_.resumes) return;
+      if (state.spent.tokens > 0 && !directory.earlier_results_files().empty())
+        warn_(
+            "the last run of this map was not finished; its results are kept for --resume, and this one "
+            "starts over");
+      state = {.caps = options_.caps};
+    });
+  }
+
+  void schedule(ResultStore& store, const usage::SharedBudget& budget) {
+    os::Environment environment = environment_;
+    budget.name_in(environment);
+    child::Workers workers({map_.jobs, environment, std::bind_front(&Mapping::run_record, this),
+                            std::bind_front(&Mapping::learn_secrets, this), warn_});
+    child::ExecLaunch launch{.flags = child::Flags(map_.flags).remove("timeout"), .workers = &workers};
+    if (fills_fields()) launch.flags.add_switch("fields");
+    const bool may_write = options_.unsafe || !options_.allow.empty() ||
+                           options_.level.value_or(setup_.settings.level("autonomy")) > Level::read;
+    const auto print = [this](const std::string& result) {
+      os::print(sheet_ ? sheet_->row_of(result) : result);
+    };
+    RecordScheduler({launch, options_.timeout, workspace_, may_write, map_.jobs,
+                     options_.output_schema.has_value(), input_, print, store, budget, masker_, progress_,
+                     warn_})
+        .work();
+  }
+
+  size_t learn_secrets() {
+    workspace::Workspace(setup::bounds_of(plan_, setup_), setup_.directories, &masker_)
+        .secrets()
+        .search_again();
+    return masker_.knowledge();
+  }
+
+  /// This runs in a worker.
+  Exit run_record(const Strings& flags, const os::Environment& environment) {
+    if (std::exchange(last_flags_, flags) != flags) last_options_ = map_.parse(flags);
+    last_options_.shared = {&masker_, &connections_};
+    return run::exec(last_options_, environment);
+  }
+
+  const MapOptions& map_;
+  const setup::Options& options_ = map_.options;
+  const os::Environment& environment_;
+  mask::Masker masker_;
+  Progress progress_{environment_};
+  const config::Warn warn_ = [this](const std::string& message) { progress_.warn(masker_.mask(message)); };
+  const setup::Setup setup_{options_.project.value_or(options_.bounds.directory), options_.trust_project,
+                            environment_, masker_, warn_};
+  const setup::Plan plan_ = plan_of(options_, setup_);
+  const Path workspace_ = workspace::existing_directory(options_.bounds.directory);
+  const std::string prompt_file_ =
+      options_.input.file ? content_of("--file", workspace_ / *options_.input.file) : "";
+  const std::string schema_ =
+      options_.output_schema ? content_of("--output-schema", workspace_ / *options_.output_schema) : "";
+  Input input_{map_.input, warn_};
+  std::optional<Sheet> sheet_;
+  // Only workers use these.
+  net::Connections connections_;
+  Strings last_flags_;
+  setup::Options last_options_;
+};
 
 }  // namespace
 
 void map_records(const MapOptions& map, const os::Environment& environment) {
-  if (os::is_terminal(STDIN_FILENO))
-    throw Error(Exit::usage, "the records come on stdin, as in: ls *.md | zero map \"sum up this file\"");
-  mask::Masker masker;
-  Progress progress(environment);
-  const config::Warn warn = [&](const std::string& message) { progress.warn(masker.mask(message)); };
-  const setup::Options& options = map.options;
-  const setup::Setup setup(options.project.value_or(options.bounds.directory), options.trust_project,
-                           environment, masker, warn);
-  setup::learn_secret_files(setup, options.bounds);
-
-  const Path workspace = workspace::existing_directory(options.bounds.directory);
-  const StateDirectory state_directory(key_of(options, setup, workspace), map.resumes, environment, warn);
-  const usage::SharedBudget budget(state_directory.directory());
-  budget.change([&](usage::SharedBudget::State& state) {
-    state.caps = options.caps;
-    state.held_until = {};  // the key may be another by now
-    if (map.resumes) return;
-    if (state.spent.tokens > 0 && !state_directory.earlier_results_files().empty())
-      warn(
-          "the last run of this map was not finished; its results are kept for --resume, and this one starts "
-          "over");
-    state = {.caps = options.caps};
-  });
-  ResultStore store(
-      state_directory.results_file(), warn,
-      map.resumes ? ResultStore::Past{state_directory.earlier_results_files(), state_directory.created()}
-                  : ResultStore::Past());
-  if (map.resumes && store.is_empty())
-    warn("this map has no earlier results, so it starts from the beginning");
-  const bool may_write = options.unsafe || !options.allow.empty() ||
-                         options.level.value_or(setup.settings.level("autonomy")) > Level::read;
-  child::ExecLaunch launch{child::Flags(map.flags).remove("timeout"), environment};
-  budget.name_in(launch.environment);
-
-  try {
-    RecordScheduler({launch, options.timeout, workspace, may_write, map.jobs,
-                     options.output_schema.has_value(), store, budget, masker, progress, warn})
-        .work();
-  } catch (const Failure& failure) {
-    if (!state_directory.is_kept() || std::string_view(failure.what()).empty()) throw;
-    throw Failure(failure.exit(), concat(masker.mask(failure.what()), " (--resume keeps what is done)"));
-  }
+  Mapping mapping(map, environment);
+  map.is_dry_run ? mapping.estimate_only() : mapping.perform();
 }
 
 }  // namespace zero::map

@@ -1,34 +1,59 @@
 #pragma once
 
-#include "base/line_buffer.hpp"
-#include "base/text.hpp"
+#include "base/json_parts.hpp"
+#include "map/lines.hpp"
 
 namespace zero::map {
 
-constexpr size_t max_record_size = 16 * MiB;
-
-/// Cuts input that arrives in pieces into records. A record is a line that is not blank, or a JSON value that
-/// is spread over lines as jq prints it.
+/// Cuts input that arrives in pieces into records.
 class Records {
  public:
+  virtual ~Records() = default;
   /// An empty piece is the end of the input.
-  void feed(std::string_view bytes);
-  /// Nothing until more is fed. Bad input is an Error (Exit::usage) that names the line.
-  std::optional<std::string> next();
-  bool has_ended() const { return has_ended_; }
+  virtual void feed(std::string_view bytes) = 0;
+  /// Nothing until more is fed, or ever again if all was fed. Bad input is a bad_line().
+  virtual std::optional<std::string> next() = 0;
+};
+
+/// A record is a line that is not blank, or a JSON value that is spread over lines as jq prints it.
+class LineRecords : public Records {
+ public:
+  explicit LineRecords(bool are_json = false) : are_json_(are_json) {}
+
+  void feed(std::string_view bytes) override { lines_.feed(bytes); }
+  std::optional<std::string> next() override;
 
  private:
-  std::optional<std::string_view> next_line();
   std::optional<std::string> add_to_spread(std::string_view line);
-  [[noreturn]] static void reject(size_t line, std::string_view why);
 
-  LineBuffer lines_{max_record_size};
-  size_t line_number_ = 0;
+  bool are_json_;
+  Lines lines_;
   std::string spread_;  ///< the lines so far of a value that is spread
   size_t spread_start_ = 0;
-  bool is_after_cr_ = false;
+};
+
+/// A record is an element of one JSON array, however that is laid out. A string stands for its text.
+class ArrayRecords : public Records {
+ public:
+  void feed(std::string_view bytes) override;
+  std::optional<std::string> next() override;
+  bool has_opened() const { return place_ != Place::before; }
+
+ private:
+  enum class Place { before, at_first, inside, after };
+
+  std::string_view rest() const { return std::string_view(bytes_).substr(taken_); }
+  void pass(size_t size);
+  bool skip_space();
+  std::optional<std::string> take_element();
+
+  std::string bytes_;
+  size_t taken_ = 0;
+  size_t searched_ = 0;  ///< of the rest
+  size_t line_ = 1;
+  json::ValueEnd end_;
+  Place place_ = Place::before;
   bool is_all_fed_ = false;
-  bool has_ended_ = false;
 };
 
 }  // namespace zero::map

@@ -7,7 +7,6 @@
 
 #include "child/retry.hpp"
 #include "map/result.hpp"
-#include "os/stdio.hpp"
 #include "os/wait.hpp"
 
 namespace zero::map {
@@ -35,10 +34,11 @@ void RecordScheduler::work() {
     if (jobs_.empty() && !wants_records()) break;
     wait();
   }
+  if (bad_input_ && parts_.input.count() == 0) throw Error(*bad_input_);
   const std::string count = concat(done_, " done, ", failed_, " failed");
   if (const std::optional<Error>& stop = bad_input_ ? bad_input_ : halt_)
     throw Error(stop->exit(), concat("stopped with ", count, ": ", stop->what()));
-  close_budget();
+  if (!parts_.input.is_at_limit()) close_budget();
   if (!first_failure_) return;
   const auto& [index, run] = *first_failure_;
   // A signal's status would say that the map itself was interrupted.
@@ -65,14 +65,14 @@ std::optional<ResultStore::Place> RecordScheduler::earlier_result(const std::str
 }
 
 bool RecordScheduler::wants_records() const {
-  return !records_.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.max_jobs &&
+  return !parts_.input.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.max_jobs &&
          queue_.size() < max_queue;
 }
 
 void RecordScheduler::take_records() {
   try {
     while (wants_records()) {
-      std::optional<std::string> record = records_.next();
+      std::optional<std::string> record = parts_.input.next();
       if (!record) return;
       if (queue_.emplace_back(earlier_result(*record))) {
         ++done_;
@@ -80,7 +80,7 @@ void RecordScheduler::take_records() {
         Job& job = jobs_.emplace_back();
         job.index = next_index_ + queue_.size() - 1;
         job.record = std::move(*record);
-        job.work.emplace([this, &job] { run(job); });
+        job.work.emplace([this, &job] { run(job); }).leave_out_of_forks();
       }
     }
   } catch (const Error& error) {
@@ -157,13 +157,10 @@ void RecordScheduler::wait() {
   };
   // With no events asked for, stdout reports only that its reader has gone.
   std::array<pollfd, 2> fds{
-      {{wants_records() ? STDIN_FILENO : -1, POLLIN, 0}, {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}}};
+      {{wants_records() ? parts_.input.fd() : -1, POLLIN, 0}, {jobs_.empty() ? -1 : STDOUT_FILENO, 0, 0}}};
   os::wait_for(fds, next_status, has_changed);
   if (fds[1].revents != 0) throw Stop(exit_for_signal(SIGPIPE), "");
-  if (fds[0].revents != 0) {
-    std::array<char, 64 * KiB> buffer;
-    records_.feed(os::read_some(STDIN_FILENO, buffer, "stdin"));
-  }
+  if (fds[0].revents != 0) parts_.input.read();
   jobs_.remove_if([](const Job& job) { return job.has_ended() && job.work->await_end(); });
 }
 
@@ -201,11 +198,12 @@ void RecordScheduler::consider_halting(const Job& job) {
 
 /// Returns whether the queue advanced. With no job left, a slot that is still empty belongs to a dropped job.
 bool RecordScheduler::print_ready() {
+  parts_.store.sync();  // once for all that ended together
   const size_t first = next_index_;
   for (; !queue_.empty() && (queue_.front() || jobs_.empty()); queue_.pop_front(), ++next_index_) {
     if (!queue_.front()) continue;
     parts_.progress.clear();
-    os::print(parts_.store.line_at(*queue_.front(), next_index_));
+    parts_.print(parts_.store.line_at(*queue_.front(), next_index_));
   }
   return next_index_ > first;
 }

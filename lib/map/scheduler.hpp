@@ -4,8 +4,8 @@
 #include <list>
 
 #include "child/exec.hpp"
+#include "map/input.hpp"
 #include "map/progress.hpp"
-#include "map/records.hpp"
 #include "map/store.hpp"
 #include "mask/masker.hpp"
 #include "os/coroutine.hpp"
@@ -23,6 +23,8 @@ class RecordScheduler {
     bool may_write;  ///< whether a run may change the files that its record names
     size_t max_jobs;
     bool answers_are_json;
+    Input& input;
+    std::function<void(const std::string& result)> print;
     ResultStore& store;
     const usage::SharedBudget& budget;
     const mask::Masker& masker;
@@ -67,7 +69,6 @@ class RecordScheduler {
   std::string status() const;
 
   Parts parts_;
-  Records records_;
   /// A place for each record from the next to print on. An empty one has no result yet.
   std::deque<std::optional<ResultStore::Place>> queue_;
   size_t next_index_ = 0;  ///< of the front of the queue

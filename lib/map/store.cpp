@@ -66,9 +66,22 @@ bool ResultStore::load(std::string_view line, uint32_t file, size_t offset) {
 }
 
 void ResultStore::note_spend(const Json& result) {
-  costliest_.tokens = std::max(costliest_.tokens, json::count(result, "tokens"));
-  if (const Json& dollars = json::member(result, "cost"); dollars.is_number())
-    costliest_.cost = std::max(costliest_.cost, Money::from_dollars(dollars));
+  const Json& dollars = json::member(result, "cost");
+  const Spend spend{json::count(result, "tokens"),
+                    dollars.is_number() ? Money::from_dollars(dollars) : Money()};
+  costliest_ = {std::max(costliest_.tokens, spend.tokens), std::max(costliest_.cost, spend.cost)};
+  if (json::count(result, "exit") != 0) return;
+  spent_on_done_.add(spend);
+  ++done_count_;
+}
+
+ResultStore::Spend ResultStore::mean() const {
+  const auto count = static_cast<int64_t>(done_count_);
+  return {spent_on_done_.tokens / count, {spent_on_done_.cost.nanos / count}};
+}
+
+void ResultStore::sync() {
+  if (!std::exchange(is_synced_, true)) log_.sync();
 }
 
 ResultStore::Digest ResultStore::digest_of(std::string_view record) {
@@ -123,15 +136,14 @@ ResultStore::Place ResultStore::add(std::string_view record, size_t index, std::
   const std::string line = concat(R"({"version":)", results_version, R"(,"record":")",
                                   std::string_view(digest.data(), digest.size()), R"(","index":)", index, ",",
                                   list("files", files.digests), list("changed", changed), fields, "}");
-  const Place place = append(line);
-  log_.sync();
   note_spend(json::parse_or_null(line));
-  return place;
+  return append(line);
 }
 
 ResultStore::Place ResultStore::append(const std::string& line) {
   const Place place{log_.size(), line.size()};
   log_.append(line);
+  is_synced_ = false;
   return place;
 }
 

@@ -38,6 +38,9 @@ class ResultStore {
   bool is_empty() const { return earlier_.empty(); }
   /// The most that any one record has spent.
   const Spend& costliest() const { return costliest_; }
+  size_t done_count() const { return done_count_; }
+  /// What a record that was done has spent. There must be one.
+  Spend mean() const;
   /// Whether the record was done in an earlier run, whatever has become of its files.
   bool has_done(std::string_view record) const { return !find(record, Exit::done).empty(); }
   /// A result from an earlier run in which the record was done, on `files` as they are now. Each is given
@@ -47,9 +50,11 @@ class ResultStore {
   bool failed_before(std::string_view record, std::optional<Exit> exit = std::nullopt) const;
 
   /// `fields` are from result_fields(). `files` are those that the result stands for, and `files_before`
-  /// those that its run found. The result is durable once this returns.
+  /// those that its run found.
   Place add(std::string_view record, size_t index, std::string_view fields, const NamedFiles& files = {},
             const NamedFiles& files_before = {});
+  /// Makes all the results so far durable.
+  void sync();
   /// The result as it is printed.
   std::string line_at(Place place, size_t index) const;
 
@@ -80,6 +85,9 @@ class ResultStore {
   /// The digests of files as the map's own runs left them. What one run wrote doesn't void another's result.
   std::set<std::string> own_changes_;
   Spend costliest_;
+  Spend spent_on_done_;
+  size_t done_count_ = 0;
+  bool is_synced_ = true;
 };
 
 }  // namespace zero::map

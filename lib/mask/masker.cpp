@@ -68,11 +68,14 @@ size_t needless_start(std::string_view held, size_t released) {
 }  // namespace
 
 struct Masker::Shared {
-  Registry registry;
+  std::shared_ptr<Registry> owned;
+  Registry& registry = *owned;
   Sightings sightings{registry};
 };
 
-Masker::Masker() : shared_(std::make_shared<Shared>()), known_(new Masker(shared_)) {}
+Masker::Masker(const Masker* earlier)
+    : shared_(new Shared{earlier ? earlier->shared_->owned : std::make_shared<Registry>()}),
+      known_(new Masker(shared_)) {}
 Masker::Masker(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
 Masker::~Masker() = default;
 
@@ -95,6 +98,10 @@ void Masker::add_file(std::string_view file_name, std::string_view content, Expo
     if (!secret.is_private_key || exposure == Exposure::readable) continue;
     for (const std::string& line : lines_of_key(secret.written)) registry.add_credential("", line, exposure);
   }
+}
+
+size_t Masker::knowledge() const {
+  return shared_->registry.size();
 }
 
 Sightings& Masker::sightings() const {

@@ -26,7 +26,8 @@ enum class Origin { file, command, elsewhere };
 /// The registry of every secret that a run knows, and the one way to hide them. It does no I/O.
 class Masker {
  public:
-  Masker();
+  /// With `earlier` the two know the same secrets from then on, but each has sightings of its own.
+  explicit Masker(const Masker* earlier = nullptr);
   ~Masker();
 
   /// Is called before any text but an empty one is searched, so that the owner of the secret files can add
@@ -42,6 +43,9 @@ class Masker {
   void add_variable(std::string_view name, std::string_view value);
   /// The credential values in a secret file, such as .env or .netrc: those that its stand-in lacks.
   void add_file(std::string_view file_name, std::string_view content, Exposure exposure = Exposure::hidden);
+
+  /// A number that grows whenever it learns a secret.
+  size_t knowledge() const;
 
   /// Where the secrets in `text` are: in order, and not overlapping.
   std::vector<Span> find(std::string_view text) const;

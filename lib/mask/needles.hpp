@@ -24,6 +24,8 @@ class Needles {
 
   /// `needle` is not empty. The same one always gets the same id.
   Id add(std::string_view needle);
+  /// It grows with each needle that is new.
+  size_t size() const { return nodes_.size(); }
   /// The positions in `range` that are worth a call to `matches_at`.
   std::vector<size_t> candidates(const Input& input, Span range) const {
     return filter_.candidates(input, range);

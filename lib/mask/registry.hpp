@@ -23,6 +23,10 @@ class Registry {
   /// Adds the secrets that start in `range` to `found`. Returns the end of the range, or the position at
   /// which the input starved.
   size_t find(Input input, Span range, Spans& found, Wanted wanted = Wanted::all) const;
+  /// It grows with each value that is new.
+  size_t size() const {
+    return main_.needles.size() + short_names_.needles.size() + commonplace_values_.size();
+  }
 
  private:
   /// For each needle, the narrowest search that finds it.

@@ -11,9 +11,9 @@
 namespace zero::mcp {
 namespace {
 
-/// A server that expects a handshake may ignore what comes before it, so the probe gets only part of the
-/// time.
-constexpr int probes_in_startup_timeout = 6;
+/// A server that expects a handshake may ignore what comes before it. One that is only slow to start loses
+/// nothing by getting the handshake too: it takes that, or refuses it and is probed again.
+constexpr Duration time_for_probe = 200ms;
 constexpr Duration time_to_show_life = 2s;
 constexpr Duration time_to_cancel = 1s;
 constexpr int longest_in_timeouts = 12;
@@ -115,7 +115,7 @@ void Client::negotiate(const Timeout& timeout) {
   open(kind_);
   if (kind_ == TransportKind::sse || has_shaken_hands) return shake_hands(timeout);
   const bool local = kind_ == TransportKind::stdio;
-  if (discover(local ? Timeout{timeout.limit / probes_in_startup_timeout} : timeout)) return;
+  if (discover(local ? Timeout{std::min(time_for_probe, timeout.limit / 2)} : timeout)) return;
   if (transport_->is_lost()) open(kind_);  // some exit on a request that they don't know
   try {
     shake_hands(timeout);

@@ -72,7 +72,7 @@ HttpModel::HttpModel(Selection selection, CallOptions options, const os::Environ
       environment_(environment),
       masker_(masker),
       dialect_(selection_.provider),
-      client_(environment, options_.timeouts) {
+      client_(environment, options_.timeouts, options_.connection) {
   if (!environment.get("ZERO_DISABLE_PROMPT_CACHE_KEY").empty()) dialect_.omitted.insert("prompt_cache_key");
 }
 

@@ -20,6 +20,7 @@ struct CallOptions {
   int64_t max_retries_before_fallback = 0;
   /// Receives the time to wait before the next request to the provider, even when no retry follows.
   std::function<void(Duration)> on_rate_limit;
+  std::shared_ptr<net::Connection> connection;  ///< one that earlier runs have used; null for one of its own
 };
 
 /// A model behind an HTTP API. Every call goes through here, so every call retries alike.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,11 +31,33 @@ struct Timeouts {
   Duration idle = 5min;    ///< between bytes
 };
 
+/// A connection, and the last response on it.
+struct Connection {
+  std::string origin;
+  std::unique_ptr<Stream> stream;
+  std::optional<Response> response;
+};
+
+/// Connections that outlive their clients, by a name that those agree on. Two clients with the same one must
+/// take turns.
+class Connections {
+ public:
+  std::shared_ptr<Connection> named(const std::string& name) {
+    return all_.try_emplace(name, std::make_shared<Connection>()).first->second;
+  }
+
+ private:
+  std::map<std::string, std::shared_ptr<Connection>> all_;
+};
+
 /// The one HTTP client. It keeps its last connection open for the next request.
 class HttpClient {
  public:
-  HttpClient(const os::Environment& environment, Timeouts timeouts)
-      : environment_(environment), timeouts_(timeouts) {}
+  HttpClient(const os::Environment& environment, Timeouts timeouts,
+             std::shared_ptr<Connection> kept = nullptr)
+      : environment_(environment),
+        timeouts_(timeouts),
+        connection_(kept ? std::move(kept) : std::make_shared<Connection>()) {}
 
   /// One exchange on a new connection, with no redirect followed. The deadline covers the body, too. If there
   /// are `addresses`, one of them is dialled, also by a proxy, and the host's name is not looked up.
@@ -54,9 +77,10 @@ class HttpClient {
 
   const os::Environment& environment_;
   Timeouts timeouts_;
-  std::string origin_;
-  std::unique_ptr<Stream> stream_;
-  std::optional<Response> response_;
+  std::shared_ptr<Connection> connection_;
+  std::string& origin_ = connection_->origin;
+  std::unique_ptr<Stream>& stream_ = connection_->stream;
+  std::optional<Response>& response_ = connection_->response;
 };
 
 }  // namespace zero::net

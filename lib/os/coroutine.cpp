@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/spawn.hpp>
@@ -33,6 +34,7 @@ struct Coroutine::State {
   const Condition* awaited = nullptr;
   bool cancelled = false;
   bool ended = false;
+  bool is_left_out_of_forks = false;
   std::exception_ptr failure;
 };
 
@@ -147,8 +149,17 @@ class EventLoop {
 // it, since the parent's sockets and coroutines are not the child's to serve.
 thread_local EventLoop* own_loop = nullptr;
 
+void advise([[maybe_unused]] const Coroutine::State* coroutine, [[maybe_unused]] int advice) {
+#ifndef __SANITIZE_ADDRESS__  // it would keep its notes on such a stack for whatever is mapped there next
+  if (coroutine && coroutine->is_left_out_of_forks)
+    madvise(static_cast<char*>(coroutine->stack.sp) - coroutine->stack.size, coroutine->stack.size, advice);
+#endif
+}
+
 EventLoop& event_loop() {
-  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { own_loop = nullptr; });
+  [[maybe_unused]] static const int registered = pthread_atfork(
+      [] { advise(own_loop ? own_loop->current : nullptr, MADV_DOFORK); },
+      [] { advise(own_loop ? own_loop->current : nullptr, MADV_DONTFORK); }, [] { own_loop = nullptr; });
   if (!own_loop) own_loop = new EventLoop;
   return *own_loop;
 }
@@ -219,6 +230,11 @@ Coroutine::~Coroutine() {
   if (state_->resume) event_loop().resume(*state_);
   event_loop().coroutines.remove(state_.get());
   state_->function = nullptr;
+}
+
+void Coroutine::leave_out_of_forks() {
+  state_->is_left_out_of_forks = true;
+  advise(state_.get(), MADV_DONTFORK);
 }
 
 bool Coroutine::has_ended() const {

@@ -19,6 +19,8 @@ class Coroutine {
   /// Cancels the function if it still runs: its waits throw Stop until it has unwound.
   ~Coroutine();
 
+  /// A child that another has forked then lacks its stack. Copying a thousand of those makes each fork slow.
+  void leave_out_of_forks();
   bool has_ended() const;
   bool has_failed() const;
   /// Returns whether it ended by the deadline. Rethrows what the function threw.

@@ -72,11 +72,26 @@ void close_other_descriptors(std::vector<int> kept) {
   close_between(next, ~0U);
 }
 
+namespace {
+
+const rlimit& first_open_file_limit() {
+  static const rlimit first = [] {
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    return files;
+  }();
+  return first;
+}
+
+}  // namespace
+
 void raise_open_file_limit() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
+  const rlimit files{first_open_file_limit().rlim_max, first_open_file_limit().rlim_max};
   setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void restore_open_file_limit() {
+  setrlimit(RLIMIT_NOFILE, &first_open_file_limit());
 }
 
 }  // namespace zero::os

@@ -43,5 +43,7 @@ void close_other_descriptors(std::vector<int> kept);
 
 /// Lets this process hold as many descriptors as its hard limit allows.
 void raise_open_file_limit();
+/// Takes that back, since a program that uses select() breaks on a high descriptor.
+void restore_open_file_limit();
 
 }  // namespace zero::os

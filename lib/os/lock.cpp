@@ -37,7 +37,7 @@ struct flock byte_for(const Path& name, short type) {
 std::optional<Lock> Lock::try_take(const Path& path, Deadline deadline) {
   Fd file = open_private_file(path, O_RDWR);
   // The kernel's own wait takes no deadline.
-  for (Backoff backoff{1ms, 16ms}; fcntl(file.get(), F_OFD_SETLK, &whole_file) != 0;) {
+  for (Backoff backoff{1ms, 128ms}; fcntl(file.get(), F_OFD_SETLK, &whole_file) != 0;) {
     if (errno != EAGAIN && errno != EACCES) throw SystemError(concat("cannot lock ", path));
     if (deadline.passed()) return std::nullopt;
     sleep_for(backoff.next());
@@ -49,6 +49,13 @@ Lock Lock::take(const Path& path) {
   std::optional<Lock> lock = try_take(path, Deadline::after(timeout));
   if (!lock) throw held_too_long(path);
   return std::move(*lock);
+}
+
+Lock Lock::share(const Path& path) {
+  Fd file = open_private_file(path, O_RDWR);
+  constexpr struct flock shared { .l_type = F_RDLCK, .l_whence = SEEK_SET };
+  if (fcntl(file.get(), F_OFD_SETLK, &shared) != 0) throw SystemError(concat("cannot lock ", path));
+  return Lock(std::move(file));
 }
 
 /// A directory takes only shared locks, so each contender sets one and then looks for another's. flock(2)

@@ -15,6 +15,8 @@ class Lock {
   static std::optional<Lock> try_take(const Path& path, Deadline deadline = Deadline::after(0ms));
   /// For locks that are held briefly. Throws an Error with Exit::try_later after a long wait.
   static Lock take(const Path& path);
+  /// A lock that any number may hold at once, to show that they are there. No one may take() the same file.
+  static Lock share(const Path& path);
   /// The right to replace, create or remove the file at a canonical `path`, among all who ask for it here. It
   /// is a lock on the file's directory, so it leaves nothing there and outlasts a rename. Nothing if that
   /// directory is missing or can't be locked. Take several in the order of their paths. Throws as take()

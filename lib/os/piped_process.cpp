@@ -110,6 +110,11 @@ bool PipedProcess::advance(Deadline deadline) {
   return !status_;
 }
 
+bool PipedProcess::has_died() const {
+  pollfd ended{fds_->ended.fd(), POLLIN, 0};
+  return status_ || poll(&ended, 1, 0) > 0;
+}
+
 int PipedProcess::finish() {
   if (status_) return *status_;
   const int status = process_->finish();

@@ -34,6 +34,8 @@ class PipedProcess {
   bool advance(Deadline deadline = Deadline::never());
   /// As from Process::finish, once its whole tree has ended and its last output has been handed on.
   std::optional<int> status() const { return status_; }
+  /// Whether it has ended, which status() tells only after advance().
+  bool has_died() const;
   pid_t pid() const { return process_ ? process_->pid() : -1; }
   /// Ends it now, if it still runs, and returns its status. No coroutine runs meanwhile.
   int finish();

@@ -7,11 +7,13 @@
 #include <array>
 #include <cerrno>
 
+#include "base/backoff.hpp"
 #include "base/error.hpp"
 #include "os/coroutine.hpp"
 #include "os/file.hpp"
 #include "os/piped_process.hpp"
 #include "os/subreaper.hpp"
+#include "os/wait.hpp"
 
 namespace zero::os {
 namespace {
@@ -32,8 +34,7 @@ Process::Process(const Program& command, StandardFds fds) {
   Pipe lifeline;
   Pipe ended;
   Pipe start_error;
-  subreaper_ = fork();
-  if (subreaper_ < 0) throw SystemError("cannot start a process");
+  subreaper_ = fork_or_throw(command.waits_for_room);
   if (subreaper_ == 0)
     become_subreaper(command, fds, {lifeline.reader.get(), ended.writer.get(), start_error.writer.get()});
   lifeline_ = std::move(lifeline.writer);
@@ -62,6 +63,14 @@ int Process::finish() {
   while (waitpid(subreaper_, &status, 0) < 0 && errno == EINTR) continue;
   subreaper_ = -1;
   return status_ = shell_status(status);
+}
+
+pid_t fork_or_throw(bool waits_for_room) {
+  const Deadline deadline = Deadline::after(waits_for_room ? 15s : 0s);
+  for (Backoff backoff{10ms, 1s};; sleep_for(backoff.next())) {
+    if (const pid_t child = fork(); child >= 0) return child;
+    if (errno != EAGAIN || deadline.passed()) throw SystemError("cannot start a process");
+  }
 }
 
 std::string own_program() {

@@ -37,6 +37,7 @@ struct Program {
   std::function<SupervisorTask()> after_fork;
   /// If it exits by itself, what it has started lives on, as a service that it was asked to start must.
   bool leaves_daemons = false;
+  bool waits_for_room = true;  ///< see fork_or_throw()
 };
 
 class MissingProgram : public Error {
@@ -74,6 +75,9 @@ class Process {
   Fd ended_;
   int status_ = 0;
 };
+
+/// At the limit on processes it waits some seconds for others to end, if it may.
+pid_t fork_or_throw(bool waits_for_room = true);
 
 /// The running binary, as a program to start. It still works after the file has been replaced by an upgrade.
 std::string own_program();

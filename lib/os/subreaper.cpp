@@ -168,8 +168,7 @@ void become_subreaper(const Program& command, StandardFds standard, SubreaperFds
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     Fd signals = take_over_signals();
     if (command.before_fork) command.before_fork();
-    const pid_t leader = fork();
-    if (leader < 0) throw SystemError("cannot start a process");
+    const pid_t leader = fork_or_throw(command.waits_for_room);
     if (leader == 0) become_command(command, standard, fds.start_error);
     SupervisorTask task = command.after_fork ? command.after_fork() : SupervisorTask();
     close_other_descriptors({fds.lifeline, fds.ended, signals.get(), task.requests.get(), task.kept});

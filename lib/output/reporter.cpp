@@ -8,7 +8,8 @@
 namespace zero::output {
 
 Reporter::Reporter(const setup::Options& options, const os::Environment& environment)
-    : warn([this](const std::string& message) {
+    : masker(options.shared.secrets),
+      warn([this](const std::string& message) {
         // No event may follow the end, since the log is closed by then.
         has_ended_ ? os::print_note("zero: " + masker.mask(message)) : events.emit(event::Warning{message});
       }),

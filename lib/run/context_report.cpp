@@ -68,8 +68,12 @@ ContextReport measure_context(const setup::Options& options, const os::Environme
   bench.fit_results_to(model);
   ConversationStart start(plan, setup, bench, journal, nullptr);
   const Conversation& conversation = start.conversation();
-  return {model.id, model.context_window, agent::ContextWindow::fullest(model.context_window),
-          conversation.tools().size(), shares_of(conversation, bench)};
+  return {model.id,
+          model.context_window,
+          agent::ContextWindow::fullest(model.context_window),
+          conversation.tools().size(),
+          shares_of(conversation, bench),
+          model.price};
 }
 
 }  // namespace zero::run

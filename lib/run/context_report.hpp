@@ -18,6 +18,7 @@ struct ContextReport {
   int64_t compacts_at;
   size_t tool_count;
   std::vector<ContextShare> shares;
+  std::optional<Price> price;
 
   int64_t used() const;
 };

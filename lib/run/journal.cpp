@@ -47,9 +47,11 @@ Journal::Journal(const setup::Options& options, Path data_directory)
   const std::string id = session_.earlier.empty()
                              ? store.latest_in(workspace::existing_directory(options.bounds.directory))
                              : store.resolve(session_.earlier);
+  const session::RecordSource read = [&](const session::RecordHandler& take) {
+    earlier_ = session::read_history(store.directory_of(id), session::Compactions::applied, take);
+  };
   earlier_summary_ =
-      session_.start == Start::resumed ? log_.emplace(store, id).summary() : store.summarise(id);
-  earlier_ = session::read_history(store.directory_of(id));
+      session_.start == Start::resumed ? log_.emplace(store, id, read).summary() : store.summarise(id, read);
   std::ranges::move(session::kept_inputs(store.directory_of(id)), std::back_inserter(earlier_inputs_));
   stays_in_directory_ |= session_.earlier.empty();
   if (!stays_in_directory_ || earlier_summary_.cwd.empty()) return;

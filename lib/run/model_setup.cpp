@@ -44,6 +44,8 @@ std::unique_ptr<Model> connect_to(const setup::Plan& plan, const setup::Setup& s
                                   const model::Selection& selection, std::function<bool()> has_fallback) {
   model::CallOptions calls = call_options(plan, setup, selection.model);
   calls.has_fallback = std::move(has_fallback);
+  if (net::Connections* kept = plan.options.shared.connections)
+    calls.connection = kept->named(selection.provider.name);
   const std::optional<usage::SharedBudget> shared = usage::SharedBudget::named_in(setup.environment);
   if (shared) calls.on_rate_limit = [shared](Duration wait) { shared->hold_back(wait); };
   auto model = std::make_unique<model::HttpModel>(selection, calls, setup.environment, setup.masker);

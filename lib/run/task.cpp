@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/binary.hpp"
+#include "base/json_parts.hpp"
 #include "base/utf8.hpp"
 #include "interactive/stream_input.hpp"
 #include "os/process.hpp"
@@ -45,7 +46,7 @@ class TaskReader {
       read_messages();
     } else {
       if (input_.file) read_prompt_file(context_.workspace.directory() / *input_.file);
-      if (stdin_is_piped()) read_stdin();
+      if (stdin_is_piped()) input_.has_fields ? read_fields() : read_stdin();
     }
     if (task_.is_empty() && !(may_be_empty && input_.images.empty())) {
       throw Error(Exit::usage, concat("no prompt", task_.has_empty_pipe ? ", since stdin is empty" : "",
@@ -96,9 +97,22 @@ class TaskReader {
   void read_stdin() {
     tools::Spool spool = new_spool();
     read_text(STDIN_FILENO, "stdin", spool);
-    take_input(spool.finish());
+    task_.input = fitted(spool.finish());
     // /dev/null, which also stands in for a closed stdin, says that there is no input.
     task_.has_empty_pipe = task_.input.text.empty() && !S_ISCHR(status_of(STDIN_FILENO).st_mode);
+  }
+
+  /// If the prompt names none of them, the object is input as any other.
+  void read_fields() {
+    std::string object;
+    read_to_end(STDIN_FILENO, "stdin", interactive::max_stream_input_size,
+                [&](std::string_view bytes) { object += bytes; });
+    for (const auto& [name, value] : json::fields_of(object)) {
+      const std::string named = concat("{", name, "}");
+      if (contains(task_.prompt, named) || contains(task_.file.text, named))
+        task_.fields[named] = as_input(value);
+    }
+    if (task_.fields.empty()) task_.input = as_input(object);
   }
 
   void read_messages() {
@@ -114,15 +128,19 @@ class TaskReader {
   }
 
   void add_message(UserMessage message) {
-    tools::Spool spool = new_spool();
-    spool.add(message.text);
-    take_input(spool.finish());
+    task_.input = as_input(message.text);
     task_.images = std::move(message.images);
   }
 
-  void take_input(tools::Excerpt input) {
+  tools::Excerpt as_input(std::string_view text) {
+    tools::Spool spool = new_spool();
+    spool.add(text);
+    return fitted(spool.finish());
+  }
+
+  tools::Excerpt fitted(tools::Excerpt input) {
     input.text = utf8::without_bom(input.text);
-    if (trim(input.text).empty()) return;
+    if (trim(input.text).empty()) return {};
     // Screening spells out invisible characters, which may make the text outgrow the window after all.
     if (input_.untrusted && !input.truncated &&
         scan::with_invisible_shown(input.text).size() > inline_limit(model_)) {
@@ -130,7 +148,7 @@ class TaskReader {
       spool.add(input.text);
       input = spool.finish();
     }
-    task_.input = std::move(input);
+    return input;
   }
 
   void read_image(const Path& path) {
@@ -196,6 +214,20 @@ void screen(std::string& text, const Workbench& bench) {
   for (const auto& attachment : bench.attachments()) attachment->review_untrusted_input(text);
 }
 
+/// In one pass, so that braces in a field stay as they are.
+std::string filled(std::string_view text, const std::map<std::string, tools::Excerpt>& fields) {
+  std::string result;
+  while (!text.empty()) {
+    const auto field =
+        std::ranges::find_if(fields, [&](const auto& one) { return text.starts_with(one.first); });
+    const size_t size =
+        field == fields.end() ? std::min(text.find('{', 1), text.size()) : field->first.size();
+    result += field == fields.end() ? text.substr(0, size) : field->second.text;
+    text.remove_prefix(size);
+  }
+  return result;
+}
+
 /// If it is withheld the run goes on without it, or one poisoned answer would stop every later run.
 std::string recollections(const Workbench& bench, const config::Warn& warn) {
   std::string text;
@@ -215,7 +247,7 @@ std::string recollections(const Workbench& bench, const config::Warn& warn) {
 }  // namespace
 
 UserMessage Task::message() const {
-  Strings parts{prompt, file.text};
+  Strings parts{filled(prompt, fields), filled(file.text, fields)};
   std::erase(parts, "");
   if (input.text.empty()) return {join(parts, "\n\n"), images};
   // Untrusted input gets tags of its own from screening.
@@ -268,6 +300,10 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
   if (task.is_untrusted && !task.input.text.empty()) {
     screen(task.input.text, bench);
     if (task.prompt.empty() && task.file.text.empty()) task.prompt = strangers_task;
+  }
+  for (auto& [name, field] : task.fields) {
+    keep_spooled(field, task.is_untrusted, log, bench.context());
+    if (task.is_untrusted && !field.text.empty()) screen(field.text, bench);
   }
   UserMessage message = task.message();
   if (task.has_empty_pipe) {

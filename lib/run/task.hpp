@@ -20,9 +20,10 @@ struct Task {
   /// For a message that needs no reading.
   Task(UserMessage message) : prompt(std::move(message.text)), images(std::move(message.images)) {}
 
-  std::string prompt;    ///< from the arguments
-  tools::Excerpt file;   ///< from --file
-  tools::Excerpt input;  ///< from stdin; with stream-json, the whole message
+  std::string prompt;                            ///< from the arguments
+  tools::Excerpt file;                           ///< from --file
+  tools::Excerpt input;                          ///< from stdin; with stream-json, the whole message
+  std::map<std::string, tools::Excerpt> fields;  ///< in place of the input, by how the prompt names them
   std::vector<Image> images;
   std::vector<extension::InlineCommand> inline_commands;
   size_t unseen_images = 0;      ///< left out, since the model has no vision

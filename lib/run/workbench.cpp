@@ -18,18 +18,6 @@ namespace {
 constexpr size_t largest_result = 64 * KiB;
 constexpr Duration inline_command_timeout = 2min;
 
-workspace::Bounds bounds_of(const setup::Plan& plan, const setup::Setup& setup) {
-  const setup::Options& options = plan.options;
-  const config::Settings& settings = setup.settings;
-  workspace::Bounds bounds = plan.bounds;
-  setup::add_configured_secrets(bounds, settings, setup.environment, options.impersonal);
-  if (options.impersonal) return bounds;
-  const auto roots =
-      settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
-  bounds.writable.insert(bounds.writable.end(), roots.begin(), roots.end());
-  return bounds;
-}
-
 bool may_write(const setup::Plan& plan) {
   return plan.highest_level > Level::read &&
          (plan.level > Level::read || !plan.allowed_tools.empty() || plan.input.interactive);
@@ -95,7 +83,7 @@ std::vector<Path> scripts_of(const attach::Attachments& attachments) {
 Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSink& events,
                      interactive::Channel* user)
     : warn_(setup.warn),
-      workspace_(bounds_of(plan, setup), setup.directories, &setup.masker),
+      workspace_(setup::bounds_of(plan, setup), setup.directories, &setup.masker),
       temp_(setup.environment),
       context_{workspace_, temp_, setup.masker, largest_result},
       permissions_(rules_of(plan, setup.settings), why_no_shell(plan.options), workspace_.directory(),
@@ -115,6 +103,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
       toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
                filters_in({this, &path_repair_}, attachments_, approvals_.get(), asker_), setup.masker,
                events) {
+  if (plan.options.shared.secrets) workspace_.secrets().assume_taught();
   if (may_write(plan)) require_permitted_roots(workspace_, setup.settings);
   gatekeeper_.ask = std::bind_front(&Asker::ask_about, &asker_);
   gatekeeper_.on_outside_run = [&events](const Strings& command, bool has_ended, std::optional<int> status) {

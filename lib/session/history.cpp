@@ -147,9 +147,10 @@ class HistoryReader {
 
 }  // namespace
 
-History read_history(const Path& directory, Compactions compactions) {
+History read_history(const Path& directory, Compactions compactions, const RecordHandler& take_any) {
   HistoryReader reader(compactions);
-  Strings damage = read_live_records(directory, [&](const Record& record) { reader.take(record); });
+  Strings damage = read_live_records(
+      directory, [&](const Record& record) { reader.take(record); }, take_any);
   History history = std::move(reader).finish();
   history.damage = std::move(damage);
   return history;

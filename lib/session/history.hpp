@@ -23,7 +23,8 @@ struct History {
 
 enum class Compactions { applied, ignored };
 
-History read_history(const Path& directory, Compactions compactions = Compactions::applied);
+History read_history(const Path& directory, Compactions compactions = Compactions::applied,
+                     const RecordHandler& take_any = {});
 
 /// Starts `fork` with the conversation of the session in `directory`, but not its spend or its changes to
 /// files.

@@ -11,11 +11,11 @@ std::string new_id() {
   return os::random_hex(16);
 }
 
-Log::Log(Store store, const std::string& id)
+Log::Log(Store store, const std::string& id, const RecordSource& records)
     : store_(std::move(store)),
       lock_(store_.lock(id)),
       file_(log_in(store_.directory_of(id))),
-      summary_(Summary::of_directory(store_.directory_of(id))) {
+      summary_(Summary::of_directory(store_.directory_of(id), records)) {
   if (summary_.status == "running") summary_.status = "killed";
 }
 

@@ -10,7 +10,8 @@ std::string new_id();
 class Log {
  public:
   /// Starts the session if there is none of this id.
-  Log(Store store, const std::string& id);
+  /// A caller that reads the log anyway passes `records`, which is called once the session is locked.
+  Log(Store store, const std::string& id, const RecordSource& records = {});
   ~Log();
 
   const std::string& id() const { return summary_.id; }

@@ -64,13 +64,14 @@ void RecordReader::read(const RecordHandler& take) {
   }
 }
 
-Strings read_live_records(const Path& directory, const RecordHandler& take) {
+Strings read_live_records(const Path& directory, const RecordHandler& take, const RecordHandler& take_any) {
   std::vector<Rewound> all = rewinds_in(directory);
   const std::vector<Rewound> of_work = in_force(all);
   std::erase_if(all, std::mem_fn(&Rewound::keeps_tasks));
   const std::vector<Rewound> of_tasks = in_force(all);
   RecordReader reader(directory);
   reader.read([&](const Record& record) {
+    if (take_any) take_any(record);
     const auto takes_it_back = [&](Rewound rewind) {
       return record.sequence > rewind.target && (record.sequence < rewind.sequence ||
                                                  (record.sequence == rewind.sequence && !rewind.keeps_tasks));

@@ -38,8 +38,13 @@ class RecordReader {
 };
 
 /// The records that no rewind has taken back. A rewind of the whole session leaves the user's tasks, the
-/// starts of their runs, and its own record. Gives the damage.
-Strings read_live_records(const Path& directory, const RecordHandler& take);
+/// starts of their runs, and its own record. Gives the damage. `take_any` gets all the records, to spare a
+/// second reading.
+Strings read_live_records(const Path& directory, const RecordHandler& take,
+                          const RecordHandler& take_any = {});
+
+/// Hands on all the records of a session.
+using RecordSource = std::function<void(const RecordHandler&)>;
 
 Path log_in(const Path& directory);
 

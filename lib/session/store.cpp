@@ -139,10 +139,10 @@ Summary Store::summary_or_unreadable(const std::string& id) const {
   }
 }
 
-Summary Store::summarise(const std::string& id) const {
+Summary Store::summarise(const std::string& id, const RecordSource& records) const {
   // Asked before and after, since a run may start or end while its log is read.
   const bool was_running = is_running(id);
-  Summary summary = Summary::of_directory(directory_of(id));
+  Summary summary = Summary::of_directory(directory_of(id), records);
   if (summary.status == "running" && !was_running && !is_running(id)) summary.status = "killed";
   return summary;
 }

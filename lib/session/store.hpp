@@ -30,7 +30,7 @@ class Store {
   void visit(const std::function<bool(const Summary&)>& take) const;
   std::vector<Summary> list() const;
   /// From the session's own files.
-  Summary summarise(const std::string& id) const;
+  Summary summarise(const std::string& id, const RecordSource& records = {}) const;
 
   bool is_running(const std::string& id) const;
   /// Returns false if it still runs after `timeout`.

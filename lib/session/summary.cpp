@@ -90,10 +90,11 @@ bool Summary::read_json(std::string_view line) {
   return reader.is_whole();
 }
 
-Summary Summary::of_directory(const Path& directory) {
+Summary Summary::of_directory(const Path& directory, const RecordSource& records) {
   Summary summary{.id = directory.filename()};
   take_go_metadata(summary, directory / "metadata.json");
-  RecordReader(directory).read([&](const Record& record) { summary.add(record); });
+  const RecordHandler add = std::bind_front(&Summary::add, &summary);
+  records ? records(add) : RecordReader(directory).read(add);
   return summary;
 }
 

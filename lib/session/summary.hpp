@@ -37,7 +37,7 @@ struct Summary {
   /// False if the line is no summary. It fills in this object, to spare allocations.
   bool read_json(std::string_view line);
   /// Reads the whole log. The status of a run that has no end is "running".
-  static Summary of_directory(const Path& directory);
+  static Summary of_directory(const Path& directory, const RecordSource& records = {});
 };
 
 }  // namespace zero::session

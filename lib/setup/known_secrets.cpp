@@ -6,6 +6,7 @@
 #include "config/policy.hpp"
 #include "credential/inventory.hpp"
 #include "credential/variables.hpp"
+#include "setup/plan.hpp"
 #include "setup/setup.hpp"
 #include "shell/spelling.hpp"
 #include "workspace/workspace.hpp"
@@ -45,6 +46,18 @@ void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& s
   if (!impersonal) add_configured(bounds.allowed_secrets, settings, "allowSecrets");
   for (const Path& path : bounds.allowed_secrets)
     require_listed(settings, "allowSecrets", "--allow-secret", path);
+}
+
+workspace::Bounds bounds_of(const Plan& plan, const Setup& setup) {
+  const Options& options = plan.options;
+  const config::Settings& settings = setup.settings;
+  workspace::Bounds bounds = plan.bounds;
+  add_configured_secrets(bounds, settings, setup.environment, options.impersonal);
+  if (options.impersonal) return bounds;
+  const auto roots =
+      settings.get<Strings>(config::Section::sandbox, "", "additionalWriteRoots").value_or(Strings());
+  bounds.writable.insert(bounds.writable.end(), roots.begin(), roots.end());
+  return bounds;
 }
 
 sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,

@@ -9,6 +9,7 @@
 
 namespace zero::setup {
 
+struct Plan;
 struct Setup;
 
 void learn_environment(mask::Masker& masker, const os::Environment& environment);
@@ -18,6 +19,8 @@ void learn_secret_files(const Setup& setup, workspace::Bounds bounds);
 /// Adds the secrets that the user's config names, and unless the run is `impersonal` its exceptions too.
 void add_configured_secrets(workspace::Bounds& bounds, const config::Settings& settings,
                             const os::Environment& environment, bool impersonal);
+/// The plan's, with all that the config adds.
+workspace::Bounds bounds_of(const Plan& plan, const Setup& setup);
 /// The variables for commands, given the patterns of --env. One that is not set may be stored.
 sandbox::CommandEnvironment variables_for_commands(Strings patterns, const config::Settings& settings,
                                                    const os::Environment& environment, mask::Masker& masker,

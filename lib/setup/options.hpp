@@ -12,6 +12,10 @@
 #include "usage/budget.hpp"
 #include "workspace/workspace.hpp"
 
+namespace zero::net {
+class Connections;
+}
+
 namespace zero::setup {
 
 enum class OutputFormat { text, json, stream_json };
@@ -24,6 +28,7 @@ struct InputOptions {
   bool read_stdin = true;
   bool stream_json = false;
   bool untrusted = false;
+  bool has_fields = false;   ///< stdin is a JSON object, whose fields the prompt may name in braces
   bool interactive = false;  ///< stdin stays open, and each message on it is a turn
 };
 
@@ -60,6 +65,13 @@ struct GrantOptions {
 
 /// With `plan` and `spec` a run only reads, and says what it would do.
 enum class Mode { work, plan, spec };
+
+/// What a process that does many runs hands to each.
+struct SharedSetup {
+  /// It knows the values in the secret files, so a run need not search for those until it calls a tool.
+  const mask::Masker* secrets = nullptr;
+  net::Connections* connections = nullptr;
+};
 
 /// The command line of `zero exec`. It is never changed; a Plan holds what follows from it.
 struct Options {
@@ -115,6 +127,7 @@ struct Options {
   std::string agent;  ///< the specialist that the run is to be
   Strings inherited;  ///< the options that were given and are marked so in their table, as words for a child
   Strings lasting;    ///< those that hold again when the session goes on after an approval
+  SharedSetup shared;
 };
 
 /// A small file that an option names. A failure is an Error with Exit::usage.

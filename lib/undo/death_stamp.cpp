@@ -4,8 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <cerrno>
-#include "base/error.hpp"
-#include "os/fd.hpp"
+#include "os/process.hpp"
 #include "undo/state.hpp"
 
 namespace zero::undo {
@@ -26,8 +25,7 @@ constexpr std::string_view stamp_name = "ended";
 
 DeathStamp::DeathStamp(const Path& directory) {
   os::Pipe pipe;
-  pid_ = fork();
-  if (pid_ < 0) throw SystemError("cannot fork");
+  pid_ = os::fork_or_throw();
   if (pid_ == 0) stamp_at_end_of(pipe.reader.get(), directory / stamp_name);
   lifeline_ = std::move(pipe.writer);
 }

@@ -20,8 +20,59 @@ class DiffWriter {
         masker_(masker),
         top_(workspace::checkout_top(timeline.directory()).value_or(timeline.directory())) {}
 
-  std::string patch_of(const Path& path) {
-    if (timeline_.is_ignored_output(path) && is_untracked(path)) return "";
+  void write(const std::function<void(std::string_view)>& print) {
+    for (const Path& path : timeline_.paths()) or_leave_out(path, [&] { note_change(path); });
+    const std::map<std::string, std::string> moved_from = take_moves();
+    for (const auto& one : changes_) {
+      const auto origin = moved_from.find(one.first);
+      or_leave_out(one.first, [&] {
+        print(origin == moved_from.end() ? patch_between(one.first, one.second)
+                                         : git_rename(origin->second, one.first));
+      });
+    }
+  }
+
+  DiffReport report;
+
+ private:
+  void or_leave_out(const std::string& name, const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const SystemError& error) {
+      leave_out(name, error.what());
+    }
+  }
+
+  /// Pairs each new file with a deleted one that was the same, and drops that one's change. Neither is then
+  /// read.
+  std::map<std::string, std::string> take_moves() {
+    const auto identity = [](const std::string& name, const Revision& there, const Revision& not_there) {
+      const bool may_move = there.state.has_content() && !there.content && !not_there.state.exists() &&
+                            there.state.size > 0 && there.state.is_kept() && !name.starts_with('/') &&
+                            !workspace::is_candidate_path(name);
+      return may_move
+                 ? concat(there.state.blob, static_cast<int>(there.state.kind), there.state.mode & S_IXUSR)
+                 : "";
+    };
+    std::multimap<std::string, std::string> deleted;
+    for (const auto& [name, change] : changes_)
+      deleted.emplace(identity(name, change.before, change.after), name);
+    deleted.erase("");
+    std::map<std::string, std::string> moved_from;
+    std::set<std::string> origins;
+    for (const auto& [name, change] : changes_) {
+      const std::string wanted = identity(name, change.after, change.before);
+      const auto twin = deleted.lower_bound(wanted);
+      if (twin == deleted.end() || twin->first != wanted) continue;
+      origins.insert(moved_from[name] = twin->second);
+      deleted.erase(twin);
+    }
+    std::erase_if(changes_, [&](const auto& one) { return origins.contains(one.first); });
+    return moved_from;
+  }
+
+  void note_change(const Path& path) {
+    if (timeline_.is_ignored_output(path) && is_untracked(path)) return;
     std::vector<Transition> all = timeline_.of(path, timeline_.present_state(path));
     // Restoring a displaced file, or undoing that, doesn't count as a change by the session.
     for (const Displacement& displacement : timeline_.displacements_of(path)) {
@@ -43,13 +94,13 @@ class DiffWriter {
     };
     if (std::ranges::any_of(all, is_in_doubt))
       leave_out(concat("a change to ", name), "the run or someone else may have made it");
-    const std::optional<NetChange> change = net_change(all, blobs_);
-    if (!change) return "";
+    std::optional<NetChange> change = net_change(all, blobs_);
+    if (!change) return;
     if (change->includes_others) {
       report.notes.push_back(concat(name, " includes what someone else changed in between"));
       report.exact = false;
     }
-    return patch_between(name, *change);
+    changes_.emplace_back(name, std::move(*change));
   }
 
   std::string leave_out(const std::string& name, std::string_view reason) {
@@ -58,9 +109,6 @@ class DiffWriter {
     return "";
   }
 
-  DiffReport report;
-
- private:
   /// Another clone lacks such a file, so a patch for it would not apply there.
   bool is_untracked(const Path& path) {
     if (!tracked_) {
@@ -97,6 +145,7 @@ class DiffWriter {
   const Timeline& timeline_;
   const mask::Masker& masker_;
   Path top_;
+  std::vector<std::pair<std::string, NetChange>> changes_;
   std::optional<std::set<Path>> tracked_;  ///< those of the ignored files that git tracks
 };
 
@@ -108,13 +157,7 @@ DiffReport write_diff(const Path& session_directory, const Timeline& timeline, c
   const Strings gaps = timeline.gaps_after(0);
   writer.report = {gaps, gaps.empty() && timeline.damage().empty()};
   writer.report.notes.insert(writer.report.notes.end(), timeline.damage().begin(), timeline.damage().end());
-  for (const Path& path : timeline.paths()) {
-    try {
-      print(writer.patch_of(path));
-    } catch (const SystemError& error) {
-      writer.leave_out(path, error.what());
-    }
-  }
+  writer.write(print);
   return writer.report;
 }
 

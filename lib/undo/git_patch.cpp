@@ -156,4 +156,9 @@ GitPatch git_patch(const std::string& path, const Version& before, const Version
   return patch;
 }
 
+std::string git_rename(const std::string& from, const std::string& to) {
+  return concat("diff --git ", c_quoted("a/" + from), " ", c_quoted("b/" + to),
+                "\nsimilarity index 100%\nrename from ", c_quoted(from), "\nrename to ", c_quoted(to), "\n");
+}
+
 }  // namespace zero::undo

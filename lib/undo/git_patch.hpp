@@ -19,4 +19,7 @@ struct GitPatch {
 GitPatch git_patch(const std::string& path, const Version& before, const Version& after,
                    const mask::Masker& masker);
 
+/// The same for a file that has only moved.
+std::string git_rename(const std::string& from, const std::string& to);
+
 }  // namespace zero::undo

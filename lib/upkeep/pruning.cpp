@@ -102,6 +102,7 @@ class Pruning {
  private:
   void gather_sessions() {
     const std::vector<session::Summary> all = sessions_.list();
+    if (!all.empty()) count_directory(sessions_.directory_of(all.front().id).parent_path());
     for (const session::Summary& session : all) {
       if (may_go_on(session)) needed_.insert(session.id);
     }
@@ -119,6 +120,11 @@ class Pruning {
       size_ += size;
       if (may_go) items_.push_back({*time, size, session.id});
     }
+  }
+
+  /// One that has had many names takes room of its own.
+  void count_directory(const Path& directory) {
+    if (os::Stat status{}; stat(directory.c_str(), &status) == 0) size_ += status.st_size;
   }
 
   bool may_go_on(const session::Summary& session) const {
@@ -142,6 +148,7 @@ class Pruning {
       items_.push_back({record.started, static_cast<int64_t>(size)});
     });
     std::vector<int64_t> answered = history.answered_runs();
+    if (!answered.empty()) count_directory(history.answer_file(answered.back()).parent_path());
     if (!answered.empty()) answered.pop_back();  // `cron logs` always has the last
     for (const int64_t run : answered) gather_file(history.answer_file(run));
     // The payloads before the head of the queue are those of runs that failed.

@@ -3,8 +3,8 @@
 
 namespace zero::usage {
 
-bool SharedCap::covers(const LedgerEntry& entry, std::string_view today) const {
-  return today.starts_with(monthly ? entry.month() : entry.day()) && (job.empty() || job == entry.payer.job);
+bool SharedCap::covers(std::string_view day, std::string_view spender, std::string_view today) const {
+  return today.starts_with(monthly ? day.substr(0, 7) : day) && (job.empty() || job == spender);
 }
 
 Tokens costliest_prompt(int64_t estimate, const Price& price) {
@@ -33,23 +33,19 @@ CapUsage::CapUsage(const std::vector<SharedCap>& caps) {
 
 void CapUsage::update(const Ledger& ledger, std::string_view today,
                       const std::vector<LedgerEntry>& reservations) {
-  if (std::exchange(today_, today) != today) {
-    offset_ = 0;
-    for (Line& line : lines_) line = {line.cap};
-  }
-  const auto count = [&](const LedgerEntry& entry) {
-    if (entry.cost) latest_model = entry.model;
-    for (Line& line : lines_) {
-      if (!line.cap.covers(entry, today)) continue;
-      line.spent += entry.cost.value_or(Money());
-      if (!entry.cost && entry.tokens.total() > 0) ++line.unpriced;
-    }
-  };
-  offset_ = ledger.read(today.substr(0, 7), offset_, count, damage);
+  if (!month_ || month_->today() != today) month_.emplace(ledger, today);
+  month_->update(ledger);
+  std::ranges::move(month_->take_damage(), std::back_inserter(damage));
+  latest_model = month_->latest_model();
   for (Line& line : lines_) {
-    line.reserved = {};
+    line = {line.cap};
+    for (const auto& [key, sum] : month_->sums()) {
+      if (!line.cap.covers(key.first, key.second, today)) continue;
+      line.spent += sum.spent;
+      line.unpriced += sum.unpriced;
+    }
     for (const LedgerEntry& entry : reservations) {
-      if (line.cap.covers(entry, today)) line.reserved += entry.cost.value_or(Money());
+      if (line.cap.covers(entry.day(), entry.payer.job, today)) line.reserved += entry.cost.value_or(Money());
     }
   }
 }

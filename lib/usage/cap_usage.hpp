@@ -3,7 +3,7 @@
 #include <vector>
 #include "base/error.hpp"
 #include "config/settings.hpp"
-#include "usage/ledger.hpp"
+#include "usage/month_sums.hpp"
 
 namespace zero::usage {
 
@@ -14,7 +14,7 @@ struct SharedCap {
   bool monthly = false;
   std::string job;  ///< if it covers only one job's runs
 
-  bool covers(const LedgerEntry& entry, std::string_view today) const;
+  bool covers(std::string_view day, std::string_view spender, std::string_view today) const;
 };
 
 constexpr int64_t smallest_useful_output = 16;
@@ -25,7 +25,7 @@ Tokens costliest_prompt(int64_t estimate, const Price& price);
 
 std::vector<SharedCap> configured_caps(const config::Settings& settings);
 
-/// How much of each cap is used. After its first look it reads only what has been added to the ledger.
+/// How much of each cap is used.
 class CapUsage {
  public:
   struct Line {
@@ -52,8 +52,7 @@ class CapUsage {
 
  private:
   std::vector<Line> lines_;
-  std::string today_;
-  size_t offset_ = 0;
+  std::optional<MonthSums> month_;
 };
 
 }  // namespace zero::usage

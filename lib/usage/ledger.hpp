@@ -25,6 +25,7 @@ class Ledger {
 
   /// As in "2026-12", oldest first.
   Strings months() const;
+  Path file_of(std::string_view month) const { return directory_ / concat(month, ".jsonl"); }
   /// Reads a month's entries from `offset` on, and gives the new offset. Damaged lines are added to `damage`.
   size_t read(std::string_view month, size_t offset, const EntryHandler& take, Strings& damage) const;
 
@@ -37,7 +38,6 @@ class Ledger {
   Path new_reservation_file() const;
 
  private:
-  Path file_of(std::string_view month) const { return directory_ / concat(month, ".jsonl"); }
   void charge(const Reservation& left) const;
 
   Path directory_;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include "base/ascii.hpp"
 #include "base/columns.hpp"
+#include "base/csv_cell.hpp"
 #include "base/json.hpp"
 
 namespace zero::usage {
@@ -43,15 +44,6 @@ std::string bar_of(double share, size_t cells) {
   std::string bar;
   for (size_t i = 0; i < length / 8; ++i) bar += "█";
   return bar.append(eighths[length % 8]);
-}
-
-/// A spreadsheet runs a cell that starts like a formula, so such a one gets a leading apostrophe.
-std::string csv_text(std::string_view text) {
-  const std::string_view start = trim(text);
-  const bool is_formula = !text.empty() && (ascii::is_one_of(text[0], "\t\r") ||
-                                            (!start.empty() && ascii::is_one_of(start[0], "=+-@")));
-  const std::string cell = concat(is_formula ? "'" : "", text);
-  return cell.find_first_of(",;\"\r\n\t") == npos ? cell : concat('"', replace_all(cell, "\"", "\"\""), '"');
 }
 
 std::vector<std::pair<std::string_view, int64_t>> counts_of(const Totals& totals) {
@@ -111,7 +103,7 @@ std::string as_csv(const Report& report) {
   for (const auto& [name, count] : counts_of({})) text += concat(",", name);
   text += ",totalCost,cacheSavings\n";
   for (const auto& [group, totals] : report.groups()) {
-    text += csv_text(group);
+    text += csv::inert_cell(group);
     for (const auto& [name, count] : counts_of(*totals)) text += concat(",", count);
     text += concat(",", totals->known_cost() ? decimal_dollars(totals->cost, 9) : "unknown", ",",
                    decimal_dollars(totals->saved, 9), "\n");

@@ -106,16 +106,11 @@ void SharedBudget::hold_back(Duration wait) const {
 }
 
 os::Lock SharedBudget::mark_request() const {
-  for (int seat = 0;; ++seat) {
-    if (auto lock = os::Lock::try_take(directory_ / "requests" / concat(seat, ".lock")))
-      return std::move(*lock);
-  }
+  return os::Lock::share(directory_ / "requests.lock");
 }
 
 bool SharedBudget::has_requests() const {
-  return std::ranges::any_of(
-      os::list_directory(directory_ / "requests"),
-      [&](const os::DirectoryEntry& seat) { return os::Lock::is_held(directory_ / "requests" / seat.name); });
+  return os::Lock::is_held(directory_ / "requests.lock");
 }
 
 }  // namespace zero::usage

@@ -228,7 +228,7 @@ Secrets::Secrets(const Bounds& bounds, std::vector<Path> roots, size_t writable_
       masker_(masker) {
   if (!masker) return;
   masker->before_use = [this](bool may_hold_secret) {
-    may_hold_secret ? inventory_->update() : inventory_->learn_nearest();
+    if (!is_taught_) may_hold_secret ? inventory_->update() : inventory_->learn_nearest();
   };
 }
 
@@ -237,6 +237,7 @@ Secrets::~Secrets() {
 }
 
 void Secrets::expire() {
+  is_taught_ = false;
   inventory_->is_due = true;
 }
 

@@ -46,6 +46,8 @@ class Secrets {
   Secrets& operator=(const Secrets&) = delete;
   ~Secrets();
 
+  /// Says that the masker has been taught the values lately, so that it need not ask before expire().
+  void assume_taught() { is_taught_ = true; }
   /// Says that others may have changed files, as they can while we wait for the model or the user.
   void expire();
   /// Has the next search cover a file or directory that a tool is about to read, wherever it lies.
@@ -82,6 +84,7 @@ class Secrets {
   std::vector<Path> own_directories_;
   std::unique_ptr<Inventory> inventory_;
   mask::Masker* masker_;
+  bool is_taught_ = false;
 };
 
 }  // namespace zero::workspace

@@ -1,18 +1,17 @@
 #include <cstdlib>
 
-#include "base/error.hpp"
-#include "map/records.hpp"
+#include "map/table.hpp"
+#include "map/unlabelled.hpp"
 
 namespace {
 
 using namespace zero;
 
 /// With the error that ends them, if any, as the last.
-Strings records_in(std::string_view input, size_t step) {
+Strings records_in(map::Records&& records, std::string_view input, size_t step) {
   Strings found;
-  map::Records records;
   try {
-    for (size_t at = 0; !records.has_ended(); at += step) {
+    for (size_t at = 0; at < input.size() + step; at += step) {
       records.feed(input.substr(std::min(at, input.size()), step));
       while (std::optional<std::string> record = records.next()) found.push_back(std::move(*record));
     }
@@ -22,10 +21,21 @@ Strings records_in(std::string_view input, size_t step) {
   return found;
 }
 
+template <typename Kind>
+void check_any_pieces(std::string_view input, const auto&... arguments) {
+  const Strings records = records_in(Kind(arguments...), input, input.size() + 1);
+  if (records != records_in(Kind(arguments...), input, 1)) std::abort();
+  for (const std::string& record : records) json::fields_of(record);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view input(reinterpret_cast<const char*>(data), size);
-  if (records_in(input, 1) != records_in(input, size + 1)) std::abort();
+  const config::Warn ignore = [](const std::string&) {};
+  check_any_pieces<map::LineRecords>(input);
+  check_any_pieces<map::ArrayRecords>(input);
+  check_any_pieces<map::TableRecords>(input, ",;\t|", ignore);
+  records_in(map::UnlabelledRecords(ignore), input, 64);
   return 0;
 }

@@ -44,11 +44,13 @@ script_calls() {
   jq -cs --arg name "$1" '{toolCalls: map({name: $name, arguments: .})}, {text: "done"}' >"$scratch/turns"
 }
 
-# start_model: serves one answer on loopback, and names it in $variables.
+# shellcheck disable=SC2120  # most callers have no settings
+# start_model [SETTING...]: serves one answer on loopback at $model_url, and names it in $variables. one_answer.py has the settings.
 start_model() {
   need_packages python3
-  mkfifo "$scratch/port"
-  env -i /usr/bin/python3 "$support/one_answer.py" >"$scratch/port" &
-  variables+=(OPENAI_BASE_URL="http://127.0.0.1:$(head -n 1 "$scratch/port")/v1" OPENAI_MODEL=mock
-    OPENAI_API_KEY=made-up-key-7c41e09b55)
+  rm -f "$scratch/url"
+  mkfifo "$scratch/url"
+  env -i "$@" /usr/bin/python3 "$support/one_answer.py" >"$scratch/url" &
+  model_url=$(head -n 1 "$scratch/url")/v1
+  variables+=(OPENAI_BASE_URL="$model_url" OPENAI_MODEL=mock OPENAI_API_KEY=made-up-key-7c41e09b55)
 }

@@ -97,8 +97,8 @@ TEST_CASE("a fault in the set-up stops a map early, and --resume gets past a few
 TEST_CASE("a map's wrong usage is named before anything runs", "[map]") {
   const auto [words, message] = GENERATE(table<Strings, std::string>({
       {{"-"}, "no prompt"},
-      {{"task", "-j", "0"}, "from 1 to 200"},
-      {{"task", "-o", "json"}, "can't have the exec flag --output-format"},
+      {{"task", "-j", "0"}, "from 1 to 1000"},
+      {{"task", "-o", "text"}, "one of json, csv"},
       {{"task", "--continue"}, "can't have the exec flag --continue"},
       {{"task", "--job-s"}, "did you mean '--jobs'"},
       {{"task", "--auto", "all"}, "--auto takes"},

@@ -188,16 +188,15 @@ TEST_CASE("recipe: Label a thousand tickets", "[recipes]") {
     if (contains(seen.user.at(0), "It crashes")) return {.text = R"("bug")"};
     return {.text = confused ? R"("money")" : R"("billing")"};
   })});
-  kitchen.write("tickets.jsonl", R"({"id": 7, "text": "It crashes."}
-{"id": 8, "text": "I was charged twice."}
-)");
+  kitchen.write("tickets.csv", "id,text\n7,It crashes.\n8,I was charged twice.\n");
   CHECK_THAT(kitchen.paste(), Exits(4));
 
   confused = false;
   const size_t paid_for = kitchen.model.request_count();
   const Result result = kitchen.paste();
   CHECK_THAT(result, Exits(0));
-  CHECK(result.out == "7\tbug\n8\tbilling\n");
+  CHECK_THAT(kitchen.read("labelled.csv"), StartsWith("id,text,answer,status,cost\n7,It crashes.,bug,0,") &&
+                                               Contains("\n8,I was charged twice.,billing,0,"));
   CHECK(kitchen.model.request_count() == paid_for + 1);
   CHECK(kitchen.model.last_seen().tools.empty());
 }

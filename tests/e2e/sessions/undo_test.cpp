@@ -375,6 +375,18 @@ TEST_CASE("a command belongs to its call, though the snapshot is recorded after 
   CHECK(stage.read("a") == "old\n");
 }
 
+TEST_CASE("the diff of a moved directory has renames, and applies", "[sessions]") {
+  const Stage stage(
+      {runs("mv old 'new one'; echo more >>'new one/changed'; cp 'new one/a' copy"), says("done")});
+  for (const char* name : {"old/a", "old/twin", "old/changed"}) stage.write(name, "content\n");
+  const std::string before = tree_of(stage);
+  REQUIRE_THAT(stage.exec(work_as_s), Exits(0));
+  const Result diff = stage.zero({"sessions", "diff", "s"});
+  CHECK_THAT(diff.out, Contains("rename to \"new one/twin\"") && !Contains("-content"));
+  CHECK_THAT(stage.run({"git", "apply", "--reverse"}, diff.out), Exits(0));
+  CHECK(tree_of(stage) == before);
+}
+
 TEST_CASE("a run of 0.10 that was killed in a command still has a diff and a rewind", "[sessions]") {
   if (!have_program("git")) return;
   const Scratch scratch;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "map/input.hpp"
+#include "map/store.hpp"
+#include "setup/options.hpp"
+
+namespace zero::map {
+
+/// What a map would use.
+struct Estimate {
+  size_t records = 0;
+  size_t to_run = 0;
+  size_t tried = 0;  ///< how many earlier results it rests on; with none, it is a guess
+  int64_t tokens = 0;
+  std::optional<Money> cost;  ///< unknown for a model with no price
+
+  std::string as_text() const;
+  std::string as_json() const;
+};
+
+/// Reads all of `input`, and sends no request. `task` is the prompt as the model gets it.
+Estimate estimate(Input& input, const ResultStore& store, bool resumes, std::string_view task,
+                  const setup::Options& options, const os::Environment& environment);
+
+}  // namespace zero::map
