@@ -19,7 +19,9 @@ std::string inert_cell(std::string_view text) {
 
 bool is_number(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
-  return text.find_first_of("0123456789") == 0 && text.find_first_not_of("0123456789.,") == npos;
+  const auto [digits, exponent] = cut(text, 'e');
+  return digits.find_first_of("0123456789") == 0 && digits.find_first_not_of("0123456789.,") == npos &&
+         exponent.find_first_not_of("0123456789", exponent.find_first_of("+-") == 0 ? 1 : 0) == npos;
 }
 
 }  // namespace zero::csv

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json.hpp"
+#include "os/process_limit.hpp"
 #include "os/signals.hpp"
 #include "os/stdio.hpp"
 #include "os/wait.hpp"
@@ -21,13 +22,7 @@ constexpr Duration time_between_preparations = 1min;
 constexpr size_t descriptors_per_worker = 5;
 constexpr size_t other_descriptors = 32;
 /// The worker and a sandboxed command, each with its subreaper, and a few for that command to start.
-constexpr size_t processes_per_worker = 8;
-
-size_t limit_of(decltype(RLIMIT_NOFILE) resource) {
-  rlimit limit{};
-  getrlimit(resource, &limit);
-  return limit.rlim_cur;
-}
+constexpr size_t processes_per_worker = 12;
 
 void put_on_stdin(std::string_view input) {
   const os::Fd file(input.empty() ? open("/dev/null", O_RDONLY | O_CLOEXEC)
@@ -41,9 +36,11 @@ void put_on_stdin(std::string_view input) {
 
 Workers::Workers(Options options) : options_(std::move(options)) {
   os::raise_open_file_limit();
-  const size_t descriptors = std::max(limit_of(RLIMIT_NOFILE), other_descriptors) - other_descriptors;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const size_t descriptors = std::max<size_t>(files.rlim_cur, other_descriptors) - other_descriptors;
   make_do_with(descriptors / descriptors_per_worker, "ulimit -n allows no more");
-  if (getuid() != 0) make_do_with(limit_of(RLIMIT_NPROC) / processes_per_worker, "ulimit -u allows no more");
+  make_do_with(os::room_for_processes() / processes_per_worker, "the limit on processes allows no more");
 }
 
 void Workers::make_do_with(size_t most, std::string_view why) {

@@ -33,6 +33,7 @@ class Workers {
 
   explicit Workers(Options options);
 
+  size_t most() const { return options_.most; }
   /// Waits for room. If processes or descriptors run short, there is less room from then on.
   Busy start(const Strings& flags, std::string_view input);
   void give_back(Busy worker);

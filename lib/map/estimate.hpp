@@ -1,6 +1,7 @@
 #pragma once
 
 #include "map/input.hpp"
+#include "map/placeholders.hpp"
 #include "map/store.hpp"
 #include "setup/options.hpp"
 
@@ -19,7 +20,7 @@ struct Estimate {
 };
 
 /// Reads all of `input`, and sends no request. `task` is the prompt as the model gets it.
-Estimate estimate(Input& input, const ResultStore& store, bool resumes, std::string_view task,
-                  const setup::Options& options, const os::Environment& environment);
+Estimate estimate(Input& input, Placeholders& placeholders, const ResultStore& store, bool resumes,
+                  std::string_view task, const setup::Options& options, const os::Environment& environment);
 
 }  // namespace zero::map

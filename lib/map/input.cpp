@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "map/unlabelled.hpp"
+#include "map/checked_lines.hpp"
 #include "os/file.hpp"
 #include "os/wait.hpp"
 
@@ -41,10 +41,10 @@ os::Fd open_input(const InputOptions& options) {
 
 std::unique_ptr<Records> records_in(const std::string& format, const config::Warn& warn) {
   if (format == "csv") return std::make_unique<TableRecords>(",;\t|", warn);
-  if (format == "tsv") return std::make_unique<TableRecords>("\t", warn);
+  if (format == "tsv") return std::make_unique<TableRecords>("\t,;", warn);
   if (format == "json") return std::make_unique<ArrayRecords>();
-  if (format.empty()) return std::make_unique<UnlabelledRecords>(warn);
-  return std::make_unique<LineRecords>(format == "jsonl");
+  if (format == "lines") return std::make_unique<LineRecords>();
+  return std::make_unique<CheckedLines>(warn, format == "jsonl");
 }
 
 }  // namespace

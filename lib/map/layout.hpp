@@ -18,9 +18,9 @@ struct Dialect {
 
 struct Layout {
   Dialect dialect;
-  Row header;             ///< with no cells if the table is empty
-  std::vector<Row> rows;  ///< those of the sample that follow the header, but for the empty ones
-  bool has_title = false;
+  Row header;                      ///< with no cells if the table is empty
+  std::vector<Row> rows;           ///< those of the sample that follow the header, but for the empty ones
+  bool is_header_guessed = false;  ///< a title is above it, or it may be one
 };
 
 /// Finds the delimiter, among `delimiters`, and the header in the first lines of a table. What could be read

@@ -45,7 +45,7 @@ class Mapping {
   void estimate_only() {
     const StateDirectory state(key(), true, environment_, warn_);
     const ResultStore store(state.results_file(), warn_, {state.earlier_results_files(), state.created()});
-    const Estimate all = estimate(input_, store, map_.resumes, task(), options_, environment_);
+    const Estimate all = estimate(input_, placeholders_, store, map_.resumes, task(), options_, environment_);
     check_what_was_read(input_);
     os::print(map_.output_format == "json" ? all.as_json() : all.as_text());
   }
@@ -102,14 +102,20 @@ class Mapping {
   void read_ahead() {
     Input ahead(map_.input, warn_);
     while (const std::optional<std::string> record = ahead.await_next()) {
+      placeholders_.note(*record);
       if (sheet_) sheet_->make_room_for(*record);
     }
     check_what_was_read(ahead);
   }
 
   void check_what_was_read(const Input& input) const {
-    if (input.count() == 0) return check_empty_input(map_, warn_);
-    if (input.table()) check_placeholders(task(), input.table()->names(), warn_);
+    input.count() == 0 ? check_empty_input(map_, warn_) : placeholders_.warn_of_unknown(warn_);
+  }
+
+  std::string input_for(const std::string& record) {
+    placeholders_.note(record);
+    placeholders_.warn_of_unknown(warn_);
+    return placeholders_.completed(record);
   }
 
   void open_budget(const usage::SharedBudget& budget, const StateDirectory& directory) const {
@@ -137,9 +143,9 @@ class Mapping {
     const auto print = [this](const std::string& result) {
       os::print(sheet_ ? sheet_->row_of(result) : result);
     };
-    RecordScheduler({launch, options_.timeout, workspace_, may_write, map_.jobs,
-                     options_.output_schema.has_value(), input_, print, store, budget, masker_, progress_,
-                     warn_})
+    RecordScheduler({launch, std::bind_front(&Mapping::input_for, this), options_.timeout, workspace_,
+                     may_write, options_.output_schema.has_value(), input_, print, store, budget, masker_,
+                     progress_, warn_})
         .work();
   }
 
@@ -172,6 +178,7 @@ class Mapping {
   const std::string schema_ =
       options_.output_schema ? content_of("--output-schema", workspace_ / *options_.output_schema) : "";
   Input input_{map_.input, warn_};
+  Placeholders placeholders_{fills_fields() ? task() : ""};
   std::optional<Sheet> sheet_;
   // Only workers use these.
   net::Connections connections_;

@@ -3,8 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "os/stdio.hpp"
 
 namespace zero::map {
@@ -22,7 +20,7 @@ std::string advice_on(const Strings& words) {
 }
 
 std::string advice_on_prompt(const MapOptions& map) {
-  return advice_on(split(map.options.input.prompt, " \t\n,;:'\"`()"));
+  return advice_on(split(replace_all(map.options.input.prompt + " ", ". ", " "), " \t\n,;:?!'\"`()"));
 }
 
 }  // namespace
@@ -48,15 +46,6 @@ void check_empty_input(const MapOptions& map, const config::Warn& warn) {
     throw Error(Exit::usage, "stdin has no records, and " + advice_on(map.operands));
   if (!advice.empty() && is_device) throw Error(Exit::usage, "stdin has no records, and " + advice);
   if (!advice.empty()) warn("stdin has no records, and " + advice);
-}
-
-void check_placeholders(std::string_view task, const Strings& columns, const config::Warn& warn) {
-  for (size_t open = 0; (open = task.find('{', open)) != npos; ++open) {
-    const std::string name(cut(task.substr(open + 1), '}').first);
-    if (name.empty() || name.find_first_of("{\"\n") != npos || std::ranges::count(columns, name) > 0)
-      continue;
-    warn(concat("{", name, "} stays in the prompt, since the columns are ", join(columns, ", ")));
-  }
 }
 
 }  // namespace zero::map

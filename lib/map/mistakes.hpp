@@ -11,7 +11,5 @@ void check_source(const MapOptions& map, const config::Warn& warn);
 /// For a map that had no records: it throws, or warns, if they were likely meant to come from a file in the
 /// prompt.
 void check_empty_input(const MapOptions& map, const config::Warn& warn);
-/// Warns of each name in braces that is not that of a column.
-void check_placeholders(std::string_view task, const Strings& columns, const config::Warn& warn);
 
 }  // namespace zero::map

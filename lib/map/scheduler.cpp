@@ -65,7 +65,7 @@ std::optional<ResultStore::Place> RecordScheduler::earlier_result(const std::str
 }
 
 bool RecordScheduler::wants_records() const {
-  return !parts_.input.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.max_jobs &&
+  return !parts_.input.has_ended() && !bad_input_ && !halt_ && jobs_.size() < parts_.launch.workers->most() &&
          queue_.size() < max_queue;
 }
 
@@ -90,7 +90,7 @@ void RecordScheduler::take_records() {
 
 void RecordScheduler::run(Job& job) {
   child::ExecLaunch launch = parts_.launch;
-  launch.input = job.record;
+  launch.input = parts_.input_for(job.record);
   const auto is_temporary = [&](const child::RunSummary& run) {
     job.is_running = job.is_retrying = false;
     return run.exit == Exit::try_later && !halt_;
@@ -120,7 +120,10 @@ void RecordScheduler::run(Job& job) {
 /// Jobs start in order, so that a record that is tried again goes before new ones. Returns false if the map
 /// has halted.
 bool RecordScheduler::await_turn(Job& job) {
-  os::wait_until([&] { return halt_ || &*std::ranges::find_if(jobs_, &Job::waits) == &job; });
+  os::wait_until([&] {
+    return halt_ ||
+           (&*std::ranges::find_if(jobs_, &Job::waits) == &job && running() < parts_.launch.workers->most());
+  });
   while (!halt_) {
     const usage::SharedBudget::State shared = parts_.budget.look();
     hold_ = shared.hold();

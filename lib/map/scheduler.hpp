@@ -17,11 +17,11 @@ namespace zero::map {
 class RecordScheduler {
  public:
   struct Parts {
-    child::ExecLaunch launch;  ///< for each record, which is its input
+    child::ExecLaunch launch;  ///< with its workers
+    std::function<std::string(const std::string& record)> input_for;
     Duration timeout;
     Path workspace;
     bool may_write;  ///< whether a run may change the files that its record names
-    size_t max_jobs;
     bool answers_are_json;
     Input& input;
     std::function<void(const std::string& result)> print;

@@ -12,6 +12,13 @@ namespace {
 
 constexpr size_t max_columns = 16'384;
 
+/// As pandas names the columns that have no names.
+bool is_numbered(const Strings& headings) {
+  return headings.size() > 1 && std::ranges::all_of(headings, [number = 0](const std::string& one) mutable {
+           return one == concat(number++);
+         });
+}
+
 bool is_blank_from(const Row& row, size_t column) {
   return column >= row.cells.size() ||
          std::all_of(row.cells.begin() + static_cast<ptrdiff_t>(column), row.cells.end(),
@@ -60,11 +67,10 @@ void TableRecords::name_columns(const Layout& layout) {
   Strings& headings = header_.cells;
   if (headings.size() > max_columns)
     throw bad_line(header_.line, concat("it has over ", max_columns, " columns"));
-  if (!headings.empty() && csv::is_number(trim(headings[0])))
+  if (!headings.empty() && csv::is_number(trim(headings[0])) && !is_numbered(headings))
     throw bad_line(header_.line,
                    "it starts with a number, so it looks like data; put a row of column names above it");
-  if (layout.has_title)
-    warn_(concat("line ", header_.line, " is taken as the header, and what is above it as a title"));
+  if (layout.is_header_guessed) warn_(concat("line ", header_.line, " is taken as the header"));
   // A spreadsheet also writes the columns that were once used.
   const auto is_unused = [&](const Row& row) { return is_blank_from(row, headings.size() - 1); };
   while (!headings.empty() && is_unused(header_) && std::ranges::all_of(layout.rows, is_unused))
@@ -90,7 +96,7 @@ std::string TableRecords::record_of(const Row& row) const {
     throw bad_line(row.line,
                    concat("the row has ", count_of(row.cells.size(), "cell"), ", but the header in line ",
                           header_.line, " names ", names_.size(), "; a cell that holds '", dialect_.delimiter,
-                          "' or a line break must be in quotes"));
+                          "' or a line break must be in quotes, and each column needs a name"));
   }
   std::string record;
   for (size_t column = 0; column < names_.size(); ++column)

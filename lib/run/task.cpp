@@ -306,6 +306,7 @@ UserMessage hand_over(Task task, Journal& journal, Workbench& bench, const confi
     if (task.is_untrusted && !field.text.empty()) screen(field.text, bench);
   }
   UserMessage message = task.message();
+  if (!task.fields.empty() && trim(message.text).empty()) message.text = empty_pipe_note;
   if (task.has_empty_pipe) {
     warn("stdin is empty, so the model gets only the prompt; pass -n if no input is meant");
     message.text += concat("\n\n", empty_pipe_note);

@@ -1,7 +1,7 @@
 #include <cstdlib>
 
+#include "map/checked_lines.hpp"
 #include "map/table.hpp"
-#include "map/unlabelled.hpp"
 
 namespace {
 
@@ -36,6 +36,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   check_any_pieces<map::LineRecords>(input);
   check_any_pieces<map::ArrayRecords>(input);
   check_any_pieces<map::TableRecords>(input, ",;\t|", ignore);
-  records_in(map::UnlabelledRecords(ignore), input, 64);
+  records_in(map::CheckedLines(ignore), input, 64);
   return 0;
 }

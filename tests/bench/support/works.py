@@ -36,5 +36,6 @@ WORKS = {each.name: each for each in (
     Work("long", "500 shell turns", timed_rounds=3, memory_rounds=1, only=["zero"], shell_turns=500),
     Work("crowd", "200 runs at once", timed_rounds=3, memory_rounds=1, only=["zero"], copies=200),
     Work("stdin", "200 MB of stdin", timed_rounds=0, memory_rounds=1, only=["zero"], stdin_bytes=200_000_000),
+    Work("call", "one shell call", timed_rounds=7, memory_rounds=1, shell_turns=1),
     Work("checkout", "large checkout", timed_rounds=7, memory_rounds=1, shell_turns=1, in_trees=True),
 )}

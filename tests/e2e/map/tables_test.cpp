@@ -1,3 +1,5 @@
+#include <set>
+
 #include "e2e/map/mapping.hpp"
 
 #include "base/utf8.hpp"
@@ -31,6 +33,9 @@ TEST_CASE("the fields of JSON records and of a schema become columns", "[map]") 
   stage.write("in.json", R"([{"z": 1.10, "a": "=x"}, {"b": [1, 2]}])");
   CHECK(stage.zero({"map", "--input", "in.json", "-o", "csv", "--output-schema", "schema", "label"}).out ==
         "z,a,b,why,label,status,cost\n1.10,'=x,,'@me,2.50,0,\n,,\"[1, 2]\",'@me,2.50,0,\n");
+  CHECK_THAT(stage.zero({"map", "--input", "in.json", "--limit", "2", "z={z} b={b}"}), Exits(0));
+  CHECK(std::set{stage.model.seen(2).user.at(0), stage.model.seen(3).user.at(0)} ==
+        std::set<std::string>{"z=1.10 b=", "z= b=[1, 2]"});
   CHECK(stage.zero({"map", "--output-format", "csv", "-i", "tsv", "label"}, "a\tb\n").out ==
         "a\tb\tanswer\tstatus\tcost\n");
 }

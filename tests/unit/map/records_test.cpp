@@ -1,7 +1,7 @@
 #include "map/records.hpp"
 
+#include "map/checked_lines.hpp"
 #include "map/table.hpp"
-#include "map/unlabelled.hpp"
 #include "support/check.hpp"
 
 namespace zero::test {
@@ -30,7 +30,7 @@ std::string rows_in(std::string_view input, size_t piece_size = 64 * KiB) {
 std::string verdict_on(std::string_view input) {
   std::string verdict = "taken";
   try {
-    read_all(map::UnlabelledRecords([&](const std::string&) { verdict = "warned"; }), input, 64 * KiB);
+    read_all(map::CheckedLines([&](const std::string&) { verdict = "warned"; }), input, 64 * KiB);
   } catch (const Error&) {
     return "refused";
   }
@@ -77,7 +77,20 @@ TEST_CASE("each column of a table gets a name of its own, and each cell stays as
   CHECK(rows_in(",a,a\n0, 007,5\" disk\n") == R"({"column_1":"0","a":" 007","a_2":"5\" disk"})");
   CHECK(rows_in("price;name\n1,5;a\n2,5;b\n") == R"({"price":"1,5","name":"a"} {"price":"2,5","name":"b"})");
   CHECK(rows_in("note\na; b\nc\n") == R"({"note":"a; b"} {"note":"c"})");
+  for (const char* tsv : {"a\tb\nx\ty\n", "a;b\nx;y\n"})
+    CHECK(read_all(map::TableRecords("\t,;", {}), tsv, 100) == Strings{R"({"a":"x","b":"y"})"});
   CHECK((rows_in("").empty() && rows_in("a,b\n").empty()));
+}
+
+TEST_CASE("what an export says about itself is no header", "[map]") {
+  const std::string above =
+      GENERATE("Account:,12345,\nPeriod:,Jan,\n,,\n", "Account:,12345\nPeriod:,Jan\n\n",
+               "Report,,Made today\n,,\n", "Export,,\nMade:,2024-01-01,\n,,\n", "Sales in May\n");
+  INFO(above);
+  CHECK(rows_in(above + "a,b,c\n1,x,y\n") == R"({"a":"1","b":"x","c":"y"})");
+  CHECK(rows_in("a,2020,c\nx,y,z\n\nu,v,w\n") ==
+        R"({"a":"x","2020":"y","c":"z"} {"a":"u","2020":"v","c":"w"})");
+  CHECK(rows_in("0,1\nx,y\n") == R"({"0":"x","1":"y"})");
 }
 
 TEST_CASE("a table that could be misread is refused by its line", "[map]") {
@@ -88,6 +101,7 @@ TEST_CASE("a table that could be misread is refused by its line", "[map]") {
                                                      {"a,b\nx,\"y\"z\n", 2, "quote"},
                                                      {"1,Ann\n2,Bob\n", 1, "column names"},
                                                      {"a,b;c\nd,e;f\n", 1, "sep="},
+                                                     {"tags\nred;blue\ngreen;black\n", 1, "title"},
                                                      {"review\nGood, cheap\nBad, dear\n", 1, "title"},
                                                      {"a,b\nx,caf\xE9\n", 2, "UTF-8"}}));
   INFO(saved);
@@ -110,10 +124,11 @@ TEST_CASE("an array gives its elements as they are spelt", "[map]") {
 }
 
 TEST_CASE("input with no format is not taken for lines in silence if it is a table or an array", "[map]") {
-  for (const char* input : {"id,name\n1,Ann\n2,Bob\n", "\xEF\xBB\xBFname;city\r\nAnn;Oslo\r\n",
+  for (const char* input : {"id,name\n1,Ann\n2,Bob\n(2 rows)\n", "\xEF\xBB\xBFname;city\r\nAnn;Oslo\r\n",
                             "[{\"a\":1},\n{\"a\":2}]", "[\n  1\n]\n"})
     CHECK(verdict_on(input) == "refused");
-  for (const char* input : {"name,city\nAnn,Oslo\n", "a.txt\t12\nb.txt\t7\n"})
+  for (const char* input :
+       {"name,city\nAnn,Oslo\n", "Name;Preis, netto\nA;1,5\nB;2,5\n", "a.txt\t12\nb.txt\t7\n"})
     CHECK(verdict_on(input) == "warned");
   for (const char* input : {"", "a\nb\n", "Hi, there\nBye, now\n", "[1,2]\n[3,4]\n", "[INFO] up\n",
                             "{\"a\":1,\"b\":2}\n{\"a\":1,\"b\":2}\n"})

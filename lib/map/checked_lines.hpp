@@ -5,11 +5,12 @@
 
 namespace zero::map {
 
-/// Input whose format nobody has named. It is read as lines, unless its start shows it to be a table or one
-/// JSON array: each line of those would be paid for, and make no sense.
-class UnlabelledRecords : public Records {
+/// Lines, unless the start of the input shows it to be a table or one JSON array. Those would be paid for as
+/// lines, and make no sense.
+class CheckedLines : public Records {
  public:
-  explicit UnlabelledRecords(config::Warn warn) : warn_(std::move(warn)) {}
+  explicit CheckedLines(config::Warn warn, bool are_json = false)
+      : warn_(std::move(warn)), lines_(are_json) {}
 
   void feed(std::string_view bytes) override;
   std::optional<std::string> next() override;

@@ -1,4 +1,4 @@
-#include "map/unlabelled.hpp"
+#include "map/checked_lines.hpp"
 
 #include <algorithm>
 
@@ -27,9 +27,27 @@ bool has_column_of_numbers(const Layout& layout) {
   return false;
 }
 
+Strings first_lines(std::string_view text) {
+  Lines lines;
+  lines.feed(text);
+  Strings first;
+  try {
+    for (std::optional<std::string_view> line; first.size() < lines_in_sample && (line = lines.next());)
+      first.emplace_back(*line);
+  } catch (const Error&) {
+    // It is reported when its turn comes.
+  }
+  return first;
+}
+
+std::string advice_for(char delimiter) {
+  return concat("a table; pass --input-format ", delimiter == '\t' ? "tsv" : "csv",
+                " for a record from each row, or --input-format lines");
+}
+
 }  // namespace
 
-void UnlabelledRecords::feed(std::string_view bytes) {
+void CheckedLines::feed(std::string_view bytes) {
   is_all_fed_ = bytes.empty();
   lines_.feed(bytes);
   if (array_) array_->feed(bytes);
@@ -40,7 +58,7 @@ void UnlabelledRecords::feed(std::string_view bytes) {
   is_start_checked_ = false;
 }
 
-std::optional<std::string> UnlabelledRecords::next() {
+std::optional<std::string> CheckedLines::next() {
   if (may_be_array()) return std::nullopt;
   if (!std::exchange(is_start_checked_, true)) check_for_table();
   std::optional<std::string> record = lines_.next();
@@ -48,7 +66,7 @@ std::optional<std::string> UnlabelledRecords::next() {
   return record;
 }
 
-bool UnlabelledRecords::may_be_array() {
+bool CheckedLines::may_be_array() {
   try {
     while (array_ && array_->next()) continue;
   } catch (const Error&) {
@@ -62,33 +80,30 @@ bool UnlabelledRecords::may_be_array() {
   return array_.has_value();
 }
 
-void UnlabelledRecords::check_for_table() {
-  Lines lines;
-  lines.feed(start_);
-  Strings sample;
+void CheckedLines::check_for_table() {
+  const std::string_view start = trim(utf8::without_bom(start_));
+  if (start.starts_with('{') || start.starts_with('[')) return;
+  const Strings sample = first_lines(start_);
+  const bool has_bom = start_.starts_with(utf8::bom);
+  const std::string doubt = "each line is taken as a record, but they look like ";
   Layout layout;
   try {
-    for (std::optional<std::string_view> line; sample.size() < lines_in_sample && (line = lines.next());)
-      sample.emplace_back(*line);
-    if (trim(utf8::without_bom(start_)).starts_with('{') || trim(utf8::without_bom(start_)).starts_with('['))
-      return;
     layout = layout_of(sample, ",;\t|");
   } catch (const Error&) {
-    return;  // it is no table
+    if (!contains(start, ", ") || contains(start, ";")) warn_(doubt + advice_for(','));
+    return;
   }
   const size_t width = layout.header.cells.size();
-  const auto fits = [&](const Row& row) { return row.cells.size() == width; };
-  if (width < 2 || layout.rows.empty() || !std::ranges::all_of(layout.rows, fits)) return;
-  const bool has_marks = start_.starts_with(utf8::bom) || layout.dialect.names_delimiter ||
-                         has_column_of_numbers(layout) ||
-                         contains(start_, concat(layout.dialect.delimiter, '"'));
+  const std::string advice = advice_for(layout.dialect.delimiter);
+  if (width < 2 && has_bom && contains(start, "\n\"")) warn_(doubt + advice);
+  const size_t misfits =
+      std::erase_if(layout.rows, [&](const Row& row) { return row.cells.size() != width; });
+  if (width < 2 || layout.rows.size() <= misfits) return;
+  const bool has_marks = has_bom || layout.dialect.names_delimiter || has_column_of_numbers(layout) ||
+                         contains(start, concat(layout.dialect.delimiter, '"'));
   const bool is_sure = has_marks && std::ranges::all_of(layout.header.cells, is_heading);
-  const std::string advice =
-      concat("a table; pass --input-format ", layout.dialect.delimiter == '\t' ? "tsv" : "csv",
-             " for a record from each row, or --input-format lines");
   if (is_sure && !has_given_records_) throw bad_line(layout.header.line, "this is the header of " + advice);
-  if (is_sure || !layout.dialect.has_spaces)
-    warn_("each line is taken as a record, but they look like " + advice);
+  if (is_sure || !layout.dialect.has_spaces) warn_(doubt + advice);
 }
 
 }  // namespace zero::map
