@@ -120,7 +120,7 @@ void read_exec_arguments(const Strings& words, daemon::Run& run) {
 }
 
 daemon::ServerOptions server_options(const Arguments& arguments) {
-  daemon::ServerOptions options{.read_arguments = read_exec_arguments};
+  daemon::ServerOptions options{.read_arguments = read_exec_arguments, .exec = exec_with};
   options.workers = arguments.count("workers", 1).value_or(options.workers);
   return options;
 }

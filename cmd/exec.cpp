@@ -299,4 +299,13 @@ setup::Options parse_exec_options(const Strings& words) {
   return options_given(Arguments(exec_command.syntax, words));
 }
 
+Exit exec_with(const Strings& words, const os::Environment& environment) {
+  try {
+    return run::exec(parse_exec_options(words), environment);
+  } catch (const Error& error) {
+    report_usage_failure(words, error);
+    throw;
+  }
+}
+
 }  // namespace zero::cmd

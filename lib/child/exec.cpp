@@ -10,7 +10,7 @@ namespace {
 Workers::Busy start(const ExecLaunch& launch) {
   Strings flags{"-o", "stream-json"};
   std::ranges::copy(launch.flags.words(), std::back_inserter(flags));
-  if (launch.workers) return launch.workers->start(flags, launch.input);
+  if (launch.workers) return launch.workers->start(flags, launch.input, launch.directory);
   flags.insert(flags.begin(), {os::own_program(), "exec"});
   const bool is_interactive = launch.flags.get("interactive").has_value();
   auto process = std::make_unique<Workers::Worker>(os::Program{flags, launch.environment, launch.directory},

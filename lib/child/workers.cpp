@@ -51,7 +51,7 @@ void Workers::make_do_with(size_t most, std::string_view why) {
   options_.warn(concat("going on with ", count_of(most, "run"), " at once, since ", why));
 }
 
-Workers::Busy Workers::start(const Strings& flags, std::string_view input) {
+Workers::Busy Workers::start(const Strings& flags, std::string_view input, const Path& directory) {
   std::unique_ptr<Worker> worker;
   while (!worker) {
     os::wait_until([this] { return busy_ < options_.most; });
@@ -63,7 +63,7 @@ Workers::Busy Workers::start(const Strings& flags, std::string_view input) {
       make_do_with(busy_ / 2, concat("it ", error.what()));
     }
   }
-  worker->send(json::dump({{"flags", flags}, {"input", input}}) + "\n");
+  worker->send(json::dump({{"flags", flags}, {"input", input}, {"directory", directory.native()}}) + "\n");
   ++busy_;
   return {worker.release(), [this](Worker* ended) {
             --busy_;
@@ -113,8 +113,11 @@ void Workers::serve() const {
       }
       const Json request = json::parse(*line);
       put_on_stdin(json::text(request, "input"));
+      const std::string& directory = json::text(request, "directory");
+      if (!directory.empty() && chdir(directory.c_str()) != 0) throw SystemError("cannot enter " + directory);
       exit = options_.exec(json::texts(request, "flags"), options_.environment);
       os::set_time_limit(0ms);
+      if (!directory.empty()) std::ignore = chdir("/");  // so that it can be unmounted
       if (exit == Exit::done) os::print(concat(idle_line, "\n"));
     }
   } catch (const std::exception& error) {

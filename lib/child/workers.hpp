@@ -6,6 +6,9 @@
 
 namespace zero::child {
 
+/// Does what `zero exec` does with these flags.
+using ExecFunction = std::function<Exit(const Strings& flags, const os::Environment& environment)>;
+
 /// Forks of this process, each of which does one run of `zero exec` after another. They start with all that
 /// this process has learnt, and keep their connections. One whose run fails ends, with that status.
 class Workers {
@@ -17,10 +20,10 @@ class Workers {
     size_t most;
     os::Environment environment;
     /// Runs in a worker, with the run's input on stdin.
-    std::function<Exit(const Strings& flags, const os::Environment& environment)> exec;
+    ExecFunction exec;
     /// Called before the first fork and then once a minute. If it gives another number than last time, it has
     /// learnt something new, and the older workers get no more runs.
-    std::function<size_t()> prepare;
+    std::function<size_t()> prepare = [] { return size_t{0}; };
     std::function<void(const std::string&)> warn;
   };
 
@@ -35,7 +38,7 @@ class Workers {
 
   size_t most() const { return options_.most; }
   /// Waits for room. If processes or descriptors run short, there is less room from then on.
-  Busy start(const Strings& flags, std::string_view input);
+  Busy start(const Strings& flags, std::string_view input, const Path& directory);
   void give_back(Busy worker);
 
  private:

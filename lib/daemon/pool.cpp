@@ -43,12 +43,14 @@ void give_task(const Run& run, child::ExecLaunch& launch) {
 
 }  // namespace
 
-Pool::Pool(const Places& places, size_t size, os::Environment environment, config::Warn log)
+Pool::Pool(const Places& places, size_t size, child::ExecFunction exec, os::Environment environment,
+           config::Warn log)
     : queue_(places.queue(), log),
       sessions_(places.data),
       size_(size),
-      environment_(std::move(environment)),
-      log_(std::move(log)) {}
+      log_(std::move(log)),
+      processes_(
+          {.most = size, .environment = std::move(environment), .exec = std::move(exec), .warn = log_}) {}
 
 std::shared_ptr<Run> Pool::submit(Run run) {
   if (is_draining_) throw Error(Exit::try_later, "the daemon is stopping");
@@ -148,7 +150,7 @@ void Pool::run_agent(Run& run) {
     if (is_open && !std::exchange(run.has_started, true)) queue_.save(run, false);
     if (!std::holds_alternative<child::Text>(event)) ++run.events;
   };
-  child::run_with_retries({run.flags, environment_, run.directory},
+  child::run_with_retries({.flags = run.flags, .directory = run.directory, .workers = &processes_},
                           {attempts_in_a_row, {100ms}, is_temporary, before_attempt}, total, take);
   finish(run, total.exit, total.reason);
 }

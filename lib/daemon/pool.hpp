@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "child/workers.hpp"
 #include "config/settings.hpp"
 #include "daemon/places.hpp"
 #include "daemon/queue.hpp"
@@ -14,7 +15,8 @@ namespace zero::daemon {
 /// stopped, and the next pool resumes it.
 class Pool {
  public:
-  Pool(const Places& places, size_t size, os::Environment environment, config::Warn log);
+  Pool(const Places& places, size_t size, child::ExecFunction exec, os::Environment environment,
+       config::Warn log);
 
   const Queue& queue() const { return queue_; }
   const session::Store& sessions() const { return sessions_; }
@@ -36,8 +38,8 @@ class Pool {
   Queue queue_;
   session::Store sessions_;
   size_t size_;
-  os::Environment environment_;
   config::Warn log_;
+  child::Workers processes_;
   bool is_draining_ = false;
   bool has_changed_ = true;
   std::map<std::string, os::Coroutine> workers_;  ///< by the name of the run

@@ -108,7 +108,7 @@ class Server {
       : environment_(environment),
         identity_(options.remote ? net::read_identity(options.remote->certificate, options.remote->key)
                                  : nullptr),
-        pool_(places, options.workers, environment, log_line),
+        pool_(places, options.workers, options.exec, environment, log_line),
         service_(places, pool_, environment, options.read_arguments) {
     if (const std::optional<RemoteAccess>& remote = options.remote) {
       remote_.emplace(net::Listener(remote->address), remote->max_connections,

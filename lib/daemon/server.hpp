@@ -8,6 +8,7 @@ struct ServerOptions {
   size_t workers = 4;
   std::optional<RemoteAccess> remote;
   ArgumentReader read_arguments;
+  child::ExecFunction exec;
 };
 
 /// Serves until a client or SIGTERM stops it. If another daemon is up, that is an Error with Exit::try_later.

@@ -37,9 +37,11 @@ size_t terminal_columns(int fd) {
 }
 
 void print(std::string_view text) {
+  // Only a terminal is asked again, since a forked worker has a pipe in its place.
   static const bool terminal = is_terminal(STDOUT_FILENO);
   try {
-    write_all(STDOUT_FILENO, terminal ? utf8::printable(text) : text, "to stdout");
+    write_all(STDOUT_FILENO, terminal && is_terminal(STDOUT_FILENO) ? utf8::printable(text) : text,
+              "to stdout");
   } catch (const SystemError& error) {
     if (error.number() == EPIPE) throw Stop(exit_for_signal(SIGPIPE), "");
     throw Stop(Exit::failure, error.what());

@@ -22,7 +22,7 @@ def make_place(directory: Path) -> dict[str, str]:
         (directory / name).mkdir(parents=True)
     variables = {"HOME": f"{directory}/home", "TMPDIR": f"{directory}/tmp", "PATH": "/usr/bin:/bin"}
     if node := locate("node"):
-        variables["PATH"] += f":{node.parent}"
+        variables["PATH"] = f"{node.parent}:/usr/bin:/bin"
     subprocess.run(["git", "init", "--quiet", directory / "work"], env=variables, check=True)
     return variables
 
