@@ -22,6 +22,7 @@ namespace {
 
 /// A run that was cut off is likely to be resumed within this time, by the daemon, the bridge or a person.
 constexpr Duration time_to_resume = 24h;
+constexpr int64_t page_size = 4096;
 constexpr int64_t block_size = 512;
 
 /// Something that can be removed. Those with no `session` are lines of a job's history, or its files.
@@ -102,7 +103,7 @@ class Pruning {
  private:
   void gather_sessions() {
     const std::vector<session::Summary> all = sessions_.list();
-    if (!all.empty()) count_directory(sessions_.directory_of(all.front().id).parent_path());
+    if (!all.empty()) count_kept(sessions_.directory_of(all.front().id).parent_path());
     for (const session::Summary& session : all) {
       if (may_go_on(session)) needed_.insert(session.id);
     }
@@ -122,9 +123,9 @@ class Pruning {
     }
   }
 
-  /// One that has had many names takes room of its own.
-  void count_directory(const Path& directory) {
-    if (os::Stat status{}; stat(directory.c_str(), &status) == 0) size_ += status.st_size;
+  /// For what stays and takes room all the same, such as a directory itself.
+  void count_kept(const Path& path) {
+    if (os::Stat status{}; stat(path.c_str(), &status) == 0) size_ += status.st_blocks * block_size;
   }
 
   bool may_go_on(const session::Summary& session) const {
@@ -148,8 +149,13 @@ class Pruning {
       items_.push_back({record.started, static_cast<int64_t>(size)});
     });
     std::vector<int64_t> answered = history.answered_runs();
-    if (!answered.empty()) count_directory(history.answer_file(answered.back()).parent_path());
-    if (!answered.empty()) answered.pop_back();  // `cron logs` always has the last
+    size_ += page_size;  // the history's last block is taken whole
+    if (!answered.empty()) {
+      // `cron logs` always has the last.
+      count_kept(history.answer_file(answered.back()));
+      count_kept(history.answer_file(answered.back()).parent_path());
+      answered.pop_back();
+    }
     for (const int64_t run : answered) gather_file(history.answer_file(run));
     // The payloads before the head of the queue are those of runs that failed.
     const Path payloads = cron::payload_file(jobs_, job.id, 0).parent_path();

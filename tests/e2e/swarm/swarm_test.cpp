@@ -27,7 +27,7 @@ Call spawn(const std::string& task, Json more = Json::object()) {
 const Call collect{"swarm_collect", "{}"};
 
 /// The lead makes these turns of calls, and then answers with all their results.
-Step leads(std::vector<std::vector<Call>> turns, MemberScript member) {
+Step leads(const std::vector<std::vector<Call>>& turns, const MemberScript& member) {
   const auto next = std::make_shared<std::atomic<size_t>>(0);
   return [=](const HttpRequest& request, HttpConnection& connection) {
     const Seen seen = read_request(request);
