@@ -1,5 +1,7 @@
 #include "map/map.hpp"
 
+#include <malloc.h>
+
 #include "base/encoding.hpp"
 #include "map/estimate.hpp"
 #include "map/mistakes.hpp"
@@ -153,6 +155,7 @@ class Mapping {
     workspace::Workspace(setup::bounds_of(plan_, setup_), setup_.directories, &masker_)
         .secrets()
         .search_again();
+    malloc_trim(0);  // the search was most of the heap, and each worker would inherit that
     return masker_.knowledge();
   }
 
