@@ -55,9 +55,12 @@ void ArrayRecords::feed(std::string_view bytes) {
 }
 
 std::optional<std::string> ArrayRecords::next() {
-  if (place_ == Place::before) {
+  if (place_ == Place::at_start) {
     if (!is_all_fed_ && utf8::bom.starts_with(rest())) return std::nullopt;
     if (rest().starts_with(utf8::bom)) pass(utf8::bom.size());
+    place_ = Place::before;
+  }
+  if (place_ == Place::before) {
     if (!skip_space()) return std::nullopt;
     if (!rest().starts_with('['))
       throw bad_line(

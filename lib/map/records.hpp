@@ -37,10 +37,10 @@ class ArrayRecords : public Records {
  public:
   void feed(std::string_view bytes) override;
   std::optional<std::string> next() override;
-  bool has_opened() const { return place_ != Place::before; }
+  bool has_opened() const { return place_ > Place::before; }
 
  private:
-  enum class Place { before, at_first, inside, after };
+  enum class Place { at_start, before, at_first, inside, after };
 
   std::string_view rest() const { return std::string_view(bytes_).substr(taken_); }
   void pass(size_t size);
@@ -52,7 +52,7 @@ class ArrayRecords : public Records {
   size_t searched_ = 0;  ///< of the rest
   size_t line_ = 1;
   json::ValueEnd end_;
-  Place place_ = Place::before;
+  Place place_ = Place::at_start;
   bool is_all_fed_ = false;
 };
 

@@ -118,6 +118,7 @@ TEST_CASE("an array gives its elements as they are spelt", "[map]") {
   CHECK_THROWS_WITH(elements("[1,\n2,]"), StartsWith("line 2: ") && Contains("not valid JSON"));
   CHECK_THROWS_WITH(elements("[1,\n{"), StartsWith("line 2: ") && Contains("no end"));
   CHECK_THROWS_WITH(elements("[1]\n[2]"), StartsWith("line 2: ") && Contains("jsonl"));
+  CHECK_THROWS_WITH(elements(" \xEF\xBB\xBF[]"), Contains("does not start"));
   CHECK_THROWS_WITH(elements("{}"), Contains("jsonl"));
   CHECK(json::fields_of(R"( {"z": 1.10, "a": "x\n", "n": null, "o": {"b": [1, 2]}} )") ==
         json::Fields{{"z", "1.10"}, {"a", "x\n"}, {"n", ""}, {"o", R"({"b": [1, 2]})"}});
