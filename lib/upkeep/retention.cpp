@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/size.hpp"
 #include "config/directories.hpp"
 #include "os/file.hpp"
