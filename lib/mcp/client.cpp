@@ -7,13 +7,15 @@
 
 #include "mcp/endpoint.hpp"
 #include "mcp/mirror.hpp"
+#include "os/coroutine.hpp"
 
 namespace zero::mcp {
 namespace {
 
-/// A server that expects a handshake may ignore what comes before it. One that is only slow to start loses
-/// nothing by getting the handshake too: it takes that, or refuses it and is probed again.
-constexpr Duration time_for_probe = 200ms;
+/// A server that expects a handshake may ignore what comes before it. This counts from when it reads the
+/// probe.
+constexpr Duration time_for_probe = 400ms;
+constexpr Duration time_between_looks_at_pipe = 20ms;
 constexpr Duration time_to_show_life = 2s;
 constexpr Duration time_to_cancel = 1s;
 constexpr int longest_in_timeouts = 12;
@@ -59,6 +61,8 @@ struct Client::Timeout {
   Duration limit;
   std::string_view setting;
   os::Deadline deadline = os::Deadline::after(limit);
+  /// Until then, the limit doesn't run while the request lies unread.
+  std::optional<os::Deadline> time_to_start;
 
   ReplyTimeout silence(const ReplyTimeout& details) const {
     return {Exit::try_later,
@@ -115,7 +119,9 @@ void Client::negotiate(const Timeout& timeout) {
   open(kind_);
   if (kind_ == TransportKind::sse || has_shaken_hands) return shake_hands(timeout);
   const bool local = kind_ == TransportKind::stdio;
-  if (discover(local ? Timeout{std::min(time_for_probe, timeout.limit / 2)} : timeout)) return;
+  const Timeout for_probe{.limit = std::min(time_for_probe, timeout.limit / 4),
+                          .time_to_start = os::Deadline::after(timeout.limit / 2)};
+  if (discover(local ? for_probe : timeout)) return;
   if (transport_->is_lost()) open(kind_);  // some exit on a request that they don't know
   try {
     shake_hands(timeout);
@@ -208,6 +214,13 @@ Json Client::ask(const std::string& method, Json params, net::Headers headers, c
     *deadline = os::Deadline::after(limit).or_sooner(latest);
     if (on_progress) on_progress(progress);
   };
+  const os::Coroutine patience([&] {
+    while (timeout.time_to_start && !timeout.time_to_start->passed()) {
+      os::sleep_for(time_between_looks_at_pipe);
+      if (!transport_->has_unread_input()) return;
+      *deadline = os::Deadline::after(timeout.limit);
+    }
+  });
   try {
     return result_of(transport_->ask(request, headers, *deadline));
   } catch (const ReplyTimeout& details) {

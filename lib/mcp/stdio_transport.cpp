@@ -29,6 +29,7 @@ class StdioTransport : public Transport {
     process_.close_input();
     reader_.await_end(os::Deadline::after(time_to_exit));
   }
+  bool has_unread_input() const override { return process_.has_unread_input(); }
 
  private:
   void send(const Json& message, const net::Headers& /*headers*/) override {

@@ -45,6 +45,8 @@ class Transport {
   virtual void begin_session(const std::string& revision, os::Deadline deadline);
   /// Ends the connection politely, within a second. The destructor ends it at once.
   virtual void close() {}
+  /// Whether the server is known not to have read all that it was sent.
+  virtual bool has_unread_input() const { return false; }
   bool is_lost() const { return loss_.has_value(); }
 
  protected:

@@ -1,6 +1,7 @@
 #include "os/piped_process.hpp"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <boost/asio/posix/stream_descriptor.hpp>
 
@@ -84,6 +85,12 @@ bool PipedProcess::send(std::string_view bytes) {
   queue_ += bytes;
   write_queue();
   return fds_->input.is_open();
+}
+
+bool PipedProcess::has_unread_input() const {
+  int in_pipe = 0;
+  return fds_->input.is_open() &&
+         (unsent() > 0 || (ioctl(fds_->input.fd(), FIONREAD, &in_pipe) == 0 && in_pipe > 0));
 }
 
 void PipedProcess::close_input() {

@@ -28,6 +28,7 @@ class PipedProcess {
   /// Closes its stdin once the queue is written.
   void close_input();
   size_t unsent() const { return queue_.size() - written_; }
+  bool has_unread_input() const;
 
   /// Waits until there is something to read or write, and does that. Returns false at the deadline, and once
   /// the command has ended.

@@ -77,6 +77,12 @@ TEST_CASE("a server that exits on the probe, ignores it or ignores EOF is used, 
   check_none_left(scratch);
 }
 
+TEST_CASE("a server that is slow to start is still met in the stateless revision", "[mcp]") {
+  const Scratch scratch;
+  configure_servers(scratch, {{"s", scripted_server(scratch, "late")}});
+  CHECK_THAT(scratch.zero({"mcp", "check", "s", "--json"}).out, Contains("2026-07-28"));
+}
+
 TEST_CASE("a server that misbehaves in mid-call costs one failed call and leaves no process", "[mcp]") {
   const auto [tool, reason, starts] = GENERATE(table<std::string, std::string, size_t>({
       {"hang", "did not answer within 1s (toolTimeout)", 2},

@@ -18,6 +18,7 @@ tools() { for name; do printf '{"name":"%s","description":"Does %s.","inputSchem
 case $1 in
   broken) echo "cannot open the database" >&2; exit 7 ;;
   mute) exec sleep 600 ;;
+  late) sleep 1 ;;
   stubborn) trap '' TERM; setsid sleep 600 & echo $! >>started ;;
   meets) echo >"$2"; until [[ -e $3 ]]; do sleep 0.02; done ;;
 esac
@@ -50,7 +51,8 @@ while read -r line; do
       echo "{\"jsonrpc\":\"2.0\",\"id\":\"s\",\"method\":\"sampling/createMessage\"}"
       read -r first; read -r second; printf '%s\n' "$first" "$second" >>received
       say "the real one" ;;
-    *'"server/discover"'*) [[ $1 == touchy ]] && exit 1 ;&
+    *'"server/discover"'*) [[ $1 == touchy ]] && exit 1
+      [[ $1 == late ]] && reply '{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}' && continue ;&
     *) [[ $1 == deaf ]] || echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"error\":{\"code\":-32601,\"message\":\"unknown\"}}" ;;
   esac
 done
