@@ -31,6 +31,10 @@ std::string describe(const Json::exception& error) {
 
 void append_value(std::string& out, const Json& value) {
   if (value.is_string()) return append_quoted(out, value.get_ref<const std::string&>());
+  if (value.is_binary()) {
+    out.append(reinterpret_cast<const char*>(value.get_binary().data()), value.get_binary().size());
+    return;
+  }
   if (!value.is_structured() || value.empty()) {
     out += value.dump();
     return;
@@ -73,6 +77,10 @@ std::string dump(const Json& value) {
   std::string out;
   append_value(out, value);
   return out;
+}
+
+Json verbatim(std::string_view text) {
+  return Json::binary(Json::binary_t::container_type(text.begin(), text.end()));
 }
 
 std::string pretty(const Json& value) {

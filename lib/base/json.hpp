@@ -24,6 +24,8 @@ Json parse(std::string_view text, Comments comments = Comments::refused);
 Json parse_or_null(std::string_view text);
 /// Compact, with sorted keys and with invalid UTF-8 repaired.
 std::string dump(const Json& value);
+/// A value that dump() writes as this text, unchecked. Nothing else can read it.
+Json verbatim(std::string_view text);
 std::string pretty(const Json& value);
 
 // Servers omit, null and mistype fields freely, so these never throw: what is missing reads as empty.

@@ -15,6 +15,7 @@ namespace zero::model {
 struct Dialect {
   explicit Dialect(const config::Provider& provider);
 
+  bool operator==(const Dialect&) const = default;
   bool sends(std::string_view optional_field) const { return !omitted.contains(optional_field); }
   /// Changes what `fault` objects to in the request `body`, and says what. Nothing if it has no remedy.
   /// Each remedy applies once or a few times, which bounds the retries.

@@ -90,7 +90,7 @@ Reply HttpModel::complete(const Conversation& conversation, const Json* answer_s
     query.answer_schema = answer_schema;
     query.is_flex = options_.is_flex && !failures.flex_was_full && dialect_.sends("service_tier") &&
                     dialect_.sends("serviceTier");
-    const std::string body = request_body(wire(), query);
+    const std::string body = encoder_.body(query);
     try {
       Reply reply = attempt(query, body, emitter, events);
       if (reply.finish == Finish::cut && max_output && query.max_output == max_output)

@@ -4,8 +4,8 @@
 
 #include "mask/masker.hpp"
 #include "model/refused_parts.hpp"
+#include "model/request_encoder.hpp"
 #include "model/selection.hpp"
-#include "model/wire.hpp"
 #include "net/http_client.hpp"
 
 namespace zero::model {
@@ -67,6 +67,7 @@ class HttpModel : public Model {
   std::string refused_key_;
   Dialect dialect_;
   RefusedParts refused_;
+  RequestEncoder encoder_;
   net::HttpClient client_;
   bool warned_of_cut_prompt_ = false;
 };

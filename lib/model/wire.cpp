@@ -14,7 +14,9 @@ namespace {
 
 constexpr size_t short_id_length = 9;
 
-/// A schema's properties as JSON text: the required ones in the order of that list, and then the rest.
+/// A schema's properties as JSON text: the required ones in the order of that list, and then the rest. A
+/// model writes arguments in the schema's order, and llama.cpp's grammar holds it to that. Json sorts its
+/// keys, which would have it write new_string before old_string, and a file's content before its path.
 std::string required_first(const Json& schema) {
   Json rest = schema["properties"];
   Strings members;
@@ -48,13 +50,25 @@ std::string Query::description(const ToolSpec& tool) const {
 
 Json Query::parameters(const ToolSpec& tool) const {
   const bool is_open = dialect.needs_open_schemas && tool.traits.name.empty();
-  const Json schema = tool_schema(arguments_of(is_open ? "" : tool.parameters), format);
-  return dialect.needs_plain_schemas ? plain_schema(schema) : schema;
+  Json schema = tool_schema(arguments_of(is_open ? "" : tool.parameters), format);
+  if (dialect.needs_plain_schemas) schema = plain_schema(schema);
+  schema["properties"] = json::verbatim(required_first(schema));
+  return schema;
 }
 
 Json Query::native_schema() const {
   if (!answer_schema || !model.takes_schema || !dialect.sends("json_schema")) return nullptr;
   return model::answer_schema(*answer_schema, format).value_or(Json());
+}
+
+bool Query::has_reasoning_content() const {
+  constexpr std::string_view field = "reasoning_content";
+  const auto has_it = [&](const Message& message) {
+    const auto* assistant = std::get_if<AssistantMessage>(&message);
+    return assistant && contains(assistant->native.json, field) && native(*assistant).contains(field);
+  };
+  return format == config::WireFormat::chat && dialect.sends(field) &&
+         std::ranges::any_of(conversation.messages(), has_it);
 }
 
 void Draft::end(Finish how, std::string why) {
@@ -76,21 +90,6 @@ const Wire& wire_for(config::WireFormat format) {
     case config::WireFormat::gemini: return gemini_wire;
     default: return chat_wire;
   }
-}
-
-// A model writes arguments in the schema's order, and llama.cpp's grammar holds it to that. Json sorts its
-// keys, which would have it write new_string before old_string, and a file's content before its path.
-std::string request_body(const Wire& wire, const Query& query) {
-  std::string body = json::dump(wire.encode(query));
-  for (const ToolSpec& tool : query.conversation.tools()) {
-    const Json schema = query.parameters(tool);
-    const std::string whole = json::dump(schema);
-    const std::string sorted = json::dump(schema["properties"]);
-    // The tools come last, and whatever text matches is given an equal value.
-    const size_t at = body.rfind(whole);
-    if (at != npos) body.replace(body.find(sorted, at), sorted.size(), required_first(schema));
-  }
-  return body;
 }
 
 Json arguments_of(std::string_view arguments) {

@@ -29,6 +29,8 @@ struct Query {
   std::optional<int64_t> max_output;
   bool is_flex = false;
   const Json* answer_schema = nullptr;
+  /// A server that has sent this field with one turn wants it on all.
+  bool fills_reasoning_content = dialect.needs_reasoning_content || has_reasoning_content();
 
   /// For the turn that answers this query.
   std::string binding() const { return concat(server, " ", conversation.digest()); }
@@ -36,9 +38,10 @@ struct Query {
   Json native(const AssistantMessage& message) const;
   // A tool, in a form that this server takes.
   std::string description(const ToolSpec& tool) const;
-  Json parameters(const ToolSpec& tool) const;
+  Json parameters(const ToolSpec& tool) const;  ///< only for json::dump
   /// For the API's structured output; null if it is to get none.
   Json native_schema() const;
+  bool has_reasoning_content() const;
 };
 
 /// One attempt at a turn, as a Decoder fills it in.
@@ -81,7 +84,10 @@ struct Wire {
   std::string (*path)(std::string_view base_path, const std::string& model);
   /// The output limit to send when the caller has none, if the API demands one.
   std::optional<int64_t> (*default_cap)(const config::ModelInfo& model);
-  Json (*encode)(const Query& query);
+  /// Adds a message to the list of a request's items. It may look at the items of the one before.
+  void (*add_message)(Json& items, const Query& query, const Message& message);
+  /// Of `items` it may look at the last three.
+  Json (*encode)(const Query& query, Json items);
   std::unique_ptr<Decoder> (*decoder)(Draft& draft);
 };
 
@@ -91,7 +97,6 @@ extern const Wire messages_wire;
 extern const Wire gemini_wire;
 
 const Wire& wire_for(config::WireFormat format);
-std::string request_body(const Wire& wire, const Query& query);
 
 // For the formats' own use.
 template <typename Kind>

@@ -8,79 +8,66 @@ namespace zero::model {
 namespace {
 namespace chat_api {
 
-class Encoder {
- public:
-  explicit Encoder(const Query& query) : query_(query), dialect_(query.dialect) {}
+/// A server's own ids go back as they came, since some carry a signature.
+std::string id_of(const Query& query, const std::string& id) {
+  return query.dialect.needs_short_call_ids ? short_call_id(id) : id;
+}
 
-  Json messages() && {
-    messages_.push_back({{"role", "system"}, {"content", query_.conversation.system()}});
-    for (const Message& message : query_.conversation.messages()) {
-      std::visit([this](const auto& kind) { this->add(kind); }, message);
-    }
-    const auto reasons = [](const Json& message) { return message.contains("reasoning_content"); };
-    if (dialect_.needs_reasoning_content || std::any_of(messages_.begin(), messages_.end(), reasons)) {
-      for (Json& message : messages_) {
-        if (message["role"] == "assistant") message.emplace("reasoning_content", "");
-      }
-    }
-    return std::move(messages_);
-  }
+Json assistant_saying(const Query& query, const std::string& text) {
+  Json message{{"role", "assistant"}, {"content", text}};
+  if (query.fills_reasoning_content) message["reasoning_content"] = "";
+  return message;
+}
 
- private:
-  void add(const UserMessage& user) {
-    if (dialect_.needs_turn_after_tool && messages_.back()["role"] == "tool") {
-      messages_.push_back({{"role", "assistant"}, {"content", "Noted."}});
-    }
-    Json content = user.text;
-    if (!user.images.empty()) content = Json::array({{{"type", "text"}, {"text", user.text}}});
-    for (const Image& image : user.images)
-      content.push_back({{"type", "image_url"}, {"image_url", {{"url", data_url(image)}}}});
-    messages_.push_back({{"role", "user"}, {"content", std::move(content)}});
-  }
+void add(Json& messages, const Query& query, const UserMessage& user) {
+  if (query.dialect.needs_turn_after_tool && !messages.empty() && messages.back()["role"] == "tool")
+    messages.push_back(assistant_saying(query, "Noted."));
+  Json content = user.text;
+  if (!user.images.empty()) content = Json::array({{{"type", "text"}, {"text", user.text}}});
+  for (const Image& image : user.images)
+    content.push_back({{"type", "image_url"}, {"image_url", {{"url", data_url(image)}}}});
+  messages.push_back({{"role", "user"}, {"content", std::move(content)}});
+}
 
-  void add(const AssistantMessage& assistant) {
-    const Json native = query_.native(assistant);
-    Json message{{"role", "assistant"}, {"content", assistant.text}};
-    for (const char* field : {"reasoning_content", "reasoning", "reasoning_details"}) {
-      if (native.contains(field) && dialect_.sends(field)) message[field] = native[field];
-    }
-    for (const ToolCall& call : assistant.calls) {
-      Json sent{{"id", id_of(call.id)},
-                {"type", "function"},
-                {"function", {{"name", call.name}, {"arguments", sendable_arguments(call.arguments)}}}};
-      const Json& extra = json::member(json::member(native, "extra_content"), call.id);
-      if (dialect_.needs_signatures) sent["extra_content"]["google"]["thought_signature"] = no_signature;
-      if (!extra.is_null() && dialect_.sends("extra_content")) sent["extra_content"] = extra;
-      message["tool_calls"].push_back(std::move(sent));
-    }
-    messages_.push_back(std::move(message));
-  }
-
-  void add(const ToolResults& batch) {
-    for (const ToolResult& result : batch.results) {
-      messages_.push_back(
-          {{"role", "tool"}, {"tool_call_id", id_of(result.call_id)}, {"content", result.output}});
-    }
-    // A tool message holds only text.
-    for (const ToolResult& result : batch.results) {
-      const UserMessage shown{concat("From ", result.name, ":"), result.images};
-      if (!shown.images.empty()) add(shown);
-    }
-  }
-
-  /// A server's own ids go back as they came, since some carry a signature.
-  std::string id_of(const std::string& id) const {
-    return dialect_.needs_short_call_ids ? short_call_id(id) : id;
-  }
-
-  const Query& query_;
-  const Dialect& dialect_;
-  Json messages_ = Json::array();
-};
-
-Json encode(const Query& query) {
+void add(Json& messages, const Query& query, const AssistantMessage& assistant) {
   const Dialect& dialect = query.dialect;
-  Json body{{"model", query.model.id}, {"stream", true}, {"messages", Encoder(query).messages()}};
+  const Json native = query.native(assistant);
+  Json message = assistant_saying(query, assistant.text);
+  for (const char* field : {"reasoning_content", "reasoning", "reasoning_details"}) {
+    if (native.contains(field) && dialect.sends(field)) message[field] = native[field];
+  }
+  for (const ToolCall& call : assistant.calls) {
+    Json sent{{"id", id_of(query, call.id)},
+              {"type", "function"},
+              {"function", {{"name", call.name}, {"arguments", sendable_arguments(call.arguments)}}}};
+    const Json& extra = json::member(json::member(native, "extra_content"), call.id);
+    if (dialect.needs_signatures) sent["extra_content"]["google"]["thought_signature"] = no_signature;
+    if (!extra.is_null() && dialect.sends("extra_content")) sent["extra_content"] = extra;
+    message["tool_calls"].push_back(std::move(sent));
+  }
+  messages.push_back(std::move(message));
+}
+
+void add(Json& messages, const Query& query, const ToolResults& batch) {
+  for (const ToolResult& result : batch.results) {
+    messages.push_back(
+        {{"role", "tool"}, {"tool_call_id", id_of(query, result.call_id)}, {"content", result.output}});
+  }
+  // A tool message holds only text.
+  for (const ToolResult& result : batch.results) {
+    const UserMessage shown{concat("From ", result.name, ":"), result.images};
+    if (!shown.images.empty()) add(messages, query, shown);
+  }
+}
+
+void add_message(Json& items, const Query& query, const Message& message) {
+  std::visit([&](const auto& kind) { add(items, query, kind); }, message);
+}
+
+Json encode(const Query& query, Json items) {
+  const Dialect& dialect = query.dialect;
+  items.insert(items.begin(), Json{{"role", "system"}, {"content", query.conversation.system()}});
+  Json body{{"model", query.model.id}, {"stream", true}, {"messages", std::move(items)}};
   for (const ToolSpec& tool : query.conversation.tools()) {
     body["tools"].push_back({{"type", "function"},
                              {"function",
@@ -256,6 +243,7 @@ class ChatDecoder : public Decoder {
 const Wire chat_wire{
     .auth_header = "Authorization",
     .path = [](std::string_view, const std::string&) -> std::string { return "/chat/completions"; },
+    .add_message = chat_api::add_message,
     .encode = chat_api::encode,
     .decoder = make_decoder<chat_api::ChatDecoder>,
 };

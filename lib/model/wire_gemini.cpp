@@ -66,12 +66,14 @@ Json thinking_config(const std::string& model, Effort effort) {
   return {{"thinkingLevel", levels.at(static_cast<size_t>(effort))}, {"includeThoughts", true}};
 }
 
-Json encode(const Query& query) {
-  Json body{{"contents", Json::array()}};
+void add_message(Json& items, const Query& query, const Message& message) {
+  std::visit([&](const auto& kind) { add(items, query, kind); }, message);
+}
+
+Json encode(const Query& query, Json items) {
+  Json body;
   body["systemInstruction"]["parts"][0]["text"] = query.conversation.system();
-  for (const Message& message : query.conversation.messages()) {
-    std::visit([&](const auto& kind) { add(body["contents"], query, kind); }, message);
-  }
+  body["contents"] = std::move(items);
   for (const ToolSpec& tool : query.conversation.tools()) {
     body["tools"][0]["functionDeclarations"].push_back({{"name", tool.name},
                                                         {"description", query.description(tool)},
@@ -161,6 +163,7 @@ std::string path(std::string_view base, const std::string& model) {
 const Wire gemini_wire{
     .auth_header = "x-goog-api-key",
     .path = gemini_api::path,
+    .add_message = gemini_api::add_message,
     .encode = gemini_api::encode,
     .decoder = make_decoder<gemini_api::GeminiDecoder>,
 };

@@ -65,16 +65,21 @@ bool thinks_by_budget(const std::string& model) {
 }
 
 /// Models that think by budget refuse a loop of calls whose thinking is gone, unless thinking is off.
-bool has_lost_thinking(const Json& messages) {
-  const auto has = [](const Json& message, std::string_view type) {
-    const Json& blocks = json::items(message, "content");
-    return std::any_of(blocks.begin(), blocks.end(),
-                       [&](const Json& block) { return json::text(block, "type").ends_with(type); });
-  };
-  const auto task = std::find_if(messages.rbegin(), messages.rend(), [&](const Json& message) {
-    return message["role"] == "user" && !has(message, "tool_result");
-  });
-  return task.base() != messages.end() && !has(*task.base(), "thinking");
+bool has_lost_thinking(const Query& query) {
+  const AssistantMessage* first_of_loop = nullptr;
+  bool follows_task = false;
+  bool follows_results = false;
+  for (const Message& message : query.conversation.messages()) {
+    const auto* assistant = std::get_if<AssistantMessage>(&message);
+    if (assistant && follows_task) first_of_loop = assistant;
+    // A user's words that join tool results start no new loop.
+    follows_results = !assistant && (follows_results || std::holds_alternative<ToolResults>(message));
+    follows_task = !assistant && !follows_results;
+  }
+  if (follows_task || !first_of_loop) return false;
+  const Json blocks = query.native(*first_of_loop);
+  return std::none_of(blocks.begin(), blocks.end(),
+                      [](const Json& block) { return json::text(block, "type").ends_with("thinking"); });
 }
 
 /// The API takes four marks. It looks for an earlier request's only in the 20 blocks before each.
@@ -101,20 +106,21 @@ void add_thinking(Json& body, const Query& query, Effort effort) {
     if (query.dialect.sends("output_config"))
       body["output_config"]["effort"] = name_of(std::max(effort, Effort::low));
   } else if (const int64_t budget = std::min(thinking_budget(effort), *query.max_output / 2);
-             budget >= smallest_budget && !has_lost_thinking(body["messages"])) {
+             budget >= smallest_budget && !has_lost_thinking(query)) {
     body["thinking"] = {{"type", "enabled"}, {"budget_tokens", budget}};
   }
 }
 
-Json encode(const Query& query) {
+void add_message(Json& items, const Query& query, const Message& message) {
+  std::visit([&](const auto& kind) { add(items, query, kind); }, message);
+}
+
+Json encode(const Query& query, Json items) {
   Json body{{"model", query.model.id},
             {"stream", true},
             {"max_tokens", *query.max_output},
-            {"system", query.conversation.system()},
-            {"messages", Json::array()}};
-  for (const Message& message : query.conversation.messages()) {
-    std::visit([&](const auto& kind) { add(body["messages"], query, kind); }, message);
-  }
+            {"system", query.conversation.system()}};
+  body["messages"] = std::move(items);
   for (const ToolSpec& tool : query.conversation.tools()) {
     body["tools"].push_back({{"name", tool.name},
                              {"description", query.description(tool)},
@@ -249,6 +255,7 @@ const Wire messages_wire{
     .path = [](std::string_view base,
                const std::string&) { return concat(base.ends_with("/v1") ? "" : "/v1", "/messages"); },
     .default_cap = messages_api::default_cap,
+    .add_message = messages_api::add_message,
     .encode = messages_api::encode,
     .decoder = make_decoder<messages_api::MessagesDecoder>,
 };

@@ -50,15 +50,14 @@ void add(Json& input, const Query& query, const ToolResults& batch) {
   }
 }
 
-Json encode(const Query& query) {
+void add_message(Json& items, const Query& query, const Message& message) {
+  std::visit([&](const auto& kind) { add(items, query, kind); }, message);
+}
+
+Json encode(const Query& query, Json items) {
   const Dialect& dialect = query.dialect;
-  Json body{{"model", query.model.id},
-            {"stream", true},
-            {"instructions", query.conversation.system()},
-            {"input", Json::array()}};
-  for (const Message& message : query.conversation.messages()) {
-    std::visit([&](const auto& kind) { add(body["input"], query, kind); }, message);
-  }
+  Json body{{"model", query.model.id}, {"stream", true}, {"instructions", query.conversation.system()}};
+  body["input"] = std::move(items);
   for (const ToolSpec& tool : query.conversation.tools()) {
     // Unless it is told otherwise, the server makes every optional parameter mandatory.
     body["tools"].push_back({{"type", "function"},
@@ -169,6 +168,7 @@ class ResponsesDecoder : public Decoder {
 const Wire responses_wire{
     .auth_header = "Authorization",
     .path = [](std::string_view, const std::string&) -> std::string { return "/responses"; },
+    .add_message = responses_api::add_message,
     .encode = responses_api::encode,
     .decoder = make_decoder<responses_api::ResponsesDecoder>,
 };

@@ -35,6 +35,29 @@ size_t digest_after(size_t digest, const Message& message) {
   return digest;
 }
 
+/// Mixes in what digest_after() leaves out.
+size_t with_details(size_t digest, const Message& message) {
+  const auto add_images = [&](const std::vector<Image>& images) {
+    for (const Image& image : images) digest = mixed(digest, image.base64);
+  };
+  std::visit(Overloaded{
+                 [&](const UserMessage& user) { add_images(user.images); },
+                 [&](const AssistantMessage& assistant) {
+                   digest = mixed(mixed(digest, assistant.native.binding), assistant.native.json);
+                   for (const ToolCall& call : assistant.calls)
+                     digest = mixed(mixed(digest, call.id), call.name);
+                 },
+                 [&](const ToolResults& batch) {
+                   for (const ToolResult& result : batch.results) {
+                     digest = mixed(mixed(digest, result.call_id), result.name) + (result.failed ? 1 : 0);
+                     add_images(result.images);
+                   }
+                 },
+             },
+             message);
+  return digest;
+}
+
 }  // namespace
 
 Conversation::Conversation(std::string system, std::vector<ToolSpec> tools, std::vector<Message> messages,
@@ -45,6 +68,7 @@ Conversation::Conversation(std::string system, std::vector<ToolSpec> tools, std:
     tool_text += concat('\0', tool.name, '\0', tool.description, '\0', tool.parameters);
   fingerprint_ = sha256_hex(concat(steady_system(), tool_text)).substr(0, 16);
   digests_.push_back(mixed(mixed(0, system_), tool_text));
+  exact_digests_ = digests_;
   estimated_tokens_ = tokens_in(system_ + tool_text);
   for (Message& message : messages) append(std::move(message));
 }
@@ -56,6 +80,7 @@ Conversation Conversation::with(std::vector<Message> messages) const {
 void Conversation::append(Message message) {
   estimated_tokens_ += estimate_tokens(message);
   digests_.push_back(digest_after(digest(), message));
+  exact_digests_.push_back(with_details(exact_digests_.back() + digest(), message));
   messages_.push_back(std::move(message));
 }
 

@@ -27,10 +27,12 @@ class Conversation {
   std::string_view steady_system() const { return std::string_view(system_).substr(0, steady_size_); }
   /// A hash of that and of the tools, which runs that can share a provider's cache have in common.
   const std::string& fingerprint() const { return fingerprint_; }
-  /// A hash of all that it holds so far.
+  /// A hash of all the text that it holds so far.
   size_t digest() const { return digests_.back(); }
   /// Whether it had this digest at some point, and so has only grown since.
   bool grew_from(size_t digest) const;
+  /// A hash of all that a request makes of the first `count` messages, their ids, images and reasoning too.
+  size_t exact_digest(size_t count) const { return exact_digests_.at(count); }
   /// A rough count of the tokens in a request, images and tool schemas included.
   int64_t estimated_tokens() const { return estimated_tokens_; }
 
@@ -41,6 +43,7 @@ class Conversation {
   size_t steady_size_;
   std::string fingerprint_;
   std::vector<size_t> digests_;
+  std::vector<size_t> exact_digests_;
   int64_t estimated_tokens_;
 };
 

@@ -35,7 +35,7 @@ TEST_CASE("a server that refuses a tool's schema gets a plainer one, and then on
   REQUIRE(dialect.adapt(fault, "", std::nullopt));
   CHECK(json::dump(query.parameters(tool)["properties"]) == R"({"n":{"type":"odd"}})");
   REQUIRE(dialect.adapt(fault, "", std::nullopt));
-  CHECK(query.parameters(tool)["properties"].empty());
+  CHECK(json::parse(json::dump(query.parameters(tool)))["properties"].empty());
   CHECK_THAT(query.description(tool), Contains("minimum"));
   CHECK(!dialect.adapt(fault, "", std::nullopt));
 }

@@ -1,12 +1,20 @@
+#include <nlohmann/json.hpp>
+
+#include "model/request_encoder.hpp"
 #include "support/check.hpp"
+#include "support/dice.hpp"
 #include "support/model_frames.hpp"
 #include "support/read_turn.hpp"
 
 namespace zero::test {
 namespace {
 
+config::WireFormat format_of(Api api) {
+  return config::parse_wire_format(name_of(api)).value_or(config::WireFormat::chat);
+}
+
 const model::Wire& wire_of(Api api) {
-  return model::wire_for(config::parse_wire_format(name_of(api)).value_or(config::WireFormat::chat));
+  return model::wire_for(format_of(api));
 }
 
 /// A conversation in which a tool has returned an image, and what it takes to send it.
@@ -21,9 +29,11 @@ struct Encoding {
         {{.call_id = "odd:id/1", .name = "shoot", .output = "taken", .images = {{"image/png", "UE5H"}}}}});
   }
 
+  model::Query query(Api api, const std::string& binding) const {
+    return {conversation, info, dialect, format_of(api), binding, std::nullopt, 1000};
+  }
   std::string body(Api api, const std::string& binding = "") const {
-    return json::dump(wire_of(api).encode(
-        {conversation, info, dialect, config::WireFormat::chat, binding, std::nullopt, 1000}));
+    return model::RequestEncoder().body(query(api, binding));
   }
   std::string fault(Api api) const {
     const std::array<std::string, 4> targets{"/chat", "/responses", "/messages", ":streamGenerateContent"};
@@ -110,6 +120,61 @@ TEST_CASE("Mistral gets an assistant's turn between a tool's and the user's", "[
   CHECK(encoding.adapts_to("Unexpected role 'user' after role 'tool'"));
   CHECK(part_of(encoding.body(Api::chat), "/messages/4/role") == R"("assistant")");
   CHECK(part_of(encoding.body(Api::chat), "/messages/5/role") == R"("user")");
+}
+
+/// What the wire makes of the whole conversation when it can see every item.
+std::string body_in_one_go(const model::Query& query) {
+  const model::Wire& wire = model::wire_for(query.format);
+  Json items = Json::array();
+  for (const Message& message : query.conversation.messages()) wire.add_message(items, query, message);
+  return json::dump(wire.encode(query, std::move(items)));
+}
+
+void add_random_turn(Conversation& conversation, Api api, Dice& dice) {
+  AssistantMessage assistant{dice.one_in(3) ? "" : "né \"so\""};
+  ToolResults batch;
+  Json native_items = Json::array();
+  for (size_t left = dice.one_in(6) ? 12 : dice.below(3); left > 0; --left) {
+    const std::string id = concat("odd:", conversation.messages().size(), "/", left);
+    assistant.calls.push_back({id, "shoot", "{}"});
+    native_items.push_back({{"call_id", id}, {"functionCall", {{"id", id}}}});
+    batch.results.push_back({.call_id = id, .name = "shoot", .output = id});
+    if (dice.one_in(4)) batch.results.back().images = {{"image/png", "UE5H"}};
+  }
+  if (dice.one_in(4)) {
+    assistant.native = {concat("bound ", conversation.digest()),
+                        api == Api::chat ? R"({"reasoning_content": "hm"})" : json::dump(native_items)};
+  }
+  conversation.append(assistant);
+  if (!batch.results.empty()) conversation.append(batch);
+  if (batch.results.empty() || dice.one_in(5)) conversation.append(UserMessage{"more"});
+}
+
+Conversation without_reasoning(const Conversation& conversation) {
+  std::vector<Message> messages = conversation.messages();
+  for (Message& message : messages) {
+    if (auto* assistant = std::get_if<AssistantMessage>(&message)) assistant->native = {};
+  }
+  return conversation.with(std::move(messages));
+}
+
+TEST_CASE("a request is the same whatever was kept of the ones before", "[model]") {
+  const Api api = GENERATE(from_range(all_apis));
+  const unsigned seed = GENERATE(range(0U, 8U));
+  INFO(name_of(api) << " with the seed " << seed);
+  Dice dice(seed);
+  Encoding encoding;
+  encoding.conversation = encoding.conversation.with({UserMessage{"begin"}});
+  model::RequestEncoder encoder;
+  for (int turn = 0; turn < 25; ++turn) {
+    if (dice.one_in(15)) encoding.conversation = encoding.conversation.with({UserMessage{"a summary"}});
+    if (dice.one_in(10)) encoding.dialect.needs_short_call_ids = !encoding.dialect.needs_short_call_ids;
+    if (dice.one_in(10)) encoding.dialect.needs_turn_after_tool = true;
+    if (dice.one_in(10)) encoding.conversation = without_reasoning(encoding.conversation);
+    add_random_turn(encoding.conversation, api, dice);
+    const model::Query query = encoding.query(api, dice.one_in(10) ? "another" : "bound");
+    REQUIRE(encoder.body(query) == body_in_one_go(query));
+  }
 }
 
 }  // namespace
