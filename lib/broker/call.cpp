@@ -13,6 +13,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/file.hpp"
 
 namespace zero::broker {
 namespace {
@@ -163,6 +164,15 @@ std::optional<int64_t> field_in(const std::string& file, std::string_view name, 
 
 std::string handle_of(const os::Fd& file) {
   return concat("/proc/self/fd/", file.get());
+}
+
+Path place_of(const os::Fd& file) {
+  return file ? std::filesystem::read_symlink(handle_of(file)) : Path();
+}
+
+bool is_same_file(const os::Fd& file, const Path& path) {
+  const os::Fd other(open(path.c_str(), O_PATH | O_CLOEXEC));
+  return other && os::FileId(os::status_of(other)) == os::FileId(os::status_of(file));
 }
 
 bool can_borrow_descriptors() {

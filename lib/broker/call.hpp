@@ -85,6 +85,9 @@ class Call {
 std::optional<int64_t> field_in(const std::string& file, std::string_view name, int base = 10);
 /// This name leads to the open file itself, even if that is a link or a socket.
 std::string handle_of(const os::Fd& file);
+/// Empty if `file` is.
+Path place_of(const os::Fd& file);
+bool is_same_file(const os::Fd& file, const Path& path);
 
 /// Whether borrow() works on this host.
 bool can_borrow_descriptors();

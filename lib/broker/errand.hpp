@@ -16,9 +16,7 @@ struct Errand {
     run = 'r',
     ask = 'a',   ///< the same, once a person agrees
     view = 'v',  ///< the same, for a viewer
-    /// The same for a program such as ps or ls, which would call all other users nobody. It may have any
-    /// arguments.
-    name_users = 'u',
+    list = 'u',  ///< the same, for a program such as ps or ls; see listers.hpp
     /// `words` are an address and a port. The answer is a byte of errno, and after a 0 we send the command's
     /// connection.
     connect = 'c',

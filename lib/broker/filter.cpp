@@ -158,11 +158,6 @@ void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
     rules.add(referred, "open", {masked(1, mask | O_TRUNC, flags | O_TRUNC)});
     rules.add(referred, "openat", {masked(2, mask | O_TRUNC, flags | O_TRUNC)});
   };
-  if (options.refers_all_reads) {
-    rules.add(referred, "open", {masked(1, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
-    rules.add(referred, "openat", {masked(2, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
-    rules.add(absent, "openat2");
-  }
   if (options.refers_all_writes) {
     for (const uint32_t mode : {O_WRONLY, O_RDWR}) refer_opens(O_ACCMODE, mode);
     rules.add(referred, "link linkat unlink unlinkat");
@@ -177,6 +172,12 @@ void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
     rules.add(referred, SCMP_SYS(ioctl), {equals(1, request)});
   // The supervisor can't read the arguments of a process that is not dumpable, as gpg-agent makes itself.
   rules.add(SCMP_ACT_ERRNO(0), SCMP_SYS(prctl), {equals(0, PR_SET_DUMPABLE)});
+}
+
+void refer_reads(SeccompRules& rules) {
+  rules.add(referred, "open", {masked(1, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
+  rules.add(referred, "openat", {masked(2, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
+  rules.add(absent, "openat2");
 }
 
 /// What read-only mounts would stop, and Landlock doesn't.
@@ -252,6 +253,7 @@ std::vector<sock_filter> compile_filter(const FilterOptions& options,
   deny_ways_around(rules);
   is_supervised ? refer_sockets(rules, options, *pass_to_supervisor) : deny_sockets(rules, options);
   if (is_supervised && options.writes_workspace) rules.add(referred, NameChanges::calls);
+  if (is_supervised && options.refers_all_reads) refer_reads(rules);
   if (!options.has_namespaces) make_up_for_namespaces(rules, options, is_supervised);
   if (!options.has_own_processes) protect_other_processes(rules, options, is_supervised ? referred : denied);
   if (is_supervised && options.has_gatekeeper) rules.add(referred, "execve execveat");

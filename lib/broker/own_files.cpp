@@ -96,21 +96,22 @@ CallResult open_own_file(const Call& call, SharedRecord& record) {
   return is_own ? reopen_for(call, name, flags) : CallResult::proceed();
 }
 
-std::optional<CallResult> open_masked_arguments(const Call& call,
-                                                const std::map<std::string, std::string>& masked) {
+std::optional<CallResult> open_masked_arguments(const Call& call, const SupervisorRights& powers) {
   const size_t first = first_path_argument(call);
   const int flags = call.int_argument(first + 1);
   if ((flags & O_ACCMODE) != O_RDONLY) return std::nullopt;
   const os::Fd name = call.open_path(first == 1 ? call.int_argument(0) : AT_FDCWD,
                                      call.text_at(call.argument(first)), (flags & O_NOFOLLOW) == 0);
   struct statfs file_system {};
-  const bool is_command_line = name && fstatfs(name.get(), &file_system) == 0 &&
-                               file_system.f_type == PROC_SUPER_MAGIC &&
-                               std::filesystem::read_symlink(handle_of(name)).filename() == "cmdline";
-  const auto found = is_command_line ? masked.find(os::read_or_empty(handle_of(name))) : masked.end();
-  if (found == masked.end()) return CallResult::proceed();
+  const bool is_in_proc =
+      name && fstatfs(name.get(), &file_system) == 0 && file_system.f_type == PROC_SUPER_MAGIC;
+  const Path place = is_in_proc ? place_of(name) : Path();
+  const std::optional<int64_t> process = parse_count(place.parent_path().filename().native());
+  if (place.filename() != "cmdline" || !process || is_descendant(*process)) return CallResult::proceed();
+  // One with no secret is copied too, since the process may start another program before it is read.
   const os::Fd copy(memfd_create("cmdline", MFD_CLOEXEC));
-  os::write_all(copy.get(), found->second, "a masked command line");
+  os::write_all(copy.get(), powers.mask_arguments(os::read_or_empty(handle_of(name))),
+                "a masked command line");
   return reopen_for(call, copy, flags);
 }
 

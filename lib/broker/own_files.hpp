@@ -1,10 +1,9 @@
 #pragma once
 
 #include "broker/call.hpp"
+#include "broker/rights.hpp"
 #include "broker/shared_record.hpp"
 #include "os/file.hpp"
-
-#include <map>
 
 // Without namespaces, a command's own files in /dev/shm, its own terminals and the memory of a process that
 // it debugs lie among the host's, and Landlock can only open a directory whole. So Landlock keeps those
@@ -12,10 +11,10 @@
 namespace zero::broker {
 
 CallResult open_own_file(const Call& call, SharedRecord& record);
+/// Gives a masked copy in place of the /proc/N/cmdline of a process that is not the command's own, also with
+/// namespaces. Nothing for an open that writes.
+std::optional<CallResult> open_masked_arguments(const Call& call, const SupervisorRights& powers);
 /// link and unlink, with which the C library names a semaphore.
-/// Gives a masked copy in place of a /proc/N/cmdline that is in `masked`. Nothing for an open that writes.
-std::optional<CallResult> open_masked_arguments(const Call& call,
-                                                const std::map<std::string, std::string>& masked);
 CallResult link_own_file(const Call& call, SharedRecord& record);
 CallResult unlink_own_file(const Call& call, SharedRecord& record);
 /// The ioctls that unlock a new terminal and open its other side.

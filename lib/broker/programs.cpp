@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "broker/listers.hpp"
 #include "broker/redirection.hpp"
 #include "grant/viewers.hpp"
 #include "os/file.hpp"
@@ -15,20 +16,8 @@
 namespace zero::broker {
 namespace {
 
-/// These show other processes' arguments from inside the sandbox.
-constexpr std::string_view process_listers = "ps top pgrep pstree w htop";
-constexpr std::string_view owner_listers = "ls stat namei id";
 /// What the kernel takes of arguments, with the usual stack.
 constexpr size_t largest_arguments = 2 * MiB;
-
-bool is_same_file(const os::Fd& file, const Path& program) {
-  const os::Fd other(open(program.c_str(), O_PATH | O_CLOEXEC));
-  return other && os::FileId(os::status_of(other)) == os::FileId(os::status_of(file));
-}
-
-Path place_of(const os::Fd& file) {
-  return file ? std::filesystem::read_symlink(handle_of(file)) : Path();
-}
 
 bool is_copy_of(const os::Fd& file, const Path& program) {
   std::error_code absent;
@@ -75,12 +64,14 @@ CallResult Programs::execute(const Call& call) {
     record_.report(Denial::Kind::denied_run, rule->text());
     return CallResult::failure(EPERM);
   }
-  if (grants.sees_host && is_one_of(start.name, process_listers) && !are_arguments_masked(call))
+  if (grants.sees_host && lists_processes(start.name) && !are_arguments_masked(call))
     return CallResult::later();
   if (const std::optional<Errand> errand = is_at ? std::nullopt : errand_for(call, start)) {
     if (redirect_to_stub(call, [&] { return errand->send(powers_.gatekeeper); }))
       return {CallResult::Kind::answered};
-    record_.report(Denial::Kind::untraceable, start.name);
+    // Without a user namespace, a list that is made inside is true too.
+    if (errand->kind != Errand::Kind::list || powers_.has_own_users)
+      record_.report(Denial::Kind::untraceable, start.name);
     if (errand->kind == Errand::Kind::run || errand->kind == Errand::Kind::ask)
       return CallResult::failure(EPERM);
   }
@@ -89,8 +80,8 @@ CallResult Programs::execute(const Call& call) {
 
 bool Programs::is_named(const std::string& name) const {
   const auto names_it = [&](const grant::RunRule& rule) { return rule.name() == name; };
-  return grant::find_viewer(name) || (powers_.has_own_users && is_one_of(name, owner_listers)) ||
-         is_one_of(name, process_listers) || std::ranges::any_of(powers_.grants->allow_run, names_it) ||
+  return grant::find_viewer(name) || may_list_outside(name, powers_) ||
+         std::ranges::any_of(powers_.grants->allow_run, names_it) ||
          std::ranges::any_of(powers_.grants->ask_run, names_it);
 }
 
@@ -131,13 +122,13 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     return errand(std::ranges::any_of(grants.ask_run, catches) ? Errand::Kind::ask : Errand::Kind::run,
                   grants.find_program(rule->program()));
 
-  if (grants.sees_host && powers_.has_own_users && !powers_.has_own_processes) {
-    if (const Path directory = directory_for_naming_users(call, start);
-        !directory.empty() && start.is(grants.find_program(start.name))) {
-      Errand made = errand(Errand::Kind::name_users, grants.find_program(start.name));
-      made.directory = directory;
-      return made;
-    }
+  if (const std::optional<Listing> listing = listing_outside(call, start.name, start.arguments(), powers_);
+      listing && start.is(grants.find_program(start.name))) {
+    Errand made = errand(Errand::Kind::list, grants.find_program(start.name));
+    made.directory = listing->directory;
+    made.words.resize(1);
+    made.words.insert(made.words.end(), listing->arguments.begin(), listing->arguments.end());
+    return made;
   }
 
   // The stub gives a viewer a first word with a space in it, to have it list the sandbox's own sockets.
@@ -152,44 +143,6 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     record_.report(Denial::Kind::host_command,
                    shell::quoted_words(errand(Errand::Kind::view, start.name).words));
   return std::nullopt;
-}
-
-/// Empty if it is to run inside: it shows no user, needs its terminal, or names a file that may look
-/// different there.
-Path Programs::directory_for_naming_users(const Call& call, const Start& start) const {
-  const auto has_option = [&](const char* letters) {
-    return std::ranges::any_of(start.arguments(), [&](const std::string& word) {
-      return word.starts_with('-') && word.find_first_of(letters) != npos;
-    });
-  };
-  if (is_one_of(start.name, process_listers))
-    return start.name == "htop" || (start.name == "top" && !has_option("b")) ? "" : "/";
-  if (start.name == "id") return "/";
-  if (!is_one_of(start.name, owner_listers) || (start.name == "ls" && !has_option("lnog"))) return {};
-  const Path directory = place_of(call.open_path(AT_FDCWD, ".", true));
-  const auto is_the_hosts = [&](const std::string& word) {
-    const os::Fd file = call.open_path(AT_FDCWD, word, true);
-    const Path place = place_of(file);
-    const auto holds_it = [&](const Path& top) {
-      return is_within(place, top) || is_within(directory / word, top);
-    };
-    return file && is_same_file(file, directory / word) && !holds_it("/proc") && !holds_it("/tmp") &&
-           std::ranges::none_of(powers_.grants->writable, holds_it);
-  };
-  bool names_any = false;
-  const std::span<const std::string> words = start.arguments();
-  for (size_t at = 0; at < words.size(); ++at) {
-    if (start.name == "stat" && words[at] == "-c") {
-      ++at;
-    } else if (words[at].starts_with('-')) {
-      if (words[at].size() == 1 || words[at].find_first_not_of("1AFSadghilmnorst", 1) != npos) return {};
-    } else if (!is_the_hosts(words[at])) {
-      return {};
-    } else {
-      names_any = true;
-    }
-  }
-  return names_any || is_the_hosts(".") ? directory : "";
 }
 
 bool Programs::are_arguments_masked(const Call& call) {

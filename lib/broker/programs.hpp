@@ -27,7 +27,6 @@ class Programs {
   bool is_named(const std::string& name) const;
   const grant::RunRule* rule_that_denies(const Start& start) const;
   std::optional<Errand> errand_for(const Call& call, const Start& start) const;
-  Path directory_for_naming_users(const Call& call, const Start& start) const;
   bool are_arguments_masked(const Call& call);
 
   const SupervisorRights& powers_;

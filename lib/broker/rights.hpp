@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <set>
 
 #include "base/path.hpp"
@@ -29,8 +28,7 @@ struct FilterOptions {
   bool writes_workspace = false;
   /// Every open for writing is referred, and not only those that the C library makes for shared memory.
   bool refers_all_writes = false;
-  /// Every open for reading is referred, since a process has a secret in its arguments and no mount can hide
-  /// it.
+  /// Every open for reading is referred, so that processes' arguments can be masked as they are read.
   bool refers_all_reads = false;
 
   auto operator<=>(const FilterOptions&) const =
@@ -50,8 +48,9 @@ struct SupervisorRights : FilterOptions {
   const grant::Grants* grants = nullptr;
   int gatekeeper = -1;
   const ResourceBounds* bounds = nullptr;
-  /// The command lines that hold a secret, each with what it reads as.
-  const std::map<std::string, std::string>* masked_arguments = nullptr;
+  /// Gives what a cmdline file with this content reads as.
+  std::function<std::string(const std::string&)> mask_arguments;
+  Path other_runs;  ///< holds the temp directories of the user's other runs
 };
 
 }  // namespace zero::broker

@@ -79,7 +79,7 @@ CallResult Supervisor::reply_to(const Call& call) {
 #endif
     case SYS_openat: {
       const std::optional<CallResult> masked =
-          powers_.refers_all_reads ? open_masked_arguments(call, *powers_.masked_arguments) : std::nullopt;
+          powers_.refers_all_reads ? open_masked_arguments(call, powers_) : std::nullopt;
       return masked ? *masked : open_own_file(call, record_);
     }
 #ifdef SYS_link

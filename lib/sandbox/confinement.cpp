@@ -3,19 +3,23 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+#include <ctime>
 
 #include "base/error.hpp"
 #include "base/size.hpp"
 #include "broker/supervisor.hpp"
+#include "os/wait.hpp"
 #include "sandbox/capabilities.hpp"
 
 namespace zero::sandbox {
 namespace {
 
-/// Lets the supervisor read the arguments of the first program, which Landlock keeps other commands from
-/// doing. It also has the kernel end commands first when memory runs out, before zero or a service.
-void show_to_supervisor() {
-  prctl(PR_SET_DUMPABLE, 1);
+constexpr Duration least_time_between_surveys = 50ms;
+/// So the surveys take a hundredth of a core, however many processes the host has.
+constexpr int64_t rest_per_survey_time = 100;
+
+/// The kernel then ends commands first when memory runs out, before zero or a service.
+void volunteer_for_oom_killer() {
   constexpr std::string_view first_to_go = "1000";
   std::ignore = write(os::Fd(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).get(),
                       first_to_go.data(), first_to_go.size());
@@ -91,15 +95,26 @@ void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared
     if (carving_) carving_.emplace(layout_, hidden);
     hidden_ = hidden;
   }
-  if (oversight_ && !layout_.has_own_processes) hide_host_arguments(shared);
+  if (sees_host_arguments()) hide_host_arguments(shared, HostArguments::Moment::before_command);
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
 }
 
+void Confinement::watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands) {
+  for (Duration rest = 0ms; os::wait_until([&] { return sees_host_arguments() && has_commands(); });) {
+    os::sleep_for(std::max(rest, least_time_between_surveys));
+    if (!has_commands()) continue;
+    const std::clock_t start = std::clock();
+    if (hide_host_arguments(shared, HostArguments::Moment::during_command))
+      namespaces_->ask(InitRequest::renew_covers);
+    rest = Duration((std::clock() - start) * rest_per_survey_time * Duration(1s).count() / CLOCKS_PER_SEC);
+  }
+}
+
 /// Without namespaces the supervisor hands out the masked copies.
-void Confinement::hide_host_arguments(SharedFiles& shared) {
+bool Confinement::hide_host_arguments(SharedFiles& shared, HostArguments::Moment moment) {
   HostArguments& arguments = oversight_->gatekeeper.host_arguments();
-  arguments.survey();
-  if (!namespaces_) return;
+  arguments.survey(moment);
+  if (!namespaces_) return false;
   const std::map<Path, std::string> earlier = std::exchange(covered_arguments_, arguments.stand_ins());
   std::map<std::string, std::string> file_names;
   for (const auto& [path, shown] : covered_arguments_) {
@@ -108,6 +123,7 @@ void Confinement::hide_host_arguments(SharedFiles& shared) {
     if (name.empty()) name = shared.add(shown);
     namespaces_->tell(InitRequest::add_cover, concat(path, '\0', name));
   }
+  return !file_names.empty();
 }
 
 void Confinement::send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const {
@@ -130,7 +146,7 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
   static const bool can_borrow = broker::can_borrow_descriptors();
   const PathTreatments& places = carving_ ? carving_->places() : layout_.places;
   const grant::Grants* grants = oversight_ ? &oversight_->gatekeeper.grants() : nullptr;
-  const auto* masked_arguments = oversight_ ? &oversight_->gatekeeper.host_arguments().masked() : nullptr;
+  HostArguments* arguments = oversight_ ? &oversight_->gatekeeper.host_arguments() : nullptr;
   return {{.has_namespaces = has_namespaces(),
            .has_own_processes = has_own_processes(),
            .has_own_users = has_own_users(),
@@ -144,7 +160,8 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
            .can_borrow = can_borrow,
            .writes_workspace = level_ >= Level::low,
            .refers_all_writes = needs.names_own_device && !has_namespaces(),
-           .refers_all_reads = masked_arguments && !masked_arguments->empty() && !has_namespaces()},
+           .refers_all_reads = sees_host_arguments() &&
+                               (needs.reads_arguments || (arguments->has_secrets() && !has_namespaces()))},
           [&places, only_reads = needs.only_reads](const Path& path) {
             return !only_reads && places.is_writable(path);
           },
@@ -153,7 +170,8 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
           grants,
           oversight_ ? oversight_->gatekeeper.socket() : -1,
           oversight_ ? &oversight_->bounds : nullptr,
-          masked_arguments};
+          std::bind_front(&HostArguments::shown, arguments),
+          layout_.other_runs};
 }
 
 os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
@@ -167,7 +185,11 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
   };
   command.before_exec = [this, needs, ruleset, &filter, environment = command.environment] {
     if (oversight_) oversight_->cgroup.enter();
-    if (ruleset) show_to_supervisor();
+    if (ruleset) {
+      // The supervisor must read the first program's arguments. Landlock keeps other commands from doing so.
+      prctl(PR_SET_DUMPABLE, 1);
+      volunteer_for_oom_killer();
+    }
     if (namespaces_) namespaces_->join_as_child();
     drop_capabilities(false);
     if (ruleset) ruleset->enforce();

@@ -22,6 +22,7 @@ namespace zero::sandbox {
 struct CommandNeeds {
   bool only_reads = false;  ///< it is known to, and is held to it, so that nothing need be saved or compared
   bool names_own_device = false;  ///< such as a file in /dev/shm, which a shell opens in the most common way
+  bool reads_arguments = false;   ///< of other processes, in /proc
   bool runs_in_background = false;
 };
 
@@ -53,6 +54,9 @@ class Confinement {
   /// Hides what is new in `hidden`, also from running commands. It never removes a mount, since such a
   /// command could swap a secret in just before.
   void hide(const workspace::HiddenPaths& hidden, SharedFiles& shared);
+  /// Hides the secrets in the arguments of processes that start while `has_commands` holds. It never returns,
+  /// so give it a Coroutine.
+  void watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands);
   /// Gives `command` the hooks that confine it. `git_configs` must last until it has started.
   os::Program confine(os::Program command, const CommandNeeds& needs, const std::set<Path>& git_configs);
   /// One that commands may also open by name, as /dev/stderr does.
@@ -73,7 +77,9 @@ class Confinement {
   void use_namespaces(Caches& caches);
   void use_mirrors(Caches& caches);
   void use_landlock_alone();
-  void hide_host_arguments(SharedFiles& shared);
+  bool sees_host_arguments() const { return oversight_ && !layout_.has_own_processes; }
+  /// Returns whether it has asked for a new cover.
+  bool hide_host_arguments(SharedFiles& shared, HostArguments::Moment moment);
   void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;
   broker::SupervisorRights powers_for(const CommandNeeds& needs, const std::set<Path>& git_configs) const;
   void hold_to_reading(const os::Environment& environment) const;

@@ -1,5 +1,6 @@
 #include "sandbox/host_arguments.hpp"
 
+#include "broker/signalling.hpp"
 #include "mask/arguments.hpp"
 #include "os/file.hpp"
 
@@ -27,39 +28,47 @@ void HostArguments::learn() {
     mask::learn_arguments(masker_, split(command_line_of(process), argument_separator));
 }
 
-void HostArguments::survey() {
-  std::set<std::string> kernel_threads;
+std::string HostArguments::shown(const std::string& line) {
+  if (harmless_.contains(line)) return line;
+  mask::learn_arguments(own_masker_, split(line, argument_separator));
+  return masker_.as_known().mask(own_masker_.mask(line));
+}
+
+void HostArguments::survey(Moment moment) {
+  const std::set<std::string> were_without_arguments = std::exchange(without_arguments_, {});
+  const std::set<std::string> were_kernel_threads = std::exchange(kernel_threads_, {});
+  const std::map<std::string, std::string> were_masked = std::exchange(masked_, {});
   std::set<std::string> harmless;
-  masked_.clear();
-  masked_by_process_.clear();
   for (const std::string& process : process_ids()) {
-    const std::string line = kernel_threads_.contains(process) ? "" : command_line_of(process);
+    const std::string line = were_kernel_threads.contains(process) ? "" : command_line_of(process);
     if (line.empty()) {
-      kernel_threads.insert(process);
+      // A process in the middle of an exec has none either, so once is no proof.
+      if (were_without_arguments.contains(process)) kernel_threads_.insert(process);
+      without_arguments_.insert(process);
       continue;
     }
-    std::string shown = line;
-    if (!harmless_.contains(line)) {
-      mask::learn_arguments(own_masker_, split(line, argument_separator));
-      shown = masker_.as_known().mask(own_masker_.mask(line));
-    }
-    if (shown == line) {
+    std::string copy = shown(line);
+    if (copy == line) {
       harmless.insert(line);
-    } else {
-      masked_[line] = masked_by_process_[process] = shown;
+      continue;
     }
+    if (moment == Moment::during_command && !were_masked.contains(process)) {
+      if (broker::is_descendant(parse_count(process).value())) continue;
+      // The command may have read it already.
+      mask::learn_arguments(masker_, split(line, argument_separator));
+    }
+    masked_[process] = std::move(copy);
   }
-  kernel_threads_ = std::move(kernel_threads);
   harmless_ = std::move(harmless);
 }
 
 std::map<Path, std::string> HostArguments::stand_ins() const {
   std::map<Path, std::string> files;
-  for (const auto& [process, shown] : masked_by_process_) {
+  for (const auto& [process, copy] : masked_) {
     const Path threads = concat("/proc/", process, "/task");
     std::error_code has_ended;
     for (const auto& thread : std::filesystem::directory_iterator(threads, has_ended))
-      files[thread.path() / "cmdline"] = files["/proc" / thread.path().filename() / "cmdline"] = shown;
+      files[thread.path() / "cmdline"] = files["/proc" / thread.path().filename() / "cmdline"] = copy;
   }
   return files;
 }

@@ -12,27 +12,32 @@ namespace zero::sandbox {
 /// them, since `ps | cut` or `ps | rev` would change them first. So /proc gives commands a masked copy.
 class HostArguments {
  public:
+  enum class Moment { before_command, during_command };
+
   /// `masker` is the run's.
   explicit HostArguments(mask::Masker& masker) : masker_(masker) {}
 
   /// Has the run mask them from now on, wherever they appear.
   void learn();
-  /// Looks at the processes anew, and brings the next two up to date.
-  void survey();
-  /// The content of each cmdline file that holds a secret, with what it reads as.
-  const std::map<std::string, std::string>& masked() const { return masked_; }
-  /// The same by path. Each thread of a process has two such files.
+  /// What a cmdline file with this content reads as.
+  std::string shown(const std::string& line);
+  /// Looks at the processes anew. Those that a running command starts are left alone, since they may read
+  /// their own arguments.
+  void survey(Moment moment);
+  /// Whether the last survey found a secret.
+  bool has_secrets() const { return !masked_.empty(); }
+  /// The cmdline files in which it found one, and what they read as. Each thread has two such files.
   std::map<Path, std::string> stand_ins() const;
 
  private:
   mask::Masker& masker_;
-  /// What survey() learns stays out of the run's masker, or a test server's made-up password would be masked
+  /// What shown() learns stays out of the run's masker, or a test server's made-up password would be masked
   /// in the source that it comes from.
   mask::Masker own_masker_;
+  std::set<std::string> without_arguments_;
   std::set<std::string> kernel_threads_;
   std::set<std::string> harmless_;
-  std::map<std::string, std::string> masked_;
-  std::map<std::string, std::string> masked_by_process_;
+  std::map<std::string, std::string> masked_;  ///< by process
 };
 
 }  // namespace zero::sandbox

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/ascii.hpp"
 #include "shell/launchers.hpp"
 #include "shell/reading.hpp"
 #include "workspace/resolve.hpp"
@@ -24,6 +25,14 @@ std::optional<std::string_view> beneath_home(std::string_view word) {
   return is_one_of(first, "~ $HOME ${HOME}") ? std::optional(rest) : std::nullopt;
 }
 
+/// /proc/cpuinfo and the like don't count.
+bool leads_to_processes(std::string_view word) {
+  constexpr std::string_view proc = "/proc/";
+  if (word == "/proc" || word == proc || contains(word, "cmdline")) return true;
+  return word.starts_with(proc) &&
+         (ascii::is_digit(word[proc.size()]) || !ascii::is_alnum(word[proc.size()]));
+}
+
 }  // namespace
 
 Intent::Intent(const Strings& arguments, const Path& directory, const Path& home)
@@ -35,6 +44,7 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   for (const std::string& word : words) {
     names.push_back(word);
     if (contains(word, ",")) std::ranges::move(split(word, ",[]"), std::back_inserter(names));
+    reads_arguments |= leads_to_processes(word);
     reads_recursively |= is_one_of(word.substr(word.rfind('/') + 1), recursive_readers);
   }
   std::set<std::string> seen{"."};

@@ -17,6 +17,7 @@ struct Intent {
   Strings words;
   bool only_reads;
   bool reads_recursively = false;
+  bool reads_arguments = false;  ///< it names the directories of processes in /proc
   /// It names the home directory or something there, and none of the tools' settings or caches.
   bool looks_at_home = false;
   std::vector<Path> paths;  ///< canonical; those that its words name and that exist, and where it starts

@@ -71,6 +71,10 @@ struct Sandbox::Parts {
   std::optional<workspace::HiddenPaths> hidden;  ///< what `variables` and the substitute home were made for
   os::Environment variables;
   std::set<Path> covered;  ///< all that was ever hidden in this view
+  os::Coroutine watcher{[this] {
+    confinement.watch_host_arguments(
+        shared, [this] { return guard.has_commands() || guard.has_background_processes(); });
+  }};
 };
 
 std::optional<std::string> unavailable_reason() {
@@ -180,14 +184,12 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
                            .names_own_device = contains(intent.text, "/dev/shm") ||
                                                contains(intent.text, "/dev/pts") ||
                                                contains(intent.text, "$(tty)"),
+                           .reads_arguments = intent.reads_arguments,
                            .runs_in_background = in_background};
   const bool may_write = policy_.level > Level::read && !needs.only_reads;
   if (may_write && before_writes) before_writes();
   if (confinement.has_mirrors() && !needs.only_reads) parts_->caches.warm_mirrors(intent.words);
   parts_->guard.before_command(may_write);
-  // A process that has started since the survey is at least masked in the output.
-  if (policy_.gatekeeper && (contains(intent.text, "cmdline") || contains(intent.text, "/proc")))
-    policy_.gatekeeper->host_arguments().learn();
 
   const workspace::HiddenPaths& hidden = hide_secrets();
   if (parts_->hidden != hidden) {
