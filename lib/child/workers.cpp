@@ -41,6 +41,7 @@ Workers::Workers(Options options) : options_(std::move(options)) {
   const size_t descriptors = std::max<size_t>(files.rlim_cur, other_descriptors) - other_descriptors;
   make_do_with(descriptors / descriptors_per_worker, "ulimit -n allows no more");
   make_do_with(os::room_for_processes() / processes_per_worker, "the limit on processes allows no more");
+  most_by_limits_ = options_.most;
 }
 
 void Workers::make_do_with(size_t most, std::string_view why) {
@@ -80,6 +81,7 @@ void Workers::give_back(Busy worker) {
 std::unique_ptr<Workers::Worker> Workers::idle_or_new() {
   if (next_preparation_.passed()) {
     next_preparation_ = os::Deadline::after(time_between_preparations);
+    options_.most = std::min(2 * options_.most, most_by_limits_);  // a shortage may have passed
     generation_ = options_.prepare();
     std::erase_if(idle_, [this](const auto& worker) { return worker->generation != generation_; });
   }

@@ -37,7 +37,7 @@ class Workers {
   explicit Workers(Options options);
 
   size_t most() const { return options_.most; }
-  /// Waits for room. If processes or descriptors run short, there is less room from then on.
+  /// Waits for room. If processes or descriptors run short, there is less room for a while.
   Busy start(const Strings& flags, std::string_view input, const Path& directory);
   void give_back(Busy worker);
 
@@ -47,6 +47,7 @@ class Workers {
   [[noreturn]] void serve() const;
 
   Options options_;
+  size_t most_by_limits_ = 0;
   size_t busy_ = 0;
   size_t generation_ = 0;
   os::Deadline next_preparation_ = os::Deadline::after(0ms);

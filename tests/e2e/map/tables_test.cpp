@@ -1,8 +1,9 @@
 #include <set>
 
-#include "e2e/map/mapping.hpp"
-
 #include "base/utf8.hpp"
+#include "e2e/map/mapping.hpp"
+#include "support/scene.hpp"
+#include "support/skip.hpp"
 
 namespace zero::test {
 namespace {
@@ -98,6 +99,23 @@ TEST_CASE("a map slows down when descriptors run short", "[map]") {
   const Result result = stage.shell("ulimit -n 100; seq 60 | zero map -j 1000 task");
   CHECK((result.status == 0 && json_lines(result.out).size() == 60));
   CHECK_THAT(result.err, Contains("runs at once"));
+}
+
+TEST_CASE("a map leaves room for its commands when the user's other processes take most of the limit",
+          "[map]") {
+  if (!can_make_hosts()) return;
+  const Scene scene({User::nobody, Kernel::complete}, {decides([](const Seen& seen) -> Turn {
+                      if (!seen.results.empty()) return {.text = seen.results.front()};
+                      return {.calls = {{"bash", R"json({"command": "echo $(echo done | cat)"})json"}}};
+                    })});
+  // In a user namespace of its own, the processes of other tests don't count.
+  const Result result = scene.run(
+      {"unshare", "--map-current-user", "bash", "-c",
+       "for _ in $(seq 40); do sleep 600 >&- 2>&- & done; ulimit -u 90; seq 30 | zero map -j 30 task"});
+  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result.err, Contains("the limit on processes"));
+  CHECK_THAT(result.out, !Contains("fork"));
+  CHECK(json_lines(result.out).size() == 30);
 }
 
 TEST_CASE("a record's tools see a secret file that is newer than the map's own search", "[map]") {
