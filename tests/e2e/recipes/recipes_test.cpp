@@ -224,6 +224,20 @@ TEST_CASE("recipe: Explain a full disk", "[recipes]") {
   CHECK_THAT(kitchen.mailbox(), Contains("-s disk check failed root\n"));
 }
 
+TEST_CASE("recipe: Restart a service, once you agree", "[recipes]") {
+  const Kitchen kitchen({runs("systemctl restart nginx"), says("It is back.")});
+  kitchen.stand_in("systemctl",
+                   R"([ "$1" = restart ] && echo "$*" >>"$HOME/calls" || { echo failed; exit 3; })");
+  REQUIRE_THAT(kitchen.paste(), Exits(0));
+  CHECK_THAT(kitchen.trigger("web"), Exits(7));
+  CHECK_THAT(kitchen.mailbox(), StartsWith("-s restart nginx? root\n") && Contains("zero approvals approve"));
+  CHECK_FALSE(kitchen.exists(kitchen.home / "calls"));
+
+  CHECK_THAT(kitchen.zero({"approvals", "approve", "last"}), Exits(0));
+  CHECK(kitchen.read(kitchen.home / "calls") == "restart nginx\n");
+  CHECK_THAT(kitchen.mailbox(), Contains("-s nginx root\nIt is back.\n"));
+}
+
 TEST_CASE("recipe: Chain two jobs", "[recipes]") {
   const Kitchen kitchen(
       {says("The README names --old."), says("Renamed it."), calls("nothing_to_report", "{}")});
