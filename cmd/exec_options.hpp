@@ -74,7 +74,7 @@ inline constexpr Option exec_options[]{
   inherited({"ask",              0,   "TOOL...",  "a call of this tool needs a person's approval; the\nrun ends with status 7 until then"}),
   inherited({"allow-run",        0,   "COMMAND...", "let this command run outside the sandbox; * matches\nwithin a word, and a last * any further words"}),
   inherited({"ask-run",          0,   "COMMAND...", "the same, after a person's approval"}),
-  inherited({"deny-run",         0,   "COMMAND...", "forbid this command; this wins over both"}),
+  inherited({"deny-run",         0,   "COMMAND...", "forbid this command, whatever grants it"}),
   inherited({"allow-net",        0,   "HOST...",  "let commands reach HOST[:PORT] or *.DOMAIN[:PORT]"}),
   inherited({"allow-socket",     0,   "PATH...",  "let commands use this Unix socket"}),
   inherited({"secret",           0,   "NAME@HOST...", "commands get a stand-in in $NAME, and requests to\nHOST get the real value in their headers"}),

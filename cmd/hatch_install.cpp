@@ -79,7 +79,8 @@ systemd it keeps a marked block in your crontab. No secret goes into either. Run
 upgrade; it lets running jobs finish first. If nothing has changed, it changes nothing.
 
 Exit status: 0 the services are running (or --no-start), 1 not running, or a unit was kept that isn't ours,
-2 wrong usage, 3 the state of systemd or the crontab is unknown, and nothing was changed.)",
+2 wrong usage, 3 the state of systemd or the crontab is unknown, and nothing was changed, 75 a job
+or a service that was started by hand is in the way.)",
          .options = hatch_install_options,
          .examples = R"(zero credential set anthropic && zero credential set gateway && zero hatch-install
 sudo zero hatch-install --system --user agent

@@ -100,11 +100,12 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
                            arguments.paths("read-dir"), arguments.paths("allow-secret"),
                            arguments.paths("protect")};
   setup::add_configured_secrets(bounds, settings, environment, false);
-  workspace::Workspace workspace(bounds, config::Directories(environment));
+  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   mask::Masker masker;
   setup::learn_environment(masker, environment);
+  setup::learn_configured_secrets(masker, settings, environment, note);
+  workspace::Workspace workspace(bounds, config::Directories(environment), &masker);
   os::TempDirectory temp(environment);
-  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   sandbox::Gatekeeper gatekeeper(
       setup::in_workspace(
           setup::resolve_grants(grants_given(arguments), settings, environment, masker, false), workspace,

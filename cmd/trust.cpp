@@ -76,8 +76,8 @@ extern const Command trust_command{
     .summary = "allow a project's own hooks, servers and extensions",
     .syntax =
         {.description =
-             R"(What a project keeps in .zero/ and .mcp.json can run programs as you, or name the server that gets
-your prompts. It counts only after you trust the project, and only until it changes.)",
+             R"(What a project keeps in .zero/, .claude/ and .mcp.json can run programs as you, or name the server
+that gets your prompts. It counts only after you trust the project, and only until it changes.)",
          .examples = "zero trust\nzero trust list"},
     .verbs = trust_verbs,
     .default_verb = "add",

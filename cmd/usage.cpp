@@ -190,7 +190,7 @@ cache saved. To cap all runs together, put this in the config, in dollars:
   {"budget": {"daily": 5, "monthly": 100}})",
          .options = report_options,
          .examples = "zero usage --days 7\nzero usage --by job --since 2026-12-01 --csv\nzero usage --check "
-                     ">/dev/null || echo \"out of budget\"",
+                     ">/dev/null; [ $? = 6 ] && echo \"out of budget\"",
          .operands = {0, 1},
          .conflicts = usage_conflicts},
     .run = report,

@@ -20,8 +20,8 @@ extern const Command commands_command{
         {.usage = "commands [OPTION...]",
          .description =
              R"(A command is a prompt in a file NAME.md, in ~/.config/zero/commands or a trusted project's
-.zero/commands. In it, $ARGUMENTS stands for all that follows /NAME, $1 to $9 for each word, and $$ for $.
-Its front matter may give a description, a model, and an agent (see zero specialist):
+.zero/commands or .claude/commands. In it, $ARGUMENTS stands for all that follows /NAME, $1 to $9 for each
+word, and $$ for $. Its front matter may give a description, a model, and an agent (see zero specialist):
 
   ---
   description: Review a commit

@@ -75,7 +75,7 @@ extern const Command skills_command{
         {.description =
              R"(A skill is a directory with a SKILL.md, whose front matter has a name and a description. An agent is told
 those two, and reads the rest when a task calls for it. Skills are in ~/.local/share/zero/skills,
-~/.agents/skills, a trusted project's .zero/skills, and plugins.)",
+~/.agents/skills, a project's .agents/skills, a trusted one's .zero/skills and .claude/skills, and plugins.)",
          .examples = "zero skills add ./release-notes\nzero skills info release-notes\n"
                      "zero exec \"write the release notes\""},
     .verbs = skill_verbs,

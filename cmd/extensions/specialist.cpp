@@ -98,6 +98,7 @@ Exit show_specialist(const Arguments& arguments, const os::Environment& environm
   const extension::Specialist specialist = as_resolved(all, item, survey, survey.search.warn);
   Json more{{"tools", specialist.tools}};
   if (!specialist.model.empty()) more["model"] = specialist.model;
+  if (specialist.highest_level < Level::high) more["autonomy"] = name_of(specialist.highest_level);
   if (specialist.effort) more["reasoningEffort"] = name_of(*specialist.effort);
   if (item.manifest.fields.contains("extends")) more["extends"] = item.manifest.text("extends");
   survey.show(item, more, specialist.prompt);

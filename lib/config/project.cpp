@@ -58,7 +58,8 @@ std::vector<Setting> permitted_settings(const std::vector<Setting>& project, con
       warn(concat(setting.source, ": ignoring ", setting.path(), ", since your own config has that server"));
     } else {
       warn(concat(setting.source, ": ignoring ", setting.path(),
-                  ", since a project cannot redirect a key, raise a permission or set a price"));
+                  setting.key == "autonomy" ? ", since a project cannot raise it"
+                                            : ", since only your own config can set it"));
     }
   }
   return permitted;

@@ -1,5 +1,6 @@
 #include "credential/inventory.hpp"
 
+#include "base/dotenv.hpp"
 #include "config/keys.hpp"
 #include "credential/gateway_token.hpp"
 #include "credential/provider_key.hpp"
@@ -10,6 +11,14 @@ namespace {
 Resolution read_named_keys(const config::Settings& settings, const os::Environment& environment) {
   return walk(named_table(key_variables(settings), environment),
               host_readers(environment, Commands::assumed));
+}
+
+/// All that is in credentials.env is a secret, whether or not its name looks like one's.
+void register_stored(const Resolution& keys, mask::Masker& masker) {
+  for (const Candidate& candidate : keys.candidates) {
+    if (candidate.source.kind != CredentialSource::Kind::env_file) continue;
+    for (const dotenv::Assignment& stored : dotenv::parse(candidate.text)) masker.add_secret(stored.value);
+  }
 }
 
 void register_setting(const config::Setting& setting, mask::Masker& masker) {
@@ -39,6 +48,7 @@ void register_all(const config::Settings& settings, const os::Environment& envir
   walk(token_table(settings, environment), host_readers(environment, Commands::assumed)).register_in(masker);
   const Resolution keys = read_named_keys(settings, environment);
   keys.register_in(masker);
+  register_stored(keys, masker);
   for (const config::Setting& setting : settings.all()) register_setting(setting, masker);
   keys.name_skipped(warn);
 }

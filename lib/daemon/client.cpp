@@ -45,7 +45,7 @@ Channel dial_remote(const RemoteServer& remote, std::string_view mode, os::Envir
     environment.set("SSL_CERT_FILE", remote.ca_file);
     environment.unset("SSL_CERT_DIR");
   }
-  const net::CertificateStore trust(environment);
+  const net::CertificateStore trust(environment, "pass --ca-cert");
   const net::Url url{.scheme = "https", .host = address->host, .port = address->port};
   Channel server(net::start_tls(net::connect_tcp(url, time_to_dial),
                                 remote.server_name.empty() ? url.host : remote.server_name, trust,

@@ -56,13 +56,30 @@ void add_built_in(Items& items) {
       "input that shows it. Leave out matters of taste. If you find none, say so."));
 }
 
-/// A specialist that extends its own name builds on the one that it shadows.
-const Item& base_of(const Items& all, const Item& item) {
+/// A specialist that extends its own name builds on the one that it shadows. Null if there is none.
+const Item* find_base(const Items& all, const Item& item) {
   const std::string name = item.manifest.text("extends");
   for (const Item& other : all) {
-    if (other.name == name && other.trusted && (name != item.name || &other > &item)) return other;
+    if (other.name == name && other.trusted && (name != item.name || &other > &item)) return &other;
   }
-  throw Error(Exit::setup, concat(item.path, ": it extends '", name, "', which does not exist"));
+  return nullptr;
+}
+
+const Item& base_of(const Items& all, const Item& item) {
+  if (const Item* base = find_base(all, item)) return *base;
+  throw Error(Exit::setup,
+              concat(item.path, ": it extends '", item.manifest.text("extends"), "', which does not exist"));
+}
+
+void inherit_descriptions(Items& all) {
+  for (Item& item : all) {
+    const Item* base = &item;
+    for (size_t left = max_ancestors; left > 0 && item.description.empty(); --left) {
+      base = find_base(all, *base);
+      if (!base) break;
+      item.description = base->description;
+    }
+  }
 }
 
 Strings spelt_out(const Item& item, const Plugins& plugins, const config::Warn& warn) {
@@ -122,6 +139,7 @@ Items find_specialists(const SearchContext& search) {
                   "permissionMode color");
   add_built_in(items);
   mark_shadowed(items);
+  inherit_descriptions(items);
   return items;
 }
 

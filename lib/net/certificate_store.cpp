@@ -28,8 +28,8 @@ void free_chain(mbedtls_x509_crt* chain) {
 
 }  // namespace
 
-CertificateStore::CertificateStore(const os::Environment& environment)
-    : chain_(new mbedtls_x509_crt, free_chain) {
+CertificateStore::CertificateStore(const os::Environment& environment, std::string remedy)
+    : chain_(new mbedtls_x509_crt, free_chain), remedy_(std::move(remedy)) {
   mbedtls_x509_crt_init(chain_.get());
   const std::string file = environment.get("SSL_CERT_FILE");
   const std::string directories = environment.get("SSL_CERT_DIR");

@@ -13,7 +13,8 @@ namespace zero::net {
 /// The certificate authorities in SSL_CERT_FILE and SSL_CERT_DIR or, if neither is set, the system's.
 class CertificateStore {
  public:
-  explicit CertificateStore(const os::Environment& environment);
+  /// `remedy` tells the user how to name other authorities.
+  explicit CertificateStore(const os::Environment& environment, std::string remedy = "set SSL_CERT_FILE");
   ~CertificateStore();
 
   mbedtls_x509_crt* certificates() const { return chain_.get(); }
@@ -21,6 +22,7 @@ class CertificateStore {
   Strings encoded() const;
   /// Where they were read from.
   const std::string& source() const { return source_; }
+  const std::string& remedy() const { return remedy_; }
 
  private:
   bool load_file(const std::string& path);
@@ -29,6 +31,7 @@ class CertificateStore {
 
   std::unique_ptr<mbedtls_x509_crt, void (*)(mbedtls_x509_crt*)> chain_;
   std::string source_;
+  std::string remedy_;
 };
 
 }  // namespace zero::net

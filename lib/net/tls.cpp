@@ -32,7 +32,7 @@ std::string certificate_faults(uint32_t flags, const CertificateStore& trust) {
   if (flags & MBEDTLS_X509_BADCERT_FUTURE) faults.emplace_back("it is not valid yet (is this clock right?)");
   if (flags & MBEDTLS_X509_BADCERT_NOT_TRUSTED) {
     faults.push_back(
-        concat("it is signed by an unknown CA, not one in ", trust.source(), " (set SSL_CERT_FILE)"));
+        concat("it is signed by an unknown CA, not one in ", trust.source(), " (", trust.remedy(), ")"));
   }
   if (!faults.empty()) return join(faults, "; ");
   std::array<char, 400> text{};

@@ -80,9 +80,8 @@ class ConfinedShell : public tools::Shell {
     if (outcome.saw_false_owners && !std::exchange(has_told_of_owners_, true))
       result.notes.emplace_back(
           "in this sandbox, most programs see all other users and groups as nobody (65534); ps and id show "
-          "the real ones, "
-          "as do stat, ls -l and find with no -exec on files outside /tmp and the directories that you can "
-          "write");
+          "the real ones, as do stat, ls -l and find with no -exec, on files outside /tmp and the "
+          "directories that you can write");
     return result;
   }
 

@@ -6,12 +6,9 @@
 
 #include "base/error.hpp"
 #include "broker/supervisor.hpp"
-#include "mask/stand_in.hpp"
-#include "protocol/refusal.hpp"
-#include "sandbox/git_settings.hpp"
-#include "sandbox/grant_variables.hpp"
-#include "sandbox/guard.hpp"
+#include "sandbox/gatekeeper.hpp"
 #include "sandbox/intent.hpp"
+#include "sandbox/sandbox_parts.hpp"
 #include "workspace/git_layout.hpp"
 
 namespace zero::sandbox {
@@ -25,12 +22,6 @@ std::optional<Path> exposed_among(const std::vector<Path>& scripts, const Confin
     if (layout.places.is_writable(path) && !is_sealed) return path;
   }
   return std::nullopt;
-}
-
-std::pair<time_t, long> change_time_of(const Path& path) {
-  os::Stat status{};
-  stat(path.c_str(), &status);
-  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 /// Errors come at the start and the end of an output, which may be of any length.
@@ -51,31 +42,6 @@ class OutputEnds {
 };
 
 }  // namespace
-
-/// In the order in which they are built, so that the overlays are unmounted before the caches are let go.
-struct Sandbox::Parts {
-  Parts(Sandbox& owner, const Path& data, const workspace::Guarded& guarded, Layout layout)
-      : shared(layout.shared),
-        home_changed_at(change_time_of(layout.home)),
-        caches(owner.environment_, owner.workspace_, layout.places, data, owner.scratch_->path(),
-               owner.policy_.level >= Level::low),
-        confinement(owner.policy_.level, std::move(layout), caches, *owner.record_, owner.name_changes,
-                    owner.oversight().get()),
-        guard(owner.workspace_, confinement, guarded, data) {}
-
-  SharedFiles shared;
-  std::pair<time_t, long> home_changed_at;
-  Caches caches;
-  Confinement confinement;
-  Guard guard;
-  std::optional<workspace::HiddenPaths> hidden;  ///< what `variables` and the substitute home were made for
-  os::Environment variables;
-  std::set<Path> covered;  ///< all that was ever hidden in this view
-  os::Coroutine watcher{[this] {
-    confinement.watch_host_arguments(
-        shared, [this] { return guard.has_commands() || guard.has_background_processes(); });
-  }};
-};
 
 std::optional<std::string> unavailable_reason() {
   if (!broker::has_seccomp()) return "the kernel has no seccomp filters";
@@ -132,7 +98,7 @@ bool Sandbox::is_view_outdated() const {
   if (parts_ && std::ranges::any_of(workspace_.input_directories(), is_unplaced)) return true;
   if (!parts_ || !parts_->confinement.has_namespaces()) return false;
   // The top of the home directory is mounted an entry at a time.
-  if (parts_->home_changed_at != change_time_of(workspace_.secrets().home())) return true;
+  if (parts_->home_changed_at != Parts::change_time_of(workspace_.secrets().home())) return true;
   const workspace::HiddenPaths& hidden = workspace_.secrets().hidden();
   const auto is_revealed = [&](const Path& path) {
     return !hidden.stand_ins.contains(path) && !hidden.closed.contains(path) && open_place(path);
@@ -193,41 +159,13 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
 
   const workspace::HiddenPaths& hidden = hide_secrets();
   if (parts_->hidden != hidden) {
-    parts_->variables = policy_.variables.passed;
-    parts_->variables.set("TMPDIR", temp_.path());
-    // Chromium would end at once if it could make no directory for its crash reports.
-    parts_->variables.set("BREAKPAD_DUMP_LOCATION", temp_.path());
-    // These look for updates of their own accord, which would be reported as a blocked connection.
-    if (policy_.level < Level::medium) {
-      parts_->variables.set("NPM_CONFIG_UPDATE_NOTIFIER", "false");
-      parts_->variables.set("PIP_DISABLE_PIP_VERSION_CHECK", "1");
-    }
-    const Path shared = confinement.has_namespaces() ? shared_in_view : confinement.layout().shared;
-    if (policy_.gatekeeper)
-      set_grant_variables(parts_->variables, *policy_.gatekeeper, policy_.level,
-                          [&](std::string_view content) { return shared / parts_->shared.add(content); });
-    silence_sequence_editor(parts_->variables, workspace_);
-    if (confinement.has_namespaces())
-      keep_stand_ins_out_of_git(parts_->variables, workspace_, confinement.layout().places, parts_->shared);
+    parts_->variables = common_variables();
     if (confinement.has_mirrors()) parts_->caches.update_home();
     parts_->hidden = hidden;
   }
 
-  os::Program command{arguments, parts_->variables, directory};
-  std::string java_options =
-      confinement.layout().private_tmp.empty() ? concat(" -Djava.io.tmpdir=\"", temp_.path(), "\"") : "";
-  if (confinement.has_mirrors()) {
-    // find and du would give wrong results in a home that is made of links.
-    parts_->caches.point_at_mirrors(command.environment, !intent.looks_at_home);
-    if (command.environment.get("HOME") != policy_.variables.passed.get("HOME"))
-      java_options += concat(" -Duser.home=\"", command.environment.get("HOME"), "\"");
-  }
-  // Java heeds neither TMPDIR nor HOME.
-  if (!java_options.empty())
-    command.environment.set(
-        "JAVA_TOOL_OPTIONS",
-        std::string(trim(java_options + " " + command.environment.get("JAVA_TOOL_OPTIONS"))));
-  return confinement.confine(std::move(command), needs, parts_->guard.guarded().git_configs);
+  return confinement.confine({arguments, variables_for(intent), directory}, needs,
+                             parts_->guard.guarded().git_configs);
 }
 
 CommandOutcome Sandbox::run(const Strings& arguments, const Path& workdir, const os::RunOptions& options) {
@@ -314,86 +252,6 @@ std::vector<Reverted> Sandbox::announce(std::vector<Reverted> reverted, const In
     if (on_reverted) on_reverted(one, contains(intent.text, one.path.filename().native()));
   }
   return reverted;
-}
-
-void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path& directory,
-                      std::string_view output) {
-  const Confinement& confinement = parts_->confinement;
-  const bool failed = outcome.status.value_or(0) != 0;
-  const BlockContext context{policy_.level,
-                             confinement.layout(),
-                             confinement.has_namespaces(),
-                             parts_->caches.substitute_home(),
-                             workspace_,
-                             parts_->guard.guarded(),
-                             directory,
-                             failed,
-                             intent.only_reads};
-  std::vector<broker::Denial> denials = record_->take_denials();
-  if (oversight_) std::ranges::move(oversight_->take_denials(), std::back_inserter(denials));
-  outcome.blocks = blocks_among(
-      denials, oversight_ ? oversight_->gatekeeper.take_blocks() : std::vector<Block>(), *record_, context);
-  outcome.died_of_block = failed && ends_in_block(output, !outcome.blocks.empty(), context);
-  std::ranges::move(blocks_in(output, context), std::back_inserter(outcome.blocks));
-  std::ranges::move(passing_writes(intent.words, context), std::back_inserter(outcome.blocks));
-  std::ranges::move(withheld_among(policy_.variables.withheld, intent.text, failed ? output : ""),
-                    std::back_inserter(outcome.blocks));
-
-  const auto asks_for_owner = [](const std::string& word) {
-    return is_one_of(word, "-user -group -uid -gid");
-  };
-  outcome.saw_false_owners =
-      confinement.has_own_users() && (contains(output, "nobody") || contains(output, "65534") ||
-                                      std::ranges::any_of(intent.words, asks_for_owner));
-
-  const bool shows_one = contains(output, mask::stand_in_value);
-  for (const auto& [path, stand_in] : workspace_.secrets().hidden().stand_ins) {
-    const bool is_in_workspace = is_within(path, workspace_.directory());
-    const auto names_it = [&, &path = path](const Path& named) {
-      return named == path || (shows_one && is_within(path, named));
-    };
-    const bool is_setting = path.parent_path() == workspace_.secrets().home();
-    const bool reads_as_one = confinement.has_namespaces() || is_setting;
-    if (reads_as_one &&
-        (is_in_workspace || std::ranges::any_of(intent.paths, names_it) ||
-         (is_setting && (shows_one || failed))) &&
-        told_stand_ins_.insert(path).second) {
-      outcome.stand_ins.push_back(path);
-    }
-  }
-}
-
-std::optional<workspace::PrivateView> Sandbox::redirect(const Path& path, workspace::Access access) {
-  const bool is_in_tmp = is_within(path, "/tmp");
-  if (!parts_ && !is_in_tmp) return std::nullopt;
-  if (!parts_) build();
-  if (is_within(path, temp_.path())) return std::nullopt;
-  const Layout& layout = parts_->confinement.layout();
-  const auto exists = [](const Path& file) { return ::access(file.c_str(), F_OK) == 0; };
-  if (!layout.other_runs.empty() && is_within(path, layout.other_runs))
-    throw Refusal(concat(path, " belongs to another run"));
-  if (layout.is_in_private_tmp(path) && path != "/tmp") {
-    const Path relative = path.lexically_relative("/tmp");
-    // The host's file there may be meant to last, so a file tool doesn't silently write to a private copy of
-    // it.
-    if (exists(layout.private_tmp / relative) || !exists("/tmp" / *relative.begin()))
-      return workspace::PrivateView{layout.private_tmp, layout.private_tmp / relative,
-                                    workspace::Access::write};
-    return std::nullopt;
-  }
-  if (access == workspace::Access::write && path.parent_path() == "/tmp" && !layout.places.is_writable(path))
-    throw Error(concat("/tmp can't be written on this host; use ", temp_.path(), ", which is $TMPDIR"));
-  if (access == workspace::Access::write) return std::nullopt;
-  if (const Path& home = parts_->caches.substitute_home();
-      parts_->confinement.has_mirrors() && is_within(path, home))
-    return workspace::PrivateView{home, path, access};
-  for (const Overlay& overlay : layout.overlays) {
-    const Path added = overlay.upper / path.lexically_relative(overlay.path);
-    // Of a directory that both have, the user's holds more.
-    if (is_within(path, overlay.path) && exists(added) && !std::filesystem::is_directory(path))
-      return workspace::PrivateView{overlay.upper, added, access};
-  }
-  return std::nullopt;
 }
 
 std::string Sandbox::why_no_namespaces() const {

@@ -97,6 +97,9 @@ class Sandbox {
   void build();
   const workspace::HiddenPaths& hide_secrets();
   void search_for(const Intent& intent);
+  /// These hold until other paths are hidden.
+  os::Environment common_variables();
+  os::Environment variables_for(const Intent& intent);
   os::Program prepare(const Strings& arguments, const Intent& intent, const Path& directory,
                       bool in_background);
   CommandOutcome run_confined(const os::Program& command, const Intent& intent,

@@ -83,7 +83,7 @@ void Recorder::emit(const Event& event) {
   if (std::holds_alternative<event::RunEnded>(event) && !std::exchange(in_run_, false)) return;
   const auto* added = std::get_if<event::MessageAdded>(&event);
   if (const auto* said = added ? std::get_if<AssistantMessage>(&added->message) : nullptr)
-    last_said_ = said->text;
+    hash_of_last_said_ = std::hash<std::string>()(said->text);
   if (std::exchange(broken_, true)) return;  // a log with a gap would tell another story
   record_or_stop([&] {
     std::visit(Overloaded{[this](const event::RunStarted& start) { record_start(start); },
@@ -117,7 +117,7 @@ void Recorder::record_answer(std::string_view answer) {
 void Recorder::record_end(const event::RunEnded& end) {
   Json payload = run_end_json(end);
   if (const std::optional<std::string> answer = std::exchange(answer_, std::nullopt))
-    payload["answer"] = answer == last_said_ ? Json(true) : Json(*answer);
+    payload["answer"] = std::hash<std::string>()(*answer) == hash_of_last_said_ ? Json(true) : Json(*answer);
   log_.append("run_end", std::move(payload));
   log_.sync();
 }

@@ -25,7 +25,7 @@ class Recorder : public EventSink {
   Log& log_;
   Labels labels_;
   int64_t depth_;
-  std::optional<std::string> last_said_;
+  std::optional<size_t> hash_of_last_said_;
   std::optional<std::string> answer_;
   bool broken_ = false;
   bool in_run_ = false;  ///< false between the turns of an interactive run, each of which has had its end

@@ -6,6 +6,7 @@
 #include "config/policy.hpp"
 #include "credential/inventory.hpp"
 #include "credential/variables.hpp"
+#include "mcp/server.hpp"
 #include "setup/plan.hpp"
 #include "setup/setup.hpp"
 #include "shell/spelling.hpp"
@@ -31,6 +32,13 @@ void require_listed(const config::Settings& settings, std::string_view key, std:
 
 void learn_environment(mask::Masker& masker, const os::Environment& environment) {
   for (const auto& [name, value] : environment.all()) masker.add_variable(name, value);
+}
+
+void learn_configured_secrets(mask::Masker& masker, const config::Settings& settings,
+                              const os::Environment& environment, const config::Warn& warn) {
+  credential::register_all(settings, environment, masker, warn);
+  for (const std::string& name : settings.entries(config::Section::mcp_servers))
+    mcp::register_secrets(mcp::server_from(settings, name), masker);
 }
 
 void learn_secret_files(const Setup& setup, workspace::Bounds bounds) {

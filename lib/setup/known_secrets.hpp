@@ -13,6 +13,9 @@ struct Plan;
 struct Setup;
 
 void learn_environment(mask::Masker& masker, const os::Environment& environment);
+/// Adds the stored credentials, and the secrets of providers and MCP servers.
+void learn_configured_secrets(mask::Masker& masker, const config::Settings& settings,
+                              const os::Environment& environment, const config::Warn& warn);
 /// For a command that masks text and runs no tool: adds the secret files of these directories to its masker.
 void learn_secret_files(const Setup& setup, workspace::Bounds bounds);
 

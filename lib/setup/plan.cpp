@@ -71,9 +71,9 @@ void apply_mode(Plan& plan, const config::Warn& warn) {
   if (plan.options.mode == Mode::work) return;
   const GrantOptions& given = plan.options.grants;
   const bool gives_any = !plan.options.allow.empty() || !given.allow_run.empty() || !given.ask_run.empty() ||
-                         !given.sockets.empty() || !given.secrets.empty();
+                         !given.sockets.empty() || !given.secrets.empty() || plan.options.level > Level::read;
   if (plan.options.mode == Mode::plan && gives_any)
-    warn("--plan only reads, so it gets no tool, command, socket or secret that a flag grants");
+    warn("--plan only reads, so it gets no level, tool, command, socket or secret that a flag grants");
   hold_to_reading(plan);
   plan.allowed_tools.clear();
   plan.denied_tools.emplace_back("Task");
@@ -134,7 +134,12 @@ void apply_caps(Plan& plan, const config::Settings& settings) {
                      .value_or(0ms);
 }
 
-void apply_specialist(Plan& plan, extension::Specialist specialist) {
+void apply_specialist(Plan& plan, extension::Specialist specialist, const config::Warn& warn) {
+  // A child is passed its parent's level as a matter of course.
+  if (plan.options.session.depth == 0 && plan.options.level > specialist.highest_level) {
+    warn(concat("the specialist ", specialist.name, " stays at the level ", name_of(specialist.highest_level),
+                ", whatever --auto says"));
+  }
   take_model(plan, specialist.model);
   if (!plan.effort) plan.effort = specialist.effort;
   plan.agent_prompt = std::move(specialist.prompt);
@@ -238,7 +243,8 @@ void Plan::apply_extensions(const Setup& setup) {
   apply_command(*this, search);
   if (!agent.empty())
     apply_specialist(
-        *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn));
+        *this, extension::resolve_specialist(extensions.specialists, agent, extensions.plugins, setup.warn),
+        setup.warn);
   apply_mode(*this, setup.warn);
   // Each of these comes with a flag of its own, which a list of tools must not undo in silence.
   if (enabled_tools && options.allows_silence) enabled_tools->emplace_back(silence_tool_name);

@@ -1,9 +1,7 @@
 #include "setup/setup.hpp"
 
 #include "config/load.hpp"
-#include "credential/inventory.hpp"
 #include "credential/variables.hpp"
-#include "mcp/server.hpp"
 #include "setup/known_secrets.hpp"
 #include "workspace/resolve.hpp"
 
@@ -19,9 +17,7 @@ Setup::Setup(const Path& workspace, bool trust_project, const os::Environment& g
       trust(directory, environment, trust_project) {
   learn_environment(masker, environment);  // first, since a failing ZERO_PROVIDER_COMMAND may print any of it
   settings = config::load(directory, environment, warn);
-  credential::register_all(settings, environment, masker, warn);
-  for (const std::string& name : settings.entries(config::Section::mcp_servers))
-    mcp::register_secrets(mcp::server_from(settings, name), masker);
+  learn_configured_secrets(masker, settings, environment, warn);
 }
 
 os::Environment Setup::environment_for_user_commands() const {

@@ -233,5 +233,22 @@ TEST_CASE("a specialist is created, shown, edited and deleted", "[extension]") {
   CHECK_THAT(scratch.zero({"specialist", "show", "a"}).err, Contains("circle"));
 }
 
+TEST_CASE("a specialist has the description and the level of the one that it extends", "[extension]") {
+  const Scratch scratch;
+  const Path directory = scratch.home / ".config/zero/specialists";
+  scratch.write(directory / "base.md", "---\ndescription: Finds things\nautonomy: read\n---\nLook.");
+  scratch.write(directory / "middle.md", "---\nextends: base\n---\n");
+  scratch.write(directory / "top.md", "---\nextends: middle\n---\n");
+  const Json shown = json_from(scratch, {"specialist", "show", "top", "--json"});
+  CHECK(shown.at("description") == "Finds things");
+  CHECK(shown.at("autonomy") == "read");
+
+  const auto warnings_at = [&](const std::string& level) {
+    return scratch.zero({"exec", "--list-tools", "--agent", "top", "--auto", level}).err;
+  };
+  CHECK_THAT(warnings_at("low"), Contains("the specialist top stays at the level read"));
+  CHECK_THAT(warnings_at("read"), !Contains("stays at"));
+}
+
 }  // namespace
 }  // namespace zero::test

@@ -32,6 +32,16 @@ TEST_CASE("a granted command works in a pipeline, is logged and masked, and may 
              Contains("outside_start") && Contains(R"("command":["/opt/bin/tool","a b"],"exitCode":3)"));
 }
 
+TEST_CASE("under sandbox run too, a granted command's output is masked of every known secret",
+          "[grants][run]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::nobody, Kernel::complete});
+  host.install("/opt/bin/tool", "echo made-up-and-stored Zk29vQm4Lx71Pw");
+  host.write("/work/.env", "DB_PASSWORD=Zk29vQm4Lx71Pw\n");
+  REQUIRE_THAT(host.run({"zero", "credential", "set", "STORED"}, "made-up-and-stored\n"), Exits(0));
+  CHECK(host.confined("tool", {"--allow-run", "tool"}).out == "[REDACTED] [REDACTED]\n");
+}
+
 TEST_CASE("each grant and limit has a config key, and a project can only forbid", "[grants][config]") {
   if (!can_make_hosts()) return;
   Host host({User::nobody, Kernel::complete});

@@ -1,0 +1,57 @@
+// Finds what the sandbox did to a command that its output would not tell.
+#include <algorithm>
+
+#include "mask/stand_in.hpp"
+#include "sandbox/intent.hpp"
+#include "sandbox/sandbox_parts.hpp"
+
+namespace zero::sandbox {
+
+void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path& directory,
+                      std::string_view output) {
+  const Confinement& confinement = parts_->confinement;
+  const bool failed = outcome.status.value_or(0) != 0;
+  const BlockContext context{policy_.level,
+                             confinement.layout(),
+                             confinement.has_namespaces(),
+                             parts_->caches.substitute_home(),
+                             workspace_,
+                             parts_->guard.guarded(),
+                             directory,
+                             failed,
+                             intent.only_reads};
+  std::vector<broker::Denial> denials = record_->take_denials();
+  if (oversight_) std::ranges::move(oversight_->take_denials(), std::back_inserter(denials));
+  outcome.blocks = blocks_among(
+      denials, oversight_ ? oversight_->gatekeeper.take_blocks() : std::vector<Block>(), *record_, context);
+  outcome.died_of_block = failed && ends_in_block(output, !outcome.blocks.empty(), context);
+  std::ranges::move(blocks_in(output, context), std::back_inserter(outcome.blocks));
+  std::ranges::move(passing_writes(intent.words, context), std::back_inserter(outcome.blocks));
+  std::ranges::move(withheld_among(policy_.variables.withheld, intent.text, failed ? output : ""),
+                    std::back_inserter(outcome.blocks));
+
+  const auto asks_for_owner = [](const std::string& word) {
+    return is_one_of(word, "-user -group -uid -gid");
+  };
+  outcome.saw_false_owners =
+      confinement.has_own_users() && (contains(output, "nobody") || contains(output, "65534") ||
+                                      std::ranges::any_of(intent.words, asks_for_owner));
+
+  const bool shows_one = contains(output, mask::stand_in_value);
+  for (const auto& [path, stand_in] : workspace_.secrets().hidden().stand_ins) {
+    const bool is_in_workspace = is_within(path, workspace_.directory());
+    const auto names_it = [&, &path = path](const Path& named) {
+      return named == path || (shows_one && is_within(path, named));
+    };
+    const bool is_setting = path.parent_path() == workspace_.secrets().home();
+    const bool reads_as_one = confinement.has_namespaces() || is_setting;
+    if (reads_as_one &&
+        (is_in_workspace || std::ranges::any_of(intent.paths, names_it) ||
+         (is_setting && (shows_one || failed))) &&
+        told_stand_ins_.insert(path).second) {
+      outcome.stand_ins.push_back(path);
+    }
+  }
+}
+
+}  // namespace zero::sandbox
