@@ -8,6 +8,7 @@
 #include "map/scheduler.hpp"
 #include "map/sheet.hpp"
 #include "map/state_directory.hpp"
+#include "model/selection.hpp"
 #include "net/http_client.hpp"
 #include "os/file.hpp"
 #include "os/stdio.hpp"
@@ -20,6 +21,8 @@ namespace zero::map {
 namespace {
 
 constexpr size_t max_named_file_size = 64 * MiB;
+/// A key may be replaced or expire during a long map.
+constexpr Duration time_between_selections = 1min;
 
 /// Every run reads the file for itself, so a pipe won't do.
 std::string content_of(std::string_view option, const Path& file) {
@@ -161,8 +164,12 @@ class Mapping {
 
   /// This runs in a worker.
   Exit run_record(const Strings& flags, const os::Environment& environment) {
-    if (std::exchange(last_flags_, flags) != flags) last_options_ = map_.parse(flags);
-    last_options_.shared = {&masker_, &connections_};
+    if (std::exchange(last_flags_, flags) != flags || next_selection_.passed()) {
+      last_options_ = map_.parse(flags);
+      selection_.reset();
+      next_selection_ = os::Deadline::after(time_between_selections);
+    }
+    last_options_.shared = {&masker_, &connections_, &selection_};
     return run::exec(last_options_, environment);
   }
 
@@ -187,6 +194,8 @@ class Mapping {
   net::Connections connections_;
   Strings last_flags_;
   setup::Options last_options_;
+  std::optional<model::Selection> selection_;
+  os::Deadline next_selection_ = os::Deadline::after(0ms);
 };
 
 }  // namespace

@@ -53,6 +53,22 @@ std::unique_ptr<Model> connect_to(const setup::Plan& plan, const setup::Setup& s
   return std::make_unique<usage::SharedBudgetModel>(std::move(model), *shared);
 }
 
+model::Selection select_with_key(const setup::Plan& plan, const setup::Setup& setup) {
+  std::optional<model::Selection> own;
+  std::optional<model::Selection>& kept =
+      plan.options.shared.selection ? *plan.options.shared.selection : own;
+  if (kept) {
+    if (kept->key) setup.masker.add_secret(kept->key->value);
+    return *kept;
+  }
+  model::Selection chosen = select_model(plan, setup);
+  // A command's key is masked from the start. An issuer is asked with the request, whose retries then cover
+  // it.
+  if (chosen.key && chosen.key->kind == credential::ProviderKey::Kind::api_key)
+    chosen.key = credential::fetch_key(chosen.provider, setup.environment, setup.masker);
+  return kept.emplace(std::move(chosen));
+}
+
 /// They are chosen now, so that a mistake shows on the first run and not in the first outage.
 std::vector<model::Selection> select_all(const model::Selection& first, std::string_view option,
                                          const Strings& names, const setup::Setup& setup) {
@@ -102,15 +118,11 @@ ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup,
     return replay_of(
         setup::read_option_file("--replay", setup.directory / *plan.options.replay, max_replay_size),
         *plan.options.replay);
-  model::Selection first = select_model(plan, setup);
+  const model::Selection first = select_with_key(plan, setup);
   for (const std::string& note : first.notes) setup.warn(note);
   if (plan.options.tier == "flex" && !first.model.has_flex)
     setup.warn(concat(first.model.id, " has no flex tier, so it runs at the standard price"));
   call_options(plan, setup, first.model);  // reports a bad variable before there is a session
-  // A command's key is masked from the start. An issuer is asked with the request, whose retries then cover
-  // it.
-  if (first.key && first.key->kind == credential::ProviderKey::Kind::api_key)
-    first.key = credential::fetch_key(first.provider, setup.environment, setup.masker);
 
   const bool is_usual = plan.escalations.empty() && plan.options.allows_escalation;
   model::ModelChain::Parts chain{

@@ -12,6 +12,9 @@
 #include "usage/budget.hpp"
 #include "workspace/workspace.hpp"
 
+namespace zero::model {
+struct Selection;
+}
 namespace zero::net {
 class Connections;
 }
@@ -71,6 +74,8 @@ struct SharedSetup {
   /// It knows the values in the secret files, so a run need not search for those until it calls a tool.
   const mask::Masker* secrets = nullptr;
   net::Connections* connections = nullptr;
+  /// The model and its key. The first run that finds this empty fills it.
+  std::optional<model::Selection>* selection = nullptr;
 };
 
 /// The command line of `zero exec`. It is never changed; a Plan holds what follows from it.

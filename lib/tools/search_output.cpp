@@ -26,8 +26,8 @@ ToolOutput SearchOutput::finish(const workspace::WalkReport& walk, const Strings
     text += concat("[truncated: showing ", lines_, ", dropped the next and stopped there, having seen ",
                    walk.seen, " entries; ", advice, "]\n");
   } else if (walk.hit_bound) {
-    text += concat("[truncated: the search stopped early, at its limit, having seen ", walk.seen,
-                   " entries; name a smaller directory]\n");
+    text += concat("[truncated: the search met its limit on time or on the size of a directory, having seen ",
+                   walk.seen, " entries; name a smaller directory]\n");
   }
   output_.truncated |= walk.hit_bound;
   Strings all_skipped = skipped;

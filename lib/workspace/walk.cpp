@@ -51,8 +51,11 @@ class Walker {
   bool walk_directory(const Location& directory, const os::Fd& fd, size_t depth, IgnoreScope* scope,
                       bool is_ignored) {
     // One entry more than may be seen tells whether the bound cut anything off.
-    const size_t limit = std::min(options_.max_entries - report.seen, SIZE_MAX - 1) + 1;
-    const std::vector<os::DirectoryEntry> entries = os::list_directory(fd, limit);
+    std::vector<os::DirectoryEntry> entries = os::list_directory(fd, options_.max_in_directory + 1);
+    if (entries.size() > options_.max_in_directory) {
+      entries.pop_back();
+      report.hit_bound = true;
+    }
     std::optional<IgnoreScope> own_scope;
     if (options_.honour_gitignore &&
         (!scope || std::ranges::count(entries, ".git", &os::DirectoryEntry::name) > 0)) {
@@ -65,14 +68,15 @@ class Walker {
     for (const os::DirectoryEntry& entry : entries) {
       os::throw_if_stopped();
       if (is_ignored && !scope->tracked.covers(directory.path / entry.name)) continue;
-      report.hit_bound = report.seen == options_.max_entries || deadline_.passed();
-      if (report.hit_bound) return false;
+      if (deadline_.passed()) {
+        report.hit_bound = true;
+        return false;
+      }
       ++report.seen;
       if (!walk_entry(directory, fd, entry, depth, scope, is_ignored)) return false;
     }
     if (scope) scope->rules.truncate(outer_rules);
-    report.hit_bound = entries.size() == limit;
-    return !report.hit_bound;
+    return true;
   }
 
   WalkReport report;

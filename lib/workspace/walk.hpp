@@ -18,15 +18,15 @@ struct WalkEntry {
 
 struct WalkOptions {
   size_t max_depth = 128;
-  bool honour_gitignore = true;  ///< leave out what git ignores, which is never a tracked file
-  size_t max_entries = 100'000;
+  bool honour_gitignore = true;       ///< leave out what git ignores, which is never a tracked file
+  size_t max_in_directory = 100'000;  ///< a directory's names are held in memory, to be sorted
   Duration max_time = 10s;
 };
 
 struct WalkReport {
   size_t seen = 0;
   size_t unreadable_directories = 0;
-  bool hit_bound = false;  ///< entries or time ran out, so there is more than was seen
+  bool hit_bound = false;  ///< a directory was too large or time ran out, so there is more than was seen
 };
 
 /// Visits what is beneath a directory, depth first in name order, until `visit` returns false. It follows no

@@ -10,7 +10,7 @@ mkdir "$scratch"/{home,tmp,work}
 cd "$scratch/work" || exit
 variables=(HOME="$scratch/home" TMPDIR="$scratch/tmp" PATH=/usr/bin:/bin)
 missed=0
-trap 'jobs -p | xargs -r kill; rm -rf "$scratch"; ((missed == 0)) || die "missed $missed of its targets"' EXIT
+trap 'jobs -p | xargs -r kill 2>/dev/null || true; rm -rf "$scratch"; ((missed == 0)) || die "missed $missed of its targets"' EXIT
 
 # clean COMMAND...: runs it with $variables alone.
 clean() { env -i "${variables[@]}" "$@"; }

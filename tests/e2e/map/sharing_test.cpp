@@ -64,6 +64,19 @@ TEST_CASE("a turn that outgrows its share of the budget is asked for again with 
   CHECK(stage.model.request_count() == 3);
 }
 
+TEST_CASE("the records of a map share a key that a command prints, and each masks it", "[map]") {
+  const Stage stage({says("the key is mangled-by-the-vault")});
+  const Json own{{"name", "own"},
+                 {"model", "m"},
+                 {"baseURL", stage.model.http().url() + "/v1"},
+                 {"apiKeyCommand", "echo >>asked; echo mangled-by-the-vault"}};
+  stage.configure(Json{{"providers", Json::array({own})}}.dump());
+  const Result result = stage.zero({"map", "-j1", "--provider", "own", "task"}, numbered_lines(5));
+  CHECK(count_done(result) == 5);
+  CHECK(stage.read("asked") == "\n");
+  CHECK_THAT(result.out, !Contains("mangled"));
+}
+
 TEST_CASE("a rate limit that one run meets holds back the requests and starts of the others", "[map]") {
   // The wait is too long to sit out, so whoever is held back gives up, and the test needs no clock.
   const HttpServer* server = nullptr;

@@ -43,14 +43,14 @@ TEST_CASE_METHOD(Tree, "a walk is in name order and enters no link, .git or clos
 }
 
 TEST_CASE_METHOD(Tree, "a walk says whether a bound cut it short", "[walk]") {
-  for (const char* file : {"a/1", "a/2", "b/1"}) write(file, "");
-  for (const size_t bound : std::vector<size_t>{0, 1, 2, 3, 4, 5, SIZE_MAX}) {
-    const Walked walked = walk(*this, ".", {.max_entries = bound});
-    CAPTURE(bound);
-    CHECK(walked.entries.size() == std::min<size_t>(bound, 5));
-    CHECK(walked.report.seen == walked.entries.size());
-    CHECK(walked.report.hit_bound == (bound < 5));
-  }
+  for (const char* file : {"a/1", "a/2", "a/3", "b/1"}) write(file, "");
+  const Walked whole = walk(*this, ".", {.max_in_directory = 3});
+  CHECK(whole.report.seen == 6);
+  CHECK_FALSE(whole.report.hit_bound);
+  const Walked cut = walk(*this, ".", {.max_in_directory = 2});
+  CHECK(cut.report.seen == 5);
+  CHECK(cut.entries.back() == "b/1");
+  CHECK(cut.report.hit_bound);
   CHECK(walk(*this, ".", {.max_time = 0s}).report.hit_bound);
   CHECK(walk(*this, ".", {.max_depth = 1}).entries == Strings{"a", "b"});
 }
