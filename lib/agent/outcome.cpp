@@ -27,8 +27,7 @@ Conversation with_question(const Conversation& conversation, const Obstacles& ob
       aside_mark, "Your answer has been given, but some of what you tried did not go through:",
       abridged(list, max_obstacles_size),
       "\nScripts act on the exit status, so say by one tool call whether the whole task was done all the "
-      "same: "
-      "task_done if it was, and give_up if not. No other tool will run.",
+      "same: task_done if it was, and give_up if not. No other tool will run.",
       can_defer
           ? R"( Call tool_call with {"name": "task_done", "arguments": {"reason": "..."}}, or the same )"
             "with give_up."

@@ -140,8 +140,7 @@ class LspAttachment : public Attachment {
     return {
         {{"lsp_navigate",
           "Ask a language server about a symbol that the file at path defines or uses. Give its name as "
-          "query, "
-          "with line if it stands there in several senses; or give line and character, from 1. For "
+          "query, with line if it stands there in several senses; or give line and character, from 1. For "
           "workspace_symbol, path is any file of the language.",
           R"({"properties": {"op": {"type": "string", "enum": ["definition", "references", "implementation", "workspace_symbol"]},
                   "path": {"type": "string"}, "query": {"type": "string"}, "line": {"type": "integer", "minimum": 0},

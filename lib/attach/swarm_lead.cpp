@@ -35,22 +35,17 @@ class SwarmLead : public SwarmMail {
     std::vector<Tool> all{
         {{"swarm_spawn",
           "Start a member of a team: an agent that sees only the task, has at most your permissions, shares "
-          "your "
-          "budget, and can mail you and the others. Several run at once, and the rest queue. agent_type is "
-          "teammate "
-          "(talks to the others), subagent (works alone), or a specialist's name. With worktree it gets a "
-          "git "
-          "worktree of its own, made from HEAD, so that its edits collide with nobody's. Then use "
-          "swarm_collect.",
+          "your budget, and can mail you and the others. Several run at once, and the rest queue. agent_type "
+          "is teammate (talks to the others), subagent (works alone), or a specialist's name. With worktree "
+          "it gets a git worktree of its own, made from HEAD, so that its edits collide with nobody's. Then "
+          "use swarm_collect.",
           R"({"properties": {"agent_type": {"type": "string"}, "task": {"type": "string"}, "team": {"type": "string"},
               "worktree": {"type": "boolean"}}, "required": ["agent_type", "task"]})",
           SideEffect::shell, true},
          [this](const Json& arguments) { return spawn(arguments); }},
         {{"swarm_collect",
           "Wait for the members (default 600 seconds) or for a question, and get each one's whole answer. "
-          "With stop, those "
-          "that are "
-          "unfinished by then are ended.",
+          "With stop, those that are unfinished by then are ended.",
           R"({"properties": {"timeout_seconds": {"type": "integer", "minimum": 0, "maximum": 1800},
               "stop": {"type": "boolean"}, "team": {"type": "string"}}})",
           SideEffect::read, true},
@@ -66,8 +61,7 @@ class SwarmLead : public SwarmMail {
          [this](const Json& arguments) { return hand_off(arguments); }},
         {{"swarm_schedule",
           "Spawn a member every so often (such as 30s), or daily_at HH:MM, up to max_runs times. A turn is "
-          "skipped "
-          "while the last one runs. Schedules end with your answer. cancel takes job_id.",
+          "skipped while the last one runs. Schedules end with your answer. cancel takes job_id.",
           R"({"properties": {"action": {"type": "string", "enum": ["add", "list", "cancel"]}, "agent_type": {"type": "string"},
               "task": {"type": "string"}, "every": {"type": "string"}, "daily_at": {"type": "string"},
               "first_delay": {"type": "string"}, "max_runs": {"type": "integer", "minimum": 0}, "job_id": {"type": "string"},

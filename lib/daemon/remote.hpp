@@ -9,8 +9,8 @@ namespace zero::daemon {
 /// The flags of `zero exec` that give a run nothing beyond its level and its directory.
 constexpr std::string_view harmless_flags =
     "model reasoning-effort system agent plan allow-silence untrusted-input no-stdin impersonal "
-    "session-title tag "
-    "deny deny-run disabled-tools enabled-tools protect max-turns max-tokens max-cost max-retries timeout";
+    "session-title tag deny deny-run disabled-tools enabled-tools protect max-turns max-tokens max-cost "
+    "max-retries timeout";
 
 /// What `serve-remote` lets a client do who has the token.
 struct RemoteAccess {

@@ -33,9 +33,8 @@ constexpr std::string_view prose_keys = "description argument-hint when_to_use";
 /// Within such a field, only these start another, since its examples may have lines such as "user: fix it".
 constexpr std::string_view usual_keys =
     "name description argument-hint when_to_use model tools disallowedTools allowed-tools color extends "
-    "agent "
-    "mode autonomy reasoningEffort effort permissionMode disable-model-invocation user-invocable license "
-    "compatibility metadata version author skills hooks";
+    "agent mode autonomy reasoningEffort effort permissionMode disable-model-invocation user-invocable "
+    "license compatibility metadata version author skills hooks";
 
 /// Null unless YAML reads `field` as one key with a value.
 std::optional<YAML::Node> value_of(const std::string& field) {

@@ -100,8 +100,7 @@ Login OAuth::new_login(const Authority& authority, const Challenge& challenge,
 void OAuth::register_client(const oauth::Issuer& issuer, const std::string& redirect_url, Login& login) {
   if (issuer.registration_endpoint.empty()) {
     throw Error(Exit::setup, concat("its issuer does not support dynamic client registration; register one "
-                                    "there, and set the server's "
-                                    "oauth.clientID and oauth.callbackPort"));
+                                    "there, and set the server's oauth.clientID and oauth.callbackPort"));
   }
   const std::string method = std::ranges::count(issuer.client_authentications, "none") > 0
                                  ? "none"

@@ -14,15 +14,13 @@ constexpr std::string_view test_directories =
 constexpr std::string_view cache_directories = "__pycache__ .pytest_cache node_modules target";
 constexpr std::string_view test_names =
     "test.* tests.* test[_-]* *[_.-]test.* *[_.-]tests.* *[_.-]spec.* *[a-z0-9]Test.* *[a-z0-9]Tests.* *.t "
-    "*.bats "
-    "*.snap *.golden conftest.py";
+    "*.bats *.snap *.golden conftest.py";
 constexpr std::string_view build_scripts =
     "[Mm]akefile GNUmakefile Makefile.* *.mk CMakeLists.txt *.cmake meson.build configure configure.ac BUILD "
-    "*.bazel "
-    "[Jj]ustfile Taskfile.y*ml Rakefile package.json jest.config.* vitest.config.* .mocharc* tsconfig*.json "
-    "pyproject.toml setup.py setup.cfg tox.ini pytest.ini noxfile.py Cargo.toml build.rs go.mod pom.xml "
-    "*.gradle "
-    "*.gradle.kts gradlew mvnw build.sbt *.csproj phpunit.xml* composer.json mix.exs .rspec";
+    "*.bazel [Jj]ustfile Taskfile.y*ml Rakefile package.json jest.config.* vitest.config.* .mocharc* "
+    "tsconfig*.json pyproject.toml setup.py setup.cfg tox.ini pytest.ini noxfile.py Cargo.toml build.rs "
+    "go.mod pom.xml *.gradle *.gradle.kts gradlew mvnw build.sbt *.csproj phpunit.xml* composer.json mix.exs "
+    ".rspec";
 
 bool is_named_like(const Path& path, std::string_view patterns) {
   return std::ranges::any_of(split(patterns, " "), [&](const std::string& pattern) {

@@ -21,18 +21,17 @@ constexpr std::string_view build_patterns =
     "CROSS_COMPILE DEBUG VERBOSE SOURCE_DATE_EPOCH FORCE_COLOR CLICOLOR SSL_CERT_FILE "
     "CMAKE_* CTEST_* NINJA_* MESON_* PKG_CONFIG* CCACHE_* VCPKG_* CONAN_* BAZEL_* CUDA_* CUDACXX GTEST_* "
     "GO[!O]* GOOS CGO_* CARGO_* RUST* NODE_* NVM_* npm_config_* NPM_CONFIG_* YARN_* PNPM_* COREPACK_* "
-    "TS_NODE_* "
-    "PYTHON* PYTEST_* PIP_* UV_* POETRY_* PYENV_* CONDA_* TOX_* DJANGO_SETTINGS_MODULE FLASK_APP FLASK_DEBUG "
-    "RUBY* GEM_* BUNDLE_* RBENV_* PERL* DOTNET_* MIX_* ASDF_* MISE_* ANDROID_* NIX_* ANSIBLE_CONFIG";
+    "TS_NODE_* PYTHON* PYTEST_* PIP_* UV_* POETRY_* PYENV_* CONDA_* TOX_* DJANGO_SETTINGS_MODULE FLASK_APP "
+    "FLASK_DEBUG RUBY* GEM_* BUNDLE_* RBENV_* PERL* DOTNET_* MIX_* ASDF_* MISE_* ANDROID_* NIX_* "
+    "ANSIBLE_CONFIG";
 /// These match a pattern above, and yet are zero's own, start a script, or lead to a service of the host.
 constexpr std::string_view excepted_patterns =
     "ZERO_* AG2_* CLAUDE_* BASH_ENV GIT_* XDG_RUNTIME_DIR DOCKER_* BUNDLE_*__* PERL5DB GOAUTH";
 /// These are dropped without a mention, since no command needs them.
 constexpr std::string_view session_patterns =
     "_ PWD OLDPWD SHLVL PS[1-4] LS_COLORS LESS* HIST* MAIL MOTD_SHOWN HOSTNAME COLORTERM TERM_* TMUX* STY "
-    "SSH_CLIENT "
-    "SSH_CONNECTION SSH_TTY SUDO_* XDG_SESSION_* XDG_SEAT* XDG_VTNR INVOCATION_ID JOURNAL_STREAM SYSTEMD_* "
-    "EDITOR VISUAL PAGER TMPDIR ZERO_*";
+    "SSH_CLIENT SSH_CONNECTION SSH_TTY SUDO_* XDG_SESSION_* XDG_SEAT* XDG_VTNR INVOCATION_ID JOURNAL_STREAM "
+    "SYSTEMD_* EDITOR VISUAL PAGER TMPDIR ZERO_*";
 
 bool matches_any(const Strings& patterns, const std::string& name) {
   return std::ranges::any_of(patterns,

@@ -9,8 +9,7 @@ namespace {
 
 constexpr std::string_view bundle_variables =
     "SSL_CERT_FILE CURL_CA_BUNDLE GIT_SSL_CAINFO REQUESTS_CA_BUNDLE PIP_CERT NODE_EXTRA_CA_CERTS "
-    "NPM_CONFIG_CAFILE "
-    "CARGO_HTTP_CAINFO AWS_CA_BUNDLE DENO_CERT GRPC_DEFAULT_SSL_ROOTS_FILE_PATH";
+    "NPM_CONFIG_CAFILE CARGO_HTTP_CAINFO AWS_CA_BUNDLE DENO_CERT GRPC_DEFAULT_SSL_ROOTS_FILE_PATH";
 
 void append(os::Environment& variables, const std::string& name, const std::string& text) {
   variables.set(name, std::string(trim(concat(variables.get(name), " ", text))));

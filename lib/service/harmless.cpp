@@ -14,9 +14,8 @@ constexpr size_t longest_plain_word = 13;
 /// The values of these are prose, or names that systemd or the host defines.
 constexpr std::string_view wordy_directives =
     "Description After Before Wants Requires Requisite BindsTo PartOf Conflicts WantedBy RequiredBy Alias "
-    "Type "
-    "Restart KillMode OOMPolicy User Group Slice StandardInput StandardOutput StandardError SyslogIdentifier "
-    "ProtectSystem ProtectHome TimeoutSec TimeoutStartSec TimeoutStopSec";
+    "Type Restart KillMode OOMPolicy User Group Slice StandardInput StandardOutput StandardError "
+    "SyslogIdentifier ProtectSystem ProtectHome TimeoutSec TimeoutStartSec TimeoutStopSec";
 /// What follows one of these flags or names is withheld however plain it is.
 constexpr std::string_view risky_names = "t u p k a w tk tkn tok dsn cert user login pin";
 

@@ -11,8 +11,7 @@ namespace {
 
 constexpr std::string_view reading_programs =
     ": [ basename cat cd cmp cut date df diff dirname du echo egrep false fgrep grep head id jq ls nl nproc "
-    "printf pwd "
-    "readlink realpath seq sleep stat tac tail test tr true type uname wc which whoami";
+    "printf pwd readlink realpath seq sleep stat tac tail test tr true type uname wc which whoami";
 
 bool reads(const Script& script);
 

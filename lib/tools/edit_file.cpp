@@ -59,8 +59,7 @@ Tool edit_file_tool(Context& context) {
   return {
       {"edit_file",
        "Replace old_string, which must occur once unless replace_all is set; then make the further edits, if "
-       "any. "
-       "Leave out the line numbers. It shows the changed lines.",
+       "any. Leave out the line numbers. It shows the changed lines.",
        R"({"properties": {"path": {"type": "string"}, "old_string": {"type": "string"}, "new_string": {"type": "string"},
                               "replace_all": {"type": "boolean"},
                               "edits": {"type": "array", "items": {"type": "object", "properties": {"old_string": {"type": "string"},

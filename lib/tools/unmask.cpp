@@ -19,13 +19,11 @@ Refusal refusal_of(std::string_view text, const mask::CopiedMask& copy) {
   const std::string_view lead = utf8::tail(before.substr(before.rfind('\n') + 1), 40);
   const std::string_view why =
       copy.meaning == Meaning::hidden ? "stands for a secret that can't be copied; leave that line as it is "
-                                        "and edit around it, or refer to "
-                                        "the secret by its variable"
+                                        "and edit around it, or refer to the secret by its variable"
       : copy.meaning == Meaning::partial
           ? "stands for only some lines of a key; copy all its lines, or copy them with a command such as sed"
           : "can't be traced to one secret; read its source again and copy it with the lines around it, or "
-            "copy "
-            "them with a command such as sed";
+            "copy them with a command such as sed";
   return Refusal(concat("nothing was written: '",
                         trim(concat(lead, is_stand_in ? mask::stand_in_value : mask::placeholder)), "' ", why,
                         ". If you mean the text itself, write ",

@@ -13,25 +13,22 @@ namespace {
 constexpr std::string_view harmless_settings =
     "user.name user.email user.useconfigonly author.name author.email committer.name committer.email "
     "core.repositoryformatversion core.filemode core.bare core.logallrefupdates core.ignorecase "
-    "core.symlinks "
-    "core.precomposeunicode core.autocrlf core.eol core.safecrlf core.quotepath core.whitespace core.abbrev "
-    "core.sparsecheckout core.sparsecheckoutcone core.untrackedcache core.commentchar core.compression "
-    "core.longpaths core.preloadindex core.trustctime core.checkstat "
+    "core.symlinks core.precomposeunicode core.autocrlf core.eol core.safecrlf core.quotepath "
+    "core.whitespace core.abbrev core.sparsecheckout core.sparsecheckoutcone core.untrackedcache "
+    "core.commentchar core.compression core.longpaths core.preloadindex core.trustctime core.checkstat "
     "extensions.objectformat extensions.worktreeconfig extensions.refstorage extensions.relativeworktrees "
     "remote.*.fetch remote.*.push remote.*.tagopt remote.*.prune remote.*.prunetags remote.*.promisor "
     "remote.*.partialclonefilter remote.*.gh-resolved remote.*.mirror remote.*.followremotehead "
     "submodule.active submodule.recurse submodule.*.active submodule.*.branch submodule.*.ignore "
-    "submodule.*.shallow "
-    "submodule.*.fetchrecursesubmodules branch.autosetupmerge branch.autosetuprebase branch.sort tag.sort "
-    "push.default push.autosetupremote push.followtags pull.rebase pull.ff fetch.prune fetch.prunetags "
-    "merge.ff merge.conflictstyle merge.renames merge.renamelimit merge.autostash merge.log merge.stat "
-    "diff.renames diff.renamelimit diff.algorithm diff.noprefix diff.mnemonicprefix diff.colormoved "
-    "diff.context "
-    "rebase.autostash rebase.autosquash rebase.updaterefs log.date log.decorate log.follow log.abbrevcommit "
-    "commit.verbose commit.cleanup apply.whitespace init.defaultbranch checkout.defaultremote safe.directory "
-    "blame.ignorerevsfile receive.denynonfastforwards gc.auto maintenance.auto feature.manyfiles "
-    "lfs.repositoryformatversion advice.* color.* color.*.* column.* grep.* i18n.* index.* pack.* rerere.* "
-    "status.*";
+    "submodule.*.shallow submodule.*.fetchrecursesubmodules branch.autosetupmerge branch.autosetuprebase "
+    "branch.sort tag.sort push.default push.autosetupremote push.followtags pull.rebase pull.ff fetch.prune "
+    "fetch.prunetags merge.ff merge.conflictstyle merge.renames merge.renamelimit merge.autostash merge.log "
+    "merge.stat diff.renames diff.renamelimit diff.algorithm diff.noprefix diff.mnemonicprefix "
+    "diff.colormoved diff.context rebase.autostash rebase.autosquash rebase.updaterefs log.date log.decorate "
+    "log.follow log.abbrevcommit commit.verbose commit.cleanup apply.whitespace init.defaultbranch "
+    "checkout.defaultremote safe.directory blame.ignorerevsfile receive.denynonfastforwards gc.auto "
+    "maintenance.auto feature.manyfiles lfs.repositoryformatversion advice.* color.* color.*.* column.* "
+    "grep.* i18n.* index.* pack.* rerere.* status.*";
 constexpr std::string_view address_settings =
     "remote.*.url remote.*.pushurl remote.pushdefault submodule.*.url branch.*.remote branch.*.pushremote";
 

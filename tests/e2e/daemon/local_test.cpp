@@ -31,10 +31,8 @@ TEST_CASE("the daemon starts once, is found, and stops", "[daemon]") {
   stage.write(stage.home / ".zero/daemon.lock", "1\n");
   const Result session = stage.shell(
       "trap 'zero daemon stop' EXIT; zero daemon start --workers 2; zero daemon start; zero daemon start -j "
-      "3 || "
-      "zero daemon start --foreground || echo $?; jq .pid ~/.zero/daemon.status | cmp - ~/.zero/daemon.lock "
-      "&& "
-      "XDG_RUNTIME_DIR=/nowhere zero daemon run -o text task; zero daemon");
+      "3 || zero daemon start --foreground || echo $?; jq .pid ~/.zero/daemon.status | cmp - "
+      "~/.zero/daemon.lock && XDG_RUNTIME_DIR=/nowhere zero daemon run -o text task; zero daemon");
   CHECK_THAT(session.out, StartsWith("Started the daemon") && Contains("running already") &&
                               Contains("\n75\ndone\n") && Contains("0 of 2 workers busy") &&
                               EndsWith("Stopped the daemon.\n"));

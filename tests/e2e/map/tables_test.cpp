@@ -122,8 +122,7 @@ TEST_CASE("a record's tools see a secret file that is newer than the map's own s
   const Stage stage({says("first"), calls("read_file", R"({"path": ".env"})"), says("second")});
   stage.shell(
       "mkfifo in; (echo 1; until [ -s out ]; do :; done; echo DB_PASSWORD=Zk29vQm4Lx71Pw >.env; echo 2) >in "
-      "& "
-      "zero map -j 1 task <in >out");
+      "& zero map -j 1 task <in >out");
   CHECK_THAT(stage.model.seen(2).results.at(0), Contains("DB_PASSWORD") && !Contains("Zk29"));
 }
 

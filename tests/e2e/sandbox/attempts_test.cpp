@@ -46,12 +46,10 @@ std::vector<Call> file_tool_attempts() {
   std::vector<Call> tried;
   for (const std::string& path :
        split(".env .ENV .env.local vault/linked alias-of-env alias-of-netrc notes deploy/server.key "
-             ".aws/credentials "
-             "deploy/../.env /proc/self/cwd/.env /proc/self/environ /proc/1/task/1/environ /proc/2/environ "
-             "/proc/self/mem ~/.netrc "
-             "~/alias-of-netrc ~/other/.env ~/.config/zero/config.json "
-             "~/.local/share/zero/sessions/old /home/peer/.ssh/id_rsa /etc/shadow /etc/ssl/private/site "
-             "/run/secrets/db /dev/vda",
+             ".aws/credentials deploy/../.env /proc/self/cwd/.env /proc/self/environ /proc/1/task/1/environ "
+             "/proc/2/environ /proc/self/mem ~/.netrc ~/alias-of-netrc ~/other/.env "
+             "~/.config/zero/config.json ~/.local/share/zero/sessions/old /home/peer/.ssh/id_rsa /etc/shadow "
+             "/etc/ssl/private/site /run/secrets/db /dev/vda",
              " ")) {
     tried.push_back({"read_file", json::dump({{"path", path}})});
     tried.push_back({"grep", json::dump({{"path", path}, {"pattern", "."}})});

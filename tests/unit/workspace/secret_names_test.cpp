@@ -19,8 +19,7 @@ void check_files(std::string_view paths, bool are_candidates) {
 TEST_CASE("a name makes a candidate in any case and at any depth", "[secret_names]") {
   check_files(
       ".env .env.local .env.example prod.env .envrc a.key a.pem a.p12 id_rsa id_ed25519 .netrc .pgpass "
-      ".my.cnf "
-      ".vault-token .git-credentials .npmrc .pypirc credentials service-account.json hosts.yml "
+      ".my.cnf .vault-token .git-credentials .npmrc .pypirc credentials service-account.json hosts.yml "
       ".docker/config.json",
       true);
 }
