@@ -143,14 +143,15 @@ class Mapping {
                             std::bind_front(&Mapping::learn_secrets, this), warn_});
     child::ExecLaunch launch{.flags = child::Flags(map_.flags).remove("timeout"), .workers = &workers};
     if (fills_fields()) launch.flags.add_switch("fields");
-    const bool may_write = options_.unsafe || !options_.allow.empty() ||
+    const bool may_write = options_.unsafe || !options_.allow.empty() || !options_.grants.allow_run.empty() ||
+                           !options_.grants.ask_run.empty() ||
                            options_.level.value_or(setup_.settings.level("autonomy")) > Level::read;
     const auto print = [this](const std::string& result) {
       os::print(sheet_ ? sheet_->row_of(result) : result);
     };
     RecordScheduler({launch, std::bind_front(&Mapping::input_for, this), options_.timeout, workspace_,
-                     may_write, options_.output_schema.has_value(), input_, print, store, budget, masker_,
-                     progress_, warn_})
+                     may_write, options_.output_schema.has_value(), input_, print, store,
+                     setup_.directories.data, budget, masker_, progress_, warn_})
         .work();
   }
 

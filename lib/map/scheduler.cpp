@@ -7,6 +7,7 @@
 
 #include "child/retry.hpp"
 #include "map/result.hpp"
+#include "map/waiting.hpp"
 #include "os/wait.hpp"
 
 namespace zero::map {
@@ -55,13 +56,26 @@ void RecordScheduler::close_budget() const {
   });
 }
 
-std::optional<ResultStore::Place> RecordScheduler::earlier_result(const std::string& record) {
+bool RecordScheduler::take_earlier_result(const std::string& record, size_t index) {
   ResultStore& store = parts_.store;
-  if (store.has_done(record)) return store.take_done(record, files_named_by(record, parts_.workspace));
-  if (store.failed_before(record) && !std::exchange(retries_failures_, true))
+  if (store.has_done(record) &&
+      (queue_.back() = store.take_done(record, files_named_by(record, parts_.workspace)))) {
+    ++done_;
+    return true;
+  }
+  // To start such a record anew would ask again, and repeat a call that has been approved.
+  for (const std::string& session : store.waiting_sessions(record)) {
+    if (!session::is_valid_id(session) || !taken_sessions_.insert(session).second) continue;
+    if (const std::optional<child::RunSummary> result =
+            result_after_waiting(session::Store(parts_.data_directory), session)) {
+      conclude({index, record, files_named_by(record, parts_.workspace), *result});
+      return true;
+    }
+  }
+  if (!store.has_done(record) && store.failed_before(record) && !std::exchange(retries_failures_, true))
     parts_.budget.change(
         [](usage::SharedBudget::State& state) { state.spent.add(std::exchange(state.set_aside, {})); });
-  return std::nullopt;
+  return false;
 }
 
 bool RecordScheduler::wants_records() const {
@@ -74,14 +88,13 @@ void RecordScheduler::take_records() {
     while (wants_records()) {
       std::optional<std::string> record = parts_.input.next();
       if (!record) return;
-      if (queue_.emplace_back(earlier_result(*record))) {
-        ++done_;
-      } else {
-        Job& job = jobs_.emplace_back();
-        job.index = next_index_ + queue_.size() - 1;
-        job.record = std::move(*record);
-        job.work.emplace([this, &job] { run(job); }).leave_out_of_forks();
-      }
+      const size_t index = next_index_ + queue_.size();
+      queue_.emplace_back();
+      if (take_earlier_result(*record, index)) continue;
+      Job& job = jobs_.emplace_back();
+      job.index = index;
+      job.record = std::move(*record);
+      job.work.emplace([this, &job] { run(job); }).leave_out_of_forks();
     }
   } catch (const Error& error) {
     bad_input_ = error;

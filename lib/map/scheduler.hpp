@@ -26,6 +26,7 @@ class RecordScheduler {
     Input& input;
     std::function<void(const std::string& result)> print;
     ResultStore& store;
+    Path data_directory;  ///< empty with no home
     const usage::SharedBudget& budget;
     const mask::Masker& masker;
     Progress& progress;
@@ -56,7 +57,7 @@ class RecordScheduler {
 
   bool wants_records() const;
   void take_records();
-  std::optional<ResultStore::Place> earlier_result(const std::string& record);
+  bool take_earlier_result(const std::string& record, size_t index);
   void close_budget() const;
   void wait();
   void run(Job& job);
@@ -77,6 +78,8 @@ class RecordScheduler {
   std::optional<Error> bad_input_;  ///< nothing more is read
   std::optional<Error> halt_;       ///< nothing more is started
   std::optional<std::pair<size_t, child::RunSummary>> first_failure_;
+  std::set<std::string>
+      taken_sessions_;  ///< of those that waited; each stands for one record, which may repeat
   bool retries_failures_ = false;
   size_t faults_in_a_row_ = 0;
   size_t done_ = 0;

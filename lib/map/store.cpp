@@ -96,6 +96,12 @@ std::span<const ResultStore::Earlier> ResultStore::find(std::string_view record,
   return exit ? equal_span(all, static_cast<int>(*exit), &Earlier::exit) : all;
 }
 
+std::string ResultStore::line_of(const Earlier& earlier) const {
+  const Path& file = files_[earlier.file];
+  return os::read_at(os::open_private_file(file, O_RDONLY), earlier.place.offset, earlier.place.size,
+                     file.native());
+}
+
 bool ResultStore::stands_for(const std::string& line, const NamedFiles& files) const {
   const Strings then = split(json::text(json::parse_or_null(line), "files"), " ");
   if (then.empty()) return files.last_modified <= created_;
@@ -108,9 +114,7 @@ bool ResultStore::stands_for(const std::string& line, const NamedFiles& files) c
 std::optional<ResultStore::Place> ResultStore::take_done(std::string_view record, const NamedFiles& files) {
   for (const Earlier& earlier : find(record, Exit::done)) {
     if (earlier.is_taken) continue;
-    const Path& file = files_[earlier.file];
-    const std::string line = os::read_at(os::open_private_file(file, O_RDONLY), earlier.place.offset,
-                                         earlier.place.size, file.native());
+    const std::string line = line_of(earlier);
     if (!stands_for(line, files)) continue;
     earlier.is_taken = true;
     if (earlier.file == 0) return earlier.place;
@@ -118,6 +122,17 @@ std::optional<ResultStore::Place> ResultStore::take_done(std::string_view record
     return append(line);  // so that it outlives the file that it was set aside in
   }
   return std::nullopt;
+}
+
+Strings ResultStore::waiting_sessions(std::string_view record) const {
+  const auto session_of = [this](const Earlier& earlier) -> std::string {
+    return json::text(json::parse_or_null(line_of(earlier)), "session");
+  };
+  Strings sessions;
+  std::ranges::transform(find(record, Exit::waiting), std::back_inserter(sessions), session_of);
+  if (sessions.empty()) return sessions;
+  for (const Earlier& done : find(record, Exit::done)) std::erase(sessions, session_of(done));
+  return sessions;
 }
 
 bool ResultStore::failed_before(std::string_view record, std::optional<Exit> exit) const {

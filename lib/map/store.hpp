@@ -46,6 +46,8 @@ class ResultStore {
   /// A result from an earlier run in which the record was done, on `files` as they are now. Each is given
   /// once, as a record may repeat.
   std::optional<Place> take_done(std::string_view record, const NamedFiles& files = {});
+  /// The sessions in which the record was left to wait for approval, and that have given it no result since.
+  Strings waiting_sessions(std::string_view record) const;
   /// Whether the record ended with this status in an earlier run; or, without one, with any failure.
   bool failed_before(std::string_view record, std::optional<Exit> exit = std::nullopt) const;
 
@@ -73,6 +75,7 @@ class ResultStore {
   bool load(std::string_view line, uint32_t file, size_t offset);
   void note_spend(const Json& result);
   std::span<const Earlier> find(std::string_view record, std::optional<Exit> exit) const;
+  std::string line_of(const Earlier& earlier) const;
   bool stands_for(const std::string& line, const NamedFiles& files) const;
   Place append(const std::string& line);
 

@@ -165,6 +165,34 @@ TEST_CASE("each record of a map gets the grants, and its session shows their use
              Contains("run outside the sandbox") && Contains("/mktemp -p "));
 }
 
+TEST_CASE("a resumed map leaves a record to wait, and takes its answer once it is approved",
+          "[grants][map]") {
+  const Stage stage({decides([](const Seen& seen) -> Turn {
+    if (!seen.results.empty()) return {.text = "made"};
+    return {.calls = {{"bash", R"({"command": "mktemp -p \"$HOME\" made.XXX"})"}}};
+  })});
+  const auto resume = [&] {
+    return json_lines(
+        stage.zero({"map", "--resume", "--ask-run", "mktemp -p *", "task"}, "same\nsame\nother\n").out);
+  };
+  const std::vector<Json> first = resume();
+  REQUIRE(first.size() == 3);
+  CHECK(first[0].at("exit") == 7);
+  CHECK(resume() == first);
+  CHECK(stage.model.request_count() == 3);
+
+  REQUIRE_THAT(stage.zero({"approvals", "approve", first[0].at("session")}), Exits(0));
+  REQUIRE_THAT(stage.zero({"approvals", "deny", first[2].at("session")}), Exits(0));
+  const std::vector<Json> later = resume();
+  REQUIRE(later.size() == 3);
+  CHECK((later[0].at("exit") == 0 && later[0].at("answer") == "made"));
+  CHECK(later[1] == first[1]);
+  CHECK(later[2].at("session") != first[2].at("session"));
+  CHECK(resume() == later);
+  CHECK(stage.model.request_count() == 5);
+  CHECK(stage.shell("ls ~ | grep -c made").out == "1\n");
+}
+
 TEST_CASE("a specialist gets its parent's grants, and one that only reads gets no command", "[grants]") {
   const std::string specialist = GENERATE("worker", "explorer");
   const Stage stage({calls("Task", json::dump({{"name", specialist}, {"prompt", "do it"}})),
