@@ -1,8 +1,8 @@
 #include "grant/grants.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
+
+#include "os/file.hpp"
 
 namespace zero::grant {
 namespace {
@@ -39,10 +39,7 @@ std::string Grants::safe_path() const {
 Path Grants::find_program(const std::string& program) const {
   for (const std::string& directory : program.starts_with('/') ? Strings{"/"} : split(safe_path(), ":")) {
     Path path = Path(directory) / program;
-    std::error_code absent;
-    if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, absent) &&
-        !leads_through(path, writable))
-      return path;
+    if (os::is_executable(path) && !leads_through(path, writable)) return path;
   }
   return {};
 }

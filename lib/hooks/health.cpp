@@ -8,6 +8,7 @@
 #include "config/hook_scripts.hpp"
 #include "extension/specialist.hpp"
 #include "hooks/tool_names.hpp"
+#include "os/file.hpp"
 
 namespace zero::hooks {
 namespace {
@@ -22,11 +23,6 @@ bool can_match(const Hook& hook, Strings tools) {
   std::erase(tools, "tool_call");  // a hook sees the call that it stands for
   return std::ranges::any_of(
       tools, [&](const std::string& tool) { return hook.matcher.matches(names_of_tool(tool)); });
-}
-
-bool is_executable(const Path& path) {
-  std::error_code absent;
-  return std::filesystem::is_regular_file(path, absent) && access(path.c_str(), X_OK) == 0;
 }
 
 std::optional<Problem> missing_program(const Hook& hook, const Path& workspace,
@@ -44,12 +40,12 @@ std::optional<Problem> missing_program(const Hook& hook, const Path& workspace,
   const std::string& program = hook.arguments.front();
   if (contains(program, "/")) {
     const Path file = (workspace / program).lexically_normal();
-    if (is_executable(file)) return std::nullopt;
+    if (os::is_executable(file)) return std::nullopt;
     return problem(file, " is not executable", "run chmod +x on it");
   }
   const std::string path = environment.get("PATH");
   if (std::ranges::any_of(split(path.empty() ? "/bin:/usr/bin" : path, ":"), [&](const Path& directory) {
-        return is_executable(workspace / directory / program);
+        return os::is_executable(workspace / directory / program);
       }))
     return std::nullopt;
   return problem(concat("'", program, "'"), " is not in PATH",

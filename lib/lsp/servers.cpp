@@ -1,9 +1,8 @@
 #include "lsp/servers.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
+#include "os/file.hpp"
 #include "shell/simple_commands.hpp"
 
 namespace zero::lsp {
@@ -56,7 +55,7 @@ std::string extension_of(const Path& file) {
 
 bool is_installed(std::string_view program, std::string_view search_path) {
   return std::ranges::any_of(split(search_path, ":"), [&](const Path& directory) {
-    return directory.is_absolute() && access((directory / program).c_str(), X_OK) == 0;
+    return directory.is_absolute() && os::is_executable(directory / program);
   });
 }
 

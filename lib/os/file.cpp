@@ -60,6 +60,11 @@ Stat status_of(const Fd& file) {
   return status;
 }
 
+bool is_executable(const Path& path) {
+  std::error_code absent;
+  return access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, absent);
+}
+
 std::string read_all(int fd, size_t limit, std::string_view name) {
   std::string content;
   std::array<char, 16 * KiB> buffer;

@@ -26,6 +26,8 @@ struct FileId {
 };
 
 Stat status_of(const Fd& file);
+/// Whether it is a regular file, or a link to one, that we may run.
+bool is_executable(const Path& path);
 
 /// Reads to the end, or throws once more than `limit` bytes have come.
 std::string read_all(int fd, size_t limit, std::string_view name);
