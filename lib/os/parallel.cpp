@@ -41,11 +41,16 @@ std::vector<std::jthread> start_threads(size_t count, const std::function<void()
 }  // namespace
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+  parallel_for_chunks(count, [&](size_t first, size_t end) {
+    for (size_t i = first; i < end; ++i) work(i);
+  });
+}
+
+void parallel_for_chunks(size_t count, const std::function<void(size_t, size_t)>& work) {
   std::atomic<size_t> next = 0;
   const std::function<void()> take_chunks = [&] {
-    for (size_t first; (first = next.fetch_add(indexes_per_chunk)) < count;) {
-      for (size_t i = first; i < std::min(count, first + indexes_per_chunk); ++i) work(i);
-    }
+    for (size_t first; (first = next.fetch_add(indexes_per_chunk)) < count;)
+      work(first, std::min(count, first + indexes_per_chunk));
   };
   const size_t wanted = std::min(most_parallel_threads, count / least_indexes_per_thread);
   std::vector<std::jthread> others;

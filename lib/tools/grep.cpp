@@ -8,6 +8,7 @@
 #include "tools/line_search.hpp"
 #include "tools/lookalikes.hpp"
 #include "tools/masked_text.hpp"
+#include "tools/prefilter.hpp"
 #include "tools/search_output.hpp"
 
 namespace zero::tools {
@@ -17,8 +18,8 @@ constexpr int64_t default_match_limit = 50;
 constexpr size_t max_shown_match = 400;
 constexpr Duration max_time = 20s;
 constexpr int64_t most_loose_matches = 20;
-/// In a larger tree a second search, for another letter case alone, costs more than it is likely to give.
-constexpr size_t most_entries_searched_twice = 10'000;
+/// A search that is small, or soon has all its matches, gains nothing from threads.
+constexpr size_t files_before_prefilter = 256;
 
 /// The part of a long line that is around the match.
 std::string excerpt(std::string_view line, std::string_view match, MaskedText& masked) {
@@ -38,9 +39,13 @@ bool is_mostly_holes(const workspace::OpenFile& file) {
 
 class Grep {
  public:
-  Grep(Context& context, const Json& arguments, LineSearch search, int64_t usual_limit)
+  /// While it has found nothing, it also looks out for `fallback`, so that a second search need not be tried
+  /// in vain.
+  Grep(Context& context, const Json& arguments, const LineSearch& search, int64_t usual_limit,
+       const LineSearch* fallback = nullptr)
       : context_(context),
-        search_(std::move(search)),
+        search_(search),
+        fallback_(fallback),
         mode_(json::text(arguments, "output_mode")),
         before_(json::count(arguments, "before", json::count(arguments, "context"))),
         after_(json::count(arguments, "after", json::count(arguments, "context"))),
@@ -53,11 +58,13 @@ class Grep {
   workspace::WalkReport report{.seen = 1};
   size_t files_searched = 0;
   bool has_found = false;
+  bool has_seen_fallback = false;
 
   ToolOutput run(const workspace::Location& start) {
     if (std::error_code absent; std::filesystem::is_directory(start.path, absent)) {
       is_walking_ = true;
       report = walk(context_.workspace, start, {.max_time = max_time}, std::bind_front(&Grep::visit, this));
+      prefilter_.flush();
     } else {
       search(context_.workspace.open(start), start.shown);
     }
@@ -70,12 +77,26 @@ class Grep {
   }
 
  private:
+  bool is_first_with_fallback(std::string_view text) const {
+    return fallback_ && !has_seen_fallback && findings_.is_empty() && fallback_->found_in(text);
+  }
+
+  bool is_of_interest(std::string_view text) const {
+    return search_.found_in(text) || is_first_with_fallback(text);
+  }
+
   bool visit(const workspace::WalkEntry& entry) {
     if (entry.type != os::EntryType::file || (only_ && !only_->matches(entry.relative))) return true;
+    if (files_searched >= files_before_prefilter && prefilter_.pays()) return prefilter_.add(entry.location);
+    return open_and_search(&entry.parent, entry.location);
+  }
+
+  bool open_and_search(const os::Fd* parent, const workspace::Location& location) {
     try {
       const std::optional<workspace::OpenFile> file =
-          context_.workspace.open_if_exists(entry.parent, entry.location);
-      return !file || search(*file, entry.location.shown);
+          parent ? context_.workspace.open_if_exists(*parent, location)
+                 : context_.workspace.open_if_exists(location);
+      return !file || search(*file, location.shown);
     } catch (const Refusal&) {
       ++skipped_["secret file"];
     } catch (const Error&) {
@@ -102,8 +123,9 @@ class Grep {
     size_t matches = 0;
     for (; !block.empty(); block = reader_.next()) {
       if ((out_of_time_ = deadline_.passed())) return false;
+      has_seen_fallback |= is_first_with_fallback(block);
       if (mode_ == "files_with_matches") {
-        if (!search_.each_match(block, [](auto...) { return false; })) return findings_.add(name);
+        if (search_.found_in(block)) return findings_.add(name);
       } else if (mode_ == "count") {
         search_.each_match(block, [&](auto...) { return ++matches; });
       } else if (!show_matches(block, name)) {
@@ -159,7 +181,10 @@ class Grep {
   }
 
   Context& context_;
-  LineSearch search_;
+  const LineSearch& search_;
+  const LineSearch* fallback_;
+  Prefilter prefilter_{context_.workspace, std::bind_front(&Grep::is_of_interest, this),
+                       std::bind_front(&Grep::open_and_search, this, nullptr)};
   std::string mode_;
   int64_t before_;
   int64_t after_;
@@ -198,18 +223,18 @@ ToolOutput grep(Context& context, const Json& arguments) {
       context.workspace.locate(json::text(arguments, "path"), workspace::Access::read);
   const std::string& pattern = json::text(arguments, "pattern");
   std::string fault;
+  const std::optional<LineSearch> loosely = search_if_valid(loosened(pattern), true, fault);
+  fault.clear();
   ToolOutput output;
-  if (auto search = search_if_valid(pattern, json::flag(arguments, "case_insensitive"), fault)) {
-    Grep exact(context, arguments, std::move(*search), default_match_limit);
+  if (const auto search = search_if_valid(pattern, json::flag(arguments, "case_insensitive"), fault)) {
+    Grep exact(context, arguments, *search, default_match_limit, loosely ? &*loosely : nullptr);
     output = exact.run(start);
     if (exact.files_searched == 0 && !json::text(arguments, "glob").empty())
       output.add_note("no file matches glob, which is relative to path");
-    if (exact.has_found || exact.files_searched == 0 || exact.report.hit_bound ||
-        (exact.report.seen > most_entries_searched_twice && lookalike_pattern(pattern) == pattern))
-      return output;
+    if (exact.has_found || exact.report.hit_bound || !exact.has_seen_fallback) return output;
   }
-  Grep loose(context, arguments, LineSearch(loosened(pattern), true),
-             fault.empty() ? most_loose_matches : default_match_limit);
+  if (!loosely) throw Error(fault);
+  Grep loose(context, arguments, *loosely, fault.empty() ? most_loose_matches : default_match_limit);
   ToolOutput near = loose.run(start);
   if (!loose.has_found && !fault.empty()) throw Error(fault + "; as plain text it matches nothing");
   if (!loose.has_found) return output;

@@ -20,6 +20,9 @@ class LineSearch {
   /// Calls `visit` with each matching line of `text`, without its ending, and the match, until it returns
   /// false. Returns false if it did. A stray byte matches `.`, the pattern \xNN and the text of its escape.
   bool each_match(std::string_view text, const Visit& visit) const;
+  bool found_in(std::string_view text) const {
+    return !each_match(text, [](auto...) { return false; });
+  }
 
  private:
   bool each_clean_match(std::string_view text, const Visit& visit) const;

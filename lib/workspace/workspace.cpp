@@ -102,6 +102,17 @@ OpenFile file_in_memory(std::string_view content, os::Stat status) {
   return {std::move(file), status, true};
 }
 
+std::optional<OpenFile> open_unjudged(const os::Fd& parent, const Location& file) {
+  if (file.is_closed) throw secret_refusal(file.shown);
+  os::Fd fd(openat(parent.get(), file.path.filename().c_str(),
+                   O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!fd && errno == ENOENT) return std::nullopt;
+  if (!fd) throw SystemError("cannot open " + file.shown);
+  const os::Stat status = os::status_of(fd);
+  require_regular(status, file.shown);
+  return OpenFile{std::move(fd), status};
+}
+
 Workspace::Workspace(const Bounds& bounds, const config::Directories& directories, mask::Masker* masker)
     : roots_(open_roots(bounds)),
       user_directories_(directories),
@@ -273,17 +284,12 @@ std::optional<OpenFile> Workspace::open_if_exists(const Location& file) {
 }
 
 std::optional<OpenFile> Workspace::open_if_exists(const os::Fd& parent, const Location& file) {
-  if (file.is_closed) throw secret_refusal(file.shown);
-  os::Fd fd(openat(parent.get(), file.path.filename().c_str(),
-                   O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  if (!fd && errno == ENOENT) return std::nullopt;
-  if (!fd) throw SystemError("cannot open " + file.shown);
-  const os::Stat status = os::status_of(fd);
-  require_regular(status, file.shown);
+  std::optional<OpenFile> opened = open_unjudged(parent, file);
+  if (!opened) return std::nullopt;
   if (const std::optional<std::string> stand_in =
-          secrets_.stand_in_of(file.path, status, file.candidate_name))
-    return file_in_memory(*stand_in, status);
-  return OpenFile{std::move(fd), status};
+          secrets_.stand_in_of(file.path, opened->status, file.candidate_name))
+    return file_in_memory(*stand_in, opened->status);
+  return opened;
 }
 
 OpenFile Workspace::open(const Location& file) {

@@ -44,6 +44,10 @@ struct OpenFile {
 /// Stands in for the file that has this status.
 OpenFile file_in_memory(std::string_view content, os::Stat status);
 
+/// A regular file as it is, secrets and all; nothing if there is no such name. Any thread may call this, but
+/// what it learns must not show unless Secrets::stand_in_of() has nothing for the file.
+std::optional<OpenFile> open_unjudged(const os::Fd& parent, const Location& file);
+
 /// Where a path that commands use lies for everyone else, if their view of it is a private one.
 struct PrivateView {
   Path root;

@@ -162,6 +162,35 @@ TEST_CASE("a listing or a search that is cut says so, and how to get more", "[to
   CHECK(rig.call("grep", {{"pattern", "needle"}, {"head_limit", 5000}}).size() < 2 * KiB + 200);
 }
 
+TEST_CASE("a search finds the same in files that come after thousands of others", "[tools]") {
+  Rig rig;
+  rig.write("z/.env", "DB_PASSWORD=needleZx81KqPw0\n");
+  REQUIRE(link((rig.work / "z/.env").c_str(), (rig.work / "z/second-name").c_str()) == 0);
+  rig.write("z/blob", std::string("\177ELF\0", 5));
+  rig.write("z/bom", concat(utf8::bom, "needle\r\n"));
+  rig.write("z/empty", "");
+  rig.write("z/long", numbered_lines(120'000) + "needle\n");
+  rig.write("z/stray", "caf\xe9 needle");
+  std::vector<std::pair<Json, std::string>> searches;
+  for (const char* pattern : {"needle", "^needle$", "REDACTED", "Zx81", "absent", "CAF"}) {
+    const Json arguments{{"pattern", pattern}, {"context", 1}};
+    searches.emplace_back(arguments, rig.call("grep", arguments));
+  }
+  REQUIRE_THAT(searches[0].second,
+               Contains("z/long:120001:") && Contains("1 binary file") && Contains("2 stand-ins"));
+
+  REQUIRE_THAT(searches.back().second, Contains("another case") && Contains("z/stray:1:"));
+
+  for (int i = 1000; i < 3500; ++i)
+    rig.write(concat("many/", i / 100, "/", i), i % 500 == 0 ? "rare\n" : "hay\n");
+  for (const auto& [arguments, among_few] : searches) CHECK(rig.call("grep", arguments) == among_few);
+  CHECK_THAT(
+      rig.call("grep", {{"pattern", "rare"}, {"head_limit", 3}}),
+      StartsWith("many/10/1000:1:rare\nmany/15/1500:1:rare\nmany/20/2000:1:rare\n[truncated: showing 3,"));
+  const std::string common = rig.call("grep", {{"pattern", "hay"}, {"head_limit", 5000}});
+  CHECK(std::ranges::count(common, ':') == 2 * 2495);
+}
+
 TEST_CASE("a search of a block finds what a search of each line finds", "[tools]") {
   const Strings atoms{"ab",   "AB",   "k",  "K",      "\u212A",    "s",     "\u017F", "é",
                       "É",    "[kK]", "ks", "@[",     "`{",        "_",     ".",      "\\s",
