@@ -31,8 +31,9 @@ std::string Estimate::as_json() const {
          "\n";
 }
 
-Estimate estimate(Input& input, Placeholders& placeholders, const ResultStore& store, bool resumes,
-                  std::string_view task, const setup::Options& options, const os::Environment& environment) {
+Estimate estimate(Input& input, Placeholders& placeholders, const ResultStore& store,
+                  const std::function<bool(const std::string& record)>& has_result, std::string_view task,
+                  const setup::Options& options, const os::Environment& environment) {
   const run::ContextReport context = run::measure_context(options, environment);
   Estimate all{.tried = store.done_count()};
   const int64_t shared = context.used() + estimate_tokens(UserMessage{std::string(task)});
@@ -40,7 +41,7 @@ Estimate estimate(Input& input, Placeholders& placeholders, const ResultStore& s
   while (const std::optional<std::string> record = input.await_next()) {
     placeholders.note(*record);
     ++all.records;
-    if (resumes && store.has_done(*record)) continue;
+    if (has_result(*record)) continue;
     ++all.to_run;
     const Tokens guess{.input = shared + estimate_tokens(UserMessage{placeholders.sent_part(*record)}),
                        .output = guessed_answer_tokens};

@@ -19,8 +19,10 @@ struct Estimate {
   std::string as_json() const;
 };
 
-/// Reads all of `input`, and sends no request. `task` is the prompt as the model gets it.
-Estimate estimate(Input& input, Placeholders& placeholders, const ResultStore& store, bool resumes,
-                  std::string_view task, const setup::Options& options, const os::Environment& environment);
+/// Reads all of `input`, and sends no request. `task` is the prompt as the model gets it, and `has_result` is
+/// asked once about each record.
+Estimate estimate(Input& input, Placeholders& placeholders, const ResultStore& store,
+                  const std::function<bool(const std::string& record)>& has_result, std::string_view task,
+                  const setup::Options& options, const os::Environment& environment);
 
 }  // namespace zero::map

@@ -8,6 +8,7 @@
 #include "map/scheduler.hpp"
 #include "map/sheet.hpp"
 #include "map/state_directory.hpp"
+#include "map/waiting.hpp"
 #include "model/selection.hpp"
 #include "net/http_client.hpp"
 #include "os/file.hpp"
@@ -49,8 +50,14 @@ class Mapping {
 
   void estimate_only() {
     const StateDirectory state(key(), true, environment_, warn_);
-    const ResultStore store(state.results_file(), warn_, {state.earlier_results_files(), state.created()});
-    const Estimate all = estimate(input_, placeholders_, store, map_.resumes, task(), options_, environment_);
+    ResultStore store(state.results_file(), warn_, {state.earlier_results_files(), state.created()});
+    WaitingRuns waiting(store, setup_.directories.data);
+    const auto has_result = [&](const std::string& record) {
+      if (!map_.resumes) return false;
+      if (store.has_done(record) && store.skip_done(record, files_named_by(record, workspace_))) return true;
+      return waiting.take(record).has_value();
+    };
+    const Estimate all = estimate(input_, placeholders_, store, has_result, task(), options_, environment_);
     check_what_was_read(input_);
     os::print(map_.output_format == "json" ? all.as_json() : all.as_text());
   }

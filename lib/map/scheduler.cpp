@@ -7,7 +7,6 @@
 
 #include "child/retry.hpp"
 #include "map/result.hpp"
-#include "map/waiting.hpp"
 #include "os/wait.hpp"
 
 namespace zero::map {
@@ -63,14 +62,9 @@ bool RecordScheduler::take_earlier_result(const std::string& record, size_t inde
     ++done_;
     return true;
   }
-  // To start such a record anew would ask again, and repeat a call that has been approved.
-  for (const std::string& session : store.waiting_sessions(record)) {
-    if (!session::is_valid_id(session) || !taken_sessions_.insert(session).second) continue;
-    if (const std::optional<child::RunSummary> result =
-            result_after_waiting(session::Store(parts_.data_directory), session)) {
-      conclude({index, record, files_named_by(record, parts_.workspace), *result});
-      return true;
-    }
+  if (const std::optional<child::RunSummary> result = waiting_.take(record)) {
+    conclude({index, record, files_named_by(record, parts_.workspace), *result});
+    return true;
   }
   if (!store.has_done(record) && store.failed_before(record) && !std::exchange(retries_failures_, true))
     parts_.budget.change(

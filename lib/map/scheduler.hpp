@@ -7,6 +7,7 @@
 #include "map/input.hpp"
 #include "map/progress.hpp"
 #include "map/store.hpp"
+#include "map/waiting.hpp"
 #include "mask/masker.hpp"
 #include "os/coroutine.hpp"
 #include "usage/shared_budget.hpp"
@@ -70,6 +71,7 @@ class RecordScheduler {
   std::string status() const;
 
   Parts parts_;
+  WaitingRuns waiting_{parts_.store, parts_.data_directory};
   /// A place for each record from the next to print on. An empty one has no result yet.
   std::deque<std::optional<ResultStore::Place>> queue_;
   size_t next_index_ = 0;  ///< of the front of the queue
@@ -78,8 +80,6 @@ class RecordScheduler {
   std::optional<Error> bad_input_;  ///< nothing more is read
   std::optional<Error> halt_;       ///< nothing more is started
   std::optional<std::pair<size_t, child::RunSummary>> first_failure_;
-  std::set<std::string>
-      taken_sessions_;  ///< of those that waited; each stands for one record, which may repeat
   bool retries_failures_ = false;
   size_t faults_in_a_row_ = 0;
   size_t done_ = 0;

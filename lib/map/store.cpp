@@ -111,17 +111,21 @@ bool ResultStore::stands_for(const std::string& line, const NamedFiles& files) c
          });
 }
 
-std::optional<ResultStore::Place> ResultStore::take_done(std::string_view record, const NamedFiles& files) {
+const ResultStore::Earlier* ResultStore::take(std::string_view record, const NamedFiles& files) {
   for (const Earlier& earlier : find(record, Exit::done)) {
-    if (earlier.is_taken) continue;
-    const std::string line = line_of(earlier);
-    if (!stands_for(line, files)) continue;
+    if (earlier.is_taken || !stands_for(line_of(earlier), files)) continue;
     earlier.is_taken = true;
-    if (earlier.file == 0) return earlier.place;
-    warn_("some results are from before this map last ran without --resume");
-    return append(line);  // so that it outlives the file that it was set aside in
+    return &earlier;
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::optional<ResultStore::Place> ResultStore::take_done(std::string_view record, const NamedFiles& files) {
+  const Earlier* earlier = take(record, files);
+  if (!earlier) return std::nullopt;
+  if (earlier->file == 0) return earlier->place;
+  warn_("some results are from before this map last ran without --resume");
+  return append(line_of(*earlier));  // so that it outlives the file that it was set aside in
 }
 
 Strings ResultStore::waiting_sessions(std::string_view record) const {

@@ -46,6 +46,8 @@ class ResultStore {
   /// A result from an earlier run in which the record was done, on `files` as they are now. Each is given
   /// once, as a record may repeat.
   std::optional<Place> take_done(std::string_view record, const NamedFiles& files = {});
+  /// Whether take_done() would give a result. That result is used up, but nothing is written.
+  bool skip_done(std::string_view record, const NamedFiles& files) { return take(record, files) != nullptr; }
   /// The sessions in which the record was left to wait for approval, and that have given it no result since.
   Strings waiting_sessions(std::string_view record) const;
   /// Whether the record ended with this status in an earlier run; or, without one, with any failure.
@@ -75,6 +77,7 @@ class ResultStore {
   bool load(std::string_view line, uint32_t file, size_t offset);
   void note_spend(const Json& result);
   std::span<const Earlier> find(std::string_view record, std::optional<Exit> exit) const;
+  const Earlier* take(std::string_view record, const NamedFiles& files);
   std::string line_of(const Earlier& earlier) const;
   bool stands_for(const std::string& line, const NamedFiles& files) const;
   Place append(const std::string& line);

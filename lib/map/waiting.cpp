@@ -4,9 +4,12 @@
 
 #include "approval/store.hpp"
 #include "session/progress.hpp"
+#include "session/store.hpp"
 
 namespace zero::map {
+namespace {
 
+/// Nothing if the run has come to any end but success, or its session is gone.
 std::optional<child::RunSummary> result_after_waiting(const session::Store& sessions, const std::string& id) {
   using State = approval::Request::State;
   child::RunSummary result{.exit = Exit::waiting, .session_id = id};
@@ -32,6 +35,16 @@ std::optional<child::RunSummary> result_after_waiting(const session::Store& sess
     result.answer = progress.answer.value_or("");
     return result;
   }
+}
+
+}  // namespace
+
+std::optional<child::RunSummary> WaitingRuns::take(std::string_view record) {
+  for (const std::string& id : store_.waiting_sessions(record)) {
+    if (!session::is_valid_id(id) || !taken_sessions_.insert(id).second) continue;
+    if (auto result = result_after_waiting(session::Store(data_directory_), id)) return result;
+  }
+  return std::nullopt;
 }
 
 }  // namespace zero::map

@@ -183,6 +183,8 @@ TEST_CASE("a resumed map leaves a record to wait, and takes its answer once it i
 
   REQUIRE_THAT(stage.zero({"approvals", "approve", first[0].at("session")}), Exits(0));
   REQUIRE_THAT(stage.zero({"approvals", "deny", first[2].at("session")}), Exits(0));
+  const Result estimate = stage.zero({"map", "--resume", "--dry-run", "task"}, "same\nsame\nother\n");
+  CHECK_THAT(estimate.out, StartsWith("3 records, 1 of them still to run"));
   const std::vector<Json> later = resume();
   REQUIRE(later.size() == 3);
   CHECK((later[0].at("exit") == 0 && later[0].at("answer") == "made"));

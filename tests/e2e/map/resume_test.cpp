@@ -116,6 +116,18 @@ TEST_CASE("a record that names a file runs again when that file has changed", "[
   CHECK(requests_after(concat("rm '", file, "'")) == 4);
 }
 
+TEST_CASE("a dry run counts the records that a resume then runs", "[map]") {
+  const Stage stage({echoes()});
+  stage.write("a.md", "one");
+  REQUIRE_THAT(stage.zero({"map", "task"}, "a.md\nsame\nother\n"), Exits(0));
+  stage.write("a.md", "two");
+  const std::string input = "a.md\nsame\nsame\nother\n";
+  const Result estimate = stage.zero({"map", "--resume", "--dry-run", "-o", "json", "task"}, input);
+  CHECK(json::parse(estimate.out).at("toRun") == 2);
+  REQUIRE_THAT(stage.zero({"map", "--resume", "task"}, input), Exits(0));
+  CHECK(stage.model.request_count() == 3 + 2);
+}
+
 TEST_CASE("what a map's own runs wrote to their files doesn't make them run again", "[map]") {
   const Stage stage({decides([](const Seen& seen) {
     return seen.results.empty() ? Turn{.calls = {{"bash", R"({"command": "echo line >>notes"})"}}}
