@@ -4,10 +4,12 @@
 #include <mbedtls/ssl.h>
 #include <mbedtls/version.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "net/address.hpp"
 #include "net/mbedtls.hpp"
 #include "os/file.hpp"
 
@@ -40,6 +42,21 @@ std::string certificate_faults(uint32_t flags, const CertificateStore& trust) {
   return join(split(text.data(), "\n"), "; ");
 }
 
+#if MBEDTLS_VERSION_NUMBER < 0x03050000
+/// These versions compare the host only with a certificate's DNS names, and not with its IP addresses.
+int accept_listed_address(void* host, mbedtls_x509_crt* certificate, int depth, uint32_t* faults) noexcept {
+  constexpr int ip_address_tag = MBEDTLS_ASN1_CONTEXT_SPECIFIC | MBEDTLS_X509_SAN_IP_ADDRESS;
+  const std::optional<Address> address = parse_address(*static_cast<const std::string*>(host));
+  if (depth > 0 || !address) return 0;
+  for (const mbedtls_x509_sequence* name = &certificate->subject_alt_names; name; name = name->next) {
+    if (name->buf.tag == ip_address_tag &&
+        std::ranges::equal(AddressBytes(name->buf.p, name->buf.len), bytes_in(*address)))
+      *faults &= ~MBEDTLS_X509_BADCERT_CN_MISMATCH;
+  }
+  return 0;
+}
+#endif
+
 /// mbedTLS reads and writes two buffers, and the I/O happens outside it: no exception crosses its C code.
 class TlsStream : public Stream {
  public:
@@ -54,6 +71,9 @@ class TlsStream : public Stream {
                                             MBEDTLS_SSL_TRANSPORT_STREAM, MBEDTLS_SSL_PRESET_DEFAULT));
 #if MBEDTLS_VERSION_MAJOR < 3
     mbedtls_ssl_conf_min_version(&config_, MBEDTLS_SSL_MAJOR_VERSION_3, MBEDTLS_SSL_MINOR_VERSION_3);
+#endif
+#if MBEDTLS_VERSION_NUMBER < 0x03050000
+    mbedtls_ssl_conf_verify(&config_, accept_listed_address, &host_);
 #endif
     mbedtls_ssl_conf_authmode(&config_, identity ? MBEDTLS_SSL_VERIFY_NONE : MBEDTLS_SSL_VERIFY_REQUIRED);
     if (identity) check_setup(mbedtls_ssl_conf_own_cert(&config_, &identity->certificate, &identity->key));

@@ -19,8 +19,8 @@ issue() {  # name, key, issuer, days, extension
 cp ca.key ca.secret
 issue good ec ca 2 subjectAltName=DNS:localhost,IP:127.0.0.1
 issue rsa rsa ca 2 subjectAltName=DNS:localhost
-issue wrong-host ec ca 2 subjectAltName=DNS:elsewhere.invalid
-issue expired ec ca -1 subjectAltName=DNS:localhost
+issue wrong-host ec ca 2 subjectAltName=DNS:elsewhere.invalid,IP:127.0.0.2
+issue expired ec ca -1 subjectAltName=DNS:localhost,IP:127.0.0.1
 issue middle rsa ca 2 basicConstraints=critical,CA:true
 issue chained ec middle 2 subjectAltName=DNS:localhost
 cat middle.pem >> chained.pem

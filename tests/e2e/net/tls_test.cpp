@@ -52,10 +52,13 @@ TEST_CASE("a bad certificate is refused by name, before anything is sent", "[net
 }
 
 TEST_CASE("an address is checked against the certificate as a name is", "[net]") {
-  const auto [certificate, status] = GENERATE(table<std::string, int>({{"good", 0}, {"rsa", 3}}));
-  if (!can_serve_tls("TLSv1.3")) return;
+  const std::string protocol = GENERATE("TLSv1.2", "TLSv1.3");
+  const auto [certificate, status] =
+      GENERATE(table<std::string, int>({{"good", 0}, {"rsa", 3}, {"wrong-host", 3}, {"expired", 3}}));
+  if (!can_serve_tls(protocol)) return;
+  INFO(protocol << " " << certificate);
   Stage stage({says("ok")});
-  const TlsFront front(stage, certificate, "TLSv1.3");
+  const TlsFront front(stage, certificate, protocol);
   stage.environment.set("OPENAI_BASE_URL", concat("https://127.0.0.1:", front.port, "/v1"));
   CHECK_THAT(stage.exec({"hi"}), Exits(status));
 }
