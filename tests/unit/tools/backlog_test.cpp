@@ -36,6 +36,20 @@ TEST_CASE("a secret is masked wherever a read splits it, and though part of it i
   }
 }
 
+TEST_CASE("old output is dropped by whole lines", "[processes]") {
+  const mask::Masker masker;
+  const std::string line = std::string(GENERATE(6, 7, 999), '7') + '\n';
+  std::string bytes;
+  while (bytes.size() <= tools::UnreadOutput::capacity) bytes += line;
+  tools::UnreadOutput backlog(masker, false);
+  backlog.add(bytes);
+  backlog.finish();
+  const tools::UnreadOutput::Unread unread = backlog.take();
+  CHECK(unread.dropped > 0);
+  CHECK(unread.dropped % line.size() == 0);
+  CHECK(unread.dropped + unread.text.size() == bytes.size());
+}
+
 TEST_CASE("a prompt is not held back for want of a line end", "[processes]") {
   mask::Masker masker;
   masker.add_secret("made-up-5d1c77e0a9");
