@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "os/file.hpp"
 
 namespace zero::test {
 
@@ -127,8 +128,11 @@ void Outpost::await_status(int status) const {
 
 std::string Outpost::all_stored() const {
   std::string all;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(spool.parent_path()))
-    all += concat(entry.path(), "\n", entry.is_regular_file() ? read(entry.path()) : "");
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(spool.parent_path())) {
+    all += concat(entry.path(), "\n");
+    // A bridge that is running may remove a file that was just listed.
+    if (entry.is_regular_file()) all += os::read_small_file(entry.path(), 64 * MiB).value_or("");
+  }
   return all;
 }
 

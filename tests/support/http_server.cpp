@@ -146,6 +146,7 @@ void HttpServer::serve(HttpConnection& connection, size_t number) {
   for (HttpRequest request{.connection = number}; connection.read_request(request); request.headers.clear()) {
     {
       const std::lock_guard lock(mutex_);
+      request.number = requests_.size();
       requests_.push_back(request);
     }
     arrived_.notify_all();

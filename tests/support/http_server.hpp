@@ -20,6 +20,7 @@ struct HttpRequest {
   HeaderMap headers;  ///< by their names in lower case
   std::string body;
   size_t connection;  ///< counted from 0
+  size_t number = 0;  ///< of all the server's requests, from 0
 
   std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
   Json json() const;

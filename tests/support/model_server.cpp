@@ -55,16 +55,26 @@ Step decides(std::function<Turn(const Seen&)> choose) {
 }
 
 ModelServer::ModelServer(std::vector<Step> script, const std::string& address)
-    : script_(std::move(script)),
-      http_(
-          [this](const HttpRequest& request, HttpConnection& connection) {
-            std::string fault = request.method == "POST" ? read_request(request).fault : "";
-            if (fault.empty() && request.method == "POST")
-              fault = hosted_refusal(request, [this] { return http_.requests(); });
-            if (!fault.empty()) return connection.respond(400, json::dump({{"error", {{"message", fault}}}}));
-            script_.at(std::min(next_++, script_.size() - 1))(request, connection);
-          },
-          address) {}
+    : script_(std::move(script)), http_(std::bind_front(&ModelServer::answer, this), address) {}
+
+void ModelServer::answer(const HttpRequest& request, HttpConnection& connection) {
+  std::string fault;
+  try {
+    if (request.method == "POST") fault = read_request(request).fault;
+    if (fault.empty() && request.method == "POST")
+      fault = hosted_refusal(request, [this] { return http_.requests(); });
+  } catch (const std::exception& error) {
+    fault = error.what();
+  }
+  // Each connection has a thread, and one that is slow must not lose its step to a later request.
+  for (size_t served; (served = requests_with_a_step_) != request.number;) requests_with_a_step_.wait(served);
+  const size_t step = std::min(next_, script_.size() - 1);
+  if (fault.empty()) ++next_;
+  ++requests_with_a_step_;
+  requests_with_a_step_.notify_all();
+  if (!fault.empty()) return connection.respond(400, json::dump({{"error", {{"message", fault}}}}));
+  script_.at(step)(request, connection);
+}
 
 void ModelServer::offer_to(os::Environment& environment, Api api) const {
   const std::string vendor = api == Api::messages ? "ANTHROPIC" : api == Api::gemini ? "GEMINI" : "OPENAI";

@@ -43,8 +43,11 @@ class ModelServer {
   std::string all_sent() const;
 
  private:
+  void answer(const HttpRequest& request, HttpConnection& connection);
+
   std::vector<Step> script_;
-  std::atomic<size_t> next_ = 0;
+  std::atomic<size_t> requests_with_a_step_ = 0;
+  size_t next_ = 0;
   HttpServer http_;
 };
 
