@@ -21,13 +21,13 @@ std::string_view whole_lines_at_start(std::string_view text, size_t size) {
                                                                  : utf8::head(text, size);
 }
 
+}  // namespace
+
 std::string_view whole_lines_at_end(std::string_view text, size_t size) {
   const std::string_view end = utf8::tail(text, size);
   const size_t newline = end.find('\n');
   return newline < size / 2 ? end.substr(newline + 1) : end;
 }
-
-}  // namespace
 
 Spool::Spool(Context& context, std::string name, size_t limit, mask::Origin origin)
     : context_(context),

@@ -9,6 +9,9 @@
 
 namespace zero::tools {
 
+/// At most the last `size` bytes, from the start of a line where there is one near.
+std::string_view whole_lines_at_end(std::string_view text, size_t size);
+
 struct Excerpt {
   std::string text;  ///< valid UTF-8
   bool truncated = false;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/utf8.hpp"
+#include "tools/spool.hpp"
 
 namespace zero::tools {
 
@@ -14,10 +14,7 @@ UnreadOutput::UnreadOutput(const mask::Masker& masker, bool from_terminal)
 void UnreadOutput::add(std::string_view bytes) {
   text_ += plain_ ? masking_.feed(plain_->feed(bytes)) : masking_.feed(bytes);
   if (text_.size() <= capacity) return;
-  size_t excess = text_.size() - utf8::tail(text_, capacity / 2).size();
-  // The end of a cut line would pass for a whole one, so it goes too, unless it is much of what is left.
-  if (const size_t rest = std::string_view(text_).substr(excess - 1, 64 * KiB).find('\n'); rest != npos)
-    excess += rest;
+  const size_t excess = text_.size() - whole_lines_at_end(text_, capacity / 2).size();
   text_.erase(0, excess);
   dropped_ += excess;
 }
