@@ -122,7 +122,14 @@ Layout layout_of(const Strings& lines, std::string_view delimiters) {
   if (has_title) check_title(header[-1], *header, reading);
   const bool stands_apart = reading.rows.end() - header > 2 && follows_gap(header[1], *header) &&
                             !follows_gap(header[2], header[1]);
-  return {reading.dialect, *header, {header + 1, reading.rows.end()}, has_title || stands_apart};
+  // In one column, only its wording sets a title apart from the name below it.
+  const bool reads_as_title = header->cells.size() == 1 && reading.rows.end() - header > 2 &&
+                              contains(header->cells[0], " ") && is_all_names(header[1], 1) &&
+                              !contains(header[1].cells[0], " ");
+  return {reading.dialect,
+          *header,
+          {header + 1, reading.rows.end()},
+          has_title || stands_apart || reads_as_title};
 }
 
 std::string unique_name(std::string_view name, const Strings& taken) {

@@ -196,7 +196,7 @@ class Mapping {
   const std::string schema_ =
       options_.output_schema ? content_of("--output-schema", workspace_ / *options_.output_schema) : "";
   Input input_{map_.input, warn_};
-  Placeholders placeholders_{fills_fields() ? task() : ""};
+  Placeholders placeholders_{fills_fields() ? task() : "", is_one_of(map_.input.known_format(), "csv tsv")};
   std::optional<Sheet> sheet_;
   // Only workers use these.
   net::Connections connections_;

@@ -1,13 +1,16 @@
 #include "map/placeholders.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/error.hpp"
 #include "base/json.hpp"
-#include "base/json_parts.hpp"
+#include "map/layout.hpp"
 
 namespace zero::map {
 
-Placeholders::Placeholders(std::string_view task) {
+Placeholders::Placeholders(std::string_view task, bool are_rows)
+    : rows_to_check_(are_rows ? lines_in_sample : 0) {
   for (size_t open = 0; (open = task.find('{', open)) != npos; ++open) {
     const size_t close = task.find_first_of("{}\"\n", open + 1);
     if (close != npos && task[close] == '}' && close > open + 1)
@@ -18,10 +21,25 @@ Placeholders::Placeholders(std::string_view task) {
 void Placeholders::note(std::string_view record) {
   if (is_field_.empty()) return;
   const bool is_first = first_fields_.empty();
-  for (const auto& [name, value] : json::fields_of(record)) {
+  const json::Fields fields = json::fields_of(record);
+  for (const auto& [name, value] : fields) {
     if (is_first) first_fields_.push_back(name);
     if (is_field_.contains(name)) is_field_[name] = true;
   }
+  if (rows_to_check_ == 0) return;
+  --rows_to_check_;
+  if (is_header(fields)) {
+    throw Error(Exit::usage, concat("{", is_field_.begin()->first, "} is in a row below the header '",
+                                    join(first_fields_, ", "), "'; if that is a title, remove it"));
+  }
+}
+
+bool Placeholders::is_header(const json::Fields& row) const {
+  Strings cells;
+  for (const auto& [name, value] : row) cells.push_back(value);
+  return std::ranges::all_of(is_field_, [&](const auto& placeholder) {
+    return !placeholder.second && std::ranges::find(cells, placeholder.first) != cells.end();
+  });
 }
 
 void Placeholders::warn_of_unknown(const config::Warn& warn) const {

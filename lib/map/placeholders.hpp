@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/json_parts.hpp"
 #include "config/settings.hpp"
 
 namespace zero::map {
@@ -9,8 +10,9 @@ namespace zero::map {
 /// The names that a prompt has in braces, and which of them are fields of the records.
 class Placeholders {
  public:
-  explicit Placeholders(std::string_view task);
+  Placeholders(std::string_view task, bool are_rows);
 
+  /// An early row that holds all the names is the real header, below a title. That is an Error (Exit::usage).
   void note(std::string_view record);
   /// Names each that is a field of no record so far.
   void warn_of_unknown(const config::Warn& warn) const;
@@ -20,6 +22,9 @@ class Placeholders {
   std::string sent_part(const std::string& record) const;
 
  private:
+  bool is_header(const json::Fields& row) const;
+
+  size_t rows_to_check_;
   std::map<std::string, bool> is_field_;
   Strings first_fields_;
 };

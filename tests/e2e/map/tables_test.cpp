@@ -26,6 +26,22 @@ TEST_CASE("a sheet goes back in its own dialect, and no answer is a formula", "[
   CHECK_THAT(named.err, Contains("{Sum} stays in the prompt"));
 }
 
+TEST_CASE("a title above a lone column is not taken for its name in silence", "[map]") {
+  const Stage stage({repeats_task()});
+  const std::string table = "Tickets of May\nsubject\nprinter\nscreen\n";
+  stage.write("t.csv", table);
+  for (const Result& result : {stage.zero({"map", "--input", "t.csv", "{subject}"}),
+                               stage.zero({"map", "--input", "t.csv", "--dry-run", "{subject}"}),
+                               stage.zero({"map", "-i", "csv", "{subject}"}, table)}) {
+    CHECK_THAT(result, Exits(2));
+    CHECK_THAT(result.err, Contains("{subject} is in a row below the header 'Tickets of May'"));
+  }
+  CHECK(stage.model.request_count() == 0);
+  CHECK_THAT(stage.zero({"map", "--input", "t.csv", "task"}).err, Contains("line 1 is taken as the header"));
+  stage.write("t.csv", "subject\nprinter\nsubject line\n");
+  CHECK(stage.zero({"map", "--input", "t.csv", "{subject}"}).err.empty());
+}
+
 TEST_CASE("the fields of JSON records and of a schema become columns", "[map]") {
   const Stage stage({says(R"({"why": "@me", "label": 2.50})")});
   stage.write(
