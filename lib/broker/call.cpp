@@ -46,6 +46,10 @@ CallResult CallResult::of(int64_t returned) {
   return returned < 0 ? failure(errno) : CallResult{Kind::result, returned};
 }
 
+size_t Call::first_path_argument() const {
+  return number() == SYS_openat || number() == SYS_linkat || number() == SYS_unlinkat ? 1 : 0;
+}
+
 bool Call::is_waiting() const {
   return ioctl(listener_, SECCOMP_IOCTL_NOTIF_ID_VALID, &request_.id) == 0;
 }
@@ -125,6 +129,15 @@ int Call::lend(const os::Fd& file, bool closes_on_exec) const {
   return number;
 }
 
+CallResult Call::hand_over(const os::Fd& file, int flags) const {
+  return file ? CallResult::of(lend(file, (flags & O_CLOEXEC) != 0)) : CallResult::failure(errno);
+}
+
+CallResult Call::reopen(const os::Fd& name, int flags) const {
+  const int ours = (flags & ~(O_NOFOLLOW | O_CREAT | O_EXCL)) | O_CLOEXEC | O_NOCTTY;
+  return hand_over(os::Fd(open(handle_of(name).c_str(), ours)), flags);
+}
+
 os::Fd Call::open_path(int base, std::string path, bool follows_last_link) const {
   const int flags = O_PATH | O_CLOEXEC | (follows_last_link ? 0 : O_NOFOLLOW);
   // The C library uses such names to reach an open file.
@@ -178,6 +191,14 @@ bool is_same_file(const os::Fd& file, const Path& path) {
 bool can_borrow_descriptors() {
   const os::Fd process = open_process(getpid());
   return static_cast<bool>(copy_descriptor(process, process.get()));
+}
+
+bool can_read_callers(bool has_capability) {
+  // Yama's scope 2 leaves this to those with the capability, and 3 to nobody. A container may filter the
+  // call.
+  const int64_t scope =
+      parse_count(trim(os::read_or_empty("/proc/sys/kernel/yama/ptrace_scope"))).value_or(0);
+  return scope < (has_capability ? 3 : 2) && process_vm_readv(getpid(), nullptr, 0, nullptr, 0, 0) == 0;
 }
 
 }  // namespace zero::broker

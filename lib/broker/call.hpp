@@ -44,6 +44,8 @@ class Call {
   int number() const { return request_.data.nr; }
   uint64_t argument(size_t index) const { return request_.data.args[index]; }
   int int_argument(size_t index) const { return static_cast<int>(argument(index)); }
+  /// For open, link and unlink, whose forms with "at" in their names take a directory first.
+  size_t first_path_argument() const;
   pid_t thread() const { return static_cast<pid_t>(request_.pid); }
   std::chrono::steady_clock::duration age() const { return std::chrono::steady_clock::now() - received_; }
   bool is_waiting() const;
@@ -71,6 +73,10 @@ class Call {
   os::Fd borrow(int descriptor) const;
   /// Duplicates `file` into the caller, and returns its descriptor number there.
   int lend(const os::Fd& file, bool closes_on_exec) const;
+  /// Makes `file` the result of an open with these flags, or errno if it is empty.
+  CallResult hand_over(const os::Fd& file, int flags) const;
+  /// The same for a file that is so far only named, as by O_PATH.
+  CallResult reopen(const os::Fd& name, int flags) const;
   /// Opens with O_PATH what a path means to the caller. Empty, with errno set, if that fails.
   os::Fd open_path(int base, std::string path, bool follows_last_link) const;
 
@@ -91,5 +97,7 @@ bool is_same_file(const os::Fd& file, const Path& path);
 
 /// Whether borrow() works on this host.
 bool can_borrow_descriptors();
+/// Whether text_at() does, for a supervisor with or without the capability to trace.
+bool can_read_callers(bool has_capability);
 
 }  // namespace zero::broker

@@ -22,8 +22,6 @@ struct Errand {
     connect = 'c',
     dns_stream = 's',     ///< we send a connection
     dns_datagrams = 'd',  ///< we send a socket
-    /// A list of processes is about to be shown. The socket is closed once that is safe.
-    learn_arguments = 'l',
   };
 
   /// The answer to `connect` if no grant has a say in it.

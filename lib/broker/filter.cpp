@@ -175,9 +175,9 @@ void refer_own_files(SeccompRules& rules, const FilterOptions& options) {
 }
 
 void refer_reads(SeccompRules& rules) {
-  rules.add(referred, "open", {masked(1, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
-  rules.add(referred, "openat", {masked(2, O_ACCMODE | O_TRUNC | O_DIRECTORY, O_RDONLY)});
-  rules.add(absent, "openat2");
+  constexpr uint32_t other_purposes = O_ACCMODE | O_CREAT | O_TRUNC | O_DIRECTORY | O_PATH;
+  rules.add(referred, "open", {masked(1, other_purposes, O_RDONLY)});
+  rules.add(referred, "openat", {masked(2, other_purposes, O_RDONLY)});
 }
 
 /// What read-only mounts would stop, and Landlock doesn't.
@@ -269,6 +269,14 @@ int load_filter(const std::vector<sock_filter>& program, unsigned long flags) {
   return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &header));
 }
 
+/// Empty if that fails.
+os::Fd load_with_listener(const std::vector<sock_filter>& program) {
+  constexpr unsigned long listen = SECCOMP_FILTER_FLAG_NEW_LISTENER;
+  constexpr unsigned long wait_uninterrupted = 1U << 5;  // since Linux 5.19
+  os::Fd listener(load_filter(program, listen | wait_uninterrupted));
+  return listener ? std::move(listener) : os::Fd(load_filter(program, listen));
+}
+
 /// A supervisor finds its callers in /proc, which may be missing, or that of another PID namespace.
 bool proc_is_ours() {
   std::error_code absent;
@@ -281,16 +289,20 @@ bool has_seccomp() {
   return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, nullptr) != 0 && errno == EFAULT;
 }
 
+os::Fd refer_only_reads() {
+  SeccompRules rules;
+  refer_reads(rules);
+  os::Fd listener = load_with_listener(rules.compile());
+  if (!listener) throw SystemError("cannot install the seccomp filter");
+  return listener;
+}
+
 Filter::Filter(const FilterOptions& options) : options_(options), pass_(os::random_below(UINT64_MAX)) {
   if (proc_is_ours()) program_ = compile_filter(options, pass_);
 }
 
 os::Fd Filter::install() const {
-  constexpr unsigned long listen = SECCOMP_FILTER_FLAG_NEW_LISTENER;
-  constexpr unsigned long wait_uninterrupted = 1U << 5;  // since Linux 5.19
-  for (const unsigned long flags : {listen | wait_uninterrupted, listen}) {
-    if (os::Fd listener{program_.empty() ? -1 : load_filter(program_, flags)}) return listener;
-  }
+  if (os::Fd listener = program_.empty() ? os::Fd() : load_with_listener(program_)) return listener;
   // A process can have only one seccomp listener, and an outer sandbox may have taken it.
   if (load_filter(compile_filter(options_, std::nullopt), 0) != 0)
     throw SystemError("cannot install the seccomp filter");

@@ -11,6 +11,10 @@ namespace zero::broker {
 
 bool has_seccomp();
 
+/// For a program outside the sandbox: refers the calling process's opens for reading, and nothing else.
+/// Returns where they arrive.
+os::Fd refer_only_reads();
+
 /// The seccomp program of a sandbox, compiled once. It refers to a supervisor the calls that it can't judge
 /// by their arguments alone. Without namespaces there are more of those.
 class Filter {

@@ -5,8 +5,8 @@
 #include "broker/call.hpp"
 #include "broker/rights.hpp"
 
-// Programs that list processes run outside the sandbox, so that their output is masked before a pipeline can
-// change it. Those that list owners do where a user namespace would call all other users nobody.
+// Programs that list processes run outside the sandbox, where they can be given masked arguments whatever the
+// command around them is. Those that list owners do where a user namespace would call all other users nobody.
 namespace zero::broker {
 
 struct Listing {

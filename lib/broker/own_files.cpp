@@ -1,11 +1,7 @@
 #include "broker/own_files.hpp"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -24,11 +20,6 @@ bool is_directly_in(std::string_view directory, std::string_view path) {
          path.find('/', directory.size()) == npos;
 }
 
-/// The calls with "at" in their names take a directory first. Only absolute paths matter here.
-size_t first_path_argument(const Call& call) {
-  return call.number() == SYS_openat || call.number() == SYS_linkat || call.number() == SYS_unlinkat ? 1 : 0;
-}
-
 os::Fd open_name(const std::string& path) {
   return os::Fd(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
 }
@@ -42,15 +33,6 @@ uint64_t terminal_id(const os::Stat& status) {
   return (status.st_ctim.tv_sec * 1'000'000'000ULL + status.st_ctim.tv_nsec) * 1'048'583 + status.st_ino;
 }
 
-CallResult hand_over(const Call& call, const os::Fd& file, int flags) {
-  return file ? CallResult::of(call.lend(file, (flags & O_CLOEXEC) != 0)) : CallResult::failure(errno);
-}
-
-CallResult reopen_for(const Call& call, const os::Fd& name, int flags) {
-  const int ours = (flags & ~(O_NOFOLLOW | O_CREAT | O_EXCL)) | O_CLOEXEC | O_NOCTTY;
-  return hand_over(call, os::Fd(open(handle_of(name).c_str(), ours)), flags);
-}
-
 CallResult open_shm_file(const Call& call, const std::string& path, int flags, mode_t mode,
                          SharedRecord& record) {
   if ((flags & O_CREAT) != 0) {
@@ -60,11 +42,11 @@ CallResult open_shm_file(const Call& call, const std::string& path, int flags, m
       fchmod(made.get(),
              mode & ACCESSPERMS & ~static_cast<mode_t>(call.status_field("Umask", 8).value_or(0)));
     }
-    if (made || errno != EEXIST || (flags & O_EXCL) != 0) return hand_over(call, made, flags);
+    if (made || errno != EEXIST || (flags & O_EXCL) != 0) return call.hand_over(made, flags);
   }
   const os::Fd name = open_name(path);
   if (!name) return CallResult::failure(errno);
-  if (is_own_shm_file(os::status_of(name), record)) return reopen_for(call, name, flags);
+  if (is_own_shm_file(os::status_of(name), record)) return call.reopen(name, flags);
   record.report(Denial::Kind::shared_memory, path);
   return CallResult::failure(EACCES);
 }
@@ -80,7 +62,7 @@ std::optional<int64_t> owner_of_memory(std::string_view path) {
 }  // namespace
 
 CallResult open_own_file(const Call& call, SharedRecord& record) {
-  const size_t first = first_path_argument(call);
+  const size_t first = call.first_path_argument();
   const std::string path = call.text_at(call.argument(first));
   const int flags = call.int_argument(first + 1);
   if ((flags & (O_PATH | O_DIRECTORY)) != 0) return CallResult::proceed();
@@ -93,30 +75,11 @@ CallResult open_own_file(const Call& call, SharedRecord& record) {
   const bool is_own =
       name && (process ? is_descendant(*process)
                        : record.is_own(SharedRecord::Resource::terminal, terminal_id(os::status_of(name))));
-  return is_own ? reopen_for(call, name, flags) : CallResult::proceed();
-}
-
-std::optional<CallResult> open_masked_arguments(const Call& call, const SupervisorRights& powers) {
-  const size_t first = first_path_argument(call);
-  const int flags = call.int_argument(first + 1);
-  if ((flags & O_ACCMODE) != O_RDONLY) return std::nullopt;
-  const os::Fd name = call.open_path(first == 1 ? call.int_argument(0) : AT_FDCWD,
-                                     call.text_at(call.argument(first)), (flags & O_NOFOLLOW) == 0);
-  struct statfs file_system {};
-  const bool is_in_proc =
-      name && fstatfs(name.get(), &file_system) == 0 && file_system.f_type == PROC_SUPER_MAGIC;
-  const Path place = is_in_proc ? place_of(name) : Path();
-  const std::optional<int64_t> process = parse_count(place.parent_path().filename().native());
-  if (place.filename() != "cmdline" || !process || is_descendant(*process)) return CallResult::proceed();
-  // One with no secret is copied too, since the process may start another program before it is read.
-  const os::Fd copy(memfd_create("cmdline", MFD_CLOEXEC));
-  os::write_all(copy.get(), powers.mask_arguments(os::read_or_empty(handle_of(name))),
-                "a masked command line");
-  return reopen_for(call, copy, flags);
+  return is_own ? call.reopen(name, flags) : CallResult::proceed();
 }
 
 CallResult link_own_file(const Call& call, SharedRecord& record) {
-  const size_t first = first_path_argument(call);
+  const size_t first = call.first_path_argument();
   const std::string from = call.text_at(call.argument(first));
   if (!is_directly_in(shm_directory, from)) return CallResult::proceed();
   const std::string to = call.text_at(call.argument(2 * first + 1));
@@ -127,7 +90,7 @@ CallResult link_own_file(const Call& call, SharedRecord& record) {
 }
 
 CallResult unlink_own_file(const Call& call, SharedRecord& record) {
-  const std::string path = call.text_at(call.argument(first_path_argument(call)));
+  const std::string path = call.text_at(call.argument(call.first_path_argument()));
   os::Stat status{};
   const bool is_own = is_directly_in(shm_directory, path) && lstat(path.c_str(), &status) == 0 &&
                       is_own_shm_file(status, record);
@@ -143,7 +106,7 @@ CallResult control_own_terminal(const Call& call, SharedRecord& record) {
   if (!name || call.descriptor_field(master, "tty-index") != number) return CallResult::proceed();
   record.add_own(SharedRecord::Resource::terminal, terminal_id(os::status_of(name)));
   if (static_cast<uint32_t>(call.argument(1)) != TIOCGPTPEER) return CallResult::proceed();
-  return reopen_for(call, name, call.int_argument(2));
+  return call.reopen(name, call.int_argument(2));
 }
 
 bool is_own_shm_file(const os::Stat& status, SharedRecord& record) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "broker/call.hpp"
-#include "broker/rights.hpp"
 #include "broker/shared_record.hpp"
 #include "os/file.hpp"
 
@@ -11,9 +10,6 @@
 namespace zero::broker {
 
 CallResult open_own_file(const Call& call, SharedRecord& record);
-/// Gives a masked copy in place of the /proc/N/cmdline of a process that is not the command's own, also with
-/// namespaces. Nothing for an open that writes.
-std::optional<CallResult> open_masked_arguments(const Call& call, const SupervisorRights& powers);
 /// link and unlink, with which the C library names a semaphore.
 CallResult link_own_file(const Call& call, SharedRecord& record);
 CallResult unlink_own_file(const Call& call, SharedRecord& record);

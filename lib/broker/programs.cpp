@@ -10,7 +10,6 @@
 #include "broker/redirection.hpp"
 #include "grant/viewers.hpp"
 #include "os/file.hpp"
-#include "os/wait.hpp"
 #include "shell/spelling.hpp"
 
 namespace zero::broker {
@@ -64,8 +63,6 @@ CallResult Programs::execute(const Call& call) {
     record_.report(Denial::Kind::denied_run, rule->text());
     return CallResult::failure(EPERM);
   }
-  if (grants.sees_host && lists_processes(start.name) && !are_arguments_masked(call))
-    return CallResult::later();
   if (const std::optional<Errand> errand = is_at ? std::nullopt : errand_for(call, start)) {
     if (redirect_to_stub(call, [&] { return errand->send(powers_.gatekeeper); }))
       return {CallResult::Kind::answered};
@@ -143,14 +140,6 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     record_.report(Denial::Kind::host_command,
                    shell::quoted_words(errand(Errand::Kind::view, start.name).words));
   return std::nullopt;
-}
-
-bool Programs::are_arguments_masked(const Call& call) {
-  os::Fd& socket = awaited_[call.id()];
-  if (!socket) socket = Errand{Errand::Kind::learn_arguments}.send(powers_.gatekeeper);
-  if (!os::wait_readable(socket.get(), os::Deadline::after(0ms))) return false;
-  awaited_.erase(call.id());
-  return true;
 }
 
 }  // namespace zero::broker

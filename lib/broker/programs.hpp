@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "broker/call.hpp"
 #include "broker/errand.hpp"
 #include "broker/rights.hpp"
@@ -27,11 +25,9 @@ class Programs {
   bool is_named(const std::string& name) const;
   const grant::RunRule* rule_that_denies(const Start& start) const;
   std::optional<Errand> errand_for(const Call& call, const Start& start) const;
-  bool are_arguments_masked(const Call& call);
 
   const SupervisorRights& powers_;
   SharedRecord& record_;
-  std::map<uint64_t, os::Fd> awaited_;  ///< by the id of the call
 };
 
 }  // namespace zero::broker

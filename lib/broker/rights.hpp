@@ -28,7 +28,7 @@ struct FilterOptions {
   bool writes_workspace = false;
   /// Every open for writing is referred, and not only those that the C library makes for shared memory.
   bool refers_all_writes = false;
-  /// Every open for reading is referred, so that processes' arguments can be masked as they are read.
+  /// Every open for reading is referred, so that the supervisor can open the files in /proc.
   bool refers_all_reads = false;
 
   auto operator<=>(const FilterOptions&) const =
@@ -51,6 +51,8 @@ struct SupervisorRights : FilterOptions {
   /// Gives what a cmdline file with this content reads as.
   std::function<std::string(const std::string&)> mask_arguments;
   Path other_runs;  ///< holds the temp directories of the user's other runs
+  /// It is one of the host's own programs, outside the sandbox, and /proc is open to it.
+  bool is_lister = false;
 };
 
 }  // namespace zero::broker

@@ -1,5 +1,6 @@
 #include "broker/supervisor.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
@@ -11,6 +12,7 @@
 #include "broker/ipc.hpp"
 #include "broker/metadata.hpp"
 #include "broker/own_files.hpp"
+#include "broker/proc_files.hpp"
 #include "broker/signalling.hpp"
 #include "os/fd.hpp"
 
@@ -59,7 +61,7 @@ bool Supervisor::try_to_answer(const Call& call) {
 
 CallResult Supervisor::reply_to(const Call& call) {
   // The kernel judges these calls, so one whose arguments we can't read may go on.
-  if (!powers_.name_changes->note(call)) return CallResult::proceed();
+  if (powers_.name_changes && !powers_.name_changes->note(call)) return CallResult::proceed();
   switch (call.number()) {
     case SYS_execve:
     case SYS_execveat: return programs_.execute(call);
@@ -77,11 +79,10 @@ CallResult Supervisor::reply_to(const Call& call) {
 #ifdef SYS_open
     case SYS_open:
 #endif
-    case SYS_openat: {
-      const std::optional<CallResult> masked =
-          powers_.refers_all_reads ? open_masked_arguments(call, powers_) : std::nullopt;
-      return masked ? *masked : open_own_file(call, record_);
-    }
+    case SYS_openat:
+      return (call.argument(call.first_path_argument() + 1) & O_ACCMODE) == O_RDONLY
+                 ? open_proc_file(call, powers_)
+                 : open_own_file(call, record_);
 #ifdef SYS_link
     case SYS_link:
 #endif

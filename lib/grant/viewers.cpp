@@ -1,6 +1,7 @@
 #include "grant/viewers.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/regex.hpp"
 #include "base/text.hpp"
@@ -105,14 +106,48 @@ bool may_show_environment(std::span<const std::string> arguments, const Reading&
          (!names_properties && (has("--value") || (has("json") && reading.operands.starts_with("show"))));
 }
 
+bool lists_containers(std::span<const std::string> arguments) {
+  return !arguments.empty() &&
+         (arguments[0] == "ps" ||
+          (arguments.size() > 1 && arguments[0] == "container" && arguments[1] != "logs"));
+}
+
+/// A function in a template could change a container's command before the secrets in it are masked.
+bool is_plain_template(const std::string& word) {
+  return Regex(R"re(^(?:[^{]|\{[^{]|\{\{ *(?:json +\.\w*|\.\w+(?: +"[^"{}]*")?) *\}\})*$)re").found_in(word);
+}
+
+std::string without_environment(std::string_view line) {
+  constexpr std::array starts{"Environment=", "SetCredential", "StandardInputData=", "StandardInputText="};
+  const bool is_environment =
+      std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); });
+  return std::string(is_environment ? "" : line);
+}
+
+/// docker shortens a container's command, and the start of a secret is not masked as the whole would be.
+std::string without_cut_argument(std::string_view line) {
+  static const Regex cut_argument(R"re("[^" ]+ (?:[^"]* )?([^" ]+)…\\?")re");
+  std::string edited(line);
+  if (const std::optional<std::string_view> word = cut_argument.capture(line))
+    edited.replace(word->data() - line.data(), word->size(), word->size(), '.');
+  return edited;
+}
+
 }  // namespace
 
 bool Viewer::only_looks(std::span<const std::string> arguments) const {
   const std::optional<Reading> reading = read_arguments(*this, arguments);
   if (!reading || (name == "systemctl" && may_show_environment(arguments, *reading))) return false;
+  if (name == "docker" && lists_containers(arguments) && !std::ranges::all_of(arguments, is_plain_template))
+    return false;
   // Before its verb is complete, docker's options mean other things.
   return Regex(concat("^(?:", operands, ")$"))
       .found_in(name == "docker" ? reading->leading_operands : reading->operands);
+}
+
+LineEdit Viewer::line_edit(std::span<const std::string> arguments) const {
+  if (name == "systemctl") return without_environment;
+  return name == "docker" && lists_containers(arguments) ? without_cut_argument : nullptr;
 }
 
 const Viewer* find_viewer(std::string_view name) {

@@ -8,6 +8,9 @@
 // only to look, they are run outside it.
 namespace zero::grant {
 
+/// Gives what is shown of one line of output.
+using LineEdit = std::string (*)(std::string_view line);
+
 struct Viewer {
   std::string_view name;
   // Any other option rules it out, and so does an abbreviation. Lists have spaces between their words.
@@ -22,6 +25,8 @@ struct Viewer {
 
   /// `arguments` don't include the program.
   bool only_looks(std::span<const std::string> arguments) const;
+  /// Takes out the secrets that masking would miss. Null if there can be none.
+  LineEdit line_edit(std::span<const std::string> arguments) const;
 };
 
 /// Null if there is none of that name.

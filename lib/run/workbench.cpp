@@ -129,9 +129,8 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
   warn_("the model gets no shell, since " + reason);
 }
 
-void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& arguments) {
+void Workbench::before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& /*arguments*/) {
   workspace_.secrets().expire();
-  if (contains(json::text(arguments, "path"), "/proc")) gatekeeper_.host_arguments().learn();
 }
 
 void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,

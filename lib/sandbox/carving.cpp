@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "sandbox/closed_proc.hpp"
 #include "workspace/secret_names.hpp"
 
 namespace zero::sandbox {
@@ -39,10 +40,7 @@ PathTreatments places_for_landlock(const Layout& layout, const workspace::Hidden
   places.emplace(layout.shared, Treatment::readable);
   if (!layout.sees_host) {
     places.emplace("/tmp", Treatment::hidden);
-    places["/proc"] = Treatment::hidden;
-    for (const char* file :
-         {"/proc/cpuinfo", "/proc/meminfo", "/proc/filesystems", "/proc/stat", "/proc/sys"})
-      places.emplace(file, Treatment::readable);
+    close_proc(places);
   }
 
   std::vector<Path> secrets(hidden.closed.begin(), hidden.closed.end());
@@ -70,7 +68,9 @@ PathTreatments places_for_landlock(const Layout& layout, const workspace::Hidden
 }  // namespace
 
 Carving::Carving(const Layout& layout, const workspace::HiddenPaths& hidden)
-    : places_(places_for_landlock(layout, hidden)) {
+    : Carving(places_for_landlock(layout, hidden)) {}
+
+Carving::Carving(PathTreatments places) : places_(std::move(places)) {
   for (const auto& [path, treatment] : places_) {
     os::Stat status{};
     if (treatment == Treatment::hidden && lstat(path.c_str(), &status) == 0) secret_ids_.emplace(status);
@@ -86,6 +86,11 @@ const Ruleset& Carving::ruleset() {
     if (const os::Fd file = open_place(path)) grant_around_hidden(path, file, treatment);
   }
   return *ruleset_;
+}
+
+Ruleset Carving::take_ruleset() && {
+  ruleset();
+  return std::move(*ruleset_);
 }
 
 void Carving::grant_around_hidden(const Path& path, const os::Fd& file, Treatment treatment) {

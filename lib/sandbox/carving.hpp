@@ -14,9 +14,11 @@ namespace zero::sandbox {
 class Carving {
  public:
   Carving(const Layout& layout, const workspace::HiddenPaths& hidden);
+  explicit Carving(PathTreatments places);
 
   /// Made anew if a carved directory has gained an entry since the last call.
   const Ruleset& ruleset();
+  Ruleset take_ruleset() &&;
   /// What the rules come to. The secrets of a writable workspace are not among the hidden places, unless
   /// their directory is carved anyway: nothing can be made in a carved directory.
   const PathTreatments& places() const { return places_; }

@@ -10,6 +10,7 @@
 #include "broker/supervisor.hpp"
 #include "os/wait.hpp"
 #include "sandbox/capabilities.hpp"
+#include "sandbox/closed_proc.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -50,6 +51,7 @@ Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::Sha
     use_mirrors(caches);
     use_landlock_alone();
   }
+  can_read_callers_ = broker::can_read_callers(has_namespaces());
 }
 
 void Confinement::use_namespaces(Caches& caches) {
@@ -95,12 +97,18 @@ void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared
     if (carving_) carving_.emplace(layout_, hidden);
     hidden_ = hidden;
   }
-  if (sees_host_arguments()) hide_host_arguments(shared, HostArguments::Moment::before_command);
+  if (needs_surveys()) hide_host_arguments(shared, HostArguments::Moment::before_command);
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
 }
 
+/// Under another seccomp filter a command may turn out to get no supervisor, and /proc then stays open.
+bool Confinement::needs_surveys() const {
+  static const bool is_filtered = prctl(PR_GET_SECCOMP) != 0;
+  return sees_host_arguments() && (level_ > Level::read || is_filtered || !can_read_callers_);
+}
+
 void Confinement::watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands) {
-  for (Duration rest = 0ms; os::wait_until([&] { return sees_host_arguments() && has_commands(); });) {
+  for (Duration rest = 0ms; os::wait_until([&] { return needs_surveys() && has_commands(); });) {
     os::sleep_for(std::max(rest, least_time_between_surveys));
     if (!has_commands()) continue;
     const std::clock_t start = std::clock();
@@ -141,6 +149,14 @@ void Confinement::send_covers(const workspace::HiddenPaths& hidden, SharedFiles&
   }
 }
 
+/// The command's every open must then be referred, which is too slow for builds. So on the levels that have
+/// those, it is done only where there is a known need that no cover meets.
+bool Confinement::closes_proc(const CommandNeeds& needs) const {
+  if (!sees_host_arguments() || !can_read_callers_) return false;
+  return level_ == Level::read || needs.proc_use == ProcUse::processes ||
+         (oversight_->gatekeeper.host_arguments().has_secrets() && !has_namespaces());
+}
+
 broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
                                                  const std::set<Path>& git_configs) const {
   static const bool can_borrow = broker::can_borrow_descriptors();
@@ -160,8 +176,7 @@ broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
            .can_borrow = can_borrow,
            .writes_workspace = level_ >= Level::low,
            .refers_all_writes = needs.names_own_device && !has_namespaces(),
-           .refers_all_reads = sees_host_arguments() &&
-                               (needs.reads_arguments || (arguments->has_secrets() && !has_namespaces()))},
+           .refers_all_reads = closes_proc(needs) && needs.proc_use != ProcUse::none},
           [&places, only_reads = needs.only_reads](const Path& path) {
             return !only_reads && places.is_writable(path);
           },
@@ -183,7 +198,8 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     if (namespaces_) namespaces_->join_as_parent();
     to_supervisor_.emplace();
   };
-  command.before_exec = [this, needs, ruleset, &filter, environment = command.environment] {
+  command.before_exec = [this, needs, ruleset, &filter, closes = closes_proc(needs),
+                         environment = command.environment] {
     if (oversight_) oversight_->cgroup.enter();
     if (ruleset) {
       // The supervisor must read the first program's arguments. Landlock keeps other commands from doing so.
@@ -196,8 +212,11 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     if (needs.only_reads) hold_to_reading(environment);
     // A background command becomes a subreaper, so that orphan clean-up skips its descendants.
     if (needs.runs_in_background && has_own_processes()) prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (const os::Fd listener = filter.install())
-      os::send_descriptor(to_supervisor_->child, listener, filter.pass());
+    const std::optional<Ruleset> without_proc = closes ? std::optional(ruleset_without_proc()) : std::nullopt;
+    const os::Fd listener = filter.install();
+    if (!listener) return;  // so nobody could open a file in /proc for the command
+    if (without_proc) without_proc->enforce();
+    os::send_descriptor(to_supervisor_->child, listener, filter.pass());
   };
   command.after_fork = [this, powers] {
     drop_capabilities(has_namespaces());

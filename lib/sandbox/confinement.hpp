@@ -13,6 +13,7 @@
 #include "sandbox/carving.hpp"
 #include "sandbox/cgroup.hpp"
 #include "sandbox/gatekeeper.hpp"
+#include "sandbox/intent.hpp"
 #include "sandbox/namespaces.hpp"
 #include "sandbox/shared_files.hpp"
 
@@ -22,7 +23,7 @@ namespace zero::sandbox {
 struct CommandNeeds {
   bool only_reads = false;  ///< it is known to, and is held to it, so that nothing need be saved or compared
   bool names_own_device = false;  ///< such as a file in /dev/shm, which a shell opens in the most common way
-  bool reads_arguments = false;   ///< of other processes, in /proc
+  ProcUse proc_use = ProcUse::unknown;
   bool runs_in_background = false;
 };
 
@@ -78,6 +79,8 @@ class Confinement {
   void use_mirrors(Caches& caches);
   void use_landlock_alone();
   bool sees_host_arguments() const { return oversight_ && !layout_.has_own_processes; }
+  bool needs_surveys() const;
+  bool closes_proc(const CommandNeeds& needs) const;
   /// Returns whether it has asked for a new cover.
   bool hide_host_arguments(SharedFiles& shared, HostArguments::Moment moment);
   void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;
@@ -90,6 +93,7 @@ class Confinement {
   broker::NameChanges name_changes_;
   Oversight* oversight_;
   bool has_mirrors_ = false;
+  bool can_read_callers_ = false;
   workspace::HiddenPaths hidden_;
   std::map<Path, std::string> covered_arguments_;
   std::optional<Ruleset> view_ruleset_;

@@ -5,8 +5,7 @@
 
 #include "grant/viewers.hpp"
 #include "net/tcp.hpp"
-#include "sandbox/capabilities.hpp"
-#include "sandbox/landlock.hpp"
+#include "sandbox/lister.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -21,17 +20,6 @@ os::Fd await_descriptor(const os::Fd& socket) {
   os::Fd descriptor = os::receive_descriptor(socket);
   if (!descriptor) throw Error("the command has gone");
   return descriptor;
-}
-
-/// Under Landlock a process can't read the environment or the memory of one that is not.
-void hold_to_listing() {
-  drop_capabilities(false);
-  const Ruleset ruleset;
-  for (const char* path :
-       {"/proc", "/sys", "/usr", "/bin", "/lib", "/lib64", "/nix", "/etc/ld.so.cache", "/etc/passwd",
-        "/etc/group", "/etc/nsswitch.conf", "/etc/localtime", "/run/utmp", "/run/systemd/sessions"})
-    ruleset.grant(path, Treatment::readable);
-  ruleset.enforce();
 }
 
 }  // namespace
@@ -83,7 +71,6 @@ void Gatekeeper::carry_out(const broker::Errand& errand, os::Fd socket) {
     case Kind::connect: return connect(errand, socket);
     case Kind::dns_stream: return egress_.names.serve_stream(await_descriptor(socket));
     case Kind::dns_datagrams: return egress_.names.serve_datagrams(await_descriptor(socket), socket);
-    case Kind::learn_arguments: return host_arguments_.learn();
     default: break;
   }
   StubConnection stub(std::move(socket));
@@ -158,19 +145,16 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
   const grant::Viewer* viewer = errand.kind == Kind::view
                                     ? grant::find_viewer(Path(errand.words.front()).filename().native())
                                     : nullptr;
-  const bool is_systemctl = viewer && viewer->name == "systemctl";
   if (viewer && viewer->needs_socket) host_arguments_.learn();
   stub.drop_input();
   os::Program program{errand.words, for_programs_, "/"};
   if (!viewer) {
     if (std::error_code only_inside; std::filesystem::is_directory(errand.directory, only_inside))
       program.directory = errand.directory;
-    program.before_exec = hold_to_listing;
+    confine_lister(program, host_arguments_);
   }
-  const std::optional<int> status = stub.run(
-      program, masker_,
-      is_systemctl ? Strings{"Environment=", "SetCredential", "StandardInputData=", "StandardInputText="}
-                   : Strings());
+  const std::optional<int> status =
+      stub.run(program, masker_, viewer ? viewer->line_edit(std::span(errand.words).subspan(1)) : nullptr);
   if (status == 0 && viewer && errand.has_own_network && !viewer->option_for_second_list.empty()) {
     Strings words = errand.words;
     words.emplace(words.begin() + 1, viewer->option_for_second_list);

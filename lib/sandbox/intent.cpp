@@ -6,6 +6,7 @@
 #include "base/ascii.hpp"
 #include "shell/launchers.hpp"
 #include "shell/reading.hpp"
+#include "shell/spelling.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::sandbox {
@@ -44,7 +45,6 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   for (const std::string& word : words) {
     names.push_back(word);
     if (contains(word, ",")) std::ranges::move(split(word, ",[]"), std::back_inserter(names));
-    reads_arguments |= leads_to_processes(word);
     reads_recursively |= is_one_of(word.substr(word.rfind('/') + 1), recursive_readers);
   }
   std::set<std::string> seen{"."};
@@ -72,6 +72,14 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   }
   looks_at_home &= !names_tools_files;
   paths.assign(found.begin(), found.end());
+  const auto is_in_proc = [](const Path& path) { return is_within(path, "/proc"); };
+  if (std::ranges::any_of(words, leads_to_processes)) {
+    proc_use = ProcUse::processes;
+  } else if (std::ranges::none_of(paths, is_in_proc) &&
+             (reads_recursively || std::ranges::count(words, "git") > 0) &&
+             shell::only_searches(is_script(arguments) ? text : shell::quoted_words(arguments))) {
+    proc_use = ProcUse::none;
+  }
 }
 
 }  // namespace zero::sandbox

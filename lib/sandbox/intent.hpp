@@ -7,6 +7,13 @@
 
 namespace zero::sandbox {
 
+/// What a command seems to want of /proc.
+enum class ProcUse {
+  none,  ///< it searches files, which may be very many, with programs that do without
+  unknown,
+  processes,  ///< it names their directories
+};
+
 /// What the text of a command lets us foresee. It spares work, and widens the search for secrets; nothing
 /// that a command may do depends on its being right.
 struct Intent {
@@ -17,7 +24,7 @@ struct Intent {
   Strings words;
   bool only_reads;
   bool reads_recursively = false;
-  bool reads_arguments = false;  ///< it names the directories of processes in /proc
+  ProcUse proc_use = ProcUse::unknown;
   /// It names the home directory or something there, and none of the tools' settings or caches.
   bool looks_at_home = false;
   std::vector<Path> paths;  ///< canonical; those that its words name and that exist, and where it starts

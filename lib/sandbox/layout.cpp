@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "sandbox/closed_proc.hpp"
 #include "sandbox/landlock.hpp"
 #include "workspace/secret_names.hpp"
 
@@ -157,6 +158,7 @@ Layout plan_layout(Level level, bool sees_host, Workspace& workspace, const work
       layout.places.emplace(path, Treatment::readable);
   }
   place_closed(layout.places, workspace);
+  hide_other_proc_mounts(layout.places);
   for (const char* journal : {"/run/log/journal", "/var/log/journal"}) {
     if (!sees_host && open_place(journal)) layout.places.emplace(journal, Treatment::hidden);
   }

@@ -6,7 +6,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/utf8.hpp"
@@ -23,8 +22,8 @@ constexpr Duration time_for_input = 10s;
 /// One of the program's two streams, on its way to the stub.
 class OutputStream {
  public:
-  OutputStream(StubConnection& stub, StubOrder order, const mask::Masker& masker, const Strings& dropped)
-      : stub_(stub), order_(order), masking_(masker), dropped_(dropped) {
+  OutputStream(StubConnection& stub, StubOrder order, const mask::Masker& masker, grant::LineEdit edit)
+      : stub_(stub), order_(order), masking_(masker), edit_(edit) {
     fcntl(pipe.reader.get(), F_SETFL, O_NONBLOCK);
   }
 
@@ -41,23 +40,22 @@ class OutputStream {
   void finish() {
     for (size_t left = MiB / (32 * KiB); left > 0 && pass_some(); --left) continue;
     pass(masking_.finish());
-    stub_.send(order_, open_line_);
+    if (edit_) stub_.send(order_, edit_(open_line_));
   }
 
   os::Pipe pipe;
 
  private:
   void pass(const std::string& text) {
-    if (dropped_.empty()) return stub_.send(order_, text);
+    if (!edit_) return stub_.send(order_, text);
     const std::string all = std::exchange(open_line_, "") + text;
     std::string kept;
     for (std::string_view rest = all; !rest.empty();) {
       const std::string_view line = take_line(rest);
       if (!line.ends_with('\n')) {
         open_line_ = line;
-      } else if (std::ranges::none_of(dropped_,
-                                      [&](const std::string& start) { return line.starts_with(start); })) {
-        kept += line;
+      } else {
+        kept += edit_(line);
       }
     }
     stub_.send(order_, kept);
@@ -66,7 +64,7 @@ class OutputStream {
   StubConnection& stub_;
   StubOrder order_;
   mask::MaskingStream masking_;
-  const Strings& dropped_;
+  grant::LineEdit edit_;
   std::string open_line_;
 };
 
@@ -84,9 +82,9 @@ StubConnection::StubConnection(os::Fd socket) : socket_(std::move(socket)) {
 }
 
 std::optional<int> StubConnection::run(const os::Program& program, const mask::Masker& masker,
-                                       const Strings& dropped) {
-  OutputStream out(*this, StubOrder::output, masker, dropped);
-  OutputStream err(*this, StubOrder::error, masker, dropped);
+                                       grant::LineEdit edit) {
+  OutputStream out(*this, StubOrder::output, masker, edit);
+  OutputStream err(*this, StubOrder::error, masker, edit);
   os::Process process(program, {input_.get(), out.pipe.writer.get(), err.pipe.writer.get()});
   out.pipe.writer = os::Fd();
   err.pipe.writer = os::Fd();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grant/viewers.hpp"
 #include "mask/masker.hpp"
 #include "os/process.hpp"
 #include "sandbox/stub.hpp"
@@ -12,9 +13,10 @@ class StubConnection {
   /// Waits for the stub to start. Throws an Error if it never does.
   explicit StubConnection(os::Fd socket);
 
-  /// Runs a program on the stub's stdin, and hands the stub what it prints, masked, less the lines that start
-  /// with one of `dropped`. Gives its status, or nothing if it was ended because the stub has gone.
-  std::optional<int> run(const os::Program& program, const mask::Masker& masker, const Strings& dropped = {});
+  /// Runs a program on the stub's stdin, and hands the stub what it prints, masked and then edited.
+  /// Gives its status, or nothing if it was ended because the stub has gone.
+  std::optional<int> run(const os::Program& program, const mask::Masker& masker,
+                         grant::LineEdit edit = nullptr);
   /// Reads the stub's stdin, so that a person can be shown it. run() then uses the copy. Throws an Error
   /// unless it is a short text that ends soon.
   std::string take_input();

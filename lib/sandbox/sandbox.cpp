@@ -150,7 +150,7 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
                            .names_own_device = contains(intent.text, "/dev/shm") ||
                                                contains(intent.text, "/dev/pts") ||
                                                contains(intent.text, "$(tty)"),
-                           .reads_arguments = intent.reads_arguments,
+                           .proc_use = intent.proc_use,
                            .runs_in_background = in_background};
   const bool may_write = policy_.level > Level::read && !needs.only_reads;
   if (may_write && before_writes) before_writes();

@@ -12,6 +12,7 @@ namespace {
 constexpr std::string_view reading_programs =
     ": [ basename cat cd cmp cut date df diff dirname du echo egrep false fgrep grep head id jq ls nl nproc "
     "printf pwd readlink realpath seq sleep stat tac tail test tr true type uname wc which whoami";
+constexpr std::string_view looking_git_verbs = "log show rev-parse ls-files status diff blame";
 
 bool reads(const Script& script);
 
@@ -44,7 +45,7 @@ bool has_reading_arguments(std::string_view program, const Strings& arguments) {
       return is_one_of(word, "-delete -exec -execdir -ok -okdir -fls") || word.starts_with("-fprint");
     });
   if (program == "git")
-    return !arguments.empty() && is_one_of(arguments[0], "log show rev-parse ls-files status diff blame") &&
+    return !arguments.empty() && is_one_of(arguments[0], looking_git_verbs) &&
            !any_is([](const std::string& word) { return word.starts_with("--output"); });
   if (program == "rg") return !any_is([](const std::string& word) { return word.starts_with("--pre"); });
   if (program == "sort" || program == "uniq")
@@ -84,6 +85,15 @@ bool only_reads(std::string_view script) {
   // git may run a filter, such as that of LFS, which must write in order to compare a file.
   return only_looks(script) && std::ranges::none_of(simple_commands(script),
                                                     [](const Strings& words) { return words[0] == "git"; });
+}
+
+bool only_searches(std::string_view script) {
+  return std::ranges::all_of(simple_commands(script), [](const Strings& words) {
+    if (words[0] == "git")
+      return words.size() > 1 && (words[1] == "grep" || is_one_of(words[1], looking_git_verbs));
+    return is_one_of(words[0], "ack ag awk fd find read rg sed sort timeout uniq xargs") ||
+           (words[0] != "df" && is_one_of(words[0], reading_programs));
+  });
 }
 
 bool only_looks(std::string_view script) {

@@ -8,5 +8,8 @@ namespace zero::shell {
 bool only_reads(std::string_view script);
 /// The same, but it may also look at a repository with git, which keeps caches where it can.
 bool only_looks(std::string_view script);
+/// Whether it starts only the common programs that find, search and filter text. This is a guess, and no
+/// promise: awk and sed can do more.
+bool only_searches(std::string_view script);
 
 }  // namespace zero::shell

@@ -67,9 +67,11 @@ Refusal secret_refusal(std::string_view shown, std::string_view complaint = "is 
   return {Refusal::Cause::secret, concat(shown, " ", complaint), concat("--allow-secret ", shown)};
 }
 
-/// A process's environment or memory, ours included, and the kernel's.
+/// A process's environment or memory, ours included, and the kernel's. Its arguments too, since a search
+/// would tell whether a secret among them matches.
 bool is_process_secret(const Path& path) {
-  return is_within(path, "/proc") && is_one_of(path.filename().native(), "environ mem kcore kmsg");
+  return is_within(path, "/proc") && path != "/proc/cmdline" &&
+         is_one_of(path.filename().native(), "cmdline environ mem kcore kmsg");
 }
 
 /// The shell has processes and devices of its own, and sees none of the host's.

@@ -32,12 +32,36 @@ TEST_CASE("a secret in a process's arguments is masked before a pipeline can cha
   const SetUp set_up = GENERATE(from_range(main_set_ups));
   INFO(set_up.name());
   const Scene scene(set_up, {runs("p=$(pgrep -x perl); cd /pr''oc/$p; ln -s $PWD/cmd''line $TMPDIR/link; "
-                                  "{ ps -o args= $p; for f in cm* task/*/cm* $TMPDIR/link; do "
-                                  "tr '\\0' ' ' <$f; echo; done; } | tr a-z A-Z"),
+                                  "{ ps -o args= $p; for f in cm* task/*/cm* ../1/../$p/cm* $TMPDIR/link; do "
+                                  "tr '\\0' ' ' <$f; echo; done; } 2>/dev/null | tr a-z A-Z"),
                              says("ok")});
   CHECK_THAT(scene.shell(concat(start_service, "zero exec task")), Exits(0));
   const std::string line = "PERL -E OPEN(F, Q(>/TMP/UP)); CLOSE F; SLEEP 60 SERVICE --PASSWORD [REDACTED]";
   CHECK_THAT(scene.results().at(0), StartsWith(concat(line, "\n", line, " \n", line, " \n", line, " \n")));
+  CHECK_THAT(scene.results().at(0), !Contains("HUNTER2"));
+}
+
+TEST_CASE("a list of processes can't cut a secret short, or be asked whether it matches", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  const std::string level = GENERATE("read", "low");
+  INFO(set_up.name() << " at " << level);
+  const Scene scene(set_up, {runs("pgrep -fc 'password [h]unter'; ps -o args:74=,pid= -C perl; "
+                                  "top -bc -n 1 -w 145 -p $(pgrep -x perl) | tail -n 1"),
+                             says("ok")});
+  // The script is in a file, or the shell that starts the service would match too.
+  scene.write("/outside/start", concat(start_service, "zero exec --auto ", level, " task"));
+  CHECK_THAT(scene.shell("sh /outside/start"), Exits(0));
+  CHECK_THAT(scene.results().at(0),
+             StartsWith("0\nperl") && Contains("--password [REDA") && !Contains("hunt"));
+}
+
+TEST_CASE("the file tools don't search a process's arguments", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Scene scene({User::nobody, Kernel::complete},
+                    {calls("grep", R"({"pattern": "bystander", "path": "/proc/2/cmdline"})"), insists("ok")});
+  CHECK_THAT(scene.exec({"--read-dir", "/proc"}), Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains("is a secret"));
 }
 
 /// Runs a command that starts with `lets_service_start`, beside a service that waits for it.
@@ -66,6 +90,48 @@ TEST_CASE("a running command finds a late process covered, and its own processes
               "until grep -q REDACTED /proc/$p/cmdline; do :; done; tr 'a-z\\0' 'A-Z ' </proc/$$/cmdline");
   CHECK_THAT(scene.shell(run_beside_late_service), Exits(0));
   CHECK_THAT(scene.results().at(0), StartsWith("SH READER --PASSWORD MADE-UP-4-A-TEST"));
+}
+
+TEST_CASE("by default a script that hides what it reads still can't catch a process as it starts",
+          "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(set_up, {runs("perl catcher"), says("ok")});
+  // The second way is openat2, which the supervisor doesn't see.
+  scene.write("/work/catcher",
+              R"(open(GO, "<go"); <GO>; open(UP, "<up"); my $name = "/proc/" . <UP> . "/cmdline";
+      open(F, "<", $name); print uc <F>; my $how = pack("Q3", 0, 0, 0);
+      print "\nopenat2: ", syscall(437, -100, $name, $how, 24) < 0 ? $! : "opened")");
+  scene.write("/outside/start",
+              "mkfifo go up; (: >go; exec perl -e 'open(F, q(>up)); print F $$; close F; sleep 60' "
+              "service --password hunter2-of-a-service) & zero exec task");
+  CHECK_THAT(scene.shell("sh /outside/start"), Exits(0));
+  CHECK_THAT(scene.results().at(0),
+             Contains("[REDACTED]") && !Contains("HUNTER2") && Contains("openat2: Permission denied"));
+}
+
+TEST_CASE("with /proc closed, programs still read what they may there", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Host host(set_up);
+  host.write("/work/reader",
+             R"(for f in self/maps self/environ self/fdinfo/0 thread-self/stat $$/task/$$/io mounts \
+        net/dev loadavg sys/kernel/ostype 2/status 2/task/2/comm 2/maps 2/environ 2/io $PPID/environ $PPID/maps; do
+      head -c 1 /proc/$f >/dev/null 2>&1 && printf y || printf n
+    done
+    read -r own rest </proc/self/stat; [ $own = $$ ] && cd / && cat proc/2/comm && echo hi | cat /dev/fd/0)");
+  CHECK(host.confined("sh reader", {}).out == "yyyyyyyyyyynnnnnbystander\nhi\n");
+}
+
+TEST_CASE("a second mount of /proc is hidden", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::root, Kernel::complete});
+  const Result result = host.shell(
+      "mkdir -p /jail/proc; mount -t proc proc /jail/proc; cat /jail/proc/2/comm; "
+      "zero sandbox run --auto low -- sh -c 'cat /jail/pr*/2/comm || echo hidden'");
+  CHECK(result.out == "bystander\nhidden\n");
 }
 
 TEST_CASE("find knows the owners of the host's files, and the model is told where it can't",

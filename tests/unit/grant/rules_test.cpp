@@ -68,6 +68,7 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
   for (const char* command :
        {"ss,-tlnp", "ss,-t,state,listening,sport,=,:80", "ip,-br,addr", "ip,a", "dmesg,-T,--level=err",
         "df,-h", "docker,ps,-a", "docker,logs,--tail,50,web", "docker,container,ls,-q",
+        "docker,ps,--format,table {{.Names}}\t{{ .Label \"a.b\" }}", "docker,ps,--format={{json .}}",
         "systemctl,-t,service", "dmesg,--color", "mount", "systemctl,--failed",
         "systemctl,status,nginx,--no-pager,-n,50", "systemctl,show,-p,MainPID,--value,nginx"}) {
     INFO(command);
@@ -90,6 +91,8 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
                               "systemctl,show,--value,nginx",
                               "docker,rm,-f,db",
                               "docker,inspect,db",
+                              "docker,ps,--format,{{upper .Command}}",
+                              "docker,container,ls,--format={{.Command|lower}}",
                               "docker,-l,info,rm,-f,db",
                               "docker,container,-l,ls,rm,db",
                               "systemctl,-p,-p,stop,status,nginx",
@@ -106,6 +109,15 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
     INFO(command);
     CHECK_FALSE(only_looks(command));
   }
+}
+
+TEST_CASE("the argument that docker cuts short is not shown", "[grants][mask]") {
+  const grant::LineEdit edit = grant::find_viewer("docker")->line_edit(Strings{"ps"});
+  CHECK(edit(R"(1f  db  "app --token=k3Yq8vL…"  Up)") == R"(1f  db  "app ...............…"  Up)");
+  CHECK(edit(R"({"Command":"\"redis-server -a k3Y…\"","ID":"1f"})") ==
+        R"({"Command":"\"redis-server -a ...…\"","ID":"1f"})");
+  for (const char* line : {R"(1f  db  "docker-entrypoint.s…"  Up)", R"(1f  db  "sleep 60"  Up)"})
+    CHECK(edit(line) == line);
 }
 
 TEST_CASE("the secrets on a command line are learnt, and its other words are not", "[grants][mask]") {

@@ -1,5 +1,6 @@
 #include "config/directories.hpp"
 #include "sandbox/environment.hpp"
+#include "sandbox/intent.hpp"
 #include "sandbox/snapshot.hpp"
 #include "shell/reading.hpp"
 #include "support/check.hpp"
@@ -36,6 +37,21 @@ TEST_CASE("a script is known to only read if each of its parts is", "[sandbox]")
   for (const char* script : {"echo > a", "echo >2", "echo >&a", "sed -i s/a/b/ a", "find . -delete",
                              "echo $(rm a)", "sort -o a", "$X", "git status", "A=1 ls"})
     CHECK_FALSE(shell::only_reads(script));
+}
+
+TEST_CASE("only a search of files is taken to need nothing in /proc", "[sandbox]") {
+  using sandbox::ProcUse;
+  const auto use_of = [](const char* script) {
+    return sandbox::Intent({"sh", "-c", script}, "/", "/").proc_use;
+  };
+  for (const char* script :
+       {"rg x | awk '{print $1}'", "find . -name '*.c' | xargs grep x", "git grep x | sort"})
+    CHECK(use_of(script) == ProcUse::none);
+  for (const char* script :
+       {"make", "grep VmRSS /proc/self/status", "find . -exec java {} +", "pidof a | grep 1", "git commit",
+        "find . | xargs node", "df | grep /", "grep x $($A)"})
+    CHECK(use_of(script) == ProcUse::unknown);
+  CHECK(use_of("grep VmRSS /proc/$p/status") == ProcUse::processes);
 }
 
 TEST_CASE("git config is read as git reads it", "[sandbox]") {

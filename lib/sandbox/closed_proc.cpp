@@ -1,0 +1,45 @@
+#include "sandbox/closed_proc.hpp"
+
+#include <fcntl.h>
+#include <mntent.h>
+
+#include <array>
+#include <climits>
+#include <memory>
+
+#include "sandbox/carving.hpp"
+#include "sandbox/mounts.hpp"
+
+namespace zero::sandbox {
+
+void close_proc(PathTreatments& places) {
+  places["/proc"] = Treatment::hidden;
+  for (const char* file : {"/proc/cpuinfo", "/proc/meminfo", "/proc/filesystems", "/proc/stat", "/proc/sys"})
+    places.emplace(file, Treatment::readable);
+}
+
+void hide_other_proc_mounts(PathTreatments& places) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> mounts(setmntent("/proc/self/mounts", "re"), endmntent);
+  std::array<char, 2 * PATH_MAX> line;
+  for (mntent mount{}; mounts && getmntent_r(mounts.get(), &mount, line.data(), line.size());) {
+    if (std::string_view(mount.mnt_type) == "proc" && !is_within(mount.mnt_dir, "/proc") &&
+        open_place(mount.mnt_dir))
+      places[mount.mnt_dir] = Treatment::hidden;
+  }
+}
+
+Ruleset ruleset_without_proc() {
+  PathTreatments places;
+  places["/"] = Treatment::writable;
+  close_proc(places);
+  Ruleset ruleset = Carving(std::move(places)).take_ruleset();
+  // These were opened through the host's mounts, which need not lead past any of those rules. The program is
+  // zero, which is started again as a stub.
+  for (const char* link : {"/proc/self/exe", "/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"}) {
+    if (const os::Fd file(open(link, O_PATH | O_CLOEXEC)); file && !is_directory(file))
+      ruleset.grant(file, Treatment::writable);
+  }
+  return ruleset;
+}
+
+}  // namespace zero::sandbox
