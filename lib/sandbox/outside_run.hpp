@@ -13,8 +13,8 @@ class StubConnection {
   /// Waits for the stub to start. Throws an Error if it never does.
   explicit StubConnection(os::Fd socket);
 
-  /// Runs a program on the stub's stdin, and hands the stub what it prints, masked and then edited.
-  /// Gives its status, or nothing if it was ended because the stub has gone.
+  /// Runs a program on the stub's stdin, and hands the stub what it prints, masked and then edited. Gives its
+  /// status, or nothing if it was ended because the stub has gone.
   std::optional<int> run(const os::Program& program, const mask::Masker& masker,
                          grant::LineEdit edit = nullptr);
   /// Reads the stub's stdin, so that a person can be shown it. run() then uses the copy. Throws an Error
