@@ -114,7 +114,8 @@ bool lists_containers(std::span<const std::string> arguments) {
 
 /// A function in a template could change a container's command before the secrets in it are masked.
 bool is_plain_template(const std::string& word) {
-  return Regex(R"re(^(?:[^{]|\{[^{]|\{\{ *(?:json +\.\w*|\.\w+(?: +"[^"{}]*")?) *\}\})*$)re").found_in(word);
+  static const Regex plain(R"re(^(?:[^{]|\{[^{]|\{\{ *(?:json +\.\w*|\.\w+(?: +"[^"{}]*")?) *\}\})*$)re");
+  return plain.found_in(word);
 }
 
 std::string without_environment(std::string_view line) {

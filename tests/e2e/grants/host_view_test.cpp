@@ -33,12 +33,12 @@ TEST_CASE("a secret in a process's arguments is masked before a pipeline can cha
   INFO(set_up.name());
   const Scene scene(set_up, {runs("p=$(pgrep -x perl); cd /pr''oc/$p; ln -s $PWD/cmd''line $TMPDIR/link; "
                                   "{ ps -o args= $p; for f in cm* task/*/cm* ../1/../$p/cm* $TMPDIR/link; do "
-                                  "tr '\\0' ' ' <$f; echo; done; } 2>/dev/null | tr a-z A-Z"),
+                                  "tr '\\0' ' ' <$f || echo refused; echo; done; } 2>&- | tr a-z A-Z"),
                              says("ok")});
   CHECK_THAT(scene.shell(concat(start_service, "zero exec task")), Exits(0));
   const std::string line = "PERL -E OPEN(F, Q(>/TMP/UP)); CLOSE F; SLEEP 60 SERVICE --PASSWORD [REDACTED]";
   CHECK_THAT(scene.results().at(0), StartsWith(concat(line, "\n", line, " \n", line, " \n", line, " \n")));
-  CHECK_THAT(scene.results().at(0), !Contains("HUNTER2"));
+  CHECK_THAT(scene.results().at(0), Contains(" \nREFUSED\n") && !Contains("HUNTER2"));
 }
 
 TEST_CASE("a list of processes can't cut a secret short, or be asked whether it matches", "[grants][view]") {
