@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #include "broker/destinations.hpp"
 #include "broker/errand.hpp"
@@ -39,9 +40,18 @@ os::Fd bound_to_loopback(int type) {
   return made;
 }
 
+/// If the host's congestion control paces packets, as BBR does, it sets a timer for each, which on loopback
+/// only costs time. Pacing outlives a later change, so this comes before the handshake. Reno is always there.
+void avoid_pacing(const os::Fd& socket) {
+  constexpr std::string_view reno = "reno";
+  setsockopt(socket.get(), IPPROTO_TCP, TCP_CONGESTION, reno.data(), reno.size());
+}
+
 /// Connects `socket`, and sends the other end to the gatekeeper.
 CallResult hand_over(const BorrowedSocket& socket, const os::Fd& errand) {
   const os::Fd listener = bound_to_loopback(SOCK_STREAM);
+  avoid_pacing(listener);
+  avoid_pacing(socket.fd);
   if (listen(listener.get(), SOMAXCONN) != 0) fail_call(errno);
   const Destination ours{0, loopback_address(socket.family, port_of(listener))};
   const int flags = fcntl(socket.fd.get(), F_GETFL);

@@ -1,10 +1,9 @@
 #include "egress/egress.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
+#include "egress/byte_relay.hpp"
 #include "egress/http_relay.hpp"
 #include "net/proxy.hpp"
 #include "net/public_address.hpp"
@@ -21,25 +20,6 @@ constexpr Duration dial_timeout = 15s;
 constexpr uint16_t http_port = 80;
 constexpr uint16_t https_port = 443;
 
-/// Moves bytes until `from` ends, without their passing through our memory.
-void splice_all(int from, int to) {
-  const os::Pipe pipe;
-  fcntl(pipe.writer.get(), F_SETPIPE_SZ, MiB);
-  const auto move = [](int source, int target, size_t size) {
-    return splice(source, nullptr, target, nullptr, size, SPLICE_F_NONBLOCK);
-  };
-  while (os::wait_readable(from, os::Deadline::never())) {
-    ssize_t left = move(from, pipe.writer.get(), MiB);
-    if (left == 0 || (left < 0 && errno != EAGAIN)) break;
-    while (left > 0) {
-      const ssize_t sent = move(pipe.reader.get(), to, left);
-      if (sent < 0 && errno != EAGAIN) return void(shutdown(from, SHUT_RDWR));
-      sent < 0 ? void(os::wait_writable(to, os::Deadline::never())) : void(left -= sent);
-    }
-  }
-  shutdown(to, SHUT_WR);
-}
-
 /// Leaves the bytes where they are. In some protocols the server speaks first, and the client then says
 /// nothing yet.
 Greeting await_greeting(int client, int upstream) {
@@ -52,8 +32,7 @@ Greeting await_greeting(int client, int upstream) {
     if (greeting.kind != Greeting::Kind::incomplete) return greeting;
     if (size == std::ssize(buffer)) return {Greeting::Kind::broken};
     if ((events[0].revents & POLLRDHUP) != 0 || events[1].revents != 0) break;
-    const auto more = static_cast<int>(size + 1);
-    setsockopt(client, SOL_SOCKET, SO_RCVLOWAT, &more, sizeof more);
+    set_low_water_mark(client, size + 1);
   }
   return {Greeting::Kind::other};
 }
@@ -90,8 +69,7 @@ std::unique_ptr<net::Stream> Egress::dial(const std::string& host, uint16_t port
 void Egress::relay(os::Fd client_socket, Route route) {
   std::unique_ptr<net::Stream> client = net::adopt_tcp(std::move(client_socket), "a command");
   const Greeting greeting = await_greeting(client->descriptor(), route.upstream->descriptor());
-  constexpr int any_amount = 1;
-  setsockopt(client->descriptor(), SOL_SOCKET, SO_RCVLOWAT, &any_amount, sizeof any_amount);
+  set_low_water_mark(client->descriptor(), 1);
   if (greeting.kind == Greeting::Kind::http) return relay_http(*client, route);
   if (greeting.kind == Greeting::Kind::tls) {
     const std::optional<std::string> host =
@@ -108,8 +86,9 @@ void Egress::relay(os::Fd client_socket, Route route) {
              !grants_.allows_host(route.address, route.port)) {
     return;  // a web server might find another host's name in what we could not read
   }
-  const os::Coroutine outward([&] { splice_all(client->descriptor(), route.upstream->descriptor()); });
-  splice_all(route.upstream->descriptor(), client->descriptor());
+  ByteRelay bytes;
+  const os::Coroutine outward([&] { bytes.copy(client->descriptor(), route.upstream->descriptor()); });
+  bytes.copy(route.upstream->descriptor(), client->descriptor());
   outward.await_end();
 }
 
@@ -140,10 +119,12 @@ void Egress::relay_http(net::Stream& client, Route& route) {
   if (const auto host = head ? host_of(*head) : std::nullopt;
       host && !secrets_for(*host, route, false).empty())
     return relay_with_secrets(client, requests, std::move(head), route, *host, false);
-  const os::Coroutine inward([&] { splice_all(route.upstream->descriptor(), client.descriptor()); });
+  ByteRelay bytes;
+  const os::Coroutine inward([&] { bytes.copy(route.upstream->descriptor(), client.descriptor()); });
   for (; head; head = requests.next()) {
     if (!admits(route, host_of(*head)))
       return refuse(client, 403, "zero's sandbox allows no such request to this address");
+    bytes.note_other_traffic();
     forward_request(*head, requests, client, *route.upstream);
   }
   shutdown(route.upstream->descriptor(), SHUT_WR);

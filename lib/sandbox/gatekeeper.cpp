@@ -12,7 +12,7 @@ namespace {
 
 using Kind = broker::Errand::Kind;
 
-/// A connection takes up to eight descriptors, and commands must not use up zero's.
+/// A connection takes several descriptors, and commands must not use up zero's.
 constexpr size_t most_errands = 100;
 
 os::Fd await_descriptor(const os::Fd& socket) {

@@ -22,6 +22,16 @@ median_ms() {
   jq '.results[0].median * 1000' "$scratch/times"
 }
 
+# median_of_pairs RUNS EXPRESSION A B: runs two command lines by turns, so that a drift in the machine's speed hits both.
+# EXPRESSION is in jq, over their times in ms, $a and $b.
+median_of_pairs() {
+  local lines=() pair
+  for ((pair = 0; pair <= $1; pair++)); do lines+=("$3" "$4"); done
+  clean hyperfine --shell none --style none --runs 1 --export-json "$scratch/times" -- "${lines[@]}" 2>"$scratch/errors" ||
+    die "$(cat "$scratch/errors")"
+  jq "[.results[].mean * 1000] | [range(2; length; 2) as \$at | .[\$at:] as [\$a, \$b] | $2] | sort | .[length / 2 | floor]" "$scratch/times"
+}
+
 # peak_mb COMMAND...: the most resident memory. The command's output is left in $scratch/out.
 peak_mb() {
   clean /usr/bin/time -f %M -o "$scratch/peak" "$@" >"$scratch/out" || die "failed: $*"
