@@ -21,24 +21,17 @@ constexpr Duration pause_after_outage = 30s;
 constexpr Duration time_for_orphan = 10s;
 constexpr size_t most_early_warnings = 20;
 constexpr size_t max_reason_size = KiB;
-constexpr size_t max_argument_size = 120 * KiB;
 
 bool is_cut_off(Exit exit) {
   return exit == Exit::try_later || exit > exit_for_signal(0);
 }
 
-/// Arguments show in process listings, so the prompt goes to stdin wherever it means the same there.
-bool prompt_may_be_input(const Run& run) {
-  return run.input.empty() && !trim(run.prompt).starts_with('/') && !run.flags.get("file") &&
-         !run.flags.get("untrusted-input");
-}
-
+/// A worker gets its flags through a pipe, so the prompt shows in no process listing.
 void give_task(const Run& run, child::ExecLaunch& launch) {
-  const bool may_be_input = prompt_may_be_input(run);
   launch.flags = run.flags;
   launch.flags.set(run.continues_session ? "resume" : "init-session-id", run.session);
-  launch.flags.set("prompt", may_be_input ? "" : run.prompt);
-  launch.input = may_be_input ? run.prompt : run.input;
+  launch.flags.set("prompt", run.prompt);
+  launch.input = run.input;
 }
 
 }  // namespace
@@ -69,8 +62,6 @@ std::shared_ptr<Run> Pool::submit(Run run) {
     run.log_start = 0;
   }
   run.flags.remove("resume continue init-session-id no-stdin");
-  if (!prompt_may_be_input(run) && run.prompt.size() > max_argument_size)
-    throw Error(Exit::usage, "beside other input a prompt has at most 120 KiB; put the rest in that input");
   has_changed_ = true;
   return queue_.add(std::move(run));
 }
