@@ -151,8 +151,7 @@ os::Fd Call::open_path(int base, std::string path, bool follows_last_link) const
   if (!start && errno == ENOENT) errno = EBADF;
   if (!start) return {};
   if (is_absolute) {
-    const open_how how{.flags = static_cast<uint64_t>(flags), .resolve = RESOLVE_IN_ROOT};
-    os::Fd file(static_cast<int>(syscall(SYS_openat2, start.get(), path.c_str(), &how, sizeof how)));
+    os::Fd file = os::open_resolving(start.get(), path, flags, RESOLVE_IN_ROOT);
     // That call refuses links such as /dev/stdout, and fails if anything is renamed meanwhile.
     if (file || (errno != EXDEV && errno != EAGAIN)) return file;
     path.insert(0, ".");

@@ -2,9 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <netinet/in.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -98,8 +96,7 @@ Destination Destinations::judge_unix(const Call& call, std::string address) {
 /// identity.
 os::Fd Destinations::granted_socket(const std::string& name, const os::Fd& file) const {
   for (const Path& path : powers_.grants ? powers_.grants->sockets : std::vector<Path>()) {
-    const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
-    os::Fd granted(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
+    os::Fd granted = os::open_without_links(path);
     if (granted &&
         (path == name || (file && os::FileId(os::status_of(file)) == os::FileId(os::status_of(granted)))))
       return granted;

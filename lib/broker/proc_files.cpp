@@ -1,9 +1,7 @@
 #include "broker/proc_files.hpp"
 
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/error.hpp"
@@ -54,10 +52,7 @@ Strings names_for_us(const Call& call, const Path& path) {
 /// It follows no link, so the names say what the file is. It goes by the caller's mount, which may be
 /// read-only where ours is not.
 os::Fd open_by_names(const Call& call, const Strings& names) {
-  const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
-  const os::Fd proc = call.open_path(AT_FDCWD, "/proc", false);
-  return os::Fd(
-      static_cast<int>(syscall(SYS_openat2, proc.get(), join(names, "/").c_str(), &how, sizeof how)));
+  return os::open_without_links(join(names, "/"), call.open_path(AT_FDCWD, "/proc", false).get());
 }
 
 }  // namespace

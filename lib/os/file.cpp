@@ -2,6 +2,8 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -53,6 +55,15 @@ Fd open_without_blocking(const Path& path) {
 }
 
 }  // namespace
+
+Fd open_resolving(int base, const Path& path, int flags, uint64_t resolve) {
+  const open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC), .resolve = resolve};
+  return Fd(static_cast<int>(syscall(SYS_openat2, base, path.c_str(), &how, sizeof how)));
+}
+
+Fd open_without_links(const Path& path, int base) {
+  return open_resolving(base, path, O_PATH, RESOLVE_NO_SYMLINKS);
+}
 
 Stat status_of(const Fd& file) {
   Stat status{};

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <compare>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <functional>
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "os/fd.hpp"
@@ -24,6 +25,12 @@ struct FileId {
   dev_t device;
   ino_t inode;
 };
+
+/// openat2(2): `resolve` has RESOLVE_ flags. Empty on failure, with errno set.
+Fd open_resolving(int base, const Path& path, int flags, uint64_t resolve);
+/// An O_PATH descriptor. Empty if the path is absent or leads through a link, which others could have put
+/// there.
+Fd open_without_links(const Path& path, int base = AT_FDCWD);
 
 Stat status_of(const Fd& file);
 /// Whether it is a regular file, or a link to one, that we may run.

@@ -7,6 +7,7 @@
 
 #include "base/ascii.hpp"
 #include "broker/socket_table.hpp"
+#include "os/file.hpp"
 #include "shell/spelling.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -43,7 +44,7 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
     });
   };
   const std::string& subject = denial.subject;
-  const Block lookup{"the lookup of a host's name", "--auto medium"};
+  Block lookup{"the lookup of a host's name", "--auto medium"};
   switch (denial.kind) {
     case Denial::Kind::network:
     case Denial::Kind::metadata: {
@@ -86,7 +87,7 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
                    protocol == IPPROTO_TCP ? "--allow-net localhost:" + subject : "--auto medium"};
     }
     case Denial::Kind::host_socket: {
-      const os::Fd file = subject.starts_with('@') ? os::Fd() : open_place(subject);
+      const os::Fd file = subject.starts_with('@') ? os::Fd() : os::open_without_links(subject);
       const bool is_optional =
           std::ranges::any_of(optional_services, [&](const char* path) { return is_within(subject, path); });
       const bool is_live =

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "os/file.hpp"
 #include "sandbox/closed_proc.hpp"
 #include "workspace/secret_names.hpp"
 
@@ -50,7 +51,7 @@ PathTreatments places_for_landlock(const Layout& layout, const workspace::Hidden
     if (places.contains(secret) && places.at(secret) != Treatment::readable) continue;
     if (places.is_writable(secret.parent_path())) {
       in_writable.push_back(secret);
-    } else if (open_place(secret)) {
+    } else if (os::open_without_links(secret)) {
       places[secret] = Treatment::hidden;
     }
   }
@@ -83,7 +84,7 @@ const Ruleset& Carving::ruleset() {
   carved_.clear();
   for (const auto& [path, treatment] : places_) {
     if (treatment == Treatment::hidden) continue;
-    if (const os::Fd file = open_place(path)) grant_around_hidden(path, file, treatment);
+    if (const os::Fd file = os::open_without_links(path)) grant_around_hidden(path, file, treatment);
   }
   return *ruleset_;
 }

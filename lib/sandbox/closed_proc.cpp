@@ -7,6 +7,7 @@
 #include <climits>
 #include <memory>
 
+#include "os/file.hpp"
 #include "sandbox/carving.hpp"
 #include "sandbox/mounts.hpp"
 
@@ -23,7 +24,7 @@ void hide_other_proc_mounts(PathTreatments& places) {
   std::array<char, 2 * PATH_MAX> line;
   for (mntent mount{}; mounts && getmntent_r(mounts.get(), &mount, line.data(), line.size());) {
     if (std::string_view(mount.mnt_type) == "proc" && !is_within(mount.mnt_dir, "/proc") &&
-        open_place(mount.mnt_dir))
+        os::open_without_links(mount.mnt_dir))
       places[mount.mnt_dir] = Treatment::hidden;
   }
 }

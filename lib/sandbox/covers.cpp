@@ -2,13 +2,14 @@
 
 #include <cerrno>
 
+#include "os/file.hpp"
 #include "sandbox/mounts.hpp"
 
 namespace zero::sandbox {
 namespace {
 
 std::optional<os::FileId> id_of_place(const Path& path) {
-  const os::Fd place = open_place(path);
+  const os::Fd place = os::open_without_links(path);
   return place ? std::optional(os::FileId(os::status_of(place))) : std::nullopt;
 }
 
@@ -23,7 +24,7 @@ void mount_on(const os::Fd& place, const os::Fd& tree, const Path& path) {
 }  // namespace
 
 bool cover_wholly(const Path& path) {
-  const os::Fd place = open_place(path);
+  const os::Fd place = os::open_without_links(path);
   if (place && is_directory(place)) {
     mount_empty(path, "mode=711");
     return true;
@@ -46,11 +47,11 @@ void Covers::add(const Path& path, const std::string& stand_in) {
 
 void Covers::renew() {
   for (const Path& path : sealed_) {
-    const os::Fd place = open_place(path);
+    const os::Fd place = os::open_without_links(path);
     if (place && !is_mount_point(place)) mount_on(place, copy_tree("", sealed_mount, place), path);
   }
   for (auto& [path, cover] : covers_) {
-    const os::Fd place = open_place(path);
+    const os::Fd place = os::open_without_links(path);
     if (!place || os::FileId(os::status_of(place)) == cover.mounted) continue;
     if (cover.stand_in.empty()) {
       if (cover_wholly(path)) restrict_mount(path, sealed_mount);

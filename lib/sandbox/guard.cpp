@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "os/file.hpp"
 #include "os/signals.hpp"
 #include "sandbox/new_repositories.hpp"
 #include "workspace/secret_search.hpp"
@@ -76,7 +77,7 @@ void Guard::save() {
   for (const workspace::Root& root : workspace_.roots()) {
     if (!places_.is_writable(root.path)) continue;
     const bool is_sealed = confinement_.has_namespaces() && lasting.contains(root.path / ".zero") &&
-                           open_place(root.path / ".zero");
+                           os::open_without_links(root.path / ".zero");
     // Without that record a later run would trust a change that git has made, so no change may stay.
     if (!exposed_.emplace_back(data_, root.path, !is_sealed).is_recorded() &&
         guarded_.server_lists.erase(root.path / ".mcp.json") > 0)
@@ -135,7 +136,7 @@ std::vector<Reverted> Guard::put_back(bool only_compares, bool has_acted) {
   snapshot_->restore(displacer);
   for (const Path& path : new_protected_paths()) {
     displacer.attempt(path, [&] {
-      const os::Fd parent = open_place(path.parent_path());
+      const os::Fd parent = os::open_without_links(path.parent_path());
       displacer.report(path, "was removed", displacer.displace({parent.get(), path.filename(), path}));
     });
   }

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "os/file.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -65,7 +66,7 @@ void Ruleset::grant(const os::Fd& file, Treatment treatment) const {
 }
 
 void Ruleset::grant(const Path& path, Treatment treatment) const {
-  if (const os::Fd file = open_place(path)) grant(file, treatment);
+  if (const os::Fd file = os::open_without_links(path)) grant(file, treatment);
 }
 
 void Ruleset::enforce() const {

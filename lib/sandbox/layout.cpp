@@ -1,12 +1,11 @@
 #include "sandbox/layout.hpp"
 
 #include <fcntl.h>
-#include <linux/openat2.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "os/file.hpp"
 #include "sandbox/closed_proc.hpp"
 #include "sandbox/landlock.hpp"
 #include "workspace/secret_names.hpp"
@@ -106,11 +105,6 @@ Strings warnings_about_owners(const PathTreatments& places) {
 
 }  // namespace
 
-os::Fd open_place(const Path& path) {
-  const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
-  return os::Fd(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
-}
-
 Treatment PathTreatments::treatment_of(Path path) const {
   for (;; path = path.parent_path()) {
     if (const auto place = find(path); place != end()) return place->second;
@@ -160,7 +154,7 @@ Layout plan_layout(Level level, bool sees_host, Workspace& workspace, const work
   place_closed(layout.places, workspace);
   hide_other_proc_mounts(layout.places);
   for (const char* journal : {"/run/log/journal", "/var/log/journal"}) {
-    if (!sees_host && open_place(journal)) layout.places.emplace(journal, Treatment::hidden);
+    if (!sees_host && os::open_without_links(journal)) layout.places.emplace(journal, Treatment::hidden);
   }
   for (const Path& directory : workspace.input_directories()) layout.places[directory] = Treatment::readable;
   drop_redundant(layout.places);

@@ -26,9 +26,6 @@ struct PathTreatments : std::map<Path, Treatment> {
   std::vector<Path> beneath(const Path& directory, Treatment treatment) const;
 };
 
-/// Empty if the path is absent or leads through a link, which a command could have put there.
-os::Fd open_place(const Path& path);
-
 /// A cache of the user's that commands see with their own changes laid over it.
 struct Overlay {
   Path path;

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/sendfile.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <deque>
 
 #include "base/text.hpp"
+#include "os/file.hpp"
 #include "os/signals.hpp"
 #include "sandbox/layout.hpp"
 #include "workspace/secret_names.hpp"
@@ -39,9 +39,7 @@ bool is_changed_in_place(const Path& file) {
 }
 
 os::Fd open_beneath(const os::Fd& base, const Path& path) {
-  const open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
-                     .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
-  return os::Fd(static_cast<int>(syscall(SYS_openat2, base.get(), path.c_str(), &how, sizeof how)));
+  return os::open_resolving(base.get(), path, O_PATH | O_DIRECTORY, RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS);
 }
 
 os::Fd create_in(const os::Fd& directory, const std::string& name, mode_t mode) {
@@ -167,7 +165,7 @@ Mirrors::Mirrors(Path stamp, const workspace::HiddenPaths& hidden)
 
 void Mirrors::update(const Path& source, const Path& mirror, bool holds_many,
                      const std::function<bool(const std::string&)>& is_wanted) {
-  const os::Fd top = open_place(mirror);
+  const os::Fd top = os::open_without_links(mirror);
   if (!top || source.is_relative()) return;
   const auto allowance_for = [&](const std::string& name) {
     return is_wanted(name) ? for_wanted_cache : for_other_cache;

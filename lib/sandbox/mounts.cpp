@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
+#include "os/file.hpp"
 
 namespace zero::sandbox {
 
@@ -41,7 +42,8 @@ os::Fd make_overlay(const Overlay& overlay) {
   std::vector<os::Fd> layers;
   for (const auto& [option, path] :
        {std::pair{"lowerdir", overlay.path}, {"upperdir", overlay.upper}, {"workdir", overlay.work}}) {
-    const std::string name = concat("/proc/self/fd/", layers.emplace_back(open_place(path)).get());
+    const std::string name =
+        concat("/proc/self/fd/", layers.emplace_back(os::open_without_links(path)).get());
     check(fsconfig(context.get(), FSCONFIG_SET_STRING, option, name.c_str(), 0));
   }
   // Without "volatile", unmounting would wait for the whole disk to be synced.
@@ -59,7 +61,7 @@ void refresh_overlay(const os::Fd& overlay) {
 }
 
 void attach(const os::Fd& tree, const Path& path) {
-  if (!open_place(path)) {
+  if (!os::open_without_links(path)) {
     std::filesystem::create_directories(is_directory(tree) ? path : path.parent_path());
     if (!is_directory(tree)) check_mount_step(mknod(path.c_str(), S_IFREG, 0), "make", path);
   }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "os/file.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/git_policy.hpp"
 #include "workspace/secret_search.hpp"
@@ -59,7 +60,7 @@ std::set<Path> find_new_repositories(workspace::Workspace& workspace, const Path
 }
 
 void disarm_repository(const Path& git_directory, const PathTreatments& places, Displacer& displacer) {
-  const os::Fd directory = open_place(git_directory);
+  const os::Fd directory = os::open_without_links(git_directory);
   if (!directory) return;
   const OpenEntry top{AT_FDCWD, git_directory, git_directory};
   for (const char* name : {"config", "config.worktree"})

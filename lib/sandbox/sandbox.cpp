@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "broker/supervisor.hpp"
+#include "os/file.hpp"
 #include "sandbox/gatekeeper.hpp"
 #include "sandbox/intent.hpp"
 #include "sandbox/sandbox_parts.hpp"
@@ -18,7 +19,8 @@ namespace {
 std::optional<Path> exposed_among(const std::vector<Path>& scripts, const Confinement& confinement) {
   const Layout& layout = confinement.layout();
   for (const Path& path : workspace::find_guarded({}, {}, scripts, "").paths) {
-    const bool is_sealed = confinement.has_namespaces() && layout.sealed.contains(path) && open_place(path);
+    const bool is_sealed =
+        confinement.has_namespaces() && layout.sealed.contains(path) && os::open_without_links(path);
     if (layout.places.is_writable(path) && !is_sealed) return path;
   }
   return std::nullopt;
@@ -101,7 +103,7 @@ bool Sandbox::is_view_outdated() const {
   if (parts_->home_changed_at != Parts::change_time_of(workspace_.secrets().home())) return true;
   const workspace::HiddenPaths& hidden = workspace_.secrets().hidden();
   const auto is_revealed = [&](const Path& path) {
-    return !hidden.stand_ins.contains(path) && !hidden.closed.contains(path) && open_place(path);
+    return !hidden.stand_ins.contains(path) && !hidden.closed.contains(path) && os::open_without_links(path);
   };
   return std::ranges::any_of(parts_->covered, is_revealed);
 }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "os/file.hpp"
 #include "os/random.hpp"
 #include "sandbox/layout.hpp"
 
@@ -12,7 +13,7 @@ namespace zero::sandbox {
 
 SharedFiles::SharedFiles(const Path& directory) {
   mkdir(directory.c_str(), S_IRWXU);
-  directory_ = open_place(directory);
+  directory_ = os::open_without_links(directory);
   if (!directory_) throw SystemError(concat("cannot make ", directory));
 }
 

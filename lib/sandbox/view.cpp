@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "base/error.hpp"
+#include "os/file.hpp"
 #include "os/random.hpp"
 #include "sandbox/covers.hpp"
 #include "sandbox/mounts.hpp"
@@ -30,14 +31,14 @@ void pin_directories_above(const Layout& layout) {
   std::ranges::for_each(layout.pinned, add_parents);
   std::ranges::for_each(layout.places.beneath("/", Treatment::hidden), add_parents);
   for (const Path& directory : directories) {
-    if (open_place(directory)) attach(copy_tree(directory, 0), directory);
+    if (os::open_without_links(directory)) attach(copy_tree(directory, 0), directory);
   }
 }
 
 void mount_own_dev() {
   Trees devices;
   for (const char* device : harmless_devices) {
-    if (open_place(device)) devices[device] = copy_tree(device, MOUNT_ATTR_RDONLY);
+    if (os::open_without_links(device)) devices[device] = copy_tree(device, MOUNT_ATTR_RDONLY);
   }
   restrict_mount("/", inert_mount, AT_RECURSIVE);
   mount_empty("/dev", "mode=755");
@@ -85,7 +86,7 @@ Trees copy_open_places(const Layout& layout, const os::Fd& tmp_overlay) {
   Trees trees;
   for (const auto& [path, treatment] : layout.places) {
     const bool is_ours = is_within(path, "/proc") || path == "/dev" || path == "/";
-    if (treatment == Treatment::hidden || is_ours || !open_place(path)) continue;
+    if (treatment == Treatment::hidden || is_ours || !os::open_without_links(path)) continue;
     trees[path] = copy_tree(path, treatment == Treatment::writable ? inert_mount : sealed_mount);
   }
   for (const Overlay& overlay : layout.overlays) trees[overlay.path] = make_overlay(overlay);
@@ -99,7 +100,7 @@ Trees copy_open_places(const Layout& layout, const os::Fd& tmp_overlay) {
 /// A cache that the user lacks needs a mount point, and we make nothing in the real home. So a directory of
 /// our own takes its place, with each real entry mounted in it.
 void rebuild_home(const Path& home) {
-  const os::Fd real = open_place(home);
+  const os::Fd real = os::open_without_links(home);
   const std::vector<os::DirectoryEntry> entries = os::list_directory(real, SIZE_MAX);
   const mode_t mode = os::status_of(real).st_mode;
   mount_empty(home, concat("mode=", mode >> 6 & 7, mode >> 3 & 7, mode & 7));
@@ -143,7 +144,7 @@ os::Fd build_view(const Layout& layout) {
     restrict_mount("/", MOUNT_ATTR_RDONLY, AT_RECURSIVE);
   } else {
     for (const char* path : {"/sys", "/proc"}) {
-      if (open_place(path)) attach(copy_tree(path, sealed_mount), path);
+      if (os::open_without_links(path)) attach(copy_tree(path, sealed_mount), path);
     }
   }
   mount_own_dev();
