@@ -25,9 +25,9 @@ median_ms() {
 # median_of_pairs RUNS EXPRESSION A B: runs two command lines by turns, so that a drift in the machine's speed hits both.
 # EXPRESSION is in jq, over their times in ms, $a and $b.
 median_of_pairs() {
-  local lines=() pair
-  for ((pair = 0; pair <= $1; pair++)); do lines+=("$3" "$4"); done
-  clean hyperfine --shell none --style none --runs 1 --export-json "$scratch/times" -- "${lines[@]}" 2>"$scratch/errors" ||
+  local turns=() pair
+  for ((pair = 0; pair <= $1; pair++)); do turns+=("$3" "$4"); done
+  clean hyperfine --shell none --style none --runs 1 --export-json "$scratch/times" -- "${turns[@]}" 2>"$scratch/errors" ||
     die "$(cat "$scratch/errors")"
   jq "[.results[].mean * 1000] | [range(2; length; 2) as \$at | .[\$at:] as [\$a, \$b] | $2] | sort | .[length / 2 | floor]" "$scratch/times"
 }

@@ -78,6 +78,18 @@ TEST_CASE("a run takes stdin, goes on with a session, and may print a line over 
   CHECK((json_lines(second.out, "final").at(0)["text"] == answer && !contains(second.out, "first")));
 }
 
+TEST_CASE("a prompt of plain words starts no search for secrets, and piped input does", "[daemon]") {
+  DaemonStage stage({says("first"), says("second")});
+  // A search leaves an index behind, if the tree is large enough.
+  for (int number = 0; number < 300; ++number) stage.write(concat(number, "/file"), "");
+  const Path indexes = stage.home / ".local/share/zero/cache/secrets";
+  stage.start();
+  CHECK(stage.client({"run", "-o", "text", "say a word"}).out == "first\n");
+  CHECK_FALSE(stage.exists(indexes));
+  CHECK(stage.client({"run", "-o", "text"}, "say a word").out == "second\n");
+  CHECK(stage.exists(indexes));
+}
+
 TEST_CASE("the Go program's frames are answered in its own words", "[daemon]") {
   DaemonStage stage({says("done"), fails(401)});
   stage.start();
