@@ -18,6 +18,9 @@ add_compile_options(-Wall -Wextra -Wshadow=local -Wconversion -Wno-sign-conversi
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(ZERO_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # With a message for each of UBSan's checks the binary is three times as large, and slow to build and to fork. A trap
+  # gets its stack trace from AddressSanitizer.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fsanitize-undefined-trap-on-error>)
   # Relocating the sanitizers' tables would be most of the time that a short run takes.
   add_link_options(-fsanitize=address,undefined -no-pie)
 endif()

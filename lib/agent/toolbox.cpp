@@ -99,6 +99,7 @@ ToolResults Toolbox::cut_short(const std::vector<ToolCall>& calls) {
 
 Toolbox::PendingCall Toolbox::understood(const ToolCall& call) const {
   std::vector<const ToolSpec*> specs;
+  specs.reserve(tools_.size() + 1);
   for (const Tool& tool : tools_) specs.push_back(&tool.spec);
   if (search_) specs.push_back(&search_->spec);
   PendingCall pending{tools::repair_call(search_ ? unwrapped(call) : call, specs), call.name};

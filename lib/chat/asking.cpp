@@ -53,8 +53,7 @@ std::optional<Json> answer(const Json& request, InlineTerminal& terminal) {
     const Strings options = json::items(question, "options");
     terminal.say(json::text(question, "question"), ink::bold, paint("? ", ink::yellow));
     list_choices(terminal, options);
-    const std::optional<std::string> typed =
-        ask_line(terminal, options.empty() ? "Answer:" : "Number or answer:");
+    std::optional<std::string> typed = ask_line(terminal, options.empty() ? "Answer:" : "Number or answer:");
     if (!typed) return std::nullopt;
     const std::optional<size_t> index = index_in(options, *typed);
     answers.push_back(index ? options[*index] : *typed);

@@ -86,7 +86,8 @@ std::optional<Reading> read_arguments(const Viewer& viewer, std::span<const std:
       option = std::string_view(word).substr(other, 1);
       if (other + 1 < word.size()) value = std::string_view(word).substr(other + 1);
     }
-    if (!value && (++at == arguments.size() || arguments[at].starts_with('-'))) return std::nullopt;
+    if (!value) ++at;
+    if (!value && (at == arguments.size() || arguments[at].starts_with('-'))) return std::nullopt;
     if (value.value_or(arguments[at]).empty()) return std::nullopt;
     reading.options_with_value.emplace_back(option);
   }

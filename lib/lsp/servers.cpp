@@ -74,7 +74,7 @@ std::optional<Server> server_for(const Path& file, const config::Settings& setti
     if (server.serves(file)) return commands.empty() ? std::nullopt : std::optional(server);
   }
   for (const auto& [extensions, line] : usual_servers) {
-    const Server server{split(line, " "), split(extensions, " ")};
+    Server server{split(line, " "), split(extensions, " ")};
     if (server.serves(file) && is_installed(server.command.front(), search_path)) return server;
   }
   return std::nullopt;

@@ -40,6 +40,7 @@ class SecretFinder {
     for (const std::string_view value : values_of_known_form(text_))
       take_part({"", std::string(value), value});
     std::vector<FileSecret> secrets;
+    secrets.reserve(secrets_.size());
     for (auto& [begin, secret] : secrets_) secrets.push_back(std::move(secret));
     return secrets;
   }

@@ -115,6 +115,7 @@ void Timeline::take_files(const session::Record& record) {
 
 std::vector<Path> Timeline::paths() const {
   std::vector<Path> paths;
+  paths.reserve(sightings_.size());
   for (const auto& [path, sightings] : sightings_) paths.push_back(path);
   for (const auto& [path, displacements] : displacements_) {
     if (!sightings_.contains(path)) paths.push_back(path);

@@ -50,6 +50,7 @@ void Report::add(const LedgerEntry& entry) {
 
 std::vector<std::pair<std::string_view, const Totals*>> Report::groups() const {
   std::vector<std::pair<std::string_view, const Totals*>> groups;
+  groups.reserve(groups_.size());
   for (const auto& [name, totals] : groups_) groups.emplace_back(name, &totals);
   if (question_.grouping != Grouping::day && question_.grouping != Grouping::month) {
     std::ranges::stable_sort(groups,

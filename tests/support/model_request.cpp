@@ -55,7 +55,7 @@ class RequestReader {
     for (const Json& tool : json::items(body, "tools")) seen_.tools.push_back(tool.at("name"));
     std::string last_role = "assistant";
     for (const Json& message : body.at("messages")) {
-      require(std::exchange(last_role, message.at("role")) != message.at("role"), "roles must alternate");
+      require(message.at("role") != std::exchange(last_role, message.at("role")), "roles must alternate");
       for (const Json& block : message.at("content")) read_block(block, last_role == "user");
     }
   }

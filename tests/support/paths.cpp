@@ -13,3 +13,8 @@ Path source_directory() {
 }
 
 }  // namespace zero::test
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): AddressSanitizer chooses this name.
+extern "C" const char* __asan_default_options() {
+  return zero::test::sanitizer_options;
+}

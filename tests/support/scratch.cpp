@@ -16,8 +16,9 @@ Scratch::Scratch() {
   environment.set("PATH", concat(root / "bin", ":", system_path));
   // A sanitizer's default status is 1, which a test might be expecting.
   // Listing globals and leaks is three quarters of a short run, so those are checked in the unit tests alone.
-  if (sanitized) environment.set("ASAN_OPTIONS", "exitcode=99:report_globals=0:detect_leaks=0");
-  if (sanitized) environment.set("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1");
+  if (sanitized)
+    environment.set("ASAN_OPTIONS",
+                    concat(sanitizer_options, ":exitcode=99:report_globals=0:detect_leaks=0"));
 }
 
 void Scratch::write(const Path& path, std::string_view content) const {

@@ -22,7 +22,7 @@ std::vector<Step> looks_then_answers(const std::string& answer = "The answer.") 
 std::string event_types(std::string_view output) {
   Strings types;
   for (const Json& line : json_lines(output)) {
-    if (types.empty() || types.back() != line.at("type")) types.push_back(line.at("type"));
+    if (types.empty() || line.at("type") != types.back()) types.push_back(line.at("type"));
   }
   return join(types, " ");
 }

@@ -48,7 +48,7 @@ struct LoginStage : Scratch {
           200,
           R"({"device_code": "d", "user_code": "ABCD", "verification_uri": "https://example.test", "interval": 1})");
     if (request.target == "/api/v1/auth/keys") return connection.respond(200, R"({"key": "sk-or-made-up"})");
-    if (refusals > 0 && refusals-- > 0)
+    if (refusals-- > 0)
       return connection.respond(400, contains(request.body, "device")
                                          ? R"({"error": "authorization_pending"})"
                                          : R"({"error": "invalid_grant"})");

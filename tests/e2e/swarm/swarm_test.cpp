@@ -175,7 +175,7 @@ TEST_CASE("each member can have a worktree, and a long result comes back whole",
   CHECK(stage.read("new") == "two");
   const Json members = members_of(stage);
   for (const Json& member : members)
-    CHECK(stage.read(Path(json::text(member, "worktree")) / "new") == member["task"]);
+    CHECK(stage.read(Path(json::text(member, "worktree")) / "new") == json::text(member, "task"));
   CHECK(json::text(members[0], "answer").size() == 2 * MiB);
 }
 
