@@ -125,9 +125,11 @@ Strings paths_in(std::string_view line, size_t at) {
   before = before.substr(0, before.find_last_not_of(" :(") + 1);
   const std::string_view clause = before.substr(contains(before, ": ") ? before.rfind(": ") + 2 : 0);
   if (paths.empty() && clause.starts_with('/')) paths.emplace_back(clause);
-  // A first word before a colon is the program's name, and not a path.
-  if (paths.empty() && (contains(clause, "/") || clause.size() < before.size()))
-    paths.emplace_back(clause.substr(clause.rfind(' ') + 1));
+  // A first word before a colon is the program's name, and not a path. Nor is Python's [Errno 13], or a call.
+  const std::string_view last_word = clause.substr(clause.rfind(' ') + 1);
+  if (paths.empty() && (contains(clause, "/") || clause.size() < before.size()) &&
+      !contains(clause, "[Errno ") && !is_one_of(last_word, "bind connect failed socket"))
+    paths.emplace_back(last_word);
   for (std::string& word : split(line.substr(at), " :,()")) {
     if (word.starts_with('/')) paths.push_back(std::move(word));
   }
@@ -157,7 +159,10 @@ class OutputJudge {
           (context_.has_namespaces ? reason.starts_with("read-only")
                                    : reason.starts_with("perm") || reason.starts_with("oper"));
       for (const std::string& path : paths_in(line, at)) {
-        if (std::optional<Block> block = judge_path(path, may_be_write)) return block;
+        // This is the supervisor's word for a change to a file that exists, and the kernel's for much else.
+        const bool is_about_no_file =
+            reason.starts_with("oper") && access((context_.directory / path).c_str(), F_OK) != 0;
+        if (std::optional<Block> block = judge_path(path, may_be_write && !is_about_no_file)) return block;
       }
       return std::nullopt;
     }

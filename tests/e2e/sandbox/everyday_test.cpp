@@ -200,6 +200,18 @@ TEST_CASE("what is blocked is named with the flag that allows it, whatever the s
             .err.find("zero: ") == npos);
 }
 
+TEST_CASE("an error that names no file is not taken for a blocked write", "[sandbox]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::nobody, Kernel::no_namespaces});
+  const std::string message = GENERATE(
+      "PermissionError: [Errno 13] Permission denied", "PermissionError: [Errno 1] Operation not permitted",
+      "listen tcp :80: bind: permission denied", "ping: socket: Operation not permitted",
+      "bash: line 1: kill: (2) - Operation not permitted",
+      "renice: failed to set priority: Operation not permitted");
+  INFO(message);
+  CHECK(host.confined(concat("echo '", message, "' >&2; exit 1"), {}).err == message + "\n");
+}
+
 TEST_CASE("a signing key that is hidden is named, and can be let through", "[sandbox]") {
   if (!can_make_hosts() || !have_program("git") || !have_program("ssh-keygen")) return;
   const Host host({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)});
