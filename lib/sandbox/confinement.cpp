@@ -101,7 +101,7 @@ void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
 }
 
-/// Under another seccomp filter a command may turn out to get no supervisor, and /proc then stays open.
+/// Under another seccomp filter a command may turn out to get no supervisor to open /proc for it.
 bool Confinement::needs_surveys() const {
   static const bool is_filtered = prctl(PR_GET_SECCOMP) != 0;
   return sees_host_arguments() && (level_ > Level::read || is_filtered || !can_read_callers_);
@@ -152,9 +152,12 @@ void Confinement::send_covers(const workspace::HiddenPaths& hidden, SharedFiles&
 /// The command's every open must then be referred, which is too slow for builds. So on the levels that have
 /// those, it is done only where there is a known need that no cover meets.
 bool Confinement::closes_proc(const CommandNeeds& needs) const {
-  if (!sees_host_arguments() || !can_read_callers_) return false;
-  return level_ == Level::read || needs.proc_use == ProcUse::processes ||
-         (oversight_->gatekeeper.host_arguments().has_secrets() && !has_namespaces());
+  return sees_host_arguments() && can_read_callers_ &&
+         (level_ == Level::read || needs.proc_use == ProcUse::processes || has_uncovered_arguments());
+}
+
+bool Confinement::has_uncovered_arguments() const {
+  return sees_host_arguments() && !has_namespaces() && oversight_->gatekeeper.host_arguments().has_secrets();
 }
 
 broker::SupervisorRights Confinement::powers_for(const CommandNeeds& needs,
@@ -199,6 +202,7 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     to_supervisor_.emplace();
   };
   command.before_exec = [this, needs, ruleset, &filter, closes = closes_proc(needs),
+                         must_close = level_ == Level::read && has_uncovered_arguments(),
                          environment = command.environment] {
     if (oversight_) oversight_->cgroup.enter();
     if (ruleset) {
@@ -212,11 +216,12 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     if (needs.only_reads) hold_to_reading(environment);
     // A background command becomes a subreaper, so that orphan clean-up skips its descendants.
     if (needs.runs_in_background && has_own_processes()) prctl(PR_SET_CHILD_SUBREAPER, 1);
-    const std::optional<Ruleset> without_proc = closes ? std::optional(ruleset_without_proc()) : std::nullopt;
+    const std::optional<Ruleset> without_proc =
+        closes || must_close ? std::optional(ruleset_without_proc()) : std::nullopt;
     const os::Fd listener = filter.install();
-    if (!listener) return;  // so nobody could open a file in /proc for the command
-    if (without_proc) without_proc->enforce();
-    os::send_descriptor(to_supervisor_->child, listener, filter.pass());
+    // With nobody to open files in /proc for the command, it is closed only if it would give a secret away.
+    if (without_proc && (listener || must_close)) without_proc->enforce();
+    if (listener) os::send_descriptor(to_supervisor_->child, listener, filter.pass());
   };
   command.after_fork = [this, powers] {
     drop_capabilities(has_namespaces());

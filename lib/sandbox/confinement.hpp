@@ -81,6 +81,7 @@ class Confinement {
   bool sees_host_arguments() const { return oversight_ && !layout_.has_own_processes; }
   bool needs_surveys() const;
   bool closes_proc(const CommandNeeds& needs) const;
+  bool has_uncovered_arguments() const;
   /// Returns whether it has asked for a new cover.
   bool hide_host_arguments(SharedFiles& shared, HostArguments::Moment moment);
   void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;

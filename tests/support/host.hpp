@@ -18,6 +18,7 @@ enum class Kernel {
   unusable_namespaces,  ///< as in Ubuntu 24.04: they can be made, but nothing can be mounted in them
   no_landlock,
   neither,
+  no_tracing,  ///< no namespaces, and as under Yama's scope 2 no process may read another's memory
 };
 
 struct SetUp {

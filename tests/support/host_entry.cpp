@@ -71,10 +71,13 @@ void forbid(const std::vector<int>& calls, int error) {
 }
 
 void limit_kernel(Kernel kernel) {
-  if (kernel == Kernel::no_namespaces || kernel == Kernel::container || kernel == Kernel::neither) {
+  if (kernel == Kernel::no_namespaces || kernel == Kernel::container || kernel == Kernel::neither ||
+      kernel == Kernel::no_tracing) {
     forbid({SYS_unshare, SYS_setns, SYS_mount, SYS_mount_setattr, SYS_open_tree}, EPERM);
   }
   if (kernel == Kernel::container) forbid({SYS_pidfd_getfd}, EPERM);
+  if (kernel == Kernel::no_tracing)
+    forbid({SYS_pidfd_getfd, SYS_process_vm_readv, SYS_process_vm_writev}, EPERM);
   if (kernel == Kernel::unusable_namespaces) forbid({SYS_mount}, EACCES);
   if (kernel == Kernel::no_landlock || kernel == Kernel::neither)
     forbid({SYS_landlock_create_ruleset}, ENOSYS);

@@ -125,6 +125,17 @@ TEST_CASE("with /proc closed, programs still read what they may there", "[grants
   CHECK(host.confined("sh reader", {}).out == "yyyyyyyyyyynnnnnbystander\nhi\n");
 }
 
+TEST_CASE("where nobody can open /proc for a command, it is closed while it holds a secret",
+          "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const Host host({User::nobody, Kernel::no_tracing});
+  CHECK(host.confined("ps -o comm= 2", {}).out == "bystander\n");
+  const Result result = host.shell(
+      concat(start_service,
+             "zero sandbox run -- sh -c \"{ ps -eo args; cat /pr''oc/$!/cmdline; } 2>&1 | tr a-z A-Z\""));
+  CHECK_THAT(result.out, Contains("CMDLINE: PERMISSION DENIED") && !Contains("HUNTER2"));
+}
+
 TEST_CASE("a second mount of /proc is hidden", "[grants][view]") {
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});
