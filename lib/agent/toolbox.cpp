@@ -115,7 +115,7 @@ Toolbox::PendingCall Toolbox::understood(const ToolCall& call) const {
 void Toolbox::run_together(std::span<PendingCall> calls) {
   for (PendingCall& pending : calls) {
     ++started_;
-    events_.emit(event::ToolStarted{pending.call, pending.effect()});
+    events_.emit(event::ToolStarted{pending.call, pending.effect(), pending.only_reads()});
     attempt(pending, [&] { admit(pending); });
   }
   std::list<os::Coroutine> running;

@@ -33,7 +33,8 @@ void Broadcast::emit(const Event& event) {
                 : send(event);
           },
           [&](const event::ToolStarted& started) {
-            send(event::ToolStarted{setup::masked(started.call, masker_), started.effect});
+            send(
+                event::ToolStarted{setup::masked(started.call, masker_), started.effect, started.only_reads});
           },
           [&](const event::ToolRefused& refusal) { send(masked(refusal)); },
           [&](event::RanOutside run) {

@@ -101,6 +101,7 @@ struct ModelSwitched {
 struct ToolStarted {
   const ToolCall& call;
   SideEffect effect;
+  bool only_reads = false;  ///< this call does, whatever else its tool can do
 };
 
 struct ToolRefused {

@@ -76,7 +76,8 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   if (std::ranges::any_of(words, leads_to_processes)) {
     proc_use = ProcUse::processes;
   } else if (std::ranges::none_of(paths, is_in_proc) &&
-             (reads_recursively || std::ranges::count(words, "git") > 0) &&
+             (reads_recursively || std::ranges::count(words, "git") > 0 ||
+              (only_reads && !contains(text, "proc"))) &&
              shell::only_searches(is_script(arguments) ? text : shell::quoted_words(arguments))) {
     proc_use = ProcUse::none;
   }

@@ -81,6 +81,19 @@ TEST_CASE("a ledger cut at any byte keeps every whole entry, and takes more", "[
   }
 }
 
+TEST_CASE("the log is synced before a command, unless that only reads", "[sessions]") {
+  if (!have_program("strace")) return;
+  const auto syncs_with = [](const std::string& command) {
+    Stage stage({runs(command), says("done")});
+    REQUIRE_THAT(stage.run({"strace", "-y", "-o", stage.root / "trace", "-e", "trace=fdatasync", "zero",
+                            "exec", "-n", "work"}),
+                 Exits(0));
+    return std::ranges::count_if(split(stage.read(stage.root / "trace"), "\n"),
+                                 [](const std::string& line) { return contains(line, "events.jsonl"); });
+  };
+  CHECK(syncs_with("touch $TMPDIR/a") == syncs_with("ls | head") + 1);
+}
+
 TEST_CASE("a run killed at any of 200 seeded system calls loses nothing that it acknowledged", "[sessions]") {
   if (!have_program("strace") || !have_program("git")) return;
   Stage stage({three_steps()});

@@ -39,17 +39,17 @@ TEST_CASE("a script is known to only read if each of its parts is", "[sandbox]")
     CHECK_FALSE(shell::only_reads(script));
 }
 
-TEST_CASE("only a search of files is taken to need nothing in /proc", "[sandbox]") {
+TEST_CASE("only reading and searching files is taken to need nothing in /proc", "[sandbox]") {
   using sandbox::ProcUse;
   const auto use_of = [](const char* script) {
     return sandbox::Intent({"sh", "-c", script}, "/", "/").proc_use;
   };
   for (const char* script :
-       {"rg x | awk '{print $1}'", "find . -name '*.c' | xargs grep x", "git grep x | sort"})
+       {"rg x | awk '{print $1}'", "find . -name '*.c' | xargs grep x", "git grep x | sort", "ls | head"})
     CHECK(use_of(script) == ProcUse::none);
-  for (const char* script :
-       {"make", "grep VmRSS /proc/self/status", "find . -exec java {} +", "pidof a | grep 1", "git commit",
-        "find . | xargs node", "df | grep /", "grep x $($A)"})
+  for (const char* script : {"make", "grep VmRSS /proc/self/status", "find . -exec java {} +",
+                             "pidof a | grep 1", "git commit", "find . | xargs node", "df | grep /",
+                             "grep x $($A)", "cd /; cat proc/1/stat", "cat /etc/mtab /proc/uptime"})
     CHECK(use_of(script) == ProcUse::unknown);
   CHECK(use_of("grep VmRSS /proc/$p/status") == ProcUse::processes);
 }
