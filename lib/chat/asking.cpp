@@ -53,7 +53,8 @@ std::optional<Json> answer(const Json& request, InlineTerminal& terminal) {
     const Strings options = json::items(question, "options");
     terminal.say(json::text(question, "question"), ink::bold, paint("? ", ink::yellow));
     list_choices(terminal, options);
-    std::optional<std::string> typed = ask_line(terminal, options.empty() ? "Answer:" : "Number or answer:");
+    const std::optional<std::string> typed =
+        ask_line(terminal, options.empty() ? "Answer:" : "Number or answer:");
     if (!typed) return std::nullopt;
     const std::optional<size_t> index = index_in(options, *typed);
     answers.push_back(index ? options[*index] : *typed);
@@ -79,7 +80,7 @@ std::optional<std::string> ask_line(InlineTerminal& terminal, std::string_view l
       return std::nullopt;
     } else if (key->kind != KeyPress::Kind::enter) {
       editor.press(*key);
-    } else if (const std::string typed(trim(editor.text())); may_be_empty || !typed.empty()) {
+    } else if (std::string typed(trim(editor.text())); may_be_empty || !typed.empty()) {
       terminal.say(echo == Echo::shown ? typed : "", "", lead);
       terminal.draw({});
       return typed;
