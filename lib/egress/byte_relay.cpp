@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "base/text.hpp"
@@ -26,6 +27,12 @@ bool send_all(int socket, std::string_view bytes) {
     sent < 0 ? void(os::wait_writable(socket, os::Deadline::never())) : bytes.remove_prefix(sent);
   }
   return true;
+}
+
+/// A plain close would make a download that broke off look complete.
+void reset_connection(int socket) {
+  const sockaddr nowhere{.sa_family = AF_UNSPEC};
+  std::ignore = connect(socket, &nowhere, sizeof nowhere);
 }
 
 /// To wake for each packet of a long transfer would take half a core from the programs at its ends.
@@ -51,7 +58,8 @@ void ByteRelay::copy(int from, int to) {
     const bool is_long = streak_ >= long_transfer;
     const ssize_t size = recv(from, buffer->data(), is_long ? buffer->size() : usual_read, MSG_DONTWAIT);
     if (size < 0 && errno == EAGAIN) continue;
-    if (size <= 0) break;
+    if (size < 0) return reset_connection(to);
+    if (size == 0) break;
     streak_ += size;
     if (!send_all(to, {buffer->data(), static_cast<size_t>(size)})) return void(shutdown(from, SHUT_RDWR));
     if (is_long && size < std::ssize(*buffer)) await_batch(from);

@@ -10,7 +10,7 @@ void set_low_water_mark(int socket, size_t size);
 /// Copies the bytes of one connection between two sockets, in either direction or in both.
 class ByteRelay {
  public:
-  /// Returns when `from` has ended, which `to` is then told, or when `to` takes no more.
+  /// Returns when `from` has ended or was reset, which `to` is then told, or when `to` takes no more.
   void copy(int from, int to);
   /// For bytes that one side has sent the other by another way.
   void note_other_traffic() { streak_ = 0; }

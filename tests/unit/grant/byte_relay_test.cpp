@@ -63,5 +63,21 @@ TEST_CASE("a relayed transfer arrives whole while the connection stays open, and
   CHECK((outward.await_end() && inward.await_end()));
 }
 
+TEST_CASE("a relayed connection that the server resets is reset for the client too", "[grants][net]") {
+  const RelayLeg client;
+  RelayLeg server;
+  egress::ByteRelay bytes;
+  const os::Coroutine outward([&] { bytes.copy(client.relay.get(), server.relay.get()); });
+  const os::Coroutine inward([&] { bytes.copy(server.relay.get(), client.relay.get()); });
+  server.program->write("half", 10s);
+  const linger at_once{.l_onoff = 1};
+  setsockopt(server.program->descriptor(), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+  server.program.reset();
+
+  CHECK((inward.await_end() && outward.await_end()));
+  CHECK(client.read(4) == "half");
+  CHECK_THROWS_WITH(client.read(1), Catch::Contains("reset"));
+}
+
 }  // namespace
 }  // namespace zero::test
