@@ -82,22 +82,24 @@ void RecordScheduler::take_records() {
     while (wants_records()) {
       std::optional<std::string> record = parts_.input.next();
       if (!record) return;
+      // This may find a fault in the input, after which no later record should be paid for.
+      std::string input = parts_.input_for(*record);
       const size_t index = next_index_ + queue_.size();
       queue_.emplace_back();
       if (take_earlier_result(*record, index)) continue;
       Job& job = jobs_.emplace_back();
       job.index = index;
       job.record = std::move(*record);
-      job.work.emplace([this, &job] { run(job); }).leave_out_of_forks();
+      job.work.emplace([this, &job, input = std::move(input)] { run(job, input); }).leave_out_of_forks();
     }
   } catch (const Error& error) {
     bad_input_ = error;
   }
 }
 
-void RecordScheduler::run(Job& job) {
+void RecordScheduler::run(Job& job, const std::string& input) {
   child::ExecLaunch launch = parts_.launch;
-  launch.input = parts_.input_for(job.record);
+  launch.input = input;
   const auto is_temporary = [&](const child::RunSummary& run) {
     job.is_running = job.is_retrying = false;
     return run.exit == Exit::try_later && !halt_;
