@@ -5,11 +5,12 @@
 #include <array>
 #include <cerrno>
 #include <memory>
-#include <string_view>
 #include <tuple>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/fd.hpp"
 #include "os/wait.hpp"
 
 namespace zero::egress {
@@ -19,15 +20,6 @@ namespace {
 constexpr size_t long_transfer = 4 * MiB;
 constexpr size_t usual_read = 64 * KiB;
 constexpr size_t batch_size = MiB;
-
-bool send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (sent < 0 && errno != EAGAIN) return false;
-    sent < 0 ? void(os::wait_writable(socket, os::Deadline::never())) : bytes.remove_prefix(sent);
-  }
-  return true;
-}
 
 /// A plain close would make a download that broke off look complete.
 void reset_connection(int socket) {
@@ -61,7 +53,11 @@ void ByteRelay::copy(int from, int to) {
     if (size < 0) return reset_connection(to);
     if (size == 0) break;
     streak_ += size;
-    if (!send_all(to, {buffer->data(), static_cast<size_t>(size)})) return void(shutdown(from, SHUT_RDWR));
+    try {
+      os::write_all(to, {buffer->data(), static_cast<size_t>(size)}, "to a relayed connection");
+    } catch (const SystemError&) {
+      return void(shutdown(from, SHUT_RDWR));
+    }
     if (is_long && size < std::ssize(*buffer)) await_batch(from);
   }
   shutdown(to, SHUT_WR);

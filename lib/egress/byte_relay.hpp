@@ -7,7 +7,7 @@ namespace zero::egress {
 /// Makes a TCP socket count as readable only when that many bytes are waiting, or at its end.
 void set_low_water_mark(int socket, size_t size);
 
-/// Copies the bytes of one connection between two sockets, in either direction or in both.
+/// Copies the bytes of one connection between two non-blocking sockets, in either direction or in both.
 class ByteRelay {
  public:
   /// Returns when `from` has ended or was reset, which `to` is then told, or when `to` takes no more.

@@ -90,16 +90,17 @@ void RecordScheduler::take_records() {
       Job& job = jobs_.emplace_back();
       job.index = index;
       job.record = std::move(*record);
-      job.work.emplace([this, &job, input = std::move(input)] { run(job, input); }).leave_out_of_forks();
+      job.work.emplace([this, &job, input = std::move(input)]() mutable { run(job, std::move(input)); })
+          .leave_out_of_forks();
     }
   } catch (const Error& error) {
     bad_input_ = error;
   }
 }
 
-void RecordScheduler::run(Job& job, const std::string& input) {
+void RecordScheduler::run(Job& job, std::string input) {
   child::ExecLaunch launch = parts_.launch;
-  launch.input = input;
+  launch.input = std::move(input);
   const auto is_temporary = [&](const child::RunSummary& run) {
     job.is_running = job.is_retrying = false;
     return run.exit == Exit::try_later && !halt_;

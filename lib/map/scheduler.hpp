@@ -61,7 +61,7 @@ class RecordScheduler {
   bool take_earlier_result(const std::string& record, size_t index);
   void close_budget() const;
   void wait();
-  void run(Job& job, const std::string& input);
+  void run(Job& job, std::string input);
   bool await_turn(Job& job);
   bool can_afford_another(const usage::SharedBudget::State& shared) const;
   void conclude(const Job& job);
