@@ -113,9 +113,10 @@ Toolbox::PendingCall Toolbox::understood(const ToolCall& call) const {
 
 /// The filters take one call at a time, and in order. Only the tools themselves overlap.
 void Toolbox::run_together(std::span<PendingCall> calls) {
+  const bool run_as_given = std::ranges::none_of(filters_, &CallFilter::may_rewrite_commands);
   for (PendingCall& pending : calls) {
     ++started_;
-    events_.emit(event::ToolStarted{pending.call, pending.effect(), pending.only_reads()});
+    events_.emit(event::ToolStarted{pending.call, pending.effect(), run_as_given && pending.only_reads()});
     attempt(pending, [&] { admit(pending); });
   }
   std::list<os::Coroutine> running;

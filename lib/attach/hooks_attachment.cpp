@@ -68,6 +68,8 @@ class HooksAttachment : public Attachment {
     task.text += std::exchange(context_, "") + outcome.context;
   }
 
+  bool may_rewrite_commands() const override { return true; }
+
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override {
     if (!tool.shared_name.empty()) dispatcher_->learn_name(tool);
     const Json asked = tool.effect == SideEffect::shell ? arguments : Json();

@@ -91,6 +91,8 @@ class CallFilter {
   virtual ~CallFilter() = default;
   /// May throw a Refusal, or change the arguments, which then go through the gate again.
   virtual void before_call(const std::string& /*id*/, const ToolSpec& /*tool*/, Json& /*arguments*/) {}
+  /// Whether that could turn a command that only reads into one that does more.
+  virtual bool may_rewrite_commands() const { return false; }
   /// For each call that ran, also one that failed. The output is masked before and after.
   virtual void after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, const Json& /*arguments*/,
                           ToolOutput& /*output*/) {}
