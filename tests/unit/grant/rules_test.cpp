@@ -124,18 +124,27 @@ TEST_CASE("the secrets on a command line are learnt, and its other words are not
   for (const char* command :
        {"app,--password,k3Yq8vLm2x", "app,--api-token=k3Yq8vLm2x", "mysql,-uroot,-pk3Yq8vLm2x",
         "redis-cli,-a,k3Yq8vLm2x", "curl,-u,me:k3Yq8vLm2x", "app,postgres://me:k3Yq8vLm2x@db/shop",
-        "java,-Ddb.password=k3Yq8vLm2x", "env,DB_PASSWORD=k3Yq8vLm2x"}) {
+        "java,-Ddb.password=k3Yq8vLm2x", "env,DB_PASSWORD=k3Yq8vLm2x", "curl,-ume:k3Yq8vLm2x",
+        "curl,--user=me:k3Yq8vLm2x", "smbclient,-U,me%k3Yq8vLm2x", "sqlcmd,-P,k3Yq8vLm2x",
+        "docker,login,-p,k3Yq8vLm2x", "mysql,-h,redis1,-pk3Yq8vLm2x",
+        "sudo,-u,backup,/usr/bin/mysqldump,-pk3Yq8vLm2x", "docker,exec,db,redis-cli,-a,k3Yq8vLm2x",
+        "/bin/sh,-c,cd /; mysqldump -p'k3Yq8vLm2x' shop >dump", "worker --password k3Yq8vLm2x",
+        "sh,-c,ssh db 'mysql -pk3Yq8vLm2x'"}) {
+    INFO(command);
     mask::Masker masker;
     const Strings words = split(command, ",");
     mask::learn_arguments(masker, words);
-    CHECK_THAT(masker.mask(join(words, " ")), Catch::StartsWith(words[0]) && !Catch::Contains("k3Yq"));
+    CHECK_THAT(masker.mask(join(words, " ")),
+               Catch::StartsWith(words[0].substr(0, 6)) && !Catch::Contains("k3Yq"));
   }
-  mask::Masker masker;
-  const std::string plain =
-      "nginx -c /etc/nginx/nginx.conf --token-file /run/app/token -p /var/www --user www-data "
-      "--password-stdin";
-  mask::learn_arguments(masker, split(plain, " "));
-  CHECK(masker.mask(plain) == plain);
+  for (const char* plain : {"nginx,-c,/etc/nginx/nginx.conf,--token-file,/run/app/token,-p,/var/"
+                            "www,--user,www-data,--password-stdin",
+                            "docker,run,--name,mongo,-p,127.0.0.1:27017:27017", "mysql,-p,shop_production",
+                            "sh,-c,mongodump --gzip; mkdir -p /backup/2027-01"}) {
+    mask::Masker masker;
+    mask::learn_arguments(masker, split(plain, ","));
+    CHECK(masker.mask(plain) == plain);
+  }
 }
 
 TEST_CASE("a secret is taken out of an answer however that is cut", "[grants]") {
