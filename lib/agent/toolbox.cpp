@@ -116,7 +116,9 @@ void Toolbox::run_together(std::span<PendingCall> calls) {
   const bool run_as_given = std::ranges::none_of(filters_, &CallFilter::may_rewrite_commands);
   for (PendingCall& pending : calls) {
     ++started_;
-    events_.emit(event::ToolStarted{pending.call, pending.effect(), run_as_given && pending.only_reads()});
+    const bool only_reads = (pending.tool && gate_.holds_to_reading(pending.tool->spec)) ||
+                            (run_as_given && pending.only_reads());
+    events_.emit(event::ToolStarted{pending.call, pending.effect(), only_reads});
     attempt(pending, [&] { admit(pending); });
   }
   std::list<os::Coroutine> running;

@@ -83,6 +83,8 @@ class Gate {
   virtual bool offers(const ToolSpec& tool) const = 0;
   /// Throws a Refusal unless the call may run.
   virtual void admit(const ToolSpec& tool, const Json& arguments) const = 0;
+  /// Whether no call of the tool can have an effect that outlasts the run, whatever its arguments.
+  virtual bool holds_to_reading(const ToolSpec& /*tool*/) const { return false; }
 };
 
 /// Stands around each call that the gate admits.

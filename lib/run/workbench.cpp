@@ -34,11 +34,14 @@ void require_permitted_roots(workspace::Workspace& workspace, const config::Sett
 }
 
 tools::PermissionRules rules_of(const setup::Plan& plan, const config::Settings& settings) {
-  tools::PermissionRules rules{
-      plan.level,           plan.allowed_tools,
-      plan.denied_tools,    plan.enabled_tools,
-      plan.highest_level,   settings.get<Strings>("policy.allowTools").value_or(Strings()),
-      plan.grants.allow_run};
+  tools::PermissionRules rules{plan.level,
+                               plan.allowed_tools,
+                               plan.denied_tools,
+                               plan.enabled_tools,
+                               plan.highest_level,
+                               settings.get<Strings>("policy.allowTools").value_or(Strings()),
+                               plan.grants.allow_run,
+                               !plan.grants.hosts.empty() || !plan.grants.sockets.empty()};
   std::ranges::copy(plan.grants.ask_run, std::back_inserter(rules.granted));
   return rules;
 }

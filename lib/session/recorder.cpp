@@ -34,7 +34,7 @@ void record(Log& log, const event::ToolStarted& started) {
   Json payload = payload_of(started.call);
   payload["sideEffect"] = name_of(started.effect);
   log.append("tool_call", std::move(payload));
-  // A server's word that its tool only reads is not enough, but a script's programs are known.
+  // A server's word that its tool only reads is not enough, but a script's programs and powers are known.
   const bool has_no_effect = started.effect == SideEffect::none || started.effect == SideEffect::read ||
                              (started.effect == SideEffect::shell && started.only_reads);
   if (!has_no_effect) log.sync();

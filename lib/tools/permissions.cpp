@@ -63,4 +63,9 @@ void Permissions::admit(const ToolSpec& tool, const Json& arguments) const {
                                             : Refusal(*reason + ", which this host's policy does not allow");
 }
 
+/// A granted command is no exception: it gets a record of its own before it starts.
+bool Permissions::holds_to_reading(const ToolSpec& tool) const {
+  return tool.name == "bash" && rules_.level == Level::read && !rules_.reaches_servers;
+}
+
 }  // namespace zero::tools

@@ -19,6 +19,7 @@ struct PermissionRules {
   Level highest_level = Level::high;  ///< a tool that needs more runs only if `beyond_policy` names it too
   Strings beyond_policy;
   std::vector<grant::RunRule> granted;  ///< commands that the user has allowed, however destructive
+  bool reaches_servers = false;         ///< commands are granted a host or a socket
 };
 
 /// The permission levels, as they bear on tool calls. Paths are the workspace's to judge, and what a
@@ -30,6 +31,7 @@ class Permissions : public Gate {
 
   bool offers(const ToolSpec& tool) const override;
   void admit(const ToolSpec& tool, const Json& arguments) const override;
+  bool holds_to_reading(const ToolSpec& tool) const override;
 
   Level level() const { return rules_.level; }
   const std::optional<Refusal>& no_shell() const { return no_shell_; }

@@ -81,17 +81,26 @@ TEST_CASE("a ledger cut at any byte keeps every whole entry, and takes more", "[
   }
 }
 
-TEST_CASE("the log is synced before a command, unless that only reads", "[sessions]") {
+TEST_CASE("the log is synced before a command, unless that can only read", "[sessions]") {
   if (!have_program("strace")) return;
-  const auto syncs_with = [](const std::string& command) {
+  const auto syncs_with = [](const std::string& command, const std::string& options, bool has_hook = false) {
     Stage stage({runs(command), says("done")});
-    REQUIRE_THAT(stage.run({"strace", "-y", "-o", stage.root / "trace", "-e", "trace=fdatasync", "zero",
-                            "exec", "-n", "work"}),
+    if (has_hook) {
+      stage.write(stage.root / "home/.config/zero/hooks.json",
+                  R"({"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}})");
+    }
+    REQUIRE_THAT(stage.run(split(concat("strace -y -o ", stage.root / "trace",
+                                        " -e trace=fdatasync zero exec -n work ", options),
+                                 " ")),
                  Exits(0));
     return std::ranges::count_if(split(stage.read(stage.root / "trace"), "\n"),
                                  [](const std::string& line) { return contains(line, "events.jsonl"); });
   };
-  CHECK(syncs_with("touch $TMPDIR/a") == syncs_with("ls | head") + 1);
+  const auto fewest = syncs_with("ls | head", "--auto low");
+  CHECK(syncs_with("touch $TMPDIR/a", "") == fewest);
+  CHECK(syncs_with("touch $TMPDIR/a", "--allow-net example.test") == fewest + 1);
+  CHECK(syncs_with("touch $TMPDIR/a", "--auto low") > fewest);
+  CHECK(syncs_with("ls | head", "--auto low", true) > syncs_with("ls | head", "", true));
 }
 
 TEST_CASE("a run killed at any of 200 seeded system calls loses nothing that it acknowledged", "[sessions]") {
