@@ -81,7 +81,9 @@ class Subreaper {
       : leader_(leader), signals_(std::move(signals)), task_(std::move(task)) {}
 
   int keep(int lifeline, bool leaves_daemons) {
-    while (!leader_has_exited() && await_event(lifeline, Deadline::never())) continue;
+    while (!(std::exchange(child_has_exited_, false) && leader_has_exited()) &&
+           await_event(lifeline, Deadline::never()))
+      continue;
     if (leaves_daemons && leader_has_exited()) return reap(), status_;
     end_tree(SIGTERM, Deadline::after(time_to_obey_sigterm));
     end_tree(SIGKILL, Deadline::after(time_to_obey_sigkill));
@@ -101,7 +103,8 @@ class Subreaper {
     } else if (watched[2].revents != 0) {
       task_.requests = Fd();
     }
-    return watched[0].revents == 0 && (watched[1].revents == 0 || next_signal() == SIGCHLD);
+    child_has_exited_ = watched[1].revents != 0 && next_signal() == SIGCHLD;
+    return watched[0].revents == 0 && (watched[1].revents == 0 || child_has_exited_);
   }
 
   int next_signal() {
@@ -144,6 +147,7 @@ class Subreaper {
   Fd signals_;
   SupervisorTask task_;
   Deadline task_due_ = task_.serve ? Deadline::after(0ms) : Deadline::never();
+  bool child_has_exited_ = false;
   int status_ = 128 + SIGKILL;
 };
 
