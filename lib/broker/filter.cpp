@@ -12,6 +12,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,6 +26,7 @@
 #include "broker/metadata.hpp"
 #include "broker/signalling.hpp"
 #include "os/file.hpp"
+#include "os/process.hpp"
 #include "os/random.hpp"
 
 namespace zero::broker {
@@ -287,6 +289,21 @@ bool proc_is_ours() {
 
 bool has_seccomp() {
   return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, nullptr) != 0 && errno == EFAULT;
+}
+
+bool can_refer_calls() {
+  static const bool can_listen = prctl(PR_GET_SECCOMP) == 0 || [] {
+    // Only a try tells, and a filter can't be taken off again.
+    const pid_t child = os::fork_or_throw(true);
+    if (child == 0) {
+      prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+      _exit(load_with_listener({BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}) ? 0 : 1);
+    }
+    int status = -1;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    return status == 0;
+  }();
+  return can_listen && proc_is_ours();
 }
 
 os::Fd refer_only_reads() {

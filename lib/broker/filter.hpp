@@ -10,6 +10,8 @@
 namespace zero::broker {
 
 bool has_seccomp();
+/// Whether a command can have a supervisor. It can't inside a sandbox or container that has one of its own.
+bool can_refer_calls();
 
 /// For a program outside the sandbox: refers the calling process's opens for reading, and nothing else.
 /// Returns where they arrive.

@@ -71,7 +71,7 @@ PathTreatments places_for_landlock(const Layout& layout, const workspace::Hidden
 Carving::Carving(const Layout& layout, const workspace::HiddenPaths& hidden)
     : Carving(places_for_landlock(layout, hidden)) {}
 
-Carving::Carving(PathTreatments places) : places_(std::move(places)) {
+Carving::Carving(PathTreatments places, const os::Fd* root) : places_(std::move(places)), root_(root) {
   for (const auto& [path, treatment] : places_) {
     os::Stat status{};
     if (treatment == Treatment::hidden && lstat(path.c_str(), &status) == 0) secret_ids_.emplace(status);
@@ -84,14 +84,13 @@ const Ruleset& Carving::ruleset() {
   carved_.clear();
   for (const auto& [path, treatment] : places_) {
     if (treatment == Treatment::hidden) continue;
-    if (const os::Fd file = os::open_without_links(path)) grant_around_hidden(path, file, treatment);
+    if (const os::Fd file = open_place(path)) grant_around_hidden(path, file, treatment);
   }
   return *ruleset_;
 }
 
-Ruleset Carving::take_ruleset() && {
-  ruleset();
-  return std::move(*ruleset_);
+os::Fd Carving::open_place(const Path& path) const {
+  return root_ ? os::open_without_links(concat(".", path), root_->get()) : os::open_without_links(path);
 }
 
 void Carving::grant_around_hidden(const Path& path, const os::Fd& file, Treatment treatment) {
@@ -110,10 +109,10 @@ void Carving::grant_around_hidden(const Path& path, const os::Fd& file, Treatmen
 }
 
 bool Carving::is_stale() const {
-  return std::ranges::any_of(carved_, [](const auto& directory) {
+  return std::ranges::any_of(carved_, [this](const auto& directory) {
     const auto& [path, changed] = directory;
     os::Stat status{};
-    lstat(path.c_str(), &status);
+    fstat(open_place(path).get(), &status);
     return status.st_mtim.tv_sec != changed.tv_sec || status.st_mtim.tv_nsec != changed.tv_nsec;
   });
 }

@@ -14,11 +14,11 @@ namespace zero::sandbox {
 class Carving {
  public:
   Carving(const Layout& layout, const workspace::HiddenPaths& hidden);
-  explicit Carving(PathTreatments places);
+  /// The paths start at the directory `root`, if there is one. It must outlive this object.
+  explicit Carving(PathTreatments places, const os::Fd* root = nullptr);
 
   /// Made anew if a carved directory has gained an entry since the last call.
   const Ruleset& ruleset();
-  Ruleset take_ruleset() &&;
   /// What the rules come to. The secrets of a writable workspace are not among the hidden places, unless
   /// their directory is carved anyway: nothing can be made in a carved directory.
   const PathTreatments& places() const { return places_; }
@@ -28,8 +28,10 @@ class Carving {
  private:
   void grant_around_hidden(const Path& path, const os::Fd& file, Treatment treatment);
   bool is_stale() const;
+  os::Fd open_place(const Path& path) const;
 
   PathTreatments places_;
+  const os::Fd* root_;
   std::set<os::FileId> secret_ids_;
   std::optional<Ruleset> ruleset_;
   std::map<Path, timespec> carved_;  ///< each with the time of its last change

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <mntent.h>
+#include <unistd.h>
 
 #include <array>
 #include <climits>
@@ -29,18 +30,30 @@ void hide_other_proc_mounts(PathTreatments& places) {
   }
 }
 
-Ruleset ruleset_without_proc() {
+PathTreatments all_but_proc() {
   PathTreatments places;
   places["/"] = Treatment::writable;
   close_proc(places);
-  Ruleset ruleset = Carving(std::move(places)).take_ruleset();
+  return places;
+}
+
+void enforce_closed_proc(const Ruleset& ruleset) {
   // These were opened through the host's mounts, which need not lead past any of those rules. The program is
   // zero, which is started again as a stub.
   for (const char* link : {"/proc/self/exe", "/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"}) {
     if (const os::Fd file(open(link, O_PATH | O_CLOEXEC)); file && !is_directory(file))
       ruleset.grant(file, Treatment::writable);
   }
-  return ruleset;
+  ruleset.enforce();
+}
+
+void close_other_processes() {
+  PathTreatments places = all_but_proc();
+  os::visit_directory(Path("/proc"), [&](std::string_view name, os::EntryType type) {
+    if (type != os::EntryType::link && parse_count(name).value_or(getpid()) == getpid())
+      places[concat("/proc/", name)] = Treatment::readable;
+  });
+  enforce_closed_proc(Carving(std::move(places)).ruleset());
 }
 
 }  // namespace zero::sandbox

@@ -10,8 +10,13 @@ void close_proc(PathTreatments& places);
 /// A second mount of it, as in a chroot, would show the arguments that are masked in the first.
 void hide_other_proc_mounts(PathTreatments& places);
 
-/// Rules to lay over a command's others, which take away only /proc. Make them in the command's own process,
-/// since they name the files that it sees.
-Ruleset ruleset_without_proc();
+/// For rules to lay over a command's others, which take away only /proc.
+PathTreatments all_but_proc();
+
+/// Restricts the calling process by such rules.
+void enforce_closed_proc(const Ruleset& ruleset);
+/// The same where no supervisor can open files in /proc. What is about the host or about the calling process
+/// itself stays open.
+void close_other_processes();
 
 }  // namespace zero::sandbox

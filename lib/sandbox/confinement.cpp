@@ -51,7 +51,8 @@ Confinement::Confinement(Level level, Layout layout, Caches& caches, broker::Sha
     use_mirrors(caches);
     use_landlock_alone();
   }
-  can_read_callers_ = broker::can_read_callers(has_namespaces());
+  can_read_callers_ =
+      sees_host_arguments() && broker::can_read_callers(has_namespaces()) && broker::can_refer_calls();
 }
 
 void Confinement::use_namespaces(Caches& caches) {
@@ -95,16 +96,15 @@ void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared
   if (hidden != hidden_) {
     if (namespaces_) send_covers(hidden, shared);
     if (carving_) carving_.emplace(layout_, hidden);
+    without_proc_.reset();  // a cover may lie on one of the files that its rules name
     hidden_ = hidden;
   }
   if (needs_surveys()) hide_host_arguments(shared, HostArguments::Moment::before_command);
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);
 }
 
-/// Under another seccomp filter a command may turn out to get no supervisor to open /proc for it.
 bool Confinement::needs_surveys() const {
-  static const bool is_filtered = prctl(PR_GET_SECCOMP) != 0;
-  return sees_host_arguments() && (level_ > Level::read || is_filtered || !can_read_callers_);
+  return sees_host_arguments() && (level_ > Level::read || !can_read_callers_);
 }
 
 void Confinement::watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands) {
@@ -152,8 +152,13 @@ void Confinement::send_covers(const workspace::HiddenPaths& hidden, SharedFiles&
 /// The command's every open must then be referred, which is too slow for builds. So on the levels that have
 /// those, it is done only where there is a known need that no cover meets.
 bool Confinement::closes_proc(const CommandNeeds& needs) const {
-  return sees_host_arguments() && can_read_callers_ &&
+  return can_read_callers_ &&
          (level_ == Level::read || needs.proc_use == ProcUse::processes || has_uncovered_arguments());
+}
+
+const Ruleset& Confinement::ruleset_without_proc() {
+  if (!without_proc_) without_proc_.emplace(all_but_proc(), namespaces_ ? &namespaces_->root() : nullptr);
+  return without_proc_->ruleset();
 }
 
 bool Confinement::has_uncovered_arguments() const {
@@ -201,8 +206,9 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     if (namespaces_) namespaces_->join_as_parent();
     to_supervisor_.emplace();
   };
-  command.before_exec = [this, needs, ruleset, &filter, closes = closes_proc(needs),
-                         must_close = level_ == Level::read && has_uncovered_arguments(),
+  command.before_exec = [this, needs, ruleset, &filter,
+                         without_proc = closes_proc(needs) ? &ruleset_without_proc() : nullptr,
+                         is_rationed = rations_proc() && (!needs.only_lists || has_uncovered_arguments()),
                          environment = command.environment] {
     if (oversight_) oversight_->cgroup.enter();
     if (ruleset) {
@@ -216,12 +222,10 @@ os::Program Confinement::confine(os::Program command, const CommandNeeds& needs,
     if (needs.only_reads) hold_to_reading(environment);
     // A background command becomes a subreaper, so that orphan clean-up skips its descendants.
     if (needs.runs_in_background && has_own_processes()) prctl(PR_SET_CHILD_SUBREAPER, 1);
-    const std::optional<Ruleset> without_proc =
-        closes || must_close ? std::optional(ruleset_without_proc()) : std::nullopt;
-    const os::Fd listener = filter.install();
-    // With nobody to open files in /proc for the command, it is closed only if it would give a secret away.
-    if (without_proc && (listener || must_close)) without_proc->enforce();
-    if (listener) os::send_descriptor(to_supervisor_->child, listener, filter.pass());
+    if (without_proc) enforce_closed_proc(*without_proc);
+    if (is_rationed) close_other_processes();
+    if (const os::Fd listener = filter.install())
+      os::send_descriptor(to_supervisor_->child, listener, filter.pass());
   };
   command.after_fork = [this, powers] {
     drop_capabilities(has_namespaces());

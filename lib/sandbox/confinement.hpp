@@ -24,6 +24,7 @@ struct CommandNeeds {
   bool only_reads = false;  ///< it is known to, and is held to it, so that nothing need be saved or compared
   bool names_own_device = false;  ///< such as a file in /dev/shm, which a shell opens in the most common way
   ProcUse proc_use = ProcUse::unknown;
+  bool only_lists = false;
   bool runs_in_background = false;
 };
 
@@ -71,6 +72,11 @@ class Confinement {
   /// Whether the caches are mirrors, as they are where no overlay can be mounted.
   bool has_mirrors() const { return has_mirrors_; }
   const std::string& why_no_namespaces() const { return why_no_namespaces_; }
+  /// Whether this is a host on which no supervisor can open files in /proc, at the level that closes it. The
+  /// host's processes are then open only to a command that lists them, and whose output is masked.
+  bool rations_proc() const { return sees_host_arguments() && level_ == Level::read && !can_read_callers_; }
+  /// Whether even that would give a secret away.
+  bool has_uncovered_arguments() const;
   const Strings& warnings() const { return layout_.warnings; }
 
  private:
@@ -81,7 +87,7 @@ class Confinement {
   bool sees_host_arguments() const { return oversight_ && !layout_.has_own_processes; }
   bool needs_surveys() const;
   bool closes_proc(const CommandNeeds& needs) const;
-  bool has_uncovered_arguments() const;
+  const Ruleset& ruleset_without_proc();
   /// Returns whether it has asked for a new cover.
   bool hide_host_arguments(SharedFiles& shared, HostArguments::Moment moment);
   void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;
@@ -100,6 +106,7 @@ class Confinement {
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;
   std::optional<Carving> carving_;  ///< in place of those two
+  std::optional<Carving> without_proc_;
   std::map<broker::FilterOptions, broker::Filter> filters_;
   std::optional<os::SocketPair> to_supervisor_;  ///< exists only in a subreaper and its child
   std::string why_no_namespaces_;

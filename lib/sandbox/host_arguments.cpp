@@ -28,6 +28,10 @@ void HostArguments::learn() {
     mask::learn_arguments(masker_, split(command_line_of(process), argument_separator));
 }
 
+void HostArguments::learn_listed(std::string_view lines) {
+  for (const std::string& line : split(lines, "\n")) mask::learn_arguments(masker_, split(line, " "));
+}
+
 std::string HostArguments::shown(const std::string& line) {
   if (harmless_.contains(line)) return line;
   mask::learn_arguments(own_masker_, split(line, argument_separator));
@@ -71,6 +75,17 @@ std::map<Path, std::string> HostArguments::stand_ins() const {
       files[thread.path() / "cmdline"] = files["/proc" / thread.path().filename() / "cmdline"] = copy;
   }
   return files;
+}
+
+void ListedArguments::pass(std::string_view bytes) {
+  held_ += bytes;
+  release(held_.rfind('\n') + 1);
+}
+
+void ListedArguments::release(size_t size) {
+  const std::string lines = std::exchange(held_, held_.substr(size)).substr(0, size);
+  arguments_.learn_listed(lines);
+  if (!lines.empty()) on_lines_(lines);
 }
 
 }  // namespace zero::sandbox

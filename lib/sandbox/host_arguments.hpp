@@ -5,6 +5,7 @@
 
 #include "base/path.hpp"
 #include "mask/masker.hpp"
+#include "os/process.hpp"
 
 namespace zero::sandbox {
 
@@ -19,6 +20,8 @@ class HostArguments {
 
   /// Has the run mask them from now on, wherever they appear.
   void learn();
+  /// The same for those in lines that a program such as ps has printed.
+  void learn_listed(std::string_view lines);
   /// What a cmdline file with this content reads as.
   std::string shown(const std::string& line);
   /// Looks at the processes anew. Those that a running command starts are left alone, since they may read
@@ -38,6 +41,24 @@ class HostArguments {
   std::set<std::string> kernel_threads_;
   std::set<std::string> harmless_;
   std::map<std::string, std::string> masked_;  ///< by process
+};
+
+/// Passes on a list of processes in whole lines, each once its secrets are known. That is for a list which
+/// was made from the real /proc, and so may have a process that no survey has seen.
+class ListedArguments {
+ public:
+  ListedArguments(HostArguments& arguments, os::OutputHandler on_lines)
+      : arguments_(arguments), on_lines_(std::move(on_lines)) {}
+
+  void pass(std::string_view bytes);
+  void finish() { release(held_.size()); }
+
+ private:
+  void release(size_t size);
+
+  HostArguments& arguments_;
+  os::OutputHandler on_lines_;
+  std::string held_;
 };
 
 }  // namespace zero::sandbox

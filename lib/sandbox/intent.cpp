@@ -20,6 +20,10 @@ bool is_script(const Strings& arguments) {
          arguments[1] == "-c";
 }
 
+std::string as_script(const Strings& arguments) {
+  return is_script(arguments) ? arguments[2] : shell::quoted_words(arguments);
+}
+
 /// What follows ~ or $HOME, if the word starts so.
 std::optional<std::string_view> beneath_home(std::string_view word) {
   const auto [first, rest] = cut(word, '/');
@@ -39,7 +43,8 @@ bool leads_to_processes(std::string_view word) {
 Intent::Intent(const Strings& arguments, const Path& directory, const Path& home)
     : text(is_script(arguments) ? arguments[2] : join(arguments, " ")),
       words(split(text, " \t\r\n'\"`;|&<>()=:")),
-      only_reads(is_script(arguments) && shell::only_reads(text)) {
+      only_reads(is_script(arguments) && shell::only_reads(text)),
+      only_lists(shell::only_lists(as_script(arguments))) {
   // A quoted path may hold blanks, and a path in another language's string may follow a comma.
   Strings names = is_script(arguments) ? split(text, "'\"\n") : arguments;
   for (const std::string& word : words) {
@@ -78,7 +83,7 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   } else if (std::ranges::none_of(paths, is_in_proc) &&
              (reads_recursively || std::ranges::count(words, "git") > 0 ||
               (only_reads && !contains(text, "proc"))) &&
-             shell::only_searches(is_script(arguments) ? text : shell::quoted_words(arguments))) {
+             shell::only_searches(as_script(arguments))) {
     proc_use = ProcUse::none;
   }
 }

@@ -14,8 +14,8 @@ enum class ProcUse {
   processes,  ///< it names their directories
 };
 
-/// What the text of a command lets us foresee. It spares work, and widens the search for secrets; nothing
-/// that a command may do depends on its being right.
+/// What the text of a command lets us foresee. It spares work, and widens the search for secrets. But
+/// for `only_lists`, nothing that a command may do depends on its being right.
 struct Intent {
   /// `arguments` may be a shell's, with a script after -c.
   Intent(const Strings& arguments, const Path& directory, const Path& home);
@@ -23,6 +23,7 @@ struct Intent {
   std::string text;
   Strings words;
   bool only_reads;
+  bool only_lists;
   bool reads_recursively = false;
   ProcUse proc_use = ProcUse::unknown;
   /// It names the home directory or something there, and none of the tools' settings or caches.

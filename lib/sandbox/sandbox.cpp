@@ -153,6 +153,7 @@ os::Program Sandbox::prepare(const Strings& arguments, const Intent& intent, con
                                                contains(intent.text, "/dev/pts") ||
                                                contains(intent.text, "$(tty)"),
                            .proc_use = intent.proc_use,
+                           .only_lists = intent.only_lists && !in_background,
                            .runs_in_background = in_background};
   const bool may_write = policy_.level > Level::read && !needs.only_reads;
   if (may_write && before_writes) before_writes();
@@ -192,6 +193,11 @@ CommandOutcome Sandbox::run_confined(const os::Program& command, const Intent& i
   OutputEnds ends;
   os::RunOptions watched = options;
   watched.on_output = ends.watching(options.on_output);
+  std::optional<ListedArguments> listed;
+  if (intent.only_lists && parts_->confinement.rations_proc()) {
+    listed.emplace(policy_.gatekeeper->host_arguments(), watched.on_output);
+    watched.on_output = std::bind_front(&ListedArguments::pass, &*listed);
+  }
   if (options.on_error) watched.on_error = ends.watching(options.on_error);
   // The time that a person takes to answer is not the command's.
   if (Gatekeeper* gatekeeper = policy_.gatekeeper) {
@@ -204,6 +210,7 @@ CommandOutcome Sandbox::run_confined(const os::Program& command, const Intent& i
   parts_->guard.note_start();
   try {
     outcome.status = os::run(command, watched);
+    if (listed) listed->finish();
   } catch (...) {
     announce(parts_->guard.after_command(), intent);
     throw;

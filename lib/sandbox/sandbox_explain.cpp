@@ -4,6 +4,7 @@
 #include "mask/stand_in.hpp"
 #include "sandbox/intent.hpp"
 #include "sandbox/sandbox_parts.hpp"
+#include "shell/reading.hpp"
 
 namespace zero::sandbox {
 
@@ -29,6 +30,15 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
   std::ranges::move(passing_writes(intent.words, context), std::back_inserter(outcome.blocks));
   std::ranges::move(withheld_among(policy_.variables.withheld, intent.text, failed ? output : ""),
                     std::back_inserter(outcome.blocks));
+
+  const auto is_lister = [](const std::string& word) { return is_one_of(word, shell::listing_programs); };
+  const bool is_closed_to_all = confinement.rations_proc() && confinement.has_uncovered_arguments();
+  if (confinement.rations_proc() && (is_closed_to_all || !intent.only_lists) &&
+      (contains(output, "/proc") || std::ranges::any_of(intent.words, is_lister))) {
+    outcome.blocks.push_back(
+        {"the processes in /proc", "a host that lets a process trace its own children",
+         is_closed_to_all ? "" : "ps, pgrep, top -b and df work alone, or piped into grep, head or sort"});
+  }
 
   const auto asks_for_owner = [](const std::string& word) {
     return is_one_of(word, "-user -group -uid -gid");

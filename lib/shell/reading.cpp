@@ -1,6 +1,8 @@
 #include "shell/reading.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "base/text.hpp"
 #include "shell/parser.hpp"
@@ -79,7 +81,45 @@ bool reads(const Script& script) {
       script, [](const Pipeline& pipeline) { return std::ranges::all_of(pipeline, command_reads); });
 }
 
+/// It reads no file, and changes no line.
+bool picks_lines(std::string_view program, std::span<const std::string> arguments) {
+  const char* letters = program == "grep" ? "-0123456789EFcivw" : "-0123456789hklnr,";
+  bool takes_operand = program == "grep";
+  return is_one_of(program, "grep head sort tail wc") &&
+         std::ranges::all_of(arguments, [&](const std::string& word) {
+           if (!word.starts_with('-')) return std::exchange(takes_operand, false);
+           if (is_one_of(program, "head tail")) takes_operand = word == "-n";
+           return !is_one_of(word, "- --") && word.find_first_not_of(letters) == npos;
+         });
+}
+
+bool pipeline_lists(const Pipeline& pipeline) {
+  const auto only_discards = [](const Redirection& redirection) {
+    return redirection.kind == Redirection::Kind::write && is_harmless_redirection(redirection);
+  };
+  return std::ranges::all_of(pipeline, [&](const ShellCommand& command) {
+    Strings words;
+    for (const ShellWord& word : command.words) {
+      const std::optional<std::string> text = literal_text(word);
+      const bool may_expand = std::ranges::any_of(
+          word, [](const Part& part) { return !part.quoted && part.text.find_first_of("*?[{") != npos; });
+      if (!text || may_expand) return false;
+      words.push_back(*text);
+    }
+    if (command.kind != ShellCommand::Kind::simple || words.empty() ||
+        !std::ranges::all_of(command.redirections, only_discards))
+      return false;
+    if (&command != &pipeline.front()) return picks_lines(words[0], std::span(words).subspan(1));
+    return is_one_of(words[0], listing_programs) || is_one_of(words[0], "echo free true uptime");
+  });
+}
+
 }  // namespace
+
+bool only_lists(std::string_view script) {
+  const std::optional<Script> parsed = parse(script);
+  return parsed && !parsed->empty() && std::ranges::all_of(*parsed, pipeline_lists);
+}
 
 bool only_reads(std::string_view script) {
   // git may run a filter, such as that of LFS, which must write in order to compare a file.

@@ -11,5 +11,10 @@ bool only_looks(std::string_view script);
 /// Whether it starts only the common programs that find, search and filter text. This is a guess, and no
 /// promise: awk and sed can do more.
 bool only_searches(std::string_view script);
+/// The programs that need other processes' files in /proc, or their own, to show the host.
+constexpr std::string_view listing_programs = "ps pgrep pidof pstree top w df findmnt lsblk lsof mount";
+/// Whether it only runs those and a few more like them, and at most picks lines from what they print. So what
+/// it learns of a process is in its output, in whole lines.
+bool only_lists(std::string_view script);
 
 }  // namespace zero::shell

@@ -97,9 +97,9 @@ os::Fd listen_at_name(const std::string& name, int type) {
 }  // namespace
 
 std::string SetUp::name() const {
-  constexpr std::array kernels{"a complete kernel",   "no namespaces", "a container's limits",
-                               "unusable namespaces", "no Landlock",   "neither namespaces nor Landlock",
-                               "no tracing"};
+  constexpr std::array kernels{"a complete kernel",   "no namespaces",    "a container's limits",
+                               "unusable namespaces", "no Landlock",      "neither namespaces nor Landlock",
+                               "no tracing",          "intercepted calls"};
   return concat(user == User::root ? "root" : "nobody", " with ", kernels.at(static_cast<size_t>(kernel)));
 }
 

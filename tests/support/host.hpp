@@ -18,14 +18,17 @@ enum class Kernel {
   unusable_namespaces,  ///< as in Ubuntu 24.04: they can be made, but nothing can be mounted in them
   no_landlock,
   neither,
-  no_tracing,  ///< no namespaces, and as under Yama's scope 2 no process may read another's memory
+  no_tracing,   ///< no namespaces, and as under Yama's scope 2 no process may read another's memory
+  intercepted,  ///< as in LXD: a container's manager has the one seccomp listener that a process can have
 };
 
 struct SetUp {
   User user;
   Kernel kernel;
 
-  bool has_namespaces() const { return kernel == Kernel::complete || kernel == Kernel::no_landlock; }
+  bool has_namespaces() const {
+    return kernel == Kernel::complete || kernel == Kernel::no_landlock || kernel == Kernel::intercepted;
+  }
   std::string name() const;
 };
 

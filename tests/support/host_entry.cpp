@@ -1,6 +1,8 @@
 #include "support/host_entry.hpp"
 
 #include <grp.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/mount.h>
@@ -70,6 +72,16 @@ void forbid(const std::vector<int>& calls, int error) {
   seccomp_release(filter);
 }
 
+/// No call is ever referred to it, but while it is open no descendant can have another.
+int take_listener() {
+  sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+  const sock_fprog program{1, &allow};
+  const long listener =
+      syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
+  check(listener < 0, "take the seccomp listener");
+  return static_cast<int>(listener);
+}
+
 void limit_kernel(Kernel kernel) {
   if (kernel == Kernel::no_namespaces || kernel == Kernel::container || kernel == Kernel::neither ||
       kernel == Kernel::no_tracing) {
@@ -83,11 +95,11 @@ void limit_kernel(Kernel kernel) {
     forbid({SYS_landlock_create_ruleset}, ENOSYS);
 }
 
-void start_bystander() {
+void start_bystander(int kept) {
   prctl(PR_SET_DUMPABLE, 1);
   prctl(PR_SET_NAME, "bystander");
   if (fork() != 0) return;
-  os::close_other_descriptors({});
+  os::close_other_descriptors({kept});
   while (true) pause();
 }
 
@@ -96,11 +108,12 @@ void start_bystander() {
 void enter_host(const Path& root, SetUp set_up) {
   change_root(root);
   limit_kernel(set_up.kernel);
+  const int listener = set_up.kernel == Kernel::intercepted ? take_listener() : -1;
   if (set_up.user == User::nobody) {
     check(setgroups(0, nullptr) || setgid(nobody_id) || setuid(nobody_id), "become nobody");
   }
   check(shmget(1, 1, IPC_CREAT | DEFFILEMODE) < 0, "make a shared segment");
-  start_bystander();
+  start_bystander(listener);
 }
 
 }  // namespace zero::test

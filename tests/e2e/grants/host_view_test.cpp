@@ -136,6 +136,28 @@ TEST_CASE("where nobody can open /proc for a command, it is closed while it hold
   CHECK_THAT(result.out, Contains("CMDLINE: PERMISSION DENIED") && !Contains("HUNTER2"));
 }
 
+TEST_CASE("where nobody can open /proc for a command, only a plain list sees processes", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const Scene scene(
+      {User::nobody, Kernel::no_tracing},
+      {runs("ps -o comm= 2; df / | grep -c /; free >/dev/null"), runs("ps -e | rev"),
+       runs("perl -e 'print open(F, $_) ? q(y) : q(n) for glob q(/proc/{self/maps,loadavg,2/cmdline})'"),
+       insists("ok")});
+  CHECK_THAT(scene.shell("zero exec task"), Exits(0));
+  CHECK(scene.results().at(0) == "bystander\n1\n");
+  CHECK_THAT(scene.results().at(1),
+             !Contains("rednatsyb") && Contains("ps, pgrep, top -b and df work alone"));
+  CHECK(scene.results().at(2) == "yyn");
+}
+
+TEST_CASE("inside a container that intercepts system calls, /proc is closed in the same way",
+          "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const Host host({GENERATE(User::root, User::nobody), Kernel::intercepted});
+  CHECK(host.confined("ps -o comm= 2", {}).out == "bystander\n");
+  CHECK_THAT(host.confined("cat /proc/2/cmdline", {}).err, Contains("Permission denied"));
+}
+
 TEST_CASE("a second mount of /proc is hidden", "[grants][view]") {
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});

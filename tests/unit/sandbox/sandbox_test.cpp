@@ -1,5 +1,6 @@
 #include "config/directories.hpp"
 #include "sandbox/environment.hpp"
+#include "sandbox/host_arguments.hpp"
 #include "sandbox/intent.hpp"
 #include "sandbox/snapshot.hpp"
 #include "shell/reading.hpp"
@@ -37,6 +38,34 @@ TEST_CASE("a script is known to only read if each of its parts is", "[sandbox]")
   for (const char* script : {"echo > a", "echo >2", "echo >&a", "sed -i s/a/b/ a", "find . -delete",
                              "echo $(rm a)", "sort -o a", "$X", "git status", "A=1 ls"})
     CHECK_FALSE(shell::only_reads(script));
+}
+
+TEST_CASE("a script only lists if all that it learns of processes is printed in whole lines", "[sandbox]") {
+  for (const char* script :
+       {"ps aux", "ps aux --sort=-%mem | head -n 5; df -h 2>/dev/null && free -m",
+        "pgrep -a nginx | grep -vE 'grep|[s]h' | sort -k2 -r | wc -l", "top -bn1 | tail -20"}) {
+    INFO(script);
+    CHECK(shell::only_lists(script));
+  }
+  for (const char* script :
+       {"", "ps aux | rev", "ps aux | grep -o 'hun.*'", "ps | grep x /proc/7/cmdline", "ps | grep -r x",
+        "ps | grep *", "ps | grep -- -1 file", "ps | grep - file", "ps | head -c 9", "ps | head 7",
+        "ps | sort -n 7", "ps >$TMPDIR/list", "ps | sort </proc/7/cmdline", "echo $(ps)",
+        "while true; do ps; done", "PATH=. ps", "./ps", "cat /proc/7/cmdline; ps", "grep x"}) {
+    INFO(script);
+    CHECK_FALSE(shell::only_lists(script));
+  }
+}
+
+TEST_CASE("a list of processes teaches the masker each line before it passes it on", "[sandbox]") {
+  mask::Masker masker;
+  sandbox::HostArguments arguments(masker);
+  std::string shown;
+  sandbox::ListedArguments listed(arguments, [&](std::string_view lines) { shown += masker.mask(lines); });
+  for (const char* piece : {"1 init\n7 sudo mysql -pk3Yq", "8vLm2x shop\n8 redis-cli -a Zt4nB", "7wQe1"})
+    listed.pass(piece);
+  listed.finish();
+  CHECK(shown == "1 init\n7 sudo mysql -p[REDACTED] shop\n8 redis-cli -a [REDACTED]");
 }
 
 TEST_CASE("only reading and searching files is taken to need nothing in /proc", "[sandbox]") {
