@@ -61,7 +61,8 @@ CommandEnvironment command_environment(const os::Environment& environment, const
                        {"GIT_EDITOR", "true"},
                        {"GIT_PAGER", "cat"},
                        {"GIT_TERMINAL_PROMPT", "0"},
-                       {"PAGER", "cat"}})};
+                       {"PAGER", "cat"},
+                       {"SHELL", "/bin/sh"}})};  // or bash would look it up at each start
   const Strings build = split(build_patterns, " ");
   const Strings excepted = split(excepted_patterns, " ");
   const Strings session = split(session_patterns, " ");
