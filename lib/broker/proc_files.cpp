@@ -8,18 +8,10 @@
 #include "base/text.hpp"
 #include "broker/signalling.hpp"
 #include "os/file.hpp"
+#include "os/proc_entries.hpp"
 
 namespace zero::broker {
 namespace {
-
-/// The supervisor may have the right to trace a process that the command may not, so it opens only these
-/// entries of such a one, which need no such right.
-constexpr std::string_view public_entries =
-    "arch_status attr autogroup cgroup children cmdline comm coredump_filter cpu_resctrl_groups cpuset "
-    "gid_map "
-    "limits loginuid mountinfo mounts mountstats net oom_adj oom_score oom_score_adj projid_map sched "
-    "schedstat "
-    "sessionid setgroups stat statm status timens_offsets timerslack_ns uid_map wchan";
 
 /// Empty for a file that is plainly elsewhere, which must be quick to tell: most are.
 Path path_in_proc(const Call& call) try {
@@ -69,7 +61,8 @@ CallResult open_proc_file(const Call& call, const SupervisorRights& powers) {
   if (!process) return call.reopen(file, flags);
 
   const std::string& entry = names.at(names.at(1) == "task" ? 3 : 1);
-  const bool is_public = is_one_of(entry, public_entries);
+  // The supervisor may have the right to trace a process that the command may not.
+  const bool is_public = is_one_of(entry, os::public_proc_entries);
   if ((is_public && entry != "cmdline") || is_descendant(*process)) return call.reopen(file, flags);
   if (!is_public) return CallResult::proceed();
   // One with no secret is copied too, since the process may start another program before it is read.

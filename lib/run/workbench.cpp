@@ -123,7 +123,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
   has_shell_ =
       std::ranges::any_of(available, [](const ToolSpec& tool) { return tools::reaches_shell(tool.name); });
   if (has_shell_ && !plan.serves_mcp)
-    workspace_.share_view(std::bind_front(&tools::Shell::redirect, shell_.get()));
+    workspace_.share_view(std::bind_front(&tools::Shell::redirect, shell_.get()), plan.grants.sees_host);
   const std::optional<Refusal>& no_shell = permissions_.no_shell();
   if (!no_shell) return;
   const std::string reason =

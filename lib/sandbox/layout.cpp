@@ -153,7 +153,7 @@ Layout plan_layout(Level level, bool sees_host, Workspace& workspace, const work
   }
   place_closed(layout.places, workspace);
   hide_other_proc_mounts(layout.places);
-  for (const char* journal : {"/run/log/journal", "/var/log/journal"}) {
+  for (const char* journal : workspace::journal_directories) {
     if (!sees_host && os::open_without_links(journal)) layout.places.emplace(journal, Treatment::hidden);
   }
   for (const Path& directory : workspace.input_directories()) layout.places[directory] = Treatment::readable;

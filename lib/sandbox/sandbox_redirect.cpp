@@ -20,7 +20,7 @@ std::optional<workspace::PrivateView> Sandbox::redirect(const Path& path, worksp
     const Path relative = path.lexically_relative("/tmp");
     // The host's file there may be meant to last, so a file tool doesn't silently write to a private copy of
     // it.
-    if (exists(layout.private_tmp / relative) || !exists("/tmp" / *relative.begin()))
+    if (!layout.sees_host || exists(layout.private_tmp / relative) || !exists("/tmp" / *relative.begin()))
       return workspace::PrivateView{layout.private_tmp, layout.private_tmp / relative,
                                     workspace::Access::write};
     return std::nullopt;

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "os/proc_entries.hpp"
 #include "protocol/refusal.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
@@ -74,10 +75,15 @@ bool is_process_secret(const Path& path) {
          is_one_of(path.filename().native(), "cmdline environ mem kcore kmsg");
 }
 
-/// The shell has processes and devices of its own, and sees none of the host's.
-bool is_hosts_own(const Path& path) {
+/// Whether a path of the host's is out of the shell's reach, or means something else to it.
+bool is_out_of_view(const Path& path, bool sees_host) {
   const Strings names = split(path.native(), "/");
-  return names.size() > 1 && (names[0] == "dev" || (names[0] == "proc" && parse_count(names[1])));
+  if (names.size() > 1 && names[0] == "dev") return true;
+  if (names.size() > 1 && names[0] == "proc" && parse_count(names[1]))
+    return !sees_host || names.size() == 2 || !is_one_of(names[2], os::public_proc_entries);
+  const auto holds_it = [&](const char* directory) { return is_within(path, directory); };
+  return !sees_host &&
+         (path == "/proc" || holds_it("/tmp") || std::ranges::any_of(journal_directories, holds_it));
 }
 
 Refusal outside_refusal(const Path& path, bool is_directory, Access access) {
@@ -138,7 +144,9 @@ void Workspace::open_input(const Path& directory) {
   input_directories_.insert(directory);
 }
 
-void Workspace::share_view(std::function<std::optional<PrivateView>(const Path&, Access)> redirect) {
+void Workspace::share_view(std::function<std::optional<PrivateView>(const Path&, Access)> redirect,
+                           bool sees_host) {
+  sees_host_ = sees_host;
   redirect_ = std::move(redirect);
   implied_roots_.push_back(open_root("/", Access::read));
 }
@@ -148,7 +156,7 @@ const Root* Workspace::root_of(const Path& path, Access access) const {
   for (const std::deque<Root>* roots : {&roots_, &implied_roots_}) {
     for (const Root& root : *roots) {
       if (root.access < access || !is_within(path, root.path)) continue;
-      if (roots == &implied_roots_ && !root.is_temporary && is_hosts_own(path)) continue;
+      if (roots == &implied_roots_ && !root.is_temporary && is_out_of_view(path, sees_host_)) continue;
       if (!innermost || (root.path != innermost->path && is_within(root.path, innermost->path)))
         innermost = &root;
     }
@@ -267,8 +275,8 @@ Location Workspace::child(const Location& directory, const os::DirectoryEntry& e
       directory.root->is_temporary ? concat(directory.shown, "/", entry.name) : shown(location.path);
   if (entry.type != os::EntryType::directory && !directory.root->is_temporary && is_candidate(location.path))
     location.candidate_name = location.path;
-  location.is_closed =
-      is_closed(location) || (is_hosts_own(location.path) && !root_of(location.path, Access::read));
+  location.is_closed = is_closed(location) ||
+                       (is_out_of_view(location.path, sees_host_) && !root_of(location.path, Access::read));
   return location;
 }
 

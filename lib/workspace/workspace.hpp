@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -15,6 +16,8 @@
 #include "workspace/secrets.hpp"
 
 namespace zero::workspace {
+
+inline constexpr std::array journal_directories{"/run/log/journal", "/var/log/journal"};
 
 enum class Access { read, write };
 
@@ -83,7 +86,7 @@ class Workspace {
   const std::set<Path>& input_directories() const { return input_directories_; }
   /// For a run that has a shell: the file tools may read all that the shell may. `redirect` is asked about
   /// each path outside the user's roots.
-  void share_view(std::function<std::optional<PrivateView>(const Path&, Access)> redirect);
+  void share_view(std::function<std::optional<PrivateView>(const Path&, Access)> redirect, bool sees_host);
 
   Location locate(std::string_view path, Access access);
   /// An entry of a directory that was located already. It is not followed if it is a link, and never refused.
@@ -117,6 +120,7 @@ class Workspace {
   PathSet protected_;
   std::vector<Path> programs_;
   std::function<std::optional<PrivateView>(const Path&, Access)> redirect_;
+  bool sees_host_ = true;
 };
 
 }  // namespace zero::workspace
