@@ -20,6 +20,7 @@ constexpr std::pair<const char*, std::string Request::*> text_fields[]{
     {"input", &Request::input},
     {"tool", &Request::tool},
     {"arguments", &Request::arguments},
+    {"explanation", &Request::explanation},
     {"cwd", &Request::directory},
     {"job", &Request::job},
     {"path", &Request::path},
@@ -84,6 +85,7 @@ std::string Request::shown() const {
       "Request:   ", id, "\nStatus:    ", name_of(state), note.empty() ? "" : ": ", visible(note),
       job.empty() ? "" : "\nJob:       ", visible(job), "\nWorkspace: ", visible(directory),
       is_pending && expires ? os::format_time(*expires, "\nExpires:   %F %T UTC") : "", "\n\n",
+      explanation.empty() ? "" : concat("The agent says:\n", quoted_lines(explanation), "\n"),
       details_of(*this),
       is_pending ? concat("\nzero approvals approve ", id, "\nzero approvals deny ", id, "\n") : "");
 }

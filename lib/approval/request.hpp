@@ -20,6 +20,7 @@ struct Request {
   std::string tool;
   std::string arguments;  ///< in JSON
   Path spec_file;
+  std::string explanation;  ///< what the agent said in the turn that made the call
 
   /// The session's id, a dot and a random part, so that it never comes to mean a later request.
   std::string id;

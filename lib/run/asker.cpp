@@ -53,7 +53,7 @@ void Asker::after_call(const std::string& id, const ToolSpec& tool, const Json& 
   output.text =
       replace_all(output.text, concat("[exit status ", static_cast<int>(exit_for_signal(SIGTERM)), "]"), "");
   output.add_note(
-      concat("The script was stopped at `", pending_->summary(), "`, which waits for a person's approval."));
+      concat("`", pending_->summary(), "` waits for a person's approval. Nothing after it has run."));
 }
 
 Answer Asker::ask_about(const Strings& command, const std::string& input) {

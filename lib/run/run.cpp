@@ -10,6 +10,7 @@ namespace zero::run {
 namespace {
 
 constexpr size_t longest_summary = 200;
+constexpr size_t longest_explanation = 4 * KiB;
 
 }  // namespace
 
@@ -44,8 +45,7 @@ void Run::settle_earlier_request(session::Log& log) {
   using State = approval::Request::State;
   if (!options_.approved.empty()) {
     approved_call_ = bench_.asker().let_pass(approval::decide(log, options_.approved, State::approved));
-    return start_.add_news(
-        "A person has approved it, so it runs now, once. Whatever you meant to follow it has not run.");
+    return start_.add_news("A person has approved it, so it runs now, once, and nothing else with it.");
   }
   const auto request = log.summary().status == "waiting"
                            ? approval::request_of(session::Store(parts_.setup.directories.data), log.id())
@@ -64,6 +64,10 @@ void Run::leave_request(agent::Outcome& outcome) {
   if (outcome.exit != Exit::waiting && outcome.exit != Exit::done && outcome.exit != Exit::incomplete)
     request.reset();
   if (!request) return;
+  for (const Message& message : start_.conversation().messages()) {
+    if (const auto* turn = std::get_if<AssistantMessage>(&message)) request->explanation = trim(turn->text);
+  }
+  request->explanation = utf8::head(masker_.as_known().mask(request->explanation), longest_explanation);
   approval::submit(*parts_.journal.log(), *request);
   outcome = {Exit::waiting, concat(utf8::one_line(request->summary(), longest_summary),
                                    " waits for approval; see zero approvals show ", request->id)};

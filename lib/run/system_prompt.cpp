@@ -76,8 +76,8 @@ std::string grant_lines(const grant::Grants& grants) {
           "These run outside the sandbox, with no cd before them, if you type them so, with no sudo of your "
           "own (* is any text)",
           grants.allow_run, &grant::RunRule::text),
-      line_of("These run outside the sandbox once a person approves. To ask, check first and then just run "
-              "one, as the last call of a turn",
+      line_of("These run outside the sandbox once a person approves. To ask, check first, say why, and "
+              "just run one, as the last call of that turn",
               grants.ask_run, &grant::RunRule::text),
       line_of("These are forbidden", grants.deny_run, &grant::RunRule::text),
       line_of("Commands can reach these hosts", grants.hosts, &grant::HostRule::text),

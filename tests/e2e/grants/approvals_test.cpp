@@ -31,7 +31,8 @@ class Server : public Crontab {
 TEST_CASE("a command waits for approval, runs once, and the session goes on under its former grants",
           "[approvals]") {
   const Server server(
-      {plays({.calls = {{"bash", R"({"command": "echo now | restart web || touch plan-b; touch after"})"},
+      {plays({.text = "It hangs.\nRuns outside the sandbox:",
+              .calls = {{"bash", R"({"command": "echo now | restart web || touch plan-b; touch after"})"},
                         {"write_file", R"({"path": "later", "content": ""})"}}}),
        runs("touch written; restart db"), says("All is up.")});
   const std::string id = server.leave_request({"--auto", "low", "--ask-run", "restart *"});
@@ -41,7 +42,8 @@ TEST_CASE("a command waits for approval, runs once, and the session goes on unde
   CHECK_THAT(server.zero({"sessions", "list", "--status", "waiting"}).out, Contains(id.substr(0, 8)));
   CHECK_THAT(server.zero({"approvals"}).out, StartsWith(id) && Contains("restart web"));
   CHECK_THAT(server.zero({"approvals", "show", id}).out,
-             Contains("/programs/restart web\nWith this input:\n  | now\n"));
+             Contains("The agent says:\n  | It hangs.\n  | Runs outside the sandbox:\n") &&
+                 Contains("/programs/restart web\nWith this input:\n  | now\n"));
 
   // It is approved from another directory and with another PATH, and then asks again.
   CHECK_THAT(server.shell("cd /; PATH=${PATH#*:} zero approvals approve " + id), Exits(7));
