@@ -1,3 +1,4 @@
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -189,6 +190,8 @@ std::vector<const Command*> all_commands() {
 int main(int argc, char** argv) {
   using namespace zero;
   if (argc == 2 && argv[0] == std::string_view(broker::stub_name)) return sandbox::serve_as_stub(argv[1]);
+  // The kernel names a process after its file, which for zero's own children is "exe".
+  if (argc > 0 && argv[0] == std::string_view("zero")) prctl(PR_SET_NAME, "zero");
   os::secure_standard_descriptors();
   os::install_signal_handlers();
   try {

@@ -74,8 +74,7 @@ pid_t fork_or_throw(bool waits_for_room) {
 }
 
 std::string own_program() {
-  constexpr const char* link = "/proc/self/exe";
-  if (access(link, X_OK) == 0) return link;
+  if (access(own_program_link, X_OK) == 0) return own_program_link;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how the kernel hands it over
   return std::filesystem::absolute(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
 }

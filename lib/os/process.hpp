@@ -81,6 +81,7 @@ pid_t fork_or_throw(bool waits_for_room = true);
 
 /// The running binary, as a program to start. It still works after the file has been replaced by an upgrade.
 std::string own_program();
+constexpr const char* own_program_link = "/proc/self/exe";
 
 using OutputHandler = std::function<void(std::string_view)>;
 

@@ -49,8 +49,10 @@ void adopt_standard_fds(StandardFds fds) {
   for (const auto& [name, value] : command.environment.all()) variables.push_back(concat(name, "=", value));
   std::vector<char*> new_environ = c_strings(variables);
   environ = new_environ.data();  // execvp looks in this PATH
-  execvp(arguments.at(0).c_str(), c_strings(arguments).data());
-  const SystemError error("cannot run " + arguments[0]);
+  const std::string& program = command.arguments.at(0);
+  if (program == own_program_link) arguments[0] = "zero";  // so that ps says what it is
+  execvp(program.c_str(), c_strings(arguments).data());
+  const SystemError error("cannot run " + program);
   if (error.number() == ENOENT) throw MissingProgram(error.what());
   throw Error(error.what());
 }

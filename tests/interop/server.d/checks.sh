@@ -43,7 +43,7 @@ status=0
 zero cron trigger units 2>/dev/null || status=$?
 ((status == 7)) || die "the job ended with $status, and does not wait"
 grep -q 'systemctl restart nginx' request || die "the request was not delivered"
-! pgrep --full '^/opt/bin/zero|^zero' || die "a process waits"
+! pgrep --exact 'zero|subreaper|sandbox' || die "a process waits"
 ! systemctl is-active --quiet nginx || die "nginx was restarted with no approval"
 
 script 'systemctl is-active nginx'
