@@ -31,7 +31,7 @@ Strings row_of(const cron::RunRecord& record, const cron::Zone& zone) {
       record.missed_from ? concat("(for all slots from ", zone.rfc3339(*record.missed_from), ")") : "";
   std::string remarks(trim(concat(record.reason, " ", collapsed)));
   for (const std::string& warning : record.warnings)
-    remarks += concat(remarks.empty() ? "" : "; ", "warning: ", warning);
+    remarks += concat(remarks.empty() ? "" : remarks.ends_with('.') ? " " : "; ", "warning: ", warning);
   return {record.number > 0 ? concat(record.number) : "-",
           zone.rfc3339(cron::whole_seconds(record.started)),
           std::string(name_of(record.status)),

@@ -77,7 +77,7 @@ CallResult Programs::execute(const Call& call) {
 
 bool Programs::is_named(const std::string& name) const {
   const auto names_it = [&](const grant::RunRule& rule) { return rule.name() == name; };
-  return grant::find_viewer(name) || may_list_outside(name, powers_) ||
+  return name == "sudo" || grant::find_viewer(name) || may_list_outside(name, powers_) ||
          std::ranges::any_of(powers_.grants->allow_run, names_it) ||
          std::ranges::any_of(powers_.grants->ask_run, names_it);
 }
@@ -128,6 +128,9 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     return made;
   }
 
+  const auto as_typed = [&] { return shell::quoted_words(errand(Errand::Kind::view, start.name).words); };
+  if (start.name == "sudo") record_.report(Denial::Kind::sudo, as_typed());
+
   // The stub gives a viewer a first word with a space in it, to have it list the sandbox's own sockets.
   const grant::Viewer* viewer = grant::find_viewer(start.name);
   if (!viewer || !grants.sees_host || start.words.empty() || contains(start.words.front(), " ") ||
@@ -136,9 +139,7 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
   const Path program = grants.find_program(start.name);
   if (!start.is(program)) return std::nullopt;
   if (viewer->only_looks(start.arguments())) return errand(Errand::Kind::view, program);
-  if (!is_one_of(start.name, "df findmnt lsblk"))
-    record_.report(Denial::Kind::host_command,
-                   shell::quoted_words(errand(Errand::Kind::view, start.name).words));
+  if (!is_one_of(start.name, "df findmnt lsblk")) record_.report(Denial::Kind::host_command, as_typed());
   return std::nullopt;
 }
 

@@ -22,6 +22,7 @@ struct Denial {
     metadata,       ///< `subject` is the address of a metadata service
     denied_run,     ///< `subject` is the rule of --deny-run
     host_command,   ///< `subject` is a command that shows the host, with arguments that may also change it
+    sudo,           ///< `subject` is the whole command
     untraceable,    ///< `subject` is a program that could not be sent outside, since this host forbids ptrace
     memory,         ///< the command was ended at a limit, which is `subject`; so for the next two
     processes,

@@ -82,6 +82,10 @@ class ConfinedShell : public tools::Shell {
           "in this sandbox, most programs see all other users and groups as nobody (65534); ps and id show "
           "the real ones, as do stat, ls -l and find with no -exec, on files outside /tmp and the "
           "directories that you can write");
+    if (outcome.missed_open_files && !std::exchange(has_told_of_open_files_, true))
+      result.notes.emplace_back(
+          "in this sandbox, lsof, fuser and /proc/PID/fd show only what your own commands have open; ss -p "
+          "shows who holds the host's sockets, and --allow-run 'lsof *' would show the rest");
     return result;
   }
 
@@ -92,6 +96,7 @@ class ConfinedShell : public tools::Shell {
   sandbox::Sandbox* raised_ = nullptr;
   std::set<std::string> warned_of_;
   bool has_told_of_owners_ = false;
+  bool has_told_of_open_files_ = false;
   Obstacles reverted_;  ///< the changes to guarded paths that the current command made in vain
 };
 

@@ -61,8 +61,12 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
                    Obstacle::Cause::user_rule};
     case Denial::Kind::host_command:
       if (!context.failed) return std::nullopt;
-      return Block{concat("`", subject, "`, which is not known only to look"),
+      return Block{concat("`", subject, "`, which may change the host"),
                    "--allow-run " + shell::quoted(subject)};
+    case Denial::Kind::sudo:
+      if (!context.failed) return std::nullopt;
+      return Block{concat("`", subject, "`"), "--allow-run " + shell::quoted(subject),
+                   "most of the host can be read without sudo"};
     case Denial::Kind::untraceable:
       return Block{concat("sending ", subject, " outside"),
                    "a host that lets a process trace its own children"};
@@ -143,8 +147,6 @@ class OutputJudge {
 
   std::optional<Block> judge(std::string_view line) const {
     const std::string text = lowercase(line);
-    if (context_.failed && mentions(text, {"no new privileges", "effective uid is not 0"}))
-      return Block{"sudo", "--allow-run with that whole command", "much can be read without it"};
     if (context_.failed && mentions(text, {"no usable sandbox", "failed to move to new namespace",
                                            "suid sandbox helper", "unshare failed"}))
       return Block{"new namespaces", no_sandbox, "a browser needs --no-sandbox here"};
@@ -199,8 +201,12 @@ class OutputJudge {
         std::filesystem::is_directory(existing, absent) ? existing : existing.parent_path();
     const bool is_own =
         context_.layout.is_in_private_tmp(path) || is_within(path, "/proc") || is_within(path, "/sys");
-    if (is_own || (access(existing.c_str(), W_OK) != 0 && access(directory.c_str(), W_OK) != 0))
-      return std::nullopt;
+    if (is_own) return std::nullopt;
+    if (access(existing.c_str(), W_OK) != 0 && access(directory.c_str(), W_OK) != 0) {
+      // Outside it would fail too, but not with the false word that the file system is read-only.
+      if (!context_.has_namespaces || !context_.failed) return std::nullopt;
+      return Block{concat("a write to ", shown(path)), "a user who may write there"};
+    }
     const auto may_write_it = [&](const workspace::Root& root) {
       return root.access == workspace::Access::write && is_within(path, root.path);
     };
@@ -306,8 +312,9 @@ bool ends_in_block(std::string_view output, bool denied, const BlockContext& con
   const Strings lines = split(output, "\r\n");
   const std::string end = join({lines.end() - std::min(std::ssize(lines), last_lines), lines.end()}, "\n");
   const bool names_denial =
-      end.empty() || mentions(lowercase(end), {"connect", "resol", "unreach", "lookup", "eai_again",
-                                               "enotfound", "network", "permission denied", "not permitted"});
+      end.empty() ||
+      mentions(lowercase(end), {"connect", "resol", "unreach", "lookup", "eai_again", "enotfound", "network",
+                                "permission denied", "not permitted", "sudo:"});
   return (denied && names_denial) || !blocks_in(end, context).empty();
 }
 

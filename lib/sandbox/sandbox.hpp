@@ -42,6 +42,8 @@ struct CommandOutcome {
   std::vector<Path> stand_ins;
   /// It seems to have asked who owns something, in a user namespace, where all other users are one.
   bool saw_false_owners = false;
+  /// It seems to have asked which files other processes have open, which only their tracer may know.
+  bool missed_open_files = false;
 };
 
 /// Why no sandbox is possible on this host, or nothing. It costs a few system calls.

@@ -47,6 +47,15 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
       confinement.has_own_users() && (contains(output, "nobody") || contains(output, "65534") ||
                                       std::ranges::any_of(intent.words, asks_for_owner));
 
+  const auto lists_open_files = [&](const std::string& word) {
+    return is_one_of(word, "lsof fuser") &&
+           !(oversight_ &&
+             std::ranges::count(oversight_->gatekeeper.grants().allow_run, word, &grant::RunRule::name) > 0);
+  };
+  outcome.missed_open_files = std::ranges::any_of(intent.words, lists_open_files) ||
+                              (intent.proc_use == ProcUse::processes && contains(output, "/fd") &&
+                               contains(output, "Permission denied"));
+
   const bool shows_one = contains(output, mask::stand_in_value);
   for (const auto& [path, stand_in] : workspace_.secrets().hidden().stand_ins) {
     const bool is_in_workspace = is_within(path, workspace_.directory());

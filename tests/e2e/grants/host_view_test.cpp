@@ -64,6 +64,51 @@ TEST_CASE("the file tools don't search a process's arguments", "[grants][view]")
   CHECK_THAT(scene.results().at(0), Contains("is a secret"));
 }
 
+TEST_CASE("the file tools read what the shell may of a process, and the model is told what neither may",
+          "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Scene scene(
+      {User::root, Kernel::complete},
+      {calls("read_file", R"({"path": "/proc/2/status"})"), calls("read_file", R"({"path": "/proc/mounts"})"),
+       calls("read_file", R"({"path": "/proc/2/maps"})"), runs("ls -l /proc/2/fd"), insists("ok")});
+  CHECK_THAT(scene.exec({}), Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains("bystander"));
+  CHECK_THAT(scene.results().at(1), Contains("/proc proc"));
+  CHECK_THAT(scene.results().at(2), StartsWith("Refused"));
+  CHECK_THAT(scene.results().at(3), Contains("only what your own commands have open"));
+}
+
+TEST_CASE("the file tools of an impersonal run see no more of the host than its commands", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  Turn turn;
+  for (const char* file : {"/tmp/note", "/var/log/journal/log", "/proc/2/comm"})
+    turn.calls.push_back({"read_file", json::dump({{"path", file}})});
+  for (const char* directory : {"/tmp", "/var", "/proc/2"})
+    turn.calls.push_back({"grep", json::dump({{"pattern", "stander"}, {"path", directory}})});
+  const Scene scene(set_up, {plays(turn), insists("ok")});
+  for (const char* file : {"/tmp/note", "/var/log/journal/log"}) scene.write(file, "bystander");
+  CHECK_THAT(scene.exec({"--impersonal"}), Exits(0));
+  REQUIRE(scene.results().size() >= turn.calls.size());
+  CHECK_THAT(join(scene.results(), "\n"), !Contains("bystander"));
+}
+
+TEST_CASE("a blocked sudo is reported with the grant for that very command", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("sudo")) return;
+  const Scene scene({User::nobody, GENERATE(Kernel::complete, Kernel::no_namespaces)},
+                    {runs("sudo systemctl restart 'my app'"), insists("ok")});
+  CHECK_THAT(scene.exec({}), Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains("that needs --allow-run 'sudo systemctl restart "));
+}
+
+TEST_CASE("the runs that zero starts itself are listed under its name", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const Scene scene({User::nobody, Kernel::complete}, {runs("ps -o args= -C zero"), insists("ok")});
+  CHECK_THAT(scene.shell("echo record | zero map task"), Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains("\nzero exec "));
+}
+
 /// Runs a command that starts with `lets_service_start`, beside a service that waits for it.
 constexpr const char* run_beside_late_service =
     "mkfifo go up; (cat go; exec perl -e 'open(F, q(>up)); print F $$; close F; sleep 60' service "
