@@ -105,7 +105,7 @@ TEST_CASE("a blocked sudo is reported with the grant for that very command", "[g
 TEST_CASE("the runs that zero starts itself are listed under its name", "[grants][view]") {
   if (!can_make_hosts() || !have_program("ps")) return;
   const Scene scene({User::nobody, Kernel::complete}, {runs("ps -o args= -C zero"), insists("ok")});
-  CHECK_THAT(scene.shell("echo record | zero map task"), Exits(0));
+  CHECK_THAT(scene.shell("zero cron add @daily --name job --prompt task && zero cron trigger job"), Exits(0));
   CHECK_THAT(scene.results().at(0), Contains("\nzero exec "));
 }
 
