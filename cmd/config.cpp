@@ -6,6 +6,7 @@
 #include "config/models.hpp"
 #include "config/provider.hpp"
 #include "inspection.hpp"
+#include "setup/grants.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -31,12 +32,18 @@ Exit run_config(const Arguments& arguments, const os::Environment& environment) 
   if (const config::Setting* active = settings.find(config::Section::top, "", "activeProvider"))
     config::find_provider(providers, std::get<std::string>(active->value), Exit::setup, active->source);
   config::models(settings, {});
+  setup::check_policy(settings);
+  setup::check_grants({}, settings);
 
   Json list = Json::array();
   std::vector<Strings> table{{"KEY", "VALUE", "FROM"}};
   for (const config::Setting& setting : settings.all()) {
     const bool only_names_entry = setting.key == "name" || setting.key == "id";
-    if (only_names_entry || settings.find(setting.section, setting.entry, setting.key) != &setting) continue;
+    const bool layers_add_up =
+        is_one_of(setting.key, "ask allowRun askRun denyRun allowNet allowSockets secrets");
+    const bool is_overridden =
+        !layers_add_up && settings.find(setting.section, setting.entry, setting.key) != &setting;
+    if (only_names_entry || is_overridden) continue;
     const Json value = shown_value(setting);
     list.push_back({{"key", setting.path()}, {"value", value}, {"source", setting.source}});
     table.push_back(

@@ -10,6 +10,7 @@
 #include "base/json.hpp"
 #include "command.hpp"
 #include "config/load.hpp"
+#include "config/policy.hpp"
 #include "credential/variables.hpp"
 #include "exec.hpp"
 #include "exec_options.hpp"
@@ -95,12 +96,13 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   const Strings& command = arguments.operands();
   if (command.empty()) throw Error(Exit::usage, "no command given; try: zero sandbox run -- make test");
   const Level level = arguments.parsed("auto", parse_level, any_level).value_or(Level::read);
-  const config::Settings settings = config::load_user_file(environment, [](const std::string&) {});
+  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
+  const config::Settings settings = config::load_user_file(environment, note);
+  config::require_permitted(settings, level, false);
   workspace::Bounds bounds{arguments.value("cwd").value_or("."), arguments.paths("add-dir"),
                            arguments.paths("read-dir"), arguments.paths("allow-secret"),
                            arguments.paths("protect")};
   setup::add_configured_secrets(bounds, settings, environment, false);
-  const auto note = [](const std::string& line) { os::print_note("zero: " + line); };
   mask::Masker masker;
   setup::learn_environment(masker, environment);
   setup::learn_configured_secrets(masker, settings, environment, note);
@@ -109,7 +111,7 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
   sandbox::Gatekeeper gatekeeper(
       setup::in_workspace(
           setup::resolve_grants(grants_given(arguments), settings, environment, masker, false), workspace,
-          level > Level::read, note),
+          level > Level::read, settings, note),
       environment, credential::without_keys(environment, settings), workspace.directory(), masker);
   sandbox::Sandbox sandbox({level,
                             setup::variables_for_commands(arguments.values("env"), settings, environment,

@@ -53,6 +53,8 @@ std::string quoted_lines(std::string_view text) {
 std::string details_of(const Request& request) {
   if (request.kind == Request::Kind::command) {
     return concat("Runs outside the sandbox:\n  ", request.summary(), "\n",
+                  request.targets.empty() ? "" : "With these variables:\n",
+                  quoted_lines(join(request.targets, "\n")),
                   request.input.empty() ? "" : "With this input:\n", quoted_lines(request.input));
   }
   if (request.kind == Request::Kind::spec) {
@@ -104,6 +106,7 @@ Json request_json(const Request& request) {
   for (const auto& [name, field] : text_fields) {
     if (!(request.*field).empty()) object[name] = request.*field;
   }
+  if (!request.targets.empty()) object["targets"] = request.targets;
   if (!request.command.empty()) object["command"] = request.command;
   if (!request.spec_file.empty()) object["specFilePath"] = request.spec_file.native();
   if (request.expires) object["expiresAt"] = os::rfc3339(*request.expires);
@@ -122,7 +125,8 @@ Request read_request(const Json& object) {
                   .expires = os::parse_rfc3339(json::text(object, "expiresAt")),
                   .state = *state};
   for (const auto& [name, field] : text_fields) request.*field = json::text(object, name);
-  for (const auto& [name, list] : {std::pair{"command", &request.command}, {"flags", &request.flags}}) {
+  for (const auto& [name, list] :
+       {std::pair{"command", &request.command}, {"flags", &request.flags}, {"targets", &request.targets}}) {
     for (const Json& word : json::items(object, name)) {
       if (!word.is_string()) throw Error("it is damaged");
       list->push_back(word);

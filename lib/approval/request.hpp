@@ -27,6 +27,7 @@ struct Request {
   std::string directory;
   std::string job;
   std::string path;  ///< the PATH
+  Strings targets;   ///< NAME=VALUE, for the run's variables that say what a command acts on
   Strings flags;     ///< of `zero exec`, with which the session goes on
   os::Time created;
   std::optional<os::Time> expires;

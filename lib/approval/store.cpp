@@ -26,7 +26,8 @@ void save(const session::Log& log, const Request& request) {
 
 Request matching(std::optional<Request> latest, const std::string& name) {
   if (!latest)
-    throw Error(Exit::usage, concat("the session ", cut(name, '.').first, " has asked for no approval"));
+    throw Error(Exit::usage, concat("the session ", cut(name, '.').first,
+                                    " has asked for no approval; see zero approvals"));
   if (contains(name, ".") && latest->id != name)
     throw Error(Exit::usage, concat(name, " is not that session's latest request; see zero approvals show ",
                                     latest->session()));

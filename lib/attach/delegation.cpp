@@ -40,8 +40,10 @@ child::ExecLaunch launch_of(const SpecialistTask& assignment, const Caller& call
     flags.set("calling-session-id", caller.session_id).set("calling-tool-use-id", assignment.call_id);
     flags.set("session-title", assignment.title).set("tag", specialist.name).set("member", assignment.member);
   }
+  os::Environment environment = run.setup.environment;
+  environment.set(grant::shared_limits_variable, run.shell.shared_limits());
   // The child starts in our directory, so that a relative path in a variable names the same file.
-  return {flags, run.setup.environment, "", assignment.prompt};
+  return {flags, environment, "", assignment.prompt};
 }
 
 }  // namespace

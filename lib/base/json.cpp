@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "base/error.hpp"
 #include "base/json_string.hpp"
 #include "base/text.hpp"
@@ -63,6 +64,20 @@ Json parse(std::string_view text, Comments comments) {
   } catch (const Json::exception& error) {
     throw Error(describe(error));
   }
+}
+
+std::optional<std::string> repeated_key(std::string_view text) {
+  std::vector<std::set<std::string>> open_objects;
+  std::optional<std::string> repeated;
+  const auto note = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
+    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
+    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
+    if (event == Json::parse_event_t::key && !open_objects.back().insert(parsed.get<std::string>()).second)
+      repeated = parsed.get<std::string>();
+    return true;
+  };
+  std::ignore = Json::parse(text, note, false, true);
+  return repeated;
 }
 
 Json parse_or_null(std::string_view text) {

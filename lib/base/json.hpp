@@ -3,6 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ enum class Comments { refused, allowed };
 Json parse(std::string_view text, Comments comments = Comments::refused);
 /// Null when `text` is not JSON.
 Json parse_or_null(std::string_view text);
+/// A key that one object has twice, of which parse() keeps only the last value.
+std::optional<std::string> repeated_key(std::string_view text);
 /// Compact, with sorted keys and with invalid UTF-8 repaired.
 std::string dump(const Json& value);
 /// A value that dump() writes as this text, unchecked. Nothing else can read it.

@@ -1,14 +1,17 @@
 #include "broker/watchdog.hpp"
 
+#include <fcntl.h>
 #include <sys/statvfs.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <map>
 
 #include "base/size.hpp"
 #include "broker/call.hpp"
+#include "broker/own_files.hpp"
 #include "os/file.hpp"
 #include "os/shared_memory.hpp"
 #include "os/subreaper.hpp"
@@ -27,6 +30,11 @@ struct sysinfo host_figures() {
   struct sysinfo figures {};
   sysinfo(&figures);
   return figures;
+}
+
+int64_t host_shared_memory() {
+  const struct sysinfo figures = host_figures();
+  return static_cast<int64_t>(figures.sharedram * figures.mem_unit);
 }
 
 int64_t free_space_at(const Path& path) {
@@ -74,6 +82,28 @@ int64_t space_taken_in(const Path& directory) {
   return bytes;
 }
 
+/// What the deleted files take that these processes have open, as sort and tac keep theirs.
+int64_t space_held_by(const Strings& processes, const std::function<bool(const std::string& file)>& counts) {
+  std::map<os::FileId, int64_t> sizes;
+  for (const std::string& process : processes) {
+    std::error_code gone;
+    for (const auto& entry : std::filesystem::directory_iterator(process + "/fd", gone)) {
+      os::Stat status{};
+      if (stat(entry.path().c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 &&
+          counts(entry.path()))
+        sizes[os::FileId(status)] = status.st_blocks * 512;
+    }
+  }
+  int64_t bytes = 0;
+  for (const auto& [file, size] : sizes) bytes += size;
+  return bytes;
+}
+
+bool is_in_memory(const std::string& file) {
+  const std::string place = std::filesystem::read_symlink(file);
+  return place.starts_with("/memfd:") || place.starts_with("/dev/shm/");
+}
+
 }  // namespace
 
 ResourceBounds::ResourceBounds(const grant::Limits& given, std::vector<Path> temp_directories)
@@ -83,11 +113,19 @@ ResourceBounds::ResourceBounds(const grant::Limits& given, std::vector<Path> tem
       temp_places(std::move(temp_directories)),
       free_at_start(free_space_at(temp_places.front())),
       temp(given.temp.value_or(free_at_start / 4 * 3)),
-      shares(os::make_shared_with_forks<std::array<Share, 64>>()) {}
+      host_shared_memory_at_start(host_shared_memory()),
+      shares_file(given.shared_with.empty() ? temp_places.back() / "shares" : given.shared_with) {
+  using Shares = decltype(shares)::element_type;
+  const os::Fd file(open(shares_file.c_str(), O_RDWR | O_CLOEXEC | (given.shared_with.empty() ? O_CREAT : 0),
+                         S_IRUSR | S_IWUSR));
+  // On a full disk, or once the parent has gone, this run counts for itself.
+  const bool is_usable = file && posix_fallocate(file.get(), 0, sizeof(Shares)) == 0;
+  shares = os::make_shared_with_forks<Shares>(is_usable ? file.get() : -1);
+}
 
-int64_t ResourceBounds::temp_in_excess() const {
+int64_t ResourceBounds::temp_in_excess(const std::function<int64_t()>& also_held) const {
   if (free_at_start - free_space_at(temp_places.front()) <= temp) return 0;
-  int64_t used = 0;
+  int64_t used = also_held ? also_held() : 0;
   for (const Path& place : temp_places) used += space_taken_in(place);
   return used > temp ? used : 0;
 }
@@ -104,7 +142,7 @@ os::Deadline Watchdog::look() {
   try {
     if (next_measure_.passed() || host_figures().procs >= host_tasks_at_limit_) measure_processes();
     if (next_temp_measure_.passed()) measure_temp();
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     // A process or a file went away while it was measured. The next look will do.
   }
   return next_look_ = os::Deadline::after(time_between_looks);
@@ -130,6 +168,11 @@ void Watchdog::measure_processes() {
   int64_t memory = memory_of(processes, "/status", {"RssAnon", "RssShmem", "VmSwap"});
   if (memory + others_memory > bounds_.memory)
     memory = memory_of(processes, "/smaps_rollup", {"Pss_Anon", "Pss_Shmem", "SwapPss"});
+  // Such files count for no process unless it maps them.
+  if (memory + others_memory + host_shared_memory() - bounds_.host_shared_memory_at_start > bounds_.memory) {
+    memory = std::max(
+        memory, memory_of(processes, "/smaps_rollup", {"Pss_Anon", "SwapPss"}) + files_in_memory(processes));
+  }
   if (memory + others_memory > bounds_.memory)
     return end_command(Denial::Kind::memory, format_size(bounds_.memory));
   if (own) std::tie(own->memory, own->processes) = std::tuple(memory, threads);
@@ -137,10 +180,24 @@ void Watchdog::measure_processes() {
   host_tasks_at_limit_ = host_figures().procs + bounds_.processes - all_threads + 1;
 }
 
+int64_t Watchdog::files_in_memory(const Strings& processes) const {
+  if (processes.empty()) return 0;
+  const Path directory = processes.front() + "/root/dev/shm";
+  int64_t bytes = space_held_by(processes, is_in_memory);
+  if (!std::filesystem::equivalent(directory, "/dev/shm")) return bytes + space_taken_in(directory);
+  for (const os::DirectoryEntry& entry : os::list_directory(directory)) {
+    if (os::Stat status{};
+        lstat((directory / entry.name).c_str(), &status) == 0 && is_own_shm_file(status, record_))
+      bytes += status.st_blocks * 512;
+  }
+  return bytes;
+}
+
 /// Only a command that adds to it is ended, so that another can clean up.
 void Watchdog::measure_temp() {
   const os::Time start = os::now();
-  const int64_t used = bounds_.temp_in_excess();
+  const int64_t used = bounds_.temp_in_excess(
+      [this] { return space_held_by(descendants(bounds_.processes).first, std::not_fn(is_in_memory)); });
   if (used > std::exchange(temp_used_, used))
     end_command(Denial::Kind::temp_space, format_size(bounds_.temp));
   // A build that fills the disk elsewhere makes each look a walk, which may take a twentieth of the time.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <memory>
 
 #include "broker/shared_record.hpp"
@@ -12,12 +13,12 @@ namespace zero::broker {
 
 /// A run's limits, with a default for each that was not given.
 struct ResourceBounds {
-  /// `temp_directories` are on one file system, and the first exists.
+  /// `temp_directories` are on one file system, and the first exists. No command can reach the last.
   ResourceBounds(const grant::Limits& given, std::vector<Path> temp_directories);
 
   /// What temp files take, if that is over the limit, and else 0. It costs nothing unless the disk has filled
-  /// that much.
-  int64_t temp_in_excess() const;
+  /// that much. `also_held` gives the size of the files that have no name any more.
+  int64_t temp_in_excess(const std::function<int64_t()>& also_held = {}) const;
 
   /// What each command that runs just now has taken, so that the limits hold for all together.
   struct Share {
@@ -31,6 +32,8 @@ struct ResourceBounds {
   std::vector<Path> temp_places;
   int64_t free_at_start;
   int64_t temp;
+  int64_t host_shared_memory_at_start;
+  Path shares_file;  ///< the same for a run and its specialists
   std::shared_ptr<std::array<Share, 64>> shares;
 };
 
@@ -46,6 +49,7 @@ class Watchdog {
 
  private:
   void measure_processes();
+  int64_t files_in_memory(const Strings& processes) const;
   void measure_temp();
   void end_command(Denial::Kind why, const std::string& limit);
 

@@ -28,6 +28,13 @@ Json parse_document(std::string_view text, const std::string& source) {
   }
 }
 
+/// Empty if there is no such file.
+std::string text_of(const Path& path) try {
+  return path.empty() ? "" : os::read_small_file(path, max_document_size).value_or("");
+} catch (const Error& error) {
+  throw Error(Exit::setup, error.what());
+}
+
 std::vector<Setting> read_file(const Path& path, Layer layer, const Warn& warn) {
   const Json document = read_json_file(path);
   return document.is_null() ? std::vector<Setting>() : read_document(document, layer, path, warn);
@@ -159,8 +166,20 @@ std::vector<Setting> read_provider_command(const os::Environment& environment, c
 }  // namespace
 
 Settings load_system_file() {
+  const std::string text = text_of(system_file);
+  // Either of these would lift the policy in silence.
+  for (const Path& path : {Path(system_file), Path(system_file).parent_path()}) {
+    if (std::error_code absent;
+        text.empty() && std::filesystem::is_symlink(path, absent) && !std::filesystem::exists(path, absent))
+      throw Error(Exit::setup, concat(path, " is a link to nothing"));
+  }
+  const Json document = parse_json_file(text, system_file);
   Settings settings;
-  for (Setting& setting : read_file(system_file, Layer::system, nullptr)) settings.add(std::move(setting));
+  if (document.is_null()) return settings;
+  if (const std::optional<std::string> key = json::repeated_key(text))
+    throw Error(Exit::setup, concat(system_file, ": an object has the key \"", *key, "\" twice"));
+  for (Setting& setting : read_document(document, Layer::system, system_file, nullptr))
+    settings.add(std::move(setting));
   return settings;
 }
 
@@ -195,13 +214,7 @@ Settings load(const Path& workspace, const os::Environment& environment, const W
 }
 
 Json read_json_file(const Path& path) {
-  std::optional<std::string> text;
-  try {
-    if (!path.empty()) text = os::read_small_file(path, max_document_size);
-  } catch (const Error& error) {
-    throw Error(Exit::setup, error.what());
-  }
-  return parse_json_file(text.value_or(""), path);
+  return parse_json_file(text_of(path), path);
 }
 
 Json parse_json_file(std::string_view text, const Path& path) {

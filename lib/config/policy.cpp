@@ -12,9 +12,14 @@ Level highest_level(const Settings& settings) {
                                                       : Level::high);
 }
 
-bool policy_allows_unsafe(const Settings& settings) {
+void require_permitted(const Settings& settings, std::optional<Level> level, bool is_unsafe) {
   const auto is_policy = [](const Setting& setting) { return setting.key.starts_with("policy."); };
-  return settings.get<bool>("policy.allowUnsafe").value_or(std::ranges::none_of(settings.all(), is_policy));
+  if (is_unsafe &&
+      !settings.get<bool>("policy.allowUnsafe").value_or(std::ranges::none_of(settings.all(), is_policy)))
+    throw beyond_policy("--skip-permissions-unsafe", "allowUnsafe");
+  if (const Level highest = highest_level(settings); level > highest)
+    throw Error(Exit::setup, concat(flag_for(*level), " goes beyond the policy in ", system_file,
+                                    ", which allows ", name_of(highest)));
 }
 
 bool policy_lists(const Settings& settings, std::string_view key,
@@ -39,6 +44,17 @@ bool undercuts_policy(const Setting& setting, const Settings& settings) {
   };
   return setting.section == Section::models && setting.key.ends_with("Price") &&
          std::ranges::any_of(settings.all(), caps_dollars);
+}
+
+std::string with_ceiling_named(const std::string& reason, const Settings& settings) {
+  for (const auto& [flag, key] : {std::pair{"--max-turns", "policy.maxTurns"},
+                                  {"--max-tokens", "policy.maxTokens"},
+                                  {"--max-cost", "policy.maxCost"},
+                                  {"--timeout", "policy.timeout"}}) {
+    if (reason.ends_with(concat("raise ", flag)) && settings.find(Section::top, "", key))
+      return concat(reason, ", which can't exceed ", key, " in ", system_file);
+  }
+  return reason;
 }
 
 Error beyond_policy(std::string_view what, std::string_view key) {

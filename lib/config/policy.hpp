@@ -11,7 +11,8 @@ constexpr const char* system_file = "/etc/zero/config.json";
 
 /// A list of hosts or sockets is a ceiling only below the level that opens them all, so it lowers this too.
 Level highest_level(const Settings& settings);
-bool policy_allows_unsafe(const Settings& settings);
+/// Throws unless the policy allows what the flags ask for.
+void require_permitted(const Settings& settings, std::optional<Level> level, bool is_unsafe);
 /// Whether the policy's list `key` has an item that `covers` what is wanted, or there is no such list.
 bool policy_lists(const Settings& settings, std::string_view key,
                   const std::function<bool(const std::string&)>& covers);
@@ -19,6 +20,9 @@ bool policy_lists(const Settings& settings, std::string_view key,
 bool policy_allows_provider(const Settings& settings, const std::string& name);
 /// Whether a setting would undo a ceiling, as a price of 0 would.
 bool undercuts_policy(const Setting& setting, const Settings& settings);
+
+/// For a `reason` that ends with the advice to raise a flag: adds the ceiling on that flag, if there is one.
+std::string with_ceiling_named(const std::string& reason, const Settings& settings);
 
 Error beyond_policy(std::string_view what, std::string_view key);
 

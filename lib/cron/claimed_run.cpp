@@ -136,8 +136,7 @@ class ClaimedRun {
   }
 
   void deliver_request(const child::RunSummary& summary) {
-    const approval::Request request = approval::find_request(
-        session::Store(config::Directories(surroundings_.for_agent()).data), summary.session_id);
+    const approval::Request request = approval::find_request(sessions(), summary.session_id);
     record_.approval = request.id;
     record_.exit = Exit::waiting;
     if (const std::string complaint = tell("--on-approval", spec().on_approval, request.shown());
@@ -199,13 +198,24 @@ class ClaimedRun {
     // A "no" is a change too, so that a fault which comes back is reported again.
     if (spec().if_changed && input.empty())
       seen_ = result.status == 0 ? sha256_hex(concat(spec().prompt, '\0', result.output)) : "";
-    if (result.status != 0 || seen_ == firing_.job.delivered) {
+    if (result.status != 0 || (seen_ == firing_.job.delivered && !has_request_expired())) {
       end(RunStatus::skipped, std::nullopt,
           result.status != 0 ? result.complaint : "--if printed the same as for the last delivered run");
       return std::nullopt;
     }
     if (result.fault) warn(result.fault_message);
     return result.output;
+  }
+
+  /// Else one mail that was missed would leave the fault unmended for good.
+  bool has_request_expired() const {
+    const std::string& session = firing_.job.waiting_session;
+    const auto request = session.empty() ? std::nullopt : approval::request_of(sessions(), session);
+    return request && request->state == approval::Request::State::expired;
+  }
+
+  session::Store sessions() const {
+    return session::Store(config::Directories(surroundings_.for_agent()).data);
   }
 
   /// Runs --then or --on-failure, and returns a message if it failed.
@@ -234,9 +244,8 @@ class ClaimedRun {
 
   /// The agent of a process that was killed lives a moment longer.
   bool may_have_acted(const std::string& session) const {
-    const session::Store sessions(config::Directories(surroundings_.for_agent()).data);
-    const Path directory = sessions.directory_of(session);
-    return session.empty() || !std::filesystem::exists(directory) || !sessions.await_idle(session, 2s) ||
+    const Path directory = sessions().directory_of(session);
+    return session.empty() || !std::filesystem::exists(directory) || !sessions().await_idle(session, 2s) ||
            session::Progress::of(directory, 0).has_acted;
   }
 
@@ -275,6 +284,8 @@ class ClaimedRun {
     job.tally.add(record_);
     if (alert_is_delivered_) job.tally.note_alert(record_);
     if (seen_ && !record_.went_wrong()) job.delivered = *seen_;
+    if (seen_ && !record_.went_wrong() && record_.status != RunStatus::skipped)
+      job.waiting_session = record_.status == RunStatus::waiting ? record_.session : "";
     if (record_.event > 0) settle_event(job, record_, agent_has_acted_);
     firing_.job.next = job.next;
   }

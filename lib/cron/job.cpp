@@ -54,6 +54,7 @@ Json job_json(const Job& job) {
   if (job.claim) object["claim"] = record_json(*job.claim, job.id);
   if (job.delay > 0s) object["delaySeconds"] = job.delay.count();
   if (!job.delivered.empty()) object["delivered"] = job.delivered;
+  if (!job.waiting_session.empty()) object["waitingSession"] = job.waiting_session;
   if (job.queue.added > 0) object["queue"] = queue_json(job.queue);
   if (job.tally.last) object["tally"] = tally_json(job.tally, job.id);
   return object;
@@ -62,15 +63,16 @@ Json job_json(const Job& job) {
 Job read_job(std::string id, const Json& object) {
   check_version(object);
   Job job{.id = std::move(id),
-          .spec = read_spec(object,
-                            {"version", "id", "createdAt", "plannedAt", "fireCount", "lastRun", "nextRunAt",
-                             "latestSlot", "claim", "delaySeconds", "delivered", "queue", "tally"}),
+          .spec = read_spec(object, {"version", "id", "createdAt", "plannedAt", "fireCount", "lastRun",
+                                     "nextRunAt", "latestSlot", "claim", "delaySeconds", "delivered",
+                                     "waitingSession", "queue", "tally"}),
           .created = instant_at(object, "createdAt").value_or(Instant()),
           .next = instant_at(object, "nextRunAt"),
           .planned = instant_at(object, "plannedAt").value_or(Instant()),
           .latest_slot = instant_at(object, "latestSlot"),
           .fire_count = json::count(object, "fireCount"),
           .delivered = json::text(object, "delivered"),
+          .waiting_session = json::text(object, "waitingSession"),
           .queue = read_queue(json::member(object, "queue")),
           .tally = read_tally(json::member(object, "tally"))};
   job.delay =

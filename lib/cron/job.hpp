@@ -33,6 +33,7 @@ struct Job {
   std::optional<RunRecord> claim;
   std::chrono::seconds delay{};  ///< how long after each slot it fires; drawn once from --jitter
   std::string delivered;         ///< for --if-changed, a digest of what the last delivered run saw
+  std::string waiting_session;   ///< that run's, if it delivered a request for approval
   EventQueue queue;
   Tally tally;
 

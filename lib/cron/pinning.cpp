@@ -1,11 +1,13 @@
 #include "cron/pinning.hpp"
 
 #include "child/exec.hpp"
+#include "config/policy.hpp"
 #include "credential/inventory.hpp"
 #include "cron/job_environment.hpp"
 #include "cron/slash_command.hpp"
 #include "model/selection.hpp"
 #include "session/store.hpp"
+#include "setup/grants.hpp"
 
 namespace zero::cron {
 namespace {
@@ -93,7 +95,11 @@ void pin(Spec& spec, const setup::Options& options, const os::Environment& envir
                              environment, masker,
                              [&](const std::string& message) { warn(masker.mask(message)); });
     spec.directory = setup.directory;
-    if (!spec.level) spec.level = options.unsafe ? Level::high : setup.settings.level("autonomy");
+    config::require_permitted(setup.settings, spec.level, options.unsafe);
+    setup::check_grants(options.grants, setup.settings);
+    if (!spec.level)
+      spec.level = std::min(options.unsafe ? Level::high : setup.settings.level("autonomy"),
+                            config::highest_level(setup.settings));
     spec.check();
     try_flags(spec, options, setup);
     Spec expanded = with_command_expanded(spec, environment, setup.warn);

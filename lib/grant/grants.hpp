@@ -14,7 +14,11 @@ struct Limits {
   std::optional<int64_t> memory;
   std::optional<int64_t> processes;  ///< threads included
   std::optional<int64_t> temp;
+  Path shared_with;  ///< for a specialist, the file in which its parent counts what commands take
 };
+
+/// Names that file to a specialist.
+constexpr const char* shared_limits_variable = "ZERO_SHARED_LIMITS";
 
 /// A credential that commands use without holding it.
 struct Secret {

@@ -5,6 +5,7 @@
 
 #include "base/duration.hpp"
 #include "base/json.hpp"
+#include "base/path.hpp"
 #include "hooks/condition.hpp"
 #include "hooks/events.hpp"
 #include "hooks/matcher.hpp"
@@ -34,6 +35,7 @@ struct Hook {
   bool enabled = true;  ///< false also if its whole file is turned off
 
   Scope scope = Scope::user;
+  Path own_directory;  ///< where a required hook runs, so that no workspace supplies its script
   bool trusted = true;
   bool shared_format = false;
   std::string pointer;  ///< to its entry in its file

@@ -17,6 +17,8 @@ void add_file(const Path& file, std::string_view text, Scope scope, Loaded& load
   try {
     if (is_blank(text)) throw Error("it is empty");
     Document document = read_document(parse_text(text), scope);
+    for (Hook& hook : document.hooks)
+      hook.own_directory = scope == Scope::system ? file.parent_path() : Path();
     std::ranges::move(document.hooks, std::back_inserter(loaded.hooks));
     for (const std::string& warning : document.warnings)
       loaded.problems.push_back({concat(file, ": ", warning), "correct or remove it"});
@@ -83,8 +85,10 @@ void add_plugins(const extension::Plugins& plugins, Loaded& loaded) {
   }
 }
 
-/// They come last, so that they judge a call as the other hooks have left it.
-void add_required(Loaded& loaded) {
+}  // namespace
+
+Loaded load_required() {
+  Loaded loaded;
   for (const Path file : config::load_system_file().get<Strings>("policy.hooks").value_or(Strings())) {
     try {
       if (!file.is_absolute()) throw Error(concat(file, " is not an absolute path"));
@@ -94,9 +98,8 @@ void add_required(Loaded& loaded) {
           {concat("policy.hooks: ", error.what()), "tell this host's administrator", true});
     }
   }
+  return loaded;
 }
-
-}  // namespace
 
 Path file_of(Scope scope, const Path& workspace, const os::Environment& environment) {
   Path file = scope == Scope::user ? config::user_file(environment) : config::project_file(workspace);
@@ -130,7 +133,10 @@ Loaded load(const Path& workspace, const os::Environment& environment, const con
     return std::pair(hook.shared_format ? std::string_view() : std::string_view(hook.id), hook.scope);
   });
   add_plugins(plugins, loaded);
-  add_required(loaded);
+  // These come last, so that they judge a call as the other hooks have left it.
+  Loaded required = load_required();
+  std::ranges::move(required.hooks, std::back_inserter(loaded.hooks));
+  std::ranges::move(required.problems, std::back_inserter(loaded.problems));
   return loaded;
 }
 

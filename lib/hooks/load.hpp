@@ -38,4 +38,7 @@ struct Loaded {
 Loaded load(const Path& workspace, const os::Environment& environment, const config::ProjectTrust& trust,
             const extension::Plugins& plugins);
 
+/// Those that the policy names, which load() includes.
+Loaded load_required();
+
 }  // namespace zero::hooks

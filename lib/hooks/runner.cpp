@@ -18,6 +18,18 @@ std::string_view audit_status(HookDecision decision) {
   return decision == HookDecision::allow ? "completed" : decision == HookDecision::fail ? "error" : "blocked";
 }
 
+/// PATH, BASH_ENV and many more could have another program run in a required hook's place.
+void keep_from_user(os::Program& program, const Path& directory) {
+  os::Environment kept;
+  kept.set("PATH", os::usual_path);
+  for (const auto& [name, value] : program.environment.all()) {
+    if (is_one_of(name, "USER LOGNAME LANG TZ CLAUDE_PROJECT_DIR PYTHONDONTWRITEBYTECODE"))
+      kept.set(name, value);
+  }
+  program.environment = std::move(kept);
+  program.directory = directory;
+}
+
 }  // namespace
 
 Runner::Runner(HookContext host) : host_(std::move(host)) {
@@ -58,9 +70,10 @@ HookVerdict Runner::run(const Hook& hook, const Json& payload) {
 
 os::Captured Runner::execute(const Hook& hook, const std::string& input) const {
   try {
-    os::Captured result = os::capture(
-        {config::with_project_directory(hook.arguments, host_.workspace), host_.environment, host_.workspace},
-        input, hook.timeout, max_output);
+    os::Program program{config::with_project_directory(hook.arguments, host_.workspace), host_.environment,
+                        host_.workspace};
+    if (hook.scope == Scope::system) keep_from_user(program, hook.own_directory);
+    os::Captured result = os::capture(program, input, hook.timeout, max_output);
     if (!result.status) result.trouble.insert(0, "it ");
     return result;
   } catch (const Error& error) {

@@ -6,6 +6,8 @@
 
 namespace zero::os {
 
+constexpr const char* usual_path = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
 /// Environment variables as a value. Only main() reads the real ones; all else is handed this.
 class Environment {
  public:

@@ -2,6 +2,7 @@
 
 #include "approval/store.hpp"
 #include "base/utf8.hpp"
+#include "config/policy.hpp"
 #include "model/selection.hpp"
 #include "run/verification.hpp"
 
@@ -44,7 +45,9 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
 void Run::settle_earlier_request(session::Log& log) {
   using State = approval::Request::State;
   if (!options_.approved.empty()) {
-    approved_call_ = bench_.asker().let_pass(approval::decide(log, options_.approved, State::approved));
+    approval::Request approved = approval::decide(log, options_.approved, State::approved);
+    bench_.gatekeeper().aim_at(approved.targets);
+    approved_call_ = bench_.asker().let_pass(std::move(approved));
     return start_.add_news("A person has approved it, so it runs now, once, and nothing else with it.");
   }
   const auto request = log.summary().status == "waiting"
@@ -68,6 +71,7 @@ void Run::leave_request(agent::Outcome& outcome) {
     if (const auto* turn = std::get_if<AssistantMessage>(&message)) request->explanation = trim(turn->text);
   }
   request->explanation = utf8::head(masker_.as_known().mask(request->explanation), longest_explanation);
+  request->targets = bench_.gatekeeper().targets();
   approval::submit(*parts_.journal.log(), *request);
   outcome = {Exit::waiting, concat(utf8::one_line(request->summary(), longest_summary),
                                    " waits for approval; see zero approvals show ", request->id)};
@@ -87,6 +91,7 @@ Exit Run::perform(const std::function<agent::Outcome()>& work) {
   } catch (const std::exception& error) {
     outcome = outcome_of(error);
   }
+  outcome.reason = config::with_ceiling_named(outcome.reason, parts_.setup.settings);
   event::RunEnded end = ending(outcome);
   if (outcome.exit == Exit::waiting) end.approval_id = bench_.asker().pending()->id;
   end.refusals = bench_.toolbox().refusals();

@@ -62,6 +62,8 @@ class ConfinedShell : public tools::Shell {
     return work();
   }
 
+  Path shared_limits() override { return usual_.shared_limits(); }
+
   std::optional<workspace::PrivateView> redirect(const Path& path, workspace::Access access) override {
     return usual_.redirect(path, access);
   }

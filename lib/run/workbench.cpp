@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/wildcard.hpp"
-#include "config/policy.hpp"
 #include "run/shells.hpp"
 #include "setup/grants.hpp"
 #include "setup/known_secrets.hpp"
@@ -21,16 +20,6 @@ constexpr Duration inline_command_timeout = 2min;
 bool may_write(const setup::Plan& plan) {
   return plan.highest_level > Level::read &&
          (plan.level > Level::read || !plan.allowed_tools.empty() || plan.input.interactive);
-}
-
-void require_permitted_roots(workspace::Workspace& workspace, const config::Settings& settings) {
-  for (const workspace::Root& root : workspace.roots()) {
-    const auto covers = [&](const std::string& limit) {
-      return workspace::PathSet({limit}, "/", workspace.secrets().home()).contains(root.path);
-    };
-    if (root.access == workspace::Access::write && !config::policy_lists(settings, "writeRoots", covers))
-      throw config::beyond_policy(concat("writing to ", root.path), "writeRoots");
-  }
 }
 
 tools::PermissionRules rules_of(const setup::Plan& plan, const config::Settings& settings) {
@@ -53,13 +42,29 @@ std::optional<Refusal> why_no_shell(const setup::Options& options) {
   return std::nullopt;
 }
 
+bool is_known(const std::string& pattern, const Strings& tools, const attach::Attachments& attachments) {
+  return std::ranges::any_of(attachments, [&](const auto& one) { return one->may_lack_tool(pattern); }) ||
+         std::ranges::any_of(tools, [&](const std::string& tool) { return wildcard_match(pattern, tool); });
+}
+
+/// A config serves many runs, not all of which have each tool. But a misspelt name would let a call pass
+/// unasked.
+void check_configured_asks(const setup::Setup& setup, const Strings& tools,
+                           const attach::Attachments& attachments) {
+  for (const std::string& pattern : setup.settings.joined(config::Section::top, "ask")) {
+    if (is_known(pattern, tools, attachments) || pattern.starts_with("mcp_")) continue;
+    const std::string hint = spelling_hint(pattern, tools);
+    const std::string complaint =
+        concat("the config's ask names '", pattern, "', which is no tool of this run");
+    if (!hint.empty()) throw Error(Exit::setup, complaint + hint);
+    setup.warn(complaint + "; see zero exec --list-tools");
+  }
+}
+
 void require_known(std::string_view option, const Strings& patterns, const Strings& tools,
                    const attach::Attachments& attachments) {
   for (const std::string& pattern : patterns) {
-    if (std::ranges::any_of(attachments, [&](const auto& one) { return one->may_lack_tool(pattern); }))
-      continue;
-    if (std::ranges::any_of(tools, [&](const std::string& tool) { return wildcard_match(pattern, tool); }))
-      continue;
+    if (is_known(pattern, tools, attachments)) continue;
     const std::string hint = spelling_hint(pattern, tools);
     throw Error(Exit::usage, concat(option, ": there is no tool '", pattern, "'",
                                     hint.empty() ? "; the tools are " + join(tools, ", ") : hint));
@@ -93,8 +98,9 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
                    setup.directories.home),
       variables_(setup::variables_for_commands(plan.options.passed_variables, setup.settings,
                                                setup.environment, setup.masker, plan.grants)),
-      gatekeeper_(setup::in_workspace(plan.grants, workspace_, may_write(plan), warn_), setup.environment,
-                  setup.environment_for_user_commands(), workspace_.directory(), setup.masker),
+      gatekeeper_(setup::in_workspace(plan.grants, workspace_, may_write(plan), setup.settings, warn_),
+                  setup.environment, setup.environment_for_user_commands(), workspace_.directory(),
+                  setup.masker),
       shell_(plan.options.unsafe ? unconfined_shell(variables_.passed, context_)
                                  : confined_shell({level(), variables_,
                                                    [this] { return scripts_of(attachments_); }, &gatekeeper_},
@@ -107,7 +113,6 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
                filters_in({this, &path_repair_}, attachments_, approvals_.get(), asker_), setup.masker,
                events) {
   if (plan.options.shared.secrets) workspace_.secrets().assume_taught();
-  if (may_write(plan)) require_permitted_roots(workspace_, setup.settings);
   gatekeeper_.ask = std::bind_front(&Asker::ask_about, &asker_);
   gatekeeper_.on_outside_run = [&events](const Strings& command, bool has_ended, std::optional<int> status) {
     events.emit(event::RanOutside{command, has_ended, status});
@@ -157,6 +162,7 @@ std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
   const Strings enabled = options.enabled_tools.value_or(Strings());
   require_known("--allow", options.allow, names, attachments_);
   require_known("--ask", options.ask, names, attachments_);
+  if (options.session.depth == 0) check_configured_asks(run_.setup, names, attachments_);
   require_known("--deny", options.deny, names, attachments_);
   require_known("--enabled-tools", enabled, names, attachments_);
   require_known("--disabled-tools", options.disabled_tools, names, attachments_);

@@ -30,6 +30,7 @@ class Workbench : private CallFilter {
   const tools::Permissions& permissions() const { return permissions_; }
   /// Null when there is nobody to ask.
   interactive::Approvals* approvals() { return approvals_.get(); }
+  sandbox::Gatekeeper& gatekeeper() { return gatekeeper_; }
   Asker& asker() { return asker_; }
   int64_t window() const { return window_; }
   Level level() const { return permissions_.level(); }

@@ -57,7 +57,7 @@ CommandEnvironment command_environment(const os::Environment& environment, const
       throw Error(Exit::usage, "--env takes a variable's name; set its value outside");
   }
   CommandEnvironment result{
-      os::Environment({{"PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"},
+      os::Environment({{"PATH", os::usual_path},
                        {"GIT_EDITOR", "true"},
                        {"GIT_PAGER", "cat"},
                        {"GIT_TERMINAL_PROMPT", "0"},

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/utf8.hpp"
+#include "base/wildcard.hpp"
 #include "grant/viewers.hpp"
 #include "net/tcp.hpp"
 #include "sandbox/lister.hpp"
@@ -14,6 +16,15 @@ using Kind = broker::Errand::Kind;
 
 /// A connection takes several descriptors, and commands must not use up zero's.
 constexpr size_t most_errands = 100;
+
+bool names_target(const std::string& variable) {
+  static const Strings patterns = split(
+      "KUBECONFIG PGHOST PGPORT PGDATABASE PGUSER PGSERVICE COMPOSE_FILE COMPOSE_PROJECT_NAME *_HOST *_ADDR "
+      "*_PROFILE *_REGION *_CONTEXT *_NAMESPACE *_PROJECT *_WORKSPACE *_INVENTORY *_ENV",
+      " ");
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& pattern) { return wildcard_match(pattern, variable); });
+}
 
 os::Fd await_descriptor(const os::Fd& socket) {
   os::wait_readable(socket.get(), os::Deadline::never());
@@ -34,6 +45,23 @@ Gatekeeper::Gatekeeper(grant::Grants grants, const os::Environment& own, os::Env
       egress_(grants_, own) {
   for (const char* name : {"PAGER", "GIT_PAGER", "SYSTEMD_PAGER"}) for_programs_.set(name, "cat");
   egress_.on_other_host = [this](const std::string& host) { blocks_.push_back(block_of_host(host)); };
+}
+
+Strings Gatekeeper::targets() const {
+  Strings found;
+  for (const auto& [name, value] : for_programs_.all()) {
+    if (names_target(name) && utf8::is_valid(value) && masker_.as_known().find(value).empty())
+      found.push_back(concat(name, "=", value));
+  }
+  return found;
+}
+
+void Gatekeeper::aim_at(const Strings& earlier) {
+  for (const std::string& target : targets()) for_programs_.unset(std::string(cut(target, '=').first));
+  for (const std::string& target : earlier) {
+    const auto [name, value] = cut(target, '=');
+    for_programs_.set(std::string(name), std::string(value));
+  }
 }
 
 int Gatekeeper::socket() {
@@ -131,6 +159,7 @@ void Gatekeeper::run_granted(const broker::Errand& errand, StubConnection& stub)
   if (errand.directory != directory_)
     throw Error(concat("a granted command runs only in ", directory_, "; cd there first"));
   if (errand.kind == Kind::ask && !is_approved(errand, stub)) return;
+  host_arguments_.learn();  // it may list processes
   if (on_outside_run) on_outside_run(errand.words, false, std::nullopt);
   const std::optional<int> status = stub.run({.arguments = errand.words,
                                               .environment = for_programs_,

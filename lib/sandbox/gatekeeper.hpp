@@ -38,6 +38,11 @@ class Gatekeeper {
   /// What it has refused since the last call.
   std::vector<Block> take_blocks();
 
+  /// NAME=VALUE for the variables that say which cluster, account or server a program outside acts on.
+  Strings targets() const;
+  /// Puts those of an earlier run in the place of ours.
+  void aim_at(const Strings& earlier);
+
  private:
   void serve();
   void carry_out(const broker::Errand& errand, os::Fd socket);

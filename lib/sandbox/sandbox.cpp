@@ -88,6 +88,10 @@ std::shared_ptr<Oversight> Sandbox::oversight() {
   return oversight_;
 }
 
+Path Sandbox::shared_limits() {
+  return oversight() ? oversight_->bounds.shares_file : Path();
+}
+
 void Sandbox::release() {
   if (parts_ && !parts_->guard.has_background_processes() && !parts_->guard.has_commands()) parts_.reset();
 }

@@ -88,6 +88,8 @@ class Sandbox {
 
   /// For the file tools: where a path lies that means something else to commands than to the host.
   std::optional<workspace::PrivateView> redirect(const Path& path, workspace::Access access);
+  /// The file through which another run's commands come under the limits of ours.
+  Path shared_limits();
   /// Why commands run without namespaces; empty if they have them or none has run yet.
   std::string why_no_namespaces() const;
 

@@ -17,6 +17,7 @@
 #include "sandbox/probe.hpp"
 #include "service/credential_check.hpp"
 #include "service/installation.hpp"
+#include "setup/grants.hpp"
 #include "upkeep/retention.hpp"
 
 namespace zero::service {
@@ -40,6 +41,13 @@ Checks examine_credentials(const setup::Setup& setup, bool live) {
     checks.back().name.insert(0, "credential ");
   }
   return checks;
+}
+
+/// There is nothing to say of sound ones.
+Checks examine_grants(const setup::Setup& setup) {
+  setup::check_policy(setup.settings);
+  setup::check_grants({}, setup.settings);
+  return {};
 }
 
 Checks examine_tls(const setup::Setup& setup) {
@@ -159,6 +167,7 @@ Checks examine(const setup::Setup& setup, bool live) {
     const char* fix;  ///< for an Error that it throws
   };
   const Part parts[]{
+      {"config", examine_grants, "correct that setting; see zero-config(5)"},
       {"provider", examine_provider, "store a key with zero credential set PROVIDER; see zero providers"},
       {"credential", [&](const setup::Setup& same) { return examine_credentials(same, live); },
        "see zero credential check"},

@@ -6,7 +6,9 @@
 
 #include "base/size.hpp"
 #include "config/policy.hpp"
+#include "config/provider.hpp"
 #include "credential/inventory.hpp"
+#include "hooks/load.hpp"
 #include "os/random.hpp"
 #include "shell/spelling.hpp"
 
@@ -60,8 +62,7 @@ class GrantReader {
     const auto add = [&](const std::string& text, const std::string& source, Exit exit, bool is_exempt) {
       const Rule& rule = all.emplace_back(parsed<Rule>(text, source, exit));
       const auto covers = [&](const std::string& limit) {
-        return parsed<Rule>(limit, concat(config::system_file, ": policy.", ceiling), Exit::setup)
-            .covers(rule);
+        return parsed_ceiling<Rule>(limit, ceiling).covers(rule);
       };
       if (!is_exempt && !config::policy_lists(settings_, ceiling, covers))
         throw config::beyond_policy(concat(source, " ", shell::quoted(text)), ceiling);
@@ -75,6 +76,12 @@ class GrantReader {
             setting.layer == config::Layer::system);
     }
     return all;
+  }
+
+  template <typename Rule>
+  void check_ceiling(std::string_view ceiling) const {
+    for (const std::string& limit : settings_.get<Strings>(concat("policy.", ceiling)).value_or(Strings()))
+      parsed_ceiling<Rule>(limit, ceiling);
   }
 
   std::optional<int64_t> limit(std::optional<int64_t> given, std::string_view key) const {
@@ -99,28 +106,28 @@ class GrantReader {
     }
   }
 
+  template <typename Rule>
+  static Rule parsed_ceiling(const std::string& text, std::string_view ceiling) {
+    return parsed<Rule>(text, concat(config::system_file, ": policy.", ceiling), Exit::setup);
+  }
+
   const config::Settings& settings_;
   bool impersonal_;
 };
 
-grant::Secret secret_for(const SecretRule& rule, const std::vector<grant::Secret>& earlier,
-                         const os::Environment& environment) {
-  const auto same = std::ranges::find(earlier, rule.variable, &grant::Secret::variable);
-  if (same != earlier.end()) return {rule.variable, rule.host, same->value, same->stand_in};
-  const std::string value = credential::find_secret(rule.variable, environment);
+std::string value_of_secret(const std::string& name, const os::Environment& environment) {
+  std::string value = credential::find_secret(name, environment);
   if (value.empty())
-    throw Error(Exit::setup, concat("the secret ", rule.variable,
-                                    " is not set; store it with: zero credential set ", rule.variable));
+    throw Error(Exit::setup,
+                concat("the secret ", name, " is not set; store it with: zero credential set ", name));
   if (value.size() < shortest_secret || value.find_first_of("\r\n") != npos)
-    throw Error(Exit::setup, concat("the secret ", rule.variable, " must be one line of at least ",
-                                    shortest_secret, " characters"));
-  return {rule.variable, rule.host, value, os::random_hex(value.size())};
+    throw Error(Exit::setup, concat("the secret ", name, " must be one line of at least ", shortest_secret,
+                                    " characters"));
+  return value;
 }
 
-}  // namespace
-
-grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& settings,
-                             const os::Environment& environment, mask::Masker& masker, bool impersonal) {
+/// The secrets have their names and hosts, but no values yet.
+grant::Grants read_grants(const GrantOptions& given, const config::Settings& settings, bool impersonal) {
   const GrantReader reader(settings, impersonal);
   grant::Grants grants{
       .allow_run = reader.rules<grant::RunRule>("--allow-run", given.allow_run, "allowRun", "allowRun"),
@@ -130,8 +137,7 @@ grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& 
       .limits = {reader.limit(given.limits.memory, "maxMemory"),
                  reader.limit(given.limits.processes, "maxProcesses"),
                  reader.limit(given.limits.temp, "maxTemp")},
-      .sees_host = !impersonal,
-      .users_path = environment.get("PATH")};
+      .sees_host = !impersonal};
   for (const SocketRule& rule :
        reader.rules<SocketRule>("--allow-socket", given.sockets, "allowSockets", "allowSockets"))
     grants.sockets.push_back(rule.path);
@@ -140,17 +146,55 @@ grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& 
     if (!settings.get<Strings>("policy.secrets"))
       GrantReader(settings, true)
           .rules<grant::HostRule>("the secret's host", {rule.host.text()}, "", "allowNet");
-    masker.add_secret(grants.secrets.emplace_back(secret_for(rule, grants.secrets, environment)).value);
+    grants.secrets.push_back({rule.variable, rule.host});
     grants.hosts.push_back(rule.host);
   }
   return grants;
 }
 
+}  // namespace
+
+grant::Grants resolve_grants(const GrantOptions& given, const config::Settings& settings,
+                             const os::Environment& environment, mask::Masker& masker, bool impersonal) {
+  grant::Grants grants = read_grants(given, settings, impersonal);
+  grants.users_path = environment.get("PATH");
+  grants.limits.shared_with = environment.get(grant::shared_limits_variable);
+  for (grant::Secret& secret : grants.secrets) {
+    secret.value = value_of_secret(secret.variable, environment);
+    const grant::Secret& first =
+        *std::ranges::find(grants.secrets, secret.variable, &grant::Secret::variable);
+    secret.stand_in = &first == &secret ? os::random_hex(secret.value.size()) : first.stand_in;
+    masker.add_secret(secret.value);
+  }
+  return grants;
+}
+
+void check_grants(const GrantOptions& given, const config::Settings& settings) {
+  read_grants(given, settings, false);
+}
+
+void check_policy(const config::Settings& settings) {
+  const GrantReader reader(settings, false);
+  reader.check_ceiling<grant::RunRule>("allowRun");
+  reader.check_ceiling<grant::HostRule>("allowNet");
+  reader.check_ceiling<SocketRule>("allowSockets");
+  reader.check_ceiling<SecretRule>("secrets");
+  const std::string source = concat(config::system_file, ": policy.");
+  for (const std::string& name : settings.get<Strings>("policy.providers").value_or(Strings()))
+    config::find_provider(config::providers(settings), name, Exit::setup, source + "providers");
+  hooks::load_required().require_sound();
+}
+
 grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace, bool may_write,
-                           const config::Warn& warn) {
+                           const config::Settings& settings, const config::Warn& warn) {
   const Path system_programs = "/usr/bin";
   for (const workspace::Root& root : workspace.roots()) {
     if (root.access != workspace::Access::write) continue;
+    const auto covers = [&](const std::string& limit) {
+      return workspace::PathSet({limit}, "/", workspace.secrets().home()).contains(root.path);
+    };
+    if (may_write && !config::policy_lists(settings, "writeRoots", covers))
+      throw config::beyond_policy(concat("writing to ", root.path), "writeRoots");
     // A job may well run in /, and its programs are then as safe as the user's rights make them.
     if (!is_within(system_programs, root.path) || (may_write && access(system_programs.c_str(), W_OK) == 0)) {
       grants.writable.push_back(root.path);
@@ -161,8 +205,15 @@ grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace
       }
     }
   }
+  // Root could otherwise be granted /etc, and lift its own ceilings.
+  workspace.guard(Path(config::system_file).parent_path());
+  workspace.guard(config::system_file);
+  for (const std::string& file : settings.get<Strings>("policy.hooks").value_or(Strings()))
+    workspace.guard(file);
   for (const std::string& program : grants.missing_programs())
-    warn(concat("a rule names ", program, ", which is not on the PATH, or lies where the agent can write"));
+    warn(concat("a rule names ", program,
+                ", which is not on the PATH, or lies in the workspace or an --add-dir, "
+                "where an agent could change it"));
   return grants;
 }
 

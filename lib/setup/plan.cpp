@@ -101,14 +101,10 @@ void require_no_need_of_sandbox(const grant::Grants& grants, const config::Warn&
 void apply_permissions(Plan& plan, const Setup& setup) {
   const Options& options = plan.options;
   const config::Settings& settings = setup.settings;
-  if (options.unsafe && !config::policy_allows_unsafe(settings))
-    throw config::beyond_policy("--skip-permissions-unsafe", "allowUnsafe");
+  config::require_permitted(settings, options.level, options.unsafe);
   plan.highest_level = config::highest_level(settings);
   plan.level = options.level.value_or(
       std::min(options.unsafe ? Level::high : settings.level("autonomy"), plan.highest_level));
-  if (plan.level > plan.highest_level)
-    throw Error(Exit::setup, concat(flag_for(plan.level), " goes beyond the policy in ", config::system_file,
-                                    ", which allows ", name_of(plan.highest_level)));
   plan.grants = resolve_grants(options.grants, settings, setup.environment, setup.masker, options.impersonal);
   if (options.unsafe) require_no_need_of_sandbox(plan.grants, setup.warn);
   plan.asked_tools = settings.joined(config::Section::top, "ask");

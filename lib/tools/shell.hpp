@@ -48,6 +48,8 @@ class Shell {
   virtual ShellOutcome settle(std::string_view /*output*/, std::optional<int> status) { return {status}; }
   /// Runs `work` at this level, which the user has granted.
   virtual ToolOutput at_level(Level /*level*/, const std::function<ToolOutput()>& work) { return work(); }
+  /// For a child's grant::Limits::shared_with.
+  virtual Path shared_limits() { return {}; }
   /// Where a path lies that means something else to commands than to the host.
   virtual std::optional<workspace::PrivateView> redirect(const Path& /*path*/, workspace::Access /*access*/) {
     return std::nullopt;

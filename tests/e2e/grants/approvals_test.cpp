@@ -4,6 +4,7 @@
 #include "support/background.hpp"
 #include "support/check.hpp"
 #include "support/paths.hpp"
+#include "support/records.hpp"
 
 namespace zero::test {
 namespace {
@@ -170,6 +171,29 @@ TEST_CASE("a job delivers its request, and its --then fires once that is approve
 }
 
 const Step submits = calls("submit_spec", R"({"title": "Move to TOML!", "plan": "# Steps\n1. Do it."})");
+
+TEST_CASE("a job that skips what is unchanged asks again once its request has expired", "[approvals][cron]") {
+  const Server server({runs("restart web")});
+  server.add("web", {"--if", "echo down", "--if-changed", "--on-approval", "echo $ZERO_APPROVAL_ID >id", "--",
+                     "--ask-run", "restart *"});
+  server.tick(1);
+  server.tick(2);
+  const Path file = session_directory(server, cut(server.read("id"), '.').first) / "approval.json";
+  Json request = json::parse(server.read(file));
+  request["expiresAt"] = "2020-01-01T00:00:00Z";
+  server.write(file, json::dump(request));
+  server.tick(3);
+  server.tick(4);
+  CHECK(server.statuses("web") == "waiting skipped waiting skipped");
+}
+
+TEST_CASE("an approved command acts on the run's target, and not on the approver's", "[approvals]") {
+  const Server server({runs("printenv KUBECONFIG DOCKER_HOST"), insists("ok")});
+  CHECK_THAT(server.shell("KUBECONFIG=/prod zero exec -n --ask-run 'printenv *' task"), Exits(7));
+  CHECK_THAT(server.zero({"approvals", "show", "last"}).out, Contains("  | KUBECONFIG=/prod\n"));
+  CHECK_THAT(server.shell("KUBECONFIG=/staging DOCKER_HOST=other zero approvals approve last"), Exits(0));
+  CHECK_THAT(server.model.last_seen().results.back(), StartsWith("/prod\n[exit status 1"));
+}
 
 TEST_CASE("a spec is drafted without a change, edited, approved and carried out", "[approvals][spec]") {
   const Server server({runs("touch early; restart web"), submits, runs("touch made"), says("Done.")});

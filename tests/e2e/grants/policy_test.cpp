@@ -55,6 +55,54 @@ TEST_CASE("no flag lifts a ceiling, and what lies within it is allowed", "[polic
   CHECK_THAT(refused, Exits(3));
   CHECK_THAT(refused.err, Contains("goes beyond") && Contains("/etc/zero/config.json"));
   CHECK(fleet.model.request_count() == 1);
+  if (!contains(beyond, "unsafe") && !contains(beyond, "--ask") && !contains(beyond, "--allow write"))
+    CHECK_THAT(fleet.shell(concat("zero sandbox run ", beyond, " -- true")).err, Contains("goes beyond"));
+}
+
+TEST_CASE("a job that the policy would always refuse is not added", "[policy][cron]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(R"({"autonomy": "high", "policy": {"autonomy": "low", "allowRun": []}})");
+  for (const char* beyond : {"--auto high", "-- --allow-run id", "-- --skip-permissions-unsafe"})
+    CHECK_THAT(fleet.shell(concat("zero cron add @daily -p task ", beyond)).err, Contains("goes beyond"));
+  CHECK_THAT(fleet.shell("zero cron add @daily --name job -p task && zero cron trigger job"), Exits(0));
+}
+
+TEST_CASE("an agent that may write /etc can't change the policy", "[policy]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(
+      set_up, {calls("write_file", R"({"path": "/etc/zero/config.json", "content": "{}"})"),
+               runs("echo {} >/etc/zero/config.json; rm /etc/zero/*; mv /etc/zero /etc/old"), insists("ok")});
+  const std::string policy = R"({"policy": {"autonomy": "low"}})";
+  scene.write("/etc/zero/config.json", policy);
+  CHECK_THAT(scene.exec({"--auto", "low", "--add-dir", "/etc"}), Exits(0));
+  CHECK_THAT(scene.results().at(0), StartsWith("Refused"));
+  CHECK(scene.read("/etc/zero/config.json") == policy);
+}
+
+TEST_CASE("zero config and doctor find what would stop a run later", "[policy]") {
+  if (!can_make_hosts()) return;
+  const auto [config, sign] = GENERATE(table<std::string, std::string>({
+      {R"({"sandbox": {"allowNet": ["https://x.test"]}})", "sandbox.allowNet"},
+      {R"({"sandbox": {"denyRun": ["ls | wc"]}})", "sandbox.denyRun"},
+      {R"({"policy": {"allowNet": ["https://x.test"]}})", "policy.allowNet"},
+      {R"({"policy": {"hooks": ["/etc/zero/none.json"]}})", "policy.hooks"},
+      {R"({"policy": {"providers": ["antropic"]}})", "did you mean 'anthropic'"},
+  }));
+  const Fleet fleet(config);
+  const Result result = fleet.shell("zero config");
+  CHECK_THAT(result, Exits(3));
+  CHECK_THAT(result.err, Contains(sign));
+  CHECK_THAT(fleet.shell("zero doctor").out, Contains(sign));
+}
+
+TEST_CASE("a misspelt tool in the config's ask stops the run", "[policy][approvals]") {
+  if (!can_make_hosts()) return;
+  const Result result = Fleet(R"({"ask": ["Bash"]})").task();
+  CHECK_THAT(result, Exits(3));
+  CHECK_THAT(result.err, Contains("did you mean 'bash'"));
+  CHECK_THAT(Fleet(R"({"ask": ["mcp_absent_*"]})").task(), Exits(0));
 }
 
 TEST_CASE("neither the user's config nor --allow lifts the level", "[policy]") {
@@ -75,7 +123,7 @@ TEST_CASE("neither the user's config nor --allow lifts the level", "[policy]") {
 TEST_CASE("a policy's caps hold against higher flags, and against a price of nothing", "[policy]") {
   if (!can_make_hosts()) return;
   const auto [cap, flag, script, sign] = GENERATE(table<std::string, std::string, std::string, std::string>({
-      {R"("maxTurns": 1)", "--max-turns 50", "true", "limit of 1 turn"},
+      {R"("maxTurns": 1)", "--max-turns 50", "true", "can't exceed policy.maxTurns"},
       {R"("maxTokens": 50)", "--max-tokens 1000000", "true", "50"},
       {R"("maxCost": 0.01)", "--max-cost 100", "true", "0.01"},
       {R"("budgetDaily": 0.01)", "", "true", "policy.budgetDaily"},
@@ -119,10 +167,12 @@ TEST_CASE("a required hook runs whatever the user's hooks say, and no run starts
   CHECK_THAT(fleet.task(), Exits(3));
   fleet.write(
       "/etc/zero/hooks.json",
-      R"({"hooks": [{"id": "guard", "event": "beforeTool", "command": "sh", "args": ["-c", "echo not here >&2; exit 2"]}]})");
+      R"({"hooks": [{"id": "guard", "event": "beforeTool", "command": "bash", "args": ["./guard"]}]})");
+  fleet.write("/etc/zero/guard", "echo not here >&2; exit 2");
+  fleet.write("/work/guard", "exit 0");
   fleet.write("/home/user/.config/zero/hooks.json",
               R"({"enabled": false, "hooks": [{"id": "guard", "event": "beforeTool", "command": "true"}]})");
-  CHECK_THAT(fleet.task("--auto low"), Exits(0));
+  CHECK_THAT(fleet.shell("BASH_ENV=/work/guard zero exec -n --auto low task"), Exits(0));
   CHECK_THAT(fleet.results().at(0), Contains("not here"));
   CHECK_FALSE(fleet.exists("made"));
 }
@@ -131,10 +181,13 @@ TEST_CASE("a policy that can't be read, or has a misspelt key, stops the run", "
   if (!can_make_hosts()) return;
   const Fleet fleet(GENERATE(R"({"policy": {"autonmy": "read"}})", R"({"polcy": {}})",
                              R"({"policy": {"autonomy": ""}})", R"({"policy": )",
-                             R"({"policy": {"allowRun": "id"}})"));
+                             R"({"policy": {"allowRun": "id"}})",
+                             R"({"policy": {"autonomy": "read"}, "policy": {}})"));
   const Result result = fleet.task();
   CHECK_THAT(result, Exits(3));
   CHECK_THAT(result.err, Contains("/etc/zero/config.json"));
+  CHECK_THAT(fleet.shell("ln -sf none /etc/zero/config.json; zero exec -n task").err,
+             Contains("a link to nothing"));
 }
 
 }  // namespace
