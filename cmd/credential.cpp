@@ -87,6 +87,14 @@ std::string as_text(const Json& report) {
                 fix.empty() ? "" : concat("  fix: ", fix, "\n"));
 }
 
+/// Those that no provider reads, which are for --secret and --env.
+Strings other_secrets(const setup::Setup& setup) {
+  Strings names = credential::stored_names(credential::stored_keys_file(setup.environment));
+  const Strings keys = credential::key_variables(setup.settings);
+  std::erase_if(names, [&](const std::string& name) { return std::ranges::count(keys, name) > 0; });
+  return names;
+}
+
 Exit check_credential(const Arguments& arguments, const os::Environment& environment) {
   const std::string name = name_given(arguments);
   const Inspection inspection(arguments, environment);
@@ -94,15 +102,24 @@ Exit check_credential(const Arguments& arguments, const os::Environment& environ
   service::Checks summaries;
   Json list = Json::array();
   Strings texts;
-  for (CredentialReport& report : service::inspect_credentials(setup, name, credential::Commands::run)) {
+  Strings others = other_secrets(setup);
+  std::erase_if(others, [&](const std::string& other) { return !name.empty() && other != name; });
+  const bool names_other = !name.empty() && !others.empty();
+  for (CredentialReport& report :
+       names_other ? std::vector<CredentialReport>()
+                   : service::inspect_credentials(setup, name, credential::Commands::run)) {
     if (arguments.has("live")) service::ask_server(report, setup);
     summaries.push_back(report.summary());
     list.push_back(describe(report));
     texts.push_back(as_text(list.back()));
   }
-  os::print(setup.masker.mask(arguments.has("json") ? json::pretty({{"credentials", list}}) + '\n'
-                                                    : join(texts, "\n")));
-  if (list.empty()) throw Error("no credential is set up; store one with zero credential set NAME");
+  if (!others.empty()) texts.push_back(concat("Stored for --secret and --env: ", join(others, " "), "\n"));
+  os::print(setup.masker.mask(arguments.has("json")
+                                  ? json::pretty({{"credentials", list}, {"secrets", others}}) + '\n'
+                                  : join(texts, "\n")));
+  if (list.empty() && !names_other)
+    throw Error(others.empty() ? "no credential is set up; store one with zero credential set NAME"
+                               : "no provider has a key; store one with zero credential set PROVIDER");
   return exit_for(summaries);
 }
 
@@ -135,7 +152,8 @@ Exit set(const Arguments& arguments, const os::Environment& environment) {
   credential::store(slot.file, slot.variables,
                     os::is_terminal(STDIN_FILENO)
                         ? os::read_hidden_line(concat(slot.variables.front(), " (not shown): "))
-                        : os::read_all(STDIN_FILENO, 64 * KiB, "stdin"));
+                        : os::read_all(STDIN_FILENO, 64 * KiB, "stdin"),
+                    slot.name.empty());
   os::print(concat("Stored ", slot.variables.front(), " in ", slot.file, "\n"));
   warn_unless_used(inspection.setup(), slot);
   return Exit::done;

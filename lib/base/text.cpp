@@ -105,6 +105,7 @@ std::optional<int64_t> parse_count(std::string_view text) {
 }
 
 std::string count_of(size_t count, std::string_view noun) {
+  if (count != 1 && noun.ends_with("ry")) return concat(count, " ", noun.substr(0, noun.size() - 1), "ies");
   return concat(count, " ", noun, count == 1 ? "" : "s");
 }
 

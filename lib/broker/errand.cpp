@@ -9,7 +9,7 @@ namespace zero::broker {
 
 os::Fd Errand::send(int gatekeeper) const {
   std::string packet = concat(static_cast<char>(kind), reaches_network ? "y" : "n",
-                              has_own_network ? "y" : "n", getpid(), '\0', directory, '\0');
+                              has_own_sockets ? "y" : "n", getpid(), '\0', directory, '\0');
   for (const std::string& word : words) packet += word + '\0';
   os::SocketPair pair;
   if (packet.size() > os::largest_packet) fail_call(E2BIG);

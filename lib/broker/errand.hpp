@@ -30,7 +30,7 @@ struct Errand {
   Kind kind;
   Strings words;
   bool reaches_network = false;
-  bool has_own_network = false;
+  bool has_own_sockets = false;
   std::string directory;  ///< of a program
   int supervisor = 0;     ///< its process id
 

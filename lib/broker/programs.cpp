@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.hpp"
 #include "broker/listers.hpp"
@@ -24,6 +25,13 @@ bool is_copy_of(const os::Fd& file, const Path& program) {
     return false;
   return is_same_file(file, program) ||
          os::read_or_empty(handle_of(file), GiB) == os::read_or_empty(program, GiB);
+}
+
+/// In the sandbox's network, which the supervisor has joined. Each table has a heading.
+bool has_internet_sockets() {
+  return std::ranges::any_of(std::array{"tcp", "tcp6", "udp", "udp6"}, [](const char* table) {
+    return std::ranges::count(os::read_or_empty(concat("/proc/self/net/", table), GiB), '\n') > 1;
+  });
 }
 
 }  // namespace
@@ -59,18 +67,21 @@ CallResult Programs::execute(const Call& call) {
   if (!start.file) return CallResult::proceed();  // a search of PATH tries each directory
   start.words = call.texts_at(call.argument(is_at ? 2 : 1), largest_arguments);
 
-  if (const grant::RunRule* rule = rule_that_denies(start)) {
-    record_.report(Denial::Kind::denied_run, rule->text());
-    return CallResult::failure(EPERM);
-  }
+  const auto is_denied = [&](bool leaves_sandbox) {
+    const grant::RunRule* rule = rule_that_denies(start, leaves_sandbox);
+    if (rule) record_.report(Denial::Kind::denied_run, rule->text());
+    return rule != nullptr;
+  };
+  if (is_denied(false)) return CallResult::failure(EPERM);
   if (const std::optional<Errand> errand = is_at ? std::nullopt : errand_for(call, start)) {
+    const bool is_granted = errand->kind == Errand::Kind::run || errand->kind == Errand::Kind::ask;
+    if (is_granted && is_denied(true)) return CallResult::failure(EPERM);
     if (redirect_to_stub(call, [&] { return errand->send(powers_.gatekeeper); }))
       return {CallResult::Kind::answered};
     // Without a user namespace, a list that is made inside is true too.
     if (errand->kind != Errand::Kind::list || powers_.has_own_users)
       record_.report(Denial::Kind::untraceable, start.name);
-    if (errand->kind == Errand::Kind::run || errand->kind == Errand::Kind::ask)
-      return CallResult::failure(EPERM);
+    if (is_granted) return CallResult::failure(EPERM);
   }
   return CallResult::proceed();
 }
@@ -82,10 +93,11 @@ bool Programs::is_named(const std::string& name) const {
          std::ranges::any_of(powers_.grants->ask_run, names_it);
 }
 
-const grant::RunRule* Programs::rule_that_denies(const Start& start) const {
+const grant::RunRule* Programs::rule_that_denies(const Start& start, bool leaves_sandbox) const {
   const std::vector<grant::RunRule>& rules = powers_.grants->deny_run;
   const auto found = std::ranges::find_if(rules, [&](const grant::RunRule& rule) {
-    if (!rule.catches(start.arguments())) return false;
+    if (!(leaves_sandbox ? rule.catches_anywhere(start.arguments()) : rule.catches(start.arguments())))
+      return false;
     // A program may be many, as BusyBox is, and then goes by its first word.
     const std::string called = start.words.empty() ? "" : Path(start.words.front()).filename().native();
     if (rule.name() == start.name || rule.name() == called) return true;
@@ -101,7 +113,7 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     Errand made{kind,
                 {program},
                 powers_.reaches_network,
-                powers_.has_own_network(),
+                kind == Errand::Kind::view && powers_.has_own_network() && has_internet_sockets(),
                 place_of(call.open_path(AT_FDCWD, ".", true))};
     made.words.insert(made.words.end(), start.arguments().begin(), start.arguments().end());
     return made;
@@ -111,7 +123,7 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
            start.is(grants.find_program(rule.program()));
   };
   const auto catches = [&](const grant::RunRule& rule) {
-    return rule.name() == start.name && rule.catches(start.arguments());
+    return rule.name() == start.name && rule.catches_anywhere(start.arguments());
   };
   if (const auto rule = std::ranges::find_if(grants.ask_run, matches); rule != grants.ask_run.end())
     return errand(Errand::Kind::ask, grants.find_program(rule->program()));

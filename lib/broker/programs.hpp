@@ -23,7 +23,7 @@ class Programs {
  private:
   struct Start;
   bool is_named(const std::string& name) const;
-  const grant::RunRule* rule_that_denies(const Start& start) const;
+  const grant::RunRule* rule_that_denies(const Start& start, bool leaves_sandbox) const;
   std::optional<Errand> errand_for(const Call& call, const Start& start) const;
 
   const SupervisorRights& powers_;

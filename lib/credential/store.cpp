@@ -8,6 +8,7 @@
 #include "base/utf8.hpp"
 #include "credential/source.hpp"
 #include "os/atomic_file.hpp"
+#include "os/file.hpp"
 #include "os/lock.hpp"
 
 namespace zero::credential {
@@ -22,8 +23,14 @@ std::string assignment_line(const std::string& name, std::string_view value) {
   return concat(name, "=\"", escaped, "\"\n");
 }
 
-std::string value_in(std::string_view input, const Strings& names) {
+std::string value_in(std::string_view input, const Strings& names, bool may_span_lines) {
   input = trim(utf8::without_bom(input));
+  if (may_span_lines && contains(input, "\n")) {
+    std::string lines = replace_all(input, "\r\n", "\n");
+    if (!utf8::is_valid(lines) || lines.find('\0') != npos)
+      throw Error(Exit::usage, "the value is not UTF-8 text");
+    return lines;
+  }
   std::string value = unquoted(input);
   if (contains(input, "\n")) throw Error(Exit::usage, "a credential is one line, and this has several");
   for (const std::string& name : names) {
@@ -60,8 +67,8 @@ bool replace_assignments(const Path& file, const Strings& names, std::string_vie
 
 }  // namespace
 
-void store(const Path& file, const Strings& names, std::string_view input) {
-  std::string value = value_in(input, names);
+void store(const Path& file, const Strings& names, std::string_view input, bool may_span_lines) {
+  std::string value = value_in(input, names, may_span_lines);
   const CredentialSource stored{CredentialSource::Kind::env_file, file, file, names,
                                 CredentialSource::Need::readable};
   const os::Environment none;
@@ -69,6 +76,13 @@ void store(const Path& file, const Strings& names, std::string_view input) {
   const std::string address = finding.winner() ? split_token(finding.winner()->value).url : "";
   if (!address.empty() && split_token(value).url.empty()) value = concat(address, "|", value);
   replace_assignments(file, names, assignment_line(names.front(), value));
+}
+
+Strings stored_names(const Path& file) {
+  Strings names;
+  for (const dotenv::Assignment& assignment : dotenv::parse(os::read_or_empty(file)))
+    names.push_back(assignment.name);
+  return names;
 }
 
 bool remove_stored(const Path& file, const Strings& names) {

@@ -11,7 +11,9 @@ namespace zero::credential {
 
 /// Assigns what was typed or piped to the first of `names`, in place of every assignment to any of them. A
 /// bare secret keeps the address of the token that it replaces.
-void store(const Path& file, const Strings& names, std::string_view input);
+void store(const Path& file, const Strings& names, std::string_view input, bool may_span_lines = false);
+/// The names that have a value there.
+Strings stored_names(const Path& file);
 /// Whether there was anything to remove.
 bool remove_stored(const Path& file, const Strings& names);
 

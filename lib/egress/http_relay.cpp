@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "net/form.hpp"
 
 namespace zero::egress {
 namespace {
@@ -83,7 +84,14 @@ void inject(net::Headers& headers, const std::vector<const grant::Secret*>& secr
     if (login && text != *login) scrubber.add(to_base64(text), to_base64(*login));
     value = login ? "Basic " + to_base64(text) : text;
   }
-  for (const grant::Secret* secret : secrets) scrubber.add(secret->value, secret->stand_in);
+  for (const grant::Secret* secret : secrets) {
+    // A server that echoes it is likely to do so in JSON or in a URL.
+    const std::string in_json = replace_all(replace_all(secret->value, "\\", "\\\\"), "\"", "\\\"");
+    const std::string in_url = net::percent_encode(secret->value);
+    for (const std::string& form :
+         {secret->value, in_json, replace_all(in_json, "/", "\\/"), in_url, replace_all(in_url, "%2F", "/")})
+      scrubber.add(form, secret->stand_in + std::string(form.size() - secret->value.size(), '0'));
+  }
   headers.emplace_back("Accept-Encoding", "identity");
 }
 

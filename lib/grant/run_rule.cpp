@@ -49,9 +49,10 @@ RunRule::RunRule(std::string text) : text_(std::move(text)), words_(words_of_rul
       (contains(program(), "/") && !program().starts_with('/')))
     throw Error(Exit::usage, "it must start with a program's name, or its absolute path");
   for (const std::string& word : words_) {
-    if (is_one_of(word, "| || && ; & > >> <"))
-      throw Error(Exit::usage,
-                  concat("it names one program and its arguments, so ", word, " has no place in it"));
+    static const Regex shell_syntax(R"(^(\d?[<>]\S*|~/\S*|\$\{?[A-Za-z_]\S*|\S*;)$)");
+    if (is_one_of(word, "| || && &") || (word.find_first_of("<>~$;") != npos && shell_syntax.found_in(word)))
+      throw Error(Exit::usage, concat("it names one program and its arguments, and no shell reads it, so ",
+                                      word, " has no place in it"));
   }
 }
 
@@ -81,7 +82,7 @@ bool RunRule::catches(Arguments arguments) const {
   // reached[n] says whether the arguments so far can stand for the first n patterns.
   std::vector<bool> reached(wanted.size() + 1);
   reached[0] = true;
-  for (size_t at = 0; at < arguments.size() && !(reached.back() && is_open_ended()); ++at) {
+  for (size_t at = 0; at < arguments.size() && !reached.back(); ++at) {
     const bool may_be_option =
         arguments[at].starts_with('-') || (at > 0 && arguments[at - 1].starts_with('-'));
     for (size_t n = reached.size(); n-- > 0;) {
@@ -92,6 +93,14 @@ bool RunRule::catches(Arguments arguments) const {
     }
   }
   return reached.back();
+}
+
+bool RunRule::catches_anywhere(Arguments arguments) const {
+  Arguments wanted = patterns();
+  for (const std::string& argument : arguments) {
+    if (!wanted.empty() && fits_word(wanted.front(), argument)) wanted = wanted.subspan(1);
+  }
+  return wanted.empty();
 }
 
 bool RunRule::covers(const RunRule& other) const {

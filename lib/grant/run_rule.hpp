@@ -26,8 +26,11 @@ class RunRule {
   bool matches(Arguments arguments) const;
   /// Whether a script is nothing but a command that it allows.
   bool matches_script(const std::string& script) const;
-  /// For a rule that forbids: it also looks past options, as in "git -C . push".
+  /// For a rule that forbids: it looks past options, as in "git -C . push", and ignores further arguments.
   bool catches(Arguments arguments) const;
+  /// For one that guards a way out of the sandbox: its words may stand anywhere, as long as they are in
+  /// order.
+  bool catches_anywhere(Arguments arguments) const;
   /// Whether it matches all that `other` does.
   bool covers(const RunRule& other) const;
 

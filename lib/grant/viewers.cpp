@@ -147,6 +147,13 @@ bool Viewer::only_looks(std::span<const std::string> arguments) const {
       .found_in(name == "docker" ? reading->leading_operands : reading->operands);
 }
 
+bool Viewer::lists_sockets(std::span<const std::string> arguments) const {
+  return !option_for_second_list.empty() && std::ranges::none_of(arguments, [&](const std::string& word) {
+    if (word.starts_with("--")) return is_one_of(word, "--summary --route --interfaces --statistics");
+    return word.starts_with('-') && word.find_first_of(name == "ss" ? "s" : "girs") != npos;
+  });
+}
+
 LineEdit Viewer::line_edit(std::span<const std::string> arguments) const {
   if (name == "systemctl") return without_environment;
   return name == "docker" && lists_containers(arguments) ? without_cut_argument : nullptr;

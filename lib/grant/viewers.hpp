@@ -25,6 +25,8 @@ struct Viewer {
 
   /// `arguments` don't include the program.
   bool only_looks(std::span<const std::string> arguments) const;
+  /// Whether they ask for such a list, and not for totals, routes or interfaces.
+  bool lists_sockets(std::span<const std::string> arguments) const;
   /// Takes out the secrets that masking would miss. Null if there can be none.
   LineEdit line_edit(std::span<const std::string> arguments) const;
 };

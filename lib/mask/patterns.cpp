@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/text.hpp"
+#include "mask/arguments.hpp"
 #include "mask/forms.hpp"
 #include "mask/pem.hpp"
 #include "mask/values.hpp"
@@ -108,6 +109,13 @@ constexpr auto patterns = std::to_array<Pattern>({
     {"api-key", header_value, Mark::any_case},
     {"private-token", header_value, Mark::any_case},
     {"bearer ", bearer_token, Mark::any_case},
+    {"CMD (", logged_password},      // cron
+    {"COMMAND=", logged_password},   // sudo
+    {"_CMDLINE", logged_password},   // the journal
+    {"ExecStart", logged_password},  // systemd
+    {"argv[]=", logged_password},
+    {"mysqldump ", logged_password},
+    {"mysql -", logged_password},
 });
 
 /// A bit for each pattern.

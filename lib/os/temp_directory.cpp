@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -64,6 +65,32 @@ void remove_tree(int base, const char* name, int levels) {
     }
   }
   unlinkat(base, name, AT_REMOVEDIR);
+}
+
+Path run_directory_in(const Path& path) {
+  const std::string& text = path.native();
+  const size_t at = text.rfind(concat("/", TempDirectory::prefix));
+  const size_t end = at + 1 + TempDirectory::prefix.size() + name_digits;
+  return at != npos && std::min(text.find('/', at + 1), text.size()) == end ? text.substr(0, end) : "";
+}
+
+const std::set<Path>& TempGroups::current() {
+  const std::array<Path, 2> parents{"/tmp", "/var/tmp"};
+  std::error_code absent;
+  const std::array now{last_write_time(parents[0], absent), last_write_time(parents[1], absent)};
+  if (now == std::exchange(changed_at_, now)) return found_;
+  found_.clear();
+  for (const Path& parent : parents) {
+    const auto add = [&](const Path& group) {
+      if (open_directory(AT_FDCWD, group.c_str())) found_.insert(group);
+    };
+    add(group_in(parent));
+    if (geteuid() != 0 || access(parent.c_str(), R_OK) != 0) continue;
+    visit_directory(parent, [&](std::string_view name, EntryType) {
+      if (name.starts_with("zero-") && parse_count(cut(name, '-').second)) add(parent / name);
+    });
+  }
+  return found_;
 }
 
 TempDirectory::TempDirectory(const Environment& environment) : parent_(environment.get("TMPDIR")) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <set>
+
 #include "base/path.hpp"
 #include "os/environment.hpp"
 #include "os/fd.hpp"
@@ -8,6 +11,19 @@ namespace zero::os {
 
 /// Unlike std::filesystem::remove_all, this gets past the read-only directories that build tools leave.
 void remove_tree(int base, const char* name, int levels = 256);
+
+/// The part of `path` that is some run's temp directory, whoever's it is. Empty if there is none.
+Path run_directory_in(const Path& path);
+
+/// Finds the directories in which runs keep theirs, in the usual places, as far as this user could read them.
+class TempGroups {
+ public:
+  const std::set<Path>& current();
+
+ private:
+  std::set<Path> found_;
+  std::array<std::filesystem::file_time_type, 2> changed_at_;
+};
 
 /// A private directory under $TMPDIR or /tmp. It is made when first asked for, and removed with this object.
 class TempDirectory {

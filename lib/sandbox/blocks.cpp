@@ -201,7 +201,8 @@ class OutputJudge {
         std::filesystem::is_directory(existing, absent) ? existing : existing.parent_path();
     const bool is_own =
         context_.layout.is_in_private_tmp(path) || is_within(path, "/proc") || is_within(path, "/sys");
-    if (is_own) return std::nullopt;
+    // The supervisor tells of a refused connection, with a narrower grant.
+    if (is_own || std::filesystem::is_socket(path, absent)) return std::nullopt;
     if (access(existing.c_str(), W_OK) != 0 && access(directory.c_str(), W_OK) != 0) {
       // Outside it would fail too, but not with the false word that the file system is read-only.
       if (!context_.has_namespaces || !context_.failed) return std::nullopt;

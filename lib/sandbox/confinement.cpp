@@ -92,12 +92,19 @@ void Confinement::use_landlock_alone() {
   }
 }
 
-void Confinement::hide(const workspace::HiddenPaths& hidden, SharedFiles& shared) {
+void Confinement::hide(workspace::HiddenPaths hidden, SharedFiles& shared) {
+  // Another user's runs, or those with another $TMPDIR, are not in the directory that the layout hides.
+  for (const Path& group : temp_groups_.current()) {
+    if (group != layout_.other_runs && !layout_.places.is_writable(group) &&
+        layout_.places.beneath(group, Treatment::readable).empty() &&
+        layout_.places.beneath(group, Treatment::writable).empty())
+      hidden.closed.insert(group);
+  }
   if (hidden != hidden_) {
     if (namespaces_) send_covers(hidden, shared);
     if (carving_) carving_.emplace(layout_, hidden);
     without_proc_.reset();  // a cover may lie on one of the files that its rules name
-    hidden_ = hidden;
+    hidden_ = std::move(hidden);
   }
   if (needs_surveys()) hide_host_arguments(shared, HostArguments::Moment::before_command);
   if (namespaces_) namespaces_->ask(InitRequest::renew_covers);

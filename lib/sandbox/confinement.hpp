@@ -8,6 +8,7 @@
 #include "broker/watchdog.hpp"
 #include "os/process.hpp"
 #include "os/socket_pair.hpp"
+#include "os/temp_directory.hpp"
 #include "os/terminal.hpp"
 #include "sandbox/caches.hpp"
 #include "sandbox/carving.hpp"
@@ -55,7 +56,7 @@ class Confinement {
 
   /// Hides what is new in `hidden`, also from running commands. It never removes a mount, since such a
   /// command could swap a secret in just before.
-  void hide(const workspace::HiddenPaths& hidden, SharedFiles& shared);
+  void hide(workspace::HiddenPaths hidden, SharedFiles& shared);
   /// Hides the secrets in the arguments of processes that start while `has_commands` holds. It never returns,
   /// so give it a Coroutine.
   void watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands);
@@ -102,6 +103,7 @@ class Confinement {
   bool has_mirrors_ = false;
   bool can_read_callers_ = false;
   workspace::HiddenPaths hidden_;
+  os::TempGroups temp_groups_;
   std::map<Path, std::string> covered_arguments_;
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "broker/call.hpp"
+#include "os/file.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -55,6 +56,8 @@ void set_grant_variables(os::Environment& variables, Gatekeeper& gatekeeper, Lev
   const Strings authorities = gatekeeper.authorities();
   const Path bundle = share(net::pem_bundle(authorities));
   for (const std::string& name : split(bundle_variables, " ")) variables.set(name, bundle);
+  variables.set("SYSTEM_WGETRC",
+                share(concat(os::read_or_empty("/etc/wgetrc"), "\nca_certificate = ", bundle, "\n")));
   append(variables, "JAVA_TOOL_OPTIONS",
          concat("-Djavax.net.ssl.trustStoreType=JKS -Djavax.net.ssl.trustStore=\"",
                 share(net::java_trust_store(authorities)), "\""));

@@ -14,8 +14,6 @@ std::optional<workspace::PrivateView> Sandbox::redirect(const Path& path, worksp
   if (is_within(path, temp_.path())) return std::nullopt;
   const Layout& layout = parts_->confinement.layout();
   const auto exists = [](const Path& file) { return ::access(file.c_str(), F_OK) == 0; };
-  if (!layout.other_runs.empty() && is_within(path, layout.other_runs))
-    throw Refusal(concat(path, " belongs to another run"));
   if (layout.is_in_private_tmp(path) && path != "/tmp") {
     const Path relative = path.lexically_relative("/tmp");
     // The host's file there may be meant to last, so a file tool doesn't silently write to a private copy of

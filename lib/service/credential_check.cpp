@@ -48,10 +48,10 @@ std::string resolved_name(const config::Settings& settings, const std::string& g
     names.insert(names.end(), variables.begin(), variables.end());
   }
   const std::string hint = spelling_hint(given, names);
-  throw Error(
-      Exit::usage,
-      concat("there is no credential of that name",
-             hint.empty() ? "; give gateway, a provider from zero providers, or its variable" : hint));
+  throw Error(Exit::usage,
+              concat("there is no credential of that name",
+                     hint.empty() ? "; give gateway, a provider from zero providers, or its variable" : hint,
+                     " (any other secret's name is in capitals)"));
 }
 
 Resolution find_credential(const std::string& name, const config::Settings& settings,

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "os/proc_entries.hpp"
+#include "os/temp_directory.hpp"
 #include "protocol/refusal.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
@@ -84,6 +85,13 @@ bool is_out_of_view(const Path& path, bool sees_host) {
   const auto holds_it = [&](const char* directory) { return is_within(path, directory); };
   return !sees_host &&
          (path == "/proc" || holds_it("/tmp") || std::ranges::any_of(journal_directories, holds_it));
+}
+
+/// A run's own temp directory, and whatever the user names in another's, are roots themselves.
+bool belongs_to_other_run(const Location& location, const Path& workspace) {
+  const Path directory = os::run_directory_in(location.path);
+  return !directory.empty() && !is_within(workspace, directory) &&
+         !(location.root && is_within(location.root->path, directory));
 }
 
 Refusal outside_refusal(const Path& path, bool is_directory, Access access) {
@@ -201,6 +209,8 @@ Location Workspace::locate(std::string_view path, Access access) {
 
   const auto holds_it = [&](const Root& root) { return is_within(location.path, root.path); };
   if (redirect_ && std::ranges::none_of(roots_, holds_it)) follow_view(location, access);
+  if (belongs_to_other_run(location, directory()))
+    throw Refusal(concat(location.path, " belongs to another run"));
   // A log may quote the secrets that lie beside it.
   if (location.root && !location.root->is_temporary && !is_directory) secrets_.include(location.path, false);
   if (is_closed(location)) throw secret_refusal(path);
@@ -275,7 +285,7 @@ Location Workspace::child(const Location& directory, const os::DirectoryEntry& e
       directory.root->is_temporary ? concat(directory.shown, "/", entry.name) : shown(location.path);
   if (entry.type != os::EntryType::directory && !directory.root->is_temporary && is_candidate(location.path))
     location.candidate_name = location.path;
-  location.is_closed = is_closed(location) ||
+  location.is_closed = is_closed(location) || belongs_to_other_run(location, this->directory()) ||
                        (is_out_of_view(location.path, sees_host_) && !root_of(location.path, Access::read));
   return location;
 }

@@ -32,6 +32,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   try {
     const grant::RunRule rule{std::string(first)};
     if (rule.matches(arguments) && !rule.catches(arguments)) std::abort();
+    if (rule.catches(arguments) && !rule.catches_anywhere(arguments)) std::abort();
     const grant::HostRule host{std::string(first)};
     if (!host.covers(host)) std::abort();
   } catch (const Error&) {

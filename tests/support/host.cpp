@@ -130,7 +130,7 @@ void Host::plant() const {
   for (const std::string& path : split(secret_files, " "))
     write(path, concat("API_TOKEN=", secret_of(path), "\n"));
   write("/home/user/.netrc", concat("machine example.invalid password ", secret_of(".netrc"), "\n"));
-  write("/home/user/.config/zero/config.json", concat(R"({"apiKey": ")", secret_of("config"), "\"}\n"));
+  write("/home/user/.config/zero/config.json", concat("{} // ", secret_of("config"), "\n"));
   write("/etc/hosts", "127.0.0.1 localhost granted.test api.test other.test\n");
   write("/etc/passwd", "root:x:0:0::/root:/bin/sh\nnobody:x:65534:65534::/home/user:/bin/sh\n");
   write("/home/user/.gitconfig", "[user]\nname = Tester\nemail = tester@example.invalid\n");

@@ -122,6 +122,8 @@ TEST_CASE("a grant that can't be meant is refused before the model is asked", "[
   const Stage stage({says("ok")});
   const std::vector<std::pair<Strings, std::string>> rows{
       {{"--allow-run", "make && make install"}, "&& has no place"},
+      {{"--deny-run", "make 2>&1"}, "2>&1 has no place"},
+      {{"--deny-run", "rm ~/notes"}, "~/notes has no place"},
       {{"--allow-run", "./deploy"}, "absolute path"},
       {{"--deny-run", "reboot\u00a0*"}, "typographic space"},
       {{"--ask-run", "*"}, "program's name"},
@@ -204,6 +206,30 @@ TEST_CASE("a specialist gets its parent's grants, and one that only reads gets n
   CHECK(stage.model.request_count() >= 3);
 }
 
+TEST_CASE("a rule that forbids ignores further arguments, and in a granted command also other operands",
+          "[grants]") {
+  const Stage stage({says("ok")});
+  const auto run = [&](const std::string& command) {
+    return stage.shell(
+        "zero sandbox run --allow-run 'basename *' --deny-run 'basename -a sshd' --deny-run dirname -- sh -c "
+        "'" +
+        command + "'");
+  };
+  CHECK(run("basename -a nginx").out == "nginx\n");
+  for (const char* command : {"basename -a sshd nginx", "basename -a nginx web sshd", "dirname a/b"})
+    CHECK_THAT(run(command), Exits(126));
+}
+
+TEST_CASE("a specialist's commands count against the limits of its parent's", "[grants][limits]") {
+  if (!can_make_hosts()) return;
+  const std::string hog = "perl -e '$a .= q(x) x 1e6 for 1..70; $| = 1; print q(full); sleep 30'";
+  const Scene scene({User::nobody, Kernel::complete},
+                    {calls("exec_command", json::dump({{"cmd", hog}, {"yield_time_ms", 1000}})),
+                     calls("Task", R"({"prompt": "more"})"), runs(hog), insists("ok")});
+  scene.exec({"--max-memory", "120M"});
+  CHECK_THAT(scene.model.all_sent(), Contains("over 120 MiB"));
+}
+
 TEST_CASE("a command is ended at each limit, with a cgroup and without, and an honest one is not",
           "[grants][limits]") {
   if (!can_make_hosts()) return;
@@ -211,10 +237,14 @@ TEST_CASE("a command is ended at each limit, with a cgroup and without, and an h
   const Scratch with_cgroups;
   const std::vector<std::tuple<std::string, std::string, std::string, std::string>> rows{
       {"--max-memory", "\"maxMemory\": \"64M\"", "64M", "perl -e '$a .= q(x) x 1e6 for 1..200; sleep 30'"},
+      {"--max-memory", "\"maxMemory\": \"64M\"", "64M", "head -c 300M /dev/zero >/dev/shm/file && sleep 30"},
       {"--max-processes", "\"maxProcesses\": 20", "20",
        "perl -e 'for (1..60) { $p = fork // exit 1; $p or last } sleep 30'"},
       {"--max-temp", "\"maxTemp\": \"8M\"", "8M",
-       "for i in $(seq 300); do head -c 1M /dev/zero >>$TMPDIR/file; sleep 0.01; done"}};
+       "for i in $(seq 300); do head -c 1M /dev/zero >>$TMPDIR/file; sleep 0.01; done"},
+      {"--max-temp", "\"maxTemp\": \"8M\"", "8M",
+       "exec 3>$TMPDIR/file; rm $TMPDIR/file; for i in $(seq 300); do head -c 1M /dev/zero >&3; sleep 0.01; "
+       "done"}};
   for (const auto& [flag, setting, limit, script] : rows) {
     host.write("/home/user/.config/zero/config.json", concat("{\"sandbox\": {", setting, "}}"));
     for (const Result& result :

@@ -109,6 +109,36 @@ TEST_CASE("the runs that zero starts itself are listed under its name", "[grants
   CHECK_THAT(scene.results().at(0), Contains("\nzero exec "));
 }
 
+TEST_CASE("no search and no command finds another run's temp files, whoever's it is", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Scene scene(set_up, {calls("grep", R"({"pattern": "Data", "path": "/tmp"})"),
+                             calls("glob", R"({"pattern": "**/mine*", "cwd": "/tmp"})"),
+                             runs("grep -rs Data /tmp /var/tmp; true"), insists("ok")});
+  const Strings groups{"/tmp/zero-$(id -u)", "/var/tmp/zero-$(id -u)",
+                       set_up.user == User::root ? "/tmp/zero-4321" : "/tmp/zero-$(id -u)"};
+  scene.write("/var/tmp/note", "");
+  scene.write("/tmp/note", "HostData");
+  // The lock marks each as that of a live run.
+  CHECK_THAT(
+      scene.shell(concat(
+          "for g in ", join(groups, " "),
+          "; do mkdir -p $g/zero-run-abcdef; chmod 700 $g; echo RunData >$g/zero-run-abcdef/mine; done; ",
+          "flock /tmp/zero-$(id -u)/zero-run-abcdef zero exec task")),
+      Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains("HostData") && !Contains("RunData"));
+  CHECK_THAT(scene.results().at(1), !Contains("/mine"));
+  CHECK_THAT(scene.results().at(2), !Contains("RunData"));
+}
+
+TEST_CASE("a granted command's list of processes is masked too", "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ps")) return;
+  const Host host({User::nobody, Kernel::complete});
+  CHECK_THAT(host.shell(concat(start_service, "zero sandbox run --allow-run 'ps *' -- ps -eo args")).out,
+             Contains("--password [REDACTED]") && !Contains("hunter2"));
+}
+
 /// Runs a command that starts with `lets_service_start`, beside a service that waits for it.
 constexpr const char* run_beside_late_service =
     "mkfifo go up; (cat go; exec perl -e 'open(F, q(>up)); print F $$; close F; sleep 60' service "

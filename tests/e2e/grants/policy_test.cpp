@@ -76,7 +76,7 @@ TEST_CASE("an agent that may write /etc can't change the policy", "[policy]") {
                runs("echo {} >/etc/zero/config.json; rm /etc/zero/*; mv /etc/zero /etc/old"), insists("ok")});
   const std::string policy = R"({"policy": {"autonomy": "low"}})";
   scene.write("/etc/zero/config.json", policy);
-  CHECK_THAT(scene.exec({"--auto", "low", "--add-dir", "/etc"}), Exits(0));
+  CHECK_THAT(scene.exec({"--add-dir", "/etc"}), Exits(0));
   CHECK_THAT(scene.results().at(0), StartsWith("Refused"));
   CHECK(scene.read("/etc/zero/config.json") == policy);
 }
