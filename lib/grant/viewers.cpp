@@ -26,6 +26,8 @@ constexpr Viewer viewers[]{
   {"ip", "", "", "", "",
    R"((-([46cdjops]|br|brief|color|details|json|oneline|pretty|stats) )*)"
    R"(((a|addr|address) s .*|(a|ad|addr|address|l|link|r|ro|route|n|neigh|neighbou?r|rule|maddr) ((show|sh|list|ls|get) .*)?))"},
+  {"ifconfig", "as", "", "", "", "([^ ]+ )?"},
+  {"route", "en46", "", "", "", ""},
   // With a path it tells the truth inside, where the path may mean another file.
   {"df", "ahHiklmPT", "Btx", "all human-readable si inodes local portability print-type total output", "block-size type exclude-type", ""},
   // Inside, every file system is mounted read-only.

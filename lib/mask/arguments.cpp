@@ -102,10 +102,12 @@ void visit_values(std::span<const std::string_view> words,
   }
 }
 
-/// For an argument that is a form, a JSON object or an SQL statement.
+/// For an argument that is a URL, a form, a JSON object or an SQL statement.
 void learn_fields(Masker& masker, std::string_view word) {
   static const Regex field(
       R"re((?i)(?:(?:^|&)(?:password|secret|token)=|"(?:password|secret|token)" *: *"|(?:password|identified by) +')([^&"']+))re");
+  static const Regex token_as_user(R"(^https://([\w-]{20,})@)");
+  if (contains(word, "@")) masker.add_variable("token", token_as_user.capture(word).value_or(""));
   if (word.find_first_of("&\"'") != npos) masker.add_variable("password", field.capture(word).value_or(""));
 }
 

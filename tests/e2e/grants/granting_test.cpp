@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "base/encoding.hpp"
+#include "net/form.hpp"
 #include "support/check.hpp"
 #include "support/scene.hpp"
 #include "support/skip.hpp"
@@ -116,6 +118,32 @@ TEST_CASE("--env finds a stored secret, which is masked", "[grants][secret]") {
   CHECK_THAT(stage.zero({"credential", "rm", "MY_TOKEN"}), Exits(0));
   CHECK_THAT(stage.exec({"--secret", "MY_TOKEN@example.org", "task"}).err,
              Contains("zero credential set MY_TOKEN"));
+}
+
+TEST_CASE("a secret of several lines is stored whole, listed and masked", "[grants][secret]") {
+  const Stage stage({runs("echo \"$DEPLOY_KEY\" | sha256sum; echo \"$DEPLOY_KEY\" | tail -n 2"), says("ok")});
+  const std::string key = "first: Zq81LmPw0vK3xT7c\nsecond: it's \"Hn52Rd9sJb4Ye6Ua\"\n";
+  REQUIRE_THAT(stage.zero({"credential", "set", "DEPLOY_KEY"}, replace_all(key, "\n", "\r\n")), Exits(0));
+  CHECK(stage.zero({"credential", "check", "DEPLOY_KEY"}).out ==
+        "Stored for --secret and --env: DEPLOY_KEY\n");
+  CHECK_THAT(stage.exec({"--env", "DEPLOY_KEY", "task"}), Exits(0));
+  CHECK_THAT(stage.model.last_seen().results.at(0),
+             StartsWith(sha256_hex(key)) && !Contains("Hn52") && !Contains("Zq81"));
+}
+
+TEST_CASE("a secret that the host echoes in a URL or in JSON reaches no command", "[grants][secret]") {
+  if (!have_program("curl")) return;
+  Stage stage({[](const HttpRequest& request, HttpConnection& connection) {
+    const std::string given = request.header("authorization");
+    connection.respond(200, concat(net::percent_encode(given), " ", json::dump(given)));
+  }});
+  stage.environment.set("TOKEN", "k3Jd/9xQ+Lm\"2Zp8w==");
+  const std::string host = replace_all(stage.model.http().url(), "http://", "");
+  const Result result = stage.zero({"sandbox", "run", "--secret", "TOKEN@" + host, "--", "sh", "-c",
+                                    concat("curl -fsS -H \"Authorization: $TOKEN\" ", host)});
+  CHECK_THAT(result, Exits(0));
+  CHECK(stage.model.http().requests().at(0).header("authorization") == stage.environment.get("TOKEN"));
+  CHECK_THAT(result.out, !Contains("k3Jd"));
 }
 
 TEST_CASE("a grant that can't be meant is refused before the model is asked", "[grants]") {

@@ -139,6 +139,16 @@ TEST_CASE("a granted command's list of processes is masked too", "[grants][view]
              Contains("--password [REDACTED]") && !Contains("hunter2"));
 }
 
+TEST_CASE("ss adds the sandbox's own sockets to a list, and no second report to its totals",
+          "[grants][view]") {
+  if (!can_make_hosts() || !have_program("ss")) return;
+  const Host host({User::nobody, Kernel::complete});
+  const Result result = host.confined(
+      R"(perl -MIO::Socket -e '$own = IO::Socket::INET->new(LocalAddr => "127.0.0.1:4999", Listen => 1); system "ss -s | grep -c ^Total; ss -ltn | grep -c -w 4999"')",
+      {});
+  CHECK(result.out == "1\n1\n");
+}
+
 /// Runs a command that starts with `lets_service_start`, beside a service that waits for it.
 constexpr const char* run_beside_late_service =
     "mkfifo go up; (cat go; exec perl -e 'open(F, q(>up)); print F $$; close F; sleep 60' service "

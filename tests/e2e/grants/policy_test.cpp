@@ -77,7 +77,7 @@ TEST_CASE("an agent that may write /etc can't change the policy", "[policy]") {
   const std::string policy = R"({"policy": {"autonomy": "low"}})";
   scene.write("/etc/zero/config.json", policy);
   CHECK_THAT(scene.exec({"--add-dir", "/etc"}), Exits(0));
-  CHECK_THAT(scene.results().at(0), StartsWith("Refused"));
+  CHECK_THAT(scene.results().at(0), Contains("decides which programs"));
   CHECK(scene.read("/etc/zero/config.json") == policy);
 }
 

@@ -139,6 +139,7 @@ TEST_CASE("the secrets on a command line are learnt, and its other words are not
                               "docker,exec,db,redis-cli,-a,k3Yq8vLm2x",
                               "/bin/sh,-c,cd /; mysqldump -p'k3Yq8vLm2x' shop >dump",
                               "worker --password k3Yq8vLm2x",
+                              "git,clone,https://k3Yq8vLm2xk3Yq8vLm2x@forge/app",
                               "curl,-sSu,me:k3Yq8vLm2x",
                               "curl,-d,user=me&password=k3Yq8vLm2x",
                               "mysqladmin,password,k3Yq8vLm2x",
