@@ -130,8 +130,10 @@ void learn_arguments(Masker& masker, const Strings& words) {
 
 std::optional<Span> logged_password(Input& input, Span mark) {
   constexpr size_t longest_line = 2 * KiB;
-  const auto in_line = [](int c) { return c >= ' '; };
-  std::string_view line = input.text({mark.begin, input.skip(mark.end, longest_line, in_line)});
+  // What follows the same mark again is read from there, so that no text is read over and over.
+  size_t end = mark.end;
+  while (end - mark.end < longest_line && input.at(end) >= ' ' && !input.has(end, input.text(mark))) ++end;
+  std::string_view line = input.text({mark.begin, end});
   // In JSON the next field follows on the same line.
   line = line.substr(0, line.find("\",\""));
   if (!ascii::is_lower(line.front()) || line.starts_with("argv"))

@@ -66,15 +66,18 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
     return grant::find_viewer(words[0])->only_looks(std::span(words).subspan(1));
   };
   for (const char* command :
-       {"ss,-tlnp", "ss,-t,state,listening,sport,=,:80", "ip,-br,addr", "ip,a", "dmesg,-T,--level=err",
-        "df,-h", "docker,ps,-a", "docker,logs,--tail,50,web", "docker,container,ls,-q",
-        "docker,ps,--format,table {{.Names}}\t{{ .Label \"a.b\" }}", "docker,ps,--format={{json .}}",
-        "systemctl,-t,service", "dmesg,--color", "mount", "systemctl,--failed",
-        "systemctl,status,nginx,--no-pager,-n,50", "systemctl,show,-p,MainPID,--value,nginx"}) {
+       {"ss,-tlnp", "ss,-t,state,listening,sport,=,:80", "ip,-br,addr", "ip,a", "ifconfig,-a", "route,-n",
+        "dmesg,-T,--level=err", "df,-h", "docker,ps,-a", "docker,logs,--tail,50,web",
+        "docker,container,ls,-q", "docker,ps,--format,table {{.Names}}\t{{ .Label \"a.b\" }}",
+        "docker,ps,--format={{json .}}", "systemctl,-t,service", "dmesg,--color", "mount",
+        "systemctl,--failed", "systemctl,status,nginx,--no-pager,-n,50",
+        "systemctl,show,-p,MainPID,--value,nginx"}) {
     INFO(command);
     CHECK(only_looks(command));
   }
   for (const char* command : {"ss,-K",
+                              "ifconfig,eth0,down",
+                              "route,del,default",
                               "ss,-tK",
                               "ss,--kill",
                               "ss,dst,data.example.org",
