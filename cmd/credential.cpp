@@ -6,6 +6,7 @@
 #include "base/enum_names.hpp"
 #include "checks.hpp"
 #include "command.hpp"
+#include "credential/provider_key.hpp"
 #include "credential/store.hpp"
 #include "credential/variables.hpp"
 #include "inspection.hpp"

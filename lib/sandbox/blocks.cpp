@@ -206,7 +206,7 @@ class OutputJudge {
     if (access(existing.c_str(), W_OK) != 0 && access(directory.c_str(), W_OK) != 0) {
       // Outside it would fail too, but not with the false word that the file system is read-only.
       if (!context_.has_namespaces || !context_.failed) return std::nullopt;
-      return Block{concat("a write to ", shown(path)), "a user who may write there"};
+      return Block{concat("a write to ", shown(path)), "a user who may write to " + shown(path)};
     }
     const auto may_write_it = [&](const workspace::Root& root) {
       return root.access == workspace::Access::write && is_within(path, root.path);

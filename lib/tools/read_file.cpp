@@ -119,10 +119,12 @@ std::string length_of(const workspace::OpenFile& file, const std::string& name) 
   constexpr size_t piece_size = 256 * KiB;
   size_t lines = 0;
   char last = '\n';
-  for (size_t offset = 0; std::cmp_less(offset, file.status.st_size); offset += piece_size) {
+  // A file in /proc has a size of 0, whatever it holds.
+  for (size_t offset = 0; std::cmp_less(offset, largest_counted_file); offset += piece_size) {
     const std::string piece = os::read_at(file.fd, offset, piece_size, name);
+    if (piece.empty()) break;
     lines += std::ranges::count(piece, '\n');
-    if (!piece.empty()) last = piece.back();
+    last = piece.back();
   }
   return count_of(lines + (last == '\n' ? 0 : 1), "line");
 }

@@ -211,6 +211,8 @@ Location Workspace::locate(std::string_view path, Access access) {
   if (redirect_ && std::ranges::none_of(roots_, holds_it)) follow_view(location, access);
   if (belongs_to_other_run(location, directory()))
     throw Refusal(concat(location.path, " belongs to another run"));
+  if (is_process_secret(location.path) && location.path.filename() == "cmdline")
+    throw Error(concat(path, " is a secret to the file tools; ps shows a process's arguments, masked"));
   // A log may quote the secrets that lie beside it.
   if (location.root && !location.root->is_temporary && !is_directory) secrets_.include(location.path, false);
   if (is_closed(location)) throw secret_refusal(path);

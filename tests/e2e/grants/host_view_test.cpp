@@ -69,10 +69,11 @@ TEST_CASE("the file tools read what the shell may of a process, and the model is
   if (!can_make_hosts()) return;
   const Scene scene(
       {User::root, Kernel::complete},
-      {calls("read_file", R"({"path": "/proc/2/status"})"), calls("read_file", R"({"path": "/proc/mounts"})"),
-       calls("read_file", R"({"path": "/proc/2/maps"})"), runs("ls -l /proc/2/fd"), insists("ok")});
+      {calls("read_file", R"({"path": "/proc/2/status", "limit": 1})"),
+       calls("read_file", R"({"path": "/proc/mounts"})"), calls("read_file", R"({"path": "/proc/2/maps"})"),
+       runs("ls -l /proc/2/fd"), insists("ok")});
   CHECK_THAT(scene.exec({}), Exits(0));
-  CHECK_THAT(scene.results().at(0), Contains("bystander"));
+  CHECK_THAT(scene.results().at(0), Contains("bystander") && Contains(" lines;") && !Contains("has 0 lines"));
   CHECK_THAT(scene.results().at(1), Contains("/proc proc"));
   CHECK_THAT(scene.results().at(2), StartsWith("Refused"));
   CHECK_THAT(scene.results().at(3), Contains("only what your own commands have open"));

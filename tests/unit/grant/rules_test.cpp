@@ -159,8 +159,8 @@ TEST_CASE("the secrets on a command line are learnt, and its other words are not
                Catch::StartsWith(words[0].substr(0, 6)) && !Catch::Contains("k3Yq"));
   }
   for (const char* plain :
-       {"nginx,-c,/etc/nginx/nginx.conf,--token-file,/run/app/token,-p,/var/"
-        "www,--user,www-data,--password-stdin",
+       {"nginx,-c,/etc/nginx/nginx.conf,-p,/var/www,--user,www-data",
+        "app,--token-file,/run/app/token,--password-stdin",
         "docker,run,--name,mongo,-p,127.0.0.1:27017:27017", "mysql,-p,shop_production",
         "cc,mysql.c,-pedantic-errors2", "sh,-c,mongodump --gzip; mkdir -p /backup/2027-01"}) {
     mask::Masker masker;
