@@ -110,11 +110,10 @@ const grant::RunRule* Programs::rule_that_denies(const Start& start, bool leaves
 std::optional<Errand> Programs::errand_for(const Call& call, const Start& start) const {
   const grant::Grants& grants = *powers_.grants;
   const auto errand = [&](Errand::Kind kind, const Path& program) {
-    Errand made{kind,
-                {program},
-                powers_.reaches_network,
-                kind == Errand::Kind::view && powers_.has_own_network() && has_internet_sockets(),
-                place_of(call.open_path(AT_FDCWD, ".", true))};
+    Errand made{.kind = kind,
+                .words = {program},
+                .reaches_network = powers_.reaches_network,
+                .directory = place_of(call.open_path(AT_FDCWD, ".", true))};
     made.words.insert(made.words.end(), start.arguments().begin(), start.arguments().end());
     return made;
   };
@@ -150,7 +149,12 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
     return std::nullopt;
   const Path program = grants.find_program(start.name);
   if (!start.is(program)) return std::nullopt;
-  if (viewer->only_looks(start.arguments())) return errand(Errand::Kind::view, program);
+  if (viewer->only_looks(start.arguments())) {
+    Errand made = errand(Errand::Kind::view, program);
+    made.has_own_sockets =
+        viewer->lists_sockets(start.arguments()) && powers_.has_own_network() && has_internet_sockets();
+    return made;
+  }
   if (!is_one_of(start.name, "df findmnt lsblk")) record_.report(Denial::Kind::host_command, as_typed());
   return std::nullopt;
 }

@@ -17,8 +17,7 @@ void add_file(const Path& file, std::string_view text, Scope scope, Loaded& load
   try {
     if (is_blank(text)) throw Error("it is empty");
     Document document = read_document(parse_text(text), scope);
-    for (Hook& hook : document.hooks)
-      hook.own_directory = scope == Scope::system ? file.parent_path() : Path();
+    for (Hook& hook : document.hooks) hook.own_directory = file.parent_path();
     std::ranges::move(document.hooks, std::back_inserter(loaded.hooks));
     for (const std::string& warning : document.warnings)
       loaded.problems.push_back({concat(file, ": ", warning), "correct or remove it"});

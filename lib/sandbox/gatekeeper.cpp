@@ -184,8 +184,7 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
   }
   const std::optional<int> status =
       stub.run(program, masker_, viewer ? viewer->line_edit(std::span(errand.words).subspan(1)) : nullptr);
-  if (status == 0 && viewer && errand.has_own_sockets &&
-      viewer->lists_sockets(std::span(errand.words).subspan(1))) {
+  if (status == 0 && viewer && errand.has_own_sockets) {
     Strings words = errand.words;
     words.emplace(words.begin() + 1, viewer->option_for_second_list);
     return stub.send(StubOrder::execute, join(words, std::string_view("\0", 1)) + '\0');
