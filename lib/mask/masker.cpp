@@ -79,8 +79,8 @@ Masker::Masker(const Masker* earlier)
 Masker::Masker(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
 Masker::~Masker() = default;
 
-void Masker::add_secret(std::string_view value) {
-  shared_->registry.add_credential("", value, Exposure::hidden);
+void Masker::add_secret(std::string_view value, std::string_view lead) {
+  shared_->registry.add_credential(lead, value, Exposure::hidden);
 }
 
 void Masker::add_variable(std::string_view name, std::string_view value) {

@@ -37,8 +37,9 @@ class Masker {
   /// own words, which can't hold a secret that it was never shown.
   const Masker& as_known() const { return known_ ? *known_ : *this; }
 
-  /// A value that is known to be a credential, such as a provider's key.
-  void add_secret(std::string_view value);
+  /// A value that is known to be a credential, such as a provider's key. One that ordinary text may well hold
+  /// is masked only after `lead`.
+  void add_secret(std::string_view value, std::string_view lead = "");
   /// An environment variable or setting, which is a secret if its name or its form says so.
   void add_variable(std::string_view name, std::string_view value);
   /// The credential values in a secret file, such as .env or .netrc: those that its stand-in lacks.

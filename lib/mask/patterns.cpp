@@ -20,8 +20,8 @@ bool in_name(int c) {
 bool in_dotted_name(int c) {
   return in_name(c) || c == '.';
 }
-bool in_path(int c) {
-  return ascii::is_alnum(c) || c == '/';
+bool in_hook_path(int c) {
+  return in_name(c) || c == '/' || c == ':';
 }
 bool in_base32(int c) {
   return ascii::is_upper(c) || ascii::is_digit(c);
@@ -85,7 +85,9 @@ constexpr auto patterns = std::to_array<Pattern>({
     {"xoxp-", key<20, in_name>},
     {"xoxa-", key<20, in_name>},
     {"xapp-", key<20, in_name>},
-    {"hooks.slack.com/services/", key<30, in_path>},
+    {"hooks.slack.com/services/", key<30, in_hook_path>},
+    {"discord.com/api/webhooks/", key<60, in_hook_path>},
+    {"telegram.org/bot", key<40, in_hook_path>},
     {"sk_live_", key<16>},  // Stripe
     {"sk_test_", key<16>},
     {"rk_live_", key<16>},

@@ -16,7 +16,7 @@ namespace {
 /// Where a value would start that follows a name which ends at `position`.
 size_t skip_separator(Input& input, size_t position) {
   constexpr size_t longest = 32;
-  const auto separates = [](int c) { return ascii::is_one_of(c, " \t=:>\"'`\\"); };
+  const auto separates = [](int c) { return c == '\0' || ascii::is_one_of(c, " \t=:>\"'`\\"); };
   for (const std::string_view encoded : {"%3d", "%3a", "%20"}) {
     if (input.has_in_any_case(position, encoded)) return position + encoded.size();
   }
@@ -104,18 +104,20 @@ size_t Registry::find_in(const Index& index, Input input, Span range, Wanted wan
       if (input.starved()) break;
       if (id < index.secrets.size() && index.secrets[id] >= wanted) found.add({position, end});
       const auto named = index.values_by_name.find(id);
-      if (named != index.values_by_name.end()) find_value(input, end, named->second, wanted, found);
+      if (named != index.values_by_name.end())
+        find_value(input, {position, end}, named->second, wanted, found);
     }
     if (input.starved()) return position;
   }
   return range.end;
 }
 
-void Registry::find_value(Input& input, size_t name_end, const Values& values, Wanted wanted,
-                          Spans& found) const {
+void Registry::find_value(Input& input, Span name, const Values& values, Wanted wanted, Spans& found) const {
   // A value may itself start with what looks like more of the separator.
-  const size_t latest = skip_separator(input, name_end);
-  for (size_t begin = name_end + 1; begin <= latest; ++begin) {
+  const size_t latest = skip_separator(input, name.end);
+  // None is needed in -ptiger or scott/tiger.
+  const bool needs_separator = input.at(name.begin) != '-' && ascii::is_alnum(input.at(name.end - 1));
+  for (size_t begin = name.end + (needs_separator ? 1 : 0); begin <= latest; ++begin) {
     for (const auto& [id, end] : commonplace_values_.matches_at(input, begin)) {
       const auto value = values.find(id);
       if (value == values.end() || value->second < wanted) continue;

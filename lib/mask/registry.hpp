@@ -44,7 +44,7 @@ class Registry {
   void add_beside(std::string_view name, std::string_view value, Wanted by);
   void add_parts(std::string_view value, Wanted by);
   size_t find_in(const Index& index, Input input, Span range, Wanted wanted, Spans& found) const;
-  void find_value(Input& input, size_t name_end, const Values& values, Wanted wanted, Spans& found) const;
+  void find_value(Input& input, Span name, const Values& values, Wanted wanted, Spans& found) const;
 
   Index main_;
   Index short_names_;  ///< apart, since one short needle blunts the filter for all

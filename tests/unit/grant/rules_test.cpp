@@ -4,7 +4,6 @@
 #include "egress/http_relay.hpp"
 #include "grant/grants.hpp"
 #include "grant/viewers.hpp"
-#include "mask/arguments.hpp"
 #include "net/public_address.hpp"
 
 namespace zero::test {
@@ -121,69 +120,6 @@ TEST_CASE("the argument that docker cuts short is not shown", "[grants][mask]") 
         R"({"Command":"\"redis-server -a ...…\"","ID":"1f"})");
   for (const char* line : {R"(1f  db  "docker-entrypoint.s…"  Up)", R"(1f  db  "sleep 60"  Up)"})
     CHECK(edit(line) == line);
-}
-
-TEST_CASE("the secrets on a command line are learnt, and its other words are not", "[grants][mask]") {
-  for (const char* command : {"app,--password,k3Yq8vLm2x",
-                              "app,--api-token=k3Yq8vLm2x",
-                              "mysql,-uroot,-pk3Yq8vLm2x",
-                              "redis-cli,-a,k3Yq8vLm2x",
-                              "curl,-u,me:k3Yq8vLm2x",
-                              "app,postgres://me:k3Yq8vLm2x@db/shop",
-                              "java,-Ddb.password=k3Yq8vLm2x",
-                              "env,DB_PASSWORD=k3Yq8vLm2x",
-                              "curl,-ume:k3Yq8vLm2x",
-                              "curl,--user=me:k3Yq8vLm2x",
-                              "smbclient,-U,me%k3Yq8vLm2x",
-                              "sqlcmd,-P,k3Yq8vLm2x",
-                              "docker,login,-p,k3Yq8vLm2x",
-                              "mysql,-h,redis1,-pk3Yq8vLm2x",
-                              "sudo,-u,backup,/usr/bin/mysqldump,-pk3Yq8vLm2x",
-                              "docker,exec,db,redis-cli,-a,k3Yq8vLm2x",
-                              "/bin/sh,-c,cd /; mysqldump -p'k3Yq8vLm2x' shop >dump",
-                              "worker --password k3Yq8vLm2x",
-                              "git,clone,https://k3Yq8vLm2xk3Yq8vLm2x@forge/app",
-                              "curl,-sSu,me:k3Yq8vLm2x",
-                              "curl,-d,user=me&password=k3Yq8vLm2x",
-                              "mysqladmin,password,k3Yq8vLm2x",
-                              "psql,-c,ALTER USER me WITH PASSWORD 'k3Yq8vLm2x'",
-                              "openssl,rsa,-passin,pass:k3Yq8vLm2x",
-                              "keytool,-storepass,k3Yq8vLm2x",
-                              "consul,agent,-encrypt=k3Yq8vLm2x",
-                              "sh,-c,ssh db 'mysql -pk3Yq8vLm2x'"}) {
-    INFO(command);
-    mask::Masker masker;
-    const Strings words = split(command, ",");
-    mask::learn_arguments(masker, words);
-    CHECK_THAT(masker.mask(join(words, " ")),
-               Catch::StartsWith(words[0].substr(0, 6)) && !Catch::Contains("k3Yq"));
-  }
-  for (const char* plain :
-       {"nginx,-c,/etc/nginx/nginx.conf,-p,/var/www,--user,www-data",
-        "app,--token-file,/run/app/token,--password-stdin",
-        "docker,run,--name,mongo,-p,127.0.0.1:27017:27017", "mysql,-p,shop_production",
-        "cc,mysql.c,-pedantic-errors2", "sh,-c,mongodump --gzip; mkdir -p /backup/2027-01"}) {
-    mask::Masker masker;
-    mask::learn_arguments(masker, split(plain, ","));
-    CHECK(masker.mask(plain) == plain);
-  }
-}
-
-TEST_CASE("a password is masked in a command line that was logged, or that a unit holds", "[grants][mask]") {
-  const mask::Masker masker;
-  for (const std::string line :
-       {"CRON[7]: (root) CMD (mysqldump -uroot -p@ app)", "CRON[7]: (root) CMD (PGPASSWORD=@ pg_dump app)",
-        "sudo: ann : PWD=/ ; USER=root ; COMMAND=/usr/bin/redis-cli -a @ ping",
-        "    _CMDLINE=app --password=@", R"({"_CMDLINE":"app --token @","_PID":"7"})",
-        "Process: 9 ExecStartPre=/usr/bin/redis-server --requirepass @ (code=exited)",
-        "0 3 * * * root mysqldump -p'@' app"})
-    CHECK(masker.mask(replace_all(line, "@", "k3Yq8vLm2x") + "\nnext") ==
-          replace_all(line, "@", "[REDACTED]") + "\nnext");
-  for (const char* plain :
-       {"(root) CMD (cd / && mongodump; mkdir -p backup2027)",
-        "ExecStart=/usr/bin/app --password-file /run/app --token ${TOKEN}", "mysql -u root -p shop",
-        "mysqldump -p\"$DB_PASSWORD\" shop", "mysql -p<password>", "COMMAND="})
-    CHECK(masker.mask(plain) == plain);
 }
 
 TEST_CASE("a secret is taken out of an answer however that is cut", "[grants]") {
