@@ -11,19 +11,15 @@
 #include "base/text.hpp"
 #include "os/file.hpp"
 #include "os/random.hpp"
+#include "os/temp_places.hpp"
 
 namespace zero::os {
 namespace {
 
 constexpr size_t max_siblings_seen = 2000;
-constexpr size_t name_digits = 6;
 
 Fd open_directory(int base, const char* name) {
   return Fd(openat(base, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-}
-
-Path group_in(const Path& parent) {
-  return parent / concat("zero-", geteuid());
 }
 
 bool is_private(const Fd& directory) {
@@ -35,9 +31,7 @@ bool is_private(const Fd& directory) {
 void remove_abandoned(const Fd& parent) {
   if (!parent) return;
   for (const DirectoryEntry& entry : list_directory(parent, max_siblings_seen)) {
-    if (!entry.name.starts_with(TempDirectory::prefix) ||
-        entry.name.size() != TempDirectory::prefix.size() + name_digits)
-      continue;
+    if (!is_run_directory_name(entry.name)) continue;
     const Fd directory = open_directory(parent.get(), entry.name.c_str());
     if (directory && status_of(directory).st_uid == geteuid() &&
         flock(directory.get(), LOCK_EX | LOCK_NB) == 0)
@@ -67,32 +61,6 @@ void remove_tree(int base, const char* name, int levels) {
   unlinkat(base, name, AT_REMOVEDIR);
 }
 
-Path run_directory_in(const Path& path) {
-  const std::string& text = path.native();
-  const size_t at = text.rfind(concat("/", TempDirectory::prefix));
-  const size_t end = at + 1 + TempDirectory::prefix.size() + name_digits;
-  return at != npos && std::min(text.find('/', at + 1), text.size()) == end ? text.substr(0, end) : "";
-}
-
-const std::set<Path>& TempGroups::current() {
-  const std::array<Path, 2> parents{"/tmp", "/var/tmp"};
-  std::error_code absent;
-  const std::array now{last_write_time(parents[0], absent), last_write_time(parents[1], absent)};
-  if (now == std::exchange(changed_at_, now)) return found_;
-  found_.clear();
-  for (const Path& parent : parents) {
-    const auto add = [&](const Path& group) {
-      if (open_directory(AT_FDCWD, group.c_str())) found_.insert(group);
-    };
-    add(group_in(parent));
-    if (geteuid() != 0 || access(parent.c_str(), R_OK) != 0) continue;
-    visit_directory(parent, [&](std::string_view name, EntryType) {
-      if (name.starts_with("zero-") && parse_count(cut(name, '-').second)) add(parent / name);
-    });
-  }
-  return found_;
-}
-
 TempDirectory::TempDirectory(const Environment& environment) : parent_(environment.get("TMPDIR")) {
   if (!parent_.is_absolute()) parent_ = "/tmp";
   const Path group = group_in(parent_);
@@ -116,6 +84,7 @@ TempDirectory::~TempDirectory() {
   } catch (const Error&) {
     // The next run removes what is left.
   }
+  for (const Path& link : records_) unlink(link.c_str());
   if (!group_.empty()) rmdir(group_.c_str());  // which fails while another run uses it
 }
 
@@ -130,7 +99,7 @@ const Path& TempDirectory::path() {
     if (is_there && !base && errno == ENOENT) continue;
     const bool is_ours = is_private(base);
     if (!is_ours) base = Fd(open(parent_.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    const std::string name = concat(prefix, random_hex(name_digits));
+    const std::string name = concat(run_directory_prefix, random_hex(run_directory_digits));
     if (!base || mkdirat(base.get(), name.c_str(), S_IRWXU) != 0) {
       if (base && (errno == EEXIST || (is_ours && errno == ENOENT))) continue;
       throw SystemError(concat("cannot make a temporary directory in ", parent_));
@@ -140,6 +109,7 @@ const Path& TempDirectory::path() {
     path_ = std::filesystem::canonical((is_ours ? group : parent_) / name);
     if (is_ours) group_ = path_.parent_path();
   }
+  records_ = record_run_directory(path_);
   return path_;
 }
 

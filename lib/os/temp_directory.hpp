@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <set>
 
 #include "base/path.hpp"
@@ -12,25 +11,9 @@ namespace zero::os {
 /// Unlike std::filesystem::remove_all, this gets past the read-only directories that build tools leave.
 void remove_tree(int base, const char* name, int levels = 256);
 
-/// The part of `path` that is some run's temp directory, whoever's it is. Empty if there is none.
-Path run_directory_in(const Path& path);
-
-/// Finds the directories in which runs keep theirs, in the usual places, as far as this user could read them.
-class TempGroups {
- public:
-  const std::set<Path>& current();
-
- private:
-  std::set<Path> found_;
-  std::array<std::filesystem::file_time_type, 2> changed_at_;
-};
-
 /// A private directory under $TMPDIR or /tmp. It is made when first asked for, and removed with this object.
 class TempDirectory {
  public:
-  /// Starts the name of each.
-  static constexpr std::string_view prefix = "zero-run-";
-
   /// Removes those that killed runs left, whether or not this one is ever made.
   explicit TempDirectory(const Environment& environment);
   TempDirectory(const TempDirectory&) = delete;
@@ -48,6 +31,7 @@ class TempDirectory {
   Path parent_;
   Path group_;
   Path path_;
+  std::set<Path> records_;
   Fd lock_;  ///< held while the directory is in use, which tells a live run's directory from a killed run's
 };
 

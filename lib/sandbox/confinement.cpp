@@ -94,7 +94,7 @@ void Confinement::use_landlock_alone() {
 
 void Confinement::hide(workspace::HiddenPaths hidden, SharedFiles& shared) {
   // Another user's runs, or those with another $TMPDIR, are not in the directory that the layout hides.
-  for (const Path& group : temp_groups_.current()) {
+  for (const Path& group : temp_places_.current()) {
     if (group != layout_.other_runs && !layout_.places.is_writable(group) &&
         layout_.places.beneath(group, Treatment::readable).empty() &&
         layout_.places.beneath(group, Treatment::writable).empty())

@@ -8,7 +8,7 @@
 #include "broker/watchdog.hpp"
 #include "os/process.hpp"
 #include "os/socket_pair.hpp"
-#include "os/temp_directory.hpp"
+#include "os/temp_places.hpp"
 #include "os/terminal.hpp"
 #include "sandbox/caches.hpp"
 #include "sandbox/carving.hpp"
@@ -103,7 +103,7 @@ class Confinement {
   bool has_mirrors_ = false;
   bool can_read_callers_ = false;
   workspace::HiddenPaths hidden_;
-  os::TempGroups temp_groups_;
+  os::TempPlaces temp_places_;
   std::map<Path, std::string> covered_arguments_;
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <algorithm>
 #include "os/atomic_file.hpp"
-#include "os/temp_directory.hpp"
+#include "os/temp_places.hpp"
 #include "undo/source.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"
@@ -72,7 +72,7 @@ void Exclusions::follow(const DirectoryCursor& cursor) {
 Exclusions::Verdict Exclusions::judge(const os::DirectoryEntry& entry) const {
   if (entry.name == ".git" || entry.type == os::EntryType::other ||
       entry.name.starts_with(os::AtomicFile::staged_prefix) ||
-      entry.name.starts_with(os::TempDirectory::prefix))
+      entry.name.starts_with(os::run_directory_prefix))
     return {true, false};
   const Level& parent = levels_.back();
   const bool is_directory = entry.type == os::EntryType::directory;

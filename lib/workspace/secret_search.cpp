@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/encoding.hpp"
-#include "os/temp_directory.hpp"
+#include "os/temp_places.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/secret_names.hpp"
 
@@ -129,7 +129,7 @@ DirectoryIndex::Enters SecretSearch::whole_of(const Tree& tree) const {
     // A tool may keep its token at the top of its cache, as Hugging Face does, but not deeper.
     const std::string_view path = directory.path;
     const bool is_deep_in_cache = directory.depth == 3 && path.starts_with(".cache/");
-    const bool is_a_runs_own = directory.name().starts_with(os::TempDirectory::prefix);
+    const bool is_a_runs_own = directory.name().starts_with(os::run_directory_prefix);
     return !is_deep_in_cache && !is_a_runs_own && directory.name() != ".git" &&
            !is_dependency_directory(tree.index.root(), path);
   };

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "os/proc_entries.hpp"
-#include "os/temp_directory.hpp"
+#include "os/temp_places.hpp"
 #include "protocol/refusal.hpp"
 #include "workspace/git_layout.hpp"
 #include "workspace/resolve.hpp"

@@ -117,8 +117,9 @@ TEST_CASE("no search and no command finds another run's temp files, whoever's it
   const Scene scene(set_up, {calls("grep", R"({"pattern": "Data", "path": "/tmp"})"),
                              calls("glob", R"({"pattern": "**/mine*", "cwd": "/tmp"})"),
                              runs("grep -rs Data /tmp /var/tmp; true"), insists("ok")});
-  const Strings groups{"/tmp/zero-$(id -u)", "/var/tmp/zero-$(id -u)",
-                       set_up.user == User::root ? "/tmp/zero-4321" : "/tmp/zero-$(id -u)"};
+  const Strings groups{
+      "/tmp/zero-$(id -u)", "/var/tmp/zero-$(id -u)",
+      set_up.user == User::root ? "/tmp/zero-4321 /tmp/systemd-private-1-app/tmp/zero-0" : ""};
   scene.write("/var/tmp/note", "");
   scene.write("/tmp/note", "HostData");
   // The lock marks each as that of a live run.
@@ -131,6 +132,23 @@ TEST_CASE("no search and no command finds another run's temp files, whoever's it
   CHECK_THAT(scene.results().at(0), Contains("HostData") && !Contains("RunData"));
   CHECK_THAT(scene.results().at(1), !Contains("/mine"));
   CHECK_THAT(scene.results().at(2), !Contains("RunData"));
+}
+
+TEST_CASE("nor those of a run that keeps them in a place of its own", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const SetUp set_up = GENERATE(from_range(main_set_ups));
+  INFO(set_up.name());
+  const Host host(set_up);
+  host.write("/outside/note", "HostData");
+  // The first run's command waits for its input, and so keeps its files until the second run has looked.
+  const Result result = host.shell(
+      "mkdir /outside/spool; mkfifo /outside/hold; "
+      "TMPDIR=/outside/spool zero sandbox run -- sh -c 'echo RunData >$TMPDIR/mine; echo; cat' "
+      "</outside/hold | "
+      "{ exec 3>/outside/hold; read; grep -rh RunData /outside/spool | sed s/^/outside:/; "
+      "zero sandbox run -- grep -rsh Data /outside/note /outside/spool; }; find /var/tmp /dev/shm -name "
+      "'zero-run-*'");
+  CHECK(result.out == "outside:RunData\nHostData\n");
 }
 
 TEST_CASE("a granted command's list of processes is masked too", "[grants][view]") {
