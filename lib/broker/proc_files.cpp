@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "broker/signalling.hpp"
@@ -18,6 +19,9 @@ Path path_in_proc(const Call& call) try {
   std::string path = call.text_at(call.argument(call.first_path_argument()));
   if (path == "/etc/mtab") return "/proc/mounts";
   if (!path.starts_with('/')) {
+    // Asking for the directory takes a fifth of the time, and in /proc only config.gz is named like a.txt.
+    const size_t dot = path.find('.', path.rfind('/') + 1);
+    if (dot != npos && ascii::is_letter(path[dot + 1]) && !path.ends_with("config.gz")) return {};
     const int base = call.first_path_argument() == 1 ? call.int_argument(0) : AT_FDCWD;
     std::error_code bad_descriptor;
     const Path directory = std::filesystem::read_symlink(call.path_of_descriptor(base), bad_descriptor);

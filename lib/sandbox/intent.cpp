@@ -81,9 +81,8 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   if (std::ranges::any_of(words, leads_to_processes)) {
     proc_use = ProcUse::processes;
   } else if (std::ranges::none_of(paths, is_in_proc) &&
-             (reads_recursively || std::ranges::count(words, "git") > 0 ||
-              (only_reads && !contains(text, "proc"))) &&
-             shell::only_searches(as_script(arguments))) {
+             (reads_recursively || std::ranges::count(words, "git") > 0 || !contains(text, "proc")) &&
+             shell::only_handles_files(as_script(arguments))) {
     proc_use = ProcUse::none;
   }
 }

@@ -9,7 +9,7 @@ namespace zero::sandbox {
 
 /// What a command seems to want of /proc.
 enum class ProcUse {
-  none,  ///< it reads or searches files, which may be very many, with programs that do without
+  none,  ///< it reads or copies files, which may be very many, with programs that do without
   unknown,
   processes,  ///< it names their directories
 };

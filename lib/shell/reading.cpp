@@ -14,6 +14,12 @@ namespace {
 constexpr std::string_view reading_programs =
     ": [ basename cat cd cmp cut date df diff dirname du echo egrep false fgrep grep head id jq ls nl nproc "
     "printf pwd readlink realpath seq sleep stat tac tail test tr true type uname wc which whoami";
+constexpr std::string_view other_file_programs =
+    "ack ag awk b2sum base64 bzip2 cksum column comm cp fd file find gunzip gzip md5sum mkdir mktemp mv od "
+    "paste read "
+    "rev rg rm sed sha1sum sha256sum sha512sum sort strings tar tee timeout touch tree uniq unzip xargs xxd "
+    "xz zcat "
+    "zgrep zip zstd";
 constexpr std::string_view looking_git_verbs = "log show rev-parse ls-files status diff blame";
 
 bool reads(const Script& script);
@@ -127,11 +133,11 @@ bool only_reads(std::string_view script) {
                                                     [](const Strings& words) { return words[0] == "git"; });
 }
 
-bool only_searches(std::string_view script) {
+bool only_handles_files(std::string_view script) {
   return std::ranges::all_of(simple_commands(script), [](const Strings& words) {
     if (words[0] == "git")
       return words.size() > 1 && (words[1] == "grep" || is_one_of(words[1], looking_git_verbs));
-    return is_one_of(words[0], "ack ag awk fd find read rg sed sort timeout uniq xargs") ||
+    return is_one_of(words[0], other_file_programs) ||
            (words[0] != "df" && is_one_of(words[0], reading_programs));
   });
 }

@@ -8,9 +8,9 @@ namespace zero::shell {
 bool only_reads(std::string_view script);
 /// The same, but it may also look at a repository with git, which keeps caches where it can.
 bool only_looks(std::string_view script);
-/// Whether it starts only the common programs that find, search and filter text. This is a guess, and no
-/// promise: awk and sed can do more.
-bool only_searches(std::string_view script);
+/// Whether it starts only the common programs that find, search, filter, copy and pack files. This is a
+/// guess, and no promise: awk and sed can do more.
+bool only_handles_files(std::string_view script);
 /// The programs that need other processes' files in /proc, or their own, to show the host.
 constexpr std::string_view listing_programs = "ps pgrep pidof pstree top w df findmnt lsblk lsof mount";
 /// Whether it only runs those and a few more like them, and at most picks lines from what they print. So what

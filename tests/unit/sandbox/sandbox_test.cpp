@@ -68,13 +68,13 @@ TEST_CASE("a list of processes teaches the masker each line before it passes it 
   CHECK(shown == "1 init\n7 sudo mysql -p[REDACTED] shop\n8 redis-cli -a [REDACTED]");
 }
 
-TEST_CASE("only reading and searching files is taken to need nothing in /proc", "[sandbox]") {
+TEST_CASE("only reading, searching and copying files is taken to need nothing in /proc", "[sandbox]") {
   using sandbox::ProcUse;
   const auto use_of = [](const char* script) {
     return sandbox::Intent({"sh", "-c", script}, "/", "/").proc_use;
   };
-  for (const char* script :
-       {"rg x | awk '{print $1}'", "find . -name '*.c' | xargs grep x", "git grep x | sort", "ls | head"})
+  for (const char* script : {"rg x | awk '{print $1}'", "find . -name '*.c' | xargs grep x",
+                             "git grep x | sort", "ls | head", "tar cf - src | sha256sum"})
     CHECK(use_of(script) == ProcUse::none);
   for (const char* script : {"make", "grep VmRSS /proc/self/status", "find . -exec java {} +",
                              "pidof a | grep 1", "git commit", "find . | xargs node", "df | grep /",
