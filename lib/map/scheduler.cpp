@@ -35,7 +35,8 @@ void RecordScheduler::work() {
     wait();
   }
   if (bad_input_ && parts_.input.count() == 0) throw Error(*bad_input_);
-  const std::string count = concat(done_, " done, ", failed_, " failed");
+  const std::string count = concat(done_, " done, ", failed_, " failed",
+                                   awaiting_ > 0 ? concat(", ", awaiting_, " awaiting approval") : "");
   if (const std::optional<Error>& stop = bad_input_ ? bad_input_ : halt_)
     throw Error(stop->exit(), concat("stopped with ", count, ": ", stop->what()));
   if (!parts_.input.is_at_limit()) close_budget();
@@ -139,7 +140,7 @@ bool RecordScheduler::await_turn(Job& job) {
     hold_ = shared.hold();
     // A new run would take the turn of one that has been waiting, and could use up its retries.
     if (hold_ == 0ms && std::ranges::none_of(jobs_, &Job::is_retrying) && can_afford_another(shared)) break;
-    os::wait_until([this, results = done_ + failed_] { return halt_ || done_ + failed_ > results; },
+    os::wait_until([this, results = concluded()] { return halt_ || concluded() > results; },
                    os::Deadline::after(hold_ > 0ms ? std::min<Duration>(hold_, 1s) : pause_between_looks));
   }
   if (halt_) return false;
@@ -187,8 +188,12 @@ void RecordScheduler::conclude(const Job& job) {
       job.record, job.index, result_fields(job.record, run, parts_.answers_are_json, parts_.masker), files,
       job.files_at_start);
   spent_.add({run.tokens.total(), run.cost.value_or(Money())});
-  ++(run.exit == Exit::done ? done_ : failed_);
-  if (run.exit != Exit::done && (!first_failure_ || job.index < first_failure_->first))
+  ++(run.exit == Exit::done ? done_ : run.exit == Exit::waiting ? awaiting_ : failed_);
+  // Status 7 says that approvals are all that is missing, so any failure comes before it.
+  const auto rank = [](size_t index, Exit exit) { return std::pair(exit == Exit::waiting, index); };
+  if (run.exit != Exit::done &&
+      (!first_failure_ ||
+       rank(job.index, run.exit) < rank(first_failure_->first, first_failure_->second.exit)))
     first_failure_.emplace(job.index, run);
 }
 
@@ -227,7 +232,8 @@ size_t RecordScheduler::running() const {
 
 std::string RecordScheduler::status() const {
   return concat(
-      done_, " done, ", failed_ > 0 ? concat(failed_, " failed, ") : "", running(), " running, ",
+      done_, " done, ", failed_ > 0 ? concat(failed_, " failed, ") : "",
+      awaiting_ > 0 ? concat(awaiting_, " awaiting approval, ") : "", running(), " running, ",
       count_of(spent_.tokens, "token"), spent_.cost.nanos > 0 ? ", " + spent_.cost.shown() : "",
       hold_ > 0ms ? "; rate limit, waiting " + format_duration(std::chrono::ceil<std::chrono::seconds>(hold_))
                   : "");

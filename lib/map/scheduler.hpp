@@ -68,6 +68,7 @@ class RecordScheduler {
   void consider_halting(const Job& job);
   bool print_ready();
   size_t running() const;
+  size_t concluded() const { return done_ + failed_ + awaiting_; }
   std::string status() const;
 
   Parts parts_;
@@ -84,6 +85,7 @@ class RecordScheduler {
   size_t faults_in_a_row_ = 0;
   size_t done_ = 0;
   size_t failed_ = 0;
+  size_t awaiting_ = 0;
   ResultStore::Spend spent_;
   std::list<Job> jobs_;  ///< last, since their coroutines use all the rest
 };

@@ -195,6 +195,14 @@ TEST_CASE("each record of a map gets the grants, and its session shows their use
              Contains("run outside the sandbox") && Contains("/mktemp -p "));
 }
 
+TEST_CASE("a record that waits for approval doesn't hide one that failed", "[grants][map]") {
+  const Stage stage({runs("mktemp -p ~"), runs("true")});
+  const Result result =
+      stage.zero({"map", "-j", "1", "--max-turns", "1", "--ask-run", "mktemp -p *", "task"}, "one\ntwo\n");
+  CHECK_THAT(result, Exits(4));
+  CHECK_THAT(result.err, Contains("0 done, 1 failed, 1 awaiting approval; the first at index 1"));
+}
+
 TEST_CASE("a resumed map leaves a record to wait, and takes its answer once it is approved",
           "[grants][map]") {
   const Stage stage({decides([](const Seen& seen) -> Turn {
