@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/utf8.hpp"
@@ -18,6 +19,18 @@ namespace {
 
 constexpr size_t largest_input = 64 * KiB;
 constexpr Duration time_for_input = 10s;
+
+/// Whether it is a terminal, or a pipe whose other end we hold, as that of a process of exec_command.
+bool is_typed_into(const os::Fd& input) {
+  const os::FileId id(os::status_of(input));
+  return isatty(input.get()) != 0 ||
+         std::ranges::any_of(os::list_directory("/proc/self/fd"), [&](const os::DirectoryEntry& entry) {
+           const auto fd = static_cast<int>(parse_count(entry.name).value_or(-1));
+           os::Stat status{};
+           return fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode) && os::FileId(status) == id &&
+                  (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY;
+         });
+}
 
 /// One of the program's two streams, on its way to the stub.
 class OutputStream {
@@ -109,7 +122,8 @@ std::optional<int> StubConnection::run(const os::Program& program, const mask::M
 std::string StubConnection::take_input() {
   std::string text;
   std::array<char, 4 * KiB> buffer;
-  for (const auto deadline = os::Deadline::after(time_for_input); input_ && isatty(input_.get()) == 0;) {
+  if (input_ && is_typed_into(input_)) drop_input();
+  for (const auto deadline = os::Deadline::after(time_for_input); input_;) {
     if (!os::wait_readable(input_.get(), deadline) || deadline.passed())
       throw Error("its input does not end, so nobody can be shown it; add </dev/null");
     // The command shares the descriptor, and could keep a plain read waiting by taking the bytes first.

@@ -62,6 +62,14 @@ TEST_CASE("a command waits for approval, runs once, and the session goes on unde
   CHECK(server.zero({"approvals", "list"}).out.empty());
 }
 
+TEST_CASE("a process that waits for typed input asks as any command does", "[approvals]") {
+  const Server server(
+      {calls("exec_command", json::dump({{"cmd", "restart web"}, {"tty", GENERATE(false, true)}})),
+       says("ok")});
+  CHECK_THAT(server.zero({"approvals", "approve", server.leave_request()}), Exits(0));
+  CHECK(server.restarts() == "web \n");
+}
+
 TEST_CASE("a file that a flag names is found from wherever the request is approved", "[approvals]") {
   const Server server({calls("exec_command", R"({"cmd": "true"})"), says("[]")});
   server.write("schema.json", R"({"type": "array"})");
