@@ -60,6 +60,11 @@ bool wildcard_match(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
+bool matches_any(const Strings& patterns, const std::string& name) {
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& pattern) { return wildcard_match(pattern, name); });
+}
+
 PathPattern::PathPattern(std::string_view pattern)
     : segments_(split(pattern, "/")), anchored_(pattern.starts_with('/') || segments_.size() != 1) {
   for (std::string& segment : segments_) {

@@ -8,6 +8,7 @@ namespace zero {
 
 /// Whether `name` matches a shell pattern of `*`, `?` and `[...]`.
 bool wildcard_match(const std::string& pattern, const std::string& name);
+bool matches_any(const std::vector<std::string>& patterns, const std::string& name);
 
 /// A pattern for relative paths, as git reads one: `*` stays within a name, and `**` spans directories.
 class PathPattern {

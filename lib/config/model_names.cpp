@@ -54,8 +54,7 @@ constexpr std::string_view schema_names =
     "gemini-*-latest";
 
 bool fits(const std::string& name, std::string_view patterns) {
-  return std::ranges::any_of(split(patterns, " "),
-                             [&](const std::string& pattern) { return wildcard_match(pattern, name); });
+  return matches_any(split(patterns, " "), name);
 }
 
 std::string_view verdict_on(const std::string& name, std::span<const NameRule> rules) {

@@ -12,6 +12,10 @@ Level highest_level(const Settings& settings) {
                                                       : Level::high);
 }
 
+Level default_level(const Settings& settings, bool is_unsafe) {
+  return std::min(is_unsafe ? Level::high : settings.level("autonomy"), highest_level(settings));
+}
+
 void require_permitted(const Settings& settings, std::optional<Level> level, bool is_unsafe) {
   const auto is_policy = [](const Setting& setting) { return setting.key.starts_with("policy."); };
   if (is_unsafe &&
@@ -50,8 +54,13 @@ std::string with_ceiling_named(const std::string& reason, const Settings& settin
   for (const auto& [flag, key] : {std::pair{"--max-turns", "policy.maxTurns"},
                                   {"--max-tokens", "policy.maxTokens"},
                                   {"--max-cost", "policy.maxCost"},
-                                  {"--timeout", "policy.timeout"}}) {
-    if (reason.ends_with(concat("raise ", flag)) && settings.find(Section::top, "", key))
+                                  {"--timeout", "policy.timeout"},
+                                  {"--max-memory", "policy.maxMemory"},
+                                  {"--max-processes", "policy.maxProcesses"},
+                                  {"--max-temp", "policy.maxTemp"}}) {
+    const bool advises_it =
+        reason.ends_with(concat("raise ", flag)) || reason.ends_with(concat("a higher ", flag));
+    if (advises_it && settings.find(Section::top, "", key))
       return concat(reason, ", which can't exceed ", key, " in ", system_file);
   }
   return reason;

@@ -11,6 +11,8 @@ constexpr const char* system_file = "/etc/zero/config.json";
 
 /// A list of hosts or sockets is a ceiling only below the level that opens them all, so it lowers this too.
 Level highest_level(const Settings& settings);
+/// The level of a run that names none.
+Level default_level(const Settings& settings, bool is_unsafe);
 /// Throws unless the policy allows what the flags ask for.
 void require_permitted(const Settings& settings, std::optional<Level> level, bool is_unsafe);
 /// Whether the policy's list `key` has an item that `covers` what is wanted, or there is no such list.

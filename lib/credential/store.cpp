@@ -23,23 +23,22 @@ std::string assignment_line(const std::string& name, std::string_view value) {
   return concat(name, "=\"", escaped, "\"\n");
 }
 
+std::string checked_as_text(std::string value) {
+  if (utf8::printable(value) != value)
+    throw Error(Exit::usage, "the value has control characters, or is not UTF-8 text");
+  return value;
+}
+
 std::string value_in(std::string_view input, const Strings& names, bool may_span_lines) {
   input = trim(utf8::without_bom(input));
-  if (may_span_lines && contains(input, "\n")) {
-    std::string lines = replace_all(input, "\r\n", "\n");
-    if (!utf8::is_valid(lines) || lines.find('\0') != npos)
-      throw Error(Exit::usage, "the value is not UTF-8 text");
-    return lines;
-  }
+  if (may_span_lines && contains(input, "\n")) return checked_as_text(replace_all(input, "\r\n", "\n"));
   std::string value = unquoted(input);
   if (contains(input, "\n")) throw Error(Exit::usage, "a credential is one line, and this has several");
   for (const std::string& name : names) {
     if (std::string assigned = last_assigned(input, name); !assigned.empty()) value = std::move(assigned);
   }
   if (value.empty()) throw Error(Exit::usage, "no value was given, so nothing is stored");
-  if (utf8::printable(value) != value)
-    throw Error(Exit::usage, "the value has control characters, or is not UTF-8 text");
-  return value;
+  return checked_as_text(std::move(value));
 }
 
 /// Returns whether it dropped any.

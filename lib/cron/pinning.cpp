@@ -97,9 +97,7 @@ void pin(Spec& spec, const setup::Options& options, const os::Environment& envir
     spec.directory = setup.directory;
     config::require_permitted(setup.settings, spec.level, options.unsafe);
     setup::check_grants(options.grants, setup.settings);
-    if (!spec.level)
-      spec.level = std::min(options.unsafe ? Level::high : setup.settings.level("autonomy"),
-                            config::highest_level(setup.settings));
+    if (!spec.level) spec.level = config::default_level(setup.settings, options.unsafe);
     spec.check();
     try_flags(spec, options, setup);
     Spec expanded = with_command_expanded(spec, environment, setup.warn);

@@ -4,9 +4,11 @@
 #include <array>
 #include <charconv>
 #include <cstring>
+#include <nlohmann/json.hpp>
 
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "net/form.hpp"
 
 namespace zero::egress {
@@ -86,7 +88,8 @@ void inject(net::Headers& headers, const std::vector<const grant::Secret*>& secr
   }
   for (const grant::Secret* secret : secrets) {
     // A server that echoes it is likely to do so in JSON or in a URL.
-    const std::string in_json = replace_all(replace_all(secret->value, "\\", "\\\\"), "\"", "\\\"");
+    const std::string quoted = json::dump(secret->value);
+    const std::string in_json = quoted.substr(1, quoted.size() - 2);
     const std::string in_url = net::percent_encode(secret->value);
     for (const std::string& form :
          {secret->value, in_json, replace_all(in_json, "/", "\\/"), in_url, replace_all(in_url, "%2F", "/")})

@@ -41,8 +41,7 @@ Matcher::Matcher(std::string text) : text_(std::move(text)) {
 
 bool Matcher::matches(const Strings& names) const {
   return matches_all() || std::ranges::any_of(names, [&](const std::string& name) {
-           return std::ranges::any_of(wildcards_,
-                                      [&](const auto& one) { return wildcard_match(one, name); }) ||
+           return matches_any(wildcards_, name) ||
                   std::ranges::any_of(expressions_, [&](const auto& one) { return one->found_in(name); });
          });
 }

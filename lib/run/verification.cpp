@@ -23,9 +23,7 @@ constexpr std::string_view build_scripts =
     ".rspec";
 
 bool is_named_like(const Path& path, std::string_view patterns) {
-  return std::ranges::any_of(split(patterns, " "), [&](const std::string& pattern) {
-    return wildcard_match(pattern, path.filename());
-  });
+  return matches_any(split(patterns, " "), path.filename());
 }
 
 bool lies_in(const Path& path, std::string_view directories) {

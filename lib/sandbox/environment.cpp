@@ -33,11 +33,6 @@ constexpr std::string_view session_patterns =
     "SSH_CLIENT SSH_CONNECTION SSH_TTY SUDO_* XDG_SESSION_* XDG_SEAT* XDG_VTNR INVOCATION_ID JOURNAL_STREAM "
     "SYSTEMD_* EDITOR VISUAL PAGER TMPDIR ZERO_*";
 
-bool matches_any(const Strings& patterns, const std::string& name) {
-  return std::ranges::any_of(patterns,
-                             [&](const std::string& pattern) { return wildcard_match(pattern, name); });
-}
-
 bool holds_credential(const std::string& name, const std::string& value, const mask::Masker& masker) {
   // In a proxy's address, what precedes an @ is a password, even with no scheme before it.
   const bool is_proxy_login = lowercase(name).ends_with("_proxy") && contains(value, "@");

@@ -22,8 +22,7 @@ bool names_target(const std::string& variable) {
       "KUBECONFIG PGHOST PGPORT PGDATABASE PGUSER PGSERVICE COMPOSE_FILE COMPOSE_PROJECT_NAME *_HOST *_ADDR "
       "*_PROFILE *_REGION *_CONTEXT *_NAMESPACE *_PROJECT *_WORKSPACE *_INVENTORY *_ENV",
       " ");
-  return std::ranges::any_of(patterns,
-                             [&](const std::string& pattern) { return wildcard_match(pattern, variable); });
+  return matches_any(patterns, variable);
 }
 
 os::Fd await_descriptor(const os::Fd& socket) {

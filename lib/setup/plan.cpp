@@ -103,8 +103,7 @@ void apply_permissions(Plan& plan, const Setup& setup) {
   const config::Settings& settings = setup.settings;
   config::require_permitted(settings, options.level, options.unsafe);
   plan.highest_level = config::highest_level(settings);
-  plan.level = options.level.value_or(
-      std::min(options.unsafe ? Level::high : settings.level("autonomy"), plan.highest_level));
+  plan.level = options.level.value_or(config::default_level(settings, options.unsafe));
   plan.grants = resolve_grants(options.grants, settings, setup.environment, setup.masker, options.impersonal);
   if (options.unsafe) require_no_need_of_sandbox(plan.grants, setup.warn);
   plan.asked_tools = settings.joined(config::Section::top, "ask");

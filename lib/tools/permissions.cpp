@@ -10,8 +10,7 @@ namespace zero::tools {
 namespace {
 
 bool names(const Strings& patterns, const ToolSpec& tool) {
-  return std::ranges::any_of(patterns,
-                             [&](const std::string& pattern) { return wildcard_match(pattern, tool.name); });
+  return matches_any(patterns, tool.name);
 }
 
 Level level_for(SideEffect effect) {

@@ -120,6 +120,13 @@ TEST_CASE("neither the user's config nor --allow lifts the level", "[policy]") {
   CHECK_THAT(fleet.task().err, Contains("sandbox.allowRun id goes beyond policy.allowRun"));
 }
 
+TEST_CASE("advice to raise a limit names the ceiling on it", "[policy]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(R"({"policy": {"maxMemory": "32M"}})",
+                    {runs("perl -e '$a = q(x) x 1e8; sleep 30'"), says("INCOMPLETE: blocked")});
+  CHECK_THAT(fleet.task().err, Contains("--max-memory, which can't exceed policy.maxMemory"));
+}
+
 TEST_CASE("a policy's caps hold against higher flags, and against a price of nothing", "[policy]") {
   if (!can_make_hosts()) return;
   const auto [cap, flag, script, sign] = GENERATE(table<std::string, std::string, std::string, std::string>({
