@@ -13,8 +13,9 @@
 
 namespace zero::cron {
 
-Alarm::Alarm(const Path& directory)
-    : timer_(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK)),
+Alarm::Alarm(const Path& directory, std::string ignored)
+    : ignored_(std::move(ignored)),
+      timer_(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK)),
       changes_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
   if (!timer_) throw SystemError("cannot make a timer");
   // If the user has run out of inotify watches, the timer still works.
@@ -35,9 +36,15 @@ void Alarm::await(const std::function<bool()>& condition) const {
 }
 
 bool Alarm::has_rung() {
-  std::array<char, 4 * KiB> ignored;
-  bool rung = read(timer_.get(), ignored.data(), sizeof(uint64_t)) > 0 || errno == ECANCELED;
-  while (read(changes_.get(), ignored.data(), ignored.size()) > 0) rung = true;
+  alignas(inotify_event) std::array<char, 4 * KiB> buffer;
+  bool rung = read(timer_.get(), buffer.data(), sizeof(uint64_t)) > 0 || errno == ECANCELED;
+  for (ssize_t size = 0; (size = read(changes_.get(), buffer.data(), buffer.size())) > 0;) {
+    for (const char* next = buffer.data(); next < buffer.data() + size;) {
+      const auto* event = reinterpret_cast<const inotify_event*>(next);
+      rung |= event->len == 0 || event->name != ignored_;
+      next += sizeof(inotify_event) + event->len;
+    }
+  }
   return rung;
 }
 

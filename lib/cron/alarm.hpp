@@ -11,7 +11,8 @@ namespace zero::cron {
 /// Rings at a time of day, when the clock is set, and when a file in `directory` has been written.
 class Alarm {
  public:
-  explicit Alarm(const Path& directory);
+  /// `ignored` names a file that the sleeper itself writes each time that it wakes.
+  Alarm(const Path& directory, std::string ignored);
 
   void set(os::Time time);
   /// Waits until it rings or `condition` holds.
@@ -20,6 +21,7 @@ class Alarm {
   bool has_rung();
 
  private:
+  std::string ignored_;
   os::Fd timer_;
   os::Fd changes_;
 };

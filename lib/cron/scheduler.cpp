@@ -90,7 +90,7 @@ class JobScheduler {
     // to end.
     const bool was_restarted = ids_.empty() && store_.last_tick() >= lately;
     if (!options_.catch_up && !skip_before_ && !was_restarted) skip_before_ = lately;
-    Alarm alarm(store_.directory());
+    Alarm alarm(store_.directory(), JobStore::tick_file);
     for (bool changed = true;;) {
       if (alarm.has_rung() || changed) alarm.set(survey() - shift_);
       skip_before_.reset();

@@ -232,21 +232,21 @@ void JobStore::forget_alerts(const std::string& id) const {
 
 // Version 0.10 sets only the file's time. So the content names that time, and is stale if the two differ.
 void JobStore::note_tick() const {
-  const Path file = directory_ / "last-tick";
+  const Path file = directory_ / tick_file;
   const std::string line = concat(os::now().time_since_epoch() / 1s, " ", version(), "\n");
   touch(file, nullptr);
   std::ignore = ::write(os::Fd(open(file.c_str(), O_WRONLY | O_CLOEXEC)).get(), line.data(), line.size());
 }
 
 std::string JobStore::version_of_last_tick() const {
-  const std::string content = os::read_or_empty(directory_ / "last-tick");
+  const std::string content = os::read_or_empty(directory_ / tick_file);
   const auto [seconds, written_by] = cut(cut(content, '\n').first, ' ');
   const int64_t ticked = last_tick().value_or(os::Time()).time_since_epoch() / 1s;
   return std::string(std::abs(ticked - parse_count(seconds).value_or(0)) <= 2 ? written_by : "");
 }
 
 std::optional<os::Time> JobStore::last_tick() const {
-  return modified_at(directory_ / "last-tick");
+  return modified_at(directory_ / tick_file);
 }
 
 }  // namespace zero::cron

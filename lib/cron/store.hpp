@@ -12,6 +12,8 @@ namespace zero::cron {
 /// The jobs in $DATA/cron, a directory for each. Files are replaced whole, so reading takes no lock.
 class JobStore {
  public:
+  static constexpr const char* tick_file = "last-tick";
+
   /// Throws if the environment names no home.
   explicit JobStore(const os::Environment& environment);
 

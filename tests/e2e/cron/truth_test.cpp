@@ -1,3 +1,5 @@
+#include "cron/alarm.hpp"
+#include "cron/store.hpp"
 #include "e2e/cron/crontab.hpp"
 #include "support/background.hpp"
 #include "support/gateway_server.hpp"
@@ -150,6 +152,18 @@ TEST_CASE("a prompt file that is not UTF-8 is refused by its line", "[cron]") {
     CHECK_THAT(result, Exits(2));
     CHECK_THAT(result.err, Contains("loop.md, line 3: ") && Contains("iconv"));
   }
+}
+
+TEST_CASE("a scheduler is woken by a change of the jobs, and not by its own tick", "[cron]") {
+  const Crontab tab;
+  tab.add("job", {}, "@yearly");
+  cron::Alarm alarm(tab.store, cron::JobStore::tick_file);
+  CHECK(is_quiet(tab.cron({"run", "--once"})));
+  alarm.has_rung();
+  CHECK(is_quiet(tab.cron({"run", "--once"})));
+  CHECK_FALSE(alarm.has_rung());
+  tab.add("other", {}, "@yearly");
+  CHECK(alarm.has_rung());
 }
 
 TEST_CASE("a scheduler that takes over from another fires what was left waiting", "[cron]") {
