@@ -5,6 +5,7 @@
 
 #include "base/ascii.hpp"
 #include "base/regex.hpp"
+#include "base/utf8.hpp"
 #include "mask/command_passwords.hpp"
 #include "mask/names.hpp"
 #include "mask/values.hpp"
@@ -15,13 +16,25 @@ namespace {
 
 constexpr int deepest_command_line = 2;
 
-/// For an argument that is a URL, a form, a JSON object or an SQL statement.
+/// The end of what stands before `value`, which is a view into `word`.
+std::string_view lead_in(std::string_view word, std::string_view value) {
+  constexpr size_t enough = 12;
+  return utf8::tail(word.substr(0, value.data() - word.data()), enough);
+}
+
+/// For an argument that is a URL, a form, a JSON object, an SQL statement or a script with a here-string.
 void learn_fields(Masker& masker, std::string_view word) {
   static const Regex field(
       R"re((?i)(?:(?:^|&)(?:password|secret|token)=|"(?:password|secret|token)" *: *"|(?:password|identified by) +')([^&"']+))re");
+  static const Regex here_string(R"re((?:sudo -k?S|passwd|-stdin)[^|;&]*<<< *["']?([^"' ;]+))re");
   static const Regex token_as_user(R"(^https://([\w-]{20,})@)");
-  if (contains(word, "@")) masker.add_variable("token", token_as_user.capture(word).value_or(""));
-  if (word.find_first_of("&\"'") != npos) masker.add_variable("password", field.capture(word).value_or(""));
+  const auto learn = [&](const Regex& form) {
+    const std::optional<std::string_view> value = form.capture(word);
+    if (value) masker.add_secret(*value, lead_in(word, *value));
+  };
+  if (contains(word, "@")) learn(token_as_user);
+  if (word.find_first_of("&\"'") != npos) learn(field);
+  if (contains(word, "<<<")) learn(here_string);
 }
 
 /// What stands before `value`, in its word or as the word before.
@@ -29,15 +42,18 @@ std::string_view lead_of(std::string_view value, CommandWords words) {
   const auto word = std::ranges::find_if(words, [&](std::string_view one) {
     return std::less_equal()(one.data(), value.data()) && std::less()(value.data(), one.data() + one.size());
   });
-  const std::string_view start = word->substr(0, value.data() - word->data());
+  const std::string_view start = lead_in(*word, value);
   return start.empty() ? word[-1] : start;
 }
 
-/// After --key or --auth, a short word is more likely a field or a method.
+/// After --key or --auth a short word is more likely a field or a method, and `--pass 2` counts.
 bool is_secret_value(std::string_view name, std::string_view value) {
-  static const Regex plainly_secret("(?i)pass|pw|secret|token");
-  return is_credential_name(name) && !is_no_value(value) &&
-         (!is_commonplace(value) || plainly_secret.found_in(name));
+  if (!(is_credential_name(name) || is_one_of(name, "pwd setcookie")) || is_no_value(value) ||
+      value.starts_with("id="))
+    return false;
+  const bool is_vague = is_one_of(name, "key auth cookie salt") || name.ends_with("-auth") ||
+                        (is_path(value) && !contains(name, "pass"));
+  return !is_commonplace(value) || (!is_vague && value.size() > 2);
 }
 
 void learn_words(Masker& masker, const Strings& words, int depth) {
@@ -65,15 +81,16 @@ void learn_arguments(Masker& masker, const Strings& words) {
   learn_words(masker, words, 0);
 }
 
-std::optional<Span> logged_password(Input& input, Span mark) {
+std::vector<Span> logged_passwords(Input& input, Span mark) {
   constexpr size_t longest_line = 2 * KiB;
+  if (input.text({0, mark.begin}).ends_with("-u ")) return {};  // journalctl -u mysql -perr
   // What follows the same mark again is read from there, so that no text is read over and over.
   size_t end = mark.end;
   while (end - mark.end < longest_line && input.at(end) >= ' ' && !input.has(end, input.text(mark))) ++end;
   std::string_view line = input.text({mark.begin, end});
   // In JSON the next field follows on the same line.
   line = line.substr(0, line.find("\",\""));
-  if (!ascii::is_lower(line.front()) || line.starts_with("argv"))
+  if (ascii::is_upper(line.front()) || line.starts_with('_') || line.starts_with("argv"))
     line.remove_prefix(std::min(line.find_first_of("=(:"), line.size() - 1) + 1);
   std::vector<std::string_view> words;
   for (std::string_view word; !line.empty();) {
@@ -81,7 +98,7 @@ std::optional<Span> logged_password(Input& input, Span mark) {
     word.remove_prefix(std::min(word.find_first_not_of("\"'("), word.size()));
     if (!word.empty()) words.push_back(word);
   }
-  std::optional<Span> found;
+  std::vector<Span> found;
   visit_argument_values(words, [&](std::string_view name, std::string_view value) {
     if (name == whole_argument) std::tie(name, value) = cut(value, '=');
     value = value.substr(0, value.find_last_not_of("\"');}") + 1);
@@ -89,8 +106,7 @@ std::optional<Span> logged_password(Input& input, Span mark) {
     if (value.starts_with('$') || !is_secret_value(name, value) || is_path(value) || is_placeholder(value))
       return;
     const size_t begin = value.data() - input.text().data();
-    found = Span{std::min(begin, found ? found->begin : begin),
-                 std::max(begin + value.size(), found ? found->end : 0)};
+    found.push_back({begin, begin + value.size()});
   });
   return found;
 }

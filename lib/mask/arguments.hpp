@@ -9,8 +9,7 @@ namespace zero::mask {
 /// Adds the secrets on a process's command line, which ps would show.
 void learn_arguments(Masker& masker, const Strings& words);
 
-/// The pattern for a command line in a log or a unit, which starts at or just after `mark`. If it has several
-/// secrets, the span takes in all.
-std::optional<Span> logged_password(Input& input, Span mark);
+/// Those of a command line in a log or a unit, which starts at or just after `mark`.
+std::vector<Span> logged_passwords(Input& input, Span mark);
 
 }  // namespace zero::mask

@@ -30,6 +30,7 @@ constexpr std::array password_options{
     PasswordOption{"keytool jarsigner", "-storepass -keypass -srcstorepass -deststorepass"},
     PasswordOption{"consul nomad vault", "-encrypt -dev-root-token-id"},
     PasswordOption{"curl etcdctl", "-u -U --user --proxy-user", ':'},
+    PasswordOption{"curl", "-b --cookie", '='},
     PasswordOption{"http https xh", "-a", ':'},
     PasswordOption{"smbclient rpcclient", "-U --user", '%'},
     PasswordOption{"lftp", "-u", ','}};
@@ -106,7 +107,7 @@ std::string_view value_after(CommandWords words, size_t at) {
 
 /// Such an option takes no value, though it names a credential.
 bool is_switch(std::string_view name) {
-  return is_one_of(cut(name, '-').first, "no ask skip with") || name.ends_with("-stdin");
+  return is_one_of(cut(name, '-').first, "no ask skip with list export") || name.ends_with("-stdin");
 }
 
 std::string_view file_name(std::string_view path) {
@@ -168,17 +169,21 @@ void visit_command(CommandWords words, const TakeValue& take) {
   // The program need not come first: sudo, timeout or docker exec may. So any word is tried as one, and the
   // bound keeps a line that is made of such names from taking long.
   constexpr size_t latest_program = 64;
+  // PostgreSQL's programs prompt after --password.
+  const bool prompts = !words.empty() && is_among(file_name(words.front()), "psql pg_* createdb vacuumdb");
   for (size_t at = 0; at < words.size(); ++at) {
     const std::string_view word = words[at];
     const auto [name, value] = cut(word.substr(std::min(word.find_first_not_of('-'), word.size())), '=');
     if (is_option(word) && !contains(word, " ")) {
       if (contains(word, "=") && name.find_first_of("\"'$") == npos) take(name, value);
-      if (word.find_first_of("=\"'$") == npos && !is_switch(name)) take(name, value_after(words, at));
+      if (word.find_first_of("=\"'$") == npos && !is_switch(name) && !prompts)
+        take(name, value_after(words, at));
     } else if (contains(name, ": ")) {
       take(cut(word, ':').first, trim(cut(word, ':').second));  // a header
     } else if (word.find_first_of("=@") != npos) {
       take(whole_argument, word);
-    } else if (at == 0 || (at < latest_program && may_be_program(word))) {
+    } else if (at == 0 ||
+               (at < latest_program && may_be_program(word) && !is_one_of(words[at - 1], "-u --unit"))) {
       visit_passwords_of(file_name(word), words.subspan(at + 1), take);
     }
     // As in `aws configure set aws_secret_access_key VALUE`.

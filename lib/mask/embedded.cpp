@@ -84,7 +84,8 @@ void add_from_parameters(std::vector<Credential>& out, std::string_view text) {
     // The name must be a name: LS_COLORS has "*.key=01".
     const auto in_name = [](char c) { return ascii::is_alnum(c) || ascii::is_one_of(c, "_.-"); };
     if (value.empty() || !std::ranges::all_of(name, in_name)) continue;
-    if (is_credential_name(name) || folded == "pwd" || folded == "sig") add_raw_and_decoded(out, name, value);
+    if (is_credential_name(name) || (folded == "pwd" && !value.starts_with('/')) || folded == "sig")
+      add_raw_and_decoded(out, name, value);
   }
 }
 

@@ -62,6 +62,9 @@ struct Pattern {
   Mark kind = Mark::starts_word;
 };
 
+/// A command line follows the mark, and may have several secrets.
+constexpr std::nullptr_t command_line = nullptr;
+
 constexpr auto patterns = std::to_array<Pattern>({
     {"sk-", key<20, in_name>},   // OpenAI, Anthropic, OpenRouter, DeepSeek and others
     {"AIza", key<35, in_name>},  // Google
@@ -111,13 +114,15 @@ constexpr auto patterns = std::to_array<Pattern>({
     {"api-key", header_value, Mark::any_case},
     {"private-token", header_value, Mark::any_case},
     {"bearer ", bearer_token, Mark::any_case},
-    {"CMD (", logged_password},      // cron
-    {"COMMAND=", logged_password},   // sudo
-    {"_CMDLINE", logged_password},   // the journal
-    {"ExecStart", logged_password},  // systemd
-    {"argv[]=", logged_password},
-    {"mysqldump ", logged_password},
-    {"mysql -", logged_password},
+    {"CMD (", command_line},      // cron
+    {"COMMAND=", command_line},   // sudo
+    {"_CMDLINE", command_line},   // the journal
+    {"ExecStart", command_line},  // systemd
+    {"argv[]=", command_line},
+    {".service - /", command_line, Mark::anywhere},
+    {"Started /", command_line},
+    {"mysqldump ", command_line},
+    {"mysql -", command_line},
 });
 
 /// A bit for each pattern.
@@ -170,11 +175,15 @@ bool starts_word(const Input& input, size_t position, const Spans& found) {
          follows_colour(input, position) || found.covers(position - 1);
 }
 
-std::optional<Span> match(const Pattern& pattern, Input& input, size_t position, const Spans& found) {
-  if (pattern.kind == Mark::starts_word && !starts_word(input, position, found)) return std::nullopt;
+std::vector<Span> match(const Pattern& pattern, Input& input, size_t position, const Spans& found) {
+  if (pattern.kind == Mark::starts_word && !starts_word(input, position, found)) return {};
   const bool marked = pattern.kind == Mark::any_case ? input.has_in_any_case(position, pattern.mark)
                                                      : input.has(position, pattern.mark);
-  return marked ? pattern.secret_at(input, {position, position + pattern.mark.size()}) : std::nullopt;
+  if (!marked) return {};
+  const Span mark{position, position + pattern.mark.size()};
+  if (pattern.secret_at == command_line) return logged_passwords(input, mark);
+  const std::optional<Span> secret = pattern.secret_at(input, mark);
+  return secret ? std::vector{*secret} : std::vector<Span>();
 }
 
 }  // namespace
@@ -183,9 +192,9 @@ size_t find_patterns(Input input, Span range, Spans& found) {
   while (range.begin < range.end) {
     auto [position, set] = next_candidates(input.text(), range);
     for (; set != 0; set &= set - 1) {
-      const std::optional<Span> secret = match(patterns[std::countr_zero(set)], input, position, found);
+      const std::vector<Span> secrets = match(patterns[std::countr_zero(set)], input, position, found);
       if (input.starved()) return position;
-      if (secret) found.add(*secret);
+      for (const Span& secret : secrets) found.add(secret);
     }
     range.begin = position + 1;
   }

@@ -44,7 +44,7 @@ class HostArguments {
 };
 
 /// Passes on a list of processes in whole lines, each once its secrets are known. That is for a list which
-/// was made from the real /proc, and so may have a process that no survey has seen.
+/// was made from the real /proc or the journal, and so may have a process that no survey has seen.
 class ListedArguments {
  public:
   ListedArguments(HostArguments& arguments, os::OutputHandler on_lines)

@@ -33,6 +33,14 @@ TEST_CASE("the secrets on a command line are learnt, and its other words are not
                               "keytool,-storepass,^",
                               "consul,agent,-encrypt=^",
                               "sshpass,-p,^,ssh,db",
+                              "app,--api-key,^",
+                              "app,--pwd,^",
+                              "beam.smp,-setcookie,^",
+                              "curl,-H,X-Api-Key: ^",
+                              "curl,-b,session=^",
+                              "mysql,-e,CREATE USER bob IDENTIFIED BY '^'",
+                              "bash,-c,sudo -S ls <<< ^",
+                              "sh,-c,mysqldump -p^ a | gzip | mysql -p^ b",
                               "htpasswd,-cb,/etc/nginx/users,ann,^",
                               "htpasswd,-B,-C,10,-nb,ann,^",
                               "sqlplus,-s,scott/^@orcl,@report.sql",
@@ -67,9 +75,10 @@ TEST_CASE("the secrets on a command line are learnt, and its other words are not
         "app,--token-file,/run/app/token,--password-stdin",
         "docker,run,--name,mongo,-p,127.0.0.1:27017:27017", "mysql,-p,shop_production",
         "htpasswd,-c,users,ann2027-x", "sqlplus,/nolog,@jobs/report.sql", "pg_dump,--no-password,shop",
-        "sort,--key,2", "vault,login,-method=ldap,username=ann", "sh,-c,echo starting | logger",
-        "rabbitmqctl,list_users", "cc,mysql.c,-pedantic-errors2",
-        "sh,-c,mongodump --gzip; mkdir -p /backup/2027-01"}) {
+        "sort,--key,2", "journalctl,-u,mysql,-perr", "psql,--password,shop", "env,PWD=/srv/app",
+        "gpg,--list-secret-keys,bob", "ffmpeg,-pass,2", "docker,build,--secret,id=npmrc",
+        "vault,login,-method=ldap,username=ann", "sh,-c,echo starting | logger", "rabbitmqctl,list_users",
+        "cc,mysql.c,-pedantic-errors2", "sh,-c,mongodump --gzip; mkdir -p /backup/2027-01"}) {
     mask::Masker masker;
     mask::learn_arguments(masker, split(plain, ","));
     CHECK(masker.mask(replace_all(plain, ",", " ")) == replace_all(plain, ",", " "));
@@ -95,7 +104,7 @@ TEST_CASE("a password is masked in a command line that was logged, or that a uni
         "    _CMDLINE=app --password=@", R"({"_CMDLINE":"app --token @","_PID":"7"})",
         "Process: 9 ExecStartPre=/usr/bin/redis-server --requirepass @ (code=exited)",
         "CRON[7]: (root) CMD (echo @ | sudo -S id)", "COMMAND=/usr/bin/htpasswd -b users ann @",
-        "0 3 * * * root mysqldump -p'@' app"})
+        "Started run-u7.service - /opt/app --password @", "0 3 * * * root mysqldump -p'@' app"})
     CHECK(masker.mask(replace_all(line, "@", "k3Yq8vLm2x") + "\nnext") ==
           replace_all(line, "@", "[REDACTED]") + "\nnext");
   for (const char* plain :
