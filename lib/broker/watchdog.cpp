@@ -20,6 +20,8 @@ namespace zero::broker {
 namespace {
 
 constexpr Duration time_between_looks = 25ms;
+/// Once temp space is used up, each further command would add what it can write until the first look.
+constexpr Duration time_between_close_looks = 1ms;
 constexpr Duration longest_time_unmeasured = 1s;
 /// About as fast as a program can take new pages.
 constexpr int64_t bytes_per_millisecond = 4 * MiB;
@@ -71,17 +73,6 @@ int64_t memory_of(const Strings& processes, const char* file,
   return kibibytes * int64_t{KiB};
 }
 
-int64_t space_taken_in(const Path& directory) {
-  int64_t bytes = 0;
-  std::error_code gone;
-  for (std::filesystem::recursive_directory_iterator entry(
-           directory, std::filesystem::directory_options::skip_permission_denied, gone);
-       !gone && entry != std::filesystem::end(entry); entry.increment(gone)) {
-    if (os::Stat status{}; lstat(entry->path().c_str(), &status) == 0) bytes += status.st_blocks * 512;
-  }
-  return bytes;
-}
-
 /// What the deleted files take that these processes have open, as sort and tac keep theirs.
 int64_t space_held_by(const Strings& processes, const std::function<bool(const std::string& file)>& counts) {
   std::map<os::FileId, int64_t> sizes;
@@ -126,16 +117,21 @@ ResourceBounds::ResourceBounds(const grant::Limits& given, std::vector<Path> tem
 int64_t ResourceBounds::temp_in_excess(const std::function<int64_t()>& also_held) const {
   if (free_at_start - free_space_at(temp_places.front()) <= temp) return 0;
   int64_t used = also_held ? also_held() : 0;
-  for (const Path& place : temp_places) used += space_taken_in(place);
+  for (const Path& place : temp_places) used += os::disk_usage(AT_FDCWD, place);
   return used > temp ? used : 0;
 }
 
 Watchdog::Watchdog(const ResourceBounds& bounds, SharedRecord& record)
     : bounds_(bounds),
       record_(record),
-      next_look_(os::Deadline::after(time_between_looks)),
       next_measure_(os::Deadline::after(time_to_take(bounds.memory))),
-      host_tasks_at_limit_(host_figures().procs + bounds.processes / 2) {}
+      host_tasks_at_limit_(host_figures().procs + bounds.processes / 2) {
+  plan_look();
+}
+
+os::Deadline Watchdog::plan_look() {
+  return next_look_ = os::Deadline::after(temp_used_ > 0 ? time_between_close_looks : time_between_looks);
+}
 
 os::Deadline Watchdog::look() {
   if (!next_look_.passed()) return next_look_;
@@ -145,7 +141,7 @@ os::Deadline Watchdog::look() {
   } catch (const std::exception&) {
     // A process or a file went away while it was measured. The next look will do.
   }
-  return next_look_ = os::Deadline::after(time_between_looks);
+  return plan_look();
 }
 
 void Watchdog::measure_processes() {
@@ -184,7 +180,7 @@ int64_t Watchdog::files_in_memory(const Strings& processes) const {
   if (processes.empty()) return 0;
   const Path directory = processes.front() + "/root/dev/shm";
   int64_t bytes = space_held_by(processes, is_in_memory);
-  if (!std::filesystem::equivalent(directory, "/dev/shm")) return bytes + space_taken_in(directory);
+  if (!std::filesystem::equivalent(directory, "/dev/shm")) return bytes + os::disk_usage(AT_FDCWD, directory);
   for (const os::DirectoryEntry& entry : os::list_directory(directory)) {
     if (os::Stat status{};
         lstat((directory / entry.name).c_str(), &status) == 0 && is_own_shm_file(status, record_))
@@ -201,7 +197,9 @@ void Watchdog::measure_temp() {
   if (used > std::exchange(temp_used_, used))
     end_command(Denial::Kind::temp_space, format_size(bounds_.temp));
   // A build that fills the disk elsewhere makes each look a walk, which may take a twentieth of the time.
-  next_temp_measure_ = os::Deadline::after(std::chrono::duration_cast<Duration>(20 * (os::now() - start)));
+  const int64_t rest_per_walk = used > 0 ? 1 : 20;
+  next_temp_measure_ =
+      os::Deadline::after(std::chrono::duration_cast<Duration>(rest_per_walk * (os::now() - start)));
 }
 
 void Watchdog::end_command(Denial::Kind why, const std::string& limit) {

@@ -48,6 +48,7 @@ class Watchdog {
   os::Deadline look();
 
  private:
+  os::Deadline plan_look();
   void measure_processes();
   int64_t files_in_memory(const Strings& processes) const;
   void measure_temp();
@@ -55,7 +56,7 @@ class Watchdog {
 
   const ResourceBounds& bounds_;
   SharedRecord& record_;
-  os::Deadline next_look_;
+  os::Deadline next_look_ = os::Deadline::never();
   os::Deadline next_measure_;
   os::Deadline next_temp_measure_ = os::Deadline::after(0ms);
   int64_t host_tasks_at_limit_;  ///< while the host has fewer, the command can't have reached its limit

@@ -178,16 +178,22 @@ std::vector<DirectoryEntry> list_directory(const Path& directory, size_t limit) 
   return fd ? list_directory(fd, limit) : std::vector<DirectoryEntry>();
 }
 
-int64_t disk_usage(int base, const std::string& name) {
+int64_t disk_usage(int base, const std::string& name, int levels) {
   Stat status{};
   if (fstatat(base, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) return 0;
   int64_t bytes = status.st_blocks * 512;
-  const Fd directory(S_ISDIR(status.st_mode) ? openat(base, name.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC)
-                                             : -1);
-  if (directory)
-    visit_directory(directory, [&](std::string_view inner, EntryType) {
-      bytes += disk_usage(directory.get(), std::string(inner));
-    });
+  if (!S_ISDIR(status.st_mode) || levels == 0) return bytes;
+  // Else a command could keep its files from being counted.
+  constexpr mode_t to_list = S_IRUSR | S_IXUSR;
+  const auto set_mode = [&](mode_t mode) {
+    return fchmodat(base, name.c_str(), mode & ALLPERMS, AT_SYMLINK_NOFOLLOW) == 0;
+  };
+  const bool was_closed = (status.st_mode & to_list) != to_list && set_mode(status.st_mode | to_list);
+  if (const Fd directory{openat(base, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)}) {
+    for (const DirectoryEntry& entry : list_directory(directory, SIZE_MAX))
+      bytes += disk_usage(directory.get(), entry.name, levels - 1);
+  }
+  if (was_closed) set_mode(status.st_mode);
   return bytes;
 }
 

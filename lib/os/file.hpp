@@ -73,7 +73,8 @@ std::vector<DirectoryEntry> list_directory(const Fd& directory, size_t limit);
 /// None if there is no such directory.
 std::vector<DirectoryEntry> list_directory(const Path& directory, size_t limit = SIZE_MAX);
 
-/// The bytes that a file or a tree takes on the disk. `name` is relative to `base`, as in openat(2).
-int64_t disk_usage(int base, const std::string& name);
+/// The bytes that a file or a tree takes on the disk. `name` is relative to `base`, as in openat(2). A
+/// directory of ours that can't be listed is opened for the moment.
+int64_t disk_usage(int base, const std::string& name, int levels = 256);
 
 }  // namespace zero::os

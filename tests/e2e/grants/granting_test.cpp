@@ -277,6 +277,9 @@ TEST_CASE("a command is ended at each limit, with a cgroup and without, and an h
       {"--max-processes", "\"maxProcesses\": 20", "20",
        "perl -e 'for (1..60) { $p = fork // exit 1; $p or last } sleep 30'"},
       {"--max-temp", "\"maxTemp\": \"8M\"", "8M",
+       "mkdir -m 300 $TMPDIR/d; for i in $(seq 300); do head -c 1M /dev/zero >>$TMPDIR/d/file; sleep 0.01; "
+       "done"},
+      {"--max-temp", "\"maxTemp\": \"8M\"", "8M",
        "for i in $(seq 300); do head -c 1M /dev/zero >>$TMPDIR/file; sleep 0.01; done"},
       {"--max-temp", "\"maxTemp\": \"8M\"", "8M",
        "exec 3>$TMPDIR/file; rm $TMPDIR/file; for i in $(seq 300); do head -c 1M /dev/zero >&3; sleep 0.01; "
