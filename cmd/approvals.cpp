@@ -1,3 +1,4 @@
+#include <unistd.h>
 #include <nlohmann/json.hpp>
 
 #include "approval/spec.hpp"
@@ -69,6 +70,9 @@ Exit approve_request(const Arguments& arguments, const os::Environment& environm
   if (job && !output_flags.empty())
     throw Error(Exit::usage, "a job's run prints only its answer, so it takes no -o or -v");
   parse_exec_options(output_flags);  // a mistake there must not use the approval up
+  // After `sudo -u`, ours may be a directory that this user can't enter.
+  if (chdir(request.directory.c_str()) != 0)
+    throw Error(Exit::usage, SystemError("cannot enter the run's directory " + request.directory).what());
 
   child::Flags flags = request.flags;
   if (request.kind == Request::Kind::spec) {

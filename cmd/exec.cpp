@@ -53,7 +53,7 @@ constexpr NamePair exec_prerequisites[]{
 /// These say how one run starts, or where its output goes, and not what its session may do.
 constexpr std::string_view options_of_one_run =
     "prompt file image no-stdin untrusted-input fields input-format interactive cwd output-format verbose "
-    "resume continue fork remember init-session-id session-title worktree worktree-dir approve use-spec "
+    "resume continue fork init-session-id session-title worktree worktree-dir approve use-spec "
     "spec-model spec-reasoning-effort";
 
 std::optional<setup::OutputFormat> parse_output_format(std::string_view name) {

@@ -187,6 +187,8 @@ class ClaimedRun {
       if (!output) return std::nullopt;
       if (!trim(*output).empty()) task.input = with_final_newline(task.input) + with_final_newline(*output);
     }
+    // What was approved may mend the fault, and the same output at the next slot is then a new one.
+    if (trigger_.resumed && spec().if_changed) seen_ = "";
     if (spec().remembers) task.memory = attach::Memory::read(store_.memory_file(firing_.job.id));
     return task;
   }
@@ -283,7 +285,8 @@ class ClaimedRun {
     job.fire_count += record_.status != RunStatus::skipped && record_.status != RunStatus::missed;
     job.tally.add(record_);
     if (alert_is_delivered_) job.tally.note_alert(record_);
-    if (seen_ && !record_.went_wrong()) job.delivered = *seen_;
+    const bool asks_again = trigger_.resumed && record_.status == RunStatus::waiting;
+    if (seen_ && !record_.went_wrong() && !asks_again) job.delivered = *seen_;
     if (seen_ && !record_.went_wrong() && record_.status != RunStatus::skipped)
       job.waiting_session = record_.status == RunStatus::waiting ? record_.session : "";
     if (record_.event > 0) settle_event(job, record_, agent_has_acted_);

@@ -29,6 +29,7 @@ AgentResult run_agent(const Job& job, const AgentTask& task, const os::Environme
   os::TempDirectory temp(beside_sessions);
   child::Flags flags = task.resumed ? *task.resumed : flags_for_new_run(job, task, temp.path());
   const Path memory_file = temp.path() / "memory.json";
+  flags.remove("remember");
   if (task.memory) {
     task.memory->write(memory_file);
     flags.set("remember", memory_file);

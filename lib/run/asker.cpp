@@ -80,6 +80,11 @@ void Asker::leave(Request request) {
   if (plan_.options.session.depth > 0)
     throw Refusal("it needs a person's approval, which only the main agent can ask for");
   if (!has_session) throw Refusal("it needs a person's approval, which a run with no session can't wait for");
+  for (const std::string& flag : plan_.options.lasting) {
+    if (cut(flag, '=').second.starts_with("/dev/fd/"))
+      throw Refusal(concat("it needs a person's approval, after which this run could not go on, since ",
+                           cut(flag, '=').first, " names a pipe"));
+  }
   // It will be shown, mailed and put into the conversation as it is.
   const std::string text = join(request.command, " ") + "\n" + request.input + request.arguments;
   if (!utf8::is_valid(text) || context_.masker.as_known().mask(text) != text)

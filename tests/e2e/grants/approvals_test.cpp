@@ -195,6 +195,31 @@ TEST_CASE("a job that skips what is unchanged asks again once its request has ex
   CHECK(server.statuses("web") == "waiting skipped waiting skipped");
 }
 
+TEST_CASE("it also asks again if the fault is back after an approval", "[approvals][cron]") {
+  const Server server({runs("restart web"), says("It is up."), runs("restart web")});
+  server.add("web", {"--if", "echo down", "--if-changed", "--", "--ask-run", "restart *"});
+  server.tick(1);
+  CHECK_THAT(server.zero({"approvals", "approve", "last"}), Exits(0));
+  server.tick(2);
+  server.tick(3);
+  CHECK(server.statuses("web") == "waiting ok waiting skipped");
+}
+
+TEST_CASE("an approved run keeps its memory, whatever has become of the approver's directory",
+          "[approvals]") {
+  const Server server({runs("restart web"), says("It is up.")});
+  const std::string id = server.leave_request({"--ask-run", "restart *", "--remember", "memory.json"});
+  CHECK_THAT(server.shell("mkdir gone; cd gone; rmdir ../gone; zero approvals approve " + id), Exits(0));
+  CHECK_THAT(server.read("memory.json"), Contains("It is up."));
+}
+
+TEST_CASE("no request is left that could not be approved", "[approvals]") {
+  const Server server({runs("restart web"), insists("[]")});
+  server.shell("zero exec -n --ask-run 'restart *' --output-schema <(echo {}) task");
+  CHECK_THAT(server.model.all_sent(), Contains("--output-schema names a pipe"));
+  CHECK(server.zero({"approvals"}).out.empty());
+}
+
 TEST_CASE("an approved command acts on the run's target, and not on the approver's", "[approvals]") {
   const Server server({runs("printenv KUBECONFIG DOCKER_HOST"), insists("ok")});
   CHECK_THAT(server.shell("KUBECONFIG=/prod zero exec -n --ask-run 'printenv *' task"), Exits(7));
