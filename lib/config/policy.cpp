@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace zero::config {
+namespace {
+
+bool caps_dollars(const Settings& settings) {
+  return std::ranges::any_of(settings.all(), [](const Setting& setting) {
+    return is_one_of(setting.key, "policy.maxCost policy.budgetDaily policy.budgetMonthly");
+  });
+}
+
+}  // namespace
 
 Level highest_level(const Settings& settings) {
   const auto has = [&](std::string_view key) { return settings.find(Section::top, "", key) != nullptr; };
@@ -43,11 +52,12 @@ bool policy_allows_provider(const Settings& settings, const std::string& name) {
 }
 
 bool undercuts_policy(const Setting& setting, const Settings& settings) {
-  const auto caps_dollars = [](const Setting& one) {
-    return is_one_of(one.key, "policy.maxCost policy.budgetDaily policy.budgetMonthly");
-  };
-  return setting.section == Section::models && setting.key.ends_with("Price") &&
-         std::ranges::any_of(settings.all(), caps_dollars);
+  return setting.section == Section::models && setting.key.ends_with("Price") && caps_dollars(settings);
+}
+
+std::string lack_of_price(std::string_view cap, std::string_view model, const Settings& settings) {
+  return concat(cap, " needs a price, and that of ", model, " is unknown; give it one under \"models\" in ",
+                caps_dollars(settings) ? system_file : "the config");
 }
 
 std::string with_ceiling_named(const std::string& reason, const Settings& settings) {

@@ -22,6 +22,8 @@ bool policy_lists(const Settings& settings, std::string_view key,
 bool policy_allows_provider(const Settings& settings, const std::string& name);
 /// Whether a setting would undo a ceiling, as a price of 0 would.
 bool undercuts_policy(const Setting& setting, const Settings& settings);
+/// The message for a cap in dollars on a model with no price. It names the file that may set one.
+std::string lack_of_price(std::string_view cap, std::string_view model, const Settings& settings);
 
 /// For a `reason` that ends with the advice to raise a flag: adds the ceiling on that flag, if there is one.
 std::string with_ceiling_named(const std::string& reason, const Settings& settings);

@@ -59,8 +59,7 @@ void pin_provider(Spec& spec, const setup::Options& options, const setup::Setup&
   }
   for (const std::string& note : here->notes) setup.warn(note);
   if ((options.caps.cost || spec.budget_daily) && !here->model.price) {
-    throw Error(Exit::usage, concat("a budget in dollars needs a price, and that of ", here->model.id,
-                                    " is unknown; give it one under \"models\" in the config"));
+    throw Error(Exit::usage, config::lack_of_price("a budget in dollars", here->model.id, setup.settings));
   }
   spec.provider = here->provider.name;
   warn_of_what_cron_lacks(spec, *here, setup);

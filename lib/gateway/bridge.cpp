@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "config/policy.hpp"
 #include "credential/variables.hpp"
 #include "gateway/lanes.hpp"
 #include "gateway/worker.hpp"
@@ -87,8 +88,10 @@ void serve(const BridgeOptions& options, const setup::Setup& setup, BridgeLock& 
   loops.emplace_back([&] { lanes.poll(tuning.poll_wait / 1s); });
   loops.emplace_back([&] { lanes.send_heartbeats(); });
   if (options.runs_tasks) {
-    const WorkerContext workplace{workspace_of(options, setup), setup.settings.level("gateway.autonomy"),
-                                  credential::without_token(setup.environment)};
+    const WorkerContext workplace{
+        workspace_of(options, setup),
+        std::min(setup.settings.level("gateway.autonomy"), config::highest_level(setup.settings)),
+        credential::without_token(setup.environment)};
     for (const Tier tier : {Tier::owner, Tier::team, Tier::guest})
       loops.emplace_back([&, tier, workplace] { run_tasks(tier, workplace, spool, setup.warn); });
   }

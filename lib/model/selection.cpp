@@ -77,8 +77,9 @@ class Chooser {
         throw Error(Exit::setup, "no provider is set up but " + objection_to(provider));
     }
     if (const auto allowed = settings_.get<Strings>("policy.providers"))
-      throw NoProvider(concat("no provider is set up of those that ", config::system_file,
-                              " allows: ", join(*allowed, ", ")));
+      throw NoProvider(
+          concat("no provider is set up of those that ", config::system_file,
+                 " allows, each at the address that is built in or that it gives: ", join(*allowed, ", ")));
     throw NoProvider(
         "no provider is set up; set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or another key "
         "that `zero providers` lists, or OPENAI_BASE_URL and OPENAI_MODEL for a local server");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include "base/utf8.hpp"
+#include "config/policy.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::run {
@@ -125,8 +126,7 @@ std::optional<std::string> Journal::open_account(const setup::Plan& plan, const 
   };
   if (caps.empty()) return data_directory_.empty() ? "HOME is not set" : reason_to_do_without(open);
   if (!model.unpriced.empty()) {
-    throw Error(Exit::setup, concat(caps[0].name, " needs a price, and that of ", model.unpriced,
-                                    " is unknown; give it one under \"models\" in the config"));
+    throw Error(Exit::setup, config::lack_of_price(caps[0].name, model.unpriced, setup.settings));
   }
   try {
     open();

@@ -2,6 +2,7 @@
 
 #include "config/model_names.hpp"
 #include "config/models.hpp"
+#include "config/policy.hpp"
 #include "model/http_model.hpp"
 #include "model/model_chain.hpp"
 #include "model/replay_model.hpp"
@@ -139,8 +140,7 @@ ChosenModel choose_model(const setup::Plan& plan, const setup::Setup& setup,
   }
   if (plan.caps.cost && !unpriced.empty()) {
     throw Error(Exit::usage,
-                concat("--max-cost needs a price, and that of ", unpriced,
-                       " is unknown; give it one under \"models\" in the config, or use --max-tokens"));
+                config::lack_of_price("--max-cost", unpriced, setup.settings) + ", or use --max-tokens");
   }
   return {std::make_unique<model::ModelChain>(std::move(chain)), first.provider.name, first.provider.model,
           first.model, unpriced};

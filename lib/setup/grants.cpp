@@ -138,6 +138,12 @@ grant::Grants read_grants(const GrantOptions& given, const config::Settings& set
                  reader.limit(given.limits.processes, "maxProcesses"),
                  reader.limit(given.limits.temp, "maxTemp")},
       .sees_host = !impersonal};
+  // An impersonal run gets no grant of the config, and must not get past its gate that way.
+  for (const grant::RunRule& rule :
+       GrantReader(settings, false).rules<grant::RunRule>("", {}, "askRun", "")) {
+    const auto asks_for_it = [&](const grant::RunRule& asked) { return asked.covers(rule); };
+    if (impersonal && std::ranges::none_of(grants.ask_run, asks_for_it)) grants.deny_run.push_back(rule);
+  }
   for (const SocketRule& rule :
        reader.rules<SocketRule>("--allow-socket", given.sockets, "allowSockets", "allowSockets"))
     grants.sockets.push_back(rule.path);
