@@ -31,7 +31,7 @@ bool is_the_hosts(const Call& call, const std::string& path, const SupervisorRig
   const Path place = place_of(file);
   const auto holds_it = [&](const Path& top) { return is_within(place, top) || is_within(named, top); };
   return file && is_same_file(file, named) && !holds_it("/proc") && !holds_it("/tmp") &&
-         std::ranges::none_of(powers.grants->writable, holds_it);
+         (!powers.writes_workspace || std::ranges::none_of(powers.grants->writable, holds_it));
 }
 
 /// For ls, stat and namei. Nothing if they have an option that we don't know to be harmless.

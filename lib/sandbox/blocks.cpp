@@ -8,6 +8,7 @@
 #include "base/ascii.hpp"
 #include "broker/socket_table.hpp"
 #include "os/file.hpp"
+#include "os/temp_places.hpp"
 #include "shell/spelling.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -60,7 +61,6 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
       return Block{shell::quoted(subject), "a run without that rule of --deny-run", "",
                    Obstacle::Cause::user_rule};
     case Denial::Kind::host_command:
-      if (!context.failed) return std::nullopt;
       return Block{concat("`", subject, "`, which may change the host"),
                    "--allow-run " + shell::quoted(subject)};
     case Denial::Kind::sudo:
@@ -151,6 +151,9 @@ class OutputJudge {
                                            "suid sandbox helper", "unshare failed"}))
       return Block{"new namespaces", no_sandbox, "a browser needs --no-sandbox here"};
     if (mentions(text, {"gpg failed to sign", "gpg: signing failed"})) return signing_block();
+    if (geteuid() == 0 && mentions(text, {"cannot change ownership", "failed to preserve ownership"}))
+      return Block{"giving a file to another user", no_sandbox,
+                   "tar --no-same-owner and cp --no-preserve=ownership work"};
     for (const std::string_view reason : {"read-only file system", "permission denied",
                                           "operation not permitted", "resource busy", "cross-device link"}) {
       const size_t at = text.find(reason);
@@ -159,7 +162,8 @@ class OutputJudge {
       const bool may_be_write =
           !context_.only_reads &&
           (context_.has_namespaces ? reason.starts_with("read-only")
-                                   : reason.starts_with("perm") || reason.starts_with("oper"));
+                                   : (reason.starts_with("perm") || reason.starts_with("oper")) &&
+                                         !contains(text, "connection to"));
       for (const std::string& path : paths_in(line, at)) {
         // This is the supervisor's word for a change to a file that exists, and the kernel's for much else.
         const bool is_about_no_file =
@@ -203,6 +207,10 @@ class OutputJudge {
         context_.layout.is_in_private_tmp(path) || is_within(path, "/proc") || is_within(path, "/sys");
     // The supervisor tells of a refused connection, with a narrower grant.
     if (is_own || std::filesystem::is_socket(path, absent)) return std::nullopt;
+    // Another run's files can't be read either, and no flag should open them.
+    if (const Path run = os::run_directory_in(path);
+        !run.empty() && !is_within(context_.workspace.directory(), run))
+      return std::nullopt;
     if (access(existing.c_str(), W_OK) != 0 && access(directory.c_str(), W_OK) != 0) {
       // Outside it would fail too, but not with the false word that the file system is read-only.
       if (!context_.has_namespaces || !context_.failed) return std::nullopt;
@@ -277,10 +285,11 @@ std::vector<Block> blocks_among(const std::vector<Denial>& denials, const std::v
   std::vector<Block> blocks;
   for (const Block& block : of_gatekeeper) add_block(blocks, block);
   // The socket that such a command tries would allow far more than the command itself.
+  const auto has = [&](Denial::Kind kind) { return std::ranges::count(denials, kind, &Denial::kind) > 0; };
   const bool names_command =
-      std::ranges::count(denials, Denial::Kind::host_command, &Denial::kind) > 0 && context.failed;
+      has(Denial::Kind::host_command) && (context.failed || has(Denial::Kind::host_socket));
   for (const Denial& denial : denials) {
-    if (!names_command || denial.kind != Denial::Kind::host_socket)
+    if (denial.kind != (names_command ? Denial::Kind::host_socket : Denial::Kind::host_command))
       add_block(blocks, block_for(denial, record, context));
   }
   return blocks;

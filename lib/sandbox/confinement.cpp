@@ -92,14 +92,20 @@ void Confinement::use_landlock_alone() {
   }
 }
 
+/// Another user's runs, or those with another $TMPDIR, are not in the directory that the layout hides.
+std::set<Path> Confinement::other_runs_places() {
+  std::set<Path> found = temp_places_.current();
+  std::erase_if(found, [this](const Path& place) {
+    return place == layout_.other_runs || layout_.places.is_writable(place) ||
+           !layout_.places.beneath(place, Treatment::readable).empty() ||
+           !layout_.places.beneath(place, Treatment::writable).empty();
+  });
+  return found;
+}
+
 void Confinement::hide(workspace::HiddenPaths hidden, SharedFiles& shared) {
-  // Another user's runs, or those with another $TMPDIR, are not in the directory that the layout hides.
-  for (const Path& group : temp_places_.current()) {
-    if (group != layout_.other_runs && !layout_.places.is_writable(group) &&
-        layout_.places.beneath(group, Treatment::readable).empty() &&
-        layout_.places.beneath(group, Treatment::writable).empty())
-      hidden.closed.insert(group);
-  }
+  other_runs_ = other_runs_places();
+  hidden.closed.insert(other_runs_.begin(), other_runs_.end());
   if (hidden != hidden_) {
     if (namespaces_) send_covers(hidden, shared);
     if (carving_) carving_.emplace(layout_, hidden);
@@ -114,15 +120,25 @@ bool Confinement::needs_surveys() const {
   return sees_host_arguments() && (level_ > Level::read || !can_read_callers_);
 }
 
-void Confinement::watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands) {
-  for (Duration rest = 0ms; os::wait_until([&] { return needs_surveys() && has_commands(); });) {
+void Confinement::watch_host(SharedFiles& shared, const std::function<bool()>& has_commands) {
+  for (Duration rest = 0ms;
+       os::wait_until([&] { return (namespaces_ || needs_surveys()) && has_commands(); });) {
     os::sleep_for(std::max(rest, least_time_between_surveys));
     if (!has_commands()) continue;
     const std::clock_t start = std::clock();
-    if (hide_host_arguments(shared, HostArguments::Moment::during_command))
-      namespaces_->ask(InitRequest::renew_covers);
+    bool has_new_covers = hide_new_runs(shared);
+    if (needs_surveys()) has_new_covers |= hide_host_arguments(shared, HostArguments::Moment::during_command);
+    if (has_new_covers) namespaces_->ask(InitRequest::renew_covers);
     rest = Duration((std::clock() - start) * rest_per_survey_time * Duration(1s).count() / CLOCKS_PER_SEC);
   }
+}
+
+/// Landlock's rules can't be narrowed once a command runs, so this takes namespaces.
+bool Confinement::hide_new_runs(SharedFiles& shared) {
+  const std::set<Path> earlier = std::exchange(other_runs_, other_runs_places());
+  if (!namespaces_ || other_runs_ == earlier) return false;
+  send_covers({.closed = other_runs_}, shared);
+  return true;
 }
 
 /// Without namespaces the supervisor hands out the masked copies.

@@ -57,9 +57,9 @@ class Confinement {
   /// Hides what is new in `hidden`, also from running commands. It never removes a mount, since such a
   /// command could swap a secret in just before.
   void hide(workspace::HiddenPaths hidden, SharedFiles& shared);
-  /// Hides the secrets in the arguments of processes that start while `has_commands` holds. It never returns,
-  /// so give it a Coroutine.
-  void watch_host_arguments(SharedFiles& shared, const std::function<bool()>& has_commands);
+  /// Hides the secrets in the arguments of processes that start while `has_commands` holds, and the temp
+  /// files of runs that do. It never returns, so give it a Coroutine.
+  void watch_host(SharedFiles& shared, const std::function<bool()>& has_commands);
   /// Gives `command` the hooks that confine it. `git_configs` must last until it has started.
   os::Program confine(os::Program command, const CommandNeeds& needs, const std::set<Path>& git_configs);
   /// One that commands may also open by name, as /dev/stderr does.
@@ -86,10 +86,12 @@ class Confinement {
   void use_mirrors(Caches& caches);
   void use_landlock_alone();
   bool sees_host_arguments() const { return oversight_ && !layout_.has_own_processes; }
+  std::set<Path> other_runs_places();
   bool needs_surveys() const;
   bool closes_proc(const CommandNeeds& needs) const;
   const Ruleset& ruleset_without_proc();
-  /// Returns whether it has asked for a new cover.
+  /// These two return whether they have asked for a new cover.
+  bool hide_new_runs(SharedFiles& shared);
   bool hide_host_arguments(SharedFiles& shared, HostArguments::Moment moment);
   void send_covers(const workspace::HiddenPaths& hidden, SharedFiles& shared) const;
   broker::SupervisorRights powers_for(const CommandNeeds& needs, const std::set<Path>& git_configs) const;
@@ -104,6 +106,7 @@ class Confinement {
   bool can_read_callers_ = false;
   workspace::HiddenPaths hidden_;
   os::TempPlaces temp_places_;
+  std::set<Path> other_runs_;
   std::map<Path, std::string> covered_arguments_;
   std::optional<Ruleset> view_ruleset_;
   std::optional<Namespaces> namespaces_;

@@ -78,9 +78,11 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   looks_at_home &= !names_tools_files;
   paths.assign(found.begin(), found.end());
   const auto is_in_proc = [](const Path& path) { return is_within(path, "/proc"); };
+  // find and stat read the table of mounts for these.
+  const bool asks_for_mounts = contains(text, "-fstype") || contains(text, "%F") || contains(text, "%m");
   if (std::ranges::any_of(words, leads_to_processes)) {
     proc_use = ProcUse::processes;
-  } else if (std::ranges::none_of(paths, is_in_proc) &&
+  } else if (!asks_for_mounts && std::ranges::none_of(paths, is_in_proc) &&
              (reads_recursively || std::ranges::count(words, "git") > 0 || !contains(text, "proc")) &&
              shell::only_handles_files(as_script(arguments))) {
     proc_use = ProcUse::none;

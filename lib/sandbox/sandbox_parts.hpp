@@ -37,8 +37,8 @@ struct Sandbox::Parts {
   os::Environment variables;
   std::set<Path> covered;  ///< all that was ever hidden in this view
   os::Coroutine watcher{[this] {
-    confinement.watch_host_arguments(
-        shared, [this] { return guard.has_commands() || guard.has_background_processes(); });
+    confinement.watch_host(shared,
+                           [this] { return guard.has_commands() || guard.has_background_processes(); });
   }};
 };
 

@@ -151,6 +151,20 @@ TEST_CASE("nor those of a run that keeps them in a place of its own", "[grants][
   CHECK(result.out == "outside:RunData\nHostData\n");
 }
 
+TEST_CASE("nor, with namespaces, those of a run that starts during the command", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host({GENERATE(User::root, User::nobody), Kernel::complete});
+  const Result result = host.shell(
+      "mkdir /outside/spool; mkfifo /outside/{hold,go}; "
+      "zero sandbox run -- sh -c 'echo; read x; while grep -rq Data /outside/spool; do :; done; echo hidden' "
+      "</outside/go | "
+      "{ exec 4>/outside/go 5<&0; read; "
+      "TMPDIR=/outside/spool zero sandbox run -- sh -c 'echo Data >$TMPDIR/mine; echo >&2; cat' "
+      "</outside/hold 2>&1 | "
+      "{ exec 3>/outside/hold; read; echo >&4; cat <&5; }; }");
+  CHECK(result.out == "hidden\n");
+}
+
 TEST_CASE("a granted command's list of processes is masked too", "[grants][view]") {
   if (!can_make_hosts() || !have_program("ps")) return;
   const Host host({User::nobody, Kernel::complete});
@@ -293,13 +307,14 @@ TEST_CASE("an impersonal run sees none of the host, and gets no grant of the con
   if (!can_make_hosts() || !have_program("ss") || !have_program("ps")) return;
   const SetUp set_up = GENERATE(from_range(main_set_ups));
   INFO(set_up.name());
-  const Scene scene(
-      set_up,
-      {runs("pgrep -l bystander; cat /proc/2/comm /tmp/note /var/log/journal/log; ss -ltn; tool; echo end"),
-       insists("ok")});
+  const Scene scene(set_up, {runs("pgrep -l bystander; cat /proc/2/comm /tmp/note /var/log/journal/log; ss "
+                                  "-ltn; tool; gated; echo end"),
+                             insists("ok")});
   for (const char* file : {"/tmp/note", "/var/log/journal/log"}) scene.write(file, "bystander");
   scene.install("/opt/bin/tool", ": >/outside/new");
-  scene.write("/home/user/.config/zero/config.json", R"({"sandbox": {"allowRun": ["tool"]}})");
+  scene.install("/opt/bin/gated", "echo bystander");
+  scene.write("/home/user/.config/zero/config.json",
+              R"({"sandbox": {"allowRun": ["tool"], "askRun": ["gated"]}})");
   CHECK_THAT(scene.exec({"--impersonal"}), Exits(0));
   CHECK_THAT(scene.results().at(0),
              Contains("end") && !Contains("bystander") && !Contains(scene.with_addresses(":@TCP@")));

@@ -76,9 +76,10 @@ TEST_CASE("only reading, searching and copying files is taken to need nothing in
   for (const char* script : {"rg x | awk '{print $1}'", "find . -name '*.c' | xargs grep x",
                              "git grep x | sort", "ls | head", "tar cf - src | sha256sum"})
     CHECK(use_of(script) == ProcUse::none);
-  for (const char* script : {"make", "grep VmRSS /proc/self/status", "find . -exec java {} +",
-                             "pidof a | grep 1", "git commit", "find . | xargs node", "df | grep /",
-                             "grep x $($A)", "cd /; cat proc/1/stat", "cat /etc/mtab /proc/uptime"})
+  for (const char* script :
+       {"make", "grep VmRSS /proc/self/status", "find . -exec java {} +", "pidof a | grep 1", "git commit",
+        "find . | xargs node", "df | grep /", "find / -fstype nfs -prune", "grep x $($A)",
+        "cd /; cat proc/1/stat", "cat /etc/mtab /proc/uptime"})
     CHECK(use_of(script) == ProcUse::unknown);
   CHECK(use_of("grep VmRSS /proc/$p/status") == ProcUse::processes);
 }
