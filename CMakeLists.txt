@@ -52,7 +52,7 @@ find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS context program_options url)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(MBEDTLS_INCLUDE_DIR mbedtls/ssl.h REQUIRED)
 foreach(name IN ITEMS mbedtls mbedx509 mbedcrypto re2 pcre2-8 utf8proc seccomp gumbo cmark-gfm-extensions cmark-gfm yaml-cpp
-    csv)
+    csv z)
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
   list(APPEND archives ${${name}_ARCHIVE})
 endforeach()

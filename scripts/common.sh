@@ -45,7 +45,7 @@ need_conda() {
 # The libraries that are linked into the binary, but for mbedTLS and those that come with the compiler.
 libraries=(libboost1.81-dev libboost-context1.81-dev libboost-program-options1.81-dev libboost-url1.81-dev
   nlohmann-json3-dev libre2-dev libpcre2-dev libutf8proc-dev libseccomp-dev libgumbo-dev libcmark-gfm-dev
-  libcmark-gfm-extensions-dev libyaml-cpp-dev libcsv-dev)
+  libcmark-gfm-extensions-dev libyaml-cpp-dev libcsv-dev zlib1g-dev)
 # shellcheck disable=SC2034  # for the scripts that source this
 release_options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG -D_FORTIFY_SOURCE=2')
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "base/compression.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/json.hpp"
@@ -44,6 +45,23 @@ Strings values_of(const net::Headers& headers, std::string_view wanted) {
   return values;
 }
 
+ptrdiff_t times_compressed(const net::Response& response) {
+  return std::ranges::count_if(
+      split(lowercase(join(values_of(response.headers(), "content-encoding"), ",")), ", "),
+      [](const std::string& coding) { return is_one_of(coding, "gzip x-gzip deflate br zstd compress"); });
+}
+
+/// Some hosts compress although they were asked not to. Such a body can be checked only as a whole, and must
+/// go on as it is, since a client may want the very bytes. Nothing if it holds a secret, or we can't tell.
+std::optional<std::string> checked_compressed_body(net::Response& response, const Scrubber& scrubber) {
+  constexpr size_t limit = 64 * MiB;
+  std::string body;
+  for (std::string_view piece; body.size() <= limit && !(piece = response.read(0ms)).empty();) body += piece;
+  if (body.size() > limit || times_compressed(response) > 1) return std::nullopt;
+  const std::optional<std::string> text = body.empty() ? "" : decompressed(body, limit);
+  return text && scrubber.whole(*text) == *text ? std::optional(std::move(body)) : std::nullopt;
+}
+
 }  // namespace
 
 void Scrubber::add(std::string from, std::string to) {
@@ -76,7 +94,8 @@ std::string Scrubber::feed(std::string_view piece) {
 void inject(net::Headers& headers, const std::vector<const grant::Secret*>& secrets, Scrubber& scrubber) {
   constexpr std::string_view basic = "basic ";
   // A compressed answer would hide the secret from the scrubber.
-  std::erase_if(headers, [](const auto& header) { return lowercase(header.first) == "accept-encoding"; });
+  std::erase_if(headers,
+                [](const auto& header) { return is_one_of(lowercase(header.first), "accept-encoding te"); });
   for (auto& [name, value] : headers) {
     if (is_reflected(lowercase(name))) continue;
     const std::optional<std::string> login =
@@ -127,16 +146,24 @@ bool forward_response(const net::RequestHead& request, net::Stream& upstream, ne
   net::Response response(upstream, "the host", 0ms, request.method == "HEAD" ? Body::none : Body::expected);
   const bool has_body = request.method != "HEAD" && response.status() != 204 && response.status() != 304;
   const bool is_chunked = has_body && response.header("content-length").empty();
+  const std::optional<std::string> read_ahead =
+      times_compressed(response) > 0 ? checked_compressed_body(response, scrubber) : "";
+  if (!read_ahead) {
+    refuse(client, 502,
+           "zero: the host compressed its answer, and that holds the secret or can't be checked for it");
+    return false;
+  }
   client.write(scrubber.whole(concat("HTTP/1.1 ", response.status(), " \r\n",
                                      lines_of(response.headers(), "transfer-encoding"),
                                      is_chunked ? "transfer-encoding: chunked\r\n" : "", "\r\n")),
                0ms);
-  for (bool is_over = false; !is_over;) {
-    const std::string_view piece = response.read(0ms);
-    is_over = piece.empty();
+  const auto pass_on = [&](std::string_view piece) {
     if (const std::string text = scrubber.feed(piece); !text.empty())
       client.write(is_chunked ? chunk_of(text) : text, 0ms);
-  }
+  };
+  pass_on(*read_ahead);
+  for (std::string_view piece; !(piece = response.read(0ms)).empty();) pass_on(piece);
+  pass_on("");
   if (is_chunked) client.write(chunk_of(""), 0ms);
   return response.leaves_connection_open();
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cerrno>
 
+#include "base/duration.hpp"
 #include "base/text.hpp"
 #include "os/file.hpp"
 

@@ -1,6 +1,7 @@
 #include "undo/git_patch.hpp"
 
 #include <algorithm>
+#include "base/compression.hpp"
 #include "base/line_diff.hpp"
 #include "tools/masked_text.hpp"
 #include "workspace/git_objects.hpp"
@@ -23,32 +24,12 @@ std::string c_quoted(const std::string& path) {
   return text == path && !contains(path, " ") ? text : concat('"', text, '"');
 }
 
-/// A zlib stream of stored blocks: no smaller, and needing no library.
-std::string as_zlib(std::string_view bytes) {
-  constexpr size_t block = 0xFFFF;
-  constexpr uint32_t adler_modulus = 65521;
-  const auto byte = [](size_t value) { return static_cast<char>(value & 0xFF); };
-  uint32_t low = 1;
-  uint32_t high = 0;
-  for (const unsigned char c : bytes) high = (high + (low = (low + c) % adler_modulus)) % adler_modulus;
-  std::string stream = "\x78\x01";
-  do {
-    const size_t size = std::min(bytes.size(), block);
-    stream
-        .append(
-            {byte(size == bytes.size() ? 1 : 0), byte(size), byte(size >> 8), byte(~size), byte(~size >> 8)})
-        .append(bytes.substr(0, size));
-    bytes.remove_prefix(size);
-  } while (!bytes.empty());
-  return stream.append({byte(high >> 8), byte(high), byte(low >> 8), byte(low)});
-}
-
 /// git's base 85: each line starts with a letter for its count of bytes.
 std::string binary_literal(std::string_view content) {
   constexpr std::string_view digits =
       "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
   constexpr size_t per_line = 52;
-  const std::string stream = as_zlib(content);
+  const std::string stream = to_zlib(content);
   std::string text = concat("literal ", content.size(), "\n");
   for (size_t at = 0; at < stream.size(); at += per_line) {
     std::string line = stream.substr(at, per_line);

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "base/compression.hpp"
 #include "base/encoding.hpp"
 #include "net/form.hpp"
 #include "support/check.hpp"
@@ -144,6 +145,26 @@ TEST_CASE("a secret that the host echoes in a URL or in JSON reaches no command"
   CHECK_THAT(result, Exits(0));
   CHECK(stage.model.http().requests().at(0).header("authorization") == stage.environment.get("TOKEN"));
   CHECK_THAT(result.out, !Contains("k3Jd"));
+}
+
+TEST_CASE("an answer that the host compresses unasked passes only without the secret", "[grants][secret]") {
+  if (!have_program("curl")) return;
+  Stage stage({[](const HttpRequest& request, HttpConnection& connection) {
+    const std::string body =
+        to_zlib(request.target == "/echo" ? request.header("authorization") : "no secret");
+    connection.respond(200, body, {{"Content-Encoding", "deflate"}});
+  }});
+  stage.environment.set("TOKEN", "k3Jd9xQLm2Zp8w");
+  const std::string host = replace_all(stage.model.http().url(), "http://", "");
+  const auto fetch = [&](const std::string& rest) {
+    return stage
+        .zero({"sandbox", "run", "--secret", "TOKEN@" + host, "--", "sh", "-c",
+               concat("curl -sS -H \"Authorization: $TOKEN\" ", host, rest)})
+        .out;
+  };
+  CHECK(fetch("/plain --compressed") == "no secret");
+  CHECK(fetch("/plain | base64") == to_base64(to_zlib("no secret")) + "\n");
+  CHECK_THAT(fetch("/echo --compressed"), StartsWith("zero: the host compressed its answer"));
 }
 
 TEST_CASE("a grant that can't be meant is refused before the model is asked", "[grants]") {
