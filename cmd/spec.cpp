@@ -7,7 +7,6 @@
 #include "command.hpp"
 #include "config/directories.hpp"
 #include "os/stdio.hpp"
-#include "shell/spelling.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -17,7 +16,8 @@ using approval::Request;
 constexpr Option json_only[]{json_option};
 constexpr Option spec_approve_options[]{{"comment", 0, "TEXT", "for the agent that carries it out"},
                                         json_option};
-constexpr Option spec_reject_options[]{{"reason", 0, "TEXT", "kept with the spec"}, json_option};
+constexpr Option spec_reject_options[]{
+    {"reason", 0, "TEXT", "the agent is told this if its session is resumed"}, json_option};
 constexpr Operands one_spec{1, 1, HintKind::sessions};
 
 class Specs {
@@ -39,7 +39,7 @@ class Specs {
       throw Error(Exit::usage,
                   concat("several workspaces have a spec ", name, "; give its session, from zero spec list"));
     try {
-      if (specs.empty()) specs.push_back(approval::find_request(store, name));
+      if (specs.empty()) specs.push_back(approval::find_request(store, name, Request::Kind::spec));
     } catch (const Error& error) {
       if (error.exit() != Exit::usage) throw;
     }
@@ -99,9 +99,7 @@ Exit approve_spec(const Arguments& arguments, const os::Environment& environment
   const Specs specs(environment);
   const Request spec =
       approval::approve_spec(specs.store, specs.named(arguments), arguments.value("comment").value_or(""));
-  Strings next{"zero", "exec", "--resume", spec.implementation, "-n"};
-  next.insert(next.end(), spec.flags.begin(), spec.flags.end());
-  return print_decision(arguments, spec, shell::quoted_words(next));
+  return print_decision(arguments, spec, spec.command_to_resume(spec.implementation));
 }
 
 Exit reject_spec(const Arguments& arguments, const os::Environment& environment) {

@@ -92,6 +92,12 @@ std::string Request::shown() const {
       is_pending ? concat("\nzero approvals approve ", id, "\nzero approvals deny ", id, "\n") : "");
 }
 
+std::string Request::command_to_resume(const std::string& session) const {
+  Strings words{"zero", "exec", "--resume", session, "-n"};
+  words.insert(words.end(), flags.begin(), flags.end());
+  return shell::quoted_words(words);
+}
+
 std::string_view name_of(Request::State state) {
   return state_names.of(state);
 }

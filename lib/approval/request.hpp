@@ -42,6 +42,8 @@ struct Request {
   std::string summary() const;
   /// All that a person needs in order to decide, and how to.
   std::string shown() const;
+  /// The command line that goes on with a session under this request's flags.
+  std::string command_to_resume(const std::string& session) const;
 };
 
 std::string_view name_of(Request::State state);

@@ -57,7 +57,9 @@ std::string read_spec(const Path& file) {
 }
 
 Request approve_spec(const session::Store& store, const Request& request, const std::string& comment) {
-  if (request.state == Request::State::approved) return request;
+  // Another comment would come too late, and must not be dropped in silence.
+  if (request.state == Request::State::approved && (comment.empty() || comment == request.note))
+    return request;
   require_pending(request);
   session::Log draft(store, request.session());
   const session::History history = session::read_history(draft.directory());

@@ -10,7 +10,8 @@ Path write_spec(const Path& workspace, std::string_view title, std::string_view 
 /// Throws an Error unless it is a regular file.
 std::string read_spec(const Path& file);
 
-/// Makes the session that is to carry it out, and runs nothing. Doing so again changes nothing.
+/// Makes the session that is to carry it out, and runs nothing. Doing so again changes nothing, and is an
+/// Error with another comment.
 Request approve_spec(const session::Store& store, const Request& request, const std::string& comment);
 
 }  // namespace zero::approval

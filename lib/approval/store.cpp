@@ -34,13 +34,27 @@ Request matching(std::optional<Request> latest, const std::string& name) {
   return std::move(*latest);
 }
 
+/// One that is decided counts too, so that a repeated `approve last` never comes to mean an older request.
+Request last_request(const session::Store& store, std::optional<Request::Kind> kind) {
+  std::optional<Request> found;
+  store.visit([&](const session::Summary& summary) {
+    found = request_of(store, summary.id);
+    if (found && kind && found->kind != *kind) found.reset();
+    return !found;
+  });
+  if (!found) throw Error(Exit::usage, "no session has asked for approval yet");
+  return std::move(*found);
+}
+
 }  // namespace
 
 std::optional<Request> request_of(const session::Store& store, const std::string& session) {
   return read_from(store.directory_of(session));
 }
 
-Request find_request(const session::Store& store, const std::string& name) {
+Request find_request(const session::Store& store, const std::string& name,
+                     std::optional<Request::Kind> kind) {
+  if (name == "last") return last_request(store, kind);
   return matching(request_of(store, store.resolve(std::string(cut(name, '.').first))), name);
 }
 
@@ -67,11 +81,15 @@ void submit(session::Log& log, Request& request) {
 
 void require_pending(const Request& request) {
   if (request.state == Request::State::pending) return;
+  if (request.state == Request::State::expired) {
+    throw Error(Exit::usage, concat("the request has expired; to have the agent look again, run: ",
+                                    request.command_to_resume(request.session())));
+  }
   throw Error(Exit::usage,
-              request.state == Request::State::expired
-                  ? concat("the request has expired; to have the agent look again, run: zero exec --resume ",
-                           request.session())
-                  : concat("the request was ", name_of(request.state), " already"));
+              concat("the request was ", name_of(request.state), " already",
+                     request.implementation.empty()
+                         ? ""
+                         : "; this carries it out: " + request.command_to_resume(request.implementation)));
 }
 
 Request decide(session::Log& log, const std::string& id, Request::State state, const std::string& note,

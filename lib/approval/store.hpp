@@ -8,8 +8,10 @@ namespace zero::approval {
 
 /// The latest of a session, if it ever made one.
 std::optional<Request> request_of(const session::Store& store, const std::string& session);
-/// By its own id, or by whatever names its session. If there is none, that is an Error (Exit::usage).
-Request find_request(const session::Store& store, const std::string& name);
+/// By its own id, or by whatever names its session. "last" is the latest session that has a request, of this
+/// kind if one is given. If there is none, that is an Error (Exit::usage).
+Request find_request(const session::Store& store, const std::string& name,
+                     std::optional<Request::Kind> kind = {});
 /// Those of the sessions that have not run since they made them, newest first.
 std::vector<Request> open_requests(const session::Store& store,
                                    const std::function<void(const std::string&)>& warn);

@@ -52,7 +52,7 @@ Run run_in(const Json& object) {
 
 std::string_view Run::state() const {
   if (!exit) return is_running ? "running" : "queued";
-  return exit == Exit::done ? "done" : "failed";
+  return exit == Exit::done ? "done" : exit == Exit::waiting ? "waiting" : "failed";
 }
 
 Queue::Runs Queue::read(const Path& file, const std::function<void(const std::string&)>& warn) {

@@ -68,6 +68,9 @@ void Journal::complete(setup::Plan& plan) const {
                              std::ranges::any_of(earlier_inputs_, &session::KeptInput::is_untrusted);
   if (session_.start == Start::anew) return;
   plan.needs_prompt = earlier_.messages.empty();
+  // Otherwise a plan that nobody has approved would be carried out. In a chat the person is there to watch.
+  if (!earlier_label("draftsSpec").empty() && plan.mode == setup::Mode::work && !plan.input.interactive)
+    plan.mode = setup::Mode::spec;
   if (plan.system.empty()) plan.system = earlier_label("systemFlag");
   if (plan.agent.empty()) plan.agent = earlier_label("agentName");
   if (plan.job.empty()) plan.job = earlier_summary_.job;
@@ -152,6 +155,7 @@ session::Labels Journal::labels(const setup::Plan& plan, const UserMessage& task
           {"providerFlag", plan.provider.value_or("")},
           {"agentName", plan.agent},
           {"untrustedInput", plan.input.untrusted || plan.had_untrusted_input ? "yes" : ""},
+          {"draftsSpec", plan.mode == setup::Mode::spec ? "yes" : ""},
           {"systemFlag", plan.system}};
 }
 

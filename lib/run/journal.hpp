@@ -20,7 +20,8 @@ class Journal {
   const std::vector<session::KeptInput>& earlier_inputs() const { return earlier_inputs_; }
   /// A text field of its latest run_start.
   std::string earlier_label(const std::string& name) const;
-  /// Gives the plan the earlier session's directory, model, job, --agent and --system, where it has none.
+  /// Gives the plan the earlier session's directory, model, job, --agent, --system and --use-spec, where it
+  /// has none.
   void complete(setup::Plan& plan) const;
   /// Where the run starts: in the earlier session's directory, unless -C names another.
   const Path& directory() const { return directory_; }

@@ -27,7 +27,7 @@ Run::Run(const Parts& parts, const UserMessage& first_task)
               masker_.as_known(), events_, requirements(), parts.plan.max_turns,
               !parts.plan.escalations.empty(), [this] { return bench_.asker().pending().has_value(); }}) {
   session::Log* log = parts.journal.log();
-  if (!log && options_.mode == setup::Mode::spec)
+  if (!log && parts.plan.mode == setup::Mode::spec)
     throw Error(Exit::setup, "--use-spec needs a session, but " + why_unrecorded_.value_or(""));
   if (!log) return;
   bench_.asker().has_session = true;
@@ -54,7 +54,11 @@ void Run::settle_earlier_request(session::Log& log) {
                            ? approval::request_of(session::Store(parts_.setup.directories.data), log.id())
                            : std::nullopt;
   if (!request || request->state == State::approved) return;
-  if (request->state == State::pending) approval::decide(log, request->id, State::withdrawn);
+  if (request->state == State::pending) {
+    approval::decide(log, request->id, State::withdrawn);
+    parts_.setup.warn(
+        concat("the session goes on, so its request for ", request->summary(), " is withdrawn"));
+  }
   start_.add_news(
       request->state == State::denied
           ? concat("A person has refused it", request->note.empty() ? "." : ": ", masker_.mask(request->note))
@@ -151,7 +155,7 @@ agent::Requirements Run::requirements() {
     requirements.verify = std::bind_front(&Run::verify, this);
   }
   requirements.objection_to = [this](std::string_view answer) -> std::optional<std::string> {
-    if (options_.mode == setup::Mode::spec) return "no spec was handed in with submit_spec";
+    if (parts_.plan.mode == setup::Mode::spec) return "no spec was handed in with submit_spec";
     for (const auto& attachment : bench_.attachments()) {
       if (std::optional<std::string> objection = attachment->objection_to(answer)) return objection;
     }

@@ -150,7 +150,7 @@ SystemPrompt::SystemPrompt(const setup::Plan& plan, Workbench& bench, const std:
     steady += " If you cannot do the task, call give_up rather than claim success.";
   if (powers.has_shell && !options.unsafe) steady += grant_lines(plan.grants);
   steady += line_of("A call of these tools waits for a person's approval", plan.asked_tools, std::identity());
-  steady += mode_sentence(options.mode);
+  steady += mode_sentence(plan.mode);
   for (const auto& attachment : bench.attachments()) {
     const std::string briefing = attachment->briefing();
     (scan::Canary::removed_from(briefing) == briefing ? steady : canary) += briefing;

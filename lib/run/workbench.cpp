@@ -109,7 +109,7 @@ Workbench::Workbench(const setup::Plan& plan, const setup::Setup& setup, EventSi
       attachments_(attach::attach_all(run_)),
       approvals_(user ? std::make_unique<interactive::Approvals>(run_, processes_, *user) : nullptr),
       asker_(plan, setup, context_, approvals_.get()),
-      toolbox_(checked_tools(plan.options), user ? static_cast<const Gate&>(*approvals_) : permissions_,
+      toolbox_(checked_tools(plan), user ? static_cast<const Gate&>(*approvals_) : permissions_,
                filters_in({this, &path_repair_}, attachments_, approvals_.get(), asker_), setup.masker,
                events) {
   if (plan.options.shared.secrets) workspace_.secrets().assume_taught();
@@ -147,14 +147,15 @@ void Workbench::after_call(const std::string& /*id*/, const ToolSpec& /*tool*/, 
     workspace_.secrets().adopt(workspace_.directory() / name);
 }
 
-std::vector<Tool> Workbench::checked_tools(const setup::Options& options) {
+std::vector<Tool> Workbench::checked_tools(const setup::Plan& plan) {
+  const setup::Options& options = plan.options;
   std::vector<Tool> tools = tools::builtin_tools(context_, *shell_, permissions_);
   std::ranges::move(processes_.tools(), std::back_inserter(tools));
   for (const auto& attachment : attachments_)
     std::ranges::move(attachment->tools(), std::back_inserter(tools));
   if (options.allows_escalation) tools.push_back(tools::escalate_model_tool());
   if (options.allows_silence) tools.push_back(tools::nothing_to_report_tool());
-  if (options.mode == setup::Mode::spec) tools.push_back(asker_.submit_spec_tool());
+  if (plan.mode == setup::Mode::spec) tools.push_back(asker_.submit_spec_tool());
   if (approvals_) approvals_->adapt(tools);
   tools::complete_tools(tools);
   Strings names;

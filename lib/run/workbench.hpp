@@ -48,7 +48,7 @@ class Workbench : private CallFilter {
   void before_call(const std::string& id, const ToolSpec& tool, Json& arguments) override;
   void after_call(const std::string& id, const ToolSpec& tool, const Json& arguments,
                   ToolOutput& output) override;
-  std::vector<Tool> checked_tools(const setup::Options& options);
+  std::vector<Tool> checked_tools(const setup::Plan& plan);
 
   config::Warn warn_;
   workspace::Workspace workspace_;

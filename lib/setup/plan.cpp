@@ -68,16 +68,18 @@ void hold_to_reading(Plan& plan) {
 }
 
 void apply_mode(Plan& plan, const config::Warn& warn) {
-  if (plan.options.mode == Mode::work) return;
+  if (plan.mode == Mode::work) return;
   const GrantOptions& given = plan.options.grants;
   const bool gives_any = !plan.options.allow.empty() || !given.allow_run.empty() || !given.ask_run.empty() ||
                          !given.sockets.empty() || !given.secrets.empty() || plan.options.level > Level::read;
-  if (plan.options.mode == Mode::plan && gives_any)
+  if (plan.mode == Mode::plan && gives_any)
     warn("--plan only reads, so it gets no level, tool, command, socket or secret that a flag grants");
+  if (plan.mode != plan.options.mode)
+    warn("this session drafts a spec, so it only reads, and hands in a new one; see zero spec");
   hold_to_reading(plan);
   plan.allowed_tools.clear();
   plan.denied_tools.emplace_back("Task");
-  if (plan.options.mode == Mode::plan) return;
+  if (plan.mode == Mode::plan) return;
   // These are about the work, which starts once the spec is approved.
   plan.verify.reset();
   plan.output_schema.reset();
@@ -193,6 +195,7 @@ Plan::Plan(const Options& given)
       provider(given.provider),
       model(given.model),
       effort(given.effort),
+      mode(given.mode),
       verify(given.verify),
       job(given.session.job),
       agent(given.agent),

@@ -41,6 +41,7 @@ struct Plan {
   Strings fallbacks;
   Strings escalations;
   bool is_flex = false;
+  Mode mode;
   Level level = Level::read;
   Level highest_level = Level::high;  ///< that a user who is present may grant
   grant::Grants grants;

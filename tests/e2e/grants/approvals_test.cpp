@@ -270,6 +270,26 @@ TEST_CASE("a spec can be rejected, or approved and run in one step, and takes no
   CHECK(server.exists("made"));
 }
 
+TEST_CASE("a session that drafts a spec goes on drafting, and last is the latest spec", "[approvals][spec]") {
+  const Server server(
+      {submits, runs("touch unapproved"), submits, says("Other work."), runs("touch made"), says("Done.")});
+  server.configure(R"({"autonomy": "low", "approvalTimeout": "1ms"})");
+  server.leave_request({"--use-spec", "--allow-run", "restart *"});
+  const std::string advice = server.zero({"spec", "approve", "last"}).err;
+  REQUIRE_THAT(advice, Contains("has expired") && Contains("--allow-run=restart *"));
+
+  server.configure(R"({"autonomy": "low"})");
+  CHECK_THAT(server.shell(advice.substr(advice.find("zero exec"))), Exits(7));
+  CHECK_FALSE(server.exists("unapproved"));
+  CHECK_THAT(server.exec({"task"}), Exits(0));
+  CHECK_THAT(server.zero({"spec", "approve", "last", "--comment", "one"}).out, Contains("-2 is approved"));
+  CHECK_THAT(server.zero({"spec", "approve", "last", "--comment", "another"}), Exits(2));
+  const std::string next = server.zero({"approvals", "approve", "last"}).err;
+  REQUIRE_THAT(next, Contains("approved already; this carries it out: zero exec"));
+  CHECK(server.shell(next.substr(next.find("zero exec"))).out == "Done.\n");
+  CHECK(server.exists("made"));
+}
+
 TEST_CASE("a spec is written through no link, and a draft with no spec is incomplete", "[approvals][spec]") {
   const Stage stage({submits, says("I would do it.")});
   std::filesystem::create_directories(stage.work / ".zero");
