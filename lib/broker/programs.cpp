@@ -19,6 +19,10 @@ namespace {
 /// What the kernel takes of arguments, with the usual stack.
 constexpr size_t largest_arguments = 2 * MiB;
 
+bool changes_user(std::string_view program) {
+  return is_one_of(program, "sudo su runuser doas");
+}
+
 bool is_copy_of(const os::Fd& file, const Path& program) {
   std::error_code absent;
   if (std::filesystem::file_size(program, absent) != static_cast<uintmax_t>(os::status_of(file).st_size))
@@ -88,7 +92,7 @@ CallResult Programs::execute(const Call& call) {
 
 bool Programs::is_named(const std::string& name) const {
   const auto names_it = [&](const grant::RunRule& rule) { return rule.name() == name; };
-  return name == "sudo" || grant::find_viewer(name) || may_list_outside(name, powers_) ||
+  return changes_user(name) || grant::find_viewer(name) || may_list_outside(name, powers_) ||
          std::ranges::any_of(powers_.grants->allow_run, names_it) ||
          std::ranges::any_of(powers_.grants->ask_run, names_it);
 }
@@ -140,7 +144,7 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
   }
 
   const auto as_typed = [&] { return shell::quoted_words(errand(Errand::Kind::view, start.name).words); };
-  if (start.name == "sudo") record_.report(Denial::Kind::sudo, as_typed());
+  if (changes_user(start.name)) record_.report(Denial::Kind::sudo, as_typed());
 
   // The stub gives a viewer a first word with a space in it, to have it list the sandbox's own sockets.
   const grant::Viewer* viewer = grant::find_viewer(start.name);

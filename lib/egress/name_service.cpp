@@ -16,6 +16,19 @@ constexpr Duration lookup_timeout = 10s;
 constexpr size_t most_refusals_kept = 20;
 constexpr size_t most_addresses_kept = 60'000;
 
+/// Each address and name in /etc/hosts. A resolver also asks us about these, and finds them whatever we say.
+std::vector<std::pair<std::string, std::string>> local_hosts() {
+  std::vector<std::pair<std::string, std::string>> hosts;
+  for (const std::string& line : split(os::read_or_empty("/etc/hosts"), "\n")) {
+    const Strings words = split(cut(line, '#').first, " \t\r");
+    const std::optional<std::string> address =
+        words.empty() ? std::nullopt : grant::normal_host(words.front());
+    if (!address) continue;
+    for (const std::string& word : std::span(words).subspan(1)) hosts.emplace_back(*address, lowercase(word));
+  }
+  return hosts;
+}
+
 }  // namespace
 
 void NameService::serve_datagrams(const os::Fd& socket, const os::Fd& lifeline) {
@@ -56,6 +69,7 @@ std::string NameService::answer(std::string_view message) {
     if (query->name && query->type != DnsQuery::reverse) note_refusal(*query->name);
     return query->answer(no_such_name);
   }
+  if (granted_names_.size() < most_addresses_kept) granted_names_.insert(*query->name);
   if (query->type != DnsQuery::ipv4 && query->type != DnsQuery::ipv6) return query->answer(found);
   try {
     const std::vector<net::Address> addresses = look_up(*query->name);
@@ -80,14 +94,22 @@ std::vector<net::Address> NameService::look_up(const std::string& name) {
     return {*net::parse_address(*placeholders_.insert(address).first)};
   }
   std::vector<net::Address> addresses = net::resolve(url, os::Deadline::after(lookup_timeout));
+  std::string refused;
   // Whoever runs a name's server could point it at this host, or at the cloud's credentials.
   std::erase_if(addresses, [&](const net::Address& address) {
     const std::string text = net::to_text(address);
     const bool is_refused =
         (net::is_metadata(address) || net::is_own(address)) && !grants_.allows_host(text, 0);
-    if (is_refused) note_refusal(text);
+    if (is_refused) refused = text;
     return is_refused;
   });
+  if (addresses.empty() && !refused.empty() && refused_answers_.size() < most_refusals_kept) {
+    const uint16_t port = std::ranges::find_if(grants_.hosts, [&](const grant::HostRule& rule) {
+                            return rule.matches(name, 0);
+                          })->port();
+    refused_answers_[name] =
+        port == 0 ? refused : concat(contains(refused, ":") ? concat("[", refused, "]") : refused, ":", port);
+  }
   return addresses;
 }
 
@@ -102,11 +124,20 @@ void NameService::note_refusal(const std::string& name) {
 
 Strings NameService::take_refused() {
   Strings names = std::exchange(refused_, {});
-  for (const auto& [address, answered] : answered_) {
-    for (const std::string& good : answered)
-      std::erase_if(names, [&](const std::string& name) { return name.starts_with(good + "."); });
-  }
+  if (names.empty()) return names;
+  const auto forget = [&](const std::string& good) {
+    std::erase_if(names,
+                  [&](const std::string& name) { return name == good || name.starts_with(good + "."); });
+  };
+  std::ranges::for_each(granted_names_, forget);
+  for (const auto& [address, name] : local_hosts()) forget(name);
   return names;
+}
+
+std::map<std::string, std::string> NameService::take_refused_answers() {
+  if (refused_answers_.empty()) return {};
+  for (const auto& [address, name] : local_hosts()) refused_answers_.erase(name);
+  return std::exchange(refused_answers_, {});
 }
 
 Strings NameService::names_of(const std::string& address) {
@@ -114,10 +145,8 @@ Strings NameService::names_of(const std::string& address) {
   if (is_one_of(address, "127.0.0.1 ::1")) names = {"localhost", "127.0.0.1", "::1"};
   if (const auto known = answered_.find(address); known != answered_.end())
     names.insert(names.end(), known->second.begin(), known->second.end());
-  for (const std::string& line : split(os::read_or_empty("/etc/hosts"), "\n")) {
-    const Strings words = split(cut(line, '#').first, " \t\r");
-    if (words.empty() || grant::normal_host(words.front()) != address) continue;
-    for (const std::string& word : std::span(words).subspan(1)) names.push_back(lowercase(word));
+  for (const auto& [local_address, name] : local_hosts()) {
+    if (local_address == address) names.push_back(name);
   }
   names.push_back(address);
   return names;

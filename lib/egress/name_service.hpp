@@ -27,6 +27,9 @@ class NameService {
   bool is_placeholder(const std::string& address) const { return placeholders_.contains(address); }
   /// The names that were refused since the last call.
   Strings take_refused();
+  /// The granted names that led only to closed addresses since the last call, each with the rule that it
+  /// lacks.
+  std::map<std::string, std::string> take_refused_answers();
 
  private:
   std::string answer(std::string_view message);
@@ -37,7 +40,9 @@ class NameService {
   const os::Environment& environment_;
   std::map<std::string, std::set<std::string>> answered_;  ///< by address
   std::set<std::string> placeholders_;
+  std::set<std::string> granted_names_;  ///< that were asked for
   Strings refused_;
+  std::map<std::string, std::string> refused_answers_;
 };
 
 }  // namespace zero::egress

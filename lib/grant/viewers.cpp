@@ -28,8 +28,9 @@ constexpr Viewer viewers[]{
    R"(((a|addr|address) s .*|(a|ad|addr|address|l|link|r|ro|route|n|neigh|neighbou?r|rule|maddr) ((show|sh|list|ls|get) .*)?))"},
   {"ifconfig", "as", "", "", "", "([^ ]+ )?"},
   {"route", "en46", "", "", "", ""},
-  // With a path it tells the truth inside, where the path may mean another file.
-  {"df", "ahHiklmPT", "Btx", "all human-readable si inodes local portability print-type total output", "block-size type exclude-type", ""},
+  // With a path it tells the truth inside, where the path may mean another file, unless that is in /dev.
+  {"df", "ahHiklmPT", "Btx", "all human-readable si inodes local portability print-type total output", "block-size type exclude-type",
+   "((/[^ ]* )*/dev(/[^ ]*)? (/[^ ]* )*)?"},
   // Inside, every file system is mounted read-only.
   {"mount", "l", "", "", "", ""},
   {"findmnt", "AabcDhJlmnrsU", "otOT", "all bytes df json list noheadings raw real", "output types options target", "(/[^ ]* )?"},
@@ -41,7 +42,7 @@ constexpr Viewer viewers[]{
    "lines output property state type legend",
    R"(((status|show|cat|is-(active|enabled|failed|system-running)|get-default|)"
    R"(list-(units|unit-files|timers|sockets|paths|automounts|jobs|dependencies)) .*)?)", true},
-  {"systemd-analyze", "", "", "no-pager system user", "", "((time|blame|critical-chain) .*)?", true},
+  {"systemd-analyze", "", "", "no-pager system user", "", "((time|blame|critical-chain|security) .*)?", true},
   {"loginctl", "al", "p", systemd_options, "property", "((list-(sessions|users|seats)|(session|user)-status|show-(session|user)) .*)?", true},
   {"timedatectl", "a", "p", systemd_options, "property", "((status|show|timesync-status|show-timesync) )?", true},
   {"hostnamectl", "", "", "static no-ask-password", "json", "((status|hostname) )?", true},
@@ -109,12 +110,6 @@ bool may_show_environment(std::span<const std::string> arguments, const Reading&
          (!names_properties && (has("--value") || (has("json") && reading.operands.starts_with("show"))));
 }
 
-bool lists_containers(std::span<const std::string> arguments) {
-  return !arguments.empty() &&
-         (arguments[0] == "ps" ||
-          (arguments.size() > 1 && arguments[0] == "container" && arguments[1] != "logs"));
-}
-
 /// A function in a template could change a container's command before the secrets in it are masked.
 bool is_plain_template(const std::string& word) {
   static const Regex plain(R"re(^(?:[^{]|\{[^{]|\{\{ *(?:json +\.\w*|\.\w+(?: +"[^"{}]*")?) *\}\})*$)re");
@@ -142,8 +137,7 @@ std::string without_cut_argument(std::string_view line) {
 bool Viewer::only_looks(std::span<const std::string> arguments) const {
   const std::optional<Reading> reading = read_arguments(*this, arguments);
   if (!reading || (name == "systemctl" && may_show_environment(arguments, *reading))) return false;
-  if (name == "docker" && lists_containers(arguments) && !std::ranges::all_of(arguments, is_plain_template))
-    return false;
+  if (lists_containers(arguments) && !std::ranges::all_of(arguments, is_plain_template)) return false;
   // Before its verb is complete, docker's options mean other things.
   return Regex(concat("^(?:", operands, ")$"))
       .found_in(name == "docker" ? reading->leading_operands : reading->operands);
@@ -156,9 +150,15 @@ bool Viewer::lists_sockets(std::span<const std::string> arguments) const {
   });
 }
 
+bool Viewer::lists_containers(std::span<const std::string> arguments) const {
+  return name == "docker" && !arguments.empty() &&
+         (arguments[0] == "ps" ||
+          (arguments.size() > 1 && arguments[0] == "container" && arguments[1] != "logs"));
+}
+
 LineEdit Viewer::line_edit(std::span<const std::string> arguments) const {
   if (name == "systemctl") return without_environment;
-  return name == "docker" && lists_containers(arguments) ? without_cut_argument : nullptr;
+  return lists_containers(arguments) ? without_cut_argument : LineEdit();
 }
 
 const Viewer* find_viewer(std::string_view name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,7 +10,7 @@
 namespace zero::grant {
 
 /// Gives what is shown of one line of output.
-using LineEdit = std::string (*)(std::string_view line);
+using LineEdit = std::function<std::string(std::string_view line)>;
 
 struct Viewer {
   std::string_view name;
@@ -27,7 +28,8 @@ struct Viewer {
   bool only_looks(std::span<const std::string> arguments) const;
   /// Whether they ask for such a list, and not for totals, routes or interfaces.
   bool lists_sockets(std::span<const std::string> arguments) const;
-  /// Takes out the secrets that masking would miss. Null if there can be none.
+  bool lists_containers(std::span<const std::string> arguments) const;
+  /// Takes out the secrets that masking would miss. Empty if there can be none.
   LineEdit line_edit(std::span<const std::string> arguments) const;
 };
 

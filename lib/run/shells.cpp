@@ -1,5 +1,7 @@
 #include "run/shells.hpp"
 
+#include <algorithm>
+
 #include "os/piped_process.hpp"
 #include "sandbox/intent.hpp"
 
@@ -79,15 +81,7 @@ class ConfinedShell : public tools::Shell {
     Strings stand_ins;
     for (const Path& path : outcome.stand_ins) stand_ins.push_back(context_.workspace.shown(path));
     if (!stand_ins.empty()) result.notes.push_back(tools::stand_in_note(stand_ins));
-    if (outcome.saw_false_owners && !std::exchange(has_told_of_owners_, true))
-      result.notes.emplace_back(
-          "in this sandbox, most programs see all other users and groups as nobody (65534); ps and id show "
-          "the real ones, as do stat, ls -l and find with no -exec, on files outside /tmp and the "
-          "directories that you can write");
-    if (outcome.missed_open_files && !std::exchange(has_told_of_open_files_, true))
-      result.notes.emplace_back(
-          "in this sandbox, lsof, fuser and /proc/PID/fd show only what your own commands have open; ss -p "
-          "shows who holds the host's sockets, and --allow-run 'lsof *' would show the rest");
+    std::ranges::copy(outcome.caveats, std::back_inserter(result.notes));
     return result;
   }
 
@@ -97,8 +91,6 @@ class ConfinedShell : public tools::Shell {
   sandbox::Sandbox usual_;
   sandbox::Sandbox* raised_ = nullptr;
   std::set<std::string> warned_of_;
-  bool has_told_of_owners_ = false;
-  bool has_told_of_open_files_ = false;
   Obstacles reverted_;  ///< the changes to guarded paths that the current command made in vain
 };
 

@@ -61,12 +61,12 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
       return Block{shell::quoted(subject), "a run without that rule of --deny-run", "",
                    Obstacle::Cause::user_rule};
     case Denial::Kind::host_command:
-      return Block{concat("`", subject, "`, which may change the host"),
+      return Block{concat("`", subject, "`, which may change the host or show its secrets"),
                    "--allow-run " + shell::quoted(subject)};
     case Denial::Kind::sudo:
       if (!context.failed) return std::nullopt;
       return Block{concat("`", subject, "`"), "--allow-run " + shell::quoted(subject),
-                   "most of the host can be read without sudo"};
+                   "most of the host can be read as you are"};
     case Denial::Kind::untraceable:
       return Block{concat("sending ", subject, " outside"),
                    "a host that lets a process trace its own children"};
@@ -216,6 +216,10 @@ class OutputJudge {
       if (!context_.has_namespaces || !context_.failed) return std::nullopt;
       return Block{concat("a write to ", shown(path)), "a user who may write to " + shown(path)};
     }
+    // A server's check of its config opens this too, and all of /run is far more than that needs.
+    if (path.extension() == ".pid" && is_within(path, "/run"))
+      return Block{concat("a write to ", path), "--allow-run with that command",
+                   "it shows no fault in a config"};
     const auto may_write_it = [&](const workspace::Root& root) {
       return root.access == workspace::Access::write && is_within(path, root.path);
     };
@@ -324,7 +328,7 @@ bool ends_in_block(std::string_view output, bool denied, const BlockContext& con
   const bool names_denial =
       end.empty() ||
       mentions(lowercase(end), {"connect", "resol", "unreach", "lookup", "eai_again", "enotfound", "network",
-                                "permission denied", "not permitted", "sudo:"});
+                                "permission denied", "not permitted", "sudo:", "su:", "doas:"});
   return (denied && names_denial) || !blocks_in(end, context).empty();
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 
 #include "base/error.hpp"
@@ -20,8 +21,24 @@ bool set(const Path& file, const std::string& value) {
          std::ssize(value);
 }
 
-/// Where a group with this controller can be made, and whether that is of version 2. Empty if nowhere.
-std::pair<Path, bool> parent_for(const std::string& controller) {
+/// systemd gives every unit a limit on processes, so that one is handed on and doesn't count here.
+bool has_limits(const Path& group) {
+  return std::ranges::any_of(std::array{"memory.max", "memory.high", "memory.swap.max", "cpu.max",
+                                        "cpuset.cpus", "cpuset.mems", "io.max"},
+                             [&](const char* file) {
+                               const std::string limit(trim(os::read_or_empty(group / file)));
+                               return !limit.empty() && !limit.starts_with("max");
+                             });
+}
+
+struct Parent {
+  Path directory;  ///< empty if there is none
+  bool is_version_2 = true;
+  std::optional<int64_t> most_processes;  ///< of our own group, if the new one is to lie beside that
+};
+
+/// Where a group with this controller can be made.
+Parent parent_for(const std::string& controller) {
   const Path mounts = "/sys/fs/cgroup";
   Path own;
   for (const std::string& line : split(os::read_or_empty("/proc/self/cgroup"), "\n")) {
@@ -33,10 +50,10 @@ std::pair<Path, bool> parent_for(const std::string& controller) {
   const auto hands_down = [&](const Path& group) {
     return is_one_of(controller, trim(os::read_or_empty(group / "cgroup.subtree_control")));
   };
-  if (hands_down(own)) return {own, true};
+  if (hands_down(own)) return {own};
   // In version 2 a group with processes has no children. A sibling will do, unless it would lift a limit.
-  const bool is_unlimited = trim(os::read_or_empty(own / "memory.max")) == "max";
-  return {is_unlimited && hands_down(own.parent_path()) ? own.parent_path() : Path(), true};
+  if (has_limits(own) || !hands_down(own.parent_path())) return {};
+  return {own.parent_path(), true, parse_count(trim(os::read_or_empty(own / "pids.max")))};
 }
 
 void remove_those_of_killed_runs(const Path& parent) {
@@ -57,11 +74,13 @@ Cgroup::Cgroup(const grant::Limits& limits) {
 
 void Cgroup::add(const std::string& controller, int64_t limit, const std::string& counter,
                  broker::Denial denial) {
-  const auto [parent, is_version_2] = parent_for(controller);
+  const auto [parent, is_version_2, most_processes] = parent_for(controller);
   if (parent.empty() || access(parent.c_str(), W_OK) != 0) return;
   remove_those_of_killed_runs(parent);
   const Path group = parent / concat(name_prefix, getpid());
   mkdir(group.c_str(), S_IRWXU);
+  if (most_processes) set(group / "pids.max", concat(*most_processes));
+  if (controller == "pids") limit = std::min(limit, most_processes.value_or(limit));
   const bool is_old_memory = controller == "memory" && !is_version_2;
   set(group / (is_old_memory ? "memory.limit_in_bytes" : controller + ".max"), concat(limit));
   if (controller == "memory")

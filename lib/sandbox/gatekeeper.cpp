@@ -8,6 +8,7 @@
 #include "grant/viewers.hpp"
 #include "net/tcp.hpp"
 #include "sandbox/lister.hpp"
+#include "shell/spelling.hpp"
 
 namespace zero::sandbox {
 namespace {
@@ -169,6 +170,19 @@ void Gatekeeper::run_granted(const broker::Errand& errand, StubConnection& stub)
   if (status) stub.exit(*status);
 }
 
+/// A container that has stopped has no process, so the secrets in its command are known only from its line.
+grant::LineEdit Gatekeeper::line_edit_for(const grant::Viewer& viewer,
+                                          std::span<const std::string> arguments) {
+  if (!viewer.lists_containers(arguments)) return viewer.line_edit(arguments);
+  return [this, edit = viewer.line_edit(arguments)](std::string_view line) {
+    std::string unquoted = edit(line);
+    std::ranges::replace_if(
+        unquoted, [](char c) { return c == '"' || c == '\'' || c == '\\'; }, ' ');
+    host_arguments_.learn_listed(unquoted);
+    return masker_.as_known().mask(edit(line));
+  };
+}
+
 void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
   const grant::Viewer* viewer = errand.kind == Kind::view
                                     ? grant::find_viewer(Path(errand.words.front()).filename().native())
@@ -181,8 +195,8 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
       program.directory = errand.directory;
     confine_lister(program, host_arguments_);
   }
-  const std::optional<int> status =
-      stub.run(program, masker_, viewer ? viewer->line_edit(std::span(errand.words).subspan(1)) : nullptr);
+  const std::optional<int> status = stub.run(
+      program, masker_, viewer ? line_edit_for(*viewer, std::span(errand.words).subspan(1)) : nullptr);
   if (status == 0 && viewer && errand.has_own_sockets) {
     Strings words = errand.words;
     words.emplace(words.begin() + 1, viewer->option_for_second_list);
@@ -194,8 +208,19 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
 std::vector<Block> Gatekeeper::take_blocks() {
   if (server_ && server_->has_ended()) server_->await_end();
   forget_finished_errands();
+  for (const auto& [name, rule] : egress_.names.take_refused_answers()) {
+    blocks_.push_back(
+        {concat("the host ", name, ", since that name leads to this host or a metadata service"),
+         "--allow-net " + shell::quoted(rule)});
+  }
   for (const std::string& name : egress_.names.take_refused()) blocks_.push_back(block_of_host(name));
   return std::exchange(blocks_, {});
+}
+
+void Gatekeeper::put_name_for_address(broker::Denial& denial) {
+  if (denial.kind != broker::Denial::Kind::network) return;
+  const auto [address, port] = cut(denial.subject, ' ');
+  denial.subject = concat(egress_.names.names_of(std::string(address)).front(), " ", port);
 }
 
 }  // namespace zero::sandbox

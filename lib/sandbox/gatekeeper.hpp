@@ -37,6 +37,8 @@ class Gatekeeper {
   Duration time_spent_asking() const;
   /// What it has refused since the last call.
   std::vector<Block> take_blocks();
+  /// The name by which a command came to a refused address makes the better rule.
+  void put_name_for_address(broker::Denial& denial);
 
   /// NAME=VALUE for the variables that say which cluster, account or server a program outside acts on.
   Strings targets() const;
@@ -49,6 +51,7 @@ class Gatekeeper {
   void connect(const broker::Errand& errand, const os::Fd& socket);
   bool is_approved(const broker::Errand& errand, StubConnection& stub);
   void run_granted(const broker::Errand& errand, StubConnection& stub);
+  grant::LineEdit line_edit_for(const grant::Viewer& viewer, std::span<const std::string> arguments);
   void view(const broker::Errand& errand, StubConnection& stub);
   void forget_finished_errands();
 

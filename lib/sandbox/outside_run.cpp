@@ -36,7 +36,7 @@ bool is_typed_into(const os::Fd& input) {
 class OutputStream {
  public:
   OutputStream(StubConnection& stub, StubOrder order, const mask::Masker& masker, grant::LineEdit edit)
-      : stub_(stub), order_(order), masking_(masker), edit_(edit) {
+      : stub_(stub), order_(order), masking_(masker), edit_(std::move(edit)) {
     fcntl(pipe.reader.get(), F_SETFL, O_NONBLOCK);
   }
 
@@ -95,7 +95,7 @@ StubConnection::StubConnection(os::Fd socket) : socket_(std::move(socket)) {
 }
 
 std::optional<int> StubConnection::run(const os::Program& program, const mask::Masker& masker,
-                                       grant::LineEdit edit) {
+                                       const grant::LineEdit& edit) {
   OutputStream out(*this, StubOrder::output, masker, edit);
   OutputStream err(*this, StubOrder::error, masker, edit);
   os::Process process(program, {input_.get(), out.pipe.writer.get(), err.pipe.writer.get()});

@@ -16,7 +16,7 @@ class StubConnection {
   /// Runs a program on the stub's stdin, and hands the stub what it prints, masked and then edited. Gives its
   /// status, or nothing if it was ended because the stub has gone.
   std::optional<int> run(const os::Program& program, const mask::Masker& masker,
-                         grant::LineEdit edit = nullptr);
+                         const grant::LineEdit& edit = {});
   /// Reads the stub's stdin, so that a person can be shown it. run() then uses the copy. Throws an Error
   /// unless it is a short text that ends soon.
   std::string take_input();

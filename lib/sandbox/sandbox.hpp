@@ -40,10 +40,8 @@ struct CommandOutcome {
   bool died_of_block = false;
   /// The files that read as stand-ins and that the command may have met. Each is listed once in a run.
   std::vector<Path> stand_ins;
-  /// It seems to have asked who owns something, in a user namespace, where all other users are one.
-  bool saw_false_owners = false;
-  /// It seems to have asked which files other processes have open, which only their tracer may know.
-  bool missed_open_files = false;
+  /// How its output may be false of the host. Each is given once in a run.
+  Strings caveats;
 };
 
 /// Why no sandbox is possible on this host, or nothing. It costs a few system calls.
@@ -121,6 +119,7 @@ class Sandbox {
   std::unique_ptr<Parts> parts_;
   std::string background_text_;  ///< what background processes were last told to do
   std::set<Path> told_stand_ins_;
+  std::set<std::string> told_caveats_;
   bool has_warned_ = false;
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "mask/stand_in.hpp"
+#include "sandbox/caveats.hpp"
 #include "sandbox/intent.hpp"
 #include "sandbox/sandbox_parts.hpp"
 #include "shell/reading.hpp"
@@ -22,7 +23,10 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
                              failed,
                              intent.only_reads};
   std::vector<broker::Denial> denials = record_->take_denials();
-  if (oversight_) std::ranges::move(oversight_->take_denials(), std::back_inserter(denials));
+  if (oversight_) {
+    std::ranges::move(oversight_->take_denials(), std::back_inserter(denials));
+    for (broker::Denial& denial : denials) oversight_->gatekeeper.put_name_for_address(denial);
+  }
   outcome.blocks = blocks_among(
       denials, oversight_ ? oversight_->gatekeeper.take_blocks() : std::vector<Block>(), *record_, context);
   outcome.died_of_block = failed && ends_in_block(output, !outcome.blocks.empty(), context);
@@ -40,21 +44,11 @@ void Sandbox::explain(CommandOutcome& outcome, const Intent& intent, const Path&
          is_closed_to_all ? "" : "ps, pgrep, top -b and df work alone, or piped into grep, head or sort"});
   }
 
-  const auto asks_for_owner = [](const std::string& word) {
-    return is_one_of(word, "-user -group -uid -gid");
-  };
-  outcome.saw_false_owners =
-      confinement.has_own_users() && (contains(output, "nobody") || contains(output, "65534") ||
-                                      std::ranges::any_of(intent.words, asks_for_owner));
-
-  const auto lists_open_files = [&](const std::string& word) {
-    return is_one_of(word, "lsof fuser") &&
-           !(oversight_ &&
-             std::ranges::count(oversight_->gatekeeper.grants().allow_run, word, &grant::RunRule::name) > 0);
-  };
-  outcome.missed_open_files = std::ranges::any_of(intent.words, lists_open_files) ||
-                              (intent.proc_use == ProcUse::processes && contains(output, "/fd") &&
-                               contains(output, "Permission denied"));
+  for (std::string& caveat :
+       caveats_for({intent, output, confinement.has_namespaces(), confinement.has_own_users(),
+                    oversight_ ? &oversight_->gatekeeper.grants() : nullptr})) {
+    if (told_caveats_.insert(caveat).second) outcome.caveats.push_back(std::move(caveat));
+  }
 
   const bool shows_one = contains(output, mask::stand_in_value);
   for (const auto& [path, stand_in] : workspace_.secrets().hidden().stand_ins) {

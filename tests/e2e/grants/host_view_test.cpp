@@ -347,5 +347,32 @@ TEST_CASE("systemctl and docker run outside only to look", "[grants][view]") {
              Contains("--allow-run 'systemctl stop nginx'") && Contains("--allow-run 'docker rm -f db'"));
 }
 
+TEST_CASE("a secret in the command of a container that has stopped is masked", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::root, Kernel::complete});
+  host.install("/opt/bin/docker", R"(echo '1f bb "app --password=hunter2Xy77abc" Exited'
+    echo '{"Command":"\"app --token Zq81Hn52abcd\"","Names":"db"}')");
+  CHECK(host.confined("docker ps -a --no-trunc | tr a-z A-Z", {}).out ==
+        R"(1F BB "APP --PASSWORD=[REDACTED]" EXITED
+{"COMMAND":"\"APP --TOKEN [REDACTED]\"","NAMES":"DB"}
+)");
+}
+
+TEST_CASE("a command is told where the sandbox's answer is not the host's", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::root, Kernel::complete});
+  host.install("/opt/bin/su", "echo su: Authentication failure >&2; exit 1");
+  host.install("/opt/bin/check", "echo 1 >/run/web.pid");
+  for (const auto& [script, note] : {std::pair{"du -s /dev/shm", "/dev/shm holds only your own files"},
+                                     {"grep ' / ' /proc/mounts", "mount and findmnt show the host's"},
+                                     {"getent shadow root", "/etc/shadow is closed"},
+                                     {"su postgres -c id", "--allow-run 'su postgres -c id'"},
+                                     {"check", "/run/web.pid; that needs --allow-run"}})
+    CHECK_THAT(host.confined(script, {}).err, Contains(note));
+  CHECK(host.confined("echo shadow >/dev/null", {}).err.empty());
+  const std::string df = "df --output=source,size /dev /";
+  CHECK(host.confined(df, {}).out == host.shell(df).out);
+}
+
 }  // namespace
 }  // namespace zero::test
