@@ -101,7 +101,7 @@ std::vector<Span> logged_passwords(Input& input, Span mark) {
   std::vector<Span> found;
   visit_argument_values(words, [&](std::string_view name, std::string_view value) {
     if (name == whole_argument) std::tie(name, value) = cut(value, '=');
-    value = value.substr(0, value.find_last_not_of("\"');}") + 1);
+    value = value.substr(0, value.find_last_not_of("\\\"');}") + 1);
     value.remove_prefix(std::min(value.find_first_not_of("\"'"), value.size()));
     if (value.starts_with('$') || !is_secret_value(name, value) || is_path(value) || is_placeholder(value))
       return;

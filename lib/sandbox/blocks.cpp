@@ -154,6 +154,9 @@ class OutputJudge {
     if (geteuid() == 0 && mentions(text, {"cannot change ownership", "failed to preserve ownership"}))
       return Block{"giving a file to another user", no_sandbox,
                    "tar --no-same-owner and cp --no-preserve=ownership work"};
+    if (geteuid() == 0 && context_.failed &&
+        mentions(text, {"must be root", "need to be root", "must be run as root", "requires root"}))
+      return Block{"a use of root's capabilities", "--allow-run with that command"};
     for (const std::string_view reason : {"read-only file system", "permission denied",
                                           "operation not permitted", "resource busy", "cross-device link"}) {
       const size_t at = text.find(reason);
@@ -219,7 +222,7 @@ class OutputJudge {
     // A server's check of its config opens this too, and all of /run is far more than that needs.
     if (path.extension() == ".pid" && is_within(path, "/run"))
       return Block{concat("a write to ", path), "--allow-run with that command",
-                   "it shows no fault in a config"};
+                   "it is no fault of the server's config"};
     const auto may_write_it = [&](const workspace::Root& root) {
       return root.access == workspace::Access::write && is_within(path, root.path);
     };

@@ -351,10 +351,12 @@ TEST_CASE("a secret in the command of a container that has stopped is masked", "
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});
   host.install("/opt/bin/docker", R"(echo '1f bb "app --password=hunter2Xy77abc" Exited'
-    echo '{"Command":"\"app --token Zq81Hn52abcd\"","Names":"db"}')");
+    echo '{"Command":"\"app --token Zq81Hn52abcd\"","Names":"db"}'
+    echo '{"Command":"\"mysql -ptiger99\"","Names":"db"}')");
   CHECK(host.confined("docker ps -a --no-trunc | tr a-z A-Z", {}).out ==
         R"(1F BB "APP --PASSWORD=[REDACTED]" EXITED
 {"COMMAND":"\"APP --TOKEN [REDACTED]\"","NAMES":"DB"}
+{"COMMAND":"\"MYSQL -P[REDACTED]\"","NAMES":"DB"}
 )");
 }
 
@@ -362,11 +364,13 @@ TEST_CASE("a command is told where the sandbox's answer is not the host's", "[gr
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});
   host.install("/opt/bin/su", "echo su: Authentication failure >&2; exit 1");
+  host.install("/opt/bin/iptables", "echo 'Permission denied (you must be root)' >&2; exit 4");
   host.install("/opt/bin/check", "echo 1 >/run/web.pid");
   for (const auto& [script, note] : {std::pair{"du -s /dev/shm", "/dev/shm holds only your own files"},
                                      {"grep ' / ' /proc/mounts", "mount and findmnt show the host's"},
                                      {"getent shadow root", "/etc/shadow is closed"},
                                      {"su postgres -c id", "--allow-run 'su postgres -c id'"},
+                                     {"iptables -L", "root's capabilities; that needs --allow-run"},
                                      {"check", "/run/web.pid; that needs --allow-run"}})
     CHECK_THAT(host.confined(script, {}).err, Contains(note));
   CHECK(host.confined("echo shadow >/dev/null", {}).err.empty());
