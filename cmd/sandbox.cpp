@@ -21,7 +21,6 @@
 #include "sandbox/probe.hpp"
 #include "setup/grants.hpp"
 #include "setup/known_secrets.hpp"
-#include "tools/context.hpp"
 
 namespace zero::cmd {
 namespace {
@@ -129,8 +128,6 @@ Exit run_command(const Arguments& arguments, const os::Environment& environment)
       {.on_output = copy_to(STDOUT_FILENO), .on_error = copy_to(STDERR_FILENO), .more_input = STDIN_FILENO});
   for (const sandbox::Block& block : outcome.blocks) note(block.sentence());
   std::ranges::for_each(outcome.caveats, note);
-  if (outcome.status != 0 && outcome.blocks.empty() && !outcome.stand_ins.empty())
-    note(tools::stand_in_note({outcome.stand_ins.begin(), outcome.stand_ins.end()}) + "; see --allow-secret");
   return static_cast<Exit>(outcome.status.value());
 }
 

@@ -238,7 +238,7 @@ class OutputJudge {
   /// A program that can't use a key says which file it is. git names an SSH key by its public half.
   std::optional<Block> stand_in_named_in(std::string_view line) const {
     if (!mentions(lowercase(line), {"load", "invalid", "decode", "pars", "unable to", "could not", "failed",
-                                    "private key", "error"}))
+                                    "private key", "error", "password retrieved"}))
       return std::nullopt;
     for (const std::string& word : split(line, " \t\r\n'\"`:,()")) {
       const Path path =

@@ -216,7 +216,7 @@ TEST_CASE("by default a script that hides what it reads still can't catch a proc
   const SetUp set_up = GENERATE(from_range(main_set_ups));
   INFO(set_up.name());
   const Scene scene(set_up, {runs("perl catcher"), says("ok")});
-  // The second way is openat2, which the supervisor doesn't see.
+  // The second way is openat2, which the supervisor doesn't see. With an older Landlock, seccomp refuses it.
   scene.write("/work/catcher",
               R"(open(GO, "<go"); <GO>; open(UP, "<up"); my $name = "/proc/" . <UP> . "/cmdline";
       open(F, "<", $name); print uc <F>; my $how = pack("Q3", 0, 0, 0);
@@ -226,7 +226,8 @@ TEST_CASE("by default a script that hides what it reads still can't catch a proc
               "service --password hunter2-of-a-service) & zero exec task");
   CHECK_THAT(scene.shell("sh /outside/start"), Exits(0));
   CHECK_THAT(scene.results().at(0),
-             Contains("[REDACTED]") && !Contains("HUNTER2") && Contains("openat2: Permission denied"));
+             Contains("[REDACTED]") && !Contains("HUNTER2") &&
+                 (Contains("openat2: Permission denied") || Contains("openat2: Function not implemented")));
 }
 
 TEST_CASE("with /proc closed, programs still read what they may there", "[grants][view]") {
@@ -365,12 +366,14 @@ TEST_CASE("a command is told where the sandbox's answer is not the host's", "[gr
   const Host host({User::root, Kernel::complete});
   host.install("/opt/bin/su", "echo su: Authentication failure >&2; exit 1");
   host.install("/opt/bin/iptables", "echo 'Permission denied (you must be root)' >&2; exit 4");
+  host.install("/opt/bin/psql", R"(echo 'password retrieved from file "/home/user/.netrc"' >&2; exit 2)");
   host.install("/opt/bin/check", "echo 1 >/run/web.pid");
   for (const auto& [script, note] : {std::pair{"du -s /dev/shm", "/dev/shm holds only your own files"},
                                      {"grep ' / ' /proc/mounts", "mount and findmnt show the host's"},
                                      {"getent shadow root", "/etc/shadow is closed"},
                                      {"su postgres -c id", "--allow-run 'su postgres -c id'"},
                                      {"iptables -L", "root's capabilities; that needs --allow-run"},
+                                     {"psql", "--allow-secret /home/user/.netrc"},
                                      {"check", "/run/web.pid; that needs --allow-run"}})
     CHECK_THAT(host.confined(script, {}).err, Contains(note));
   CHECK(host.confined("echo shadow >/dev/null", {}).err.empty());

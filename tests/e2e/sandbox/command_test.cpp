@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <csignal>
 
 #include "base/json.hpp"
+#include "sandbox/landlock.hpp"
 #include "support/check.hpp"
 #include "support/host.hpp"
 #include "support/skip.hpp"
@@ -58,7 +60,7 @@ TEST_CASE("where no sandbox is possible, nothing runs and the reason is given", 
 TEST_CASE("seccomp makes up for an older Landlock", "[sandbox]") {
   if (!can_make_hosts() || !have_program("strace")) return;
   Host host({GENERATE(User::root, User::nobody), Kernel::no_namespaces});
-  const int abi = GENERATE(1, 2, 4);
+  const int abi = std::min(GENERATE(1, 2, 4), sandbox::landlock_abi());
   const std::string zero =
       concat("strace -o /dev/null -e inject=landlock_create_ruleset:when=1:retval=", abi, " zero sandbox ");
   const Result status = host.shell(zero + "status --json");
