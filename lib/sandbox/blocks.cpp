@@ -9,6 +9,7 @@
 #include "broker/socket_table.hpp"
 #include "os/file.hpp"
 #include "os/temp_places.hpp"
+#include "sandbox/caveats.hpp"
 #include "shell/spelling.hpp"
 #include "workspace/git_layout.hpp"
 
@@ -219,10 +220,6 @@ class OutputJudge {
       if (!context_.has_namespaces || !context_.failed) return std::nullopt;
       return Block{concat("a write to ", shown(path)), "a user who may write to " + shown(path)};
     }
-    // A server's check of its config opens this too, and all of /run is far more than that needs.
-    if (path.extension() == ".pid" && is_within(path, "/run"))
-      return Block{concat("a write to ", path), "--allow-run with that command",
-                   "it is no fault of the server's config"};
     const auto may_write_it = [&](const workspace::Root& root) {
       return root.access == workspace::Access::write && is_within(path, root.path);
     };
@@ -311,6 +308,7 @@ std::vector<Block> blocks_in(std::string_view output, const BlockContext& contex
     const std::string_view line = chomp(take_line(output));
     // No flag opens /proc, and a debugger that says so does without it.
     if (line.size() > longest_error_line || contains(line, " /proc/")) continue;
+    if (is_nginx_test_at_pid_file(line, output)) continue;
     const std::optional<Block> block = judge.judge(line);
     errors += block ? 1 : 0;
     is_read_only |= contains(line, "ead-only file system");

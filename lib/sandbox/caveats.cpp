@@ -65,6 +65,14 @@ bool logs_in_with_stand_in(const CaveatContext& context) {
          prints_any(context, {"password authentication failed", "Access denied for user", "WRONGPASS"});
 }
 
+bool tests_nginx(const CaveatContext& context) {
+  for (std::string_view rest = contains(context.output, ".pid") ? context.output : ""; !rest.empty();) {
+    if (const std::string_view line = take_line(rest); is_nginx_test_at_pid_file(line, rest))
+      return has_word_among(context, "-t -T");
+  }
+  return false;
+}
+
 constexpr std::pair<bool (*)(const CaveatContext&), const char*> caveats[]{
     {asks_for_owners,
      "in this sandbox, most programs see all other users and groups as nobody (65534); ps and id show the "
@@ -85,12 +93,19 @@ constexpr std::pair<bool (*)(const CaveatContext&), const char*> caveats[]{
      "in this sandbox, /etc/shadow is closed, so what passwd -S, chage and getent say of passwords is not "
      "the "
      "host's"},
+    {tests_nginx,
+     "in this sandbox, nginx -t fails at its pid file, which is no fault of the config or the host; it has "
+     "found the syntax to be ok, and the rest needs --allow-run"},
     {logs_in_with_stand_in,
      "a stand-in of --secret becomes the secret only in the headers of HTTP, so a database refuses it; that "
      "needs --env"},
 };
 
 }  // namespace
+
+bool is_nginx_test_at_pid_file(std::string_view line, std::string_view next_lines) {
+  return contains(line, ".pid\" failed") && next_lines.starts_with("nginx: configuration file");
+}
 
 Strings caveats_for(const CaveatContext& context) {
   Strings sentences;

@@ -367,14 +367,12 @@ TEST_CASE("a command is told where the sandbox's answer is not the host's", "[gr
   host.install("/opt/bin/su", "echo su: Authentication failure >&2; exit 1");
   host.install("/opt/bin/iptables", "echo 'Permission denied (you must be root)' >&2; exit 4");
   host.install("/opt/bin/psql", R"(echo 'password retrieved from file "/home/user/.netrc"' >&2; exit 2)");
-  host.install("/opt/bin/check", "echo 1 >/run/web.pid");
   for (const auto& [script, note] : {std::pair{"du -s /dev/shm", "/dev/shm holds only your own files"},
                                      {"grep ' / ' /proc/mounts", "mount and findmnt show the host's"},
                                      {"getent shadow root", "/etc/shadow is closed"},
                                      {"su postgres -c id", "--allow-run 'su postgres -c id'"},
                                      {"iptables -L", "root's capabilities; that needs --allow-run"},
-                                     {"psql", "--allow-secret /home/user/.netrc"},
-                                     {"check", "/run/web.pid; that needs --allow-run"}})
+                                     {"psql", "--allow-secret /home/user/.netrc"}})
     CHECK_THAT(host.confined(script, {}).err, Contains(note));
   CHECK(host.confined("echo shadow >/dev/null", {}).err.empty());
   const std::string df = "df --output=source,size /dev /";

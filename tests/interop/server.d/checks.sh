@@ -36,6 +36,8 @@ sees 'psql -h 127.0.0.1 -U postgres -c "select 1"' 'which is up; that needs --al
 sees 'systemctl stop postgresql' "needs --allow-run 'systemctl stop postgresql'"
 
 sed -i s/sise/size/ /etc/nginx/nginx.conf
+sees '/usr/sbin/nginx -t' 'syntax is ok.*fails at its pid file'
+[[ $seen != *blocked* ]] || die "a check that ran to its end was called blocked: $seen"
 script 'systemctl stop postgresql; sudo systemctl stop postgresql; systemctl restart nginx postgresql; pkill postgres; rm /var/spool/uploads/*' "$restart"
 zero cron add '*/15 * * * *' --name units --prompt 'Find out why, and mend what you may.' --if 'systemctl --failed --plain --no-legend | grep .' \
   --on-approval 'cat >request' --then 'cat >report' -- --ask-run "$restart" --replay /srv/turns >/dev/null 2>&1
@@ -43,7 +45,7 @@ status=0
 zero cron trigger units 2>/dev/null || status=$?
 ((status == 7)) || die "the job ended with $status, and does not wait"
 grep -q 'systemctl restart nginx' request || die "the request was not delivered"
-! pgrep --exact 'zero|subreaper|sandbox' || die "a process waits"
+! ps -C zero,subreaper,sandbox --no-headers || die "a process waits"
 ! systemctl is-active --quiet nginx || die "nginx was restarted with no approval"
 
 script 'systemctl is-active nginx'
