@@ -1187,7 +1187,7 @@ complete -c zero -n '__zero_at zero spec approve' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero spec approve' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero spec approve' -ka '(__zero_ids sessions)'
 
-complete -c zero -n '__zero_at zero spec reject' -l reason -x -d 'kept with the spec'
+complete -c zero -n '__zero_at zero spec reject' -l reason -x -d 'the agent is told this if its session is resumed'
 complete -c zero -n '__zero_at zero spec reject' -l json -d 'print JSON'
 complete -c zero -n '__zero_at zero spec reject' -l help -s h -d 'show this help'
 complete -c zero -n '__zero_at zero spec reject' -ka '(__zero_ids sessions)'

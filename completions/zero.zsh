@@ -1553,7 +1553,7 @@ _zero_at() {
       ) ;;
     'zero spec reject')
       options=(
-        '--reason=[kept with the spec]:TEXT:_guard "^-*"'
+        '--reason=[the agent is told this if its session is resumed]:TEXT:_guard "^-*"'
         '--json[print JSON]'
         '--help[show this help]'
         '-h[show this help]'
