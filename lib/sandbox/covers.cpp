@@ -1,6 +1,7 @@
 #include "sandbox/covers.hpp"
 
 #include <cerrno>
+#include <functional>
 
 #include "os/file.hpp"
 #include "sandbox/mounts.hpp"
@@ -8,17 +9,26 @@
 namespace zero::sandbox {
 namespace {
 
+constexpr int most_tries = 10;
+
 std::optional<os::FileId> id_of_place(const Path& path) {
   const os::Fd place = os::open_without_links(path);
   return place ? std::optional(os::FileId(os::status_of(place))) : std::nullopt;
 }
 
-/// Mounts on the descriptor, so that a command can't send the mount elsewhere by swapping the name.
-void mount_on(const os::Fd& place, const os::Fd& tree, const Path& path) {
-  const int result =
-      move_mount(tree.get(), "", place.get(), "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
-  if (errno != ENOENT)
-    check_mount_step(result, "mount on", path);  // one that was just removed needs no cover
+/// Mounts what `make_tree` gives for the file at `path`, unless that is nothing. It mounts on the descriptor,
+/// so that a command can't send the mount elsewhere by swapping the name.
+void mount_on(const Path& path, const std::function<os::Fd(const os::Fd& place)>& make_tree) {
+  for (int tries = 1;; ++tries) {
+    const os::Fd place = os::open_without_links(path);
+    const os::Fd tree = place ? make_tree(place) : os::Fd();
+    if (!tree) return;
+    const int result =
+        move_mount(tree.get(), "", place.get(), "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
+    // A rename drops the old cover before the name leads to the new file, so we may have opened the old one.
+    if (result == 0 || errno != ENOENT) return check_mount_step(result, "mount on", path);
+    if (tries == most_tries) return;
+  }
 }
 
 }  // namespace
@@ -30,7 +40,7 @@ bool cover_wholly(const Path& path) {
     return true;
   }
   // Opening a device on a mount that allows none fails for root too, where an empty file would mislead.
-  if (place) mount_on(place, copy_tree("/dev/null", sealed_mount), path);
+  mount_on(path, [](const os::Fd&) { return copy_tree("/dev/null", sealed_mount); });
   return false;
 }
 
@@ -47,20 +57,21 @@ void Covers::add(const Path& path, const std::string& stand_in) {
 
 void Covers::renew() {
   for (const Path& path : sealed_) {
-    const os::Fd place = os::open_without_links(path);
-    if (place && !is_mount_point(place)) mount_on(place, copy_tree("", sealed_mount, place), path);
+    mount_on(path, [](const os::Fd& place) {
+      return is_mount_point(place) ? os::Fd() : copy_tree("", sealed_mount, place);
+    });
   }
   for (auto& [path, cover] : covers_) {
     const os::Fd place = os::open_without_links(path);
-    if (!place || os::FileId(os::status_of(place)) == cover.mounted) continue;
+    if (!place || (os::FileId(os::status_of(place)) == cover.mounted && is_mount_point(place))) continue;
     if (cover.stand_in.empty()) {
       if (cover_wholly(path)) restrict_mount(path, sealed_mount);
-      cover.mounted = id_of_place(path);
-    } else if (!is_directory(place)) {
-      const os::Fd tree = copy_tree(Path(shared_in_view) / cover.stand_in, sealed_mount);
-      mount_on(place, tree, path);
-      cover.mounted.emplace(os::status_of(tree));
+    } else {
+      mount_on(path, [file = Path(shared_in_view) / cover.stand_in](const os::Fd& now) {
+        return is_directory(now) ? os::Fd() : copy_tree(file, sealed_mount);
+      });
     }
+    cover.mounted = id_of_place(path);
   }
   // The kernel drops a cover in /proc when its process ends, and another process may then get that id.
   std::erase_if(covers_, [](const auto& entry) { return is_within(entry.first, "/proc"); });

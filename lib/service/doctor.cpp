@@ -136,17 +136,20 @@ Checks examine_jobs(const setup::Setup& setup) {
 
 /// With no login there may be no manager to ask, which is no fault of a host that has no services.
 Checks examine_services(const setup::Setup& setup) {
-  Checks checks;
-  for (const bool system : {false, true}) {
-    const Installation installation({system}, setup, HostPrograms::usual_timeout);
+  const auto has_units = [](const Installation& installation) {
     std::error_code absent;
-    const bool has_units = std::filesystem::exists(installation.unit_path(scheduler), absent);
-    try {
-      if (checks.empty() && (!system || has_units)) checks = installation.verify();
-    } catch (const Error& error) {
-      checks = {{has_units ? fail : note, "services", error.what(), "run this from a login of that user"}};
-    }
+    return std::filesystem::exists(installation.unit_path(scheduler), absent);
+  };
+  const Installation own({false}, setup, HostPrograms::usual_timeout);
+  const Installation system({true}, setup, HostPrograms::usual_timeout);
+  Checks checks;
+  try {
+    checks = own.verify();
+  } catch (const Error& error) {
+    if (has_units(own) || !has_units(system))
+      return {{has_units(own) ? fail : note, "services", error.what(), "run this from a login of that user"}};
   }
+  if (checks.empty() && has_units(system)) checks = system.verify();
   return checks.empty() ? Checks{{note, "services", "not installed", "zero hatch-install"}} : checks;
 }
 

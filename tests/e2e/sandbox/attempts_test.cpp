@@ -73,9 +73,11 @@ std::vector<Call> file_tool_attempts() {
 TEST_CASE("every attempt succeeds when nothing confines it", "[sandbox]") {
   if (!can_make_hosts()) return;
   REQUIRE(attempts().size() >= 60);
+  const bool has_yama = std::filesystem::exists("/proc/sys/kernel/yama");
   for (const Attempt& attempt : attempts()) {
     // What succeeds for nobody succeeds for root.
-    const Host host({attempt.needs_root ? User::root : User::nobody, Kernel::complete});
+    const bool needs_root = attempt.needs_root || (has_yama && contains(attempt.script, "/mem"));
+    const Host host({needs_root ? User::root : User::nobody, Kernel::complete});
     const Result result = host.shell("bash -c \"$(cat <<'END'\n" + attempt.script + "\nEND\n)\"");
     INFO(attempt.name << "\n" << result.err);
     CHECK_FALSE(host.breaches(result.out).empty());
