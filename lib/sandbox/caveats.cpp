@@ -76,23 +76,20 @@ bool tests_nginx(const CaveatContext& context) {
 constexpr std::pair<bool (*)(const CaveatContext&), const char*> caveats[]{
     {asks_for_owners,
      "in this sandbox, most programs see all other users and groups as nobody (65534); ps and id show the "
-     "real "
-     "ones, as do stat, ls -l and find with no -exec, on files outside /tmp and the directories that you can "
-     "write"},
+     "real ones, as do stat, ls -l and find with no -exec, on files outside /tmp and the directories that "
+     "you can write"},
     {asks_for_open_files,
      "in this sandbox, lsof, fuser, lsns and /proc/PID/fd show only what your own commands have open; ss -p "
      "shows who holds the host's sockets, and --allow-run 'lsof *' would show the rest"},
     {asks_for_devices,
      "in this sandbox, /dev lacks the host's disks and log socket, and /dev/shm holds only your own files; "
-     "df "
-     "and lsblk show the host's"},
+     "df and lsblk show the host's"},
     {asks_for_mounts,
      "in this sandbox, /proc lists the sandbox's mounts, which are mostly read-only; mount and findmnt show "
      "the host's"},
     {asks_for_accounts,
      "in this sandbox, /etc/shadow is closed, so what passwd -S, chage and getent say of passwords is not "
-     "the "
-     "host's"},
+     "the host's"},
     {tests_nginx,
      "in this sandbox, nginx -t fails at its pid file, which is no fault of the config or the host; it has "
      "found the syntax to be ok, and the rest needs --allow-run"},

@@ -31,17 +31,19 @@ bool has_limits(const Path& group) {
                              });
 }
 
-struct Parent {
-  Path directory;  ///< empty if there is none
-  bool is_version_2 = true;
-  std::optional<int64_t> most_processes;  ///< of our own group, if the new one is to lie beside that
-};
+void remove_those_of_killed_runs(const Path& parent) {
+  os::visit_directory(parent, [&](std::string_view name, os::EntryType) {
+    const auto owner =
+        name.starts_with(name_prefix) ? parse_count(name.substr(name_prefix.size())) : std::nullopt;
+    if (owner && kill(static_cast<pid_t>(*owner), 0) != 0 && errno == ESRCH) rmdir((parent / name).c_str());
+  });
+}
 
-/// Where a group with this controller can be made.
-Parent parent_for(const std::string& controller) {
-  const Path mounts = "/sys/fs/cgroup";
+}  // namespace
+
+CgroupParent cgroup_parent(const std::string& controller, std::string_view memberships, const Path& mounts) {
   Path own;
-  for (const std::string& line : split(os::read_or_empty("/proc/self/cgroup"), "\n")) {
+  for (const std::string& line : split(memberships, "\n")) {
     const auto [controllers, path] = cut(cut(line, ':').second, ':');
     if (std::ranges::count(split(controllers, ","), controller) > 0)
       return {mounts / controller / Path(path).relative_path(), false};
@@ -56,16 +58,6 @@ Parent parent_for(const std::string& controller) {
   return {own.parent_path(), true, parse_count(trim(os::read_or_empty(own / "pids.max")))};
 }
 
-void remove_those_of_killed_runs(const Path& parent) {
-  os::visit_directory(parent, [&](std::string_view name, os::EntryType) {
-    const auto owner =
-        name.starts_with(name_prefix) ? parse_count(name.substr(name_prefix.size())) : std::nullopt;
-    if (owner && kill(static_cast<pid_t>(*owner), 0) != 0 && errno == ESRCH) rmdir((parent / name).c_str());
-  });
-}
-
-}  // namespace
-
 Cgroup::Cgroup(const grant::Limits& limits) {
   using Kind = broker::Denial::Kind;
   if (limits.memory) add("memory", *limits.memory, "oom_kill", {Kind::memory, format_size(*limits.memory)});
@@ -74,7 +66,8 @@ Cgroup::Cgroup(const grant::Limits& limits) {
 
 void Cgroup::add(const std::string& controller, int64_t limit, const std::string& counter,
                  broker::Denial denial) {
-  const auto [parent, is_version_2, most_processes] = parent_for(controller);
+  const auto [parent, is_version_2, most_processes] =
+      cgroup_parent(controller, os::read_or_empty("/proc/self/cgroup"), "/sys/fs/cgroup");
   if (parent.empty() || access(parent.c_str(), W_OK) != 0) return;
   remove_those_of_killed_runs(parent);
   const Path group = parent / concat(name_prefix, getpid());

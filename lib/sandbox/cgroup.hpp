@@ -6,6 +6,15 @@
 
 namespace zero::sandbox {
 
+struct CgroupParent {
+  Path directory;  ///< empty if there is none
+  bool is_version_2 = true;
+  std::optional<int64_t> most_processes;  ///< of our own group, if the new one is to lie beside that
+};
+
+/// Where a group with this controller can be made. `memberships` is the text of /proc/self/cgroup.
+CgroupParent cgroup_parent(const std::string& controller, std::string_view memberships, const Path& mounts);
+
 /// Has the kernel hold a run's commands to the limits that the user gave. It does nothing for a limit whose
 /// controller this user can't use, which leaves that to the watchdog.
 class Cgroup {

@@ -175,11 +175,12 @@ grant::LineEdit Gatekeeper::line_edit_for(const grant::Viewer& viewer,
                                           std::span<const std::string> arguments) {
   if (!viewer.lists_containers(arguments)) return viewer.line_edit(arguments);
   return [this, edit = viewer.line_edit(arguments)](std::string_view line) {
-    std::string unquoted = edit(line);
+    const std::string edited = edit(line);
+    std::string unquoted = edited;
     std::ranges::replace_if(
         unquoted, [](char c) { return c == '"' || c == '\'' || c == '\\'; }, ' ');
     host_arguments_.learn_listed(unquoted);
-    return masker_.as_known().mask(edit(line));
+    return masker_.as_known().mask(edited);
   };
 }
 

@@ -78,6 +78,13 @@ TEST_CASE("a run takes stdin, goes on with a session, and may print a line over 
   CHECK((json_lines(second.out, "final").at(0)["text"] == answer && !contains(second.out, "first")));
 }
 
+TEST_CASE("a run that asks for an approval is listed as waiting", "[daemon][approvals]") {
+  DaemonStage stage({calls("read_file", R"({"path": "a"})")});
+  stage.start();
+  CHECK_THAT(stage.client({"run", "--ask", "read_file", "task"}), Exits(7));
+  CHECK(stage.status()["sessions"][0]["state"] == "waiting");
+}
+
 TEST_CASE("a prompt of plain words starts no search for secrets, and piped input does", "[daemon]") {
   DaemonStage stage({says("first"), says("second")});
   // A search leaves an index behind, if the tree is large enough.

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/check.hpp"
+#include "support/gateway_server.hpp"
 #include "support/scene.hpp"
 
 namespace zero::test {
@@ -118,6 +119,18 @@ TEST_CASE("neither the user's config nor --allow lifts the level", "[policy]") {
   CHECK(fleet.exists("made") == is_excepted);
   fleet.configure(R"({"sandbox": {"allowRun": ["id"]}})");
   CHECK_THAT(fleet.task().err, Contains("sandbox.allowRun id goes beyond policy.allowRun"));
+}
+
+TEST_CASE("the gateway's tasks run at the policy's level if the user's is higher", "[policy][gateway]") {
+  if (!can_make_hosts()) return;
+  const Fleet fleet(R"({"policy": {"autonomy": "read"}})", {runs("touch made"), insists("looked")});
+  fleet.configure(R"({"gateway": {"autonomy": "high"}})");
+  GatewayServer gateway;
+  fleet.write("/home/user/.config/zero/gateway.env", concat("REMOTE_TASK_TOKEN=", gateway.token(), "\n"));
+  const Background bridge(fleet.command({"zero", "gateway", "run", "-C", "."}));
+  gateway.serve("1", "task");
+  CHECK(gateway.await_result("1")["body"] == "looked");
+  CHECK_FALSE(fleet.exists("made"));
 }
 
 TEST_CASE("advice to raise a limit names the ceiling on it", "[policy]") {

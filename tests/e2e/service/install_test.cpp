@@ -3,6 +3,7 @@
 
 #include "e2e/service/managed_host.hpp"
 #include "support/check.hpp"
+#include "support/host.hpp"
 #include "support/paths.hpp"
 
 namespace zero::test {
@@ -316,6 +317,19 @@ TEST_CASE("doctor passes a sound host, and names each fault with its fix", "[ser
   host.configure("{\n\"maxTurns\": }");
   CHECK_THAT(host.zero({"doctor"}).out,
              StartsWith("FAIL  config") && Contains("line 2") && Contains("fix: "));
+}
+
+TEST_CASE("doctor checks the system's units for a user who has no manager", "[service]") {
+  if (!can_make_hosts()) return;
+  Host host({User::nobody, Kernel::complete});
+  host.install("/outside/bin/systemctl",
+               "[[ $* != *--user* ]] || { echo 'Failed to connect to bus' >&2; exit 1; }\n"
+               "printf '%s\\n' ActiveState=inactive MainPID=0 UnitFileState=disabled FragmentPath=");
+  host.environment.set("PATH", concat("/outside/bin:", host.environment.get("PATH")));
+  CHECK_THAT(host.shell("zero doctor").out, Contains("Failed to connect to bus"));
+  host.write("/etc/systemd/system/zero-cron.service", "[Service]\nUser=nobody\n");
+  CHECK_THAT(host.shell("zero doctor").out,
+             Contains("enable zero-cron.service") && !Contains("Failed to connect to bus"));
 }
 
 }  // namespace
