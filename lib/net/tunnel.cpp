@@ -1,5 +1,7 @@
 #include "net/tunnel.hpp"
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -57,8 +59,10 @@ class Socks5 {
   /// With socks5h the proxy resolves the name; with socks5 we do.
   std::string destination(const Url& url) const {
     if (proxy_.scheme == "socks5h") return "\3" + counted(url.host);
-    const Address address = resolve(url, os::Deadline::after_unless_zero(timeout_)).front();
-    const AddressBytes bytes = bytes_in(address);
+    // The request holds one address, and the proxy may lack IPv6 though this host has it.
+    const AddressBytes bytes =
+        bytes_in(std::ranges::min(resolve(url, os::Deadline::after_unless_zero(timeout_)), {},
+                                  [](const Address& one) { return bytes_in(one).size(); }));
     return (bytes.size() == 4 ? "\1" : "\4") + std::string(bytes.begin(), bytes.end());
   }
 

@@ -80,7 +80,9 @@ TEST_CASE("SOCKS5 carries HTTPS, with a login", "[net]") {
   Stage stage({says("ok")});
   const TlsFront front(stage);
   const std::string port = concat(free_port());
-  Background proxy(stage.command({"microsocks", "-i", "127.0.0.1", "-p", port, "-u", "agent", "-P", "p@ss"}));
+  // Without -b it would try only ::1, where localhost has that address too.
+  Background proxy(stage.command(
+      {"microsocks", "-i", "127.0.0.1", "-b", "127.0.0.1", "-p", port, "-u", "agent", "-P", "p@ss"}));
   const auto run_as = [&](const std::string& login) {
     stage.environment.set("ALL_PROXY", concat(scheme, "://", login, "127.0.0.1:", port));
     return stage.exec({"hi"});
