@@ -5,6 +5,7 @@
 
 #include "base/regex.hpp"
 #include "base/text.hpp"
+#include "mask/values.hpp"
 
 namespace zero::mask {
 namespace {
@@ -100,9 +101,10 @@ bool is_option(std::string_view word) {
   return word.starts_with('-');
 }
 
-/// Empty if another option follows.
+/// Empty if another option follows. A generated token may start with a dash too.
 std::string_view value_after(CommandWords words, size_t at) {
-  return at + 1 < words.size() && !is_option(words[at + 1]) ? words[at + 1] : "";
+  const std::string_view next = at + 1 < words.size() ? words[at + 1] : "";
+  return !is_option(next) || (!contains(next, "=") && is_opaque(next)) ? next : "";
 }
 
 /// Such an option takes no value, though it names a credential.

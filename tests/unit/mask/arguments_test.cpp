@@ -85,6 +85,13 @@ TEST_CASE("the secrets on a command line are learnt, and its other words are not
   }
 }
 
+TEST_CASE("a token that starts with a dash is not taken for the next option", "[grants][mask]") {
+  mask::Masker masker;
+  const std::string line = "app --token -k3Yq8vLm2xZt4nB7wQe1Hc5 --password --max-connections-per-host2";
+  mask::learn_arguments(masker, split(line, " "));
+  CHECK(masker.mask(line) == "app --token [REDACTED] --password --max-connections-per-host2");
+}
+
 TEST_CASE("a token that is part of a URL is masked", "[grants][mask]") {
   const std::string token = "k3Yq8vLm2xZt4nB7wQe1Hc5Rj9Ua6Ds0FgP";
   for (const std::string url : {"https://^@forge/app", "https://api.telegram.org/bot7012345678:^/getMe",
