@@ -38,7 +38,7 @@ Event parse_event(std::string_view line) {
   if (type == "text") return Text{text(fields, "delta")};
   if (type == "text_discarded") return event::TextDiscarded{};
   if (type == "ready") return ready_in(fields);
-  if (type == "run_start") return Started{text(fields, "sessionId")};
+  if (type == "run_start") return Started{text(fields, "sessionId"), text(fields, "autonomy")};
   if (type == "usage") return usage_in(fields);
   if (type == "compaction") return Compacted{count(fields, "compactedCount")};
   if (type == "retry")
@@ -48,6 +48,7 @@ Event parse_event(std::string_view line) {
     return ToolCall{text(fields, "id"), text(fields, "name"), json::dump(json::member(fields, "args"))};
   if (type == "permission_decision")
     return Decision{text(fields, "id"), json::flag(fields, "permissionGranted")};
+  if (type == "outside_start") return RunsOutside{};
   if (type == "tool_result") return result_in(fields);
   if (type == "permission_request" || type == "question") return UserPrompt{std::make_shared<Json>(fields)};
   if (type == "plan") return plan_in(fields);

@@ -29,6 +29,7 @@ struct Ready {
 
 struct Started {
   std::string session_id;
+  std::string level;
 };
 
 struct Text {
@@ -43,6 +44,9 @@ struct Usage {
 struct Compacted {
   int64_t messages;
 };
+
+/// A granted command has started.
+struct RunsOutside {};
 
 struct Decision {
   std::string call_id;
@@ -82,8 +86,8 @@ struct Ended {
 
 /// std::monostate stands for an event that no parent acts on.
 using Event = std::variant<std::monostate, Ready, Started, Text, event::TextDiscarded, Usage, Compacted,
-                           event::Retrying, event::Warning, ToolCall, Decision, ToolResult, UserPrompt,
-                           PlanUpdate, InputError, Answer, Ended>;
+                           event::Retrying, event::Warning, ToolCall, Decision, RunsOutside, ToolResult,
+                           UserPrompt, PlanUpdate, InputError, Answer, Ended>;
 using EventHandler = std::function<void(const Event&)>;
 
 Event parse_event(std::string_view line);

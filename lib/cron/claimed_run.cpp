@@ -121,6 +121,7 @@ class ClaimedRun {
     agent_has_acted_ = result.has_acted;
     firing_.answer = with_final_newline(result.answer);
     keep_answer();
+    if (result.exit == Exit::done && may_have_mended_) forget_mended_fault();
     result.exit == Exit::waiting ? deliver_request(result) : deliver_answer(result);
     keep_memory(result);
   }
@@ -146,8 +147,23 @@ class ClaimedRun {
   }
 
   void take_event(const child::Event& event) {
-    if (std::holds_alternative<child::Started>(event)) update([&](Job& stored) { stored.claim = record_; });
+    const auto* start = std::get_if<child::Started>(&event);
+    if (start) update([&](Job& stored) { stored.claim = record_; });
     if (const auto* warning = std::get_if<event::Warning>(&event)) warn(warning->message);
+    may_have_mended_ |=
+        std::holds_alternative<child::RunsOutside>(event) || (start && start->level != "read");
+  }
+
+  /// Else a fault that is back before the next slot would pass for the old one, and be skipped for good.
+  void forget_mended_fault() {
+    if (seen_ && !seen_->empty() &&
+        digest_of(surroundings_.run("--if", spec().condition, "", record_)) != seen_)
+      seen_ = "";
+  }
+
+  /// Empty for a "no", which is a change too, so that a fault which comes back is reported again.
+  std::string digest_of(const JobCommandResult& condition) const {
+    return condition.status == 0 ? sha256_hex(concat(spec().prompt, '\0', condition.output)) : "";
   }
 
   void keep_memory(const AgentResult& result) {
@@ -197,9 +213,7 @@ class ClaimedRun {
   std::optional<std::string> output_of_condition(std::string_view input) {
     const JobCommandResult result = surroundings_.run("--if", spec().condition, input, record_);
     throw_if_broken(result);
-    // A "no" is a change too, so that a fault which comes back is reported again.
-    if (spec().if_changed && input.empty())
-      seen_ = result.status == 0 ? sha256_hex(concat(spec().prompt, '\0', result.output)) : "";
+    if (spec().if_changed && input.empty()) seen_ = digest_of(result);
     if (result.status != 0 || (seen_ == firing_.job.delivered && !has_request_expired())) {
       end(RunStatus::skipped, std::nullopt,
           result.status != 0 ? result.complaint : "--if printed the same as for the last delivered run");
@@ -325,6 +339,7 @@ class ClaimedRun {
   Trigger trigger_;
   std::optional<std::string> seen_;  ///< for --if-changed
   bool agent_has_acted_ = false;
+  bool may_have_mended_ = false;  ///< the agent may write, or has run a granted command
   bool alert_is_delivered_ = false;
   std::optional<Error> save_error_;
   bool has_alerted_ = false;

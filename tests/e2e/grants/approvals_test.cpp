@@ -205,6 +205,25 @@ TEST_CASE("it also asks again if the fault is back after an approval", "[approva
   CHECK(server.statuses("web") == "waiting ok waiting skipped");
 }
 
+TEST_CASE("a fault that the agent mended is new when it is back, and one that it did not mend is old",
+          "[grants][cron]") {
+  const auto [level, script, statuses] = GENERATE(table<std::string, std::string, std::string>({
+      {"read", "restart web", "ok ok"},
+      {"low", "touch mended", "ok ok"},
+      {"read", "restart db", "ok skipped"},
+      {"read", "true", "ok skipped"},
+  }));
+  INFO(script);
+  const Server server({runs(script), says("I have tried.")});
+  server.add("web", {"--if", "echo >>~/looks; ! grep -qs web ~/restarts && test ! -e mended", "--if-changed",
+                     "--auto", level, "--", "--allow-run", "restart *"});
+  server.tick(1);
+  CHECK(server.read(server.home / "looks").size() == (script == "true" ? 1 : 2));
+  server.shell("rm -f mended ~/restarts");
+  server.tick(2);
+  CHECK(server.statuses("web") == statuses);
+}
+
 TEST_CASE("an approved run keeps its memory, whatever has become of the approver's directory",
           "[approvals]") {
   const Server server({runs("restart web"), says("It is up.")});
