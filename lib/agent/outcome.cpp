@@ -54,9 +54,16 @@ Outcome blame_obstacles(Outcome outcome, Obstacles obstacles) {
   std::erase_if(obstacles, std::mem_fn(&Obstacle::is_users_will));
   if (obstacles.empty()) return outcome;
   const auto broken = std::ranges::find(obstacles, Obstacle::Cause::broken_hook, &Obstacle::cause);
-  const Strings flags = flags_needed(obstacles);
+  const Strings all_flags = flags_needed(obstacles);
+  Strings flags = all_flags;
+  // "--auto low" adds nothing beside "--auto low --add-dir /srv".
+  std::erase_if(flags, [&](const std::string& flag) {
+    return std::ranges::any_of(all_flags,
+                               [&](const std::string& other) { return other.starts_with(flag + " --"); });
+  });
   Strings reasons;
-  if (!outcome.reason.empty()) reasons.push_back(outcome.reason);
+  if (!outcome.reason.empty())
+    reasons.push_back(outcome.reason.substr(0, outcome.reason.find_last_not_of('.') + 1));
   if (broken != obstacles.end()) reasons.push_back("a call was refused because " + broken->reason);
   if (!flags.empty())
     reasons.push_back("the task needed a permission that the run lacked: " + join(flags, ", "));

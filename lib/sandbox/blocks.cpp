@@ -67,7 +67,7 @@ std::optional<Block> block_for(const Denial& denial, broker::SharedRecord& recor
     case Denial::Kind::sudo:
       if (!context.failed) return std::nullopt;
       return Block{concat("`", subject, "`"), "--allow-run " + shell::quoted(subject),
-                   "most of the host can be read as you are"};
+                   "a command that only reads may work as your own user"};
     case Denial::Kind::untraceable:
       return Block{concat("sending ", subject, " outside"),
                    "a host that lets a process trace its own children"};

@@ -76,8 +76,8 @@ bool tests_nginx(const CaveatContext& context) {
 constexpr std::pair<bool (*)(const CaveatContext&), const char*> caveats[]{
     {asks_for_owners,
      "in this sandbox, most programs see all other users and groups as nobody (65534); ps and id show the "
-     "real ones, as do stat, ls -l and find with no -exec, on files outside /tmp and the directories that "
-     "you can write"},
+     "real ones, as do stat, ls -l with no -R and find with no -exec, on files outside /tmp and the "
+     "directories that you can write"},
     {asks_for_open_files,
      "in this sandbox, lsof, fuser, lsns and /proc/PID/fd show only what your own commands have open; ss -p "
      "shows who holds the host's sockets, and --allow-run 'lsof *' would show the rest"},
@@ -92,7 +92,7 @@ constexpr std::pair<bool (*)(const CaveatContext&), const char*> caveats[]{
      "the host's"},
     {tests_nginx,
      "in this sandbox, nginx -t fails at its pid file, which is no fault of the config or the host; it has "
-     "found the syntax to be ok, and the rest needs --allow-run"},
+     "found the syntax to be ok, and the rest needs --allow-run with that command"},
     {logs_in_with_stand_in,
      "a stand-in of --secret becomes the secret only in the headers of HTTP, so a database refuses it; that "
      "needs --env"},
