@@ -60,9 +60,9 @@ class Socks5 {
   std::string destination(const Url& url) const {
     if (proxy_.scheme == "socks5h") return "\3" + counted(url.host);
     // The request holds one address, and the proxy may lack IPv6 though this host has it.
-    const AddressBytes bytes =
-        bytes_in(std::ranges::min(resolve(url, os::Deadline::after_unless_zero(timeout_)), {},
-                                  [](const Address& one) { return bytes_in(one).size(); }));
+    const Address address = std::ranges::min(resolve(url, os::Deadline::after_unless_zero(timeout_)), {},
+                                             [](const Address& one) { return bytes_in(one).size(); });
+    const AddressBytes bytes = bytes_in(address);
     return (bytes.size() == 4 ? "\1" : "\4") + std::string(bytes.begin(), bytes.end());
   }
 
