@@ -120,17 +120,26 @@ os::Fd Call::borrow(int descriptor) const {
   return copy;
 }
 
-int Call::lend(const os::Fd& file, bool closes_on_exec) const {
+int Call::add_descriptor(const os::Fd& file, bool closes_on_exec, uint32_t flags) const {
   seccomp_notif_addfd request{.id = request_.id,
+                              .flags = flags,
                               .srcfd = static_cast<uint32_t>(file.get()),
                               .newfd_flags = closes_on_exec ? uint32_t{O_CLOEXEC} : 0};
-  const int number = ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
+  return ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &request);
+}
+
+int Call::lend(const os::Fd& file, bool closes_on_exec) const {
+  const int number = add_descriptor(file, closes_on_exec, 0);
   if (number < 0) fail_call(errno);
   return number;
 }
 
 CallResult Call::hand_over(const os::Fd& file, int flags) const {
-  return file ? CallResult::of(lend(file, (flags & O_CLOEXEC) != 0)) : CallResult::failure(errno);
+  if (!file) return CallResult::failure(errno);
+  const bool closes_on_exec = (flags & O_CLOEXEC) != 0;
+  // Since Linux 5.14 this also answers the call, so that the caller is woken once and not twice.
+  if (add_descriptor(file, closes_on_exec, SECCOMP_ADDFD_FLAG_SEND) >= 0) return {CallResult::Kind::answered};
+  return CallResult::of(lend(file, closes_on_exec));
 }
 
 CallResult Call::reopen(const os::Fd& name, int flags) const {

@@ -81,6 +81,8 @@ class Call {
   os::Fd open_path(int base, std::string path, bool follows_last_link) const;
 
  private:
+  int add_descriptor(const os::Fd& file, bool closes_on_exec, uint32_t flags) const;
+
   seccomp_notif request_;
   int listener_;
   std::chrono::steady_clock::time_point received_ = std::chrono::steady_clock::now();

@@ -15,8 +15,9 @@ namespace zero::broker {
 namespace {
 
 /// Empty for a file that is plainly elsewhere, which must be quick to tell: most are.
-Path path_in_proc(const Call& call) try {
+Path path_in_proc(const Call& call, const SupervisorRights& powers) try {
   std::string path = call.text_at(call.argument(call.first_path_argument()));
+  if (powers.is_lister && !path.ends_with("cmdline")) return {};
   if (path == "/etc/mtab") return "/proc/mounts";
   if (!path.starts_with('/')) {
     // Asking for the directory takes a fifth of the time, and in /proc only config.gz is named like a.txt.
@@ -54,8 +55,8 @@ os::Fd open_by_names(const Call& call, const Strings& names) {
 }  // namespace
 
 CallResult open_proc_file(const Call& call, const SupervisorRights& powers) {
-  const Path path = path_in_proc(call);
-  if (path.empty() || (powers.is_lister && path.filename() != "cmdline")) return CallResult::proceed();
+  const Path path = path_in_proc(call, powers);
+  if (path.empty()) return CallResult::proceed();
   const Strings names = names_for_us(call, path);
   // The file is opened before its process is checked, whose id could otherwise be reused in between.
   const os::Fd file = open_by_names(call, names);
@@ -67,7 +68,8 @@ CallResult open_proc_file(const Call& call, const SupervisorRights& powers) {
   const std::string& entry = names.at(names.at(1) == "task" ? 3 : 1);
   // The supervisor may have the right to trace a process that the command may not.
   const bool is_public = is_one_of(entry, os::public_proc_entries);
-  if ((is_public && entry != "cmdline") || is_descendant(*process)) return call.reopen(file, flags);
+  if ((is_public && entry != "cmdline") || (!powers.is_lister && is_descendant(*process)))
+    return call.reopen(file, flags);
   if (!is_public) return CallResult::proceed();
   // One with no secret is copied too, since the process may start another program before it is read.
   const os::Fd copy(memfd_create("cmdline", MFD_CLOEXEC));

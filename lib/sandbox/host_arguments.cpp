@@ -33,7 +33,7 @@ void HostArguments::learn_listed(std::string_view lines) {
 }
 
 std::string HostArguments::shown(const std::string& line) {
-  if (harmless_.contains(line)) return line;
+  if (line.empty() || harmless_.contains(line)) return line;
   mask::learn_arguments(own_masker_, split(line, argument_separator));
   return masker_.as_known().mask(own_masker_.mask(line));
 }
