@@ -7,7 +7,7 @@
 #include "model/selection.hpp"
 #include "os/stdio.hpp"
 #include "session/go_usage.hpp"
-#include "usage/cap_usage.hpp"
+#include "usage/policy_ledger.hpp"
 #include "usage/report_text.hpp"
 
 namespace zero::cmd {
@@ -142,6 +142,7 @@ Exit check_caps(const Inspection& inspection) {
     } catch (const SystemError& error) {
       throw Error(Exit::setup, concat("the caps cannot be held without the ledger: ", error.what()));
     }
+  usage::count_policy_ledger(standing, today);
   print_damage(standing.damage);
   print_caps(standing, inspection);
   const std::optional<config::ModelInfo> model =

@@ -61,6 +61,20 @@ void remove_tree(int base, const char* name, int levels) {
   unlinkat(base, name, AT_REMOVEDIR);
 }
 
+Path lasting_directory(const char* name) {
+  const Path group = group_in("/var/tmp");
+  const std::string failure = concat("cannot make ", group / name);
+  // Another run may remove the group while it is empty.
+  while (true) {
+    if (mkdir(group.c_str(), S_IRWXU) != 0 && errno != EEXIST) throw SystemError(failure);
+    const Fd base = open_directory(AT_FDCWD, group.c_str());
+    if (!base && errno == ENOENT) continue;
+    if (!is_private(base)) throw SystemError(failure, EACCES);
+    if (mkdirat(base.get(), name, S_IRWXU) == 0 || errno == EEXIST) return group / name;
+    if (errno != ENOENT) throw SystemError(failure);
+  }
+}
+
 TempDirectory::TempDirectory(const Environment& environment) : parent_(environment.get("TMPDIR")) {
   if (!parent_.is_absolute()) parent_ = "/tmp";
   const Path group = group_in(parent_);

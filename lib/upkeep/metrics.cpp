@@ -6,7 +6,7 @@
 #include "approval/store.hpp"
 #include "base/utf8.hpp"
 #include "cron/store.hpp"
-#include "usage/cap_usage.hpp"
+#include "usage/policy_ledger.hpp"
 #include "usage/report.hpp"
 
 namespace zero::upkeep {
@@ -130,7 +130,9 @@ void add_spend(Samples& samples, const usage::Ledger& ledger, const setup::Setup
 
 void add_caps(Samples& samples, const usage::Ledger& ledger, const std::vector<usage::SharedCap>& caps) {
   usage::CapUsage standing(caps);
-  if (!caps.empty()) standing.update(ledger, os::format_time(os::now(), "%F"), {});
+  const std::string today = os::format_time(os::now(), "%F");
+  if (!caps.empty()) standing.update(ledger, today, {});
+  usage::count_policy_ledger(standing, today);
   for (const usage::CapUsage::Line& line : standing.lines()) {
     samples.add("cap_dollars", {{"cap", line.cap.name}, {"job", line.cap.job}}, line.cap.amount.dollars());
     samples.add("cap_spent_dollars", {{"cap", line.cap.name}, {"job", line.cap.job}}, line.spent.dollars());

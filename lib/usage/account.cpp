@@ -28,7 +28,28 @@ Account::Account(Ledger ledger, Payer payer, const std::vector<SharedCap>& caps,
   reservation_.emplace(ledger_.new_reservation_file());
 }
 
+void Account::also_charge(Ledger ledger, const std::vector<SharedCap>& caps) {
+  second_ = std::make_unique<Account>(std::move(ledger), entry_.payer, caps, warn_);
+}
+
 int64_t Account::reserve(const Tokens& prompt, int64_t output, const Tariff& tariff) {
+  const int64_t granted = reserve_here(prompt, output, tariff);
+  try {
+    return second_ ? second_->reserve(prompt, granted, tariff) : granted;
+  } catch (const std::exception&) {
+    // No request is made, so none may be charged.
+    reservation_->clear();
+    throw;
+  }
+}
+
+Error Account::exhausted() const {
+  CapUsage standing = cap_usage_;
+  if (second_) standing.raise_to(second_->cap_usage_);
+  return standing.exhausted();
+}
+
+int64_t Account::reserve_here(const Tokens& prompt, int64_t output, const Tariff& tariff) {
   entry_.payer.provider = tariff.provider;
   entry_.model = tariff.model;
   price_ = tariff.price;
@@ -69,6 +90,7 @@ std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t out
 }
 
 void Account::note_output(int64_t tokens) {
+  if (second_) second_->note_output(tokens);
   if (tokens < entry_.tokens.output + output_step) return;
   Tokens so_far = entry_.tokens;
   so_far.output = tokens;
@@ -86,6 +108,7 @@ void Account::settle(const event::Usage& usage) {
     ledger_.append({entry_});
     reservation_->clear();
   });
+  if (second_) second_->settle(usage);
 }
 
 void Account::look(const std::vector<LedgerEntry>& reservations) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "protocol/model.hpp"
 #include "usage/cap_usage.hpp"
 
@@ -10,6 +12,8 @@ class Account {
  public:
   /// Throws an Error if the ledger can't be written.
   Account(Ledger ledger, Payer payer, const std::vector<SharedCap>& caps, config::Warn warn);
+  /// Has all that follows done in a second ledger too, under caps of its own.
+  void also_charge(Ledger ledger, const std::vector<SharedCap>& caps);
 
   /// Gives the part of `output` that the caps leave room for. It waits while that room is only reserved by
   /// other runs, and throws exhausted() if it is spent. Caps need a price.
@@ -17,9 +21,10 @@ class Account {
   /// How much output has come so far. If the run is killed, it is charged for that and the prompt.
   void note_output(int64_t tokens);
   void settle(const event::Usage& usage);
-  Error exhausted() const { return cap_usage_.exhausted(); }
+  Error exhausted() const;
 
  private:
+  int64_t reserve_here(const Tokens& prompt, int64_t output, const Tariff& tariff);
   std::optional<int64_t> try_to_reserve(const Tokens& prompt, int64_t output);
   void look(const std::vector<LedgerEntry>& reservations);
   void write_or_stop(const std::function<void()>& write) const;
@@ -31,6 +36,7 @@ class Account {
   config::Warn warn_;
   LedgerEntry entry_;
   std::optional<ReservationFile> reservation_;
+  std::unique_ptr<Account> second_;
 };
 
 }  // namespace zero::usage

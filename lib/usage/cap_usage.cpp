@@ -17,7 +17,8 @@ std::vector<SharedCap> configured_caps(const config::Settings& settings) {
   for (const std::string key :
        {"budget.daily", "budget.monthly", "policy.budgetDaily", "policy.budgetMonthly"}) {
     if (const auto dollars = settings.get<double>(key))
-      caps.push_back({key, Money::from_dollars(*dollars), key.ends_with("onthly")});
+      caps.push_back(
+          {key, Money::from_dollars(*dollars), key.ends_with("onthly"), "", key.starts_with("policy.")});
   }
   return caps;
 }
@@ -46,6 +47,14 @@ void CapUsage::update(const Ledger& ledger, std::string_view today,
     }
     for (const LedgerEntry& entry : reservations) {
       if (line.cap.covers(entry.day(), entry.payer.job, today)) line.reserved += entry.cost.value_or(Money());
+    }
+  }
+}
+
+void CapUsage::raise_to(const CapUsage& other) {
+  for (Line& line : lines_) {
+    for (const Line& theirs : other.lines_) {
+      if (theirs.cap.name == line.cap.name && theirs.spent > line.spent) line = theirs;
     }
   }
 }

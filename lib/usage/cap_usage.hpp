@@ -13,6 +13,7 @@ struct SharedCap {
   Money amount;
   bool monthly = false;
   std::string job;  ///< if it covers only one job's runs
+  bool is_policy = false;
 
   bool covers(std::string_view day, std::string_view spender, std::string_view today) const;
 };
@@ -41,6 +42,8 @@ class CapUsage {
   explicit CapUsage(const std::vector<SharedCap>& caps);
 
   void update(const Ledger& ledger, std::string_view today, const std::vector<LedgerEntry>& reservations);
+  /// Takes each of the other's lines on which more is spent.
+  void raise_to(const CapUsage& other);
   const std::vector<Line>& lines() const { return lines_; }
   /// How much output the caps leave room for after a prompt, perhaps beside what other runs have reserved.
   int64_t output_that_fits(const Tokens& prompt, const Price& price, bool beside_others) const;

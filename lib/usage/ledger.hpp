@@ -50,8 +50,9 @@ class ReservationFile {
   ~ReservationFile();
 
   void hold(const Reservation& reservation, bool durably);
-  /// Replaces the estimate. This alone needs no lock.
+  /// Replaces the estimate. This needs no lock.
   void revise(const LedgerEntry& estimate);
+  /// Nor does this, for a request that was never made.
   void clear();
 
  private:

@@ -166,6 +166,45 @@ TEST_CASE("a policy's caps hold against higher flags, and against a price of not
   CHECK_THAT(result.err, Contains(sign));
 }
 
+class BudgetedFleet : public Fleet {
+ public:
+  BudgetedFleet()
+      : Fleet(
+            R"({"models": [{"id": "mock", "inputPrice": 1, "outputPrice": 1}], "policy": {"budgetDaily": 1}})",
+            {plays({.text = "ok", .prompt_tokens = 2'000'000, .output_tokens = 0}), says("ok")}) {
+    write("/var/tmp/note", "");
+  }
+};
+
+TEST_CASE("a policy's budget holds wherever a user moves the ledger", "[policy]") {
+  if (!can_make_hosts()) return;
+  const BudgetedFleet fleet;
+  REQUIRE_THAT(fleet.task(), Exits(0));
+  for (const std::string moved : {"XDG_DATA_HOME=/tmp/data ", "HOME=/tmp/home "}) {
+    for (const char* command : {"zero exec -n task", "zero usage --check"}) {
+      const Result result = fleet.shell(moved + command);
+      CHECK_THAT(result, Exits(6));
+      CHECK_THAT(result.err, Contains("$2.00 of policy.budgetDaily"));
+    }
+    // The request that was refused is not charged.
+    CHECK(Json::parse(fleet.shell(moved + "zero usage --json").out)["total"]["requests"] == 0);
+  }
+  CHECK_THAT(fleet.shell("HOME=/tmp/home zero metrics").out,
+             Contains(R"(cap_spent_dollars{cap="policy.budgetDaily",job=""} 2)"));
+  CHECK_THAT(fleet.shell("rm -r /var/tmp/zero-* && zero exec -n task"), Exits(6));
+  CHECK(fleet.model.request_count() == 1);
+}
+
+TEST_CASE("who takes the place of the policy's ledger stops no run, and gets none of its entries",
+          "[policy]") {
+  if (!can_make_hosts()) return;
+  const BudgetedFleet fleet;
+  const Result result = fleet.shell("ln -s /outside/empty /var/tmp/zero-$(id -u) && zero exec -n task");
+  CHECK_THAT(result, Exits(0));
+  CHECK_THAT(result.err, Contains("policy.budgetDaily counts only the runs in /home/user"));
+  CHECK(fleet.shell("ls /outside/empty").out.empty());
+}
+
 TEST_CASE("only the policy's providers are used, at the system's addresses", "[policy]") {
   if (!can_make_hosts()) return;
   const Fleet fleet(
