@@ -101,15 +101,29 @@ bool is_option(std::string_view word) {
   return word.starts_with('-');
 }
 
-/// Empty if another option follows. A generated token may start with a dash too.
-std::string_view value_after(CommandWords words, size_t at) {
-  const std::string_view next = at + 1 < words.size() ? words[at + 1] : "";
-  return !is_option(next) || (!contains(next, "=") && is_opaque(next)) ? next : "";
-}
-
 /// Such an option takes no value, though it names a credential.
 bool is_switch(std::string_view name) {
   return is_one_of(cut(name, '-').first, "no ask skip with list export") || name.ends_with("-stdin");
+}
+
+/// Where a password is due, a word that starts with a dash may be one, unless it has an option's usual form.
+bool may_be_dashed_password(std::string_view word) {
+  static const Regex usual_option(R"(^(?:-.?|--[a-z][a-z0-9-]*|--?[\w.-]+=.*)$)");
+  return is_option(word) && !is_switch(word.substr(1)) && !usual_option.found_in(word);
+}
+
+/// Empty if another option follows. A generated token may start with a dash too.
+std::string_view value_after(CommandWords words, size_t at, bool is_password_due) {
+  const std::string_view next = at + 1 < words.size() ? words[at + 1] : "";
+  const bool is_value = !is_option(next) || (!contains(next, "=") && is_opaque(next)) ||
+                        (is_password_due && may_be_dashed_password(next));
+  return is_value ? next : "";
+}
+
+/// Unlike --auth or --key, such an option is hardly ever a switch.
+bool takes_password(std::string_view name) {
+  return is_one_of(name.substr(name.find_last_of("-_.") + 1),
+                   "password passwd pass passphrase pwd secret token requirepass");
 }
 
 std::string_view file_name(std::string_view path) {
@@ -123,7 +137,7 @@ bool is_verb_of(const PasswordOperand& known, std::string_view word) {
 }
 
 /// Empty if `arguments` have none. A setting, as in `vault login username=ann`, is no operand.
-std::string_view password_among(const PasswordOperand& known, CommandWords arguments) {
+std::string_view password_among(const PasswordOperand& known, CommandWords arguments, bool counts_dashed) {
   static const Regex setting("^[a-z_]+=[^=]");
   bool has_verb = known.verbs.empty();
   size_t position = 0;
@@ -132,7 +146,7 @@ std::string_view password_among(const PasswordOperand& known, CommandWords argum
     if (word.find_first_of("<>") <= 1) break;
     if (!has_verb) {
       has_verb = is_verb_of(known, word);
-    } else if (!is_option(word) && !setting.found_in(word)) {
+    } else if (is_option(word) ? counts_dashed && may_be_dashed_password(word) : !setting.found_in(word)) {
       operand = word;
       if (++position == known.position) return word;
     }
@@ -153,10 +167,13 @@ void visit_passwords_of(std::string_view program, CommandWords arguments, const 
   for (const PasswordOption& known : password_options) {
     if (!is_among(program, known.programs)) continue;
     for (size_t at = 0; at < arguments.size(); ++at)
-      take_password(password_in(known, arguments[at], value_after(arguments, at)));
+      take_password(password_in(known, arguments[at], value_after(arguments, at, true)));
   }
   for (const PasswordOperand& known : password_operands) {
-    if (is_among(program, known.programs)) take_password(password_among(known, arguments));
+    if (!is_among(program, known.programs)) continue;
+    take_password(password_among(known, arguments, false));
+    if (const std::string_view dashed = password_among(known, arguments, true); is_option(dashed))
+      take_password(dashed);
   }
   if (is_among(program, "sqlplus rman expdp impdp exp imp sqlldr dgmgrl")) {
     for (const std::string_view word : arguments) take_password(oracle_password(word));
@@ -173,13 +190,15 @@ void visit_command(CommandWords words, const TakeValue& take) {
   constexpr size_t latest_program = 64;
   // PostgreSQL's programs prompt after --password.
   const bool prompts = !words.empty() && is_among(file_name(words.front()), "psql pg_* createdb vacuumdb");
+  // So do MySQL's, but people put the password there by mistake.
+  const bool may_prompt = !words.empty() && is_among(file_name(words.front()), "mysql* mariadb*");
   for (size_t at = 0; at < words.size(); ++at) {
     const std::string_view word = words[at];
     const auto [name, value] = cut(word.substr(std::min(word.find_first_not_of('-'), word.size())), '=');
     if (is_option(word) && !contains(word, " ")) {
       if (contains(word, "=") && name.find_first_of("\"'$") == npos) take(name, value);
       if (word.find_first_of("=\"'$") == npos && !is_switch(name) && !prompts)
-        take(name, value_after(words, at));
+        take(name, value_after(words, at, takes_password(name) && !may_prompt));
     } else if (contains(name, ": ")) {
       take(cut(word, ':').first, trim(cut(word, ':').second));  // a header
     } else if (word.find_first_of("=@") != npos) {
@@ -190,7 +209,7 @@ void visit_command(CommandWords words, const TakeValue& take) {
     }
     // As in `aws configure set aws_secret_access_key VALUE`.
     if (at > 1 && words[at - 1] == "set" && words[at - 2].starts_with("config"))
-      take(word, value_after(words, at));
+      take(word, value_after(words, at, true));
   }
 }
 

@@ -92,6 +92,25 @@ TEST_CASE("a token that starts with a dash is not taken for the next option", "[
   CHECK(masker.mask(line) == "app --token [REDACTED] --password --max-connections-per-host2");
 }
 
+TEST_CASE("nor is a short password, where one is due", "[grants][mask]") {
+  const std::string password = GENERATE("-tiger", "-7x", "--Tiger!");
+  for (const std::string command :
+       {"app --password @ -v", "app -db.password @", "sshpass -p @ ssh db", "redis-cli -a @ ping",
+        "redis-cli auth @", "htpasswd -b users ann @", "wpa_passphrase office @"}) {
+    mask::Masker masker;
+    const std::string line = replace_all(command, "@", password);
+    mask::learn_arguments(masker, split(line, " "));
+    CHECK_THAT(masker.mask(line), EndsWith(concat(" [REDACTED]", cut(command, '@').second)));
+  }
+  for (const std::string plain :
+       {"mysql --password -uroot", "mongo -p --host db", "app --password -v", "app --auth -verbose",
+        "java --password -Dmode=fast", "vault login -no-print"}) {
+    mask::Masker masker;
+    mask::learn_arguments(masker, split(plain, " "));
+    CHECK(masker.mask(plain) == plain);
+  }
+}
+
 TEST_CASE("a token that is part of a URL is masked", "[grants][mask]") {
   const std::string token = "k3Yq8vLm2xZt4nB7wQe1Hc5Rj9Ua6Ds0FgP";
   for (const std::string url : {"https://^@forge/app", "https://api.telegram.org/bot7012345678:^/getMe",
