@@ -32,6 +32,7 @@ struct Errand {
   bool reaches_network = false;
   bool has_own_sockets = false;
   std::string directory;  ///< of a program
+  std::string time_zone;  ///< in which a viewer or lister was asked to give its times
   int supervisor = 0;     ///< its process id
 
   /// Returns our end of the socket. Throws a SystemError if the gatekeeper is swamped.

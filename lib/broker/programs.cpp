@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/regex.hpp"
 #include "broker/listers.hpp"
 #include "broker/redirection.hpp"
 #include "grant/viewers.hpp"
@@ -36,6 +37,15 @@ bool has_internet_sockets() {
   return std::ranges::any_of(std::array{"tcp", "tcp6", "udp", "udp6"}, [](const char* table) {
     return std::ranges::count(os::read_or_empty(concat("/proc/self/net/", table), GiB), '\n') > 1;
   });
+}
+
+/// The caller's TZ, unless that could name a file of its choice.
+std::string time_zone_of(const Call& call) {
+  static const Regex zone(R"(^TZ=([A-Za-z][\w/+:-]{0,63})$)");
+  for (const std::string& variable : call.texts_at(call.argument(2), largest_arguments)) {
+    if (variable.starts_with("TZ=")) return std::string(zone.capture(variable).value_or(""));
+  }
+  return "";
 }
 
 }  // namespace
@@ -138,6 +148,7 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
       listing && start.is(grants.find_program(start.name))) {
     Errand made = errand(Errand::Kind::list, grants.find_program(start.name));
     made.directory = listing->directory;
+    made.time_zone = time_zone_of(call);
     made.words.resize(1);
     made.words.insert(made.words.end(), listing->arguments.begin(), listing->arguments.end());
     return made;
@@ -149,17 +160,20 @@ std::optional<Errand> Programs::errand_for(const Call& call, const Start& start)
   // The stub gives a viewer a first word with a space in it, to have it list the sandbox's own sockets.
   const grant::Viewer* viewer = grant::find_viewer(start.name);
   if (!viewer || !grants.sees_host || start.words.empty() || contains(start.words.front(), " ") ||
-      (viewer->needs_socket && powers_.reaches_host_sockets))
+      (viewer->needs_socket && powers_.reaches_host_sockets) ||
+      (start.name == "journalctl" && grants.hides_journal))
     return std::nullopt;
   const Path program = grants.find_program(start.name);
   if (!start.is(program)) return std::nullopt;
   if (viewer->only_looks(start.arguments())) {
     Errand made = errand(Errand::Kind::view, program);
+    made.time_zone = time_zone_of(call);
     made.has_own_sockets =
         viewer->lists_sockets(start.arguments()) && powers_.has_own_network() && has_internet_sockets();
     return made;
   }
-  if (!is_one_of(start.name, "df findmnt lsblk")) record_.report(Denial::Kind::host_command, as_typed());
+  if (!is_one_of(start.name, "df findmnt lsblk journalctl"))
+    record_.report(Denial::Kind::host_command, as_typed());
   return std::nullopt;
 }
 

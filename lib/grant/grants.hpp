@@ -37,6 +37,7 @@ struct Grants {
   std::vector<Secret> secrets;
   Limits limits;
   bool sees_host = true;
+  bool hides_journal = false;  ///< the user has listed it among the secret paths
 
   std::string users_path;      ///< the variable PATH
   std::vector<Path> writable;  ///< by the agent; canonical

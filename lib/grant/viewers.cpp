@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.hpp"
 #include "base/regex.hpp"
 #include "base/text.hpp"
 
@@ -37,6 +38,13 @@ constexpr Viewer viewers[]{
   {"lsblk", "abdfJlmnpr", "o", "all bytes fs json list noheadings paths", "output", "(/dev/[^ ]* )*"},
   {"dmesg", "dehHkLPrtTuwWxJ", "fl", "ctime decode follow follow-new human kernel nopager notime raw reltime userspace json color",
    "facility level since until time-format", ""},
+  // It works inside too, but a pipeline could then part a logged password from what marks it as one. Digits are
+  // for -n50 and -b -1.
+  {"journalctl", "abefklmnNqrx0123456789", "cFgopStuU",
+   "all boot case-sensitive catalog disk-usage dmesg fields follow full lines list-boots merge no-full no-hostname no-pager "
+   "no-tail pager-end quiet reverse show-cursor system user utc",
+   "after-cursor cursor facility field grep identifier namespace output output-fields priority since unit until user-unit",
+   "(([^/ ][^ ]*|/(usr|s?bin|dev)/[^ ]*) )*"},
   {"systemctl", "alqr", "nopPt",
    "all full no-legend no-pager no-ask-password value quiet failed plain recursive reverse before after system user version",
    "lines output property state type legend",
@@ -61,6 +69,11 @@ struct Reading {
   Strings options_with_value;
 };
 
+/// Not a time such as -1h.
+bool may_be_option(const std::string& word) {
+  return word.starts_with('-') && !ascii::is_digit(word[1]);
+}
+
 /// Nothing if there is an option that we don't know, or a word that the program might read otherwise than we
 /// do.
 std::optional<Reading> read_arguments(const Viewer& viewer, std::span<const std::string> arguments) {
@@ -69,7 +82,8 @@ std::optional<Reading> read_arguments(const Viewer& viewer, std::span<const std:
   for (size_t at = 0; at < arguments.size(); ++at) {
     const std::string& word = arguments[at];
     if (!word.starts_with('-') || viewer.name == "ip") {
-      if (viewer.name != "ss" && (word.empty() || word.find_first_of(" \t\n") != npos)) return std::nullopt;
+      const bool may_have_blanks = is_one_of(viewer.name, "ss journalctl");
+      if (!may_have_blanks && (word.empty() || word.find_first_of(" \t\n") != npos)) return std::nullopt;
       reading.operands += word + ' ';
       if (!has_options) reading.leading_operands = reading.operands;
       continue;
@@ -90,7 +104,7 @@ std::optional<Reading> read_arguments(const Viewer& viewer, std::span<const std:
       if (other + 1 < word.size()) value = std::string_view(word).substr(other + 1);
     }
     if (!value) ++at;
-    if (!value && (at == arguments.size() || arguments[at].starts_with('-'))) return std::nullopt;
+    if (!value && (at == arguments.size() || may_be_option(arguments[at]))) return std::nullopt;
     if (value.value_or(arguments[at]).empty()) return std::nullopt;
     reading.options_with_value.emplace_back(option);
   }
@@ -154,6 +168,11 @@ bool Viewer::lists_containers(std::span<const std::string> arguments) const {
   return name == "docker" && !arguments.empty() &&
          (arguments[0] == "ps" ||
           (arguments.size() > 1 && arguments[0] == "container" && arguments[1] != "logs"));
+}
+
+bool Viewer::lists_commands(std::span<const std::string> arguments) const {
+  const auto names_field = [](const std::string& word) { return contains(word, "_CMDLINE"); };
+  return lists_containers(arguments) || (name == "journalctl" && std::ranges::any_of(arguments, names_field));
 }
 
 LineEdit Viewer::line_edit(std::span<const std::string> arguments) const {

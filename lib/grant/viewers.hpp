@@ -29,6 +29,8 @@ struct Viewer {
   /// Whether they ask for such a list, and not for totals, routes or interfaces.
   bool lists_sockets(std::span<const std::string> arguments) const;
   bool lists_containers(std::span<const std::string> arguments) const;
+  /// Whether its lines may be command lines with nothing to mark them as such, of processes that have ended.
+  bool lists_commands(std::span<const std::string> arguments) const;
   /// Takes out the secrets that masking would miss. Empty if there can be none.
   LineEdit line_edit(std::span<const std::string> arguments) const;
 };

@@ -170,12 +170,12 @@ void Gatekeeper::run_granted(const broker::Errand& errand, StubConnection& stub)
   if (status) stub.exit(*status);
 }
 
-/// A container that has stopped has no process, so the secrets in its command are known only from its line.
+/// The secrets in the command of a process that has ended are known only from its line.
 grant::LineEdit Gatekeeper::line_edit_for(const grant::Viewer& viewer,
                                           std::span<const std::string> arguments) {
-  if (!viewer.lists_containers(arguments)) return viewer.line_edit(arguments);
+  if (!viewer.lists_commands(arguments)) return viewer.line_edit(arguments);
   return [this, edit = viewer.line_edit(arguments)](std::string_view line) {
-    const std::string edited = edit(line);
+    const std::string edited = edit ? edit(line) : std::string(line);
     std::string unquoted = edited;
     std::ranges::replace_if(
         unquoted, [](char c) { return c == '"' || c == '\'' || c == '\\'; }, ' ');
@@ -191,6 +191,7 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
   if (viewer && viewer->needs_socket) host_arguments_.learn();
   stub.drop_input();
   os::Program program{errand.words, for_programs_, "/"};
+  if (!errand.time_zone.empty()) program.environment.set("TZ", errand.time_zone);
   if (!viewer) {
     if (std::error_code only_inside; std::filesystem::is_directory(errand.directory, only_inside))
       program.directory = errand.directory;

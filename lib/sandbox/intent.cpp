@@ -77,6 +77,9 @@ Intent::Intent(const Strings& arguments, const Path& directory, const Path& home
   }
   looks_at_home &= !names_tools_files;
   paths.assign(found.begin(), found.end());
+  const auto is_log = [](const Path& path) { return is_within(path, "/var/log"); };
+  cuts_logged_commands = contains(text, "_CMDLINE") || (std::ranges::any_of(paths, is_log) &&
+                                                        (contains(text, "CMD") || contains(text, "COMMAND")));
   const auto is_in_proc = [](const Path& path) { return is_within(path, "/proc"); };
   // find and stat read the table of mounts for these.
   const bool asks_for_mounts = contains(text, "-fstype") || contains(text, "%F") || contains(text, "%m");

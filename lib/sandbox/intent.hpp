@@ -28,6 +28,8 @@ struct Intent {
   ProcUse proc_use = ProcUse::unknown;
   /// It names the home directory or something there, and none of the tools' settings or caches.
   bool looks_at_home = false;
+  /// It may print the command lines in a log without what marks them as such, as `awk -F COMMAND=` does.
+  bool cuts_logged_commands = false;
   std::vector<Path> paths;  ///< canonical; those that its words name and that exist, and where it starts
 };
 

@@ -198,9 +198,8 @@ CommandOutcome Sandbox::run_confined(const os::Program& command, const Intent& i
   os::RunOptions watched = options;
   watched.on_output = ends.watching(options.on_output);
   std::optional<ListedArguments> listed;
-  // journalctl can print that field without its name.
-  const bool shows_command_lines = policy_.gatekeeper && contains(intent.text, "_CMDLINE");
-  if (shows_command_lines || (intent.only_lists && parts_->confinement.rations_proc())) {
+  if ((policy_.gatekeeper && intent.cuts_logged_commands) ||
+      (intent.only_lists && parts_->confinement.rations_proc())) {
     listed.emplace(policy_.gatekeeper->host_arguments(), watched.on_output);
     watched.on_output = std::bind_front(&ListedArguments::pass, &*listed);
   }

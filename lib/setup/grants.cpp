@@ -211,6 +211,9 @@ grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace
       }
     }
   }
+  grants.hides_journal = std::ranges::any_of(workspace::journal_directories, [&](const char* directory) {
+    return workspace.secrets().lists_part_of(directory);
+  });
   // Root could otherwise be granted /etc, and lift its own ceilings.
   workspace.guard(Path(config::system_file).parent_path());
   workspace.guard(config::system_file);

@@ -361,6 +361,43 @@ TEST_CASE("a secret in the command of a container that has stopped is masked", "
 )");
 }
 
+TEST_CASE("so is a password in the journal, before a pipeline can part it from its line", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host(GENERATE(from_range(main_set_ups)));
+  host.install("/opt/bin/journalctl", R"sh(case $1 in
+    -o) echo '{"_CMDLINE":"app --password hunter2Xy","MESSAGE":"(root) CMD (redis-cli -a tiger99 ping)"}';;
+    -F) echo 'app --token Zq81Hn52abcd';;
+    *) echo $1 >>/outside/calls;;
+  esac)sh");
+  CHECK(host.confined("journalctl -o json | grep -oE '(password|-a) [^ \"]*'", {}).out ==
+        "password [REDACTED]\n-a [REDACTED]\n");
+  CHECK(host.confined("journalctl -F _CMDLINE | cut -d ' ' -f 3", {}).out == "[REDACTED]\n");
+  host.confined("journalctl --rotate; journalctl -b", {});
+  CHECK(host.read("/outside/calls") == "-b\n");
+
+  host.write("/var/log/journal/system.journal", "private\n");
+  host.write("/home/user/.config/zero/config.json", R"({"sandbox": {"secretPaths": ["/var/log/journal"]}})");
+  CHECK_THAT(host.confined("journalctl -k; echo ran", {}).out, Contains("ran"));
+  CHECK(host.read("/outside/calls") == "-b\n");
+}
+
+TEST_CASE("a command line that is cut out of a log file is still masked", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Scene scene({User::root, Kernel::complete},
+                    {runs("sed 's/.*COMMAND=//' /var/log/auth.log"), says("ok")});
+  scene.write("/var/log/auth.log", "sudo: ann : USER=root ; COMMAND=/usr/bin/redis-cli -a tiger99 ping\n");
+  CHECK_THAT(scene.exec({}, "read"), Exits(0));
+  CHECK_THAT(scene.results().at(0), Contains("/usr/bin/redis-cli -a [REDACTED] ping"));
+}
+
+TEST_CASE("a program that looks from outside gives times in the zone that was asked for", "[grants][view]") {
+  if (!can_make_hosts()) return;
+  const Host host({User::root, Kernel::complete});
+  host.install("/opt/bin/journalctl", "echo \"<$TZ$OTHER>\"");
+  CHECK(host.confined("OTHER=1 TZ=Asia/Tokyo journalctl; TZ=/etc/shadow journalctl; TZ=a/../b journalctl", {})
+            .out == "<Asia/Tokyo>\n<>\n<>\n");
+}
+
 TEST_CASE("a command is told where the sandbox's answer is not the host's", "[grants][view]") {
   if (!can_make_hosts()) return;
   const Host host({User::root, Kernel::complete});

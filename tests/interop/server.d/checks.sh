@@ -22,6 +22,8 @@ sees() {
 sees 'systemctl --failed --plain --no-legend' 'nginx.service loaded failed'
 sees 'systemctl status nginx postgresql' 'Active: failed.*Active: active'
 sees 'journalctl -u nginx --no-pager' 'unknown directive "client_max_body_sise"'
+systemd-cat -t sudo echo 'ann : USER=root ; COMMAND=/usr/bin/redis-cli -a tiger99 ping' && journalctl --sync
+sees 'journalctl -t sudo --since -1h -o json | grep -o "cli -a [^ ]*"' '^cli -a .REDACTED.'
 sees 'systemctl show nginx' 'ExecStartPre='
 [[ $seen != *only-for-nginx* ]] || die "a unit's environment was shown"
 sees 'ps -o user=,args= -C postgres' '^postgres +/usr/lib/postgresql'

@@ -64,13 +64,28 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
     const Strings words = split(command, ",");
     return grant::find_viewer(words[0])->only_looks(std::span(words).subspan(1));
   };
-  for (const char* command :
-       {"ss,-tlnp", "ss,-t,state,listening,sport,=,:80", "ip,-br,addr", "ip,a", "ifconfig,-a", "route,-n",
-        "dmesg,-T,--level=err", "df,-h", "docker,ps,-a", "docker,logs,--tail,50,web",
-        "docker,container,ls,-q", "docker,ps,--format,table {{.Names}}\t{{ .Label \"a.b\" }}",
-        "docker,ps,--format={{json .}}", "systemctl,-t,service", "dmesg,--color", "mount",
-        "systemctl,--failed", "systemctl,status,nginx,--no-pager,-n,50",
-        "systemctl,show,-p,MainPID,--value,nginx"}) {
+  for (const char* command : {"ss,-tlnp",
+                              "ss,-t,state,listening,sport,=,:80",
+                              "ip,-br,addr",
+                              "ip,a",
+                              "ifconfig,-a",
+                              "route,-n",
+                              "dmesg,-T,--level=err",
+                              "df,-h",
+                              "docker,ps,-a",
+                              "docker,logs,--tail,50,web",
+                              "docker,container,ls,-q",
+                              "docker,ps,--format,table {{.Names}}\t{{ .Label \"a.b\" }}",
+                              "docker,ps,--format={{json .}}",
+                              "systemctl,-t,service",
+                              "dmesg,--color",
+                              "mount",
+                              "systemctl,--failed",
+                              "systemctl,status,nginx,--no-pager,-n,50",
+                              "systemctl,show,-p,MainPID,--value,nginx",
+                              "journalctl,-xeu,nginx,-n50,--no-pager",
+                              "journalctl,-b,-1,--since,-1 hour,-o,json",
+                              "journalctl,_COMM=cron,+,/usr/sbin/nginx"}) {
     INFO(command);
     CHECK(only_looks(command));
   }
@@ -86,6 +101,12 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
                               "dmesg,-C",
                               "dmesg,-Tc",
                               "dmesg,--clear",
+                              "journalctl,--vacuum-size=1",
+                              "journalctl,--rot",
+                              "journalctl,-nu,--rotate",
+                              "journalctl,--cursor-file=/etc/motd",
+                              "journalctl,-D,/root",
+                              "journalctl,/root/script",
                               "systemctl,stop,nginx",
                               "systemctl,-H,far,status",
                               "systemctl,-t,status,stop,nginx",
