@@ -11,9 +11,9 @@ namespace zero::os {
 /// Unlike std::filesystem::remove_all, this gets past the read-only directories that build tools leave.
 void remove_tree(int base, const char* name, int levels = 256);
 
-/// A private directory that outlasts the run, at a place in /var/tmp that no variable moves. Sandboxes hide
-/// it as they do other runs' files. Throws a SystemError if it can't be made, or someone else has taken that
-/// place.
+/// A private directory that outlasts the run, at a place in /var/tmp that no variable moves. A sandbox hides
+/// it with other runs' files, unless it may write there. Throws a SystemError if it can't be made, or someone
+/// else has taken that place.
 Path lasting_directory(const char* name);
 
 /// A private directory under $TMPDIR or /tmp. It is made when first asked for, and removed with this object.

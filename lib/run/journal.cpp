@@ -4,7 +4,6 @@
 #include <cerrno>
 #include "base/utf8.hpp"
 #include "config/policy.hpp"
-#include "usage/policy_ledger.hpp"
 #include "workspace/resolve.hpp"
 
 namespace zero::run {
@@ -137,13 +136,7 @@ std::optional<std::string> Journal::open_account(const setup::Plan& plan, const 
   } catch (const SystemError& error) {
     throw Error(Exit::setup, concat(caps[0].name, " cannot be held without the ledger: ", error.what()));
   }
-  const std::vector<usage::SharedCap> ceilings = usage::policy_caps(caps);
-  try {
-    if (!ceilings.empty()) account_->also_charge(usage::policy_ledger(), ceilings);
-  } catch (const SystemError& error) {
-    // To stop here would let any user stop another's runs, by taking that name first.
-    setup.warn(concat(ceilings[0].name, " counts only the runs in ", data_directory_, ": ", error.what()));
-  }
+  account_->also_charge_policy(caps);
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include "base/backoff.hpp"
 #include "os/random.hpp"
 #include "os/wait.hpp"
+#include "usage/policy_ledger.hpp"
 
 namespace zero::usage {
 namespace {
@@ -28,24 +29,39 @@ Account::Account(Ledger ledger, Payer payer, const std::vector<SharedCap>& caps,
   reservation_.emplace(ledger_.new_reservation_file());
 }
 
-void Account::also_charge(Ledger ledger, const std::vector<SharedCap>& caps) {
-  second_ = std::make_unique<Account>(std::move(ledger), entry_.payer, caps, warn_);
+void Account::also_charge_policy(const std::vector<SharedCap>& caps) {
+  const std::vector<SharedCap> ceilings = policy_caps(caps);
+  if (ceilings.empty()) return;
+  write_or_leave_policy_ledger(
+      [&] { for_policy_ = std::make_unique<Account>(policy_ledger(), entry_.payer, ceilings, warn_); });
 }
 
 int64_t Account::reserve(const Tokens& prompt, int64_t output, const Tariff& tariff) {
-  const int64_t granted = reserve_here(prompt, output, tariff);
+  write_or_stop([&] { output = reserve_here(prompt, output, tariff); });
   try {
-    return second_ ? second_->reserve(prompt, granted, tariff) : granted;
+    if (for_policy_)
+      write_or_leave_policy_ledger([&] { output = for_policy_->reserve_here(prompt, output, tariff); });
   } catch (const std::exception&) {
     // No request is made, so none may be charged.
     reservation_->clear();
     throw;
   }
+  return output;
+}
+
+void Account::note_output(int64_t tokens) {
+  write_or_stop([&] { note_output_here(tokens); });
+  if (for_policy_) write_or_leave_policy_ledger([&] { for_policy_->note_output_here(tokens); });
+}
+
+void Account::settle(const event::Usage& usage) {
+  write_or_stop([&] { settle_here(usage); });
+  if (for_policy_) write_or_leave_policy_ledger([&] { for_policy_->settle_here(usage); });
 }
 
 Error Account::exhausted() const {
   CapUsage standing = cap_usage_;
-  if (second_) standing.raise_to(second_->cap_usage_);
+  if (for_policy_) standing.raise_to(for_policy_->cap_usage_);
   return standing.exhausted();
 }
 
@@ -55,8 +71,7 @@ int64_t Account::reserve_here(const Tokens& prompt, int64_t output, const Tariff
   price_ = tariff.price;
   const os::Deadline deadline = os::Deadline::after(longest_wait_for_room);
   for (Backoff backoff{2ms, 200ms};;) {
-    std::optional<int64_t> granted;
-    write_or_stop([&] { granted = try_to_reserve(prompt, output); });
+    const std::optional<int64_t> granted = try_to_reserve(prompt, output);
     for (const std::string& damage : std::exchange(cap_usage_.damage, {})) warn_(damage);
     if (granted == 0) throw exhausted();
     if (granted) return *granted;
@@ -89,26 +104,22 @@ std::optional<int64_t> Account::try_to_reserve(const Tokens& prompt, int64_t out
   return output;
 }
 
-void Account::note_output(int64_t tokens) {
-  if (second_) second_->note_output(tokens);
+void Account::note_output_here(int64_t tokens) {
   if (tokens < entry_.tokens.output + output_step) return;
   Tokens so_far = entry_.tokens;
   so_far.output = tokens;
   entry_.set_tokens(so_far, price_);
-  write_or_stop([&] { reservation_->revise(entry_); });
+  reservation_->revise(entry_);
 }
 
-void Account::settle(const event::Usage& usage) {
+void Account::settle_here(const event::Usage& usage) {
   entry_.set_tokens(usage.tokens, price_);
   entry_.cost = usage.cost;  // the tier, or the server's own account, may have made it another
   entry_.estimated = usage.estimated;
   entry_.failed = usage.failed;
-  write_or_stop([&] {
-    const os::Lock lock = ledger_.lock();
-    ledger_.append({entry_});
-    reservation_->clear();
-  });
-  if (second_) second_->settle(usage);
+  const os::Lock lock = ledger_.lock();
+  ledger_.append({entry_});
+  reservation_->clear();
 }
 
 void Account::look(const std::vector<LedgerEntry>& reservations) {
@@ -121,6 +132,16 @@ void Account::write_or_stop(const std::function<void()>& write) const {
   } catch (const SystemError& error) {
     throw Stop(is_capped() ? Exit::setup : Exit::failure,
                concat("the spend cannot be recorded, so the run stops: ", error.what()));
+  }
+}
+
+/// To stop would let any user stop another's runs, by filling /var/tmp or by taking that name first.
+void Account::write_or_leave_policy_ledger(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const SystemError& error) {
+    for_policy_.reset();
+    warn_(concat("the policy's budget is counted only in this user's own ledger: ", error.what()));
   }
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 class Fleet : public Scene {
  public:
-  Fleet(const std::string& system_config, std::vector<Step> script = {says("ok")})
-      : Scene({User::nobody, Kernel::complete}, std::move(script)) {
+  Fleet(const std::string& system_config, std::vector<Step> script = {says("ok")}, User user = User::nobody)
+      : Scene({user, Kernel::complete}, std::move(script)) {
     write("/etc/zero/config.json", replace_all(system_config, "@URL", model.http().url()));
     configure("{}");
   }
@@ -168,10 +168,10 @@ TEST_CASE("a policy's caps hold against higher flags, and against a price of not
 
 class BudgetedFleet : public Fleet {
  public:
-  BudgetedFleet()
+  explicit BudgetedFleet(User user = User::nobody)
       : Fleet(
             R"({"models": [{"id": "mock", "inputPrice": 1, "outputPrice": 1}], "policy": {"budgetDaily": 1}})",
-            {plays({.text = "ok", .prompt_tokens = 2'000'000, .output_tokens = 0}), says("ok")}) {
+            {plays({.text = "ok", .prompt_tokens = 2'000'000, .output_tokens = 0}), says("ok")}, user) {
     write("/var/tmp/note", "");
   }
 };
@@ -201,8 +201,20 @@ TEST_CASE("who takes the place of the policy's ledger stops no run, and gets non
   const BudgetedFleet fleet;
   const Result result = fleet.shell("ln -s /outside/empty /var/tmp/zero-$(id -u) && zero exec -n task");
   CHECK_THAT(result, Exits(0));
-  CHECK_THAT(result.err, Contains("policy.budgetDaily counts only the runs in /home/user"));
+  CHECK_THAT(result.err, Contains("counted only in this user's own ledger"));
   CHECK(fleet.shell("ls /outside/empty").out.empty());
+}
+
+TEST_CASE("nor does a full /var/tmp", "[policy]") {
+  if (!can_make_hosts()) return;
+  const BudgetedFleet fleet(User::root);
+  const Result result = fleet.shell(
+      "mount -t tmpfs -o size=4k none /var/tmp && head -c 4096 /dev/zero >/var/tmp/full && zero exec -n "
+      "task; "
+      "zero exec -n task");
+  CHECK_THAT(result, Exits(6));
+  CHECK(result.out == "ok\n");
+  CHECK_THAT(result.err, Contains("counted only in this user's own ledger") && Contains("No space left"));
 }
 
 TEST_CASE("only the policy's providers are used, at the system's addresses", "[policy]") {
