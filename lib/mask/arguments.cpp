@@ -56,6 +56,13 @@ bool is_secret_value(std::string_view name, std::string_view value) {
   return !is_commonplace(value) || (!is_vague && value.size() > 2);
 }
 
+/// How far it is to the closing quote, if one opens just before `begin`. In JSON a backslash comes first.
+size_t quoted_size(std::string_view text, size_t begin) {
+  if (!ascii::is_one_of(text[begin - 1], "\"'")) return 0;
+  const size_t close = text.find(text[begin - 1], begin);
+  return close == npos ? 0 : text.find_last_not_of('\\', close - 1) + 1 - begin;
+}
+
 void learn_words(Masker& masker, const Strings& words, int depth) {
   const std::vector<std::string_view> views(words.begin(), words.end());
   visit_argument_values(views, [&](std::string_view name, std::string_view value) {
@@ -88,8 +95,11 @@ std::vector<Span> logged_passwords(Input& input, Span mark) {
   size_t end = mark.end;
   while (end - mark.end < longest_line && input.at(end) >= ' ' && !input.has(end, input.text(mark))) ++end;
   std::string_view line = input.text({mark.begin, end});
-  // In JSON the next field follows on the same line.
+  // In JSON the next field follows on the same line, or only its comma does.
   line = line.substr(0, line.find("\",\""));
+  if (line.ends_with("\",")) line.remove_suffix(2);
+  const size_t line_end = mark.begin + line.size();
+  if (line.starts_with("CMD (")) line = line.substr(0, line.find_last_not_of(")\"}") + 1);
   if (ascii::is_upper(line.front()) || line.starts_with('_') || line.starts_with("argv"))
     line.remove_prefix(std::min(line.find_first_of("=(:"), line.size() - 1) + 1);
   std::vector<std::string_view> words;
@@ -102,11 +112,12 @@ std::vector<Span> logged_passwords(Input& input, Span mark) {
   visit_argument_values(words, [&](std::string_view name, std::string_view value) {
     if (name == whole_argument) std::tie(name, value) = cut(value, '=');
     value = value.substr(0, value.find_last_not_of("\\\"');}") + 1);
+    if (value.starts_with("\\\"")) value.remove_prefix(1);
     value.remove_prefix(std::min(value.find_first_not_of("\"'"), value.size()));
     if (value.starts_with('$') || !is_secret_value(name, value) || is_path(value) || is_placeholder(value))
       return;
     const size_t begin = value.data() - input.text().data();
-    found.push_back({begin, begin + value.size()});
+    found.push_back({begin, begin + std::max(value.size(), quoted_size(input.text({0, line_end}), begin))});
   });
   return found;
 }

@@ -39,27 +39,28 @@ constexpr std::array password_options{
 /// A password that is known by its place.
 struct PasswordOperand {
   std::string_view programs;
-  std::string_view verbs;  ///< one must come before it, if there are any
-  size_t position;         ///< among the words after the verb that are no options
+  std::string_view verbs;            ///< one must come before it, if there are any
+  size_t position;                   ///< among the words after the verb that are no options
+  bool may_start_with_dash = false;  ///< else the program would take it for an option
 };
 
 constexpr size_t last_operand = 0;
 
 constexpr std::array password_operands{
-    PasswordOperand{"htpasswd mosquitto_passwd", "-b", last_operand},
+    PasswordOperand{"htpasswd mosquitto_passwd", "-b", last_operand, true},
     PasswordOperand{"mysqladmin mariadb-admin nmcli", "password wifi-sec.psk", 1},
     PasswordOperand{"rabbitmqctl", "add_user change_password authenticate_user", 2},
-    PasswordOperand{"redis* valkey*", "auth AUTH", last_operand},
-    PasswordOperand{"redis* valkey*", "requirepass masterauth", 1},
+    PasswordOperand{"redis* valkey*", "auth AUTH", last_operand, true},
+    PasswordOperand{"redis* valkey*", "requirepass masterauth", 1, true},
     PasswordOperand{"vault bao", "login unseal", 1},
     PasswordOperand{"grafana*", "reset-admin-password", 1},
     PasswordOperand{"ngrok", "authtoken add-authtoken", 1},
     PasswordOperand{"mc mcli", "set", 4},
-    PasswordOperand{"ipmitool", "password", 2},
+    PasswordOperand{"ipmitool", "password", 2, true},
     PasswordOperand{"db2", "using", 1},
     PasswordOperand{"openssl", "passwd", last_operand},
     PasswordOperand{"mkpasswd", "", last_operand},
-    PasswordOperand{"wpa_passphrase", "", 2},
+    PasswordOperand{"wpa_passphrase", "", 2, true},
     PasswordOperand{"isql", "", 3}};
 
 bool is_among(std::string_view name, std::string_view programs) {
@@ -103,13 +104,13 @@ bool is_option(std::string_view word) {
 
 /// Such an option takes no value, though it names a credential.
 bool is_switch(std::string_view name) {
-  return is_one_of(cut(name, '-').first, "no ask skip with list export") || name.ends_with("-stdin");
+  return is_one_of(cut(name, '-').first, "no ask skip with list export show") || name.ends_with("-stdin");
 }
 
 /// Where a password is due, a word that starts with a dash may be one, unless it has an option's usual form.
 bool may_be_dashed_password(std::string_view word) {
-  static const Regex usual_option(R"(^(?:-.?|--[a-z][a-z0-9-]*|--?[\w.-]+=.*)$)");
-  return is_option(word) && !is_switch(word.substr(1)) && !usual_option.found_in(word);
+  static const Regex usual_option(R"(^(?:-.?|--[a-z][\w-]*|-[a-z]+(?:-[a-z]+)+|--?[\w.-]+=.*)$)");
+  return is_option(word) && !usual_option.found_in(word);
 }
 
 /// Empty if another option follows. A generated token may start with a dash too.
@@ -128,6 +129,11 @@ bool takes_password(std::string_view name) {
 
 std::string_view file_name(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
+}
+
+/// These ask for the password if another option follows the one that takes it.
+bool may_prompt(std::string_view program) {
+  return is_among(file_name(program), "mysql* mariadb* mongo*");
 }
 
 /// A letter may be one of several, as in htpasswd -cb.
@@ -167,13 +173,12 @@ void visit_passwords_of(std::string_view program, CommandWords arguments, const 
   for (const PasswordOption& known : password_options) {
     if (!is_among(program, known.programs)) continue;
     for (size_t at = 0; at < arguments.size(); ++at)
-      take_password(password_in(known, arguments[at], value_after(arguments, at, true)));
+      take_password(password_in(known, arguments[at], value_after(arguments, at, !may_prompt(program))));
   }
   for (const PasswordOperand& known : password_operands) {
     if (!is_among(program, known.programs)) continue;
     take_password(password_among(known, arguments, false));
-    if (const std::string_view dashed = password_among(known, arguments, true); is_option(dashed))
-      take_password(dashed);
+    if (known.may_start_with_dash) take_password(password_among(known, arguments, true));
   }
   if (is_among(program, "sqlplus rman expdp impdp exp imp sqlldr dgmgrl")) {
     for (const std::string_view word : arguments) take_password(oracle_password(word));
@@ -190,15 +195,16 @@ void visit_command(CommandWords words, const TakeValue& take) {
   constexpr size_t latest_program = 64;
   // PostgreSQL's programs prompt after --password.
   const bool prompts = !words.empty() && is_among(file_name(words.front()), "psql pg_* createdb vacuumdb");
-  // So do MySQL's, but people put the password there by mistake.
-  const bool may_prompt = !words.empty() && is_among(file_name(words.front()), "mysql* mariadb*");
   for (size_t at = 0; at < words.size(); ++at) {
     const std::string_view word = words[at];
     const auto [name, value] = cut(word.substr(std::min(word.find_first_not_of('-'), word.size())), '=');
     if (is_option(word) && !contains(word, " ")) {
       if (contains(word, "=") && name.find_first_of("\"'$") == npos) take(name, value);
       if (word.find_first_of("=\"'$") == npos && !is_switch(name) && !prompts)
-        take(name, value_after(words, at, takes_password(name) && !may_prompt));
+        take(name,
+             value_after(words, at,
+                         takes_password(name) &&
+                             std::ranges::none_of(words.first(std::min(at, latest_program)), may_prompt)));
     } else if (contains(name, ": ")) {
       take(cut(word, ':').first, trim(cut(word, ':').second));  // a header
     } else if (word.find_first_of("=@") != npos) {

@@ -104,7 +104,9 @@ TEST_CASE("nor is a short password, where one is due", "[grants][mask]") {
   }
   for (const std::string plain :
        {"mysql --password -uroot", "mongo -p --host db", "app --password -v", "app --auth -verbose",
-        "java --password -Dmode=fast", "vault login -no-print"}) {
+        "java --password -Dmode=fast", "vault login -tls-skip-verify", "vault operator unseal -reset",
+        "openssl passwd -apr1 -stdin", "mongosh -u a -p --authenticationDatabase admin",
+        "sudo mysqldump --password -uroot db", "tool --show-token -verbose"}) {
     mask::Masker masker;
     mask::learn_arguments(masker, split(plain, " "));
     CHECK(masker.mask(plain) == plain);
@@ -130,9 +132,14 @@ TEST_CASE("a password is masked in a command line that was logged, or that a uni
         "    _CMDLINE=app --password=@", R"({"_CMDLINE":"app --token @","_PID":"7"})",
         "Process: 9 ExecStartPre=/usr/bin/redis-server --requirepass @ (code=exited)",
         "CRON[7]: (root) CMD (echo @ | sudo -S id)", "COMMAND=/usr/bin/htpasswd -b users ann @",
-        "Started run-u7.service - /opt/app --password @", "0 3 * * * root mysqldump -p'@' app"})
+        "Started run-u7.service - /opt/app --password @", "0 3 * * * root mysqldump -p'@' app",
+        R"("MESSAGE" : "COMMAND=/usr/bin/redis-cli -a @",)", R"x("MESSAGE" : "(root) CMD (mysql -p@)",)x",
+        "(root) CMD (echo \"ann:@\" | chpasswd)", "(root) CMD (sshpass -p \"@\" ssh db)",
+        R"x({"MESSAGE":"(root) CMD (sshpass -p \"@\" ssh db)"})x"})
     CHECK(masker.mask(replace_all(line, "@", "k3Yq8vLm2x") + "\nnext") ==
           replace_all(line, "@", "[REDACTED]") + "\nnext");
+  for (const std::string line : {"CMD (mysql -p'@' app)", R"x({"MESSAGE":"CMD (sshpass -p \"@\" ssh db)"})x"})
+    CHECK(masker.mask(replace_all(line, "@", "tiger6 tiger7")) == replace_all(line, "@", "[REDACTED]"));
   for (const char* plain :
        {"(root) CMD (cd / && mongodump; mkdir -p backup2027)",
         "ExecStart=/usr/bin/app --password-file /run/app --token ${TOKEN}", "mysql -u root -p shop",
