@@ -44,7 +44,7 @@ constexpr Viewer viewers[]{
    "all boot case-sensitive catalog disk-usage dmesg fields follow full lines list-boots merge no-full no-hostname no-pager "
    "no-tail pager-end quiet reverse show-cursor system user utc",
    "after-cursor cursor facility field grep identifier namespace output output-fields priority since unit until user-unit",
-   "(([^/ ][^ ]*|/(usr|s?bin|dev)/[^ ]*) )*"},
+   "(([^/ ][^ ]*|/(usr|s?bin|dev)(/[^./ ][^/ ]*)+) )*"},
   {"systemctl", "alqr", "nopPt",
    "all full no-legend no-pager no-ask-password value quiet failed plain recursive reverse before after system user version",
    "lines output property state type legend",

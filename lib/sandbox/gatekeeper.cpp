@@ -192,6 +192,10 @@ void Gatekeeper::view(const broker::Errand& errand, StubConnection& stub) {
   stub.drop_input();
   os::Program program{errand.words, for_programs_, "/"};
   if (!errand.time_zone.empty()) program.environment.set("TZ", errand.time_zone);
+  if (viewer && viewer->name == "journalctl") {
+    std::erase(program.arguments, "--no-full");  // what is left of a secret in a shortened line is not masked
+    stub.send(StubOrder::end_with_reader, "-");
+  }
   if (!viewer) {
     if (std::error_code only_inside; std::filesystem::is_directory(errand.directory, only_inside))
       program.directory = errand.directory;

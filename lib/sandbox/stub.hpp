@@ -9,6 +9,8 @@ namespace zero::sandbox {
 enum class StubOrder : char {
   output = 'o',
   error = 'e',
+  /// It is to end as soon as its output has no reader, as `journalctl -f` does. What follows is ignored.
+  end_with_reader = 'r',
   exit = 'x',     ///< the status follows, in one byte
   execute = 'a',  ///< a program's path and its arguments follow, each ended by a NUL; it runs inside
 };

@@ -367,12 +367,15 @@ TEST_CASE("so is a password in the journal, before a pipeline can part it from i
   host.install("/opt/bin/journalctl", R"sh(case $1 in
     -o) echo '{"_CMDLINE":"app --password hunter2Xy","MESSAGE":"(root) CMD (redis-cli -a tiger99 ping)"}';;
     -F) echo 'app --token Zq81Hn52abcd';;
+    -f) echo ready; exec sleep 600;;
     *) echo $1 >>/outside/calls;;
   esac)sh");
   CHECK(host.confined("journalctl -o json | grep -oE '(password|-a) [^ \"]*'", {}).out ==
         "password [REDACTED]\n-a [REDACTED]\n");
   CHECK(host.confined("journalctl -F _CMDLINE | cut -d ' ' -f 3", {}).out == "[REDACTED]\n");
-  host.confined("journalctl --rotate; journalctl -b", {});
+  CHECK(host.confined("set -o pipefail; journalctl -f | grep -m1 ready && echo over", {}).out ==
+        "ready\nover\n");
+  host.confined("journalctl --rotate; journalctl --no-full -b", {});
   CHECK(host.read("/outside/calls") == "-b\n");
 
   host.write("/var/log/journal/system.journal", "private\n");
@@ -396,6 +399,8 @@ TEST_CASE("a program that looks from outside gives times in the zone that was as
   host.install("/opt/bin/journalctl", "echo \"<$TZ$OTHER>\"");
   CHECK(host.confined("OTHER=1 TZ=Asia/Tokyo journalctl; TZ=/etc/shadow journalctl; TZ=a/../b journalctl", {})
             .out == "<Asia/Tokyo>\n<>\n<>\n");
+  for (const char* zone : {":Asia/Tokyo", "/usr/share/zoneinfo/UTC", "<+09>-9", "CET-1CEST,M3.5.0,M10.5.0/3"})
+    CHECK(host.confined(concat("TZ='", zone, "' journalctl"), {}).out == concat("<", zone, ">\n"));
 }
 
 TEST_CASE("a command is told where the sandbox's answer is not the host's", "[grants][view]") {

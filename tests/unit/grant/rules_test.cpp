@@ -107,6 +107,7 @@ TEST_CASE("a viewer goes outside only with arguments that look", "[grants]") {
                               "journalctl,--cursor-file=/etc/motd",
                               "journalctl,-D,/root",
                               "journalctl,/root/script",
+                              "journalctl,/usr/../root/script",
                               "systemctl,stop,nginx",
                               "systemctl,-H,far,status",
                               "systemctl,-t,status,stop,nginx",
