@@ -45,6 +45,9 @@ struct PasswordOperand {
 };
 
 constexpr size_t last_operand = 0;
+/// The program need not come first: sudo, timeout or docker exec may. So any word is tried as one, and this
+/// bound keeps a line that is made of such names from taking long.
+constexpr size_t latest_program = 64;
 
 constexpr std::array password_operands{
     PasswordOperand{"htpasswd mosquitto_passwd", "-b", last_operand, true},
@@ -107,33 +110,36 @@ bool is_switch(std::string_view name) {
   return is_one_of(cut(name, '-').first, "no ask skip with list export show") || name.ends_with("-stdin");
 }
 
+std::string_view file_name(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
 /// Where a password is due, a word that starts with a dash may be one, unless it has an option's usual form.
 bool may_be_dashed_password(std::string_view word) {
   static const Regex usual_option(R"(^(?:-.?|--[a-z][\w-]*|-[a-z]+(?:-[a-z]+)+|--?[\w.-]+=.*)$)");
   return is_option(word) && !usual_option.found_in(word);
 }
 
+/// As in `mysql --password -uroot`, which prompts for the password.
+bool is_clients_option(std::string_view word, CommandWords earlier) {
+  return is_one_of(word.substr(0, 2), "-u -h -P -D -S") &&
+         std::ranges::any_of(
+             earlier.first(std::min(earlier.size(), latest_program)),
+             [](std::string_view one) { return is_among(file_name(one), "mysql* mariadb* mongo*"); });
+}
+
 /// Empty if another option follows. A generated token may start with a dash too.
 std::string_view value_after(CommandWords words, size_t at, bool is_password_due) {
   const std::string_view next = at + 1 < words.size() ? words[at + 1] : "";
-  const bool is_value = !is_option(next) || (!contains(next, "=") && is_opaque(next)) ||
-                        (is_password_due && may_be_dashed_password(next));
-  return is_value ? next : "";
+  if (!is_option(next) || (!contains(next, "=") && is_opaque(next))) return next;
+  return is_password_due && may_be_dashed_password(next) && !is_clients_option(next, words.first(at)) ? next
+                                                                                                      : "";
 }
 
 /// Unlike --auth or --key, such an option is hardly ever a switch.
 bool takes_password(std::string_view name) {
   return is_one_of(name.substr(name.find_last_of("-_.") + 1),
                    "password passwd pass passphrase pwd secret token requirepass");
-}
-
-std::string_view file_name(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
-
-/// These ask for the password if another option follows the one that takes it.
-bool may_prompt(std::string_view program) {
-  return is_among(file_name(program), "mysql* mariadb* mongo*");
 }
 
 /// A letter may be one of several, as in htpasswd -cb.
@@ -166,14 +172,16 @@ std::string_view oracle_password(std::string_view word) {
   return login.found_in(word) && !word.ends_with(".sql") ? cut(cut(word, '/').second, '@').first : "";
 }
 
-void visit_passwords_of(std::string_view program, CommandWords arguments, const TakeValue& take) {
+void visit_passwords_of(CommandWords command, const TakeValue& take) {
+  const std::string_view program = file_name(command.front());
+  const CommandWords arguments = command.subspan(1);
   const auto take_password = [&](std::string_view value) {
     if (!value.empty()) take("password", value);
   };
   for (const PasswordOption& known : password_options) {
     if (!is_among(program, known.programs)) continue;
-    for (size_t at = 0; at < arguments.size(); ++at)
-      take_password(password_in(known, arguments[at], value_after(arguments, at, !may_prompt(program))));
+    for (size_t at = 1; at < command.size(); ++at)
+      take_password(password_in(known, command[at], value_after(command, at, true)));
   }
   for (const PasswordOperand& known : password_operands) {
     if (!is_among(program, known.programs)) continue;
@@ -190,9 +198,6 @@ void visit_passwords_of(std::string_view program, CommandWords arguments, const 
 }
 
 void visit_command(CommandWords words, const TakeValue& take) {
-  // The program need not come first: sudo, timeout or docker exec may. So any word is tried as one, and the
-  // bound keeps a line that is made of such names from taking long.
-  constexpr size_t latest_program = 64;
   // PostgreSQL's programs prompt after --password.
   const bool prompts = !words.empty() && is_among(file_name(words.front()), "psql pg_* createdb vacuumdb");
   for (size_t at = 0; at < words.size(); ++at) {
@@ -201,17 +206,14 @@ void visit_command(CommandWords words, const TakeValue& take) {
     if (is_option(word) && !contains(word, " ")) {
       if (contains(word, "=") && name.find_first_of("\"'$") == npos) take(name, value);
       if (word.find_first_of("=\"'$") == npos && !is_switch(name) && !prompts)
-        take(name,
-             value_after(words, at,
-                         takes_password(name) &&
-                             std::ranges::none_of(words.first(std::min(at, latest_program)), may_prompt)));
+        take(name, value_after(words, at, takes_password(name)));
     } else if (contains(name, ": ")) {
       take(cut(word, ':').first, trim(cut(word, ':').second));  // a header
     } else if (word.find_first_of("=@") != npos) {
       take(whole_argument, word);
     } else if (at == 0 ||
                (at < latest_program && may_be_program(word) && !is_one_of(words[at - 1], "-u --unit"))) {
-      visit_passwords_of(file_name(word), words.subspan(at + 1), take);
+      visit_passwords_of(words.subspan(at), take);
     }
     // As in `aws configure set aws_secret_access_key VALUE`.
     if (at > 1 && words[at - 1] == "set" && words[at - 2].starts_with("config"))

@@ -95,18 +95,19 @@ TEST_CASE("a token that starts with a dash is not taken for the next option", "[
 TEST_CASE("nor is a short password, where one is due", "[grants][mask]") {
   const std::string password = GENERATE("-tiger", "-7x", "--Tiger!");
   for (const std::string command :
-       {"app --password @ -v", "app -db.password @", "sshpass -p @ ssh db", "redis-cli -a @ ping",
-        "redis-cli auth @", "htpasswd -b users ann @", "wpa_passphrase office @"}) {
+       {"app --password @ -v", "app -db.password @", "app --db mysql --password @", "sshpass -p @ ssh db",
+        "redis-cli -a @ ping", "redis-cli auth @", "htpasswd -b users ann @", "wpa_passphrase office @"}) {
     mask::Masker masker;
     const std::string line = replace_all(command, "@", password);
     mask::learn_arguments(masker, split(line, " "));
     CHECK_THAT(masker.mask(line), EndsWith(concat(" [REDACTED]", cut(command, '@').second)));
   }
   for (const std::string plain :
-       {"mysql --password -uroot", "mongo -p --host db", "app --password -v", "app --auth -verbose",
-        "java --password -Dmode=fast", "vault login -tls-skip-verify", "vault operator unseal -reset",
-        "openssl passwd -apr1 -stdin", "mongosh -u a -p --authenticationDatabase admin",
-        "sudo mysqldump --password -uroot db", "tool --show-token -verbose"}) {
+       {"mysql --password -uroot", "mongo -p --host db", "mongo -p -uadmin", "app --password -v",
+        "app --auth -verbose", "java --password -Dmode=fast", "vault login -tls-skip-verify",
+        "vault operator unseal -reset", "openssl passwd -apr1 -stdin",
+        "mongosh -u a -p --authenticationDatabase admin", "sudo mysqldump --password -uroot db",
+        "tool --show-token -verbose"}) {
     mask::Masker masker;
     mask::learn_arguments(masker, split(plain, " "));
     CHECK(masker.mask(plain) == plain);
