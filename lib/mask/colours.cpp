@@ -86,7 +86,9 @@ std::string colours_in(std::string_view text, Span range, size_t limit) {
   std::string colours;
   for (size_t at = range.begin; (at = searched.find(escape_character, at)) != npos; ++at) {
     const std::optional<size_t> end = input.at(at + 1) == '[' ? end_of_sequence(input, at) : std::nullopt;
-    if (end) colours += input.text({at, *end});
+    // What only looks like a code may be part of the secret.
+    if (end && input.text({at + 2, *end - 1}).find_first_not_of("0123456789;:?") == npos)
+      colours += input.text({at, *end});
   }
   return colours;
 }

@@ -177,6 +177,10 @@ bool starts_word(const Input& input, size_t position, const Spans& found) {
 
 std::vector<Span> match(const Pattern& pattern, Input& input, size_t position, const Spans& found) {
   if (pattern.kind == Mark::starts_word && !starts_word(input, position, found)) return {};
+  // A key may happen to end in a program's name.
+  if (pattern.secret_at == command_line && found.covers(position) &&
+      ascii::is_alnum(input.before(position)) && pattern.kind == Mark::starts_word)
+    return {};
   const bool marked = pattern.kind == Mark::any_case ? input.has_in_any_case(position, pattern.mark)
                                                      : input.has(position, pattern.mark);
   if (!marked) return {};

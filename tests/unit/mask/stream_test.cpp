@@ -22,6 +22,20 @@ TEST_CASE("a stream holds back only what may start a secret", "[mask]") {
   CHECK(stream.masked() == 2);
 }
 
+TEST_CASE("broken escape sequences change neither a stream's result nor a second pass", "[mask]") {
+  const Masker masker;
+  for (const std::string text : {"\x1bghp_a1B2c3d4E5f6g1B2c3d4E5f6g7H8mysqldump -pi7H8i9J0\x1b[31mk1L2m3N4o5",
+                                 "pg://:k3Yq8v@db\x1b[://:12e7Lm2x@db/shop"}) {
+    MaskingStream stream(masker);
+    std::string out;
+    for (const char byte : text) out += stream.feed({&byte, 1});
+    out += stream.finish();
+    CHECK(out == masker.mask(text));
+    CHECK(masker.mask(out) == out);
+    CHECK_THAT(out, Contains("[REDACTED]") && !Contains("a1B2") && !Contains(":12e"));
+  }
+}
+
 TEST_CASE("a stream never cuts a character", "[mask]") {
   Masker masker;
   masker.add_secret("\xA9-starts-inside-1");
