@@ -41,9 +41,10 @@ bool has_internet_sockets() {
 
 /// The caller's TZ, unless that could name a file of its choice.
 std::string time_zone_of(const Call& call) {
-  static const Regex zone(R"(^TZ=(:?(?:/usr/share/zoneinfo/)?[A-Za-z<](?:[\w/+:<>,-]|\.\d){0,99})$)");
   for (const std::string& variable : call.texts_at(call.argument(2), largest_arguments)) {
-    if (variable.starts_with("TZ=")) return std::string(zone.capture(variable).value_or(""));
+    if (!variable.starts_with("TZ=")) continue;
+    static const Regex zone(R"(^TZ=(:?(?:/usr/share/zoneinfo/)?[A-Za-z<](?:[\w/+:<>,-]|\.\d){0,99})$)");
+    return std::string(zone.capture(variable).value_or(""));
   }
   return "";
 }

@@ -177,15 +177,16 @@ bool starts_word(const Input& input, size_t position, const Spans& found) {
 
 std::vector<Span> match(const Pattern& pattern, Input& input, size_t position, const Spans& found) {
   if (pattern.kind == Mark::starts_word && !starts_word(input, position, found)) return {};
-  // A key may happen to end in a program's name.
-  if (pattern.secret_at == command_line && found.covers(position) &&
-      ascii::is_alnum(input.before(position)) && pattern.kind == Mark::starts_word)
-    return {};
   const bool marked = pattern.kind == Mark::any_case ? input.has_in_any_case(position, pattern.mark)
                                                      : input.has(position, pattern.mark);
   if (!marked) return {};
   const Span mark{position, position + pattern.mark.size()};
-  if (pattern.secret_at == command_line) return logged_passwords(input, mark);
+  if (pattern.secret_at == command_line) {
+    // A key may happen to end in a program's name.
+    const bool ends_key = pattern.kind == Mark::starts_word && ascii::is_alnum(input.before(position)) &&
+                          found.covers(position);
+    return ends_key ? std::vector<Span>() : logged_passwords(input, mark);
+  }
   const std::optional<Span> secret = pattern.secret_at(input, mark);
   return secret ? std::vector{*secret} : std::vector<Span>();
 }

@@ -211,9 +211,10 @@ grant::Grants in_workspace(grant::Grants grants, workspace::Workspace& workspace
       }
     }
   }
-  grants.hides_journal = std::ranges::any_of(workspace::journal_directories, [&](const char* directory) {
-    return workspace.secrets().lists_part_of(directory);
-  });
+  for (const Path& listed : workspace.secrets().listed_paths()) {
+    for (const char* journal : workspace::journal_directories)
+      grants.hides_journal |= is_within(listed, journal) || is_within(journal, listed);
+  }
   // Root could otherwise be granted /etc, and lift its own ceilings.
   workspace.guard(Path(config::system_file).parent_path());
   workspace.guard(config::system_file);

@@ -303,10 +303,8 @@ std::vector<Path> Secrets::allowed_paths() const {
   return inventory_->allowed.expanded();
 }
 
-bool Secrets::lists_part_of(const Path& directory) const {
-  return std::ranges::any_of(inventory_->listed.expanded(), [&](const Path& path) {
-    return is_within(path, directory) || is_within(directory, path);
-  });
+std::vector<Path> Secrets::listed_paths() const {
+  return inventory_->listed.expanded();
 }
 
 bool Secrets::is_allowed(const Path& path) const {

@@ -67,12 +67,12 @@ class Secrets {
   std::optional<std::string> stand_in_of(const Path& path, const os::Stat& status, const Path& name);
   /// Whether it holds a secret of the user's, even one that --allow-secret lets through.
   bool must_not_be_copied(const Path& path, const os::Stat& status);
-  /// Whether sandbox.secretPaths covers `directory`, or something in it.
-  bool lists_part_of(const Path& directory) const;
   /// Whether --allow-secret covers it.
   bool is_allowed(const Path& path) const;
   /// What --allow-secret names, with its globs expanded.
   std::vector<Path> allowed_paths() const;
+  /// The same for sandbox.secretPaths.
+  std::vector<Path> listed_paths() const;
 
   /// Canonical; empty if unknown.
   const Path& home() const { return home_; }
